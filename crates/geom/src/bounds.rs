@@ -1,0 +1,60 @@
+use glam::DVec2;
+
+/// A rectangle along the axes, its edge included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The south-west corner.
+    pub min: DVec2,
+    /// The north-east corner.
+    pub max: DVec2,
+}
+
+impl Bounds {
+    /// Holds nothing, and leaves any union unchanged.
+    pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+
+    /// The least rectangle that holds the points.
+    pub fn of(points: impl IntoIterator<Item = DVec2>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, p| all.union(Self { min: p, max: p }))
+    }
+
+    /// The least rectangle that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Whether the two share a point.
+    pub fn touches(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// Whether the point lies in it.
+    pub fn contains(self, point: DVec2) -> bool {
+        self.touches(Self { min: point, max: point })
+    }
+
+    /// How far outside the point lies.
+    pub fn distance(self, point: DVec2) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec2::ZERO).length()
+    }
+
+    /// Width and height.
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    /// The middle.
+    pub fn centre(self) -> DVec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// The corners, anticlockwise from the south-west.
+    pub fn corners(self) -> [DVec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.max.with_x(self.min.x)]
+    }
+}

@@ -1,0 +1,113 @@
+//! Checks on numbers that come from users.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::{Point, plane};
+
+/// No coordinate or length may be larger, in metres.
+pub const FARTHEST: f64 = 100_000.0;
+/// No size may be smaller, in metres.
+pub const SMALLEST: f64 = 0.001;
+/// The most corners that one polygon may have.
+pub const MOST_CORNERS: usize = 20_000;
+
+/// A value that cannot be used: which, why, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invalid {
+    key: String,
+    cause: String,
+    remedy: String,
+}
+
+impl Invalid {
+    #[doc(hidden)]
+    pub fn new(key: &str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { key: key.into(), cause: cause.into(), remedy: remedy.into() }
+    }
+
+    #[doc(hidden)]
+    pub fn within(self, parent: impl fmt::Display) -> Self {
+        Self { key: format!("{parent}.{}", self.key), ..self }
+    }
+
+    /// The path to the value, in the scene file's words: `shape.files`, or `positions.3`.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// What to do about it.
+    pub fn remedy(&self) -> &str {
+        &self.remedy
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.cause, self.remedy)
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+/// Passes a number that lies in `range`.
+pub fn number(
+    key: &str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    unit: &str,
+) -> Result<(), Invalid> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let shown = if value.abs() < 1e12 { format!("{value}") } else { format!("{value:e}") };
+    let remedy = format!("give a number from {} to {} {unit}", range.start(), range.end());
+    Err(Invalid::new(key, format!("`{key}` cannot be {shown}"), remedy.trim_end()))
+}
+
+/// Passes a size in metres.
+pub fn size(key: &str, value: f64) -> Result<(), Invalid> {
+    number(key, value, SMALLEST..=FARTHEST, "m")
+}
+
+/// Passes an angle in degrees.
+pub fn angle(key: &str, value: f64) -> Result<(), Invalid> {
+    number(key, value, -36_000.0..=36_000.0, "degrees")
+}
+
+/// Passes a point within reach of the origin.
+pub fn point(key: &str, point: Point) -> Result<(), Invalid> {
+    let mut coordinates = [point.x(), point.y()].into_iter().chain(point.z());
+    coordinates.try_for_each(|value| number(key, value, -FARTHEST..=FARTHEST, "m"))
+}
+
+/// Passes a list of such points.
+pub fn points(key: &str, points: &[Point]) -> Result<(), Invalid> {
+    points.iter().enumerate().try_for_each(|(index, &p)| {
+        point(key, p).map_err(|fault| Invalid { key: format!("{key}.{index}"), ..fault })
+    })
+}
+
+/// Passes the corners of a polygon that has an area and does not cross itself.
+pub fn polygon(key: &str, corners: &[Point]) -> Result<(), Invalid> {
+    points(key, corners)?;
+    let ring = plane::anticlockwise(corners.iter().map(|p| p.xy()));
+    if !(3..=MOST_CORNERS).contains(&ring.len()) {
+        let cause = format!("`{key}` has {} different corners", ring.len());
+        return Err(Invalid::new(key, cause, format!("give from 3 to {MOST_CORNERS}")));
+    }
+    if let Some([(a, b), (c, d)]) = plane::self_crossing(&ring) {
+        let cause = format!("`{key}` crosses itself: its edge {a} to {b} meets {c} to {d}");
+        return Err(Invalid::new(key, cause, "list the corners in order, once round"));
+    }
+    if plane::signed_area(&ring) < SMALLEST * SMALLEST {
+        let cause = format!("`{key}` has no area");
+        return Err(Invalid::new(key, cause, "give corners that do not all lie on one line"));
+    }
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! Plane geometry and small algorithms for the Muster crowd engine.
+//!
+//! This crate is a part of Muster's insides. Programs use what `muster-crowd` and
+//! `muster-crowd-nav` re-export from it.
+
+mod area;
+pub mod assignment;
+mod bounds;
+pub mod check;
+pub mod plane;
+mod point;
+mod random;
+pub mod voronoi;
+
+pub use area::Area;
+pub use bounds::Bounds;
+pub use check::Invalid;
+pub use glam::{DVec2, Vec2, dvec2, vec2};
+pub use point::Point;
+pub use random::Random;

@@ -1,0 +1,139 @@
+//! Directions, segments and rings. A ring is a closed list of corners.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, dvec2};
+
+use crate::Bounds;
+
+/// The unit vector at an angle in radians, anticlockwise from +x.
+pub fn direction(angle: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(angle);
+    dvec2(cos, sin)
+}
+
+/// The angle of a vector in radians, anticlockwise from +x.
+pub fn angle_of(vector: DVec2) -> f64 {
+    libm::atan2(vector.y, vector.x)
+}
+
+/// The same direction as `angle`, between -π and π.
+pub fn wrapped(angle: f64) -> f64 {
+    angle - TAU * (angle / TAU + 0.5).floor()
+}
+
+/// The vector, shortened to at most `length`.
+#[inline]
+pub fn cap(vector: DVec2, length: f64) -> DVec2 {
+    let squared = vector.length_squared();
+    if squared > length * length { vector * (length / squared.sqrt()) } else { vector }
+}
+
+/// Rises smoothly from 0 to 1 as `t` does, and is level outside.
+pub fn ease(t: f64) -> f64 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `point`.
+#[inline]
+pub fn nearest_on_segment(point: DVec2, a: DVec2, b: DVec2) -> DVec2 {
+    let along = b - a;
+    let reach = (point - a).dot(along);
+    if reach <= 0.0 {
+        a
+    } else if reach >= along.length_squared() {
+        b
+    } else {
+        a + along * (reach / along.length_squared())
+    }
+}
+
+/// The length of the line through the points.
+pub fn length(line: &[DVec2]) -> f64 {
+    line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+}
+
+/// The mean of the points; the origin if there are none.
+pub fn mean(points: impl IntoIterator<Item = DVec2>) -> DVec2 {
+    let (sum, count) = points.into_iter().fold((DVec2::ZERO, 0.0), |(s, n), p| (s + p, n + 1.0));
+    sum / f64::max(count, 1.0)
+}
+
+/// A ring's edges, the closing one last.
+pub fn edges(ring: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
+    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+}
+
+/// A ring's area: positive if it runs anticlockwise.
+pub fn signed_area(ring: &[DVec2]) -> f64 {
+    edges(ring).map(|(a, b)| (a - ring[0]).perp_dot(b - ring[0])).sum::<f64>() / 2.0
+}
+
+/// A ring's centre of mass, if it has any area.
+pub fn centroid(ring: &[DVec2]) -> Option<DVec2> {
+    let origin = *ring.first()?;
+    let (mut moment, mut weight) = (DVec2::ZERO, 0.0);
+    for (a, b) in edges(ring).map(|(a, b)| (a - origin, b - origin)) {
+        moment += (a + b) * a.perp_dot(b);
+        weight += a.perp_dot(b);
+    }
+    (weight.abs() > 1e-12).then(|| origin + moment / (3.0 * weight))
+}
+
+/// Whether a ring of either winding holds the point.
+pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
+    let crosses = |&(a, b): &(DVec2, DVec2)| {
+        (a.y > point.y) != (b.y > point.y) && (side(a, b, point) > 0.0) == (b.y > a.y)
+    };
+    edges(ring).filter(crosses).count() % 2 == 1
+}
+
+/// Exactly on which side of the line from `a` to `b` the point lies: positive on the left.
+pub fn side(a: DVec2, b: DVec2, point: DVec2) -> f64 {
+    let coord = |p: DVec2| robust::Coord { x: p.x, y: p.y };
+    robust::orient2d(coord(a), coord(b), coord(point))
+}
+
+/// Whether two segments share a point.
+pub fn segments_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
+    let apart = |s: f64, t: f64| (s > 0.0 && t > 0.0) || (s < 0.0 && t < 0.0);
+    Bounds::of([a, b]).touches(Bounds::of([c, d]))
+        && !apart(side(a, b, c), side(a, b, d))
+        && !apart(side(c, d, a), side(c, d, b))
+}
+
+/// Two edges of a ring that meet although they are not next to each other, if there are any.
+pub fn self_crossing(ring: &[DVec2]) -> Option<[(DVec2, DVec2); 2]> {
+    let mut by_west: Vec<_> = edges(ring).enumerate().collect();
+    by_west.sort_by(|(_, p), (_, q)| p.0.x.min(p.1.x).total_cmp(&q.0.x.min(q.1.x)));
+    by_west.iter().enumerate().find_map(|(rank, &(i, first))| {
+        let east = first.0.x.max(first.1.x);
+        by_west[rank + 1..]
+            .iter()
+            .take_while(|(_, (a, b))| a.x.min(b.x) <= east)
+            .filter(|(j, _)| ![1, ring.len() - 1].contains(&i.abs_diff(*j)))
+            .find(|(_, second)| segments_meet(first, *second))
+            .map(|&(_, second)| [first, second])
+    })
+}
+
+/// The corners as an anticlockwise ring, without any that repeats the one before.
+pub fn anticlockwise(corners: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
+    let mut ring: Vec<DVec2> = corners.into_iter().collect();
+    ring.dedup();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+    if signed_area(&ring) < 0.0 {
+        ring.reverse();
+    }
+    ring
+}
+
+/// The regular polygon whose `sides` touch a circle from outside.
+pub fn round_circle(centre: DVec2, radius: f64, sides: usize) -> Vec<DVec2> {
+    let turn = TAU / sides as f64;
+    let reach = radius / libm::cos(turn / 2.0);
+    (0..sides).map(|k| centre + direction(turn * k as f64) * reach).collect()
+}

@@ -1,0 +1,43 @@
+use glam::{DVec2, dvec2};
+
+use crate::Bounds;
+
+/// Random numbers that depend on their keys alone, so that no draw disturbs another.
+///
+/// The generator is Steele, Lea and Flood's SplitMix64.
+#[derive(Clone, Copy, Debug)]
+pub struct Random(u64);
+
+impl Random {
+    /// The stream for these keys, such as a seed, a purpose and an agent.
+    pub fn keyed(keys: &[u64]) -> Self {
+        keys.iter().fold(Self(0), |mut stream, key| Self(stream.bits() ^ key))
+    }
+
+    /// The next 64 bits.
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let rounds = [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB), (31, 1)];
+        rounds.iter().fold(self.0, |z, &(shift, factor)| (z ^ (z >> shift)).wrapping_mul(factor))
+    }
+
+    /// A number from 0 up to 1.
+    pub fn unit(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A number from `low` up to `high`.
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.unit()
+    }
+
+    /// An index below `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.unit() * count as f64) as usize
+    }
+
+    /// A point in the rectangle.
+    pub fn inside(&mut self, bounds: Bounds) -> DVec2 {
+        bounds.min + bounds.size() * dvec2(self.unit(), self.unit())
+    }
+}
