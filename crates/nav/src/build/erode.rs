@@ -1,0 +1,60 @@
+//! The ground that a solid takes from a body's centre: the solid, and a band round it.
+
+use std::f64::consts::{FRAC_PI_4, PI};
+
+use muster_geom::{Bounds, DVec2, plane};
+
+use super::snap;
+use crate::ObstacleId;
+use crate::solid::Solid;
+
+/// How far a polygon may stand out from the circle that it replaces, in metres.
+const CIRCLE_TOLERANCE: f64 = 0.02;
+
+/// An anticlockwise ring that is not walkable.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub owner: Option<ObstacleId>,
+    pub ring: Vec<DVec2>,
+    pub bounds: Bounds,
+}
+
+pub(crate) fn pieces(owner: Option<ObstacleId>, solid: &Solid, radius: f64) -> Vec<Piece> {
+    let mut rings = solid.fills.clone();
+    rings.extend(solid.circle.map(|(centre, own)| round(centre, own + radius)));
+    if radius > 0.0 {
+        for wall in &solid.walls {
+            let corner = |k: usize| wall[k % wall.len()];
+            rings.extend((0..wall.len()).map(|k| band([k, k + 1, k + 2].map(corner), radius)));
+        }
+    }
+    let piece = |ring: Vec<DVec2>| {
+        let ring: Vec<DVec2> = ring.into_iter().map(snap).collect();
+        Piece { owner, bounds: Bounds::of(ring.iter().copied()), ring }
+    };
+    rings.into_iter().map(piece).collect()
+}
+
+fn round(centre: DVec2, radius: f64) -> Vec<DVec2> {
+    let sides = PI * (radius / (2.0 * CIRCLE_TOLERANCE)).sqrt();
+    plane::round_circle(centre, radius, (sides.ceil() as usize).clamp(8, 64))
+}
+
+/// The band beside the edge from `a` to `b`, and round `b` if the wall turns away there. It ends
+/// on the very points at which the next edge's band starts, so that no sliver opens between them.
+fn band([a, b, c]: [DVec2; 3], radius: f64) -> Vec<DVec2> {
+    let outward = |from: DVec2, to: DVec2| -(to - from).normalize_or_zero().perp() * radius;
+    let (here, next) = (outward(a, b), outward(b, c));
+    let mut ring = vec![b, a, a + here];
+    let turn = plane::angle_of(DVec2::new(here.dot(next), here.perp_dot(next)));
+    if turn > 0.0 {
+        let chamfers = (turn / FRAC_PI_4 - 1e-6).ceil().max(1.0);
+        let half = turn / chamfers / 2.0;
+        let spoke = |k: u32| plane::direction(half * f64::from(2 * k + 1)).rotate(here);
+        ring.extend((0..chamfers as u32).map(|k| b + spoke(k) / plane::direction(half).x));
+        ring.push(b + next);
+    } else {
+        ring.push(b + here);
+    }
+    ring
+}

@@ -1,0 +1,125 @@
+//! Joins polygons edge to edge, within a tile and across the borders of tiles.
+//!
+//! An edge on a border is cut wherever a polygon beyond it has a corner, so that every edge has
+//! one neighbour or none.
+
+use muster_geom::{Bounds, DVec2};
+
+use super::merge::Side;
+use super::tiles::Tile;
+use crate::mesh::{Edge, Link, PolygonId, Polygons};
+
+pub(super) fn within_tile(rings: &[Vec<Side>], polygons: &mut Polygons) -> Vec<PolygonId> {
+    let ids: Vec<PolygonId> = rings.iter().map(|_| polygons.insert()).collect();
+    for (ring, &id) in rings.iter().zip(&ids) {
+        let edge = |&(from, beyond): &Side| {
+            let link = beyond.map(|(polygon, edge)| Link::new(ids[polygon], edge));
+            Edge { from, link, is_cut: false }
+        };
+        polygons[id].edges = ring.iter().map(edge).collect();
+    }
+    ids
+}
+
+/// Links the rebuilt tiles, and mends the links of the tiles next to them.
+pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], polygons: &mut Polygons) {
+    let mut tiles = Vec::new();
+    for &area in rebuilt {
+        root.leaves(area, &mut |bounds, ids| {
+            tiles.extend(ids.first().map(|&id| (id, bounds, ids)))
+        });
+    }
+    tiles.sort_by_key(|tile| tile.0);
+    tiles.dedup_by_key(|tile| tile.0);
+    let mut changed = Vec::new();
+    for (_, bounds, ids) in tiles {
+        let facing = facing_edges(root, bounds, polygons);
+        for &id in ids {
+            if let Some(edges) = recut(&polygons[id].edges, bounds, &facing) {
+                polygons[id].edges = edges;
+                changed.push(id);
+            }
+        }
+    }
+    changed.into_iter().for_each(|id| pair_edges(id, polygons));
+}
+
+/// An edge of another tile's polygon, as it was carved.
+struct Facing {
+    polygon: PolygonId,
+    from: DVec2,
+    to: DVec2,
+}
+
+fn lies_on_border(from: DVec2, to: DVec2, tile: Bounds) -> bool {
+    let on_side = |k: usize| from[k] == to[k] && [tile.min[k], tile.max[k]].contains(&from[k]);
+    on_side(0) || on_side(1)
+}
+
+/// Each edge as it was carved, and the corner at which it ends.
+fn uncut(edges: &[Edge]) -> impl Iterator<Item = (&Edge, DVec2)> {
+    let whole = edges.iter().filter(|edge| !edge.is_cut);
+    whole.clone().zip(whole.cycle().skip(1).map(|next| next.from))
+}
+
+fn facing_edges(root: &Tile, tile: Bounds, polygons: &Polygons) -> Vec<Facing> {
+    let mut facing = Vec::new();
+    root.leaves(tile, &mut |other, ids| {
+        for &polygon in ids.iter().filter(|_| other != tile) {
+            let edges = uncut(&polygons[polygon].edges).map(|(edge, to)| (edge.from, to));
+            let on_border = edges.filter(|&(from, to)| lies_on_border(from, to, tile));
+            facing.extend(on_border.map(|(from, to)| Facing { polygon, from, to }));
+        }
+    });
+    facing
+}
+
+/// The polygon's edges with those on the tile's border cut and linked anew, if it has any there.
+fn recut(edges: &[Edge], tile: Bounds, facing: &[Facing]) -> Option<Vec<Edge>> {
+    uncut(edges).find(|(edge, to)| lies_on_border(edge.from, *to, tile))?;
+    let mut cut = Vec::with_capacity(edges.len());
+    for (&edge, to) in uncut(edges) {
+        if !lies_on_border(edge.from, to, tile) {
+            cut.push(edge);
+            continue;
+        }
+        let (way, length) = ((to - edge.from) / edge.from.distance(to), edge.from.distance(to));
+        let is_in_line = |point: DVec2| way.perp_dot(point - edge.from) == 0.0;
+        let along = |point: DVec2| way.dot(point - edge.from).clamp(0.0, length);
+        let mut shared: Vec<(f64, f64, PolygonId)> = facing
+            .iter()
+            .filter(|other| is_in_line(other.from) && is_in_line(other.to))
+            .map(|other| (along(other.to), along(other.from), other.polygon))
+            .filter(|(start, end, _)| start < end)
+            .collect();
+        shared.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut start_at = |at: f64, link| {
+            cut.push(Edge { from: edge.from + way * at, link, is_cut: at > 0.0 });
+        };
+        let mut done = 0.0;
+        for (start, end, polygon) in shared {
+            if start > done {
+                start_at(done, None);
+            }
+            start_at(start, Some(Link::new(polygon, 0)));
+            done = end;
+        }
+        if done < length {
+            start_at(done, None);
+        }
+    }
+    Some(cut)
+}
+
+/// Tells each of the polygon's edges, and its twin, the other's index.
+fn pair_edges(id: PolygonId, polygons: &mut Polygons) {
+    for index in 0..polygons[id].edges.len() {
+        let Some(link) = polygons[id].edges[index].link else { continue };
+        let end = polygons[id].end_of(index);
+        let twin = polygons[link.polygon].edges.iter().position(|edge| edge.from == end);
+        polygons[id].edges[index].link = twin.map(|twin| Link::new(link.polygon, twin));
+        if let Some(twin) = twin {
+            polygons[link.polygon].edges[twin].link = Some(Link::new(id, index));
+        }
+    }
+}

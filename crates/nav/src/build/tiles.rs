@@ -1,0 +1,124 @@
+//! The quadtree whose leaves are the mesh's tiles.
+//!
+//! Tiles are small where there is detail and vast where there is none. Their layout depends only on
+//! the pieces that stand, never on the order of the edits.
+
+use std::sync::Arc;
+
+use muster_geom::{Bounds, DVec2};
+
+use super::erode::Piece;
+use super::{carve, link, merge};
+use crate::ObstacleId;
+use crate::mesh::{PolygonId, Polygons};
+
+/// Half the width of the endless plane, in metres: beyond any coordinate that is accepted.
+const REACH: f64 = 131_072.0;
+/// A tile with any corner in it is at most this wide, or polygons would be long slivers.
+const WIDEST_WITH_DETAIL: f64 = 64.0;
+const MOST_CORNERS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tile {
+    pub bounds: Bounds,
+    pub content: Content,
+    pieces: Vec<Arc<Piece>>,
+    stale: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Content {
+    Polygons(Vec<PolygonId>),
+    Quarters(Box<[Tile; 4]>),
+}
+
+/// What a rebuild needs beside the tiles.
+pub(crate) struct Site<'a> {
+    pub edge: Option<&'a [DVec2]>,
+    pub radius: f64,
+    pub polygons: &'a mut Polygons,
+}
+
+impl Tile {
+    pub fn root() -> Self {
+        Self::new(Bounds::of([DVec2::ZERO]).grown(REACH), &[])
+    }
+
+    fn new(bounds: Bounds, nearby: &[Arc<Piece>]) -> Self {
+        let pieces = nearby.iter().filter(|piece| piece.bounds.touches(bounds)).cloned().collect();
+        Self { bounds, content: Content::Polygons(Vec::new()), pieces, stale: true }
+    }
+
+    pub fn add(&mut self, piece: &Arc<Piece>) {
+        if piece.bounds.touches(self.bounds) {
+            self.pieces.push(Arc::clone(piece));
+            self.stale = true;
+            self.quarters_mut().iter_mut().for_each(|quarter| quarter.add(piece));
+        }
+    }
+
+    pub fn remove(&mut self, owner: ObstacleId) {
+        let before = self.pieces.len();
+        self.pieces.retain(|piece| piece.owner != Some(owner));
+        if self.pieces.len() < before {
+            self.stale = true;
+            self.quarters_mut().iter_mut().for_each(|quarter| quarter.remove(owner));
+        }
+    }
+
+    /// Rebuilds and links the tiles that edits have touched. Tells whether there were any.
+    pub fn rebuild(&mut self, site: &mut Site<'_>) -> bool {
+        let mut rebuilt = Vec::new();
+        self.carve_stale(site, &mut rebuilt);
+        link::across_tiles(self, &rebuilt, site.polygons);
+        !rebuilt.is_empty()
+    }
+
+    /// Visits the leaves that share a point with `area`.
+    pub fn leaves<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(Bounds, &'a [PolygonId])) {
+        if self.bounds.touches(area) {
+            match &self.content {
+                Content::Polygons(ids) => visit(self.bounds, ids),
+                Content::Quarters(quarters) => quarters.iter().for_each(|q| q.leaves(area, visit)),
+            }
+        }
+    }
+
+    fn quarters_mut(&mut self) -> &mut [Tile] {
+        match &mut self.content {
+            Content::Quarters(quarters) => &mut quarters[..],
+            Content::Polygons(_) => &mut [],
+        }
+    }
+
+    fn carve_stale(&mut self, site: &mut Site<'_>, rebuilt: &mut Vec<Bounds>) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
+        let split = self.is_crowded(site.radius);
+        if !split || self.quarters_mut().is_empty() {
+            self.leaves(self.bounds, &mut |_, ids| site.polygons.remove(ids));
+            self.content = if split { self.quartered() } else { self.carved(site) };
+            rebuilt.extend((!split).then_some(self.bounds));
+        }
+        self.quarters_mut().iter_mut().for_each(|quarter| quarter.carve_stale(site, rebuilt));
+    }
+
+    fn is_crowded(&self, radius: f64) -> bool {
+        let width = self.bounds.size().x;
+        let allowed = if width > WIDEST_WITH_DETAIL { 0 } else { MOST_CORNERS };
+        let corners = self.pieces.iter().flat_map(|piece| &piece.ring);
+        width > f64::max(1.0, 8.0 * radius)
+            && corners.filter(|&&corner| self.bounds.contains(corner)).nth(allowed).is_some()
+    }
+
+    fn quartered(&self) -> Content {
+        let quarter = |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &self.pieces);
+        Content::Quarters(Box::new(self.bounds.corners().map(quarter)))
+    }
+
+    fn carved(&self, site: &mut Site<'_>) -> Content {
+        let triangles = carve::triangles(self.bounds, site.edge, &self.pieces);
+        Content::Polygons(link::within_tile(&merge::convex_polygons(&triangles), site.polygons))
+    }
+}

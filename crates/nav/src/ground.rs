@@ -1,0 +1,77 @@
+use muster_geom::{Bounds, DVec2, Invalid, Point, check, plane};
+
+use crate::TileMap;
+use crate::solid::Solid;
+
+/// Where one could walk if there were no obstacles.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ground(Form);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Form {
+    #[default]
+    Endless,
+    Size(DVec2),
+    Outline(Vec<Point>),
+    Map(TileMap, f64),
+}
+
+impl Ground {
+    /// A plane without an edge.
+    pub fn endless() -> Self {
+        Self(Form::Endless)
+    }
+
+    /// A rectangle centred on the origin, in metres.
+    pub fn size(width: f64, depth: f64) -> Self {
+        Self(Form::Size(DVec2::new(width, depth)))
+    }
+
+    /// A polygon in either winding, which must not cross itself.
+    pub fn outline(corners: impl IntoIterator<Item = impl Into<Point>>) -> Self {
+        Self(Form::Outline(corners.into_iter().map(Into::into).collect()))
+    }
+
+    /// A tile map with its south-west corner at the origin, and tiles `tile` metres wide.
+    pub fn map(map: TileMap, tile: f64) -> Self {
+        Self(Form::Map(map, tile))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        match &self.0 {
+            Form::Endless => Ok(()),
+            Form::Size(size) => check::size("size", size.x).and(check::size("size", size.y)),
+            Form::Outline(corners) => check::polygon("outline", corners),
+            Form::Map(map, tile) => {
+                let widest = (check::FARTHEST / map.size().max_element()).floor();
+                check::number("tile", *tile, 0.01..=widest, "m")
+            }
+        }
+    }
+
+    /// Its outer edge, anticlockwise, unless it is endless.
+    pub(crate) fn edge(&self) -> Option<Vec<DVec2>> {
+        let rectangle = |min, max| Some(Bounds { min, max }.corners().into());
+        match &self.0 {
+            Form::Endless => None,
+            Form::Size(size) => rectangle(-*size / 2.0, *size / 2.0),
+            Form::Outline(corners) => Some(plane::anticlockwise(corners.iter().map(|p| p.xy()))),
+            Form::Map(map, tile) => rectangle(DVec2::ZERO, map.size() * *tile),
+        }
+    }
+
+    /// What lies beyond its edge, and its own islands of blocked tiles.
+    pub(crate) fn solids(&self) -> Vec<Solid> {
+        let islands = match &self.0 {
+            Form::Map(map, tile) => map.solids(*tile),
+            _ => Vec::new(),
+        };
+        self.edge().map(Solid::beyond).into_iter().chain(islands).collect()
+    }
+
+    /// Rings whose even-odd fill is the ground; none if it is endless.
+    #[doc(hidden)]
+    pub fn rings(&self) -> Vec<Vec<DVec2>> {
+        self.solids().into_iter().flat_map(|solid| solid.walls).collect()
+    }
+}

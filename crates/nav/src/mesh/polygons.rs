@@ -1,0 +1,134 @@
+//! The mesh's convex polygons, and their store.
+
+use std::ops::{Index, IndexMut};
+
+use muster_geom::{DVec2, plane};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct PolygonId(u32);
+
+/// One edge of one polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Link {
+    pub polygon: PolygonId,
+    edge: u32,
+}
+
+impl Link {
+    pub fn new(polygon: PolygonId, edge: usize) -> Self {
+        Self { polygon, edge: edge as u32 }
+    }
+
+    pub fn edge(self) -> usize {
+        self.edge as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub from: DVec2,
+    /// The same edge in the polygon beyond; none for a wall.
+    pub link: Option<Link>,
+    /// Whether `from` is only there because a polygon of the next tile has a corner at it.
+    pub is_cut: bool,
+}
+
+/// A connected part of a mesh. An edit of the terrain renumbers them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region(u32);
+
+/// Convex and anticlockwise.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Polygon {
+    pub edges: Vec<Edge>,
+    pub region: Region,
+}
+
+impl Polygon {
+    #[inline]
+    pub fn after(&self, edge: usize) -> usize {
+        if edge + 1 == self.edges.len() { 0 } else { edge + 1 }
+    }
+
+    #[inline]
+    pub fn before(&self, edge: usize) -> usize {
+        if edge == 0 { self.edges.len() - 1 } else { edge - 1 }
+    }
+
+    #[inline]
+    pub fn end_of(&self, edge: usize) -> DVec2 {
+        self.edges[self.after(edge)].from
+    }
+
+    /// Each edge with the corner at which it ends.
+    #[inline]
+    pub fn sides(&self) -> impl Iterator<Item = (&Edge, DVec2)> {
+        self.edges.iter().enumerate().map(|(index, edge)| (edge, self.end_of(index)))
+    }
+
+    #[inline]
+    pub fn contains(&self, point: DVec2) -> bool {
+        self.sides().all(|(edge, to)| (to - edge.from).perp_dot(point - edge.from) >= 0.0)
+    }
+
+    /// A point of its edge, moved a hair inward so that rounding cannot put it outside.
+    pub fn just_inside(&self, point: DVec2) -> DVec2 {
+        let middle = plane::mean(self.edges.iter().map(|edge| edge.from));
+        point + plane::cap((middle - point) / 2.0, 1e-5)
+    }
+}
+
+/// A removed polygon has no edges, and its place is used again.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Polygons {
+    all: Vec<Polygon>,
+    vacant: Vec<PolygonId>,
+}
+
+impl Polygons {
+    pub fn insert(&mut self) -> PolygonId {
+        self.vacant.pop().unwrap_or_else(|| {
+            self.all.push(Polygon::default());
+            PolygonId(self.all.len() as u32 - 1)
+        })
+    }
+
+    pub fn remove(&mut self, ids: &[PolygonId]) {
+        ids.iter().for_each(|&id| self[id].edges.clear());
+        self.vacant.extend(ids);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Polygon> {
+        self.all.iter().filter(|polygon| !polygon.edges.is_empty())
+    }
+
+    pub fn number_regions(&mut self) {
+        const UNSEEN: Region = Region(u32::MAX);
+        self.all.iter_mut().for_each(|polygon| polygon.region = UNSEEN);
+        let mut open = Vec::new();
+        for seed in 0..self.all.len() as u32 {
+            open.push(PolygonId(seed));
+            while let Some(id) = open.pop() {
+                if self[id].region == UNSEEN {
+                    self[id].region = Region(seed);
+                    open.extend(self[id].edges.iter().filter_map(|e| e.link).map(|l| l.polygon));
+                }
+            }
+        }
+    }
+}
+
+impl Index<PolygonId> for Polygons {
+    type Output = Polygon;
+
+    #[inline]
+    fn index(&self, id: PolygonId) -> &Polygon {
+        &self.all[id.0 as usize]
+    }
+}
+
+impl IndexMut<PolygonId> for Polygons {
+    fn index_mut(&mut self, id: PolygonId) -> &mut Polygon {
+        &mut self.all[id.0 as usize]
+    }
+}

@@ -1,0 +1,63 @@
+use muster_geom::{Area, Invalid, check};
+use serde::{Deserialize, Serialize};
+
+/// Something solid that stands on an area.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    #[serde(flatten)]
+    area: Area,
+    #[serde(default)]
+    base: f64,
+    #[serde(default = "usual_height")]
+    height: f64,
+}
+
+fn usual_height() -> f64 {
+    3.0
+}
+
+impl Obstacle {
+    /// An obstacle 3 m high, with its foot on the ground.
+    pub fn new(area: Area) -> Self {
+        Self { area, base: 0.0, height: usual_height() }
+    }
+
+    /// Sets the z of its foot, in metres. Walkers pass under what is above their heads.
+    #[must_use]
+    pub fn base(self, base: f64) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Sets its height above its foot, in metres.
+    #[must_use]
+    pub fn height(self, height: f64) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Where it stands.
+    pub fn area(&self) -> &Area {
+        &self.area
+    }
+
+    /// The z of its foot and of its top, in metres.
+    pub fn span(&self) -> [f64; 2] {
+        [self.base, self.base + self.height]
+    }
+
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Invalid> {
+        self.area.check()?;
+        check::number("base", self.base, -check::FARTHEST..=check::FARTHEST, "m")?;
+        check::size("height", self.height)
+    }
+}
+
+impl From<Area> for Obstacle {
+    fn from(area: Area) -> Self {
+        Self::new(area)
+    }
+}
+
+/// Names an obstacle of one terrain. No id is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObstacleId(pub(crate) u64);

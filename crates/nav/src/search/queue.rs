@@ -1,0 +1,53 @@
+//! What the searches keep their work in.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// Gives out the cheapest item, and of equal ones the oldest.
+#[derive(Clone, Debug)]
+pub(super) struct Queue<T> {
+    order: BinaryHeap<Reverse<(u64, u32)>>,
+    items: Vec<T>,
+}
+
+impl<T: Copy> Queue<T> {
+    pub fn new() -> Self {
+        Self { order: BinaryHeap::new(), items: Vec::new() }
+    }
+
+    /// `cost` is never negative, so its bits sort as it does.
+    pub fn push(&mut self, cost: f64, item: T) {
+        self.order.push(Reverse((cost.to_bits(), self.items.len() as u32)));
+        self.items.push(item);
+    }
+
+    pub fn least_cost(&self) -> Option<f64> {
+        self.order.peek().map(|Reverse((bits, _))| f64::from_bits(*bits))
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.order.pop().map(|Reverse((_, index))| self.items[index as usize])
+    }
+}
+
+/// A map keyed by the mesh's own indices. It is never iterated, so its order decides nothing.
+pub(super) type Table<K, V> = HashMap<K, V, BuildHasherDefault<IndexHasher>>;
+
+/// The keys are small numbers of our own, for which the standard hasher is needlessly slow.
+#[derive(Clone, Copy, Default)]
+pub(super) struct IndexHasher(u64);
+
+impl Hasher for IndexHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u32(byte.into()));
+    }
+
+    fn write_u32(&mut self, index: u32) {
+        self.0 = (self.0.rotate_left(21) ^ u64::from(index)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,43 @@
+//! The one form that the ground's edge, blocked tiles and obstacles all take.
+
+use muster_geom::{Bounds, DVec2};
+
+use crate::{Body, Obstacle};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Solid {
+    /// Anticlockwise rings that cover it.
+    pub fills: Vec<Vec<DVec2>>,
+    /// Its edges, as rings with the solid on their left.
+    pub walls: Vec<Vec<DVec2>>,
+    /// A centre and a radius, instead of rings.
+    pub circle: Option<(DVec2, f64)>,
+    /// The greatest distance across it, or a little more.
+    pub width: f64,
+    /// The z of its foot and top; none if it blocks at any height.
+    pub span: Option<[f64; 2]>,
+}
+
+impl Solid {
+    /// Everything outside an anticlockwise ring.
+    pub fn beyond(mut edge: Vec<DVec2>) -> Self {
+        edge.reverse();
+        Self { walls: vec![edge], width: f64::INFINITY, ..Self::default() }
+    }
+
+    pub fn of(obstacle: &Obstacle) -> Self {
+        let span = Some(obstacle.span());
+        if let circle @ Some((_, radius)) = obstacle.area().as_circle() {
+            return Self { circle, width: 2.0 * radius, span, ..Self::default() };
+        }
+        let ring = obstacle.area().ring();
+        let centre = Bounds::of(ring.iter().copied()).centre();
+        let width = 2.0 * ring.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
+        Self { fills: vec![ring.clone()], walls: vec![ring], circle: None, width, span }
+    }
+
+    pub fn blocks(&self, body: Body) -> bool {
+        self.width > body.overlooks
+            && self.span.is_none_or(|[foot, top]| foot < body.height && top > 0.0)
+    }
+}

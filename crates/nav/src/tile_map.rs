@@ -1,0 +1,130 @@
+use std::collections::BTreeMap;
+
+use muster_geom::{Bounds, DVec2, Invalid, check, dvec2};
+
+use crate::solid::Solid;
+
+type Tile = [i32; 2];
+
+/// East, north, west, south: each is a left turn from the one before.
+const STEPS: [Tile; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+/// The corner of a tile from which its edge runs in each of those directions.
+const EDGE_STARTS: [Tile; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+
+/// A grid of free and blocked tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TileMap {
+    columns: i32,
+    rows: i32,
+    blocked: Vec<bool>,
+}
+
+impl TileMap {
+    /// The most columns, and the most rows.
+    pub const LONGEST_SIDE: usize = 8192;
+
+    /// Asks `is_free(column, row)` about each tile. Row 0 is the southmost.
+    pub fn new(
+        columns: usize,
+        rows: usize,
+        mut is_free: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, Invalid> {
+        let sides = 1.0..=Self::LONGEST_SIDE as f64;
+        check::number("width", columns as f64, sides.clone(), "tiles")?;
+        check::number("height", rows as f64, sides, "tiles")?;
+        let blocked = (0..columns * rows).map(|k| !is_free(k % columns, k / columns)).collect();
+        Ok(Self { columns: columns as i32, rows: rows as i32, blocked })
+    }
+
+    pub(crate) fn size(&self) -> DVec2 {
+        corner([self.columns, self.rows])
+    }
+
+    /// One solid for each island of blocked tiles.
+    pub(crate) fn solids(&self, tile: f64) -> Vec<Solid> {
+        let mut unclaimed = self.blocked.clone();
+        let tiles = (0..self.rows).flat_map(|y| (0..self.columns).map(move |x| [x, y]));
+        let islands = tiles.filter_map(|seed| self.claim_island(seed, &mut unclaimed));
+        let scaled = |rings: Vec<Vec<DVec2>>| -> Vec<Vec<DVec2>> {
+            rings.into_iter().map(|ring| ring.into_iter().map(|c| c * tile).collect()).collect()
+        };
+        islands
+            .map(|island| {
+                let walls = scaled(self.walls(&island));
+                let width = Bounds::of(walls.iter().flatten().copied()).size().length();
+                Solid { fills: scaled(rectangles(island)), walls, width, ..Solid::default() }
+            })
+            .collect()
+    }
+
+    fn index(&self, [x, y]: Tile) -> Option<usize> {
+        let inside = (0..self.columns).contains(&x) && (0..self.rows).contains(&y);
+        inside.then(|| (y * self.columns + x) as usize)
+    }
+
+    fn is_blocked(&self, tile: Tile) -> bool {
+        self.index(tile).is_some_and(|index| self.blocked[index])
+    }
+
+    fn claim_island(&self, seed: Tile, unclaimed: &mut [bool]) -> Option<Vec<Tile>> {
+        let mut claim = |tile| self.index(tile).is_some_and(|k| std::mem::take(&mut unclaimed[k]));
+        let mut island = claim(seed).then(|| vec![seed])?;
+        let mut visited = 0;
+        while let Some(&tile) = island.get(visited) {
+            island.extend(STEPS.map(|step| add(tile, step)).into_iter().filter(|&t| claim(t)));
+            visited += 1;
+        }
+        Some(island)
+    }
+
+    /// Follows the island's edges, keeping it on the left, and notes each turn.
+    fn walls(&self, island: &[Tile]) -> Vec<Vec<DVec2>> {
+        let right_of = |tile: Tile, way: usize| add(tile, STEPS[(way + 3) % 4]);
+        let mut unwalked: std::collections::BTreeSet<(Tile, usize)> = island
+            .iter()
+            .flat_map(|&tile| (0..4).map(move |way| (tile, way)))
+            .filter(|&(tile, way)| !self.is_blocked(right_of(tile, way)))
+            .collect();
+        let mut rings = Vec::new();
+        while let Some(&(mut tile, mut way)) = unwalked.first() {
+            let mut ring = Vec::new();
+            while unwalked.remove(&(tile, way)) {
+                let ahead = add(tile, STEPS[way]);
+                if !self.is_blocked(ahead) {
+                    way = (way + 1) % 4;
+                } else if self.is_blocked(right_of(ahead, way)) {
+                    (tile, way) = (right_of(ahead, way), (way + 3) % 4);
+                } else {
+                    tile = ahead;
+                    continue;
+                }
+                ring.push(corner(add(tile, EDGE_STARTS[way])));
+            }
+            rings.push(ring);
+        }
+        rings
+    }
+}
+
+/// Covers the tiles with runs along x, and joins equal runs of successive rows.
+fn rectangles(mut tiles: Vec<Tile>) -> Vec<Vec<DVec2>> {
+    tiles.sort_unstable_by_key(|&[x, y]| (y, x));
+    let mut south_by_top: BTreeMap<[i32; 3], i32> = BTreeMap::new();
+    for run in tiles.chunk_by(|&a, &b| add(a, STEPS[0]) == b) {
+        let ([west, y], east) = (run[0], run[0][0] + run.len() as i32);
+        let south = south_by_top.remove(&[west, east, y]).unwrap_or(y);
+        south_by_top.insert([west, east, y + 1], south);
+    }
+    let ring = |([west, east, north], south): ([i32; 3], i32)| {
+        Bounds { min: corner([west, south]), max: corner([east, north]) }.corners().into()
+    };
+    south_by_top.into_iter().map(ring).collect()
+}
+
+fn add(a: Tile, b: Tile) -> Tile {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+fn corner([x, y]: Tile) -> DVec2 {
+    dvec2(x.into(), y.into())
+}

@@ -1,0 +1,125 @@
+//! Short moves and looks from a known place, from polygon to polygon.
+
+use muster_geom::{DVec2, plane};
+
+use crate::Mesh;
+use crate::mesh::{Place, PolygonId};
+
+/// A look round ends after this many polygons, which bounds its cost among very fine detail.
+const MOST_VISITED: usize = 48;
+/// Ends a look along a line that rounding has sent round in a circle.
+const MOST_CROSSED: usize = 1 << 16;
+
+/// How far one sees along a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    /// The line's end, or where it meets a wall.
+    pub end: Place,
+    /// Whether it met no wall.
+    pub is_clear: bool,
+}
+
+#[doc(hidden)]
+impl Mesh {
+    /// Where a short move towards `target` ends: there, or as near as the walls allow.
+    #[inline]
+    pub fn slide(&self, from: Place, target: DVec2) -> Place {
+        if self.polygons[from.polygon].contains(target) {
+            Place { point: target, ..from }
+        } else {
+            self.slide_beyond(from, target)
+        }
+    }
+
+    fn slide_beyond(&self, from: Place, target: DVec2) -> Place {
+        let sight = self.look(from, target);
+        if sight.is_clear {
+            return sight.end;
+        }
+        let reach = from.point.distance(target) / 2.0 + 1e-4;
+        let mut best = sight.end;
+        self.spread(from.polygon, from.point.midpoint(target), reach, |polygon, wall, _| {
+            let point = plane::nearest_on_segment(target, wall[0], wall[1]);
+            let is_nearer = point.distance_squared(target) < best.point.distance_squared(target);
+            if is_nearer && point.distance(from.point) <= 2.0 * reach {
+                best = self.just_inside(Place { point, polygon });
+            }
+        });
+        best
+    }
+
+    /// Looks along the straight line to `target`.
+    pub fn look(&self, from: Place, target: DVec2) -> Sight {
+        let line = target - from.point;
+        let (mut polygon, mut share) = (from.polygon, 0.0);
+        for _ in 0..MOST_CROSSED {
+            let mut exit = None;
+            for (edge, to) in self.polygons[polygon].sides() {
+                let along = to - edge.from;
+                let outside = along.perp_dot(edge.from - target);
+                if outside > 0.0 {
+                    // Of the edges with the target beyond them, the line passes between the ends
+                    // of one. Taking the nearest miss spares a case for rounding.
+                    let sides = [edge.from, to].map(|end| line.perp_dot(end - from.point));
+                    let miss = sides[0].max(-sides[1]);
+                    let is_better =
+                        |(least, _, _)| miss < least || (miss == least && edge.link.is_some());
+                    if exit.is_none_or(is_better) {
+                        let inside = along.perp_dot(from.point - edge.from).max(0.0);
+                        exit = Some((miss, edge.link, inside / (inside + outside)));
+                    }
+                }
+            }
+            let Some((_, link, reached)) = exit else {
+                return Sight { end: Place { point: target, polygon }, is_clear: true };
+            };
+            share = reached;
+            let Some(link) = link else { break };
+            polygon = link.polygon;
+        }
+        let end = self.just_inside(Place { point: from.point + line * share, polygon });
+        Sight { end, is_clear: false }
+    }
+
+    /// Visits each wall within `reach` that faces the place: its two ends, with the mesh on their
+    /// left, and its nearest point.
+    pub fn walls_near(&self, place: Place, reach: f64, mut visit: impl FnMut([DVec2; 2], DVec2)) {
+        self.spread(place.polygon, place.point, reach, |_, wall, nearest| {
+            if (wall[1] - wall[0]).perp_dot(place.point - wall[0]) >= 0.0 {
+                visit(wall, nearest);
+            }
+        });
+    }
+
+    /// Visits the walls within a disc that can be reached from `start` without leaving the disc.
+    fn spread(
+        &self,
+        start: PolygonId,
+        centre: DVec2,
+        reach: f64,
+        mut visit: impl FnMut(PolygonId, [DVec2; 2], DVec2),
+    ) {
+        let mut found = [start; MOST_VISITED];
+        let (mut visited, mut count) = (0, 1);
+        while visited < count {
+            let polygon = found[visited];
+            visited += 1;
+            for (edge, to) in self.polygons[polygon].sides() {
+                let nearest = plane::nearest_on_segment(centre, edge.from, to);
+                if nearest.distance_squared(centre) > reach * reach {
+                    continue;
+                }
+                match edge.link {
+                    None => visit(polygon, [edge.from, to], nearest),
+                    Some(link)
+                        if count < MOST_VISITED && !found[..count].contains(&link.polygon) =>
+                    {
+                        found[count] = link.polygon;
+                        count += 1;
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+}

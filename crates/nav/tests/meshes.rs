@@ -1,0 +1,204 @@
+//! Meshes and ways against brute force on the obstacles' own geometry.
+
+#![allow(clippy::unwrap_used)]
+
+use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
+use muster_nav::internal::SharedSearch;
+use muster_nav::{Area, Body, Ground, Mesh, Method, Obstacle, Terrain, TileMap};
+
+const FIELD: Bounds = Bounds { min: DVec2::splat(-20.0), max: DVec2::splat(20.0) };
+
+fn random_area(random: &mut Random) -> Area {
+    let at = random.inside(FIELD);
+    match random.below(4) {
+        0 => Area::circle(at, random.between(0.1, 4.0)),
+        1 => Area::rectangle(at.round(), [2.0, 2.0 + 2.0 * random.below(5) as f64], 0.0),
+        2 => Area::rectangle(at, [random.between(0.05, 14.0), 1.0], random.between(0.0, 180.0)),
+        _ => Area::polygon(
+            (0..7).map(|k| at + plane::direction(f64::from(k) * 0.89) * random.between(1.0, 5.0)),
+        ),
+    }
+}
+
+fn cluttered(seed: u64, count: usize) -> (Terrain, Vec<Area>, Random) {
+    let mut random = Random::keyed(&[seed]);
+    let areas: Vec<Area> = (0..count).map(|_| random_area(&mut random)).collect();
+    let mut terrain = Terrain::new(Ground::size(40.0, 40.0)).unwrap();
+    for area in &areas {
+        terrain.add_obstacle(area.clone()).unwrap();
+    }
+    (terrain, areas, random)
+}
+
+fn clearance(areas: &[Area], point: DVec2) -> f64 {
+    areas.iter().map(|area| -area.depth(point)).fold(20.0 - point.abs().max_element(), f64::min)
+}
+
+fn person() -> Body {
+    Body::new(0.3, 1.8).unwrap()
+}
+
+fn rings(mesh: &Mesh) -> Vec<Vec<DVec2>> {
+    mesh.polygons().map(|ring| ring.iter().map(|p| p.xy()).collect()).collect()
+}
+
+#[test]
+fn the_mesh_is_the_ground_that_keeps_the_radius_clear() {
+    for seed in 0..20 {
+        let (mut terrain, areas, mut random) = cluttered(seed, 40);
+        let radius = [0.0, 0.3, 0.9][seed as usize % 3];
+        let mesh = terrain.mesh(Body::new(radius, 1.8).unwrap());
+        for point in (0..2000).map(|_| random.inside(FIELD.grown(1.0))) {
+            let room = clearance(&areas, point);
+            let expected = if mesh.contains(point) {
+                radius - 0.002..99.0
+            } else {
+                -99.0..1.09 * radius + 0.025
+            };
+            assert!(expected.contains(&room), "seed {seed}: {point} has {room} m");
+        }
+        for ring in rings(mesh) {
+            assert!(
+                plane::edges(&ring).all(|(a, b)| ring.iter().all(|&c| plane::side(a, b, c) >= 0.0))
+            );
+        }
+    }
+}
+
+/// Dijkstra over all pairs of mesh corners that see each other.
+fn lengths_by_brute_force(mesh: &Mesh, goal: DVec2, starts: &[DVec2]) -> Vec<f64> {
+    let key = |p: DVec2| p.to_array().map(f64::to_bits);
+    let mut corners: Vec<DVec2> = rings(mesh).concat();
+    corners.sort_by_key(|&p| key(p));
+    corners.dedup();
+    let is_wall = |&(a, b): &(DVec2, DVec2)| {
+        !mesh.contains(a.midpoint(b) - (b - a).normalize().perp() * 1e-7)
+    };
+    let walls: Vec<_> = rings(mesh).iter().flat_map(|r| plane::edges(r)).filter(is_wall).collect();
+    let sees = |p: DVec2, q: DVec2| {
+        let crosses = |&(a, b): &(DVec2, DVec2)| {
+            plane::side(p, q, a) * plane::side(p, q, b) < 0.0
+                && plane::side(a, b, p) * plane::side(a, b, q) < 0.0
+        };
+        let on_mesh = |k: i32| mesh.contains(p + (q - p) * (f64::from(k) / 64.0));
+        !walls.iter().any(crosses) && (1..64).all(on_mesh)
+    };
+    let nodes = [&[goal], starts, &corners].concat();
+    let mut distance = vec![f64::INFINITY; nodes.len()];
+    distance[0] = 0.0;
+    let mut open: Vec<usize> = (0..nodes.len()).collect();
+    while !open.is_empty() {
+        open.sort_by(|&a, &b| distance[b].total_cmp(&distance[a]));
+        let near = open.pop().unwrap();
+        for &far in &open {
+            let offer = distance[near] + nodes[near].distance(nodes[far]);
+            if offer < distance[far] && sees(nodes[near], nodes[far]) {
+                distance[far] = offer;
+            }
+        }
+    }
+    distance[1..=starts.len()].to_vec()
+}
+
+fn assert_ways_are_shortest(mesh: &Mesh, mut points: impl Iterator<Item = DVec2>) {
+    let goal = points.find(|&p| mesh.contains(p)).unwrap();
+    let starts: Vec<DVec2> = points.filter(|&p| mesh.contains(p)).take(25).collect();
+    let mut shared = SharedSearch::new(mesh, mesh.locate(goal).unwrap(), starts[0]);
+    for (&start, least) in starts.iter().zip(lengths_by_brute_force(mesh, goal, &starts)) {
+        let [own, funnel] = [Method::Shortest, Method::Funnel].map(|m| mesh.route(start, goal, m));
+        assert_eq!([own.is_some(), funnel.is_some()], [least.is_finite(); 2], "from {start}");
+        let (Some(own), Some(funnel)) = (own, funnel) else { continue };
+        let corners = shared.corners(mesh, mesh.locate(start).unwrap()).unwrap();
+        let line = [vec![start], corners.map(|c| c.point).collect(), vec![goal]].concat();
+        for length in [own.length(), plane::length(&line)] {
+            assert!((length - least).abs() < 0.002, "{start} to {goal}: {length}, not {least}");
+        }
+        assert!(
+            (least - 0.002..least * 1.35 + 0.002).contains(&funnel.length()),
+            "{start} to {goal}"
+        );
+    }
+}
+
+#[test]
+fn ways_among_obstacles_are_the_shortest() {
+    for seed in 0..12 {
+        let (mut terrain, _, mut random) = cluttered(seed, 25);
+        let points = std::iter::repeat_with(|| random.inside(FIELD));
+        assert_ways_are_shortest(terrain.mesh(person()), points);
+    }
+}
+
+#[test]
+fn ways_on_tile_maps_are_the_shortest_even_along_grid_lines() {
+    for seed in 0..12 {
+        let mut random = Random::keyed(&[seed]);
+        let free: Vec<bool> = (0..14 * 14).map(|_| random.unit() > 0.25).collect();
+        let map = TileMap::new(14, 14, |x, y| free[y * 14 + x]).unwrap();
+        let mut terrain = Terrain::new(Ground::map(map, 1.0)).unwrap();
+        let mesh = terrain.mesh(Body::new(0.25, 1.8).unwrap());
+        for (k, &is_free) in free.iter().enumerate() {
+            assert_eq!(mesh.contains([(k % 14) as f64 + 0.5, (k / 14) as f64 + 0.5]), is_free);
+        }
+        let on_grid = || dvec2(random.below(56) as f64, random.below(56) as f64) / 4.0;
+        assert_ways_are_shortest(mesh, std::iter::repeat_with(on_grid));
+    }
+}
+
+#[test]
+fn edits_end_in_the_mesh_of_a_fresh_build() {
+    let sorted = |mesh: &Mesh| {
+        let mut polygons: Vec<String> = rings(mesh).iter().map(|r| format!("{r:?}")).collect();
+        polygons.sort();
+        polygons
+    };
+    for seed in 0..6 {
+        let (mut edited, _, mut random) = cluttered(seed, 30);
+        for _ in 0..40 {
+            edited.mesh(person());
+            let ids: Vec<_> = edited.obstacles().map(|(id, _)| id).collect();
+            if random.unit() < 0.5 {
+                edited.remove_obstacle(ids[random.below(ids.len())]).unwrap();
+            } else {
+                edited.add_obstacle(random_area(&mut random)).unwrap();
+            }
+        }
+        let mut fresh = Terrain::new(Ground::size(40.0, 40.0)).unwrap();
+        for (_, obstacle) in edited.obstacles() {
+            fresh.add_obstacle(obstacle.clone()).unwrap();
+        }
+        let (edited, fresh) = (edited.mesh(person()), fresh.mesh(person()));
+        assert_eq!(sorted(edited), sorted(fresh));
+        for (from, to) in (0..50).map(|_| (random.inside(FIELD), random.inside(FIELD))) {
+            let [a, b] = [edited, fresh].map(|mesh| mesh.route(from, to, Method::Shortest));
+            assert_eq!(a, b);
+        }
+    }
+}
+
+#[test]
+fn sliding_never_leaves_the_mesh_nor_overshoots() {
+    for seed in 0..10 {
+        let (mut terrain, areas, mut random) = cluttered(seed, 60);
+        let mesh = terrain.mesh(person());
+        let mut place = mesh.nearest_place(DVec2::ZERO, None).unwrap();
+        let mut heading = 0.0;
+        for _ in 0..5000 {
+            heading += random.between(-0.3, 0.3);
+            let next = mesh.slide(place, place.point + plane::direction(heading) * 0.1);
+            assert!(next.point.distance(place.point) < 0.101);
+            assert!(clearance(&areas, next.point) > 0.298);
+            place = next;
+        }
+    }
+}
+
+#[test]
+fn what_is_overhead_or_overlooked_does_not_block() {
+    let mut terrain = Terrain::new(Ground::endless()).unwrap();
+    terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 1.0)).base(2.5)).unwrap();
+    let giant = Body::new(0.3, 4.0).unwrap();
+    let open =
+        [person(), giant, giant.overlooking(2.0)].map(|b| terrain.mesh(b).contains([0.0, 0.0]));
+    assert_eq!(open, [true, false, true]);
+}
