@@ -1,0 +1,165 @@
+//! The lanes against the scalar reference.
+
+mod scalar;
+
+use muster_avoid::{Avoidance, Body, Intent, Lanes, WALLS, Wall};
+use muster_geom::{Bounds, DVec2, Random, Vec2, plane};
+
+const DT: f32 = 1.0 / 30.0;
+
+struct Throng {
+    bodies: Vec<Body>,
+    intents: Vec<Intent>,
+    walls: Vec<Wall>,
+}
+
+/// Odd seeds mix sizes, storeys and priorities, and put a part of the throng far away.
+fn throng(seed: u64, count: usize, width: f64) -> Throng {
+    let mut random = Random::keyed(&[seed]);
+    let mut throng = Throng { bodies: Vec::new(), intents: Vec::new(), walls: Vec::new() };
+    let square = |half: f64| Bounds::of([DVec2::ZERO]).grown(half);
+    for agent in 0..count {
+        let mut pick = |choices: &[f32]| choices[random.below(choices.len()) * (seed as usize % 2)];
+        let radius =
+            if agent == 0 { pick(&[0.3, 6.0]) } else { pick(&[0.3, 0.3, 0.05, 0.45, 0.8]) };
+        let (foot, shift) = (pick(&[0.0, 0.0, 1.0, 4.0]), pick(&[0.0, 0.0, 0.0, 300.0]));
+        let (give, max_speed) = (pick(&[1.0, 0.25]), pick(&[1.5, 3.0]));
+        let position = random.inside(square(width / 2.0)).as_vec2() + shift;
+        let span = [foot, foot + 1.8];
+        throng.bodies.push(Body { position, radius, sight: 3.4, span, is_resting: false });
+        let walls = (
+            throng.walls.len() as u32,
+            random.below(4 * WALLS).saturating_sub(3 * WALLS - 1) as u8,
+        );
+        for _ in 0..walls.1 {
+            let normal = plane::direction(random.between(0.0, 6.3)).as_vec2();
+            throng.walls.push(Wall { normal, distance: random.between(0.0, 0.5) as f32 });
+        }
+        let [velocity, preferred] = [1.0, 1.5].map(|half| random.inside(square(half)).as_vec2());
+        let padded_radius = radius + 0.05;
+        throng.intents.push(Intent {
+            velocity,
+            preferred,
+            max_speed,
+            padded_radius,
+            give,
+            horizon: 2.0,
+            walls,
+        });
+    }
+    throng
+}
+
+fn avoid(throng: &Throng, avoidance: &mut Avoidance) -> Vec<Vec2> {
+    let mut safe = Vec::new();
+    avoidance.find_neighbours(&throng.bodies);
+    avoidance.avoid(&throng.intents, &throng.walls, DT, &mut safe);
+    safe
+}
+
+#[test]
+fn neighbours_are_the_nearest_by_brute_force() {
+    let mut avoidance = Avoidance::default();
+    for (seed, (count, width)) in (0..).zip([
+        (0, 1.0),
+        (1, 1.0),
+        (700, 25.0),
+        (700, 25.0),
+        (1500, 2.0),
+        (300, 90.0),
+        (300, 90.0),
+    ]) {
+        let Throng { bodies, .. } = throng(seed, count, width);
+        avoidance.find_neighbours(&bodies);
+        for agent in 0..count {
+            let gap = |other: usize| scalar::gap(&bodies[agent], &bodies[other]);
+            let found: Vec<f32> = avoidance.neighbours(agent).map(gap).collect();
+            let expected: Vec<f32> =
+                scalar::neighbours(&bodies, agent).into_iter().map(gap).collect();
+            assert_eq!(found.len(), expected.len(), "seed {seed}, agent {agent}");
+            assert!(
+                found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 2e-3),
+                "{found:?} {expected:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn velocities_are_those_of_the_scalar_reference() {
+    let (mut free, mut cornered) = (0, 0);
+    for seed in 0..6 {
+        let throng = throng(seed, 400, 24.0);
+        let mut avoidance = Avoidance::default();
+        let safe = avoid(&throng, &mut avoidance);
+        let agent = |k: usize| (&throng.bodies[k], &throng.intents[k]);
+        for (k, intent) in throng.intents.iter().enumerate() {
+            let own_walls = &throng.walls[intent.walls.0 as usize..][..intent.walls.1.into()];
+            let walls: Vec<_> =
+                own_walls.iter().map(|wall| scalar::wall_plane(wall, intent)).collect();
+            let others: Vec<_> = avoidance
+                .neighbours(k)
+                .map(|j| scalar::neighbour_plane(agent(k), agent(j)))
+                .collect();
+            let (velocity, max_speed) = (safe[k].as_dvec2(), intent.max_speed.into());
+            assert!(
+                scalar::worst_violation(&walls, velocity) < 1e-3
+                    && velocity.length() < max_speed + 1e-3
+            );
+            let all = [&walls[..], &others].concat();
+            if let Some(expected) =
+                scalar::nearest_allowed(&all, intent.preferred.as_dvec2(), max_speed)
+            {
+                assert!(
+                    velocity.distance(expected) < 2e-3,
+                    "seed {seed}, agent {k}: {velocity} {expected}"
+                );
+                free += 1;
+            } else {
+                let least = scalar::least_violation(&walls, &others, max_speed);
+                assert!(
+                    scalar::worst_violation(&others, velocity) < least + 2e-3,
+                    "seed {seed}, agent {k}"
+                );
+                cornered += 1;
+            }
+        }
+    }
+    assert!(free > 300 && cornered > 300, "both programs are tried: {free}, {cornered}");
+}
+
+#[test]
+fn neither_the_vector_width_nor_the_step_before_changes_a_bit() {
+    let mut used = Avoidance::default();
+    for seed in 0..6 {
+        let throng = throng(seed, 1500, 30.0 + 10.0 * seed as f64);
+        let bits = |avoidance: &mut Avoidance| format!("{:?}", avoid(&throng, avoidance));
+        let expected = bits(&mut used);
+        for lanes in [Lanes::Widest, Lanes::Eight, Lanes::Four] {
+            let mut fresh = Avoidance::default();
+            fresh.set_lanes(lanes);
+            assert!(bits(&mut fresh) == expected, "seed {seed}, {lanes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_crush_that_ignores_orca_still_does_not_overlap() {
+    let Throng { mut bodies, mut intents, .. } = throng(0, 225, 1.0);
+    for (k, (body, intent)) in bodies.iter_mut().zip(&mut intents).enumerate() {
+        body.position = Vec2::new((k % 15) as f32 - 7.1, (k / 15) as f32 - 7.3) * 0.7;
+        intent.walls = (0, 0);
+    }
+    let (mut avoidance, mut velocities) = (Avoidance::default(), Vec::new());
+    for _ in 0..200 {
+        avoidance.find_neighbours(&bodies);
+        avoidance.avoid(&intents, &[], DT, &mut velocities);
+        velocities = bodies.iter().map(|body| -body.position.normalize_or_zero() * 1.5).collect();
+        avoidance.separate(&bodies, &intents, &[], DT, &mut velocities);
+        bodies.iter_mut().zip(&velocities).for_each(|(body, &v)| body.position += v * DT);
+        for (k, body) in bodies.iter().enumerate() {
+            assert!(bodies[..k].iter().all(|other| scalar::gap(body, other) > -0.006));
+        }
+    }
+    assert!(bodies.iter().all(|body| body.position.length() < 6.2), "it does close up");
+}
