@@ -1,0 +1,180 @@
+//! The agents, as columns. A row is an agent's index in them; rows keep the order of the ids.
+
+use muster_geom::{DVec2, dvec2};
+use muster_nav::internal::{MeshId, Place};
+use muster_nav::{Body, Terrain};
+
+use crate::routing::Way;
+use crate::task::Task;
+use crate::{Error, Event, EventKind, GroupId, Invalid, Settings};
+
+/// Names an agent of one world. No id is used twice, so a stale one is always noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId(u64);
+
+impl AgentId {
+    /// Agents are numbered from 0, in the order in which they were added.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
+/// Which animation suits an agent's speed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum Gait {
+    /// At rest.
+    #[default]
+    Stand,
+    /// Walking.
+    Walk,
+    /// Running.
+    Run,
+}
+
+impl Gait {
+    /// Its name in exports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stand => "stand",
+            Self::Walk => "walk",
+            Self::Run => "run",
+        }
+    }
+}
+
+/// An agent's settings, with the defaults filled in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    pub radius: f64,
+    pub height: f64,
+    pub speed: f64,
+    pub max_speed: f64,
+    pub acceleration: f64,
+    pub turn_rate: f64,
+    pub give: f32,
+    pub mesh: MeshId,
+}
+
+impl Traits {
+    pub fn new(settings: &Settings, terrain: &mut Terrain) -> Result<Self, Invalid> {
+        let (radius, height) = (settings.radius_or_usual(), settings.height_or_usual());
+        let speed = settings.speed_or_usual();
+        let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
+        Ok(Self {
+            radius,
+            height,
+            speed,
+            max_speed: settings.max_speed.unwrap_or(1.6 * speed),
+            acceleration: settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
+            turn_rate: settings.turn_rate.unwrap_or(360.0),
+            give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
+            mesh: terrain.mesh_id(Body::new(radius, height)?),
+        })
+    }
+
+    /// The speed from which it stops gently within `distance`.
+    pub fn approach_speed(&self, distance: f64) -> f64 {
+        (self.acceleration * distance).sqrt().min(4.0 * distance)
+    }
+}
+
+/// Where an agent stands on its mesh.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Footing {
+    /// None while it is off the mesh.
+    pub place: Option<Place>,
+    /// How far it can still go before a wall could matter, in metres.
+    pub room: f64,
+    /// It stands, and wanted nothing else in the last step.
+    pub is_resting: bool,
+}
+
+macro_rules! columns {
+    ($($(#[$doc:meta])* $column:ident: $type:ty,)*) => {
+        #[derive(Clone, Debug, Default)]
+        pub(crate) struct Agents {
+            $($(#[$doc])* pub $column: Vec<$type>,)*
+            next_id: u64,
+        }
+
+        /// One agent's entry in each column.
+        pub(crate) struct Row {
+            $(pub $column: $type,)*
+        }
+
+        impl Agents {
+            pub fn push(&mut self, row: Row) {
+                $(self.$column.push(row.$column);)*
+            }
+
+            /// Removes the rows, which are sorted, and keeps the order of the rest.
+            pub fn remove(&mut self, rows: &[usize]) {
+                $(remove_sorted(&mut self.$column, rows);)*
+            }
+        }
+    };
+}
+
+columns! {
+    id: AgentId,
+    group: GroupId,
+    position: [f64; 3],
+    velocity: [f64; 3],
+    /// In degrees.
+    heading: f64,
+    gait: Gait,
+    phase: f64,
+    traits: Traits,
+    footing: Footing,
+    task: Task,
+    way: Way,
+}
+
+fn remove_sorted<T>(column: &mut Vec<T>, rows: &[usize]) {
+    let (mut doomed, mut row) = (rows.iter().peekable(), 0..);
+    column.retain(|_| doomed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
+}
+
+impl Agents {
+    pub fn len(&self) -> usize {
+        self.id.len()
+    }
+
+    pub fn new_id(&mut self) -> AgentId {
+        self.next_id += 1;
+        AgentId(self.next_id - 1)
+    }
+
+    pub fn row_of(&self, id: AgentId) -> Result<usize, Error> {
+        self.id.binary_search(&id).map_err(|_| Error::StaleAgent(id))
+    }
+
+    #[inline]
+    pub fn point(&self, row: usize) -> DVec2 {
+        dvec2(self.position[row][0], self.position[row][1])
+    }
+
+    #[inline]
+    pub fn motion(&self, row: usize) -> DVec2 {
+        dvec2(self.velocity[row][0], self.velocity[row][1])
+    }
+
+    pub fn assign(&mut self, row: usize, task: Task) {
+        self.task[row] = task;
+        self.way[row].forget();
+        self.footing[row].is_resting = false;
+    }
+
+    /// Finds the agent on its mesh anew, after a jump or a change of the mesh.
+    pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
+        let place = terrain.current(self.traits[row].mesh).locate(self.point(row));
+        self.footing[row] = Footing { place, ..Footing::default() };
+        self.way[row].forget();
+    }
+
+    pub fn event(&self, row: usize, kind: EventKind) -> Event {
+        Event { kind, agent: self.id[row], group: self.group[row], at: self.position[row].into() }
+    }
+}

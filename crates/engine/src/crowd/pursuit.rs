@@ -1,0 +1,60 @@
+//! Keeping up with something that moves: another agent, or a track.
+
+use muster_geom::{DVec2, dvec2};
+
+use super::manners;
+use crate::AgentId;
+use crate::step::Steering;
+
+/// Nearer than this to where it should be, in metres, an agent stands.
+const CLOSE_ENOUGH: f64 = 0.01;
+
+pub(super) fn follow(
+    steering: &mut Steering<'_>,
+    row: usize,
+    leader: AgentId,
+    distance: f64,
+) -> DVec2 {
+    let Ok(leader) = steering.agents.row_of(leader) else { return DVec2::ZERO };
+    let Some(aim) = steering.aim(row, steering.agents.point(leader), false) else {
+        return DVec2::ZERO;
+    };
+    let agents = &*steering.agents;
+    let (traits, point) = (&agents.traits[row], agents.point(row));
+    let nearest = distance.max(1.2 * (traits.radius + agents.traits[leader].radius));
+    let lag = agents.way[row].distance_from(point) + agents.way[row].shortfall() - nearest;
+    let ahead = (aim - point).normalize_or_zero();
+    let receding = agents.motion(leader).dot(ahead).max(0.0);
+    let closing = if lag > 0.0 { traits.approach_speed(lag) } else { 2.0 * lag };
+    let speed = (receding + closing).min(traits.speed.max(1.3 * receding));
+    let speed = speed.min(traits.approach_speed(agents.way[row].distance_from(point)));
+    if speed < 4.0 * CLOSE_ENOUGH { manners::make_way(steering, row) } else { ahead * speed }
+}
+
+pub(super) fn track(
+    steering: &mut Steering<'_>,
+    row: usize,
+    keys: &[[f64; 3]],
+    offset: DVec2,
+) -> DVec2 {
+    let traits = steering.agents.traits[row];
+    // Looking ahead by half the time that a stop takes rounds each bend evenly about its key.
+    let preview = steering.dt.max(traits.speed / traits.acceleration / 2.0);
+    let [now, soon] = [0.0, preview].map(|later| on_track(keys, steering.time + later) + offset);
+    let Some(aim) = steering.aim(row, now, false) else { return DVec2::ZERO };
+    let (way, point) = (&steering.agents.way[row], steering.agents.point(row));
+    let lag = way.distance_from(point);
+    if lag < CLOSE_ENOUGH && now == soon {
+        return DVec2::ZERO;
+    }
+    let catching_up = (aim - point).normalize_or_zero() * traits.approach_speed(lag);
+    if way.is_straight() { catching_up + (soon - now) / preview } else { catching_up }
+}
+
+fn on_track(keys: &[[f64; 3]], time: f64) -> DVec2 {
+    let next = keys.partition_point(|key| key[0] <= time);
+    let ([start, x0, y0], [end, x1, y1]) =
+        (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
+    let share = if end > start { (time - start) / (end - start) } else { 0.0 };
+    dvec2(x0, y0) + dvec2(x1 - x0, y1 - y0) * share
+}

@@ -1,0 +1,19 @@
+use crate::{AgentId, GroupId, Invalid, ObstacleId};
+
+/// Why the world refused a call. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value cannot be used.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// The agent has left or was removed.
+    #[error("agent {} is no longer in the world; take its id from `World::ids`", .0.number())]
+    StaleAgent(AgentId),
+    /// The group was removed.
+    #[error("group {} is no longer in the world; take its id from `World::groups`", .0.number())]
+    StaleGroup(GroupId),
+    /// The obstacle was removed.
+    #[error("the obstacle is no longer in the world; take its id from `World::obstacles`")]
+    StaleObstacle(ObstacleId),
+}

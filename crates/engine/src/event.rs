@@ -1,0 +1,27 @@
+use crate::{AgentId, GroupId, Point};
+
+/// Something that happened to an agent during a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// To whom.
+    pub agent: AgentId,
+    /// The agent's group.
+    pub group: GroupId,
+    /// Where the agent was.
+    pub at: Point,
+}
+
+/// What an [`Event`] tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It has reached its goal, its place in the crowd round the goal, or its slot.
+    Arrived,
+    /// No way leads to its goal. It goes as near as it can, and on from there if a way opens.
+    Blocked,
+    /// It has reached its exit and is gone from the world.
+    Left,
+}

@@ -1,0 +1,157 @@
+//! How a formation's members steer.
+
+use muster_geom::{DVec2, plane};
+
+use super::{Formation, field, lloyd};
+use crate::groups::GroupState;
+use crate::step::{Steering, Wish};
+use crate::task::Task;
+use crate::{EventKind, Recovery, knob};
+
+/// Within this many spacings of its slot, a member stands.
+const DRESSED: f64 = 0.005;
+/// Within this many spacings of its slot, a member is in place.
+const IN_PLACE: f64 = 0.05;
+/// If no one has moved for this many seconds, the shape is as good as it will get.
+const STUCK: f64 = 2.0;
+
+pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
+    let Some(formation) = group.formation.as_mut().filter(|formation| !formation.is_dismissed)
+    else {
+        return;
+    };
+    let (members, settings) = (&group.members, &group.settings);
+    let in_ranks =
+        |steering: &Steering<'_>, row: usize| matches!(steering.agents.task[row], Task::Ranks);
+    let (now, next) = (formation.pose.placer(), formation.next_pose.placer());
+    for ((error, &slot), &row) in formation.errors.iter_mut().zip(&formation.slots).zip(members) {
+        *error = if in_ranks(steering, row) {
+            steering.agents.point(row) - now(slot)
+        } else {
+            DVec2::ZERO
+        };
+    }
+    formation.springs.pull(&formation.errors, formation.spacing, settings.stiffness.unwrap_or(1.0));
+    let facing = Some(formation.pose.heading.to_degrees());
+    let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
+    let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
+    for (member, &row) in members.iter().enumerate() {
+        if !in_ranks(steering, row) {
+            continue;
+        }
+        let slot = formation.slots[member];
+        let marching = (next(slot) - now(slot)) / steering.dt;
+        let recovery = settings.recovery.unwrap_or_default();
+        let velocity = formation.follow_slot(steering, member, row, marching, recovery);
+        steering.wishes[row] = Wish { velocity, facing };
+    }
+    if let Some((goal, distance)) = exit {
+        formation.file_out(steering, members, goal, distance);
+    }
+    formation.take_stock(steering, members);
+}
+
+impl Formation {
+    fn follow_slot(
+        &self,
+        steering: &mut Steering<'_>,
+        member: usize,
+        row: usize,
+        marching: DVec2,
+        recovery: Recovery,
+    ) -> DVec2 {
+        let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
+        let mut to_slot = -self.errors[member];
+        let wall = steering.walls(row).first();
+        let is_astray = to_slot.length() > knob("ASTRAY", 1.0) * self.spacing;
+        let mut side = marching + to_slot * knob("SIDEG", 0.0);
+        if is_astray || wall.is_some() {
+            let lookahead = marching * knob("AHEAD", 1.5);
+            if let Some(aim) = steering.aim(row, point + to_slot + lookahead, false) {
+                let way = &steering.agents.way[row];
+                if !way.is_straight() {
+                    side = aim - point;
+                    if is_astray || marching == DVec2::ZERO {
+                        return (aim - point).normalize_or_zero()
+                            * traits.speed.max(1.3 * marching.length());
+                    }
+                } else if marching == DVec2::ZERO {
+                    to_slot = way.end() - point;
+                }
+            }
+        } else {
+            steering.agents.way[row].forget();
+        }
+        if marching == DVec2::ZERO && to_slot.length() < DRESSED * self.spacing {
+            return DVec2::ZERO;
+        }
+        let agents = &*steering.agents;
+        let disorder = plane::ease(to_slot.length() / (knob("BLEND", 0.25) * self.spacing));
+        let mut correction = to_slot;
+        if recovery == Recovery::Lloyd && to_slot.length() > IN_PLACE * self.spacing {
+            let others = steering.avoidance.neighbours(row).map(|other| agents.point(other));
+            correction = to_slot.lerp(lloyd::step(point, to_slot, self.spacing, others), disorder);
+        }
+        let gain = if marching == DVec2::ZERO { knob("GAIN", 3.5) } else { knob("MGAIN", 1.5) };
+        let braking = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
+        let mut velocity = marching + plane::cap(correction * gain, braking);
+        velocity += plane::cap(self.springs.pulls[member], traits.speed)
+            * if marching == DVec2::ZERO { knob("STSPR", 0.0) } else { 1.0 };
+        if let Some(wall) = wall {
+            velocity += field::push(wall, marching, side, knob("RANGE", 1.0));
+        }
+        velocity
+    }
+
+    /// Members leave as they come near the exit. Once the march is over, the rest walk up to it.
+    fn file_out(
+        &mut self,
+        steering: &mut Steering<'_>,
+        members: &[usize],
+        goal: DVec2,
+        distance: f64,
+    ) {
+        let front = self.extent.max.x.max(0.0) + self.spacing;
+        if self.march.is_some() && self.pose.centre.distance(goal) > distance + front
+            || self.is_blocked
+        {
+            return;
+        }
+        let errand = crate::task::Errand {
+            via: Vec::new(),
+            facing: None,
+            leave: Some(distance),
+            gathering: self.spacing,
+            throng: 0.0,
+        };
+        let errand = std::sync::Arc::new(errand);
+        for &row in members {
+            if matches!(steering.agents.task[row], Task::Ranks) {
+                steering.agents.assign(row, Task::Go(crate::task::Trip::new(errand.clone(), goal)));
+            }
+        }
+        self.dismiss();
+    }
+
+    /// Slows the march for those who lag, and notices when the shape stands.
+    fn take_stock(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
+        let lag = self.errors.iter().map(|error| error.length()).sum::<f64>()
+            / self.errors.len().max(1) as f64;
+        self.bearable_pace = (1.5 - lag / self.spacing).clamp(0.25, 1.0);
+        if self.march.is_some() || self.is_formed {
+            return;
+        }
+        let agents = &*steering.agents;
+        let is_still = |&row: &usize| {
+            agents.motion(row).length() < 0.1 * agents.traits[row].speed
+                || !matches!(agents.task[row], Task::Ranks)
+        };
+        self.still_for =
+            if members.iter().all(is_still) { self.still_for + steering.dt } else { 0.0 };
+        self.is_formed = self.still_for > STUCK
+            || self.errors.iter().all(|error| error.length() < IN_PLACE * self.spacing);
+        if self.is_formed && !self.is_blocked && self.destination.take().is_some() {
+            members.iter().for_each(|&row| steering.report(row, EventKind::Arrived));
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The groups of a world.
+
+use crate::formation::Formation;
+use crate::{Error, Kind, Settings};
+
+/// Names a group of one world. No id is used twice, so a stale one is always noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GroupId(u32);
+
+impl GroupId {
+    /// Groups are numbered from 0, in the order in which they were added.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GroupState {
+    pub id: GroupId,
+    pub kind: Kind,
+    pub settings: Settings,
+    /// Where a new member faces, in degrees.
+    pub facing: f64,
+    /// Rows, in rising order.
+    pub members: Vec<usize>,
+    pub formation: Option<Formation>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups {
+    /// In the order of their ids.
+    pub all: Vec<GroupState>,
+    next_id: u32,
+}
+
+impl Groups {
+    pub fn upcoming_id(&self) -> GroupId {
+        GroupId(self.next_id)
+    }
+
+    pub fn push(&mut self, group: GroupState) {
+        self.next_id += 1;
+        self.all.push(group);
+    }
+
+    pub fn index_of(&self, id: GroupId) -> Result<usize, Error> {
+        self.all.binary_search_by_key(&id, |group| group.id).map_err(|_| Error::StaleGroup(id))
+    }
+
+    pub fn get(&self, id: GroupId) -> Result<&GroupState, Error> {
+        Ok(&self.all[self.index_of(id)?])
+    }
+
+    /// Drops the members in these sorted rows, and follows the rest to their new rows.
+    pub fn forget_rows(&mut self, rows: &[usize]) {
+        for group in &mut self.all {
+            let before = group.members.len();
+            group.members.retain_mut(|row| rows.binary_search(row).map_err(|k| *row -= k).is_err());
+            if let Some(formation) =
+                group.formation.as_mut().filter(|_| group.members.len() < before)
+            {
+                formation.reshape(group.members.len(), &group.settings);
+            }
+        }
+    }
+}

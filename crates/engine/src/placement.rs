@@ -1,0 +1,138 @@
+//! Where a new group's members start.
+
+use std::collections::HashMap;
+
+use muster_geom::{Area, Bounds, DVec2, Invalid, Random, dvec2, plane};
+use muster_nav::Mesh;
+
+/// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
+const GAPS: [f64; 2] = [0.7, 0.05];
+const MISSES_BEFORE_GIVING_UP: usize = 400;
+/// Bounds the lattice that is laid over an area which holds too few.
+const MOST_LATTICE_POINTS: f64 = 2e7;
+/// The share of the ground that a crowd covers when it starts round a point.
+const LOOSE_COVER: f64 = 0.25;
+
+/// Bodies that stand already, seen by a new one of a given radius.
+#[derive(Clone)]
+pub(crate) struct Taken {
+    radius: f64,
+    /// Only looked up, never iterated.
+    cells: HashMap<[i64; 2], Vec<(DVec2, f64)>>,
+    giants: Vec<(DVec2, f64)>,
+}
+
+impl Taken {
+    pub fn new(radius: f64) -> Self {
+        Self { radius, cells: HashMap::new(), giants: Vec::new() }
+    }
+
+    pub fn add(&mut self, centre: DVec2, radius: f64) {
+        if radius > 2.0 * self.radius {
+            self.giants.push((centre, radius));
+        } else {
+            self.cells.entry(self.cell(centre)).or_default().push((centre, radius));
+        }
+    }
+
+    /// The least gap that a body here would leave; any that is wider than its radius may be missed.
+    pub fn gap(&self, point: DVec2) -> f64 {
+        let [x, y] = self.cell(point);
+        let near = (0..9).filter_map(|k| self.cells.get(&[x + k % 3 - 1, y + k / 3 - 1])).flatten();
+        let gap = |(centre, radius): &(DVec2, f64)| centre.distance(point) - radius - self.radius;
+        near.chain(&self.giants).map(gap).fold(f64::INFINITY, f64::min)
+    }
+
+    fn cell(&self, point: DVec2) -> [i64; 2] {
+        (point / (4.0 * self.radius)).floor().to_array().map(|index| index as i64)
+    }
+}
+
+/// Finds free spots for a group.
+pub(crate) struct Scatter<'a> {
+    pub count: usize,
+    pub mesh: &'a Mesh,
+    pub taken: Taken,
+    pub random: Random,
+}
+
+impl Scatter<'_> {
+    /// At random where there is room for that, and on a lattice where there is not.
+    pub fn in_area(&mut self, area: &Area) -> Result<Vec<DVec2>, Invalid> {
+        let ring = area.ring();
+        let bounds = Bounds::of(ring.iter().copied());
+        let is_inside = |point: DVec2| match area.as_circle() {
+            Some((centre, radius)) => centre.distance(point) <= radius,
+            None => plane::encloses(&ring, point),
+        };
+        let scattered = GAPS.iter().find_map(|gap| self.at_random(bounds, is_inside, *gap));
+        let spots = scattered.unwrap_or_else(|| self.on_lattice(bounds, is_inside));
+        if spots.len() < self.count {
+            let cause =
+                format!("the area has free room for {} of the {} members", spots.len(), self.count);
+            let remedy = "lower `count`, or enlarge the area, or move it onto open ground";
+            return Err(Invalid::new("area", cause, remedy));
+        }
+        Ok(spots)
+    }
+
+    /// In a disc that grows until they fit.
+    pub fn round(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
+        if self.count == 1 && self.taken.gap(centre) >= 0.0 {
+            return Ok(vec![centre]);
+        }
+        let radius = self.taken.radius * (self.count as f64 / LOOSE_COVER).sqrt();
+        let mut discs =
+            [1.0, 1.5, 2.5, 4.0, 8.0].into_iter().map(|k| Area::circle(centre, k * radius));
+        discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| {
+            let cause = format!("there is no free room for {} members round {centre}", self.count);
+            Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")
+        })
+    }
+
+    fn at_random(
+        &mut self,
+        bounds: Bounds,
+        is_inside: impl Fn(DVec2) -> bool,
+        gap: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (mut taken, mut spots) = (self.taken.clone(), Vec::new());
+        let (mut crowded, mut outside) = (0, 0);
+        while spots.len() < self.count {
+            let spot = self.random.inside(bounds);
+            if !is_inside(spot) || !self.mesh.contains(spot) {
+                outside += 1;
+            } else if taken.gap(spot) < gap * taken.radius {
+                crowded += 1;
+            } else {
+                taken.add(spot, taken.radius);
+                spots.push(spot);
+                (crowded, outside) = (0, 0);
+            }
+            if crowded > MISSES_BEFORE_GIVING_UP || outside > 100 * MISSES_BEFORE_GIVING_UP {
+                return None;
+            }
+        }
+        Some(spots)
+    }
+
+    fn on_lattice(&mut self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
+        let coarsest = (bounds.size().element_product() / MOST_LATTICE_POINTS).sqrt();
+        let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.taken.radius);
+        let [columns, rows] = (bounds.size() / pitch).ceil().to_array().map(|n| n as u32);
+        let spot = |column: u32, row: u32| {
+            let stagger = f64::from(row % 2) / 2.0;
+            bounds.min + 1e-6 + dvec2(f64::from(column) + stagger, row.into()) * pitch
+        };
+        let mut spots: Vec<DVec2> = (0..rows)
+            .flat_map(|row| (0..columns).map(move |column| spot(column, row)))
+            .filter(|&spot| {
+                is_inside(spot) && self.mesh.contains(spot) && self.taken.gap(spot) >= 0.0
+            })
+            .collect();
+        while spots.len() > self.count {
+            spots.swap_remove(self.random.below(spots.len()));
+        }
+        spots
+    }
+}

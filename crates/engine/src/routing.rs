@@ -1,0 +1,187 @@
+//! Each agent's way to its goal, and the searches that agents share.
+
+use muster_geom::{DVec2, Random, plane};
+use muster_nav::Mesh;
+use muster_nav::internal::{Corner, MeshId, Place, Region, SharedSearch};
+
+/// The searches that are kept for the next who asks.
+const KEPT_SEARCHES: usize = 32;
+/// The searches for one agent alone that a step may start. Others wait their turn.
+const OWN_SEARCHES_PER_STEP: u32 = 64;
+/// An agent checks its way once in this many steps.
+const STEPS_PER_REVIEW: u64 = 8;
+/// One who shares a search asks it again after this many checks: the crowd may have carried it to
+/// where another way is shorter.
+const REVIEWS_PER_PLAN: u64 = 8;
+/// Each rounds corners at a distance of its own, between these numbers of radii.
+const BERTH: [f64; 2] = [0.7, 4.0];
+
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    /// At the corner.
+    tight: DVec2,
+    /// At the agent's berth from it.
+    wide: DVec2,
+    /// From the corner to the way's end.
+    distance: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Way {
+    /// The next turn is the last.
+    turns: Vec<Turn>,
+    /// The goal for which it was planned, if it has been.
+    goal: Option<DVec2>,
+    /// The reachable point nearest to the goal.
+    end: DVec2,
+    aim: DVec2,
+}
+
+impl Way {
+    pub fn forget(&mut self) {
+        self.turns.clear();
+        self.goal = None;
+    }
+
+    pub fn is_straight(&self) -> bool {
+        self.turns.is_empty()
+    }
+
+    /// How far the way ends from its goal.
+    pub fn shortfall(&self) -> f64 {
+        self.goal.map_or(0.0, |goal| goal.distance(self.end))
+    }
+
+    pub fn end(&self) -> DVec2 {
+        self.end
+    }
+
+    pub fn distance_from(&self, point: DVec2) -> f64 {
+        match self.turns.last() {
+            Some(turn) => point.distance(turn.tight) + turn.distance,
+            None => point.distance(self.end),
+        }
+    }
+
+    /// Its turns and its end, if it has been planned.
+    pub fn points(&self) -> impl Iterator<Item = DVec2> {
+        self.turns.iter().rev().map(|turn| turn.tight).chain(self.goal.map(|_| self.end))
+    }
+
+    /// Drops the turns that are behind, and tells whether the next is still in sight.
+    fn advance(&mut self, mesh: &Mesh, place: Place) -> bool {
+        let sees = |point| mesh.look(place, point).is_clear;
+        while let Some((_, later)) = self.turns.split_last() {
+            if !sees(later.last().map_or(self.end, |turn| turn.tight)) {
+                break;
+            }
+            self.turns.pop();
+        }
+        let [wide, tight] = self.turns.last().map_or([self.end; 2], |turn| [turn.wide, turn.tight]);
+        let is_wide_open = sees(wide);
+        self.aim = if is_wide_open { wide } else { tight };
+        is_wide_open || sees(tight)
+    }
+}
+
+/// Who asks the way.
+pub(crate) struct Walker<'a> {
+    pub id: u64,
+    pub radius: f64,
+    pub place: Place,
+    pub mesh: &'a Mesh,
+    pub mesh_id: MeshId,
+    /// Whether others have the same goal.
+    pub has_company: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Kept {
+    key: (MeshId, Region, DVec2),
+    end: DVec2,
+    search: SharedSearch,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Router {
+    /// The most recently used is the last.
+    kept: Vec<Kept>,
+    step: u64,
+    own_searches: u32,
+}
+
+impl Router {
+    pub fn start_step(&mut self, step: u64) {
+        (self.step, self.own_searches) = (step, 0);
+    }
+
+    pub fn forget_searches(&mut self) {
+        self.kept.clear();
+    }
+
+    /// The point to walk towards now; none while the walker waits for a search. The goal may move.
+    #[inline]
+    pub fn aim(&mut self, way: &mut Way, walker: &Walker<'_>, goal: DVec2) -> Option<DVec2> {
+        let turn = self.step + walker.id;
+        let is_at_turn = !way.is_straight() && walker.place.point.distance(way.aim) < walker.radius;
+        if way.goal.is_none() || turn.is_multiple_of(STEPS_PER_REVIEW) || is_at_turn {
+            let is_due =
+                walker.has_company && turn.is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN);
+            self.review(way, walker, goal, is_due);
+        }
+        if way.is_straight() && way.goal == Some(way.end) {
+            (way.goal, way.end, way.aim) = (Some(goal), goal, goal);
+        }
+        way.goal.map(|_| way.aim)
+    }
+
+    fn review(&mut self, way: &mut Way, walker: &Walker<'_>, goal: DVec2, is_due: bool) {
+        let slack = 0.1 * way.distance_from(walker.place.point);
+        let still_serves = way.goal.is_some_and(|planned| planned.distance(goal) <= slack);
+        if still_serves && (way.is_straight() || !is_due) && way.advance(walker.mesh, walker.place)
+        {
+            return;
+        }
+        if walker.mesh.look(walker.place, goal).is_clear {
+            way.turns.clear();
+            (way.goal, way.end, way.aim) = (Some(goal), goal, goal);
+        } else if walker.has_company || self.own_searches < OWN_SEARCHES_PER_STEP {
+            self.own_searches += u32::from(!walker.has_company);
+            self.plan(way, walker, goal);
+            way.advance(walker.mesh, walker.place);
+        }
+    }
+
+    fn plan(&mut self, way: &mut Way, walker: &Walker<'_>, goal: DVec2) {
+        let Walker { mesh, place, .. } = *walker;
+        let key = (walker.mesh_id, mesh.region(place), goal);
+        let known = self.kept.iter().rposition(|kept| kept.key == key);
+        let mut kept = known.map(|index| self.kept.remove(index)).unwrap_or_else(|| {
+            let end = mesh.nearest_place(goal, Some(key.1)).unwrap_or(place);
+            Kept { key, end: end.point, search: SharedSearch::new(mesh, end, place.point) }
+        });
+        let berth = walker.radius * Random::keyed(&[walker.id]).between(BERTH[0], BERTH[1]);
+        way.turns.clear();
+        let corners = kept.search.corners(mesh, place).into_iter().flatten();
+        way.turns.extend(corners.map(|corner| turn_round(corner, berth, mesh)));
+        way.turns.reverse();
+        (way.goal, way.end) = (Some(goal), kept.end);
+        // One agent's own search must not push out those that many use.
+        let is_full = self.kept.len() >= KEPT_SEARCHES;
+        if is_full && walker.has_company {
+            self.kept.remove(0);
+        }
+        if !is_full || walker.has_company {
+            self.kept.push(kept);
+        }
+    }
+}
+
+fn turn_round(corner: Corner, berth: f64, mesh: &Mesh) -> Turn {
+    let beside = corner.place(mesh);
+    let across =
+        mesh.look(beside, corner.point + corner.outward * 2.0 * berth).end.point - corner.point;
+    let (tight, wide) =
+        (corner.point + plane::cap(across / 2.0, 1e-3), corner.point + across / 2.0);
+    Turn { tight, wide, distance: corner.distance }
+}

@@ -1,0 +1,30 @@
+//! The stage that turns wishes into safe velocities.
+
+use muster_avoid::Intent;
+use muster_geom::{DVec2, plane};
+
+use crate::{World, knob};
+
+pub(super) fn choose_velocities(world: &mut World, dt: f64) {
+    let World { agents, scratch, .. } = world;
+    for (row, (intent, wish)) in scratch.intents.iter_mut().zip(&scratch.wishes).enumerate() {
+        let (traits, velocity) = (&agents.traits[row], agents.motion(row));
+        // One who rested has not looked round in this step, so it sets off in the next.
+        let preferred = if agents.footing[row].is_resting { DVec2::ZERO } else { wish.velocity };
+        let pace = (velocity.length() / traits.speed).min(1.0);
+        *intent = Intent {
+            velocity: (velocity + (preferred - velocity) * knob("INTENT", 0.2)).as_vec2(),
+            preferred: preferred.as_vec2(),
+            max_speed: traits.max_speed as f32,
+            padded_radius: (traits.radius * (1.0 + knob("PAD", 0.2) * pace)) as f32,
+            give: traits.give,
+            horizon: knob("HOR", 1.0).max(2.0 * traits.speed / traits.acceleration) as f32,
+            walls: intent.walls,
+        };
+    }
+    scratch.avoidance.avoid(&scratch.intents, &scratch.walls, dt as f32, &mut scratch.velocities);
+    for (row, safe) in scratch.velocities.iter_mut().enumerate() {
+        let (before, most) = (agents.motion(row), agents.traits[row].acceleration * dt);
+        *safe = (before + plane::cap(safe.as_dvec2() - before, most)).as_vec2();
+    }
+}

@@ -1,0 +1,139 @@
+use muster_geom::{Area, Invalid, Point, check};
+use serde::{Deserialize, Serialize};
+
+use super::{Settings, Shape};
+
+/// How a group's members move together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Each finds its own way.
+    Crowd,
+    /// They keep a shape.
+    Formation,
+}
+
+impl Kind {
+    /// Refuses a key that only a formation has, if it is given for another kind.
+    pub(crate) fn allows_drill(self, key: &str, is_given: bool) -> Result<(), Invalid> {
+        if is_given && self != Self::Formation {
+            let cause = format!("only a formation has `{key}`");
+            return Err(Invalid::new(key, cause, "remove it, or set `kind = \"formation\"`"));
+        }
+        Ok(())
+    }
+}
+
+/// A group to be added to a world: who they are and where they start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    pub(crate) kind: Kind,
+    pub(crate) count: Option<usize>,
+    pub(crate) positions: Option<Vec<Point>>,
+    pub(crate) area: Option<Area>,
+    pub(crate) at: Option<Point>,
+    #[serde(default)]
+    pub(crate) facing: f64,
+    pub(crate) shape: Option<Shape>,
+    #[serde(flatten)]
+    pub(crate) settings: Settings,
+}
+
+impl Group {
+    #[doc(hidden)]
+    pub const KEYS: &[&str] = &["kind", "count", "positions", "area", "at", "facing", "shape"];
+
+    /// A crowd. Until it is given a `count` or `positions`, it is empty.
+    pub fn crowd() -> Self {
+        Self {
+            kind: Kind::Crowd,
+            count: None,
+            positions: None,
+            area: None,
+            at: None,
+            facing: 0.0,
+            shape: None,
+            settings: Settings::new(),
+        }
+    }
+
+    /// A formation of this shape.
+    pub fn formation(shape: Shape) -> Self {
+        Self { kind: Kind::Formation, shape: Some(shape), ..Self::crowd() }
+    }
+
+    /// The number of members.
+    #[must_use]
+    pub fn count(self, count: usize) -> Self {
+        Self { count: Some(count), ..self }
+    }
+
+    /// One member starts at each of these points.
+    #[must_use]
+    pub fn positions(self, points: impl IntoIterator<Item = impl Into<Point>>) -> Self {
+        Self { positions: Some(super::points(points)), ..self }
+    }
+
+    /// The members start at random in this area, clear of obstacles and of everyone else.
+    #[must_use]
+    pub fn area(self, area: Area) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    /// The group's centre. Without `positions` or an `area` it starts there: a formation in shape,
+    /// a crowd standing round it.
+    #[must_use]
+    pub fn at(self, centre: impl Into<Point>) -> Self {
+        Self { at: Some(centre.into()), ..self }
+    }
+
+    /// Where it faces at the start, in degrees anticlockwise from +x.
+    #[must_use]
+    pub fn facing(self, facing: f64) -> Self {
+        Self { facing, ..self }
+    }
+
+    /// Its size, speed and manners.
+    #[must_use]
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings: self.settings.updated(&settings), ..self }
+    }
+
+    /// How many members it starts with.
+    pub fn size(&self) -> usize {
+        let listed = self.positions.as_ref().map(Vec::len);
+        self.count.or(listed).or(self.shape.as_ref().and_then(Shape::capacity)).unwrap_or(0)
+    }
+
+    pub(crate) fn check(&self, room: usize) -> Result<(), Invalid> {
+        let count = self.size();
+        check::number("count", count as f64, 0.0..=room as f64, "")?;
+        check::angle("facing", self.facing)?;
+        self.settings.check(self.kind)?;
+        self.kind.allows_drill("shape", self.shape.is_some())?;
+        self.shape
+            .iter()
+            .try_for_each(|shape| shape.check(count, self.settings.radius_or_usual()))?;
+        self.at.iter().try_for_each(|&at| check::point("at", at))?;
+        self.area.iter().try_for_each(Area::check).map_err(|fault| fault.within("area"))?;
+        match &self.positions {
+            Some(_) if self.area.is_some() => Err(Invalid::new(
+                "area",
+                "the group has both `positions` and an `area`",
+                "keep one",
+            )),
+            Some(points) if points.len() != count => {
+                let cause =
+                    format!("`count` is {count}, but {} positions are listed", points.len());
+                Err(Invalid::new("count", cause, "leave `count` out, or make them agree"))
+            }
+            Some(points) => check::points("positions", points),
+            None if count > 0 && self.area.is_none() && self.at.is_none() => {
+                let remedy = "give `at`, an `area` or `positions`";
+                Err(Invalid::new("count", "the group has no place to start", remedy))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+use muster_geom::{Invalid, Point, check};
+use serde::{Deserialize, Serialize};
+
+use super::Settings;
+use crate::AgentId;
+
+/// An order to go somewhere.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Go {
+    pub(crate) to: Option<Point>,
+    pub(crate) each: Option<Vec<Point>>,
+    #[serde(default)]
+    pub(crate) via: Vec<Point>,
+    pub(crate) facing: Option<f64>,
+    pub(crate) leave: Option<f64>,
+}
+
+impl Go {
+    /// A formation ends centred on the goal, and a crowd gathers round it.
+    pub fn to(goal: impl Into<Point>) -> Self {
+        Self { to: Some(goal.into()), ..Self::default() }
+    }
+
+    /// One goal for each who is ordered, in their order.
+    pub fn each(goals: impl IntoIterator<Item = impl Into<Point>>) -> Self {
+        Self { each: Some(super::points(goals)), ..Self::default() }
+    }
+
+    /// Pass these points first.
+    #[must_use]
+    pub fn via(self, points: impl IntoIterator<Item = impl Into<Point>>) -> Self {
+        Self { via: super::points(points), ..self }
+    }
+
+    /// Face this way at the end, in degrees anticlockwise from +x, and not the way that they came.
+    #[must_use]
+    pub fn facing(self, facing: f64) -> Self {
+        Self { facing: Some(facing), ..self }
+    }
+
+    /// Each leaves the world once it is this many metres from the goal.
+    #[must_use]
+    pub fn leave(self, distance: f64) -> Self {
+        Self { leave: Some(distance), ..self }
+    }
+
+    fn check(&self, count: usize) -> Result<(), Invalid> {
+        check::points("via", &self.via)?;
+        self.facing.map_or(Ok(()), |facing| check::angle("facing", facing))?;
+        self.leave
+            .map_or(Ok(()), |leave| check::number("leave", leave, 0.0..=check::FARTHEST, "m"))?;
+        match (self.to, &self.each) {
+            (Some(goal), None) => check::point("to", goal),
+            (None, Some(goals)) if goals.len() == count => check::points("each", goals),
+            (None, Some(goals)) => {
+                let cause = format!("`each` lists {} goals for {count} members", goals.len());
+                Err(Invalid::new("each", cause, "list one goal for each member"))
+            }
+            (None, None) => Err(Invalid::new("to", "`go` has no goal", "give `to` or `each`")),
+            (Some(_), Some(_)) => {
+                Err(Invalid::new("each", "`go` has both `to` and `each`", "keep one"))
+            }
+        }
+    }
+}
+
+/// What a group, a selection or one agent is told to do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Order(pub(crate) Verb);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verb {
+    Go(Go),
+    Track(Vec<[f64; 3]>),
+    Set(Settings),
+    Halt(bool),
+    #[serde(skip)]
+    Steer([f64; 2]),
+    #[serde(skip)]
+    Follow(AgentId, f64),
+}
+
+impl Order {
+    #[doc(hidden)]
+    pub const VERBS: &[&str] = &["go", "track", "set", "halt"];
+
+    /// Stop. A formation stands in shape where it is.
+    pub fn halt() -> Self {
+        Self(Verb::Halt(true))
+    }
+
+    /// Be at these points at these times of the world: each key is `[seconds, x, y]`. Several keep
+    /// their places about the track.
+    pub fn track(keys: impl IntoIterator<Item = [f64; 3]>) -> Self {
+        Self(Verb::Track(keys.into_iter().collect()))
+    }
+
+    /// Move at this velocity, in m/s, until told otherwise. Walls and others still count.
+    pub fn steer(velocity: [f64; 2]) -> Self {
+        Self(Verb::Steer(velocity))
+    }
+
+    /// Follow another agent, `distance` metres behind, until told otherwise or it is gone.
+    pub fn follow(leader: AgentId, distance: f64) -> Self {
+        Self(Verb::Follow(leader, distance))
+    }
+
+    /// Whether it replaces what they are doing, as every order but a change of [`Settings`] does.
+    pub fn interrupts(&self) -> bool {
+        !matches!(self.0, Verb::Set(_))
+    }
+
+    /// The order for a group that has lost members: `each` keeps the goals of those who remain.
+    #[doc(hidden)]
+    pub fn for_those(&self, remains: impl Fn(usize) -> bool) -> Self {
+        let mut order = self.clone();
+        if let Verb::Go(Go { each: Some(goals), .. }) = &mut order.0 {
+            let mut members = 0..;
+            goals.retain(|_| members.next().is_some_and(&remains));
+        }
+        order
+    }
+
+    pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
+        match &self.0 {
+            Verb::Go(go) => go.check(count).map_err(|fault| fault.within("go")),
+            Verb::Track(keys) => check_track(keys),
+            Verb::Halt(false) => Err(Invalid::new(
+                "halt",
+                "`halt = false` orders nothing",
+                "write `true`, or remove the order",
+            )),
+            Verb::Steer(velocity) => {
+                velocity.iter().try_for_each(|&v| check::number("velocity", v, -1e6..=1e6, "m/s"))
+            }
+            Verb::Follow(_, distance) => {
+                check::number("distance", *distance, 0.0..=check::FARTHEST, "m")
+            }
+            Verb::Set(_) | Verb::Halt(true) => Ok(()),
+        }
+    }
+}
+
+impl From<Go> for Order {
+    fn from(go: Go) -> Self {
+        Self(Verb::Go(go))
+    }
+}
+
+impl From<Settings> for Order {
+    fn from(settings: Settings) -> Self {
+        Self(Verb::Set(settings))
+    }
+}
+
+fn check_track(keys: &[[f64; 3]]) -> Result<(), Invalid> {
+    if keys.is_empty() {
+        return Err(Invalid::new(
+            "track",
+            "the track is empty",
+            "list at least one `[time, x, y]`",
+        ));
+    }
+    let mut before = f64::NEG_INFINITY;
+    for (index, &[time, x, y]) in keys.iter().enumerate() {
+        let within = |fault: Invalid| fault.within(format_args!("track.{index}"));
+        check::number("time", time, 0.0..=1e9, "s")
+            .and(check::point("point", [x, y].into()))
+            .map_err(within)?;
+        if time <= before {
+            let cause = format!("the track's time {time} does not come after {before}");
+            return Err(within(Invalid::new(
+                "time",
+                cause,
+                "list the keys in the order of their times",
+            )));
+        }
+        before = time;
+    }
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Turning orders into tasks.
+
+use std::sync::Arc;
+
+use muster_geom::{DVec2, plane};
+
+use super::World;
+use crate::agents::Traits;
+use crate::formation::Destination;
+use crate::task::{Errand, Task, Trip};
+use crate::words::Verb;
+use crate::{AgentId, Error, Go, GroupId, Invalid, Order, Settings};
+
+/// The share of the ground that a gathered crowd covers.
+const GATHERED_COVER: f64 = 0.5;
+
+/// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Who<'a> {
+    /// A whole group. A formation calls back those who had orders of their own.
+    Group(GroupId),
+    /// One agent. A formation's member leaves its slot empty.
+    Agent(AgentId),
+    /// Any agents, who then move as a crowd.
+    Selection(&'a [AgentId]),
+}
+
+impl From<GroupId> for Who<'_> {
+    fn from(group: GroupId) -> Self {
+        Self::Group(group)
+    }
+}
+
+impl From<AgentId> for Who<'_> {
+    fn from(agent: AgentId) -> Self {
+        Self::Agent(agent)
+    }
+}
+
+impl<'a, T: AsRef<[AgentId]> + ?Sized> From<&'a T> for Who<'a> {
+    fn from(selection: &'a T) -> Self {
+        Self::Selection(selection.as_ref())
+    }
+}
+
+impl World {
+    /// Gives an order: a [`Go`], new [`Settings`] for a group, or any other [`Order`]. All but
+    /// settings replace what the agents were doing.
+    pub fn order<'a>(
+        &mut self,
+        who: impl Into<Who<'a>>,
+        order: impl Into<Order>,
+    ) -> Result<(), Error> {
+        let (who, order) = (who.into(), order.into());
+        let rows = self.rows_for(who)?;
+        order.check(rows.len())?;
+        self.settle_ground();
+        let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
+        match &order.0 {
+            Verb::Set(settings) => return self.set(group, settings),
+            Verb::Go(go) => self.go(&rows, go),
+            Verb::Halt(_) => self.assign(&rows, &Task::Stand),
+            Verb::Steer(velocity) => self.assign(&rows, &Task::Steer(DVec2::from(*velocity))),
+            &Verb::Follow(leader, distance) => {
+                self.agents.row_of(leader)?;
+                self.assign(&rows, &Task::Follow { leader, distance });
+            }
+            Verb::Track(keys) => self.track(&rows, keys),
+        }
+        if let Some(group) = group {
+            self.order_ranks(group, &order.0);
+        }
+        Ok(())
+    }
+
+    /// Whether all of them who can have arrived or left, and a formation is in shape.
+    pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
+        let is_done = |&row: &usize| match self.agents.task[row] {
+            Task::Ranks => self.groups.get(self.agents.group[row]).is_ok_and(|group| {
+                group.formation.as_ref().is_none_or(|formation| formation.is_formed())
+            }),
+            ref task => task.is_done(self.time),
+        };
+        Ok(match who.into() {
+            Who::Group(id) => self.groups.get(id)?.members.iter().all(is_done),
+            who => self.rows_for(who)?.iter().all(is_done),
+        })
+    }
+
+    fn rows_for(&self, who: Who<'_>) -> Result<Vec<usize>, Error> {
+        match who {
+            Who::Group(id) => Ok(self.groups.get(id)?.members.clone()),
+            Who::Agent(id) => self.rows_of(&[id]),
+            Who::Selection(ids) => self.rows_of(ids),
+        }
+    }
+
+    fn assign(&mut self, rows: &[usize], task: &Task) {
+        rows.iter().for_each(|&row| self.agents.assign(row, task.clone()));
+    }
+
+    fn go(&mut self, rows: &[usize], go: &Go) {
+        let squares: f64 = rows.iter().map(|&row| self.agents.traits[row].radius.powi(2)).sum();
+        let throng = (squares / GATHERED_COVER).sqrt();
+        let errand = Arc::new(Errand {
+            via: go.via.iter().map(|point| point.xy()).collect(),
+            facing: go.facing,
+            leave: go.leave,
+            gathering: if go.each.is_none() && rows.len() > 1 { throng } else { 0.0 },
+            throng,
+        });
+        let goals = go.each.iter().flatten().chain(go.to.iter().cycle());
+        for (&row, goal) in rows.iter().zip(goals) {
+            self.agents.assign(row, Task::Go(Trip::new(Arc::clone(&errand), goal.xy())));
+        }
+    }
+
+    fn track(&mut self, rows: &[usize], keys: &[[f64; 3]]) {
+        let centre = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
+        let is_ahead = keys.first().is_some_and(|first| first[0] > self.time);
+        let here = is_ahead.then_some([self.time, centre.x, centre.y]);
+        let keys: Arc<[[f64; 3]]> = here.into_iter().chain(keys.iter().copied()).collect();
+        for &row in rows {
+            let offset = self.agents.point(row) - centre;
+            self.agents.assign(row, Task::Track { keys: Arc::clone(&keys), offset });
+        }
+    }
+
+    /// A formation carries out as one body what can be done in shape.
+    fn order_ranks(&mut self, group: usize, verb: &Verb) {
+        let group = &mut self.groups.all[group];
+        let Some(formation) = &mut group.formation else { return };
+        let destination = match verb {
+            Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => Some(Destination {
+                stops: via.iter().chain([to]).map(|point| point.xy()).collect(),
+                facing: facing.map(f64::to_radians),
+                leave: *leave,
+            }),
+            Verb::Halt(_) => None,
+            _ => return formation.dismiss(),
+        };
+        formation.order(
+            destination,
+            plane::mean(group.members.iter().map(|&row| self.agents.point(row))),
+        );
+        group.members.iter().for_each(|&row| self.agents.assign(row, Task::Ranks));
+    }
+
+    fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
+        let remedy = "give them to a whole group; one agent can be a group of its own";
+        let group =
+            group.ok_or_else(|| Invalid::new("set", "settings belong to a group", remedy))?;
+        let group = &mut self.groups.all[group];
+        let settings = group.settings.updated(changes);
+        settings.check(group.kind).map_err(|fault| fault.within("set"))?;
+        let traits = Traits::new(&settings, &mut self.terrain)?;
+        if let Some(formation) = &mut group.formation {
+            formation
+                .shape
+                .check(group.members.len(), traits.radius)
+                .map_err(|f| f.within("set"))?;
+            formation.resettle(&group.settings, &settings);
+        }
+        group.settings = settings;
+        for &row in &group.members {
+            if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh {
+                self.agents.relocate(row, &self.terrain);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Adding, moving and removing agents and groups.
+
+use muster_geom::{DVec2, Random, check, plane};
+
+use super::World;
+use crate::agents::{Footing, Row, Traits};
+use crate::formation::{Formation, Pose};
+use crate::groups::GroupState;
+use crate::placement::{Scatter, Taken};
+use crate::routing::Way;
+use crate::task::Task;
+use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
+
+/// What a random stream is for.
+const PLACING: u64 = 1;
+const PHASE: u64 = 2;
+
+impl World {
+    /// Adds a group and its members. Without an order it stands; a formation first takes its shape.
+    pub fn add_group(&mut self, group: Group) -> Result<GroupId, Error> {
+        group.check(MOST_AGENTS - self.agents.len())?;
+        self.settle_ground();
+        let traits = Traits::new(&group.settings, &mut self.terrain)?;
+        let id = self.groups.upcoming_id();
+        let mut starts = self.scattered(&group, id, &traits)?;
+        let formation = (group.kind == Kind::Formation).then(|| {
+            let centre = group.at.map_or_else(|| plane::mean(starts.iter().copied()), Point::xy);
+            let pose = Pose { centre, heading: group.facing.to_radians() };
+            let mut formation = Formation::new(group.shape.clone().unwrap_or_default(), pose);
+            formation.reshape(group.size(), &group.settings);
+            if starts.is_empty() {
+                starts.extend(formation.slot_points());
+            }
+            formation
+        });
+        let Group { kind, settings, facing, .. } = group;
+        self.groups.push(GroupState { id, kind, settings, facing, members: Vec::new(), formation });
+        for start in starts {
+            self.enlist(self.groups.all.len() - 1, start, traits);
+        }
+        Ok(id)
+    }
+
+    /// Adds a member to a group. A crowd's stands until it gets an order; a formation's falls in.
+    pub fn add_agent(&mut self, group: GroupId, at: impl Into<Point>) -> Result<AgentId, Error> {
+        let (index, at) = (self.groups.index_of(group)?, at.into());
+        check::point("at", at)?;
+        check::number("count", self.agents.len() as f64 + 1.0, 0.0..=MOST_AGENTS as f64, "")?;
+        self.settle_ground();
+        let GroupState { settings, members, formation, .. } = &mut self.groups.all[index];
+        let traits = Traits::new(settings, &mut self.terrain)?;
+        if let Some(formation) = formation {
+            formation.shape.check(members.len() + 1, traits.radius)?;
+            if members.is_empty() {
+                formation.stand_at(at.xy());
+            }
+            formation.reshape(members.len() + 1, settings);
+        }
+        Ok(self.enlist(index, at.xy(), traits))
+    }
+
+    /// Removes one agent. Its cost grows with the world, so remove many with `remove_agents`.
+    pub fn remove_agent(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.remove_agents(&[agent])
+    }
+
+    /// Removes all of these agents, or none if an id is stale.
+    pub fn remove_agents(&mut self, agents: &[AgentId]) -> Result<(), Error> {
+        let mut rows = self.rows_of(agents)?;
+        rows.sort_unstable();
+        rows.dedup();
+        self.remove_rows(&rows);
+        Ok(())
+    }
+
+    /// Removes a group and its members.
+    pub fn remove_group(&mut self, group: GroupId) -> Result<(), Error> {
+        let removed = self.groups.all.remove(self.groups.index_of(group)?);
+        self.remove_rows(&removed.members);
+        Ok(())
+    }
+
+    /// Puts an agent somewhere else, at rest. It keeps its order.
+    pub fn teleport(&mut self, agent: AgentId, to: impl Into<Point>) -> Result<(), Error> {
+        let (row, to) = (self.agents.row_of(agent)?, to.into());
+        check::point("to", to)?;
+        self.settle_ground();
+        (self.agents.position[row], self.agents.velocity[row]) = ([to.x(), to.y(), 0.0], [0.0; 3]);
+        self.agents.relocate(row, &self.terrain);
+        if let Task::Go(trip) = &mut self.agents.task[row] {
+            trip.is_settled = false;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn rows_of(&self, agents: &[AgentId]) -> Result<Vec<usize>, Error> {
+        agents.iter().map(|&agent| self.agents.row_of(agent)).collect()
+    }
+
+    pub(crate) fn remove_rows(&mut self, sorted_rows: &[usize]) {
+        if !sorted_rows.is_empty() {
+            self.agents.remove(sorted_rows);
+            self.groups.forget_rows(sorted_rows);
+        }
+    }
+
+    /// Where the members start; empty for a formation that starts in shape.
+    fn scattered(&self, group: &Group, id: GroupId, traits: &Traits) -> Result<Vec<DVec2>, Error> {
+        let scatter = || {
+            let mut taken = Taken::new(traits.radius);
+            for row in 0..self.agents.len() {
+                taken.add(self.agents.point(row), self.agents.traits[row].radius);
+            }
+            let random = Random::keyed(&[self.seed, PLACING, id.number().into()]);
+            Scatter { count: group.size(), mesh: self.terrain.current(traits.mesh), taken, random }
+        };
+        Ok(match (&group.positions, &group.area, group.at) {
+            (Some(listed), ..) => listed.iter().map(|point| point.xy()).collect(),
+            (_, Some(area), _) => scatter().in_area(area)?,
+            (.., Some(at)) if group.kind != Kind::Formation => scatter().round(at.xy())?,
+            _ => Vec::new(),
+        })
+    }
+
+    fn enlist(&mut self, group: usize, at: DVec2, traits: Traits) -> AgentId {
+        let (group, id, row) =
+            (&mut self.groups.all[group], self.agents.new_id(), self.agents.len());
+        self.agents.push(Row {
+            id,
+            group: group.id,
+            position: [at.x, at.y, 0.0],
+            velocity: [0.0; 3],
+            heading: plane::wrapped(group.facing.to_radians()).to_degrees(),
+            gait: Gait::Stand,
+            phase: Random::keyed(&[self.seed, PHASE, id.number()]).unit(),
+            traits,
+            footing: Footing::default(),
+            task: if group.formation.is_some() { Task::Ranks } else { Task::Stand },
+            way: Way::default(),
+        });
+        group.members.push(row);
+        self.agents.relocate(row, &self.terrain);
+        id
+    }
+}

@@ -1,0 +1,98 @@
+//! The frames that a picture keeps. It cannot be framed before the last one is known.
+
+use muster_geom::{Bounds, DVec2, dvec2};
+use muster_shot::{Frame, Set, Workings};
+
+/// Bounds the memory: a large crowd keeps fewer frames.
+const MOST_DOTS: u64 = 20_000_000;
+/// A ground is shown whole unless it is this many times as wide as the action.
+const WHOLE_GROUND: f64 = 1.7;
+/// A picture is no more than this many times as wide as high, or as high as wide.
+const WIDEST: f64 = 5.0;
+const TALLEST: f64 = 1.25;
+
+/// One agent in one picture.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Dot {
+    pub id: u64,
+    pub group: u32,
+    pub at: DVec2,
+    pub heading: f32,
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Still {
+    pub time: f64,
+    pub dots: Vec<Dot>,
+    pub workings: Workings,
+    pub has_motion: bool,
+}
+
+pub(super) struct Reel {
+    pub set: Set,
+    pub stills: Vec<Still>,
+    most_stills: u64,
+    action: Bounds,
+}
+
+impl Reel {
+    pub fn new(set: &Set, most_stills: u64) -> Self {
+        Self { set: set.clone(), stills: Vec::new(), most_stills, action: Bounds::EMPTY }
+    }
+
+    /// Keeps frames at even intervals, and the last.
+    pub fn record(&mut self, frame: &Frame) {
+        if frame.index == 0 {
+            let weight = if frame.workings.formations.is_empty() { 1 } else { 12 };
+            self.most_stills = self
+                .most_stills
+                .min(MOST_DOTS / (weight * frame.figures.len().max(1) as u64))
+                .max(4);
+        }
+        let interval = (self.set.frames - 1).div_ceil(self.most_stills).max(1);
+        if !frame.index.is_multiple_of(interval) && frame.index + 1 < self.set.frames {
+            return;
+        }
+        let dots = frame.figures.iter().map(|figure| Dot {
+            id: figure.id,
+            group: figure.group,
+            at: dvec2(figure.position[0], figure.position[1]),
+            heading: figure.attitude[0] as f32,
+            radius: figure.radius as f32,
+        });
+        let dots: Vec<Dot> = dots.collect();
+        let bodies = dots.iter().map(|dot| Bounds::of([dot.at]).grown(dot.radius.into()));
+        self.action = bodies.fold(self.action, Bounds::union);
+        let has_motion = frame.figures.iter().any(|figure| figure.gait != muster::Gait::Stand);
+        self.stills.push(Still {
+            time: frame.time,
+            dots,
+            workings: frame.workings.clone(),
+            has_motion,
+        });
+    }
+
+    /// The part of the world to show.
+    pub fn view(&self) -> Bounds {
+        let ground = Bounds::of(self.set.ground.iter().flatten().map(|&corner| corner.into()));
+        let props = self.set.props.iter().map(|prop| Bounds::of(prop.obstacle.area().ring()));
+        let mut view = self.action;
+        if view == Bounds::EMPTY {
+            view = props.clone().fold(ground, Bounds::union);
+        }
+        if view == Bounds::EMPTY {
+            view = Bounds::of([DVec2::ZERO]);
+        }
+        let width = view.size().max_element();
+        let near = view.grown(0.15 * width + 1.0);
+        for extra in props.chain([ground]).filter(|extra| extra.touches(near)) {
+            if view.union(extra).size().max_element() < WHOLE_GROUND * width {
+                view = view.union(extra);
+            }
+        }
+        let size = view.grown(0.035 * width + 1.0).size();
+        let half = size.max(dvec2(size.y / TALLEST, size.x / WIDEST)) / 2.0;
+        Bounds { min: view.centre() - half, max: view.centre() + half }
+    }
+}

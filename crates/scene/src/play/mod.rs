@@ -1,0 +1,145 @@
+//! Plays a scene: steps its world, and takes frames between the steps.
+
+mod timeline;
+mod workings;
+
+use muster::{EventKind, Lanes, World};
+use muster_shot::{Figure, Frame, Overlays};
+
+use self::timeline::Timeline;
+use crate::scene::Cue;
+use crate::source::Source;
+use crate::{Fault, Scene};
+
+/// A frame this near to a step, in steps, is that step.
+const ON_THE_STEP: f64 = 1e-6;
+
+/// One run of a scene.
+#[derive(Debug)]
+pub struct Player<'a> {
+    scene: &'a Scene,
+    world: World,
+    timeline: Timeline,
+    steps: u64,
+    frames: u64,
+    overlays: Overlays,
+    mesh_is_stale: bool,
+    /// Everyone before the latest step, if a frame falls within that step.
+    before: Vec<Figure>,
+    frame: Frame,
+    warnings: Vec<Fault>,
+}
+
+impl<'a> Player<'a> {
+    /// Stands before frame 0.
+    pub fn new(scene: &'a Scene, lanes: Lanes, overlays: Overlays) -> Self {
+        let mut world = scene.world.clone();
+        world.set_lanes(lanes);
+        Self {
+            scene,
+            world,
+            timeline: Timeline::new(scene),
+            steps: 0,
+            frames: 0,
+            overlays,
+            mesh_is_stale: true,
+            before: Vec::new(),
+            frame: Frame::default(),
+            warnings: scene.warnings.clone(),
+        }
+    }
+
+    /// The world as of the latest step.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The scene's warnings, and then those that have come up in playing it.
+    pub fn warnings(&self) -> &[Fault] {
+        &self.warnings
+    }
+
+    /// Plays on to the next frame, unless the last has been taken.
+    pub fn next_frame(&mut self) -> Result<Option<&Frame>, Fault> {
+        if self.frames == self.scene.frames() {
+            return Ok(None);
+        }
+        let time = self.frames as f64 / self.scene.fps;
+        let due = time / self.scene.step;
+        while (self.steps as f64) < due - ON_THE_STEP {
+            if (self.steps + 1) as f64 > due + ON_THE_STEP {
+                capture(&self.world, &mut self.before);
+            }
+            self.step()?;
+        }
+        capture(&self.world, &mut self.frame.figures);
+        if self.steps as f64 > due + ON_THE_STEP {
+            rewind(&mut self.frame.figures, &self.before, self.steps as f64 - due);
+        }
+        if self.overlays.mesh && std::mem::take(&mut self.mesh_is_stale) {
+            self.frame.workings.mesh = workings::mesh(&self.world);
+        }
+        workings::update(&mut self.frame.workings, &self.world, self.overlays);
+        (self.frame.index, self.frame.time) = (self.frames, time);
+        self.frames += 1;
+        Ok(Some(&self.frame))
+    }
+
+    fn step(&mut self) -> Result<(), Fault> {
+        let time = self.steps as f64 * self.scene.step;
+        self.mesh_is_stale |= self.timeline.edit(self.scene, &mut self.world, time);
+        self.timeline.direct(self.scene, &mut self.world, time)?;
+        self.world.step(self.scene.step);
+        self.steps += 1;
+        let blocked = self.world.events().iter().filter(|event| event.kind == EventKind::Blocked);
+        let mut casts: Vec<usize> = blocked.map(|event| event.group.number() as usize).collect();
+        casts.dedup();
+        for cast in casts {
+            let cue = self.timeline.current(self.scene, cast);
+            let warning =
+                cue.map(|cue| out_of_reach(&self.scene.source, &self.scene.casts[cast].name, cue));
+            self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn out_of_reach(source: &Source, group: &str, cue: &Cue) -> Fault {
+    let cause = format!("`{group}` cannot reach this goal, and goes as near as it can");
+    source.fault(cue.bytes.clone(), cause, "move the goal onto open ground, or open a way to it")
+}
+
+fn capture(world: &World, figures: &mut Vec<Figure>) {
+    figures.clear();
+    figures.extend(world.radii().enumerate().map(|(index, radius)| Figure {
+        id: world.ids()[index].number(),
+        group: world.memberships()[index].number(),
+        position: world.positions()[index],
+        velocity: world.velocities()[index],
+        attitude: [world.headings()[index], 0.0, 0.0],
+        gait: world.gaits()[index],
+        phase: world.phases()[index],
+        radius,
+    }));
+}
+
+/// Takes the figures back by a share of the step since `before`.
+fn rewind(figures: &mut [Figure], before: &[Figure], share: f64) {
+    let back = |now: f64, then: f64| now + (then - now) * share;
+    let round = |now: f64, then: f64, period: f64, lowest: f64| {
+        let change = (then - now + period / 2.0).rem_euclid(period) - period / 2.0;
+        (now + change * share - lowest).rem_euclid(period) + lowest
+    };
+    let mut earlier = before.iter().peekable();
+    for figure in figures {
+        while earlier.next_if(|then| then.id < figure.id).is_some() {}
+        let Some(then) = earlier.next_if(|then| then.id == figure.id) else { continue };
+        for axis in 0..3 {
+            figure.position[axis] = back(figure.position[axis], then.position[axis]);
+            figure.velocity[axis] = back(figure.velocity[axis], then.velocity[axis]);
+            figure.attitude[axis] =
+                round(figure.attitude[axis], then.attitude[axis], 360.0, -180.0);
+        }
+        figure.phase = round(figure.phase, then.phase, 1.0, 0.0);
+    }
+}

@@ -1,0 +1,110 @@
+//! Gives each order, and builds each obstacle, when its time comes.
+
+use muster::{AgentId, ObstacleId, World};
+
+use crate::scene::{Cast, Cue};
+use crate::{Fault, Scene};
+
+/// Covers the rounding in a count of steps times their length, in seconds.
+const PUNCTUAL: f64 = 1e-6;
+
+#[derive(Clone, Debug)]
+pub(super) struct Timeline {
+    /// By prop, its obstacle while it stands.
+    standing: Vec<Option<ObstacleId>>,
+    progress: Vec<Progress>,
+}
+
+/// How far a group is through its orders.
+#[derive(Clone, Debug)]
+struct Progress {
+    /// Its members at the start, for whom `each` lists goals.
+    roll: Vec<AgentId>,
+    /// The orders with a time that are yet to come, the next last.
+    timed: Vec<usize>,
+    /// The order whose turn it is in the file.
+    next: usize,
+    /// The order that it is carrying out.
+    current: Option<usize>,
+}
+
+impl Timeline {
+    pub fn new(scene: &Scene) -> Self {
+        let mut built = scene.world.obstacles().map(|(id, _)| id);
+        let standing =
+            scene.props.iter().map(|prop| if prop.stands_at(0.0) { built.next() } else { None });
+        let progress = |cast: &Cast| {
+            let mut timed: Vec<_> =
+                (0..).zip(&cast.cues).filter_map(|(k, cue)| Some((cue.time?, k))).collect();
+            timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let timed = timed.into_iter().rev().map(|(_, index)| index).collect();
+            Progress {
+                roll: scene.world.members(cast.group).unwrap_or_default(),
+                timed,
+                next: 0,
+                current: None,
+            }
+        };
+        Self { standing: standing.collect(), progress: scene.casts.iter().map(progress).collect() }
+    }
+
+    /// The order that a group is carrying out.
+    pub fn current<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
+        scene.casts[cast].cues.get(self.progress[cast].current?)
+    }
+
+    /// Builds and removes what is due. Tells whether anything was.
+    pub fn edit(&mut self, scene: &Scene, world: &mut World, time: f64) -> bool {
+        let mut has_changed = false;
+        for (prop, standing) in scene.props.iter().zip(&mut self.standing) {
+            if prop.stands_at(time + PUNCTUAL) != standing.is_some() {
+                has_changed = true;
+                *standing = match *standing {
+                    Some(id) => world.remove_obstacle(id).ok().and(None),
+                    None => world.add_obstacle(prop.obstacle.clone()).ok(),
+                };
+            }
+        }
+        has_changed
+    }
+
+    pub fn direct(&mut self, scene: &Scene, world: &mut World, time: f64) -> Result<(), Fault> {
+        for (cast, progress) in scene.casts.iter().zip(&mut self.progress) {
+            while let Some(index) = progress.due(cast, world, time + PUNCTUAL) {
+                let cue = &cast.cues[index];
+                let order =
+                    cue.order.for_those(|member| world.index_of(progress.roll[member]).is_ok());
+                world.order(cast.group, order).map_err(|error| {
+                    let cause = format!("at {time:.1} s this order cannot be carried out: {error}");
+                    scene.source.fault(
+                        cue.bytes.clone(),
+                        cause,
+                        "check it against the orders before it",
+                    )
+                })?;
+                if cue.order.interrupts() {
+                    (progress.current, progress.next) = (Some(index), index + 1);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Progress {
+    fn due(&mut self, cast: &Cast, world: &World, time: f64) -> Option<usize> {
+        while let Some(cue) = cast.cues.get(self.next) {
+            if cue.time.is_none()
+                && (self.current.is_none() || world.is_done(cast.group) == Ok(true))
+            {
+                self.next += 1;
+                return Some(self.next - 1);
+            }
+            if cue.time.is_none() || self.timed.contains(&self.next) {
+                break;
+            }
+            self.next += 1;
+        }
+        self.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time))
+    }
+}

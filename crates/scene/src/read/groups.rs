@@ -1,0 +1,60 @@
+//! `[[group]]`.
+
+use muster::{Group, Point, Settings, World};
+use muster_geom::check;
+
+use super::entry::Entry;
+use super::table;
+use crate::scene::Cast;
+use crate::{Fault, Resolver};
+
+/// Adds the groups to the world.
+pub(super) fn read(
+    top: Entry<'_>,
+    resolver: &dyn Resolver,
+    world: &mut World,
+) -> Result<Vec<Cast>, Fault> {
+    let mut casts: Vec<Cast> = Vec::new();
+    for table in top.tables("group")? {
+        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS])?;
+        let entry = table.required("name", "\"legion\"")?;
+        let name: String = entry.parse()?;
+        if casts.iter().any(|cast| cast.name == name) {
+            return Err(entry.fault("an earlier group has this name", "give each its own"));
+        }
+        let group = world.add_group(group(table, resolver)?).map_err(|error| table.blame(error))?;
+        casts.push(Cast { name, group, cues: Vec::new() });
+    }
+    Ok(casts)
+}
+
+fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
+    table.required("kind", "\"crowd\"")?;
+    let file = table.get("positions").filter(|positions| positions.value.get_ref().is_str());
+    let keys: Vec<&str> =
+        Group::KEYS.iter().copied().filter(|&key| key != "positions" || file.is_none()).collect();
+    let mut group = table.parse_keys::<Group>(&keys)?.settings(table.parse_keys(Settings::KEYS)?);
+    if let Some(file) = file {
+        group = group.positions(positions(file, resolver)?);
+    }
+    if group.size() == 0 {
+        let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
+        return Err(entry.fault(
+            "the group has no members",
+            "give a `count` of 1 or more, or list `positions`",
+        ));
+    }
+    Ok(group)
+}
+
+fn positions(file: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Point>, Fault> {
+    let source = file.open(resolver)?;
+    let point = |row: table::Row| {
+        let fault = |cause: &str, remedy: &str| source.fault(row.bytes.clone(), cause, remedy);
+        let point = Point::try_from(row.numbers).map_err(|cause| fault(&cause, "give x and y"))?;
+        check::point("positions", point)
+            .map_err(|invalid| fault(invalid.cause(), invalid.remedy()))?;
+        Ok(point)
+    };
+    table::read(&source, &["x", "y"], &["z"])?.into_iter().map(point).collect()
+}

@@ -1,0 +1,80 @@
+//! From a scene file's text to a checked scene.
+
+mod entry;
+mod ground;
+mod groups;
+mod obstacles;
+mod orders;
+mod table;
+mod tile_map;
+mod wording;
+
+use muster::World;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use self::entry::Entry;
+use crate::source::Source;
+use crate::{Fault, Resolver, Scene};
+
+/// The newest version of the format that this program reads.
+const VERSION: u64 = 1;
+/// No time in a scene may be later, in seconds.
+const LONGEST: f64 = 86_400.0;
+const KEYS: &[&str] =
+    &["duration", "version", "fps", "step", "seed", "ground", "obstacle", "edit", "group", "order"];
+
+pub(crate) fn scene(
+    source: &Source,
+    resolver: &dyn Resolver,
+    seed: Option<u64>,
+) -> Result<Scene, Fault> {
+    let document = DeTable::parse(&source.text).map_err(|error| {
+        let cause = format!("this is not TOML: {}", error.message());
+        source.fault(
+            error.span().unwrap_or(0..0),
+            cause,
+            "mend the line; look for a missing quote, comma or bracket",
+        )
+    })?;
+    let value = Spanned::new(0..0, DeValue::Table(document.into_inner()));
+    let top = Entry { source, value: &value };
+    check_version(top)?;
+    top.allow("a scene", &[KEYS])?;
+    top.required("duration", "30")?;
+    let duration = top.number("duration", 0.0..=LONGEST, "s")?.unwrap_or_default();
+    let fps = top.number("fps", 0.001..=1000.0, "frames a second")?.unwrap_or(30.0);
+    let step = top.number("step", 0.001..=1.0, "s")?.unwrap_or(1.0 / 30.0);
+    let own_seed = top.get("seed").map(Entry::parse).transpose()?;
+
+    let ground = top.get("ground");
+    let world = World::new(
+        ground.map(|entry| ground::read(entry, resolver)).transpose()?.unwrap_or_default(),
+    );
+    let mut world = world
+        .map_err(|error| ground.unwrap_or(top).blame(error))?
+        .with_seed(seed.or(own_seed).unwrap_or(0));
+    let props = obstacles::read(top)?;
+    for prop in props.iter().filter(|prop| prop.stands_at(0.0)) {
+        world.add_obstacle(prop.obstacle.clone()).map_err(|error| top.blame(error))?;
+    }
+    let mut casts = groups::read(top, resolver, &mut world)?;
+    let ground_changes = props.iter().any(|prop| prop.until <= duration);
+    let warnings = orders::read(top, &world, &mut casts, duration, ground_changes)?;
+    Ok(Scene { source: source.clone(), world, duration, fps, step, props, casts, warnings })
+}
+
+/// Comes first: a newer file may well have keys that are unknown here.
+fn check_version(top: Entry<'_>) -> Result<(), Fault> {
+    let Some(entry) = top.get("version") else { return Ok(()) };
+    match entry.parse::<u64>()? {
+        0 => Err(entry.fault("there is no version 0", format!("write `version = {VERSION}`"))),
+        1..=VERSION => Ok(()),
+        newer => {
+            let cause = format!(
+                "the scene is of version {newer}, and this Muster reads up to version {VERSION}"
+            );
+            Err(entry.fault(cause, "upgrade Muster"))
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Tile maps in the Moving AI format.
+
+use muster::TileMap;
+
+use crate::Fault;
+use crate::source::Source;
+
+const HEADER: &str = "start the file with the lines `type octile`, `height H`, `width W` and `map`";
+
+pub(super) fn read(source: &Source) -> Result<TileMap, Fault> {
+    let trimmed = source.lines().map(|(line, bytes)| (line.trim(), bytes));
+    let mut lines = trimmed.filter(|(line, _)| !line.is_empty());
+    let (mut width, mut height) = (None, None);
+    let start = loop {
+        let (line, bytes) =
+            lines.next().ok_or_else(|| source.fault(0..0, "the line `map` is missing", HEADER))?;
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let number = || {
+            let count = rest
+                .trim()
+                .parse()
+                .ok()
+                .filter(|count| (1..=TileMap::LONGEST_SIDE).contains(count));
+            let remedy = format!("give a whole number from 1 to {}", TileMap::LONGEST_SIDE);
+            count.ok_or_else(|| {
+                source.fault(bytes.clone(), format!("the map cannot have this {word}"), remedy)
+            })
+        };
+        match word.to_lowercase().as_str() {
+            "type" => {}
+            "width" => width = Some(number()?),
+            "height" => height = Some(number()?),
+            "map" => break bytes,
+            _ if word.starts_with('#') => {}
+            _ => {
+                return Err(source.fault(
+                    bytes,
+                    "this is not a line of a Moving AI map's header",
+                    HEADER,
+                ));
+            }
+        }
+    };
+    let (Some(width), Some(height)) = (width, height) else {
+        return Err(source.fault(start, "the header lacks the width or the height", HEADER));
+    };
+    let mut rows = Vec::new();
+    for (line, bytes) in lines {
+        if let Some(column) = line.find(|tile: char| !tile.is_ascii_graphic()) {
+            let remedy = "write `.` for a free tile and `@` for a blocked one";
+            return Err(source.fault(
+                bytes.start + column..bytes.start + column + 1,
+                "this is no tile",
+                remedy,
+            ));
+        }
+        if line.len() != width {
+            let cause = format!("this row has {} tiles, but the width is {width}", line.len());
+            return Err(source.fault(bytes, cause, "mend the row, or the header"));
+        }
+        rows.push(line.as_bytes());
+    }
+    if rows.len() != height {
+        let cause = format!("{} rows follow, but the height is {height}", rows.len());
+        return Err(source.fault(start, cause, "check that the file is whole, or mend the header"));
+    }
+    TileMap::new(width, height, |column, row| {
+        b".GS".contains(&rows[height - 1 - row][column].to_ascii_uppercase())
+    })
+    .map_err(|invalid| source.fault(start, invalid.cause(), invalid.remedy()))
+}
