@@ -1,7 +1,7 @@
 //! Keeps bodies from overlapping where ORCA cannot, as in a crush.
 //!
 //! Close pairs push each other until none closes more than its gap. If that does not settle, those
-//! who would still overlap slow down, to a stop if need be, which is always safe.
+//! who would still overlap hold back, to a stop if need be, which is always safe.
 
 use muster_geom::{Random, Vec2};
 
@@ -16,7 +16,10 @@ const DEEPEST: f32 = 0.005;
 const PLACED: f32 = 0.02;
 /// Those who overlap part at this share of the overlap in each step.
 const PARTING: f32 = 0.3;
-const SLOWINGS_BEFORE_A_STOP: usize = 3;
+/// Those on the move push apart from this gap on, as a share of two radii. It takes up what the
+/// pushes leave unsettled.
+const SKIN: f32 = 0.02;
+const ROUNDS_BEFORE_A_STOP: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
@@ -33,6 +36,8 @@ struct Pair {
     /// The speed at which they would close their gap, and their two radii, in one step.
     gap: f32,
     size: f32,
+    /// The speed at which pushes let them close.
+    allowed: f32,
 }
 
 impl Pair {
@@ -58,7 +63,10 @@ impl Contacts {
             let distance = offset.length();
             let normal = if distance > 1e-6 { offset / distance } else { any_direction(agents) };
             let (gap, share) = ((distance - size) / dt, give / (give + other_give));
-            self.pairs.push(Pair { agents, normal, share, gap, size: size / dt });
+            let both_stand = agents.iter().all(|&agent| intents[agent as usize].preferred == Vec2::ZERO);
+            let spare = gap - size / dt * if both_stand { -SETTLED } else { SKIN };
+            let allowed = spare.max(PARTING * spare);
+            self.pairs.push(Pair { agents, normal, share, gap, size: size / dt, allowed });
         });
     }
 
@@ -72,8 +80,7 @@ impl Contacts {
         for _ in 0..MOST_PASSES {
             let mut is_settled = true;
             for pair in &self.pairs {
-                let allowed = pair.gap.max(PARTING * (pair.gap + SETTLED * pair.size).min(0.0));
-                let excess = pair.closing(velocities) - allowed;
+                let excess = pair.closing(velocities) - pair.allowed;
                 if excess > 0.1 * SETTLED * pair.size {
                     is_settled &= excess < SETTLED * pair.size;
                     let [a, b] = pair.agents.map(|agent| agent as usize);
@@ -86,22 +93,27 @@ impl Contacts {
                 break;
             }
         }
-        self.slow_the_unsettled(velocities);
+        self.hold_back_the_unsettled(confined, velocities);
     }
 
-    /// Ends because each later round stops someone who was moving.
-    fn slow_the_unsettled(&self, velocities: &mut [Vec2]) {
+    /// Ends because each of the last rounds stops someone who was moving.
+    fn hold_back_the_unsettled(&self, confined: impl Fn(usize, Vec2) -> Vec2, velocities: &mut [Vec2]) {
         for round in 0.. {
             let mut is_safe = true;
             for pair in self.pairs.iter().filter(|pair| pair.gap > -PLACED * pair.size) {
-                let (closing, most) =
-                    (pair.closing(velocities), (pair.gap + DEEPEST * pair.size).max(0.0));
-                if closing > most {
-                    let keep =
-                        if round < SLOWINGS_BEFORE_A_STOP { 0.9 * most / closing } else { 0.0 };
-                    pair.agents.iter().for_each(|&agent| velocities[agent as usize] *= keep);
-                    is_safe = false;
+                if pair.closing(velocities) <= (pair.gap + DEEPEST * pair.size).max(0.0) {
+                    continue;
                 }
+                is_safe = false;
+                let excess = pair.closing(velocities) - pair.gap.max(0.0);
+                let [a, b] = pair.agents.map(|agent| agent as usize);
+                let approaches = [velocities[a], -velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
+                let cut = pair.normal * (excess / (approaches[0] + approaches[1]));
+                (velocities[a], velocities[b]) = if round < ROUNDS_BEFORE_A_STOP && cut.is_finite() {
+                    (confined(a, velocities[a] - cut * approaches[0]), confined(b, velocities[b] + cut * approaches[1]))
+                } else {
+                    (Vec2::ZERO, Vec2::ZERO)
+                };
             }
             if is_safe {
                 break;

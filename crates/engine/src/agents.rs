@@ -171,6 +171,9 @@ impl Agents {
     pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
         let place = terrain.current(self.traits[row].mesh).locate(self.point(row));
         self.footing[row] = Footing { place, ..Footing::default() };
+        if let Task::Go(trip) = &mut self.task[row] {
+            trip.reconsider();
+        }
         self.way[row].forget();
     }
 

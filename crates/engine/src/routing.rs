@@ -13,8 +13,10 @@ const STEPS_PER_REVIEW: u64 = 8;
 /// One who shares a search asks it again after this many checks: the crowd may have carried it to
 /// where another way is shorter.
 const REVIEWS_PER_PLAN: u64 = 8;
-/// Each rounds corners at a distance of its own, between these numbers of radii.
-const BERTH: [f64; 2] = [0.7, 4.0];
+/// An agent rounds corners at this many radii. In a crowd each adds up to this share of the
+/// throng's radius, so that a stream keeps its width.
+const BERTH: f64 = 1.0;
+const STREAM: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 struct Turn {
@@ -91,8 +93,8 @@ pub(crate) struct Walker<'a> {
     pub place: Place,
     pub mesh: &'a Mesh,
     pub mesh_id: MeshId,
-    /// Whether others have the same goal.
-    pub has_company: bool,
+    /// The radius of the crowd that has the same goal, if one has.
+    pub throng: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -115,6 +117,10 @@ impl Router {
         (self.step, self.own_searches) = (step, 0);
     }
 
+    pub fn is_turn_of(&self, id: u64) -> bool {
+        (self.step + id).is_multiple_of(STEPS_PER_REVIEW)
+    }
+
     pub fn forget_searches(&mut self) {
         self.kept.clear();
     }
@@ -124,9 +130,9 @@ impl Router {
     pub fn aim(&mut self, way: &mut Way, walker: &Walker<'_>, goal: DVec2) -> Option<DVec2> {
         let turn = self.step + walker.id;
         let is_at_turn = !way.is_straight() && walker.place.point.distance(way.aim) < walker.radius;
-        if way.goal.is_none() || turn.is_multiple_of(STEPS_PER_REVIEW) || is_at_turn {
+        if way.goal.is_none() || self.is_turn_of(walker.id) || is_at_turn {
             let is_due =
-                walker.has_company && turn.is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN);
+                walker.throng.is_some() && turn.is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN);
             self.review(way, walker, goal, is_due);
         }
         if way.is_straight() && way.goal == Some(way.end) {
@@ -145,8 +151,8 @@ impl Router {
         if walker.mesh.look(walker.place, goal).is_clear {
             way.turns.clear();
             (way.goal, way.end, way.aim) = (Some(goal), goal, goal);
-        } else if walker.has_company || self.own_searches < OWN_SEARCHES_PER_STEP {
-            self.own_searches += u32::from(!walker.has_company);
+        } else if walker.throng.is_some() || self.own_searches < OWN_SEARCHES_PER_STEP {
+            self.own_searches += u32::from(walker.throng.is_none());
             self.plan(way, walker, goal);
             way.advance(walker.mesh, walker.place);
         }
@@ -160,7 +166,7 @@ impl Router {
             let end = mesh.nearest_place(goal, Some(key.1)).unwrap_or(place);
             Kept { key, end: end.point, search: SharedSearch::new(mesh, end, place.point) }
         });
-        let berth = walker.radius * Random::keyed(&[walker.id]).between(BERTH[0], BERTH[1]);
+        let berth = BERTH * walker.radius + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.id]).unit();
         way.turns.clear();
         let corners = kept.search.corners(mesh, place).into_iter().flatten();
         way.turns.extend(corners.map(|corner| turn_round(corner, berth, mesh)));
@@ -168,10 +174,10 @@ impl Router {
         (way.goal, way.end) = (Some(goal), kept.end);
         // One agent's own search must not push out those that many use.
         let is_full = self.kept.len() >= KEPT_SEARCHES;
-        if is_full && walker.has_company {
+        if is_full && walker.throng.is_some() {
             self.kept.remove(0);
         }
-        if !is_full || walker.has_company {
+        if !is_full || walker.throng.is_some() {
             self.kept.push(kept);
         }
     }

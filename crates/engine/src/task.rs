@@ -25,43 +25,63 @@ pub(crate) enum Task {
 }
 
 /// What all who got one `go` order share.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Errand {
     pub via: Vec<DVec2>,
     /// In degrees.
     pub facing: Option<f64>,
     pub leave: Option<f64>,
-    /// The radius of the disc that they fill when they gather; 0 if each has a goal of its own.
-    pub gathering: f64,
-    /// The radius of the disc that they would fill round a point of `via`.
+    /// Whether there are several, with one goal.
+    pub is_common: bool,
+    /// The radius of the disc that they would fill.
     pub throng: f64,
+    /// The point of the mesh round which their spots lie.
+    pub centre: DVec2,
 }
 
 /// One agent's progress on an errand.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Trip {
     pub errand: Arc<Errand>,
     pub goal: DVec2,
+    /// Its place in the crowd round the goal, and whether it makes for that yet.
+    pub spot: Option<DVec2>,
+    pub has_fanned_out: bool,
     /// How many points of `via` it has passed.
     pub leg: u32,
-    /// For how long it has made no headway, in seconds.
+    /// For how long it has made no headway just off its goal, in seconds.
     pub held_up: f32,
+    /// Whether it stands, how far from its goal it came to stand, where it was last, and facing what.
     pub is_settled: bool,
+    pub settled_at: f64,
+    pub rests_at: DVec2,
+    pub facing: Option<f64>,
     pub has_arrived: bool,
     pub is_blocked: bool,
 }
 
 impl Trip {
-    pub fn new(errand: Arc<Errand>, goal: DVec2) -> Self {
-        Self {
-            errand,
-            goal,
-            leg: 0,
-            held_up: 0.0,
-            is_settled: false,
-            has_arrived: false,
-            is_blocked: false,
-        }
+    pub fn new(errand: &Arc<Errand>, goal: DVec2, spot: Option<DVec2>) -> Self {
+        Self { errand: Arc::clone(errand), goal, spot, ..Self::default() }
+    }
+
+    pub fn is_on_last_leg(&self) -> bool {
+        self.leg as usize == self.errand.via.len()
+    }
+
+    pub fn next_stop(&self) -> DVec2 {
+        let last = self.spot.filter(|_| self.has_fanned_out).unwrap_or(self.goal);
+        self.errand.via.get(self.leg as usize).copied().unwrap_or(last)
+    }
+
+    /// The radius of the throng that is bound for the same next stop, if there is one.
+    pub fn company(&self) -> Option<f64> {
+        (self.errand.is_common || !self.is_on_last_leg()).then_some(self.errand.throng)
+    }
+
+    /// After a change of the ground, one who could not reach the goal tries again.
+    pub fn reconsider(&mut self) {
+        self.has_fanned_out &= !self.is_blocked;
     }
 
     /// A way that ends this near to the goal leads there: one can stand beside a goal at a wall.

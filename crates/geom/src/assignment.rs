@@ -20,6 +20,31 @@ pub fn assign(points: &[DVec2], places: &[DVec2], tolerance: f64) -> Vec<u32> {
     auction.places()
 }
 
+/// As [`assign`], at once and only roughly: it halves both sets again and again, and gives each half
+/// of the points the same half of the places.
+pub fn roughly(points: &[DVec2], places: &[DVec2]) -> Vec<u32> {
+    let count = points.len().min(places.len());
+    let numbered = |spots: &[DVec2]| spots[..count].iter().copied().zip(0..).collect::<Vec<_>>();
+    let (mut points, mut places) = (numbered(points), numbered(places));
+    halve(&mut points, &mut places);
+    let mut taken = vec![0; count];
+    points.iter().zip(&places).for_each(|(point, place)| taken[point.1 as usize] = place.1);
+    taken
+}
+
+fn halve(points: &mut [(DVec2, u32)], places: &mut [(DVec2, u32)]) {
+    if points.len() < 2 {
+        return;
+    }
+    let size = Bounds::of(places.iter().map(|place| place.0)).size();
+    let (axis, middle) = (usize::from(size.y > size.x), points.len() / 2);
+    for spots in [&mut *points, &mut *places] {
+        spots.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
+    }
+    halve(&mut points[..middle], &mut places[..middle]);
+    halve(&mut points[middle..], &mut places[middle..]);
+}
+
 /// An assignment that can be worked out a little at a time.
 #[derive(Clone, Debug)]
 pub struct Auction {

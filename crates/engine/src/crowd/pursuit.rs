@@ -2,8 +2,6 @@
 
 use muster_geom::{DVec2, dvec2};
 
-use super::manners;
-use crate::AgentId;
 use crate::step::Steering;
 
 /// Nearer than this to where it should be, in metres, an agent stands.
@@ -12,11 +10,11 @@ const CLOSE_ENOUGH: f64 = 0.01;
 pub(super) fn follow(
     steering: &mut Steering<'_>,
     row: usize,
-    leader: AgentId,
+    leader: usize,
     distance: f64,
 ) -> DVec2 {
-    let Ok(leader) = steering.agents.row_of(leader) else { return DVec2::ZERO };
-    let Some(aim) = steering.aim(row, steering.agents.point(leader), false) else {
+    
+    let Some(aim) = steering.aim(row, steering.agents.point(leader), None) else {
         return DVec2::ZERO;
     };
     let agents = &*steering.agents;
@@ -28,7 +26,7 @@ pub(super) fn follow(
     let closing = if lag > 0.0 { traits.approach_speed(lag) } else { 2.0 * lag };
     let speed = (receding + closing).min(traits.speed.max(1.3 * receding));
     let speed = speed.min(traits.approach_speed(agents.way[row].distance_from(point)));
-    if speed < 4.0 * CLOSE_ENOUGH { manners::make_way(steering, row) } else { ahead * speed }
+    if speed < 4.0 * CLOSE_ENOUGH { DVec2::ZERO } else { ahead * speed }
 }
 
 pub(super) fn track(
@@ -41,7 +39,7 @@ pub(super) fn track(
     // Looking ahead by half the time that a stop takes rounds each bend evenly about its key.
     let preview = steering.dt.max(traits.speed / traits.acceleration / 2.0);
     let [now, soon] = [0.0, preview].map(|later| on_track(keys, steering.time + later) + offset);
-    let Some(aim) = steering.aim(row, now, false) else { return DVec2::ZERO };
+    let Some(aim) = steering.aim(row, now, None) else { return DVec2::ZERO };
     let (way, point) = (&steering.agents.way[row], steering.agents.point(row));
     let lag = way.distance_from(point);
     if lag < CLOSE_ENOUGH && now == soon {

@@ -1,115 +1,113 @@
 //! Going to a goal, and knowing when one is there.
 
-use muster_geom::DVec2;
+use muster_geom::{DVec2, plane};
 
-use super::manners;
+use super::gathering;
+use super::manners::Bearing;
+use crate::EventKind;
 use crate::step::Steering;
 use crate::task::{Task, Trip};
-use crate::{EventKind, knob};
 
 /// This near to its goal, in radii, an agent is on it.
 const ON_THE_SPOT: f64 = 0.05;
-/// Pushed this far from a goal of its own, in radii, it goes back.
+/// Pushed this far from its goal, in radii, it goes back.
 const DISPLACED: f64 = 0.3;
 /// Bodies with a smaller gap than this, in radii, stand together.
 const TOGETHER: f64 = 0.6;
-/// Held up for this many seconds by those who stand round its goal, an agent joins them.
-const PATIENCE: f32 = 1.5;
+/// Kept just off its goal for this many seconds, an agent makes do with where it is.
+const PATIENCE: f32 = 3.0;
 
-pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> DVec2 {
+/// The way that the agent goes now; none while it stands.
+pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Bearing> {
     let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
-    let is_last_leg = trip.leg as usize == trip.errand.via.len();
-    if is_last_leg && trip.errand.leave.is_some_and(|exit| point.distance(trip.goal) <= exit) {
+    if trip.is_on_last_leg() && trip.errand.leave.is_some_and(|exit| point.distance(trip.goal) <= exit) {
         steering.leave(row);
-        return steering.agents.motion(row);
     }
-    let stop = trip.errand.via.get(trip.leg as usize).copied().unwrap_or(trip.goal);
-    let has_company = trip.errand.gathering > 0.0 || !is_last_leg;
-    let Some(aim) = steering.aim(row, stop, has_company) else { return DVec2::ZERO };
+    if trip.is_settled && steering.agents.footing[row].is_resting && trip.rests_at == point {
+        steering.wishes[row].facing = trip.facing;
+        return None;
+    }
+    if trip.has_fanned_out && !trip.is_settled && steering.is_turn_of(row) {
+        gathering::trade_spots(steering, row, trip);
+    }
+    let throng = if trip.has_fanned_out { None } else { trip.company() };
+    let aim = steering.aim(row, trip.next_stop(), throng)?;
     let way = &steering.agents.way[row];
-    let (distance, is_blocked) =
-        (way.distance_from(point), way.shortfall() > trip.reach(traits.radius));
-    if !is_last_leg && way.is_straight() && distance < trip.errand.throng + traits.radius {
-        trip.leg += 1;
-        steering.agents.way[row].forget();
+    let (distance, end) = (way.distance_from(point), way.end());
+    let ahead = (aim - point).normalize_or_zero();
+    if !trip.is_on_last_leg() {
+        if way.is_straight() && distance < trip.errand.throng + traits.radius {
+            trip.leg += 1;
+            steering.agents.way[row].forget();
+        }
+        return Some(Bearing { ahead, speed: traits.speed, distance, end });
     }
-    if is_last_leg && is_blocked != trip.is_blocked {
+    if !trip.has_fanned_out {
+        notice_blockage(steering, row, trip);
+        if steering.is_turn_of(row) && gathering::is_time_to_fan_out(steering, row, trip) {
+            trip.has_fanned_out = true;
+            steering.agents.way[row].forget();
+        }
+    }
+    if stays(steering, row, trip, distance, ahead) {
+        steering.wishes[row].facing = trip.facing;
+        trip.rests_at = point;
+        return None;
+    }
+    let walks_through = !trip.is_blocked && trip.errand.leave.is_some_and(|exit| exit > traits.radius);
+    let speed = if walks_through { traits.speed } else { traits.approach_speed(distance).min(traits.speed) };
+    Some(Bearing { ahead, speed, distance, end })
+}
+
+fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
+    let is_blocked = steering.agents.way[row].shortfall() > trip.reach(steering.agents.traits[row].radius);
+    if is_blocked != trip.is_blocked {
         (trip.is_blocked, trip.is_settled, trip.has_arrived) = (is_blocked, false, false);
         if is_blocked {
             steering.report(row, EventKind::Blocked);
         }
     }
-    let ahead = (aim - point).normalize_or_zero();
-    if is_last_leg && stays(steering, row, trip, distance, ahead) {
-        steering.wishes[row].facing = trip.errand.facing;
-        return manners::make_way(steering, row);
-    }
-    let walks_through =
-        !is_last_leg || (!is_blocked && trip.errand.leave.is_some_and(|exit| exit > traits.radius));
-    let speed = if walks_through {
-        traits.speed
-    } else {
-        traits.approach_speed(distance).min(traits.speed)
-    };
-    manners::among_others(steering, row, ahead, speed, distance)
 }
 
 /// Whether the agent stands where it is, at the end of its trip.
-fn stays(
-    steering: &mut Steering<'_>,
-    row: usize,
-    trip: &mut Trip,
-    distance: f64,
-    ahead: DVec2,
-) -> bool {
-    let traits = steering.agents.traits[row];
+fn stays(steering: &mut Steering<'_>, row: usize, trip: &mut Trip, distance: f64, ahead: DVec2) -> bool {
+    let radius = steering.agents.traits[row].radius;
     if trip.is_settled {
-        let has_own_spot = trip.errand.gathering == 0.0;
-        trip.is_settled = !has_own_spot
-            || distance < DISPLACED * traits.radius
-            || is_spot_taken(steering, row, trip);
-        trip.held_up = 0.0;
+        trip.is_settled = distance < trip.settled_at + DISPLACED * radius;
         return trip.is_settled;
     }
-    let is_held_up = steering.agents.motion(row).dot(ahead) < knob("HELD", 0.3) * traits.speed;
+    let is_held_up = distance < 4.0 * radius && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
     trip.held_up = if is_held_up { trip.held_up + steering.dt as f32 } else { 0.0 };
-    let is_inside = distance < trip.errand.gathering;
-    let would_join = is_inside || trip.held_up > PATIENCE || distance < 3.0 * traits.radius;
-    trip.is_settled = distance < ON_THE_SPOT * traits.radius
-        || (would_join && stands_behind_others(steering, row, trip, ahead));
-    if trip.is_settled && !trip.is_blocked {
+    let is_on_spot = distance < ON_THE_SPOT * radius;
+    if !(is_on_spot || trip.held_up > PATIENCE || stands_behind_others(steering, row, trip, ahead)) {
+        return false;
+    }
+    (trip.is_settled, trip.settled_at, trip.held_up) = (true, distance, 0.0);
+    let to_centre = trip.spot.map(|spot| plane::angle_of(trip.goal - spot).to_degrees());
+    trip.facing = trip.errand.facing.or(to_centre);
+    if !trip.is_blocked {
         if trip.errand.leave.is_some() {
             steering.leave(row);
         } else if !std::mem::replace(&mut trip.has_arrived, true) {
             steering.report(row, EventKind::Arrived);
         }
     }
-    trip.is_settled
+    true
 }
 
-fn is_spot_taken(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
-    let agents = &*steering.agents;
-    let (end, radius) = (agents.way[row].end(), agents.traits[row].radius);
-    let ahead = (end - agents.point(row)).normalize_or_zero();
-    agents.footing[row].is_resting
-        && steering.avoidance.neighbours(row).next().is_none()
-        && radius > 0.0
-        && false
-        || stands_behind_others(steering, row, trip, ahead)
-}
-
-/// Whether someone who has settled at the same goal stands right in front of the agent.
+/// Whether someone whose way ends where the agent's does has settled right in front of it.
 fn stands_behind_others(steering: &Steering<'_>, row: usize, trip: &Trip, ahead: DVec2) -> bool {
+    if trip.errand.leave.is_some() && !trip.is_blocked {
+        return false;
+    }
     let agents = &*steering.agents;
-    let (point, radius) = (agents.point(row), agents.traits[row].radius);
-    let braking = agents.motion(row).length_squared() / (2.0 * agents.traits[row].acceleration);
+    let (point, traits) = (agents.point(row), &agents.traits[row]);
     steering.avoidance.neighbours(row).any(|other| {
-        let Task::Go(theirs) = &agents.task[other] else { return false };
-        let (offset, touching) =
-            (agents.point(other) - point, radius + agents.traits[other].radius);
-        theirs.is_settled
-            && theirs.goal.distance(trip.goal) < 0.9 * touching
-            && offset.length() < touching + TOGETHER * radius + braking
-            && offset.dot(ahead) > knob("FRONT", 0.7) * offset.length()
+        let Task::Go(Trip { is_settled: true, .. }) = &agents.task[other] else { return false };
+        let (offset, touching) = (agents.point(other) - point, traits.radius + agents.traits[other].radius);
+        let braking = agents.motion(row).length_squared() / (2.0 * traits.acceleration);
+        agents.way[other].end().distance(agents.way[row].end()) < 0.9 * touching
+            && offset.length() < touching + TOGETHER * traits.radius + braking
+            && offset.dot(ahead) > 0.7 * offset.length()
     })
 }

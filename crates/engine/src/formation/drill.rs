@@ -67,7 +67,7 @@ impl Formation {
         let mut side = marching + to_slot * knob("SIDEG", 0.0);
         if is_astray || wall.is_some() {
             let lookahead = marching * knob("AHEAD", 1.5);
-            if let Some(aim) = steering.aim(row, point + to_slot + lookahead, false) {
+            if let Some(aim) = steering.aim(row, point + to_slot + lookahead, None) {
                 let way = &steering.agents.way[row];
                 if !way.is_straight() {
                     side = aim - point;
@@ -118,16 +118,12 @@ impl Formation {
             return;
         }
         let errand = crate::task::Errand {
-            via: Vec::new(),
-            facing: None,
-            leave: Some(distance),
-            gathering: self.spacing,
-            throng: 0.0,
+            leave: Some(distance), is_common: true, ..Default::default()
         };
         let errand = std::sync::Arc::new(errand);
         for &row in members {
             if matches!(steering.agents.task[row], Task::Ranks) {
-                steering.agents.assign(row, Task::Go(crate::task::Trip::new(errand.clone(), goal)));
+                steering.agents.assign(row, Task::Go(crate::task::Trip::new(&errand, goal, None)));
             }
         }
         self.dismiss();

@@ -13,10 +13,10 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         let preferred = if agents.footing[row].is_resting { DVec2::ZERO } else { wish.velocity };
         let pace = (velocity.length() / traits.speed).min(1.0);
         *intent = Intent {
-            velocity: (velocity + (preferred - velocity) * knob("INTENT", 0.2)).as_vec2(),
+            velocity: (velocity + (preferred - velocity) * knob("INTENT", 0.6)).as_vec2(),
             preferred: preferred.as_vec2(),
             max_speed: traits.max_speed as f32,
-            padded_radius: (traits.radius * (1.0 + knob("PAD", 0.2) * pace)) as f32,
+            padded_radius: (traits.radius * (1.0 + knob("PAD", 0.15) * pace)) as f32,
             give: traits.give,
             horizon: knob("HOR", 1.0).max(2.0 * traits.speed / traits.acceleration) as f32,
             walls: intent.walls,

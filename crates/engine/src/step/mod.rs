@@ -45,6 +45,7 @@ pub(crate) struct Scratch {
     intents: Vec<Intent>,
     walls: Vec<Wall>,
     wishes: Vec<Wish>,
+    bearings: Vec<crate::crowd::Bearing>,
     velocities: Vec<Vec2>,
     leavers: Vec<usize>,
     wall_sightings: Vec<([DVec2; 2], DVec2)>,

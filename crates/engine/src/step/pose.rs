@@ -44,6 +44,7 @@ pub(super) fn follow_motion(world: &mut World, dt: f64) {
 pub(super) fn see_off_leavers(world: &mut World) {
     let mut rows = std::mem::take(&mut world.scratch.leavers);
     rows.sort_unstable();
+    rows.dedup();
     world.events.extend(rows.iter().map(|&row| world.agents.event(row, EventKind::Left)));
     world.remove_rows(&rows);
     rows.clear();

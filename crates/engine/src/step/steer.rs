@@ -22,6 +22,7 @@ pub(crate) struct Steering<'a> {
     pub terrain: &'a Terrain,
     pub avoidance: &'a Avoidance,
     pub wishes: &'a mut [Wish],
+    pub bearings: &'a mut [crowd::Bearing],
     pub time: f64,
     pub dt: f64,
     router: &'a mut Router,
@@ -39,8 +40,9 @@ impl<'a> Steering<'a> {
     }
 
     /// The point that an agent walks towards now on its way to `goal`, if it knows the way yet.
+    /// `throng` is the radius of the crowd that shares the goal, if one does.
     #[inline]
-    pub fn aim(&mut self, row: usize, goal: DVec2, has_company: bool) -> Option<DVec2> {
+    pub fn aim(&mut self, row: usize, goal: DVec2, throng: Option<f64>) -> Option<DVec2> {
         let traits = &self.agents.traits[row];
         let walker = Walker {
             id: self.agents.id[row].number(),
@@ -48,9 +50,14 @@ impl<'a> Steering<'a> {
             place: self.agents.footing[row].place?,
             mesh: self.terrain.current(traits.mesh),
             mesh_id: traits.mesh,
-            has_company,
+            throng,
         };
         self.router.aim(&mut self.agents.way[row], &walker, goal)
+    }
+
+    /// True once in a few steps, and for different agents in different ones.
+    pub fn is_turn_of(&self, row: usize) -> bool {
+        self.router.is_turn_of(self.agents.id[row].number())
     }
 
     pub fn report(&mut self, row: usize, kind: EventKind) {
@@ -78,12 +85,15 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     let World { agents, groups, terrain, router, events, scratch, .. } = world;
     scratch.wishes.clear();
     scratch.wishes.resize(agents.len(), Wish::default());
+    scratch.bearings.clear();
+    scratch.bearings.resize(agents.len(), crowd::Bearing::default());
     router.start_step(world.steps);
     let mut steering = Steering {
         agents,
         terrain,
         avoidance: &scratch.avoidance,
         wishes: &mut scratch.wishes,
+        bearings: &mut scratch.bearings,
         time: world.time,
         dt,
         router,

@@ -6,13 +6,11 @@ use muster_geom::{DVec2, plane};
 
 use super::World;
 use crate::agents::Traits;
+use crate::crowd::gathering;
 use crate::formation::Destination;
 use crate::task::{Errand, Task, Trip};
 use crate::words::Verb;
 use crate::{AgentId, Error, Go, GroupId, Invalid, Order, Settings};
-
-/// The share of the ground that a gathered crowd covers.
-const GATHERED_COVER: f64 = 0.5;
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +55,9 @@ impl World {
         order.check(rows.len())?;
         self.settle_ground();
         let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
+        if group.is_some_and(|group| self.order_ranks(group, &order.0)) {
+            return Ok(());
+        }
         match &order.0 {
             Verb::Set(settings) => return self.set(group, settings),
             Verb::Go(go) => self.go(&rows, go),
@@ -68,8 +69,8 @@ impl World {
             }
             Verb::Track(keys) => self.track(&rows, keys),
         }
-        if let Some(group) = group {
-            self.order_ranks(group, &order.0);
+        if let Some(formation) = group.and_then(|group| self.groups.all[group].formation.as_mut()) {
+            formation.dismiss();
         }
         Ok(())
     }
@@ -101,18 +102,29 @@ impl World {
     }
 
     fn go(&mut self, rows: &[usize], go: &Go) {
-        let squares: f64 = rows.iter().map(|&row| self.agents.traits[row].radius.powi(2)).sum();
-        let throng = (squares / GATHERED_COVER).sqrt();
-        let errand = Arc::new(Errand {
+        let traits = rows.iter().map(|&row| self.agents.traits[row]);
+        let Some(widest) = traits.max_by(|a, b| a.radius.total_cmp(&b.radius)) else { return };
+        let mut errand = Errand {
             via: go.via.iter().map(|point| point.xy()).collect(),
             facing: go.facing,
             leave: go.leave,
-            gathering: if go.each.is_none() && rows.len() > 1 { throng } else { 0.0 },
-            throng,
-        });
-        let goals = go.each.iter().flatten().chain(go.to.iter().cycle());
-        for (&row, goal) in rows.iter().zip(goals) {
-            self.agents.assign(row, Task::Go(Trip::new(Arc::clone(&errand), goal.xy())));
+            is_common: go.to.is_some() && rows.len() > 1,
+            throng: gathering::radius_of(rows.len() as f64, widest.radius),
+            centre: DVec2::ZERO,
+        };
+        let mesh = self.terrain.current(widest.mesh);
+        let gathers_at = go.to.filter(|_| errand.is_common && go.leave.is_none());
+        let mut spots = Vec::new();
+        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal.xy(), None)) {
+            let mut starts: Vec<DVec2> = rows.iter().map(|&row| self.agents.point(row)).collect();
+            let detour = errand.via.last().map_or(DVec2::ZERO, |&last| last - plane::mean(starts.iter().copied()));
+            starts.iter_mut().for_each(|start| *start += detour);
+            (spots, errand.centre) = (gathering::spots(mesh, centre, &starts, widest.radius), centre.point);
+        }
+        let (errand, goals) = (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
+        for (member, (&row, goal)) in rows.iter().zip(goals).enumerate() {
+            let trip = Trip::new(&errand, goal.xy(), spots.get(member).copied().flatten());
+            self.agents.assign(row, Task::Go(trip));
         }
     }
 
@@ -127,10 +139,10 @@ impl World {
         }
     }
 
-    /// A formation carries out as one body what can be done in shape.
-    fn order_ranks(&mut self, group: usize, verb: &Verb) {
+    /// A formation carries out as one body what can be done in shape. Tells whether it does.
+    fn order_ranks(&mut self, group: usize, verb: &Verb) -> bool {
         let group = &mut self.groups.all[group];
-        let Some(formation) = &mut group.formation else { return };
+        let Some(formation) = &mut group.formation else { return false };
         let destination = match verb {
             Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => Some(Destination {
                 stops: via.iter().chain([to]).map(|point| point.xy()).collect(),
@@ -138,13 +150,14 @@ impl World {
                 leave: *leave,
             }),
             Verb::Halt(_) => None,
-            _ => return formation.dismiss(),
+            _ => return false,
         };
         formation.order(
             destination,
             plane::mean(group.members.iter().map(|&row| self.agents.point(row))),
         );
         group.members.iter().for_each(|&row| self.agents.assign(row, Task::Ranks));
+        true
     }
 
     fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {

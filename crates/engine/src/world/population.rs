@@ -87,9 +87,6 @@ impl World {
         self.settle_ground();
         (self.agents.position[row], self.agents.velocity[row]) = ([to.x(), to.y(), 0.0], [0.0; 3]);
         self.agents.relocate(row, &self.terrain);
-        if let Task::Go(trip) = &mut self.agents.task[row] {
-            trip.is_settled = false;
-        }
         Ok(())
     }
 

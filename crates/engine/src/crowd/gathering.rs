@@ -1,0 +1,97 @@
+//! A crowd that is sent to one point: each gets a spot round it, so that no one has to shove.
+
+use std::sync::Arc;
+
+use muster_geom::{DVec2, assignment, plane};
+use muster_nav::Mesh;
+use muster_nav::internal::{Place, SharedSearch};
+
+use crate::step::Steering;
+use crate::task::{Task, Trip};
+
+/// The share of the ground that a gathered crowd covers.
+const COVER: f64 = 0.4;
+/// In radians. Spots that far apart on a spiral lie evenly, and in no visible rows.
+const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+/// Among walls, the spiral is followed for at most this many spots for each that is wanted.
+const TRIES_PER_SPOT: usize = 300;
+const MOST_TRIES_IN_VAIN: usize = 300_000;
+
+/// The radius of the disc that this many bodies fill.
+pub(crate) fn radius_of(count: f64, body_radius: f64) -> f64 {
+    body_radius * (count / COVER).sqrt()
+}
+
+/// For each who starts at one of the `starts`, a spot near the `centre`, if there is room.
+pub(crate) fn spots(mesh: &Mesh, centre: Place, starts: &[DVec2], body_radius: f64) -> Vec<Option<DVec2>> {
+    let mut search = SharedSearch::new(mesh, centre, centre.point);
+    let spots = nearest_spots(mesh, centre, &mut search, starts.len(), body_radius);
+    let mut dealt = vec![None; starts.len()];
+    // Seen from the centre, each comes from as far away as its way is long.
+    let unrolled = |&start: &DVec2| {
+        let way = mesh.locate(start).and_then(|place| way_between(mesh, &mut search, place, centre));
+        way.map_or(start, |(length, last)| centre.point + (last - centre.point).normalize_or_zero() * length)
+    };
+    let approaches: Vec<DVec2> = starts[..spots.len()].iter().map(unrolled).collect();
+    for (member, spot) in assignment::roughly(&approaches, &spots).into_iter().enumerate() {
+        dealt[member] = Some(spots[spot as usize]);
+    }
+    dealt
+}
+
+/// The length of the way from a place to the centre, and the point from which its last leg starts.
+fn way_between(mesh: &Mesh, search: &mut SharedSearch, place: Place, centre: Place) -> Option<(f64, DVec2)> {
+    if mesh.region(place) != mesh.region(centre) {
+        return None;
+    }
+    let corners = search.corners(mesh, place)?.map(|corner| corner.point);
+    let (length, last) = corners.fold((0.0, place.point), |(length, from), to| (length + from.distance(to), to));
+    Some((length + last.distance(centre.point), last))
+}
+
+fn nearest_spots(mesh: &Mesh, centre: Place, search: &mut SharedSearch, count: usize, body_radius: f64) -> Vec<DVec2> {
+    let mut found: Vec<(f64, DVec2)> = Vec::new();
+    for turn in 0..(TRIES_PER_SPOT * count).min(count + MOST_TRIES_IN_VAIN) {
+        let reach = radius_of(turn as f64 + 0.5, body_radius);
+        let spot = centre.point + plane::direction(turn as f64 * GOLDEN_ANGLE) * reach;
+        let way = mesh.locate(spot).and_then(|place| way_between(mesh, search, place, centre));
+        found.extend(way.map(|(length, _)| (length, spot)));
+        let is_round_over = (turn + 1).is_multiple_of(count);
+        if is_round_over && found.iter().filter(|&&(length, _)| length <= reach + body_radius).count() >= count {
+            break;
+        }
+    }
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found.into_iter().take(count).map(|(_, spot)| spot).collect()
+}
+
+/// Whether it is time to leave the common way for the agent's own spot.
+pub(super) fn is_time_to_fan_out(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
+    let (agents, way) = (&*steering.agents, &steering.agents.way[row]);
+    let (Some(spot), Some(place)) = (trip.spot, agents.footing[row].place) else { return false };
+    let mesh = steering.terrain.current(agents.traits[row].mesh);
+    let is_near = way.distance_from(place.point) < 1.5 * trip.errand.throng.max(spot.distance(way.end()));
+    way.end().distance(trip.errand.centre) < agents.traits[row].radius
+        && (is_near || (way.is_straight() && mesh.look(place, spot).is_clear))
+}
+
+/// Trades spots with a neighbour if their ways would cross, as when it came later than planned.
+pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
+    let Some(own) = trip.spot else { return };
+    let agents = &mut *steering.agents;
+    let (point, radius) = (agents.point(row), agents.traits[row].radius);
+    for other in steering.avoidance.neighbours(row) {
+        let offset = agents.point(other) - point;
+        if let Task::Go(theirs) = &mut agents.task[other]
+            && let Some(spot) = theirs.spot
+            && theirs.has_fanned_out
+            && Arc::ptr_eq(&theirs.errand, &trip.errand)
+            && offset.dot(spot - own) < -radius * radius
+        {
+            (trip.spot, theirs.spot, theirs.is_settled) = (Some(spot), Some(own), false);
+            agents.way[row].forget();
+            agents.way[other].forget();
+            return;
+        }
+    }
+}
