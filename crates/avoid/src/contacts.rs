@@ -63,7 +63,8 @@ impl Contacts {
             let distance = offset.length();
             let normal = if distance > 1e-6 { offset / distance } else { any_direction(agents) };
             let (gap, share) = ((distance - size) / dt, give / (give + other_give));
-            let both_stand = agents.iter().all(|&agent| intents[agent as usize].preferred == Vec2::ZERO);
+            let both_stand =
+                agents.iter().all(|&agent| intents[agent as usize].preferred == Vec2::ZERO);
             let spare = gap - size / dt * if both_stand { -SETTLED } else { SKIN };
             let allowed = spare.max(PARTING * spare);
             self.pairs.push(Pair { agents, normal, share, gap, size: size / dt, allowed });
@@ -97,7 +98,11 @@ impl Contacts {
     }
 
     /// Ends because each of the last rounds stops someone who was moving.
-    fn hold_back_the_unsettled(&self, confined: impl Fn(usize, Vec2) -> Vec2, velocities: &mut [Vec2]) {
+    fn hold_back_the_unsettled(
+        &self,
+        confined: impl Fn(usize, Vec2) -> Vec2,
+        velocities: &mut [Vec2],
+    ) {
         for round in 0.. {
             let mut is_safe = true;
             for pair in self.pairs.iter().filter(|pair| pair.gap > -PLACED * pair.size) {
@@ -107,10 +112,15 @@ impl Contacts {
                 is_safe = false;
                 let excess = pair.closing(velocities) - pair.gap.max(0.0);
                 let [a, b] = pair.agents.map(|agent| agent as usize);
-                let approaches = [velocities[a], -velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
+                let approaches =
+                    [velocities[a], -velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
                 let cut = pair.normal * (excess / (approaches[0] + approaches[1]));
-                (velocities[a], velocities[b]) = if round < ROUNDS_BEFORE_A_STOP && cut.is_finite() {
-                    (confined(a, velocities[a] - cut * approaches[0]), confined(b, velocities[b] + cut * approaches[1]))
+                (velocities[a], velocities[b]) = if round < ROUNDS_BEFORE_A_STOP && cut.is_finite()
+                {
+                    (
+                        confined(a, velocities[a] - cut * approaches[0]),
+                        confined(b, velocities[b] + cut * approaches[1]),
+                    )
                 } else {
                     (Vec2::ZERO, Vec2::ZERO)
                 };

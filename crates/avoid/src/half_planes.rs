@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 
 use crate::lanes::Wide;
 
-/// Those who are inside each other's padding ease apart at this rate, per second.
+/// Those who are inside each other's padding ease apart at this rate, per second. Those who
+/// overlap want to part within one step.
 const EASING: f32 = 4.0;
 /// One whose share of the way would be smaller than this does not yield at all.
 const LEAST_SHARE: f32 = 1e-9;
@@ -61,6 +62,7 @@ pub(crate) fn between<S: Simd>(
     own: &Movers<S>,
     other: &Movers<S>,
     urgency: S::f32s,
+    dt: f32,
     is_present: S::mask32s,
 ) -> HalfPlane<S> {
     let one = S::f32s::splat(simd, 1.0);
@@ -86,7 +88,9 @@ pub(crate) fn between<S: Simd>(
     let normal = across_leg.or(by_leg, radial).times(one / by_leg.select(distance_squared, root));
 
     let tip_gap = reach * urgency - root;
-    let touching_gap = (reach - root) * EASING - normal.dot(closing);
+    let (easing, parting) =
+        ((reach - root) * EASING, (own.radius + other.radius - root) * (1.0 / dt));
+    let touching_gap = parting.simd_gt(easing).select(parting, easing) - normal.dot(closing);
     let change = by_leg.select(-normal.dot(closing), is_apart.select(tip_gap, touching_gap));
 
     // Priority decides who makes room. Room to spare is halved, unless the other never uses any.

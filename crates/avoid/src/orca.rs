@@ -190,7 +190,8 @@ impl Scene<'_> {
             }
             let other_seat = S::u32s::from_slice(simd, seats);
             let is_present = other_seat.simd_ne(nearest.nobody);
-            planes[WALLS + rank] = half_planes::between(simd, own, &other, urgency, is_present);
+            planes[WALLS + rank] =
+                half_planes::between(simd, own, &other, urgency, self.dt, is_present);
 
             // A large body may have more neighbours than its list holds, so the smaller marks a pair.
             let offset = other.position.minus(own.position);

@@ -166,7 +166,8 @@ impl Router {
             let end = mesh.nearest_place(goal, Some(key.1)).unwrap_or(place);
             Kept { key, end: end.point, search: SharedSearch::new(mesh, end, place.point) }
         });
-        let berth = BERTH * walker.radius + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.id]).unit();
+        let berth = BERTH * walker.radius
+            + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.id]).unit();
         way.turns.clear();
         let corners = kept.search.corners(mesh, place).into_iter().flatten();
         way.turns.extend(corners.map(|corner| turn_round(corner, berth, mesh)));

@@ -39,7 +39,9 @@ fn halve(points: &mut [(DVec2, u32)], places: &mut [(DVec2, u32)]) {
     let size = Bounds::of(places.iter().map(|place| place.0)).size();
     let (axis, middle) = (usize::from(size.y > size.x), points.len() / 2);
     for spots in [&mut *points, &mut *places] {
-        spots.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
+        spots.select_nth_unstable_by(middle, |a, b| {
+            a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
+        });
     }
     halve(&mut points[..middle], &mut places[..middle]);
     halve(&mut points[middle..], &mut places[middle..]);

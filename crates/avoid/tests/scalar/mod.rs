@@ -39,7 +39,8 @@ pub fn neighbour_plane(own: (&Body, &Intent), other: (&Body, &Intent)) -> Plane 
     let (normal, rim) = if offset.length() > reach {
         nearest_rim(offset, reach, own.1.horizon.into(), closing)
     } else {
-        (-offset.normalize(), -offset.normalize() * 4.0 * (reach - offset.length()))
+        let overlap = -f64::from(gap(own.0, other.0) / super::DT);
+        (-offset.normalize(), -offset.normalize() * overlap.max(4.0 * (reach - offset.length())))
     };
     let change = (rim - closing).dot(normal);
     let share = if change < 0.0 { 0.5 } else { own.1.give / (own.1.give + other.1.give) };

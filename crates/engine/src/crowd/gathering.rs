@@ -23,14 +23,22 @@ pub(crate) fn radius_of(count: f64, body_radius: f64) -> f64 {
 }
 
 /// For each who starts at one of the `starts`, a spot near the `centre`, if there is room.
-pub(crate) fn spots(mesh: &Mesh, centre: Place, starts: &[DVec2], body_radius: f64) -> Vec<Option<DVec2>> {
+pub(crate) fn spots(
+    mesh: &Mesh,
+    centre: Place,
+    starts: &[DVec2],
+    body_radius: f64,
+) -> Vec<Option<DVec2>> {
     let mut search = SharedSearch::new(mesh, centre, centre.point);
     let spots = nearest_spots(mesh, centre, &mut search, starts.len(), body_radius);
     let mut dealt = vec![None; starts.len()];
     // Seen from the centre, each comes from as far away as its way is long.
     let unrolled = |&start: &DVec2| {
-        let way = mesh.locate(start).and_then(|place| way_between(mesh, &mut search, place, centre));
-        way.map_or(start, |(length, last)| centre.point + (last - centre.point).normalize_or_zero() * length)
+        let way =
+            mesh.locate(start).and_then(|place| way_between(mesh, &mut search, place, centre));
+        way.map_or(start, |(length, last)| {
+            centre.point + (last - centre.point).normalize_or_zero() * length
+        })
     };
     let approaches: Vec<DVec2> = starts[..spots.len()].iter().map(unrolled).collect();
     for (member, spot) in assignment::roughly(&approaches, &spots).into_iter().enumerate() {
@@ -40,16 +48,28 @@ pub(crate) fn spots(mesh: &Mesh, centre: Place, starts: &[DVec2], body_radius: f
 }
 
 /// The length of the way from a place to the centre, and the point from which its last leg starts.
-fn way_between(mesh: &Mesh, search: &mut SharedSearch, place: Place, centre: Place) -> Option<(f64, DVec2)> {
+fn way_between(
+    mesh: &Mesh,
+    search: &mut SharedSearch,
+    place: Place,
+    centre: Place,
+) -> Option<(f64, DVec2)> {
     if mesh.region(place) != mesh.region(centre) {
         return None;
     }
     let corners = search.corners(mesh, place)?.map(|corner| corner.point);
-    let (length, last) = corners.fold((0.0, place.point), |(length, from), to| (length + from.distance(to), to));
+    let (length, last) =
+        corners.fold((0.0, place.point), |(length, from), to| (length + from.distance(to), to));
     Some((length + last.distance(centre.point), last))
 }
 
-fn nearest_spots(mesh: &Mesh, centre: Place, search: &mut SharedSearch, count: usize, body_radius: f64) -> Vec<DVec2> {
+fn nearest_spots(
+    mesh: &Mesh,
+    centre: Place,
+    search: &mut SharedSearch,
+    count: usize,
+    body_radius: f64,
+) -> Vec<DVec2> {
     let mut found: Vec<(f64, DVec2)> = Vec::new();
     for turn in 0..(TRIES_PER_SPOT * count).min(count + MOST_TRIES_IN_VAIN) {
         let reach = radius_of(turn as f64 + 0.5, body_radius);
@@ -57,7 +77,9 @@ fn nearest_spots(mesh: &Mesh, centre: Place, search: &mut SharedSearch, count: u
         let way = mesh.locate(spot).and_then(|place| way_between(mesh, search, place, centre));
         found.extend(way.map(|(length, _)| (length, spot)));
         let is_round_over = (turn + 1).is_multiple_of(count);
-        if is_round_over && found.iter().filter(|&&(length, _)| length <= reach + body_radius).count() >= count {
+        if is_round_over
+            && found.iter().filter(|&&(length, _)| length <= reach + body_radius).count() >= count
+        {
             break;
         }
     }
@@ -70,7 +92,8 @@ pub(super) fn is_time_to_fan_out(steering: &Steering<'_>, row: usize, trip: &Tri
     let (agents, way) = (&*steering.agents, &steering.agents.way[row]);
     let (Some(spot), Some(place)) = (trip.spot, agents.footing[row].place) else { return false };
     let mesh = steering.terrain.current(agents.traits[row].mesh);
-    let is_near = way.distance_from(place.point) < 1.5 * trip.errand.throng.max(spot.distance(way.end()));
+    let is_near =
+        way.distance_from(place.point) < 1.5 * trip.errand.throng.max(spot.distance(way.end()));
     way.end().distance(trip.errand.centre) < agents.traits[row].radius
         && (is_near || (way.is_straight() && mesh.look(place, spot).is_clear))
 }

@@ -57,8 +57,10 @@ pub(super) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
         if theirs.ahead == DVec2::ZERO {
             continue;
         }
-        let (offset, touching) = (agents.point(other) - point, traits.radius + agents.traits[other].radius);
-        let (along, left, apart) = (offset.dot(ahead), ahead.perp_dot(offset), offset.length().max(1e-9));
+        let (offset, touching) =
+            (agents.point(other) - point, traits.radius + agents.traits[other].radius);
+        let (along, left, apart) =
+            (offset.dot(ahead), ahead.perp_dot(offset), offset.length().max(1e-9));
         let gap = apart - touching;
         crowding += left / apart * (1.0 - gap / (ELBOW_ROOM * touching)).clamp(0.0, 1.0);
         if along <= 0.0 || along > distance + touching {
@@ -71,8 +73,13 @@ pub(super) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
                 rightward += if left < -KEEPING_RIGHT * touching { -nearness } else { nearness };
             }
         } else if left.abs() < FILE * touching {
-            let goes_first = if is_fellow { theirs.distance < distance } else { offset.dot(ahead + theirs.ahead) > 0.0 };
-            let limit = agents.motion(other).dot(ahead).max(0.0) + (gap - STANDING_GAP * touching) / TIME_GAP;
+            let goes_first = if is_fellow {
+                theirs.distance < distance
+            } else {
+                offset.dot(ahead + theirs.ahead) > 0.0
+            };
+            let limit = agents.motion(other).dot(ahead).max(0.0)
+                + (gap - STANDING_GAP * touching) / TIME_GAP;
             if goes_first && limit < pace {
                 (pace, is_crossed) = (limit, !is_fellow);
             }
@@ -81,6 +88,10 @@ pub(super) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
     // Held up by those bound elsewhere, all go round to the right, which turns a knot into a whirl.
     let swirl = if is_crossed { SWIRL * (1.0 - pace / speed).min(1.0) } else { 0.0 };
     let freedom = plane::ease(distance / traits.speed);
-    let aside = (VEER * f64::clamp(rightward, -1.0, 1.0) + swirl + SPREAD * f64::clamp(crowding, -1.0, 1.0)) * freedom;
-    (ahead - ahead.perp() * aside).normalize() * pace.max(speed * if is_crossed { WEAVE } else { SHUFFLE })
+    let aside = (VEER * f64::clamp(rightward, -1.0, 1.0)
+        + swirl
+        + SPREAD * f64::clamp(crowding, -1.0, 1.0))
+        * freedom;
+    (ahead - ahead.perp() * aside).normalize()
+        * pace.max(speed * if is_crossed { WEAVE } else { SHUFFLE })
 }

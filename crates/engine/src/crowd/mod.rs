@@ -29,13 +29,17 @@ pub(crate) fn steer(steering: &mut Steering<'_>) {
 fn carry_out(steering: &mut Steering<'_>, row: usize, mut task: Task) -> Task {
     match &mut task {
         Task::Stand | Task::Ranks => {}
-        Task::Go(trip) => steering.bearings[row] = trip::pursue(steering, row, trip).unwrap_or_default(),
+        Task::Go(trip) => {
+            steering.bearings[row] = trip::pursue(steering, row, trip).unwrap_or_default()
+        }
         Task::Steer(velocity) => steering.wishes[row].velocity = *velocity,
         Task::Follow { leader, distance } => {
             let Ok(leader) = steering.agents.row_of(*leader) else { return Task::Stand };
             steering.wishes[row].velocity = pursuit::follow(steering, row, leader, *distance);
         }
-        Task::Track { keys, offset } => steering.wishes[row].velocity = pursuit::track(steering, row, keys, *offset),
+        Task::Track { keys, offset } => {
+            steering.wishes[row].velocity = pursuit::track(steering, row, keys, *offset)
+        }
     }
     task
 }

@@ -13,7 +13,6 @@ pub(super) fn follow(
     leader: usize,
     distance: f64,
 ) -> DVec2 {
-    
     let Some(aim) = steering.aim(row, steering.agents.point(leader), None) else {
         return DVec2::ZERO;
     };

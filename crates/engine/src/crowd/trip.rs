@@ -20,7 +20,9 @@ const PATIENCE: f32 = 3.0;
 /// The way that the agent goes now; none while it stands.
 pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Bearing> {
     let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
-    if trip.is_on_last_leg() && trip.errand.leave.is_some_and(|exit| point.distance(trip.goal) <= exit) {
+    if trip.is_on_last_leg()
+        && trip.errand.leave.is_some_and(|exit| point.distance(trip.goal) <= exit)
+    {
         steering.leave(row);
     }
     if trip.is_settled && steering.agents.footing[row].is_resting && trip.rests_at == point {
@@ -54,13 +56,19 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
         trip.rests_at = point;
         return None;
     }
-    let walks_through = !trip.is_blocked && trip.errand.leave.is_some_and(|exit| exit > traits.radius);
-    let speed = if walks_through { traits.speed } else { traits.approach_speed(distance).min(traits.speed) };
+    let walks_through =
+        !trip.is_blocked && trip.errand.leave.is_some_and(|exit| exit > traits.radius);
+    let speed = if walks_through {
+        traits.speed
+    } else {
+        traits.approach_speed(distance).min(traits.speed)
+    };
     Some(Bearing { ahead, speed, distance, end })
 }
 
 fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
-    let is_blocked = steering.agents.way[row].shortfall() > trip.reach(steering.agents.traits[row].radius);
+    let is_blocked =
+        steering.agents.way[row].shortfall() > trip.reach(steering.agents.traits[row].radius);
     if is_blocked != trip.is_blocked {
         (trip.is_blocked, trip.is_settled, trip.has_arrived) = (is_blocked, false, false);
         if is_blocked {
@@ -70,16 +78,24 @@ fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
 }
 
 /// Whether the agent stands where it is, at the end of its trip.
-fn stays(steering: &mut Steering<'_>, row: usize, trip: &mut Trip, distance: f64, ahead: DVec2) -> bool {
+fn stays(
+    steering: &mut Steering<'_>,
+    row: usize,
+    trip: &mut Trip,
+    distance: f64,
+    ahead: DVec2,
+) -> bool {
     let radius = steering.agents.traits[row].radius;
     if trip.is_settled {
         trip.is_settled = distance < trip.settled_at + DISPLACED * radius;
         return trip.is_settled;
     }
-    let is_held_up = distance < 4.0 * radius && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
+    let is_held_up =
+        distance < 4.0 * radius && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
     trip.held_up = if is_held_up { trip.held_up + steering.dt as f32 } else { 0.0 };
     let is_on_spot = distance < ON_THE_SPOT * radius;
-    if !(is_on_spot || trip.held_up > PATIENCE || stands_behind_others(steering, row, trip, ahead)) {
+    if !(is_on_spot || trip.held_up > PATIENCE || stands_behind_others(steering, row, trip, ahead))
+    {
         return false;
     }
     (trip.is_settled, trip.settled_at, trip.held_up) = (true, distance, 0.0);
@@ -104,7 +120,8 @@ fn stands_behind_others(steering: &Steering<'_>, row: usize, trip: &Trip, ahead:
     let (point, traits) = (agents.point(row), &agents.traits[row]);
     steering.avoidance.neighbours(row).any(|other| {
         let Task::Go(Trip { is_settled: true, .. }) = &agents.task[other] else { return false };
-        let (offset, touching) = (agents.point(other) - point, traits.radius + agents.traits[other].radius);
+        let (offset, touching) =
+            (agents.point(other) - point, traits.radius + agents.traits[other].radius);
         let braking = agents.motion(row).length_squared() / (2.0 * traits.acceleration);
         agents.way[other].end().distance(agents.way[row].end()) < 0.9 * touching
             && offset.length() < touching + TOGETHER * traits.radius + braking

@@ -117,9 +117,8 @@ impl Formation {
         {
             return;
         }
-        let errand = crate::task::Errand {
-            leave: Some(distance), is_common: true, ..Default::default()
-        };
+        let errand =
+            crate::task::Errand { leave: Some(distance), is_common: true, ..Default::default() };
         let errand = std::sync::Arc::new(errand);
         for &row in members {
             if matches!(steering.agents.task[row], Task::Ranks) {

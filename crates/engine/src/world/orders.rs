@@ -117,11 +117,16 @@ impl World {
         let mut spots = Vec::new();
         if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal.xy(), None)) {
             let mut starts: Vec<DVec2> = rows.iter().map(|&row| self.agents.point(row)).collect();
-            let detour = errand.via.last().map_or(DVec2::ZERO, |&last| last - plane::mean(starts.iter().copied()));
+            let detour = errand
+                .via
+                .last()
+                .map_or(DVec2::ZERO, |&last| last - plane::mean(starts.iter().copied()));
             starts.iter_mut().for_each(|start| *start += detour);
-            (spots, errand.centre) = (gathering::spots(mesh, centre, &starts, widest.radius), centre.point);
+            (spots, errand.centre) =
+                (gathering::spots(mesh, centre, &starts, widest.radius), centre.point);
         }
-        let (errand, goals) = (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
+        let (errand, goals) =
+            (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
         for (member, (&row, goal)) in rows.iter().zip(goals).enumerate() {
             let trip = Trip::new(&errand, goal.xy(), spots.get(member).copied().flatten());
             self.agents.assign(row, Task::Go(trip));
