@@ -13,7 +13,7 @@ use self::workload::{Layout, Take, Workload};
 use crate::Outcome;
 
 /// Each figure is the best of this many runs, taken in turns.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 pub fn print(rvo2: &Path, sizes: &[usize]) -> Outcome<()> {
     type Contender<'a> = (&'a str, &'a dyn Fn(&Workload) -> Outcome<Take>);

@@ -81,11 +81,15 @@ pub(crate) fn between<S: Simd>(
         ahead.simd_lt(0.0) & (ahead * ahead).simd_gt(reach * reach * from_tip.dot(from_tip));
     let by_leg = is_apart & !by_tip;
     let radial = from_tip.or(is_apart, offset.times(-one));
-    let root = by_leg.select(leg_squared, radial.dot(radial)).sqrt();
+    let radial_squared = radial.dot(radial);
+    // The root and the quotient are slow, so neither waits for the other.
+    let root = by_leg.select(leg_squared, radial_squared).sqrt();
+    let scale = one / by_leg.select(distance_squared, radial_squared);
     // Exactly head on, both take the right leg.
-    let leg = offset.cross(from_tip).simd_gt(0.0).select(root, -root);
-    let across_leg = offset.left().times(leg).minus(offset.times(reach));
-    let normal = across_leg.or(by_leg, radial).times(one / by_leg.select(distance_squared, root));
+    let side = offset.cross(from_tip).simd_gt(0.0).select(one, -one);
+    let turning = offset.left().times(side).or(by_leg, radial).times(scale);
+    let backing = offset.times(by_leg.select(reach * scale, S::f32s::splat(simd, 0.0)));
+    let normal = turning.times(root).minus(backing);
 
     let tip_gap = reach * urgency - root;
     let (easing, parting) =

@@ -14,7 +14,7 @@ pub enum Lanes {
     Widest,
     /// At most eight, as with AVX2.
     Eight,
-    /// Four, as with SSE2, NEON and WebAssembly.
+    /// Four, as with SSE, NEON and WebAssembly.
     Four,
 }
 
@@ -25,7 +25,7 @@ impl Lanes {
         let narrower = match self {
             Self::Widest => None,
             Self::Eight => widest.as_avx2().map(Level::Avx2),
-            Self::Four => widest.as_sse2().map(Level::Sse2),
+            Self::Four => widest.as_sse4_2().map(Level::Sse4_2),
         };
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let narrower = None;
@@ -52,15 +52,43 @@ pub(crate) fn store<S: Simd>(vector: S::f32s, numbers: &mut [f32], first: usize)
     vector.store_slice(&mut numbers[first..first + S::f32s::LEN]);
 }
 
-/// Turns four numbers for each lane into four vectors.
+/// Four numbers that belong together.
+pub(crate) type Quad = [f32; 4];
+
+/// Turns four numbers for each lane into four vectors. No number leaves its quarter of a vector,
+/// which takes the fewest instructions.
 #[inline(always)]
-pub(crate) fn transposed<S: Simd>(simd: S, quads: &[[f32; 4]], first: usize) -> [S::f32s; 4] {
-    let (numbers, width) = (quads[first..first + S::f32s::LEN].as_flattened(), S::f32s::LEN);
-    let (even_low, odd_low) = load(simd, numbers, 0).deinterleave(load(simd, numbers, width));
-    let (even_high, odd_high) =
-        load(simd, numbers, 2 * width).deinterleave(load(simd, numbers, 3 * width));
-    let ((a, c), (b, d)) = (even_low.deinterleave(even_high), odd_low.deinterleave(odd_high));
-    [a, b, c, d]
+pub(crate) fn transposed<'a, S: Simd>(
+    simd: S,
+    of_lane: impl Fn(usize) -> &'a Quad,
+) -> [S::f32s; 4] {
+    let mut rows = [S::f32s::splat(simd, 0.0); 4];
+    for (k, row) in rows.iter_mut().enumerate() {
+        for (quarter, numbers) in row.as_mut_slice().as_chunks_mut().0.iter_mut().enumerate() {
+            *numbers = *of_lane(4 * quarter + k);
+        }
+    }
+    let [a, b, c, d] = rows;
+    let (low, high) = (
+        [shuffled(simd, [a, b], [0, 4, 1, 5]), shuffled(simd, [c, d], [0, 4, 1, 5])],
+        [shuffled(simd, [a, b], [2, 6, 3, 7]), shuffled(simd, [c, d], [2, 6, 3, 7])],
+    );
+    let (front, back) = ([0, 1, 4, 5], [2, 3, 6, 7]);
+    [
+        shuffled(simd, low, front),
+        shuffled(simd, low, back),
+        shuffled(simd, high, front),
+        shuffled(simd, high, back),
+    ]
+}
+
+/// In each group of four lanes, picks from the eight numbers that the two vectors have there.
+#[inline(always)]
+fn shuffled<S: Simd>(simd: S, pair: [S::f32s; 2], picks: [usize; 4]) -> S::f32s {
+    let bytes = S::u8s::from_fn(simd, |byte| (picks[byte / 4 % 4] % 4 * 4 + byte % 4) as u8);
+    let is_first = S::u32s::from_fn(simd, |lane| picks[lane % 4] as u32).simd_lt(4);
+    is_first
+        .select(pair[0].swizzle_dyn_within_blocks(bytes), pair[1].swizzle_dyn_within_blocks(bytes))
 }
 
 /// A plane vector in each lane.

@@ -14,6 +14,8 @@ mod neighbours;
 mod orca;
 pub mod parallel;
 mod program;
+mod radix;
+mod shortlist;
 
 use muster_geom::Vec2;
 

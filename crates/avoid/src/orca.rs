@@ -6,7 +6,7 @@ use muster_geom::Vec2;
 
 use crate::grid::{BLOCK, Grid};
 use crate::half_planes::{self, HalfPlane, Movers};
-use crate::lanes::{Lanes, Row, Wide, load, store, transposed, vectors};
+use crate::lanes::{Lanes, Quad, Row, Wide, load, store, transposed, vectors};
 use crate::neighbours::Nearest;
 use crate::program::{self, PLANES};
 use crate::{Intent, NEIGHBOURS, WALLS, Wall, parallel};
@@ -14,8 +14,6 @@ use crate::{Intent, NEIGHBOURS, WALLS, Wall, parallel};
 /// Walls stand still, so agents need look only this share of their horizon ahead for them.
 const WALL_HORIZON: f32 = 0.3;
 const BLOCKS_PER_TASK: usize = 32;
-
-type Quad = [f32; 4];
 
 /// By seat, the numbers that the lanes fetch, in fours.
 #[derive(Clone, Debug, Default)]
@@ -37,16 +35,18 @@ impl Seen {
         }
         let vacant = Intent { give: 1.0, horizon: 1.0, ..Intent::default() };
         let columns = self.motion.iter_mut().zip(&mut self.build).zip(&mut self.wish);
-        let mut first_build = None;
-        self.is_uniform = true;
-        for (seat, ((motion, build), wish)) in columns.enumerate() {
-            let present = intents.get(grid.agent_at[seat] as usize);
-            let intent = present.unwrap_or(&vacant);
-            *motion = [grid.x[seat], grid.y[seat], intent.velocity.x, intent.velocity.y];
-            *build = [grid.radius[seat], intent.padded_radius, intent.give, intent.max_speed];
+        let bodies = grid.agent_at.iter().zip(&grid.x).zip(&grid.y).zip(&grid.radius);
+        for (((motion, build), wish), (((&agent, &x), &y), &radius)) in columns.zip(bodies) {
+            let intent = intents.get(agent as usize).unwrap_or(&vacant);
+            *motion = [x, y, intent.velocity.x, intent.velocity.y];
+            *build = [radius, intent.padded_radius, intent.give, intent.max_speed];
             *wish = [intent.preferred.x, intent.preferred.y, intent.horizon, intent.walls.1.into()];
-            self.is_uniform &= present.is_none() || *first_build.get_or_insert(*build) == *build;
         }
+        let build = |intent: &Intent| {
+            [intent.padded_radius, intent.give, intent.max_speed].map(f32::to_bits)
+        };
+        self.is_uniform =
+            grid.is_plain && intents.iter().all(|other| build(other) == build(&intents[0]));
     }
 }
 
@@ -104,17 +104,23 @@ impl Scene<'_> {
     fn blocks<S: Simd>(&self, simd: S, first: usize, part: &mut [Outcome]) {
         let mut cornered = Cornered::default();
         let mut planes = [HalfPlane::open(simd); PLANES];
+        let mut motions = [[S::f32s::splat(simd, 0.0); 4]; NEIGHBOURS];
         for offset in 0..part.len() {
             let block = first + offset;
             part[offset].close = [0; NEIGHBOURS];
             for lane in vectors::<S>() {
                 let seat = block * BLOCK + lane;
-                let [x, y, horizon, wall_count] = transposed(simd, &self.seen.wish, seat);
+                let [x, y, horizon, wall_count] = in_a_row(simd, &self.seen.wish, seat);
                 let own = movers(simd, &self.seen.motion, &self.seen.build, seat);
                 let urgency = S::f32s::splat(simd, 1.0) / horizon;
                 let walls = wall_count.reduce_max() as usize;
                 self.wall_planes(simd, seat, walls, urgency, &mut planes);
-                self.neighbour_planes(simd, seat, &own, urgency, &mut planes, &mut part[offset]);
+                let (buffers, outcome) = ((&mut planes, &mut motions), &mut part[offset]);
+                if self.seen.is_uniform {
+                    self.neighbour_planes::<S, true>(simd, seat, &own, urgency, buffers, outcome);
+                } else {
+                    self.neighbour_planes::<S, false>(simd, seat, &own, urgency, buffers, outcome);
+                }
                 let used = &planes[WALLS - walls..WALLS + self.nearest[block].ranks];
                 let (velocity, has_failed) =
                     program::nearest_allowed(simd, used, Wide { x, y }, own.max_speed);
@@ -158,7 +164,7 @@ impl Scene<'_> {
                     *quad = [wall.normal.x, wall.normal.y, wall.distance, 1.0];
                 }
             }
-            let [x, y, distance, is_present] = transposed(simd, &quads, 0);
+            let [x, y, distance, is_present] = in_a_row(simd, &quads, 0);
             let plane = HalfPlane {
                 normal: Wide { x, y },
                 offset: distance * urgency * (-1.0 / WALL_HORIZON),
@@ -168,23 +174,27 @@ impl Scene<'_> {
     }
 
     #[inline(always)]
-    fn neighbour_planes<S: Simd>(
+    fn neighbour_planes<S: Simd, const IS_UNIFORM: bool>(
         &self,
         simd: S,
         seat: usize,
         own: &Movers<S>,
         urgency: S::f32s,
-        planes: &mut [HalfPlane<S>; PLANES],
+        (planes, motions): (&mut [HalfPlane<S>; PLANES], &mut [[S::f32s; 4]; NEIGHBOURS]),
         outcome: &mut Outcome,
     ) {
         let (nearest, lane) = (&self.nearest[seat / BLOCK], seat % BLOCK);
         let own_seat = S::u32s::from_fn(simd, |k| (seat + k) as u32);
-        for rank in 0..nearest.ranks {
-            let seats = &nearest.seats[rank][lane..lane + S::f32s::LEN];
-            let [x, y, vx, vy] = fetch(simd, &self.seen.motion, seats);
+        let seats_of = |rank: usize| &nearest.seats[rank][lane..lane + S::f32s::LEN];
+        // A short loop of its own lets the processor overlap the loads.
+        for (rank, motion) in motions.iter_mut().enumerate().take(nearest.ranks) {
+            *motion = fetch(simd, &self.seen.motion, seats_of(rank));
+        }
+        for (rank, &[x, y, vx, vy]) in motions.iter().enumerate().take(nearest.ranks) {
+            let seats = seats_of(rank);
             let mut other =
                 Movers { position: Wide { x, y }, velocity: Wide { x: vx, y: vy }, ..*own };
-            if !self.seen.is_uniform {
+            if !IS_UNIFORM {
                 [other.radius, other.padded_radius, other.give, other.max_speed] =
                     fetch(simd, &self.seen.build, seats);
             }
@@ -193,13 +203,15 @@ impl Scene<'_> {
             planes[WALLS + rank] =
                 half_planes::between(simd, own, &other, urgency, self.dt, is_present);
 
-            // A large body may have more neighbours than its list holds, so the smaller marks a pair.
             let offset = other.position.minus(own.position);
             let reach = own.radius + other.radius + (own.max_speed + other.max_speed) * self.dt;
-            let is_first = own.radius.simd_lt(other.radius)
-                | (own.radius.simd_eq(other.radius) & own_seat.simd_lt(other_seat));
-            let is_close = is_present & is_first & offset.dot(offset).simd_lt(reach * reach);
-            outcome.close[rank] |= (is_close.to_bitmask() << lane) as u16;
+            let is_close = is_present & offset.dot(offset).simd_lt(reach * reach);
+            if is_close.any_true() {
+                // A large body may have more neighbours than its list holds, so the smaller marks a pair.
+                let is_first = own.radius.simd_lt(other.radius)
+                    | (own.radius.simd_eq(other.radius) & own_seat.simd_lt(other_seat));
+                outcome.close[rank] |= ((is_close & is_first).to_bitmask() << lane) as u16;
+            }
         }
         planes[WALLS + nearest.ranks..].fill(HalfPlane::open(simd));
     }
@@ -207,19 +219,21 @@ impl Scene<'_> {
 
 #[inline(always)]
 fn movers<S: Simd>(simd: S, motion: &[Quad], build: &[Quad], seat: usize) -> Movers<S> {
-    let [x, y, vx, vy] = transposed(simd, motion, seat);
-    let [radius, padded_radius, give, max_speed] = transposed(simd, build, seat);
+    let [x, y, vx, vy] = in_a_row(simd, motion, seat);
+    let [radius, padded_radius, give, max_speed] = in_a_row(simd, build, seat);
     let (position, velocity) = (Wide { x, y }, Wide { x: vx, y: vy });
     Movers { position, velocity, radius, padded_radius, give, max_speed }
 }
 
 #[inline(always)]
+fn in_a_row<S: Simd>(simd: S, column: &[Quad], first: usize) -> [S::f32s; 4] {
+    let quads = &column[first..first + S::f32s::LEN];
+    transposed(simd, |lane| &quads[lane])
+}
+
+#[inline(always)]
 fn fetch<S: Simd>(simd: S, column: &[Quad], seats: &[u32]) -> [S::f32s; 4] {
-    let mut quads = [[0.0; 4]; BLOCK];
-    for (quad, &seat) in quads.iter_mut().zip(seats) {
-        *quad = column[seat as usize];
-    }
-    transposed(simd, &quads, 0)
+    transposed(simd, |lane| &column[seats[lane] as usize])
 }
 
 /// Agents with no allowed velocity. They are few and scattered, and their program is dear, so they

@@ -26,14 +26,3 @@ pub use world::{Who, World};
 
 /// The most agents that one world holds.
 pub const MOST_AGENTS: usize = 4_000_000;
-
-#[allow(dead_code)]
-pub(crate) fn knob(name: &'static str, default: f64) -> f64 {
-    static ALL: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    all.iter().find(|(k, _)| k == name).map_or(default, |e| e.1)
-}

@@ -1,12 +1,14 @@
 //! How a formation's members steer.
 
+use std::sync::Arc;
+
 use muster_geom::{DVec2, plane};
 
 use super::{Formation, field, lloyd};
 use crate::groups::GroupState;
 use crate::step::{Steering, Wish};
-use crate::task::Task;
-use crate::{EventKind, Recovery, knob};
+use crate::task::{Errand, Task, Trip};
+use crate::{EventKind, Recovery};
 
 /// Within this many spacings of its slot, a member stands.
 const DRESSED: f64 = 0.005;
@@ -14,6 +16,15 @@ const DRESSED: f64 = 0.005;
 const IN_PLACE: f64 = 0.05;
 /// If no one has moved for this many seconds, the shape is as good as it will get.
 const STUCK: f64 = 2.0;
+/// Farther than this many spacings from its slot, a member may need a way round something.
+const ASTRAY: f64 = 1.0;
+/// It looks for that way to where its slot will be in this many seconds.
+const FORESIGHT: f64 = 1.5;
+/// From this many spacings off its slot, Lloyd's iteration alone brings it back.
+const BLEND: f64 = 0.25;
+/// The rate, per second, at which it closes on its slot: standing, and on the march.
+const STANDING_GAIN: f64 = 3.5;
+const MARCHING_GAIN: f64 = 1.5;
 
 pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
     let Some(formation) = group.formation.as_mut().filter(|formation| !formation.is_dismissed)
@@ -31,7 +42,12 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             DVec2::ZERO
         };
     }
-    formation.springs.pull(&formation.errors, formation.spacing, settings.stiffness.unwrap_or(1.0));
+    formation.springs.pull(
+        &formation.errors,
+        formation.spacing,
+        settings.stiffness.unwrap_or(1.0),
+        steering.dt,
+    );
     let facing = Some(formation.pose.heading.to_degrees());
     let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
     let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
@@ -63,10 +79,10 @@ impl Formation {
         let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
         let mut to_slot = -self.errors[member];
         let wall = steering.walls(row).first();
-        let is_astray = to_slot.length() > knob("ASTRAY", 1.0) * self.spacing;
-        let mut side = marching + to_slot * knob("SIDEG", 0.0);
+        let is_astray = to_slot.length() > ASTRAY * self.spacing;
+        let mut side = marching;
         if is_astray || wall.is_some() {
-            let lookahead = marching * knob("AHEAD", 1.5);
+            let lookahead = marching * FORESIGHT;
             if let Some(aim) = steering.aim(row, point + to_slot + lookahead, None) {
                 let way = &steering.agents.way[row];
                 if !way.is_straight() {
@@ -86,19 +102,20 @@ impl Formation {
             return DVec2::ZERO;
         }
         let agents = &*steering.agents;
-        let disorder = plane::ease(to_slot.length() / (knob("BLEND", 0.25) * self.spacing));
+        let disorder = plane::ease(to_slot.length() / (BLEND * self.spacing));
         let mut correction = to_slot;
         if recovery == Recovery::Lloyd && to_slot.length() > IN_PLACE * self.spacing {
             let others = steering.avoidance.neighbours(row).map(|other| agents.point(other));
             correction = to_slot.lerp(lloyd::step(point, to_slot, self.spacing, others), disorder);
         }
-        let gain = if marching == DVec2::ZERO { knob("GAIN", 3.5) } else { knob("MGAIN", 1.5) };
+        let gain = if marching == DVec2::ZERO { STANDING_GAIN } else { MARCHING_GAIN };
         let braking = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
         let mut velocity = marching + plane::cap(correction * gain, braking);
-        velocity += plane::cap(self.springs.pulls[member], traits.speed)
-            * if marching == DVec2::ZERO { knob("STSPR", 0.0) } else { 1.0 };
+        if marching != DVec2::ZERO {
+            velocity += plane::cap(self.springs.pulls[member], traits.speed);
+        }
         if let Some(wall) = wall {
-            velocity += field::push(wall, marching, side, knob("RANGE", 1.0));
+            velocity += field::push(wall, marching, side, self.spacing);
         }
         velocity
     }
@@ -118,11 +135,10 @@ impl Formation {
             return;
         }
         let errand =
-            crate::task::Errand { leave: Some(distance), is_common: true, ..Default::default() };
-        let errand = std::sync::Arc::new(errand);
+            Arc::new(Errand { leave: Some(distance), is_common: true, ..Errand::default() });
         for &row in members {
             if matches!(steering.agents.task[row], Task::Ranks) {
-                steering.agents.assign(row, Task::Go(crate::task::Trip::new(&errand, goal, None)));
+                steering.agents.assign(row, Task::Go(Trip::new(&errand, goal, None)));
             }
         }
         self.dismiss();

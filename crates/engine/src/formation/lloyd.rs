@@ -7,7 +7,9 @@
 use muster_geom::voronoi::Cell;
 use muster_geom::{DVec2, plane};
 
-use crate::knob;
+/// The disc's radius, and how far towards the slot it lies at most, in spacings.
+const DISC: f64 = 0.5;
+const LEAD: f64 = 1.0 / 3.0;
 
 /// The way from `point` to its centroid. `to_slot` is the way to its slot, and `room` the distance
 /// between neighbours in the finished shape.
@@ -17,8 +19,8 @@ pub(super) fn step(
     room: f64,
     others: impl Iterator<Item = DVec2>,
 ) -> DVec2 {
-    let lead = plane::cap(to_slot, knob("LEAD", 0.333) * room);
-    let mut cell = Cell::disc(lead, knob("DISC", 0.5) * room);
+    let lead = plane::cap(to_slot, LEAD * room);
+    let mut cell = Cell::disc(lead, DISC * room);
     others.for_each(|other| cell.yield_to(DVec2::ZERO, other - point));
     plane::centroid(cell.corners()).unwrap_or(DVec2::ZERO)
 }

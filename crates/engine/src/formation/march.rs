@@ -7,13 +7,20 @@ use muster_geom::{Bounds, DVec2, plane};
 
 use super::Pose;
 use super::course::Course;
-use crate::knob;
 
 /// Poses are planned about this far apart, in metres, and no more of them than this.
 const STRIDE: f64 = 0.2;
 const POSES: [f64; 2] = [48.0, 20_000.0];
 /// A turn of more than this, in radians, is made by facing about and not by wheeling.
-pub(super) const ABOUT: f64 = 0.7 * PI;
+const ABOUT: f64 = 0.7 * PI;
+// The next three are in units of the distance from the centre to the farthest slot.
+/// The course's corners are rounded over this length each way, and its bearing over this one.
+const ROUNDING: f64 = 0.35;
+const STEADYING: f64 = 0.8;
+/// The length over which it wheels by one radian, at the start and at the end.
+const WHEEL: f64 = 2.0;
+/// It goes this many metres ahead for each that it swerves.
+const SLANT: f64 = 3.0;
 
 /// What limits a march.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +63,7 @@ impl March {
         let stride = (length / count as f64).max(1e-9);
         let window = |metres: f64| ((metres / stride) as usize).min(count / 2);
         let reach = gear.reach();
-        let centres =
-            smoothed(&resampled(&course.line, count), window(knob("SMOOTH", 0.35) * reach));
+        let centres = smoothed(&resampled(&course.line, count), window(ROUNDING * reach));
 
         let shortest_turn = |from: f64, to: f64| {
             let turn = plane::wrapped(to - from);
@@ -68,16 +74,14 @@ impl March {
         let mut headings = if is_shuffle {
             vec![heading; count + 1]
         } else {
-            bearings(&centres, window(knob("BEAR", 0.8) * reach))
+            bearings(&centres, window(STEADYING * reach))
         };
         let (first, last) = (headings[0], headings[count]);
         let start_turn = shortest_turn(first, heading);
         let end_turn = facing.map_or(0.0, |facing| shortest_turn(last, facing));
         let share = if start_turn != 0.0 && end_turn != 0.0 { 0.5 } else { 1.0 };
         let wheel = |turn: f64, strides: usize| {
-            let span = (knob("WHEEL", 2.0) * turn.abs() * reach / stride)
-                .min(share * count as f64)
-                .max(1.0);
+            let span = (WHEEL * turn.abs() * reach / stride).min(share * count as f64).max(1.0);
             turn * (1.0 - plane::ease(strides as f64 / span))
         };
         for (k, heading) in headings.iter_mut().enumerate() {
@@ -126,7 +130,7 @@ impl March {
 
     /// Shifts the march aside between two times from now, easing out before and back after.
     pub fn swerve(&mut self, offset: DVec2, [from, until]: [f64; 2]) {
-        let easing = knob("EASE", 3.0) * offset.length() / self.gear.speed;
+        let easing = SLANT * offset.length() / self.gear.speed;
         let (out, back) = (
             easing.min(from).max(easing / 3.0),
             easing.min(self.time_left() - until).max(easing / 3.0),

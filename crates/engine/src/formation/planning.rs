@@ -8,7 +8,7 @@ use super::march::{Gear, March};
 use super::{Formation, traffic};
 use crate::agents::{Agents, Traits};
 use crate::task::Task;
-use crate::{EventKind, Recovery, World, knob};
+use crate::{EventKind, Recovery, World};
 
 /// Seconds between two deals of the slots, while the ranks are in disorder.
 const DEAL_EVERY: f64 = 0.5;
@@ -16,6 +16,10 @@ const DEAL_EVERY: f64 = 0.5;
 const HURRY: f64 = 0.6;
 /// The share of its members' acceleration with which the whole sets off and halts.
 const GENTLY: f64 = 0.5;
+/// The ranks are in disorder if a member is this many spacings from its place among the others.
+const DISORDER: f64 = 0.5;
+/// Slots change hands only if that saves this many square spacings.
+const WORTH_A_DEAL: f64 = 0.1;
 
 pub(crate) fn plan(world: &mut World, dt: f64) {
     let World { agents, groups, terrain, events, .. } = world;
@@ -100,7 +104,7 @@ impl Formation {
 
     fn keep_pace(&mut self, traits: &Traits, dt: f64) {
         let Some(march) = &mut self.march else { return };
-        let change = knob("GENTLY", GENTLY) * traits.acceleration / traits.speed;
+        let change = GENTLY * traits.acceleration / traits.speed;
         let wanted =
             if self.is_waiting || self.destination.is_none() { 0.0 } else { self.bearable_pace };
         let braking = (2.0 * change * march.time_left()).sqrt();
@@ -120,7 +124,7 @@ impl Formation {
         let offsets = members.iter().zip(&self.slots).map(|pair| point(pair) - place(*pair.1));
         let drift = plane::mean(offsets.clone());
         let disorder = offsets.map(|offset| offset.distance(drift)).fold(0.0, f64::max);
-        let is_orderly = disorder < knob("DISORDER", 0.5) * self.spacing;
+        let is_orderly = disorder < DISORDER * self.spacing;
         if (is_orderly && self.springs.are_orderly) || self.is_formed && is_orderly {
             return;
         }
@@ -134,7 +138,7 @@ impl Formation {
                 .enumerate()
                 .map(|(k, &slot)| cost(k, k) - cost(k, slot as usize))
                 .sum();
-            if saving > knob("SAVE", 0.1) * self.spacing * self.spacing {
+            if saving > WORTH_A_DEAL * self.spacing * self.spacing {
                 self.slots = dealt.iter().map(|&slot| self.slots[slot as usize]).collect();
             }
         }

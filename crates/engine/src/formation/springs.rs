@@ -5,10 +5,13 @@
 
 use muster_geom::{DVec2, plane, voronoi};
 
-use crate::knob;
-
 /// Only members whose slots are within this many spacings are tied.
 const LONGEST: f64 = 1.8;
+/// A spring that is strained by this many spacings starts to slip, and by this many has let go.
+const SLIPS: f64 = 0.5;
+const LETS_GO: f64 = 1.2;
+/// A member has up to eight springs, which together must not overshoot in one step.
+const STIFFEST_PER_STEP: f64 = 0.1;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Springs {
@@ -29,12 +32,13 @@ impl Springs {
     }
 
     /// `errors` are the members' offsets from their slots.
-    pub fn pull(&mut self, errors: &[DVec2], spacing: f64, stiffness: f64) {
+    pub fn pull(&mut self, errors: &[DVec2], spacing: f64, stiffness: f64, dt: f64) {
+        let stiffness = stiffness.min(STIFFEST_PER_STEP / dt);
         self.pulls.clear();
         self.pulls.resize(errors.len(), DVec2::ZERO);
         for [a, b] in self.ties.iter().map(|tie| tie.map(|member| member as usize)) {
             let strain = errors[b] - errors[a];
-            let pull = strain * (knob("SPRING", 1.0) * stiffness * grip(strain, spacing));
+            let pull = strain * (stiffness * grip(strain, spacing));
             self.pulls[a] += pull;
             self.pulls[b] -= pull;
         }
@@ -49,7 +53,7 @@ impl Springs {
 
 /// From 1 for a spring that fits, to 0 for one that has let go.
 fn grip(strain: DVec2, spacing: f64) -> f64 {
-    let (slips, lets_go) = (knob("SLIP", 0.5) * spacing, knob("LETGO", 1.2) * spacing);
+    let (slips, lets_go) = (SLIPS * spacing, LETS_GO * spacing);
     if strain.length_squared() < slips * slips {
         return 1.0;
     }

@@ -3,7 +3,15 @@
 use muster_avoid::Intent;
 use muster_geom::{DVec2, plane};
 
-use crate::{World, knob};
+use crate::World;
+
+/// Others reckon with a velocity this far from an agent's own towards its wish. With its own alone,
+/// a column that sets off would start one rank at a time.
+const INTENT: f64 = 0.6;
+/// The room that one at full pace keeps round itself, in radii.
+const PADDING: f64 = 0.15;
+/// How far it looks ahead, in seconds, unless it needs longer to stop.
+const HORIZON: f64 = 1.0;
 
 pub(super) fn choose_velocities(world: &mut World, dt: f64) {
     let World { agents, scratch, .. } = world;
@@ -13,12 +21,12 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         let preferred = if agents.footing[row].is_resting { DVec2::ZERO } else { wish.velocity };
         let pace = (velocity.length() / traits.speed).min(1.0);
         *intent = Intent {
-            velocity: (velocity + (preferred - velocity) * knob("INTENT", 0.6)).as_vec2(),
+            velocity: (velocity + (preferred - velocity) * INTENT).as_vec2(),
             preferred: preferred.as_vec2(),
             max_speed: traits.max_speed as f32,
-            padded_radius: (traits.radius * (1.0 + knob("PAD", 0.15) * pace)) as f32,
+            padded_radius: (traits.radius * (1.0 + PADDING * pace)) as f32,
             give: traits.give,
-            horizon: knob("HOR", 1.0).max(2.0 * traits.speed / traits.acceleration) as f32,
+            horizon: HORIZON.max(2.0 * traits.speed / traits.acceleration) as f32,
             walls: intent.walls,
         };
     }
