@@ -5,6 +5,7 @@ use muster_nav::internal::{MeshId, Place};
 use muster_nav::{Body, Terrain};
 
 use crate::routing::Way;
+use crate::step::Precedence;
 use crate::task::Task;
 use crate::{Error, Event, EventKind, GroupId, Invalid, Settings};
 
@@ -130,6 +131,7 @@ columns! {
     footing: Footing,
     task: Task,
     way: Way,
+    precedence: Precedence,
 }
 
 fn remove_sorted<T>(column: &mut Vec<T>, rows: &[usize]) {

@@ -1,6 +1,6 @@
 //! Each agent's way to its goal, and the searches that agents share.
 
-use muster_geom::{DVec2, Random, plane};
+use muster_geom::{DVec2, Random};
 use muster_nav::Mesh;
 use muster_nav::internal::{Corner, MeshId, Place, Region, SharedSearch};
 
@@ -22,10 +22,30 @@ const STREAM: f64 = 0.6;
 struct Turn {
     /// At the corner.
     tight: DVec2,
-    /// At the agent's berth from it.
-    wide: DVec2,
+    /// The unit vector away from the corner's walls.
+    outward: DVec2,
     /// From the corner to the way's end.
     distance: f64,
+}
+
+impl Turn {
+    fn round(Corner { point, outward, distance, .. }: Corner) -> Self {
+        Self { tight: point + outward * 1e-3, outward, distance }
+    }
+
+    /// The point `berth` from the corner, or nearer if another wall would be nearer to that.
+    fn widened(self, mut berth: f64, mesh: &Mesh) -> DVec2 {
+        if let Some(place) = mesh.locate(self.tight) {
+            mesh.walls_near(place, 2.0 * berth, |ends, nearest| {
+                for point in [nearest, ends[0], ends[1]].map(|point| point - self.tight) {
+                    if point.dot(self.outward) > 0.0 {
+                        berth = berth.min(point.length_squared() / (2.0 * point.dot(self.outward)));
+                    }
+                }
+            });
+        }
+        self.tight + self.outward * berth
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +57,9 @@ pub(crate) struct Way {
     /// The reachable point nearest to the goal.
     end: DVec2,
     aim: DVec2,
+    /// How widely it would round corners, and the point at which it rounds the next, once known.
+    berth: f64,
+    wide: Option<DVec2>,
 }
 
 impl Way {
@@ -78,11 +101,20 @@ impl Way {
                 break;
             }
             self.turns.pop();
+            self.wide = None;
         }
-        let [wide, tight] = self.turns.last().map_or([self.end; 2], |turn| [turn.wide, turn.tight]);
+        let Some(&turn) = self.turns.last() else {
+            self.aim = self.end;
+            return sees(self.end);
+        };
+        let mut wide = *self.wide.get_or_insert_with(|| turn.widened(self.berth, mesh));
+        // One who has got there and still sees no farther cuts the corner after all.
+        if (wide - place.point).dot(turn.tight - place.point) < 0.0 {
+            wide = *self.wide.insert(turn.tight);
+        }
         let is_wide_open = sees(wide);
-        self.aim = if is_wide_open { wide } else { tight };
-        is_wide_open || sees(tight)
+        self.aim = if is_wide_open { wide } else { turn.tight };
+        is_wide_open || sees(turn.tight)
     }
 }
 
@@ -166,11 +198,12 @@ impl Router {
             let end = mesh.nearest_place(goal, Some(key.1)).unwrap_or(place);
             Kept { key, end: end.point, search: SharedSearch::new(mesh, end, place.point) }
         });
-        let berth = BERTH * walker.radius
+        way.wide = None;
+        way.berth = BERTH * walker.radius
             + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.id]).unit();
         way.turns.clear();
         let corners = kept.search.corners(mesh, place).into_iter().flatten();
-        way.turns.extend(corners.map(|corner| turn_round(corner, berth, mesh)));
+        way.turns.extend(corners.map(Turn::round));
         way.turns.reverse();
         (way.goal, way.end) = (Some(goal), kept.end);
         // One agent's own search must not push out those that many use.
@@ -182,13 +215,4 @@ impl Router {
             self.kept.push(kept);
         }
     }
-}
-
-fn turn_round(corner: Corner, berth: f64, mesh: &Mesh) -> Turn {
-    let beside = corner.place(mesh);
-    let across =
-        mesh.look(beside, corner.point + corner.outward * 2.0 * berth).end.point - corner.point;
-    let (tight, wide) =
-        (corner.point + plane::cap(across / 2.0, 1e-3), corner.point + across / 2.0);
-    Turn { tight, wide, distance: corner.distance }
 }

@@ -27,6 +27,8 @@ pub(crate) enum Task {
 /// What all who got one `go` order share.
 #[derive(Debug, Default)]
 pub(crate) struct Errand {
+    /// How many orders the world had taken before it.
+    pub issued: u64,
     pub via: Vec<DVec2>,
     /// In degrees.
     pub facing: Option<f64>,

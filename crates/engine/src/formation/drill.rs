@@ -59,7 +59,12 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
         let marching = (next(slot) - now(slot)) / steering.dt;
         let recovery = settings.recovery.unwrap_or_default();
         let velocity = formation.follow_slot(steering, member, row, marching, recovery);
-        steering.wishes[row] = Wish { velocity, facing };
+        steering.wishes[row] = Wish {
+            velocity,
+            facing,
+            is_idle: marching == DVec2::ZERO
+                && formation.errors[member].length() < formation.spacing,
+        };
     }
     if let Some((goal, distance)) = exit {
         formation.file_out(steering, members, goal, distance);

@@ -12,6 +12,10 @@ const INTENT: f64 = 0.6;
 const PADDING: f64 = 0.15;
 /// How far it looks ahead, in seconds, unless it needs longer to stop.
 const HORIZON: f64 = 1.0;
+/// In a jam, one who holds back gives this many times more of the way.
+const DEFERENCE: f64 = 3.0;
+/// One for whom it does looks ahead less by this share: between walls, ORCA sees no way past.
+const BOLDNESS: f64 = 0.8;
 
 pub(super) fn choose_velocities(world: &mut World, dt: f64) {
     let World { agents, scratch, .. } = world;
@@ -20,13 +24,15 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         // One who rested has not looked round in this step, so it sets off in the next.
         let preferred = if agents.footing[row].is_resting { DVec2::ZERO } else { wish.velocity };
         let pace = (velocity.length() / traits.speed).min(1.0);
+        let (jam, horizon) =
+            (&agents.precedence[row], HORIZON.max(2.0 * traits.speed / traits.acceleration));
         *intent = Intent {
             velocity: (velocity + (preferred - velocity) * INTENT).as_vec2(),
             preferred: preferred.as_vec2(),
             max_speed: traits.max_speed as f32,
             padded_radius: (traits.radius * (1.0 + PADDING * pace)) as f32,
-            give: traits.give,
-            horizon: HORIZON.max(2.0 * traits.speed / traits.acceleration) as f32,
+            give: traits.give * (1.0 + DEFERENCE * jam.restraint) as f32,
+            horizon: (horizon * (1.0 - BOLDNESS * jam.pressure)) as f32,
             walls: intent.walls,
         };
     }

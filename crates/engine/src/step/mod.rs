@@ -4,11 +4,13 @@ mod avoid;
 mod movement;
 mod neighbours;
 mod pose;
+mod right_of_way;
 mod steer;
 
 use muster_avoid::{Avoidance, Body, Intent, Wall};
 use muster_geom::{DVec2, Vec2};
 
+pub(crate) use self::right_of_way::Precedence;
 pub(crate) use self::steer::{Steering, Wish};
 use crate::World;
 
@@ -46,6 +48,7 @@ pub(crate) struct Scratch {
     walls: Vec<Wall>,
     wishes: Vec<Wish>,
     bearings: Vec<crate::crowd::Bearing>,
+    claims: right_of_way::Claims,
     velocities: Vec<Vec2>,
     leavers: Vec<usize>,
     wall_sightings: Vec<([DVec2; 2], DVec2)>,

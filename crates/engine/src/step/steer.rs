@@ -14,6 +14,8 @@ pub(crate) struct Wish {
     pub velocity: DVec2,
     /// Where to face when it is not striding out, in degrees.
     pub facing: Option<f64>,
+    /// It only keeps its place, and makes way for anyone who is going somewhere.
+    pub is_idle: bool,
 }
 
 /// What behaviours work with.
@@ -76,7 +78,8 @@ impl<'a> Steering<'a> {
             let nearest = self.terrain.current(traits.mesh).nearest_place(point, None);
             let way = nearest.map_or(DVec2::ZERO, |place| place.point - point);
             let speed = traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.speed);
-            self.wishes[row] = Wish { velocity: way.normalize_or_zero() * speed, facing: None };
+            self.wishes[row] =
+                Wish { velocity: way.normalize_or_zero() * speed, ..Wish::default() };
         }
     }
 }
@@ -104,5 +107,6 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     };
     crowd::steer(&mut steering);
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
+    super::right_of_way::settle(&mut steering, &mut scratch.claims);
     steering.return_strays();
 }

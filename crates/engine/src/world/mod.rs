@@ -30,6 +30,7 @@ pub struct World {
     pub(crate) scratch: Scratch,
     pub(crate) time: f64,
     pub(crate) steps: u64,
+    orders: u64,
     seed: u64,
 }
 
@@ -46,6 +47,7 @@ impl World {
             scratch: Scratch::default(),
             time: 0.0,
             steps: 0,
+            orders: 0,
             seed: 0,
         })
     }

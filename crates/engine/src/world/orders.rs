@@ -54,6 +54,7 @@ impl World {
         let rows = self.rows_for(who)?;
         order.check(rows.len())?;
         self.settle_ground();
+        self.orders += 1;
         let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
         if group.is_some_and(|group| self.order_ranks(group, &order.0)) {
             return Ok(());
@@ -111,6 +112,7 @@ impl World {
             is_common: go.to.is_some() && rows.len() > 1,
             throng: gathering::radius_of(rows.len() as f64, widest.radius),
             centre: DVec2::ZERO,
+            issued: self.orders,
         };
         let mesh = self.terrain.current(widest.mesh);
         let gathers_at = go.to.filter(|_| errand.is_common && go.leave.is_none());

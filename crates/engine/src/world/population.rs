@@ -8,6 +8,7 @@ use crate::formation::{Formation, Pose};
 use crate::groups::GroupState;
 use crate::placement::{Scatter, Taken};
 use crate::routing::Way;
+use crate::step::Precedence;
 use crate::task::Task;
 use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
 
@@ -134,6 +135,7 @@ impl World {
             footing: Footing::default(),
             task: if group.formation.is_some() { Task::Ranks } else { Task::Stand },
             way: Way::default(),
+            precedence: Precedence::default(),
         });
         group.members.push(row);
         self.agents.relocate(row, &self.terrain);
