@@ -17,7 +17,11 @@ pub fn run(work: &Workload) -> Take {
         avoidance_responsibility: 1.0,
     };
     let mut agents: Vec<Agent> = work.starts.iter().map(agent).collect();
-    let options = AvoidanceOptions { obstacle_margin: RADIUS, time_horizon: HORIZON, obstacle_time_horizon: HORIZON };
+    let options = AvoidanceOptions {
+        obstacle_margin: RADIUS,
+        time_horizon: HORIZON,
+        obstacle_time_horizon: HORIZON,
+    };
     let seconds = time(|| {
         let grid = Grid::of(&agents);
         let (mut near, mut neighbours) = (Vec::new(), Vec::new());
@@ -25,9 +29,17 @@ pub fn run(work: &Workload) -> Take {
             grid.nearest(&agents, index, &mut near);
             neighbours.clear();
             neighbours.extend(near.iter().map(|&(_, other)| Cow::Borrowed(&agents[other])));
-            agent.compute_avoiding_velocity(&neighbours, &[], wish.to_array().into(), SPEED, STEP, &options)
+            agent.compute_avoiding_velocity(
+                &neighbours,
+                &[],
+                wish.to_array().into(),
+                SPEED,
+                STEP,
+                &options,
+            )
         };
-        let velocities: Vec<Vec2> = agents.iter().zip(&work.wishes).enumerate().map(avoiding).collect();
+        let velocities: Vec<Vec2> =
+            agents.iter().zip(&work.wishes).enumerate().map(avoiding).collect();
         for (agent, velocity) in agents.iter_mut().zip(velocities) {
             agent.velocity = velocity;
             agent.position += velocity * STEP;
@@ -48,9 +60,15 @@ impl Grid {
     fn of(agents: &[Agent]) -> Self {
         let positions = agents.iter().map(|agent| agent.position);
         let origin = positions.clone().fold(Vec2::INFINITY, Vec2::min) - 1.01 * RANGE;
-        let size = (positions.clone().fold(Vec2::NEG_INFINITY, Vec2::max) + 2.0 * RANGE - origin) / CELL;
+        let size =
+            (positions.clone().fold(Vec2::NEG_INFINITY, Vec2::max) + 2.0 * RANGE - origin) / CELL;
         let (columns, rows) = (size.x as usize + 1, size.y as usize + 1);
-        let mut grid = Self { origin, columns, starts: vec![0; columns * rows + 1], sorted: vec![0; agents.len()] };
+        let mut grid = Self {
+            origin,
+            columns,
+            starts: vec![0; columns * rows + 1],
+            sorted: vec![0; agents.len()],
+        };
         let cells: Vec<usize> = positions.map(|position| grid.cell(position)).collect();
         cells.iter().for_each(|&cell| grid.starts[cell] += 1);
         (1..grid.starts.len()).for_each(|cell| grid.starts[cell] += grid.starts[cell - 1]);
@@ -70,10 +88,17 @@ impl Grid {
         let (position, cell) = (agents[agent].position, self.cell(agents[agent].position));
         for rings in [1, 2] {
             near.clear();
-            for middle in (0..=2 * rings).map(|row| cell + row * self.columns - rings * self.columns) {
-                let others = &self.sorted[self.starts[middle - rings]..self.starts[middle + rings + 1]];
-                let apart = others.iter().map(|&other| (agents[other].position.distance_squared(position), other));
-                near.extend(apart.filter(|&(squared, other)| other != agent && squared < (rings as f32 * CELL).powi(2)));
+            for middle in
+                (0..=2 * rings).map(|row| cell + row * self.columns - rings * self.columns)
+            {
+                let others =
+                    &self.sorted[self.starts[middle - rings]..self.starts[middle + rings + 1]];
+                let apart = others
+                    .iter()
+                    .map(|&other| (agents[other].position.distance_squared(position), other));
+                near.extend(apart.filter(|&(squared, other)| {
+                    other != agent && squared < (rings as f32 * CELL).powi(2)
+                }));
             }
             if near.len() >= NEIGHBOURS {
                 break;

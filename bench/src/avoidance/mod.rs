@@ -25,11 +25,16 @@ pub fn print(rvo2: &Path, sizes: &[usize]) -> Outcome<()> {
         ("Muster, widest", &|work| Ok(ours::bare(work, Lanes::Widest))),
         ("Muster, whole step", &ours::whole),
     ];
-    println!("| layout | agents | engine | ns per agent and step | times RVO2's speed | headway, m | overlap, % |");
+    println!(
+        "| layout | agents | engine | ns per agent and step | times RVO2's speed | headway, m | overlap, % |"
+    );
     println!("|---|--:|---|--:|--:|--:|--:|");
-    for (&size, layout) in sizes.iter().flat_map(|size| [(size, Layout::Blocks), (size, Layout::Mixed)]) {
+    for (&size, layout) in
+        sizes.iter().flat_map(|size| [(size, Layout::Blocks), (size, Layout::Mixed)])
+    {
         let work = Workload::new(layout, size);
-        let mut best: Vec<Take> = contenders.iter().map(|(_, run)| run(&work)).collect::<Outcome<_>>()?;
+        let mut best: Vec<Take> =
+            contenders.iter().map(|(_, run)| run(&work)).collect::<Outcome<_>>()?;
         for _ in 1..if size > 10_000 { 1 } else { ROUNDS } {
             for ((_, run), best) in contenders.iter().zip(&mut best) {
                 best.seconds = best.seconds.min(run(&work)?.seconds);
@@ -38,7 +43,9 @@ pub fn print(rvo2: &Path, sizes: &[usize]) -> Outcome<()> {
         for ((name, _), take) in contenders.iter().zip(&best) {
             let (cost, ratio) = (work.nanoseconds_each(take), best[0].seconds / take.seconds);
             let (headway, overlap) = (work.headway(take), 100.0 * take.deepest_overlap());
-            println!("| {layout:?} | {size} | {name} | {cost:.0} | {ratio:.1} | {headway:.2} | {overlap:.1} |");
+            println!(
+                "| {layout:?} | {size} | {name} | {cost:.0} | {ratio:.1} | {headway:.2} | {overlap:.1} |"
+            );
         }
     }
     Ok(())

@@ -10,7 +10,8 @@ use crate::Outcome;
 /// Just what the peers do: find neighbours afresh, run ORCA, and move.
 pub fn bare(work: &Workload, lanes: Lanes) -> Take {
     let sight = RANGE - 2.0 * RADIUS;
-    let body = |&position| Body { position, radius: RADIUS, sight, span: [0.0, 1.8], is_resting: false };
+    let body =
+        |&position| Body { position, radius: RADIUS, sight, span: [0.0, 1.8], is_resting: false };
     let intent = |&preferred| Intent {
         velocity: Vec2::ZERO,
         preferred,
@@ -38,11 +39,19 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
 /// A world's step with its own settings: routes, manners, avoidance, contacts and pose.
 pub fn whole(work: &Workload) -> Outcome<Take> {
     let mut world = World::new(Ground::endless())?;
-    let settings = Settings::new().radius(RADIUS.into()).speed(SPEED.into()).max_speed(SPEED.into());
+    let settings =
+        Settings::new().radius(RADIUS.into()).speed(SPEED.into()).max_speed(SPEED.into());
     let starts = work.starts.iter().map(|start| start.as_dvec2());
     let crowd = world.add_group(Group::crowd().positions(starts).settings(settings))?;
-    let goals = work.starts.iter().zip(&work.wishes).map(|(&start, &wish)| (start + wish * 100.0).as_dvec2());
+    let goals = work
+        .starts
+        .iter()
+        .zip(&work.wishes)
+        .map(|(&start, &wish)| (start + wish * 100.0).as_dvec2());
     world.order(crowd, Go::each(goals))?;
     let seconds = time(|| world.step(STEP.into()));
-    Ok(Take { seconds, ends: world.positions().iter().map(|&[x, y, _]| vec2(x as f32, y as f32)).collect() })
+    Ok(Take {
+        seconds,
+        ends: world.positions().iter().map(|&[x, y, _]| vec2(x as f32, y as f32)).collect(),
+    })
 }

@@ -46,9 +46,15 @@ impl Workload {
             let (start, way) = match layout {
                 Layout::Blocks => {
                     let way = if k < count / 2 { 1.0 } else { -1.0 };
-                    ((on_lattice(k % (count / 2).max(1), count / 2 + 1) + Vec2::X) * vec2(-way, 1.0), way)
+                    (
+                        (on_lattice(k % (count / 2).max(1), count / 2 + 1) + Vec2::X)
+                            * vec2(-way, 1.0),
+                        way,
+                    )
                 }
-                Layout::Mixed => (on_lattice(k, count), if random.unit() < 0.5 { 1.0 } else { -1.0 }),
+                Layout::Mixed => {
+                    (on_lattice(k, count), if random.unit() < 0.5 { 1.0 } else { -1.0 })
+                }
             };
             (start + jitter, Vec2::X * way * SPEED)
         };
@@ -63,7 +69,8 @@ impl Workload {
     /// How far the agents got in the direction that they wished, on average.
     pub fn headway(&self, take: &Take) -> f32 {
         let moves = take.ends.iter().zip(&self.starts).map(|(&end, &start)| end - start);
-        moves.zip(&self.wishes).map(|(moved, &wish)| moved.dot(wish) / SPEED).sum::<f32>() / self.starts.len() as f32
+        moves.zip(&self.wishes).map(|(moved, &wish)| moved.dot(wish) / SPEED).sum::<f32>()
+            / self.starts.len() as f32
     }
 }
 

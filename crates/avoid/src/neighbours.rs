@@ -271,8 +271,7 @@ impl Search<'_> {
                     let mut distance = dx * dx + dy * dy;
                     if !IS_PLAIN {
                         let [low, high] = self.span(seat as usize);
-                        let to_edge =
-                            (distance.sqrt() - grid.radius[seat as usize]).max(f32::MIN_POSITIVE);
+                        let to_edge = in_order::<S>(distance.sqrt() - grid.radius[seat as usize]);
                         distance = (foot.simd_ge(high) | head.simd_le(low))
                             .select(S::f32s::splat(simd, NOWHERE), to_edge);
                     }
@@ -297,8 +296,9 @@ impl Search<'_> {
     #[inline(always)]
     fn measure<S: Simd>(&self, simd: S, block: usize, keys: &[u32; BLOCK], reach: &mut Row) {
         for lane in vectors::<S>() {
-            let mut distance =
-                S::f32s::from_bits(S::u32s::from_slice(simd, &keys[lane..lane + S::f32s::LEN]));
+            let keys: S::i32s =
+                S::u32s::from_slice(simd, &keys[lane..lane + S::f32s::LEN]).bitcast();
+            let mut distance: S::f32s = keys.max(0).bitcast();
             if self.grid.is_plain {
                 distance = distance.sqrt() - load(simd, &self.grid.radius, block * BLOCK + lane);
             }
@@ -311,6 +311,13 @@ impl Search<'_> {
 #[inline(always)]
 fn key<S: Simd>(distance: S::f32s, index: S::u32s) -> S::i32s {
     ((distance.to_bits() & !INDEX_MASK) | index).bitcast()
+}
+
+/// Makes the bits of negative numbers compare as the numbers do.
+#[inline(always)]
+fn in_order<S: Simd>(distance: S::f32s) -> S::f32s {
+    let bits = distance.to_bits();
+    S::f32s::from_bits(distance.simd_lt(0.0).select(bits ^ (u32::MAX >> 1), bits))
 }
 
 #[inline(always)]

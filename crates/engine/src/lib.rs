@@ -26,3 +26,7 @@ pub use world::{Who, World};
 
 /// The most agents that one world holds.
 pub const MOST_AGENTS: usize = 4_000_000;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct FrontPage;

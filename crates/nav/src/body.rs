@@ -21,7 +21,10 @@ impl Body {
     /// The same body on a mesh without the obstacles that are at most `width` metres across.
     #[must_use]
     pub fn overlooking(self, width: f64) -> Self {
-        Self { overlooks: size_class(width.max(0.0).min(check::FARTHEST)), ..self }
+        Self {
+            overlooks: size_class(if width > 0.0 { width.min(check::FARTHEST) } else { 0.0 }),
+            ..self
+        }
     }
 
     /// The distance that its mesh keeps from walls, in metres.

@@ -86,7 +86,7 @@ pub fn nearest_allowed(planes: &[Plane], preferred: DVec2, max_speed: f64) -> Op
 
 /// By bisection, how far the neighbours' planes must all give way before a velocity is allowed.
 pub fn least_violation(walls: &[Plane], neighbours: &[Plane], max_speed: f64) -> f64 {
-    let (mut low, mut high) = (0.0, 20.0);
+    let (mut low, mut high) = (0.0, 200.0);
     for _ in 0..24 {
         let middle = f64::midpoint(low, high);
         let eased = neighbours.iter().map(|p| Plane { offset: p.offset - middle, ..*p });

@@ -70,7 +70,10 @@ pub(super) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
         if !is_fellow && theirs.ahead.dot(ahead) < ONCOMING {
             if left.abs() < LANE * touching {
                 let nearness = (1.0 - along / (FORESIGHT * traits.speed)).max(0.0);
-                rightward += if left < -KEEPING_RIGHT * touching { -nearness } else { nearness };
+                let share =
+                    f64::from(2.0 * traits.give / (traits.give + agents.traits[other].give));
+                rightward +=
+                    share * if left < -KEEPING_RIGHT * touching { -nearness } else { nearness };
             }
         } else if left.abs() < FILE * touching {
             let goes_first = if is_fellow {

@@ -14,6 +14,8 @@ use crate::{EventKind, Recovery};
 const DRESSED: f64 = 0.005;
 /// Within this many spacings of its slot, a member is in place.
 const IN_PLACE: f64 = 0.05;
+/// Within this many spacings of its slot, it makes way for one who is farther from its own.
+const DISPLACED: f64 = 0.45;
 /// If no one has moved for this many seconds, the shape is as good as it will get.
 const STUCK: f64 = 2.0;
 /// Farther than this many spacings from its slot, a member may need a way round something.
@@ -42,12 +44,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             DVec2::ZERO
         };
     }
-    formation.springs.pull(
-        &formation.errors,
-        formation.spacing,
-        settings.stiffness.unwrap_or(1.0),
-        steering.dt,
-    );
+    formation.springs.pull(&formation.errors, formation.spacing, settings.stiffness.unwrap_or(1.0));
     let facing = Some(formation.pose.heading.to_degrees());
     let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
     let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
@@ -63,7 +60,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             velocity,
             facing,
             is_idle: marching == DVec2::ZERO
-                && formation.errors[member].length() < formation.spacing,
+                && formation.errors[member].length() < DISPLACED * formation.spacing,
         };
     }
     if let Some((goal, distance)) = exit {

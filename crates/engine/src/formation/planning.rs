@@ -125,7 +125,7 @@ impl Formation {
         let drift = plane::mean(offsets.clone());
         let disorder = offsets.map(|offset| offset.distance(drift)).fold(0.0, f64::max);
         let is_orderly = disorder < DISORDER * self.spacing;
-        if (is_orderly && self.springs.are_orderly) || self.is_formed && is_orderly {
+        if is_orderly && (self.springs.are_orderly || self.is_formed) {
             return;
         }
         let points: Vec<DVec2> = members.iter().zip(&self.slots).map(point).collect();

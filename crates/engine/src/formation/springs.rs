@@ -1,7 +1,8 @@
 //! The edges of the members' Delaunay triangulation, as springs.
 //!
 //! A spring holds the offset between two slots, not just their distance. Springs on length alone
-//! let a block fold, or hang it on an obstacle.
+//! let a block fold, or hang it on an obstacle. It pulls the end that is nearer to its slot:
+//! pulling the other would hold a member against whatever it is stepping round.
 
 use muster_geom::{DVec2, plane, voronoi};
 
@@ -10,8 +11,9 @@ const LONGEST: f64 = 1.8;
 /// A spring that is strained by this many spacings starts to slip, and by this many has let go.
 const SLIPS: f64 = 0.5;
 const LETS_GO: f64 = 1.2;
-/// A member has up to eight springs, which together must not overshoot in one step.
-const STIFFEST_PER_STEP: f64 = 0.1;
+/// The rate, per second, towards which a spring's pull rises with its stiffness. Members cannot
+/// speed up at will, and any more would set the ranks swinging.
+const STIFFEST: f64 = 2.5;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Springs {
@@ -32,15 +34,17 @@ impl Springs {
     }
 
     /// `errors` are the members' offsets from their slots.
-    pub fn pull(&mut self, errors: &[DVec2], spacing: f64, stiffness: f64, dt: f64) {
-        let stiffness = stiffness.min(STIFFEST_PER_STEP / dt);
+    pub fn pull(&mut self, errors: &[DVec2], spacing: f64, stiffness: f64) {
+        let stiffness = STIFFEST * stiffness / (1.0 + stiffness);
         self.pulls.clear();
         self.pulls.resize(errors.len(), DVec2::ZERO);
         for [a, b] in self.ties.iter().map(|tie| tie.map(|member| member as usize)) {
             let strain = errors[b] - errors[a];
             let pull = strain * (stiffness * grip(strain, spacing));
-            self.pulls[a] += pull;
-            self.pulls[b] -= pull;
+            let [first, second] = [a, b].map(|end| errors[end].length_squared());
+            let share = second / (first + second + 1e-12);
+            self.pulls[a] += pull * share * share;
+            self.pulls[b] -= pull * (1.0 - share) * (1.0 - share);
         }
     }
 

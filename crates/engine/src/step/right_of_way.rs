@@ -174,11 +174,14 @@ fn press(steering: &mut Steering<'_>, [holder, other]: [usize; 2], claim: Claim)
     let is_better = |held: Claim| (claim.rank, -strength) < (held.rank, -held.strength);
     if strength < FAINTEST
         || !agents.precedence[other].yields_to.is_none_or(is_better)
-        || stands_firm(steering, [holder, other], claim)
+        || stands_firm(steering, other, claim)
     {
         return;
     }
-    let mut way = (away + claim.way / 2.0).normalize_or_zero();
+    // An idler steps aside: one who backed away would return the same way, again and again.
+    let aside = claim.way.perp() * claim.way.perp_dot(away).signum();
+    let mut way =
+        (away + if is_idle(steering, other) { aside } else { claim.way / 2.0 }).normalize_or_zero();
     for wall in
         steering.walls(other).iter().filter(|wall| f64::from(wall.distance) < touching / 5.0)
     {
@@ -191,17 +194,11 @@ fn press(steering: &mut Steering<'_>, [holder, other]: [usize; 2], claim: Claim)
     *pressure = strength.clamp(*pressure, *pressure + ONSET * steering.dt);
 }
 
-fn stands_firm(steering: &Steering<'_>, [holder, other]: [usize; 2], claim: Claim) -> bool {
+fn stands_firm(steering: &Steering<'_>, other: usize, claim: Claim) -> bool {
     let (agents, own) = (&*steering.agents, rank(steering, other));
     match agents.task[other] {
         _ if own.give == muster_avoid::UNYIELDING => true,
         Task::Steer(_) | Task::Track { .. } => true,
-        Task::Ranks
-            if matches!(agents.task[holder], Task::Ranks)
-                && agents.group[other] == agents.group[holder] =>
-        {
-            true
-        }
         _ if is_idle(steering, other) => false,
         _ if own.errand == claim.rank.errand => own <= claim.rank || claim.scope < Scope::Everyone,
         _ => own <= claim.rank || claim.scope < Scope::Strangers,

@@ -170,13 +170,13 @@ impl SharedSearch {
     fn work(&mut self, mesh: &Mesh) {
         match self.open.pop() {
             Some(Work::Spread(view)) => self.spread(mesh, view),
-            Some(Work::Bend { wall, root, shadow }) => {
-                if self.least.get(&wall) == Some(&root.corner.distance) {
-                    self.roots.push(root);
-                    self.shine(mesh, shadow);
-                }
+            Some(Work::Bend { wall, root, shadow })
+                if self.least.get(&wall) == Some(&root.corner.distance) =>
+            {
+                self.roots.push(root);
+                self.shine(mesh, shadow);
             }
-            None => {}
+            _ => {}
         }
     }
 

@@ -55,7 +55,7 @@ pub(crate) fn read(
         cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     };
     let body = cells(&source.text[header.end..], delimiter);
-    let rows = body.filter(|(_, cells)| filled(cells) > 0 && !cells[0].starts_with('#')).map(
+    let rows = body.filter(|(_, cells)| filled(cells) > 0 && !is_comment(&cells[0])).map(
         |(bytes, cells)| {
             let bytes = header.end + bytes.start..header.end + bytes.end;
             if filled(&cells) > names.len() {
@@ -106,4 +106,9 @@ fn cells(text: &str, delimiter: u8) -> impl Iterator<Item = (Range<usize>, Vec<S
         let cells = cells.map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
         (start..start + rest.find('\n').unwrap_or(rest.len()), cells)
     })
+}
+
+/// A spreadsheet's error, such as `#N/A`, is no comment.
+fn is_comment(first_cell: &str) -> bool {
+    first_cell == "#" || first_cell.starts_with("# ")
 }

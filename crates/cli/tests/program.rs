@@ -1,0 +1,130 @@
+//! The program, and its files as real readers see them.
+
+#![allow(clippy::unwrap_used)]
+
+use std::process::{Command, Output};
+
+use tempfile::TempDir;
+
+const SCENE: &str = r#"
+duration = 2
+fps = 12.5
+obstacle = [{ circle = { at = [6, 0], radius = 1 } }]
+group = [
+  { name = 'the "first", 军团', kind = "formation", count = 9, at = [0, 0] },
+  { name = "town", kind = "crowd", count = 1200, at = [0, 30] },
+]
+order = [
+  { group = 'the "first", 军团', go = { to = [12, 0] } },
+  { group = "town", go = { to = [9, 30] } },
+]
+"#;
+
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        files
+            .iter()
+            .for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+        Self(folder)
+    }
+
+    fn muster(&self, arguments: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_muster"))
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap()
+    }
+
+    /// Runs the scene, and returns the file that it wrote.
+    fn shoot(&self, name: &str, flags: &str) -> Vec<u8> {
+        let output = self.muster(format!("run scene.toml -o {name} {flags}").trim());
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        self.read(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[test]
+fn the_table_has_a_row_for_each_agent_and_frame() {
+    let bytes = Desk::with(&[("scene.toml", SCENE)]).shoot("shot.csv", "");
+    let mut reader = csv::Reader::from_reader(&bytes[..]);
+    let header: Vec<&str> = reader.headers().unwrap().iter().collect();
+    assert_eq!(
+        header.join(","),
+        "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase"
+    );
+    let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 26 * 1209);
+    let first: Vec<&str> = rows[0].iter().take(7).collect();
+    assert_eq!(first, ["0", "0.000000", "0", "the \"first\", 军团", "1.2000", "-1.2000", "0.0000"]);
+    assert_eq!([&rows[25 * 1209][1], &rows[25 * 1209][13]], ["2.000000", "walk"]);
+}
+
+#[test]
+fn the_table_is_the_same_on_any_threads_and_lanes_but_not_with_any_seed() {
+    let desk = Desk::with(&[("scene.toml", SCENE)]);
+    let expected = desk.shoot("a.csv", "--threads 1");
+    for flags in ["--threads 2", "--threads 7", "--lanes 4", "--lanes 8", "--lanes 16"] {
+        assert!(desk.shoot("a.csv", flags) == expected, "{flags}");
+    }
+    assert!(desk.shoot("a.csv", "--seed 9") != expected);
+}
+
+#[test]
+fn the_picture_opens_and_each_overlay_shows() {
+    let desk = Desk::with(&[("scene.toml", &SCENE.replace("1200", "12"))]);
+    let flags = [
+        "",
+        "--show mesh",
+        "--show routes",
+        "--show slots",
+        "--show cells",
+        "--show springs",
+        "--show",
+    ];
+    let pictures = flags.map(|flags| desk.shoot("a.png", &format!("--width 600 {flags}")));
+    for (k, bytes) in pictures.iter().enumerate() {
+        assert_eq!(tiny_skia::Pixmap::decode_png(bytes).unwrap().width(), 600);
+        assert!(!pictures[..k].contains(bytes), "{} adds nothing", flags[k]);
+    }
+}
+
+#[test]
+fn the_gif_plays_in_real_time() {
+    let bytes = Desk::with(&[("scene.toml", SCENE)]).shoot("a.gif", "--width 200");
+    let frames: Vec<_> =
+        gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    assert_eq!((frames.len(), frames[0].width), (26, 200));
+    assert_eq!(frames[..25].iter().map(|frame| frame.delay).sum::<u16>(), 200);
+    assert!(frames[10].buffer.iter().any(|&index| Some(index) != frames[10].transparent));
+}
+
+#[test]
+fn a_fault_in_the_input_has_status_2_and_leaves_the_files_alone() {
+    let bad = SCENE.replace("count = 9", "cuont = 9");
+    let desk = Desk::with(&[("scene.toml", SCENE), ("bad.toml", &bad), ("old.csv", "precious")]);
+    for (arguments, said) in [
+        ("run bad.toml -o old.csv", "did you mean `count`?"),
+        ("check bad.toml", "bad.toml:6:"),
+        ("check none.toml", "none.toml"),
+        ("run scene.toml -o old.csv -o shot.doc", ".csv"),
+        ("run scene.toml -o old.csv -o no/shot.csv", "folder does not exist"),
+        ("run scene.toml -o old.csv --threads 0", "--threads"),
+    ] {
+        let output = desk.muster(arguments);
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(said), "{output:?}");
+    }
+    assert_eq!(
+        (desk.read("old.csv"), desk.0.path().read_dir().unwrap().count()),
+        (b"precious".to_vec(), 3)
+    );
+    assert!(desk.muster("check scene.toml").status.success());
+}

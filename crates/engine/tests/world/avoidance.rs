@@ -1,0 +1,68 @@
+use muster::{Area, Go, Ground, Group, Settings, World};
+use muster_geom::DVec2;
+
+use crate::{STEP, at, loner, plain, watch};
+
+/// How far each of two who meet head on swerves.
+fn swerves(settings: [Settings; 2]) -> [f64; 2] {
+    let (mut world, mut swerves) = (plain(), [0.0; 2]);
+    let agents = [0, 1].map(|k| {
+        let x = [-6.0, 6.0][k];
+        let agent = loner(&mut world, [x, 0.0], settings[k].clone());
+        world.order(agent, Go::to([-x, 0.0])).unwrap();
+        agent
+    });
+    watch(&mut world, 11.0, |world| {
+        swerves = [0, 1].map(|k| at(world, agents[k]).y.abs().max(swerves[k]))
+    });
+    assert!(world.is_done(&agents).unwrap());
+    swerves
+}
+
+#[test]
+fn the_lower_priority_gives_more_of_the_way() {
+    let [first, second] = swerves([Settings::new(), Settings::new()]);
+    assert!(first > 0.29 && (first - second).abs() < 0.01);
+    let [high, low] = swerves([Settings::new().priority(3.0), Settings::new()]);
+    assert!(low > 2.0 * high, "{low} and {high}");
+    let [cart, walker] = swerves([Settings::new().yields(false), Settings::new()]);
+    assert!(cart < 1e-6 && walker > 0.6);
+}
+
+#[test]
+fn the_acceleration_is_limited() {
+    let mut world = plain();
+    let agent = loner(&mut world, [0.0, 0.0], Settings::new().acceleration(0.5));
+    world.order(agent, Go::to([10.0, 0.0]).via([[5.0, 5.0]])).unwrap();
+    let mut before = DVec2::ZERO;
+    watch(&mut world, 30.0, |world| {
+        let now = DVec2::from_slice(&world.velocities()[0]);
+        assert!(now.distance(std::mem::replace(&mut before, now)) < 0.5 * STEP + 0.003);
+    });
+    assert!(world.is_done(agent).unwrap());
+}
+
+#[test]
+fn mixed_sizes_and_speeds_pass_in_a_street_without_overlap() {
+    let mut world = World::new(Ground::size(60.0, 10.0)).unwrap();
+    for (count, radius, speed, x) in
+        [(8, 0.8, 0.9, 15.0), (60, 0.3, 1.4, -15.0), (40, 0.15, 2.5, 15.0)]
+    {
+        let (area, settings) = (
+            Area::rectangle([x, 0.0], [14.0, 10.0], 0.0),
+            Settings::new().radius(radius).speed(speed),
+        );
+        let group =
+            world.add_group(Group::crowd().count(count).area(area).settings(settings)).unwrap();
+        world.order(group, Go::to([-1.8 * x, 0.0]).leave(4.0)).unwrap();
+    }
+    watch(&mut world, 80.0, |world| {
+        let bodies: Vec<_> =
+            world.positions().iter().map(|at| DVec2::from_slice(at)).zip(world.radii()).collect();
+        for (k, &(a, radius)) in bodies.iter().enumerate() {
+            assert!(a.y.abs() + radius < 5.001);
+            assert!(bodies[..k].iter().all(|&(b, other)| a.distance(b) > 0.99 * (radius + other)));
+        }
+    });
+    assert!(world.ids().is_empty());
+}

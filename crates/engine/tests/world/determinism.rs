@@ -1,0 +1,45 @@
+use muster::{Area, Go, Ground, Group, Lanes, Settings, Shape, World};
+use muster_geom::Random;
+
+use crate::run;
+
+/// Every platform has to agree on this. A change of behaviour changes it.
+const PINNED: u64 = 12459009033497456972;
+
+/// Enough agents, of mixed kinds and among walls, for the work to be shared out.
+fn hash_of_a_busy_square(lanes: Lanes, seed: u64) -> u64 {
+    let mut world = World::new(Ground::size(120.0, 60.0)).unwrap().with_seed(seed);
+    world.set_lanes(lanes);
+    world.add_obstacle(Area::rectangle([0.0, 3.0], [6.0, 20.0], 20.0)).unwrap();
+    let legion = Group::formation(Shape::wedge()).count(120).at([30.0, 0.0]).facing(180.0);
+    let crowd = |count, radius, x| {
+        Group::crowd()
+            .count(count)
+            .area(Area::circle([x, 0.0], 28.0))
+            .settings(Settings::new().radius(radius))
+    };
+    for (group, x) in
+        [(legion, -40.0), (crowd(1200, 0.3, -25.0), 40.0), (crowd(300, 0.5, 25.0), -40.0)]
+    {
+        let group = world.add_group(group).unwrap();
+        world.order(group, Go::to([x, 0.0])).unwrap();
+    }
+    run(&mut world, 8.0);
+    let numbers = world.positions().as_flattened().iter().chain(world.headings());
+    Random::keyed(&numbers.map(|number| number.to_bits()).collect::<Vec<_>>()).bits()
+}
+
+#[test]
+fn the_bits_are_the_same_on_any_threads_and_lanes() {
+    for (threads, lanes) in
+        [(1, Lanes::Widest), (2, Lanes::Eight), (7, Lanes::Four), (7, Lanes::Widest)]
+    {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        assert_eq!(
+            pool.install(|| hash_of_a_busy_square(lanes, 1)),
+            PINNED,
+            "{threads} threads, {lanes:?}"
+        );
+    }
+    assert_ne!(hash_of_a_busy_square(Lanes::Widest, 2), PINNED);
+}

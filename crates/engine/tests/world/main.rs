@@ -1,0 +1,47 @@
+//! The world, as a game uses it.
+
+#![allow(clippy::unwrap_used)]
+
+mod avoidance;
+mod determinism;
+mod orders;
+mod population;
+
+use muster::{AgentId, Event, Ground, Group, Settings, World};
+use muster_geom::{DVec2, dvec2};
+
+const STEP: f64 = 1.0 / 30.0;
+
+fn plain() -> World {
+    World::new(Ground::endless()).unwrap()
+}
+
+/// Adds a group of one.
+fn loner(world: &mut World, at: [f64; 2], settings: Settings) -> AgentId {
+    let group = world.add_group(Group::crowd().settings(settings)).unwrap();
+    world.add_agent(group, at).unwrap()
+}
+
+fn walker(world: &mut World, at: [f64; 2]) -> AgentId {
+    loner(world, at, Settings::new())
+}
+
+fn at(world: &World, agent: AgentId) -> DVec2 {
+    let [x, y, _] = world.position(agent).unwrap();
+    dvec2(x, y)
+}
+
+/// Shows the world to `watch` after each step, and returns all events.
+fn watch(world: &mut World, seconds: f64, mut watch: impl FnMut(&World)) -> Vec<Event> {
+    let mut events = Vec::new();
+    for _ in 0..(seconds / STEP).round() as u32 {
+        world.step(STEP);
+        events.extend(world.events());
+        watch(world);
+    }
+    events
+}
+
+fn run(world: &mut World, seconds: f64) -> Vec<Event> {
+    watch(world, seconds, |_| {})
+}

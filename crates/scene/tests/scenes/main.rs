@@ -1,0 +1,10 @@
+//! Plays scenes, and measures the motion from the frames alone.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod examples;
+mod experiments;
+mod faults;
+mod figures;
+mod take;
+mod timeline;
