@@ -1,15 +1,42 @@
 //! Muster and its peers on the same work, in the same run. `bench/run` builds the peers and calls this.
 
 mod avoidance;
+mod navigation;
+mod peer;
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
+const PARTS: [&str; 4] = ["avoidance", "ways", "edit", "levels"];
+
 fn main() -> Outcome<()> {
-    let mut arguments = std::env::args().skip(1);
-    let rvo2 = PathBuf::from(arguments.next().ok_or("run this through bench/run")?);
-    let sizes: Vec<usize> = arguments.map(|size| size.parse()).collect::<Result<_, _>>()?;
+    let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
+    let peers = PathBuf::from(arguments.next().ok_or("run this through bench/run")?);
+    while let Some(argument) = arguments.next() {
+        match PARTS.iter().find(|&&part| part == argument) {
+            Some(&part) => parts.push(part),
+            None if argument == "--data" => data = arguments.next().map(PathBuf::from),
+            None => return Err(format!("`{argument}` is none of --data, {}", PARTS.join(", ")).into()),
+        }
+    }
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
-    avoidance::print(&rvo2, if sizes.is_empty() { &[1_000, 10_000, 100_000] } else { &sizes })
+    for part in if parts.is_empty() { PARTS.to_vec() } else { parts } {
+        println!("\n## {part}\n");
+        match (part, &data) {
+            ("avoidance", _) => avoidance::print(&peers.join("rvo2"), &[1_000, 10_000, 100_000])?,
+            ("edit", _) => navigation::edit::print()?,
+            ("ways", Some(data)) => navigation::ways::print(data)?,
+            ("levels", Some(data)) => navigation::levels::print(&peers.join("recast"), data)?,
+            _ => println!("Skipped: it needs public maps, in a folder named with --data."),
+        }
+    }
+    Ok(())
+}
+
+/// What the work gives, and the seconds that it takes.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64())
 }

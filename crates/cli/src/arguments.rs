@@ -18,6 +18,10 @@ pub enum Command {
         /// The scene file
         scene: PathBuf,
     },
+    /// Find ways on a scene, a tile map or a level
+    Path(crate::path::Arguments),
+    /// Write the navigation mesh of a scene, a tile map or a level
+    Bake(crate::bake::Arguments),
 }
 
 #[derive(Args)]

@@ -1,9 +1,12 @@
 //! The `muster` program: from a scene file to a shot.
 
 mod arguments;
+mod bake;
 mod failure;
 mod output;
+mod path;
 mod run;
+mod site;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -19,12 +22,14 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check { scene } => check(&scene),
+        Command::Path(arguments) => path::find(&arguments),
+        Command::Bake(arguments) => bake::bake(&arguments),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }
 
 fn check(path: &Path) -> Result<(), Failure> {
-    let (scene, _) = open(path, None)?;
+    let (scene, _) = open(path, |name, folder| Scene::read(name, folder, None))?;
     scene.warnings().iter().for_each(warn);
     let (set, agents) = (scene.set(), scene.world().ids().len());
     let counts = [
@@ -36,12 +41,16 @@ fn check(path: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The scene, and the files that it was read from.
-fn open(path: &Path, seed: Option<u64>) -> Result<(Scene, Vec<PathBuf>), Fault> {
+/// What `read` makes of a file, and all the files that it was read from.
+fn open<T>(
+    path: &Path,
+    read: impl FnOnce(&str, &Folder) -> Result<T, Fault>,
+) -> Result<(T, Vec<PathBuf>), Fault> {
     let folder = Folder::new(path.parent().unwrap_or(Path::new("")));
-    let scene =
-        Scene::read(&path.file_name().unwrap_or_default().to_string_lossy(), &folder, seed)?;
-    Ok((scene, folder.into_files_read()))
+    Ok((
+        read(&path.file_name().unwrap_or_default().to_string_lossy(), &folder)?,
+        folder.into_files_read(),
+    ))
 }
 
 fn counted(count: u64, thing: &str) -> String {

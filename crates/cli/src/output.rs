@@ -1,45 +1,45 @@
 //! A file that is written beside its target, and takes its place only when whole.
 
-use std::io::{self, BufWriter, ErrorKind};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use muster_export::{Exporter, Format, Look};
 use muster_scene::Fault;
-use muster_shot::{Frame, Set};
 use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
 
 pub struct Output {
     target: PathBuf,
-    exporter: Box<dyn Exporter>,
     draft: BufWriter<NamedTempFile>,
 }
 
-pub struct Finished {
-    target: PathBuf,
-    draft: NamedTempFile,
+/// The format that a file's extension names, in any letter case.
+pub fn format_of<T: Copy>(path: &Path, formats: &[(T, &str)]) -> Result<T, Fault> {
+    let found = formats
+        .iter()
+        .find(|(_, known)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    found.map(|&(format, _)| format).ok_or_else(|| {
+        let known: Vec<String> =
+            formats.iter().map(|(_, extension)| format!(".{extension}")).collect();
+        Fault::new(
+            &path.display().to_string(),
+            "the extension names no format that can be written here",
+            format!("end the name in {}", known.join(" or ")),
+        )
+    })
 }
 
 impl Output {
-    /// `inputs` are the files that the scene was read from, which must not be overwritten.
-    pub fn start(path: &Path, inputs: &[PathBuf], set: &Set, look: Look) -> Result<Self, Failure> {
+    /// `inputs` are the files that were read, which must not be overwritten.
+    pub fn start(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
         let refuse = |cause: &str, remedy: &str| {
             Failure::Input(Fault::new(&path.display().to_string(), cause, remedy))
         };
-        let format = Format::of_extension(&path.extension().unwrap_or_default().to_string_lossy())
-            .ok_or_else(|| {
-                let known = Format::ALL.map(|(_, extension)| format!(".{extension}")).join(", ");
-                refuse(
-                    "the extension names no format that Muster writes",
-                    &format!("end the name in one of {known}"),
-                )
-            })?;
         // Through a link, it is the file that is replaced and not the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
             return Err(refuse(
-                "the scene reads this file, and the shot would replace it",
+                "this file is an input, and would be replaced",
                 "choose another name",
             ));
         }
@@ -53,33 +53,26 @@ impl Output {
             }
             _ => cannot_write(path, &error),
         })?;
-        Ok(Self {
-            target,
-            exporter: format.exporter(set, look),
-            draft: BufWriter::with_capacity(1 << 18, draft),
-        })
+        Ok(Self { target, draft: BufWriter::with_capacity(1 << 18, draft) })
     }
 
-    pub fn frame(&mut self, frame: &Frame) -> Result<(), Failure> {
-        self.exporter
-            .frame(frame, &mut self.draft)
-            .map_err(|error| cannot_write(&self.target, &error))
+    pub fn write(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        write(&mut self.draft).map_err(|error| cannot_write(&self.target, &error))
     }
 
-    pub fn finish(self) -> Result<Finished, Failure> {
-        let Self { target, exporter, mut draft } = self;
-        let written =
-            exporter.finish(&mut draft).and_then(|()| draft.into_inner().map_err(io::Error::from));
-        Ok(Finished { draft: written.map_err(|error| cannot_write(&target, &error))?, target })
-    }
-}
-
-impl Finished {
-    pub fn put_in_place(self) -> Result<(), Failure> {
-        self.draft
-            .persist(&self.target)
-            .map(drop)
-            .map_err(|failed| cannot_write(&self.target, &failed.error))
+    /// Replaces no target until all drafts are whole.
+    pub fn put_in_place(outputs: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
+        let flushed = |Self { target, draft }| match draft.into_inner() {
+            Ok(draft) => Ok((draft, target)),
+            Err(failed) => Err(cannot_write(&target, failed.error())),
+        };
+        for (draft, target) in outputs.into_iter().map(flushed).collect::<Result<Vec<_>, _>>()? {
+            draft.persist(&target).map_err(|failed| cannot_write(&target, &failed.error))?;
+        }
+        Ok(())
     }
 }
 

@@ -3,11 +3,12 @@
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use muster_scene::{Fault, Player};
+use muster_export::Format;
+use muster_scene::{Fault, Player, Scene};
 
 use crate::arguments::Run;
 use crate::failure::Failure;
-use crate::output::{Finished, Output};
+use crate::output::{Output, format_of};
 use crate::{counted, open, say, warn};
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
@@ -25,22 +26,29 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
 fn shoot(arguments: &Run) -> Result<(), Failure> {
     let started = Instant::now();
-    let (scene, inputs) = open(&arguments.scene, arguments.seed)?;
+    let (scene, inputs) =
+        open(&arguments.scene, |name, folder| Scene::read(name, folder, arguments.seed))?;
     let (set, look) = (scene.set(), arguments.look());
-    let outputs = arguments.outputs.iter().map(|path| Output::start(path, &inputs, &set, look));
-    let mut outputs: Vec<Output> = outputs.collect::<Result<_, _>>()?;
+    let (mut outputs, mut exporters) = (Vec::new(), Vec::new());
+    for path in &arguments.outputs {
+        exporters.push(format_of(path, &Format::ALL)?.exporter(&set, look));
+        outputs.push(Output::start(path, &inputs)?);
+    }
     let mut player = Player::new(&scene, arguments.lanes(), look.overlays);
     let (progress, mut warned) = (progress_bar(set.frames), 0);
     while let Some(frame) = player.next_frame()? {
-        outputs.iter_mut().try_for_each(|output| output.frame(frame))?;
+        for (output, exporter) in outputs.iter_mut().zip(&mut exporters) {
+            output.write(|sink| exporter.frame(frame, sink))?;
+        }
         player.warnings()[warned..].iter().for_each(|warning| progress.suspend(|| warn(warning)));
         warned = player.warnings().len();
         progress.inc(1);
     }
     progress.set_message("writing");
-    let finished: Vec<Finished> =
-        outputs.into_iter().map(Output::finish).collect::<Result<_, _>>()?;
-    finished.into_iter().try_for_each(Finished::put_in_place)?;
+    for (output, exporter) in outputs.iter_mut().zip(exporters) {
+        output.write(|sink| exporter.finish(sink))?;
+    }
+    Output::put_in_place(outputs)?;
     progress.finish_and_clear();
 
     let names: Vec<String> =

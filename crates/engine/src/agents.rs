@@ -1,10 +1,10 @@
 //! The agents, as columns. A row is an agent's index in them; rows keep the order of the ids.
 
-use muster_geom::{DVec2, dvec2};
+use muster_geom::{DVec2, Point, dvec2};
+use muster_nav::Terrain;
 use muster_nav::internal::{MeshId, Place};
-use muster_nav::{Body, Terrain};
 
-use crate::routing::Way;
+use crate::routing::{Edit, Way};
 use crate::step::Precedence;
 use crate::task::Task;
 use crate::{Error, Event, EventKind, GroupId, Invalid, Settings};
@@ -59,7 +59,11 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    pub fn new(settings: &Settings, terrain: &mut Terrain) -> Result<Self, Invalid> {
+    pub fn new(
+        settings: &Settings,
+        group: GroupId,
+        terrain: &mut Terrain,
+    ) -> Result<Self, Invalid> {
         let (radius, height) = (settings.radius_or_usual(), settings.height_or_usual());
         let speed = settings.speed_or_usual();
         let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
@@ -71,7 +75,7 @@ impl Traits {
             acceleration: settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
             turn_rate: settings.turn_rate.unwrap_or(360.0),
             give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
-            mesh: terrain.mesh_id(Body::new(radius, height)?),
+            mesh: terrain.mesh_id(settings.body()?.of_party(group.into()))?,
         })
     }
 
@@ -90,6 +94,7 @@ pub(crate) struct Footing {
     pub room: f64,
     /// It stands, and wanted nothing else in the last step.
     pub is_resting: bool,
+    pub is_on_link: bool,
 }
 
 macro_rules! columns {
@@ -158,6 +163,11 @@ impl Agents {
         dvec2(self.position[row][0], self.position[row][1])
     }
 
+    /// Where its feet are.
+    pub fn spot(&self, row: usize) -> Point {
+        self.position[row].into()
+    }
+
     #[inline]
     pub fn motion(&self, row: usize) -> DVec2 {
         dvec2(self.velocity[row][0], self.velocity[row][1])
@@ -169,9 +179,9 @@ impl Agents {
         self.footing[row].is_resting = false;
     }
 
-    /// Finds the agent on its mesh anew, after a jump or a change of the mesh.
+    /// Finds the agent on its mesh anew, after a jump or a change of its size.
     pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
-        let place = terrain.current(self.traits[row].mesh).locate(self.point(row));
+        let place = terrain.current(self.traits[row].mesh).locate(self.spot(row));
         self.footing[row] = Footing { place, ..Footing::default() };
         if let Task::Go(trip) = &mut self.task[row] {
             trip.reconsider();
@@ -179,7 +189,34 @@ impl Agents {
         self.way[row].forget();
     }
 
+    /// Puts the agent on the ground at a point, on the storey that its z picks.
+    pub fn set_down(&mut self, row: usize, at: Point, terrain: &Terrain) {
+        let mesh = terrain.current(self.traits[row].mesh);
+        let ground = mesh.is_level().then(|| mesh.nearest_place(at, None)).flatten();
+        self.position[row] = [at.x(), at.y(), ground.map_or(0.0, |place| mesh.height(place))];
+        self.velocity[row] = [0.0; 3];
+        self.relocate(row, terrain);
+    }
+
+    /// Keeps what the edits have left good of the agent's footing and way.
+    pub fn notice(&mut self, row: usize, edits: &[Edit], terrain: &Terrain) {
+        let (mesh, footing) = (terrain.current(self.traits[row].mesh), &mut self.footing[row]);
+        let Some(place) = footing.place.and_then(|place| mesh.refind(place, self.position[row][2]))
+        else {
+            return if !footing.is_on_link {
+                self.relocate(row, terrain)
+            };
+        };
+        (footing.place, footing.room) = (Some(place), 0.0);
+        self.way[row].notice(edits, mesh, place);
+        if let Task::Go(trip) = &mut self.task[row]
+            && self.way[row].is_stale()
+        {
+            trip.reconsider();
+        }
+    }
+
     pub fn event(&self, row: usize, kind: EventKind) -> Event {
-        Event { kind, agent: self.id[row], group: self.group[row], at: self.position[row].into() }
+        Event { kind, agent: self.id[row], group: self.group[row], at: self.spot(row), link: None }
     }
 }

@@ -1,4 +1,4 @@
-use crate::{AgentId, GroupId, Invalid, ObstacleId};
+use crate::{AgentId, GroupId, Invalid, LinkId, ObstacleId, ZoneId};
 
 /// Why the world refused a call. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -16,4 +16,10 @@ pub enum Error {
     /// The obstacle was removed.
     #[error("the obstacle is no longer in the world; take its id from `World::obstacles`")]
     StaleObstacle(ObstacleId),
+    /// The zone was removed.
+    #[error("the zone is no longer in the world; forget its id once it is removed")]
+    StaleZone(ZoneId),
+    /// The link was removed.
+    #[error("the link is no longer in the world; forget its id once it is removed")]
+    StaleLink(LinkId),
 }

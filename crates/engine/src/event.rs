@@ -1,4 +1,4 @@
-use crate::{AgentId, GroupId, Point};
+use crate::{AgentId, GroupId, LinkId, Point};
 
 /// Something that happened to an agent during a step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Event {
     pub group: GroupId,
     /// Where the agent was.
     pub at: Point,
+    /// The link that it entered or left.
+    pub link: Option<LinkId>,
 }
 
 /// What an [`Event`] tells.
@@ -24,4 +26,8 @@ pub enum EventKind {
     Blocked,
     /// It has reached its exit and is gone from the world.
     Left,
+    /// It has got onto a link, such as a ladder.
+    EnteredLink,
+    /// It has reached the link's other end.
+    LeftLink,
 }

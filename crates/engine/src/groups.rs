@@ -14,6 +14,13 @@ impl GroupId {
     }
 }
 
+/// A group is the party of its number, to which a [`Zone`](crate::Zone) can be closed.
+impl From<GroupId> for u32 {
+    fn from(group: GroupId) -> Self {
+        group.0
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct GroupState {
     pub id: GroupId,

@@ -19,8 +19,11 @@ pub use event::{Event, EventKind};
 pub use formation::FormationView;
 pub use groups::GroupId;
 pub use muster_avoid::Lanes;
-pub use muster_nav::{Area, Ground, Invalid, Obstacle, ObstacleId, Point, Route, TileMap};
-pub use step::Stage;
+pub use muster_nav::{
+    Area, Doubt, Ground, Invalid, Level, Link, LinkId, Mesh, Method, Obstacle, ObstacleId, Point,
+    Route, TileMap, Zone, ZoneId,
+};
+pub use step::{Crossing, Stage};
 pub use words::{Go, Group, Kind, Order, Recovery, Settings, Shape};
 pub use world::{Who, World};
 

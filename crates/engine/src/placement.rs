@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use muster_geom::{Area, Bounds, DVec2, Invalid, Random, dvec2, plane};
+use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
 use muster_nav::Mesh;
 
 /// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
@@ -52,6 +52,8 @@ impl Taken {
 pub(crate) struct Scatter<'a> {
     pub count: usize,
     pub mesh: &'a Mesh,
+    /// Picks the storey.
+    pub z: Option<f64>,
     pub taken: Taken,
     pub random: Random,
 }
@@ -100,7 +102,7 @@ impl Scatter<'_> {
         let (mut crowded, mut outside) = (0, 0);
         while spots.len() < self.count {
             let spot = self.random.inside(bounds);
-            if !is_inside(spot) || !self.mesh.contains(spot) {
+            if !is_inside(spot) || !self.mesh.contains(Point::on(spot, self.z)) {
                 outside += 1;
             } else if taken.gap(spot) < gap * taken.radius {
                 crowded += 1;
@@ -127,7 +129,9 @@ impl Scatter<'_> {
         let mut spots: Vec<DVec2> = (0..rows)
             .flat_map(|row| (0..columns).map(move |column| spot(column, row)))
             .filter(|&spot| {
-                is_inside(spot) && self.mesh.contains(spot) && self.taken.gap(spot) >= 0.0
+                is_inside(spot)
+                    && self.mesh.contains(Point::on(spot, self.z))
+                    && self.taken.gap(spot) >= 0.0
             })
             .collect();
         while spots.len() > self.count {

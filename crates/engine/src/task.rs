@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muster_geom::DVec2;
+use muster_geom::{DVec2, Point};
 
 use crate::AgentId;
 
@@ -29,7 +29,7 @@ pub(crate) enum Task {
 pub(crate) struct Errand {
     /// How many orders the world had taken before it.
     pub issued: u64,
-    pub via: Vec<DVec2>,
+    pub via: Vec<Point>,
     /// In degrees.
     pub facing: Option<f64>,
     pub leave: Option<f64>,
@@ -45,14 +45,17 @@ pub(crate) struct Errand {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trip {
     pub errand: Arc<Errand>,
-    pub goal: DVec2,
+    pub goal: Point,
     /// Its place in the crowd round the goal, and whether it makes for that yet.
-    pub spot: Option<DVec2>,
+    pub spot: Option<Point>,
     pub has_fanned_out: bool,
     /// How many points of `via` it has passed.
     pub leg: u32,
     /// For how long it has made no headway just off its goal, in seconds.
     pub held_up: f32,
+    /// For how long it has been in a jam, in seconds, and its recent speed along its way.
+    pub waited: f64,
+    pub headway: f64,
     /// Whether it stands, how far from its goal it came to stand, where it was last, and facing what.
     pub is_settled: bool,
     pub settled_at: f64,
@@ -63,7 +66,7 @@ pub(crate) struct Trip {
 }
 
 impl Trip {
-    pub fn new(errand: &Arc<Errand>, goal: DVec2, spot: Option<DVec2>) -> Self {
+    pub fn new(errand: &Arc<Errand>, goal: Point, spot: Option<Point>) -> Self {
         Self { errand: Arc::clone(errand), goal, spot, ..Self::default() }
     }
 
@@ -71,7 +74,7 @@ impl Trip {
         self.leg as usize == self.errand.via.len()
     }
 
-    pub fn next_stop(&self) -> DVec2 {
+    pub fn next_stop(&self) -> Point {
         let last = self.spot.filter(|_| self.has_fanned_out).unwrap_or(self.goal);
         self.errand.via.get(self.leg as usize).copied().unwrap_or(last)
     }
@@ -81,9 +84,9 @@ impl Trip {
         (self.errand.is_common || !self.is_on_last_leg()).then_some(self.errand.throng)
     }
 
-    /// After a change of the ground, one who could not reach the goal tries again.
+    /// After a change of the ground, one who is not there yet checks that the goal is within reach.
     pub fn reconsider(&mut self) {
-        self.has_fanned_out &= !self.is_blocked;
+        self.has_fanned_out &= self.has_arrived;
     }
 
     /// A way that ends this near to the goal leads there: one can stand beside a goal at a wall.
@@ -92,7 +95,7 @@ impl Trip {
     }
 
     /// The points that it has yet to reach, the goal last.
-    pub fn stops(&self) -> impl Iterator<Item = DVec2> {
+    pub fn stops(&self) -> impl Iterator<Item = Point> {
         self.errand.via[self.leg as usize..].iter().copied().chain([self.goal])
     }
 }

@@ -3,11 +3,15 @@
 //! This crate is a part of Muster's insides, and may change in any release.
 
 mod csv;
+mod obj;
 mod picture;
 
 use std::io::{self, Write};
 
 use muster_shot::{Frame, Overlays, Set};
+
+pub use self::obj::write_obj;
+pub use self::picture::Chart;
 
 /// Takes a shot frame by frame, and puts its bytes into a sink.
 pub trait Exporter {
@@ -43,14 +47,6 @@ pub enum Format {
 impl Format {
     /// Each format, with its file extension.
     pub const ALL: [(Self, &str); 3] = [(Self::Csv, "csv"), (Self::Png, "png"), (Self::Gif, "gif")];
-
-    /// The format with this file extension, in any letter case.
-    pub fn of_extension(extension: &str) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .find(|(_, known)| known.eq_ignore_ascii_case(extension))
-            .map(|entry| entry.0)
-    }
 
     /// An exporter for one shot.
     pub fn exporter(self, set: &Set, look: Look) -> Box<dyn Exporter> {

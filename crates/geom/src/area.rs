@@ -59,6 +59,20 @@ impl Area {
         }
     }
 
+    /// The height that its centre or its first corner names, which picks a storey.
+    #[doc(hidden)]
+    pub fn z(&self) -> Option<f64> {
+        match &self.0 {
+            Form::Circle { at, .. } | Form::Box { at, .. } => at.z(),
+            Form::Polygon(corners) => corners.first()?.z(),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.ring())
+    }
+
     /// The centre and radius, if it is a circle.
     #[doc(hidden)]
     pub fn as_circle(&self) -> Option<(DVec2, f64)> {

@@ -38,6 +38,18 @@ impl Bounds {
         self.touches(Self { min: point, max: point })
     }
 
+    /// The part that both hold, if they touch.
+    pub fn shared_with(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Whether the segment from `a` to `b` shares a point with it.
+    pub fn meets(self, a: DVec2, b: DVec2) -> bool {
+        self.touches(Self::of([a, b]))
+            && (b - a).perp_dot(self.centre() - a).abs()
+                <= (b - a).perp().abs().dot(self.size()) / 2.0
+    }
+
     /// How far outside the point lies.
     pub fn distance(self, point: DVec2) -> f64 {
         (self.min - point).max(point - self.max).max(DVec2::ZERO).length()

@@ -15,6 +15,6 @@ pub mod voronoi;
 pub use area::Area;
 pub use bounds::Bounds;
 pub use check::Invalid;
-pub use glam::{DVec2, Vec2, dvec2, vec2};
+pub use glam::{DVec2, DVec3, Vec2, dvec2, dvec3, vec2};
 pub use point::Point;
 pub use random::Random;

@@ -1,4 +1,4 @@
-use glam::{DVec2, dvec2};
+use glam::{DVec2, DVec3, dvec2};
 use serde::{Deserialize, Serialize};
 
 /// A place, in metres: `[x, y]` on the ground, or `[x, y, z]` with z up.
@@ -29,6 +29,16 @@ impl Point {
     #[doc(hidden)]
     pub fn xy(self) -> DVec2 {
         dvec2(self.x, self.y)
+    }
+
+    #[doc(hidden)]
+    pub fn xyz(self) -> DVec3 {
+        self.xy().extend(self.z.unwrap_or(0.0))
+    }
+
+    #[doc(hidden)]
+    pub fn on(point: DVec2, z: Option<f64>) -> Self {
+        Self { x: point.x, y: point.y, z }
     }
 }
 

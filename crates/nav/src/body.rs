@@ -1,21 +1,50 @@
 use muster_geom::{Invalid, check};
 
-/// The size of whoever walks on a mesh.
+/// Whoever walks on a mesh.
 ///
-/// Radii are rounded up, by less than an eighth, so that many sizes share a few meshes.
+/// Sizes are rounded up, by less than an eighth, so that many share a few meshes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
     pub(crate) radius: f64,
     pub(crate) height: f64,
+    pub(crate) climb: f64,
+    pub(crate) slope: f64,
     pub(crate) overlooks: f64,
+    pub(crate) party: Option<u32>,
 }
 
 impl Body {
+    /// The highest step that a body takes unless told, in metres.
+    pub const USUAL_CLIMB: f64 = 0.4;
+    /// The steepest ground that a body takes unless told, in degrees.
+    pub const USUAL_SLOPE: f64 = 45.0;
+
     /// An upright cylinder, in metres. A radius of 0 is a point.
     pub fn new(radius: f64, height: f64) -> Result<Self, Invalid> {
         check::number("radius", radius, 0.0..=10_000.0, "m")?;
         check::size("height", height)?;
-        Ok(Self { radius: size_class(radius), height: size_class(height), overlooks: 0.0 })
+        let (radius, height) = (size_class(radius), size_class(height));
+        Ok(Self {
+            radius,
+            height,
+            climb: Self::USUAL_CLIMB,
+            slope: Self::USUAL_SLOPE,
+            overlooks: 0.0,
+            party: None,
+        })
+    }
+
+    /// Sets the highest step that it takes in a level, in metres, and the steepest slope, in degrees.
+    pub fn climbing(self, climb: f64, slope: f64) -> Result<Self, Invalid> {
+        check::number("climb", climb, 0.0..=1000.0, "m")?;
+        check::number("slope", slope, 1.0..=85.0, "degrees")?;
+        Ok(Self { climb, slope, ..self })
+    }
+
+    /// The same body on a mesh without the [zones](crate::Zone) that are closed to this party.
+    #[must_use]
+    pub fn of_party(self, party: u32) -> Self {
+        Self { party: Some(party), ..self }
     }
 
     /// The same body on a mesh without the obstacles that are at most `width` metres across.
@@ -30,6 +59,16 @@ impl Body {
     /// The distance that its mesh keeps from walls, in metres.
     pub fn radius(self) -> f64 {
         self.radius
+    }
+
+    /// The headroom that it needs, in metres.
+    pub fn height(self) -> f64 {
+        self.height
+    }
+
+    #[doc(hidden)]
+    pub fn widened(self, radius: f64) -> Self {
+        Self { radius: size_class(radius.clamp(0.0, 10_000.0)), ..self }
     }
 }
 

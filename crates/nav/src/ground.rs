@@ -1,7 +1,7 @@
 use muster_geom::{Bounds, DVec2, Invalid, Point, check, plane};
 
-use crate::TileMap;
 use crate::solid::Solid;
+use crate::{Level, TileMap};
 
 /// Where one could walk if there were no obstacles.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,7 @@ enum Form {
     Size(DVec2),
     Outline(Vec<Point>),
     Map(TileMap, f64),
+    Level(Level),
 }
 
 impl Ground {
@@ -37,9 +38,19 @@ impl Ground {
         Self(Form::Map(map, tile))
     }
 
+    /// The surfaces of a 3D level.
+    pub fn level(level: Level) -> Self {
+        Self(Form::Level(level))
+    }
+
+    /// The level, if it is one.
+    pub fn as_level(&self) -> Option<&Level> {
+        if let Form::Level(level) = &self.0 { Some(level) } else { None }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         match &self.0 {
-            Form::Endless => Ok(()),
+            Form::Endless | Form::Level(_) => Ok(()),
             Form::Size(size) => check::size("size", size.x).and(check::size("size", size.y)),
             Form::Outline(corners) => check::polygon("outline", corners),
             Form::Map(map, tile) => {
@@ -49,11 +60,11 @@ impl Ground {
         }
     }
 
-    /// Its outer edge, anticlockwise, unless it is endless.
+    /// Its outer edge, anticlockwise, unless it is endless or a level.
     pub(crate) fn edge(&self) -> Option<Vec<DVec2>> {
         let rectangle = |min, max| Some(Bounds { min, max }.corners().into());
         match &self.0 {
-            Form::Endless => None,
+            Form::Endless | Form::Level(_) => None,
             Form::Size(size) => rectangle(-*size / 2.0, *size / 2.0),
             Form::Outline(corners) => Some(plane::anticlockwise(corners.iter().map(|p| p.xy()))),
             Form::Map(map, tile) => rectangle(DVec2::ZERO, map.size() * *tile),
@@ -69,7 +80,7 @@ impl Ground {
         self.edge().map(Solid::beyond).into_iter().chain(islands).collect()
     }
 
-    /// Rings whose even-odd fill is the ground; none if it is endless.
+    /// Rings whose even-odd fill is the ground; none if it is endless or a level.
     #[doc(hidden)]
     pub fn rings(&self) -> Vec<Vec<DVec2>> {
         self.solids().into_iter().flat_map(|solid| solid.walls).collect()

@@ -1,14 +1,15 @@
 //! Navigation meshes that need no parameters, and shortest ways over them.
 //!
-//! A [`Terrain`] is a [`Ground`] and the [`Obstacle`]s on it. It keeps one [`Mesh`] for each size
-//! of [`Body`] that is asked for, and an edit rebuilds only the tiles that it touches.
+//! A [`Terrain`] is a [`Ground`] with [`Obstacle`]s, [`Zone`]s and [`Link`]s on it. It keeps one
+//! [`Mesh`] for each [`Body`] that is asked for, and an edit rebuilds only the tiles that it touches.
+//! The ground is flat, a [`TileMap`] or a 3D [`Level`]. Units are metres and degrees, with z up.
 //!
 //! ```
 //! use muster_nav::{Area, Body, Ground, Method, Obstacle, Terrain};
 //!
 //! let mut terrain = Terrain::new(Ground::size(64.0, 64.0))?;
 //! terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 4.0)))?;
-//! let mesh = terrain.mesh(Body::new(0.3, 1.8)?);
+//! let mesh = terrain.mesh(Body::new(0.3, 1.8)?)?;
 //! let route = mesh.route([-20.0, 0.0], [20.0, 0.0], Method::Shortest).expect("an open way");
 //! assert!((40.9..41.0).contains(&route.length()));
 //! # Ok::<(), muster_nav::Invalid>(())
@@ -17,6 +18,8 @@
 mod body;
 mod build;
 mod ground;
+mod level;
+mod link;
 mod mesh;
 mod obstacle;
 mod search;
@@ -24,20 +27,24 @@ mod solid;
 mod terrain;
 mod tile_map;
 mod walk;
+mod zone;
 
 pub use body::Body;
 pub use ground::Ground;
-pub use mesh::Mesh;
+pub use level::{Doubt, Level};
+pub use link::{Link, LinkId};
+pub use mesh::{Hit, Mesh, Region};
 pub use muster_geom::{Area, Invalid, Point};
 pub use obstacle::{Obstacle, ObstacleId};
-pub use search::{Method, Route};
+pub use search::{Estimate, Method, Route, Search, TileMethod, WaypointGraph};
 pub use terrain::Terrain;
 pub use tile_map::TileMap;
+pub use zone::{Zone, ZoneId};
 
 /// What the crowd engine needs beyond the manual's interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::mesh::{Place, Region};
+    pub use crate::mesh::Place;
     pub use crate::search::{Corner, SharedSearch};
     pub use crate::terrain::MeshId;
     pub use crate::walk::Sight;

@@ -1,6 +1,6 @@
 //! The one form that the ground's edge, blocked tiles and obstacles all take.
 
-use muster_geom::{Bounds, DVec2};
+use muster_geom::{Area, Bounds, DVec2};
 
 use crate::{Body, Obstacle};
 
@@ -26,18 +26,21 @@ impl Solid {
     }
 
     pub fn of(obstacle: &Obstacle) -> Self {
-        let span = Some(obstacle.span());
-        if let circle @ Some((_, radius)) = obstacle.area().as_circle() {
+        Self::on(obstacle.area(), Some(obstacle.span()))
+    }
+
+    pub fn on(area: &Area, span: Option<[f64; 2]>) -> Self {
+        if let circle @ Some((_, radius)) = area.as_circle() {
             return Self { circle, width: 2.0 * radius, span, ..Self::default() };
         }
-        let ring = obstacle.area().ring();
+        let ring = area.ring();
         let centre = Bounds::of(ring.iter().copied()).centre();
         let width = 2.0 * ring.iter().map(|corner| corner.distance(centre)).fold(0.0, f64::max);
         Self { fills: vec![ring.clone()], walls: vec![ring], circle: None, width, span }
     }
+}
 
-    pub fn blocks(&self, body: Body) -> bool {
-        self.width > body.overlooks
-            && self.span.is_none_or(|[foot, top]| foot < body.height && top > 0.0)
-    }
+/// Whether what has this span is in the way of a body whose feet are between these heights.
+pub(crate) fn blocks(span: Option<[f64; 2]>, body: Body, [lowest, highest]: [f64; 2]) -> bool {
+    span.is_none_or(|[foot, top]| foot < highest + body.height && top > lowest)
 }

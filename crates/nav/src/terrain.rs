@@ -3,14 +3,19 @@ use std::collections::BTreeMap;
 use muster_geom::Invalid;
 
 use crate::solid::Solid;
-use crate::{Body, Ground, Mesh, Obstacle, ObstacleId};
+use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
-/// A ground, the obstacles on it, and a mesh for each size of body that walks there.
+/// A ground, the obstacles, zones and links on it, and a mesh for each body that walks there.
+///
+/// Edits are noted at once, and a mesh takes all of them in one go when it is next asked for.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     ground: Ground,
     obstacles: BTreeMap<ObstacleId, Obstacle>,
-    next_obstacle: u64,
+    zones: BTreeMap<ZoneId, Zone>,
+    links: BTreeMap<LinkId, Link>,
+    /// All three kinds are numbered in one series.
+    next_number: u64,
     meshes: Vec<Mesh>,
 }
 
@@ -19,10 +24,11 @@ pub struct Terrain {
 pub struct MeshId(u32);
 
 impl Terrain {
-    /// A terrain without obstacles.
+    /// A terrain with nothing on it.
     pub fn new(ground: Ground) -> Result<Self, Invalid> {
         ground.check()?;
-        Ok(Self { ground, obstacles: BTreeMap::new(), next_obstacle: 0, meshes: Vec::new() })
+        let (obstacles, zones, links) = Default::default();
+        Ok(Self { ground, obstacles, zones, links, next_number: 0, meshes: Vec::new() })
     }
 
     /// The ground that it was made with.
@@ -39,37 +45,97 @@ impl Terrain {
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        let id = ObstacleId(self.next_obstacle);
-        self.next_obstacle += 1;
-        let solid = Solid::of(&obstacle);
-        self.meshes.iter_mut().for_each(|mesh| mesh.add(id, &solid));
-        self.obstacles.insert(id, obstacle);
+        let id = ObstacleId(self.new_number());
+        self.put_up(id, obstacle);
         Ok(id)
+    }
+
+    /// Moves, turns or resizes an obstacle, and returns it as it was. If it is gone, nothing changes.
+    pub fn replace_obstacle(
+        &mut self,
+        id: ObstacleId,
+        obstacle: impl Into<Obstacle>,
+    ) -> Result<Option<Obstacle>, Invalid> {
+        let obstacle = obstacle.into();
+        obstacle.check()?;
+        Ok(self.remove_obstacle(id).inspect(|_| self.put_up(id, obstacle)))
     }
 
     /// Takes an obstacle away and returns it, unless it is gone already.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Option<Obstacle> {
         let obstacle = self.obstacles.remove(&id)?;
-        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id));
+        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
         Some(obstacle)
     }
 
-    /// The mesh for this body. The first call builds it, and later ones bring it up to date.
-    pub fn mesh(&mut self, body: Body) -> &Mesh {
-        let id = self.mesh_id(body);
-        self.current(id)
+    /// Lays out a zone.
+    pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Invalid> {
+        zone.check()?;
+        let id = ZoneId(self.new_number());
+        self.meshes.iter_mut().for_each(|mesh| mesh.add_zone(id, &zone));
+        self.zones.insert(id, zone);
+        Ok(id)
+    }
+
+    /// Takes a zone away and returns it, unless it is gone already.
+    pub fn remove_zone(&mut self, id: ZoneId) -> Option<Zone> {
+        let zone = self.zones.remove(&id)?;
+        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
+        Some(zone)
+    }
+
+    /// Joins two points.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, Invalid> {
+        link.check()?;
+        let id = LinkId(self.new_number());
+        self.meshes.iter_mut().for_each(|mesh| mesh.add_link(id, &link));
+        self.links.insert(id, link);
+        Ok(id)
+    }
+
+    /// Takes a link away and returns it, unless it is gone already.
+    pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
+        let link = self.links.remove(&id)?;
+        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
+        Some(link)
+    }
+
+    /// The mesh for this body. The first call builds it, and later ones bring it up to date. Only a
+    /// level that cannot be baked fails.
+    pub fn mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
+        let id = self.mesh_id(body)?;
+        Ok(self.current(id))
+    }
+
+    /// As [`Terrain::mesh`], with landmarks that make long shortest ways several times quicker to
+    /// find. They cost about as much as a few hundred such ways, and last until the next edit. A mesh
+    /// with costs or links gets none.
+    pub fn mesh_with_landmarks(&mut self, body: Body) -> Result<&Mesh, Invalid> {
+        let id = self.mesh_id(body)?;
+        self.meshes[id.0 as usize].set_landmarks();
+        Ok(self.current(id))
     }
 
     #[doc(hidden)]
-    pub fn mesh_id(&mut self, body: Body) -> MeshId {
-        let index = self.meshes.iter().position(|mesh| mesh.body() == body).unwrap_or_else(|| {
-            let mut mesh = Mesh::new(&self.ground, body);
-            self.obstacles().for_each(|(id, obstacle)| mesh.add(id, &Solid::of(obstacle)));
+    pub fn mesh_id(&mut self, mut body: Body) -> Result<MeshId, Invalid> {
+        // What makes no difference here must not cost a mesh of its own.
+        body.party = body
+            .party
+            .filter(|party| self.zones.values().any(|zone| zone.closed_to.contains(party)));
+        if self.ground.as_level().is_none() {
+            (body.climb, body.slope) = (Body::USUAL_CLIMB, Body::USUAL_SLOPE);
+        }
+        let index =
+            self.meshes.iter().position(|mesh| mesh.body() == body).unwrap_or(self.meshes.len());
+        if index == self.meshes.len() {
+            let mut mesh = Mesh::new(&self.ground, body)?;
+            self.obstacles().for_each(|(id, obstacle)| mesh.add(Some(id.0), &Solid::of(obstacle)));
+            self.zones.iter().for_each(|(&id, zone)| mesh.add_zone(id, zone));
+            self.links.iter().for_each(|(&id, link)| mesh.add_link(id, link));
             self.meshes.push(mesh);
-            self.meshes.len() - 1
-        });
+        }
         self.meshes[index].rebuild();
-        MeshId(index as u32)
+        Ok(MeshId(index as u32))
     }
 
     #[doc(hidden)]
@@ -81,5 +147,16 @@ impl Terrain {
     #[doc(hidden)]
     pub fn current(&self, id: MeshId) -> &Mesh {
         &self.meshes[id.0 as usize]
+    }
+
+    fn new_number(&mut self) -> u64 {
+        self.next_number += 1;
+        self.next_number - 1
+    }
+
+    fn put_up(&mut self, id: ObstacleId, obstacle: Obstacle) {
+        let solid = Solid::of(&obstacle);
+        self.meshes.iter_mut().for_each(|mesh| mesh.add(Some(id.0), &solid));
+        self.obstacles.insert(id, obstacle);
     }
 }

@@ -36,6 +36,21 @@ impl TileMap {
         Ok(Self { columns: columns as i32, rows: rows as i32, blocked })
     }
 
+    /// How many tiles there are from west to east.
+    pub fn columns(&self) -> usize {
+        self.columns as usize
+    }
+
+    /// How many tiles there are from south to north.
+    pub fn rows(&self) -> usize {
+        self.rows as usize
+    }
+
+    #[inline]
+    pub(crate) fn free_index(&self, tile: Tile) -> Option<usize> {
+        self.index(tile).filter(|&index| !self.blocked[index])
+    }
+
     pub(crate) fn size(&self) -> DVec2 {
         corner([self.columns, self.rows])
     }

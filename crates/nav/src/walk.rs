@@ -1,6 +1,6 @@
 //! Short moves and looks from a known place, from polygon to polygon.
 
-use muster_geom::{DVec2, plane};
+use muster_geom::{DVec2, Point, plane};
 
 use crate::Mesh;
 use crate::mesh::{Place, PolygonId};
@@ -15,8 +15,16 @@ const MOST_CROSSED: usize = 1 << 16;
 pub struct Sight {
     /// The line's end, or where it meets a wall.
     pub end: Place,
+    /// The direction of the wall that it met, which has the mesh on its left.
+    pub wall: Option<DVec2>,
+}
+
+impl Sight {
     /// Whether it met no wall.
-    pub is_clear: bool,
+    #[inline]
+    pub fn is_clear(&self) -> bool {
+        self.wall.is_none()
+    }
 }
 
 #[doc(hidden)]
@@ -33,7 +41,7 @@ impl Mesh {
 
     fn slide_beyond(&self, from: Place, target: DVec2) -> Place {
         let sight = self.look(from, target);
-        if sight.is_clear {
+        if sight.is_clear() {
             return sight.end;
         }
         let reach = from.point.distance(target) / 2.0 + 1e-4;
@@ -51,7 +59,7 @@ impl Mesh {
     /// Looks along the straight line to `target`.
     pub fn look(&self, from: Place, target: DVec2) -> Sight {
         let line = target - from.point;
-        let (mut polygon, mut share) = (from.polygon, 0.0);
+        let (mut polygon, mut share, mut wall) = (from.polygon, 0.0, DVec2::ZERO);
         for _ in 0..MOST_CROSSED {
             let mut exit = None;
             for (edge, to) in self.polygons[polygon].sides() {
@@ -62,23 +70,31 @@ impl Mesh {
                     // of one. Taking the nearest miss spares a case for rounding.
                     let sides = [edge.from, to].map(|end| line.perp_dot(end - from.point));
                     let miss = sides[0].max(-sides[1]);
-                    let is_better =
-                        |(least, _, _)| miss < least || (miss == least && edge.link.is_some());
+                    let is_better = |(least, ..): (f64, _, _, _)| {
+                        miss < least || (miss == least && edge.twin.is_some())
+                    };
                     if exit.is_none_or(is_better) {
                         let inside = along.perp_dot(from.point - edge.from).max(0.0);
-                        exit = Some((miss, edge.link, inside / (inside + outside)));
+                        exit = Some((miss, edge.twin, inside / (inside + outside), along));
                     }
                 }
             }
-            let Some((_, link, reached)) = exit else {
-                return Sight { end: Place { point: target, polygon }, is_clear: true };
+            let Some((_, twin, reached, along)) = exit else {
+                return Sight { end: Place { point: target, polygon }, wall: None };
             };
-            share = reached;
-            let Some(link) = link else { break };
-            polygon = link.polygon;
+            (share, wall) = (reached, along);
+            let Some(twin) = twin else { break };
+            polygon = twin.polygon;
         }
         let end = self.just_inside(Place { point: from.point + line * share, polygon });
-        Sight { end, is_clear: false }
+        Sight { end, wall: Some(wall) }
+    }
+
+    /// Whether the straight line to a point is free, and ends on that point's storey.
+    #[inline]
+    pub fn sees(&self, from: Place, target: Point) -> bool {
+        let sight = self.look(from, target.xy());
+        sight.is_clear() && self.is_on_storey(sight.end, target.z())
     }
 
     /// Visits each wall within `reach` that faces the place: its two ends, with the mesh on their
@@ -109,12 +125,12 @@ impl Mesh {
                 if nearest.distance_squared(centre) > reach * reach {
                     continue;
                 }
-                match edge.link {
+                match edge.twin {
                     None => visit(polygon, [edge.from, to], nearest),
-                    Some(link)
-                        if count < MOST_VISITED && !found[..count].contains(&link.polygon) =>
+                    Some(twin)
+                        if count < MOST_VISITED && !found[..count].contains(&twin.polygon) =>
                     {
-                        found[count] = link.polygon;
+                        found[count] = twin.polygon;
                         count += 1;
                     }
                     Some(_) => {}

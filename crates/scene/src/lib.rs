@@ -7,8 +7,11 @@ mod play;
 mod read;
 mod scene;
 mod source;
+mod survey;
 
 pub use fault::Fault;
 pub use play::Player;
+pub use read::level::{LevelOptions, Up};
 pub use scene::Scene;
 pub use source::{Folder, Resolver};
+pub use survey::Survey;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use muster::{GroupId, Order, World};
 use muster_shot::{Prop, Set};
 
+use crate::play::Built;
 use crate::source::Source;
 use crate::{Fault, Resolver, read};
 
@@ -17,6 +18,8 @@ pub struct Scene {
     pub(crate) fps: f64,
     pub(crate) step: f64,
     pub(crate) props: Vec<Prop>,
+    /// By prop, what stands of it in the world at the start.
+    pub(crate) standing: Vec<Option<Built>>,
     pub(crate) casts: Vec<Cast>,
     pub(crate) warnings: Vec<Fault>,
 }
@@ -40,11 +43,7 @@ pub(crate) struct Cue {
 impl Scene {
     /// Reads the scene with this name, and the files that it names. `seed` replaces its own.
     pub fn read(name: &str, resolver: &dyn Resolver, seed: Option<u64>) -> Result<Self, Fault> {
-        let source = Source::open(name, resolver).map_err(|error| {
-            let cause = format!("the scene cannot be read: {error}");
-            Fault::new(&resolver.describe(name), cause, "check the file's name")
-        })?;
-        read::scene(&source, resolver, seed)
+        read::scene(&Source::open(name, resolver)?, resolver, seed)
     }
 
     /// What can be seen, without playing it, to be unlikely to go as meant.
@@ -59,13 +58,12 @@ impl Scene {
 
     /// What exporters need before the first frame.
     pub fn set(&self) -> Set {
-        let rings = self.world.ground().rings().into_iter();
         Set {
-            ground: rings.map(|ring| ring.into_iter().map(Into::into).collect()).collect(),
             props: self.props.clone(),
             groups: self.casts.iter().map(|cast| cast.name.clone()).collect(),
             fps: self.fps,
             frames: self.frames(),
+            ..Set::on(self.world.ground())
         }
     }
 

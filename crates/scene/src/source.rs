@@ -60,6 +60,17 @@ impl Resolver for Folder {
     }
 }
 
+pub(crate) fn bytes_of(name: &str, resolver: &dyn Resolver) -> Result<Vec<u8>, Fault> {
+    let unread = |error| {
+        Fault::new(
+            &resolver.describe(name),
+            format!("the file cannot be read: {error}"),
+            "check its name",
+        )
+    };
+    resolver.read(name).map_err(unread)
+}
+
 /// A file's text, with `\n` between its lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Source {
@@ -68,17 +79,21 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn open(name: &str, resolver: &dyn Resolver) -> io::Result<Self> {
-        let bytes = resolver.read(name)?;
+    /// A file that the user named on the command line.
+    pub fn open(name: &str, resolver: &dyn Resolver) -> Result<Self, Fault> {
+        Ok(Self::decode(resolver.describe(name), &bytes_of(name, resolver)?))
+    }
+
+    pub fn decode(name: String, bytes: &[u8]) -> Self {
         let guess = match bytes[..] {
             [first, 0, ..] if first != 0 => UTF_16LE,
             [0, second, ..] if second != 0 => UTF_16BE,
-            _ if Encoding::utf8_valid_up_to(&bytes) == bytes.len() => UTF_8,
+            _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
             _ => WINDOWS_1252,
         };
         // A byte order mark overrules the guess.
-        let text = guess.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        Ok(Self { name: resolver.describe(name), text })
+        let text = guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        Self { name, text }
     }
 
     pub fn fault(

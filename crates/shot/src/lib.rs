@@ -4,14 +4,16 @@
 
 use std::sync::Arc;
 
-use muster::{FormationView, Gait, Obstacle, Point};
+use muster::{FormationView, Gait, Ground, Level, Link, Obstacle, Point, Zone};
 
 /// What is known of a shot before its first frame.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Set {
-    /// Rings whose even-odd fill is the ground; none if it is endless.
+    /// Rings whose even-odd fill is the ground; none if it is endless or a level.
     pub ground: Vec<Vec<[f64; 2]>>,
-    /// Every obstacle that ever stands.
+    /// The ground, if it is a 3D level.
+    pub level: Option<Level>,
+    /// All that ever stands on the ground.
     pub props: Vec<Prop>,
     /// The groups' names.
     pub groups: Vec<String>,
@@ -21,11 +23,31 @@ pub struct Set {
     pub frames: u64,
 }
 
-/// An obstacle, and when it stands.
+impl Set {
+    /// This ground with nothing on it, and no frames.
+    pub fn on(ground: &Ground) -> Self {
+        let rings =
+            ground.rings().into_iter().map(|ring| ring.into_iter().map(Into::into).collect());
+        Self { ground: rings.collect(), level: ground.as_level().cloned(), ..Self::default() }
+    }
+}
+
+/// What can stand on the ground.
+#[derive(Clone, Debug)]
+pub enum Fixture {
+    /// Something solid.
+    Obstacle(Obstacle),
+    /// Mud, a road or a door.
+    Zone(Zone),
+    /// A ladder or a jump.
+    Link(Link),
+}
+
+/// A fixture, and when it stands.
 #[derive(Clone, Debug)]
 pub struct Prop {
-    /// Its place and size.
-    pub obstacle: Obstacle,
+    /// What it is, and where.
+    pub fixture: Fixture,
     /// When it is built, in seconds.
     pub from: f64,
     /// When it is removed, in seconds; infinite if never.
@@ -33,6 +55,11 @@ pub struct Prop {
 }
 
 impl Prop {
+    /// The obstacle, if it is one.
+    pub fn obstacle(&self) -> Option<&Obstacle> {
+        if let Fixture::Obstacle(obstacle) = &self.fixture { Some(obstacle) } else { None }
+    }
+
     /// Whether it stands at this time.
     pub fn stands_at(&self, time: f64) -> bool {
         (self.from..self.until).contains(&(time + 1e-9))

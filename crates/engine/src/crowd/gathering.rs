@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muster_geom::{DVec2, assignment, plane};
+use muster_geom::{DVec2, Point, assignment, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::{Place, SharedSearch};
 
@@ -26,23 +26,24 @@ pub(crate) fn radius_of(count: f64, body_radius: f64) -> f64 {
 pub(crate) fn spots(
     mesh: &Mesh,
     centre: Place,
-    starts: &[DVec2],
+    starts: &[Point],
     body_radius: f64,
-) -> Vec<Option<DVec2>> {
-    let mut search = SharedSearch::new(mesh, centre, centre.point);
+) -> Vec<Option<Point>> {
+    let mut search = SharedSearch::new(mesh, centre, centre.point, None);
     let spots = nearest_spots(mesh, centre, &mut search, starts.len(), body_radius);
     let mut dealt = vec![None; starts.len()];
     // Seen from the centre, each comes from as far away as its way is long.
-    let unrolled = |&start: &DVec2| {
+    let unrolled = |&start: &Point| {
         let way =
             mesh.locate(start).and_then(|place| way_between(mesh, &mut search, place, centre));
-        way.map_or(start, |(length, last)| {
+        way.map_or(start.xy(), |(length, last)| {
             centre.point + (last - centre.point).normalize_or_zero() * length
         })
     };
     let approaches: Vec<DVec2> = starts[..spots.len()].iter().map(unrolled).collect();
-    for (member, spot) in assignment::roughly(&approaches, &spots).into_iter().enumerate() {
-        dealt[member] = Some(spots[spot as usize]);
+    let flat: Vec<DVec2> = spots.iter().map(|spot| spot.point).collect();
+    for (member, spot) in assignment::roughly(&approaches, &flat).into_iter().enumerate() {
+        dealt[member] = Some(mesh.point_of(spots[spot as usize]));
     }
     dealt
 }
@@ -54,10 +55,10 @@ fn way_between(
     place: Place,
     centre: Place,
 ) -> Option<(f64, DVec2)> {
-    if mesh.region(place) != mesh.region(centre) {
+    if mesh.region_of(place) != mesh.region_of(centre) {
         return None;
     }
-    let corners = search.corners(mesh, place)?.map(|corner| corner.point);
+    let corners = search.way(mesh, place, f64::INFINITY)?.1.map(|corner| corner.point.xy());
     let (length, last) =
         corners.fold((0.0, place.point), |(length, from), to| (length + from.distance(to), to));
     Some((length + last.distance(centre.point), last))
@@ -69,13 +70,15 @@ fn nearest_spots(
     search: &mut SharedSearch,
     count: usize,
     body_radius: f64,
-) -> Vec<DVec2> {
-    let mut found: Vec<(f64, DVec2)> = Vec::new();
+) -> Vec<Place> {
+    let (mut found, z) = (Vec::new(), mesh.point_of(centre).z());
     for turn in 0..(TRIES_PER_SPOT * count).min(count + MOST_TRIES_IN_VAIN) {
         let reach = radius_of(turn as f64 + 0.5, body_radius);
         let spot = centre.point + plane::direction(turn as f64 * GOLDEN_ANGLE) * reach;
-        let way = mesh.locate(spot).and_then(|place| way_between(mesh, search, place, centre));
-        found.extend(way.map(|(length, _)| (length, spot)));
+        let place = mesh.locate(Point::on(spot, z)).or_else(|| mesh.locate(spot));
+        found.extend(
+            place.and_then(|place| Some((way_between(mesh, search, place, centre)?.0, place))),
+        );
         let is_round_over = (turn + 1).is_multiple_of(count);
         if is_round_over
             && found.iter().filter(|&&(length, _)| length <= reach + body_radius).count() >= count
@@ -91,11 +94,10 @@ fn nearest_spots(
 pub(super) fn is_time_to_fan_out(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
     let (agents, way) = (&*steering.agents, &steering.agents.way[row]);
     let (Some(spot), Some(place)) = (trip.spot, agents.footing[row].place) else { return false };
-    let mesh = steering.terrain.current(agents.traits[row].mesh);
-    let is_near =
-        way.distance_from(place.point) < 1.5 * trip.errand.throng.max(spot.distance(way.end()));
+    let is_near = way.distance_from(place.point)
+        < 1.5 * trip.errand.throng.max(spot.xy().distance(way.end()));
     way.end().distance(trip.errand.centre) < agents.traits[row].radius
-        && (is_near || (way.is_straight() && mesh.look(place, spot).is_clear))
+        && (is_near || (way.is_straight() && steering.mesh(row).sees(place, spot)))
 }
 
 /// Trades spots with a neighbour if their ways would cross, as when it came later than planned.
@@ -109,7 +111,7 @@ pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, trip: &mut Tr
             && let Some(spot) = theirs.spot
             && theirs.has_fanned_out
             && Arc::ptr_eq(&theirs.errand, &trip.errand)
-            && offset.dot(spot - own) < -radius * radius
+            && offset.dot(spot.xy() - own.xy()) < -radius * radius
         {
             (trip.spot, theirs.spot, theirs.is_settled) = (Some(spot), Some(own), false);
             agents.way[row].forget();

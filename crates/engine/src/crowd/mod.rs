@@ -1,5 +1,6 @@
 //! How agents move who are not in ranks: each after its own task.
 
+mod detour;
 pub(crate) mod gathering;
 mod manners;
 mod pursuit;
@@ -21,6 +22,7 @@ pub(crate) fn steer(steering: &mut Steering<'_>) {
     for row in 0..steering.agents.len() {
         if steering.bearings[row].ahead != DVec2::ZERO {
             steering.wishes[row].velocity = manners::among_others(steering, row);
+            detour::consider(steering, row);
         }
     }
 }

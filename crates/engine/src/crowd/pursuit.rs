@@ -13,7 +13,7 @@ pub(super) fn follow(
     leader: usize,
     distance: f64,
 ) -> DVec2 {
-    let Some(aim) = steering.aim(row, steering.agents.point(leader), None) else {
+    let Some(aim) = steering.aim(row, steering.agents.spot(leader), None) else {
         return DVec2::ZERO;
     };
     let agents = &*steering.agents;
@@ -38,7 +38,9 @@ pub(super) fn track(
     // Looking ahead by half the time that a stop takes rounds each bend evenly about its key.
     let preview = steering.dt.max(traits.speed / traits.acceleration / 2.0);
     let [now, soon] = [0.0, preview].map(|later| on_track(keys, steering.time + later) + offset);
-    let Some(aim) = steering.aim(row, now, None) else { return DVec2::ZERO };
+    let Some(aim) = steering.aim(row, steering.on_own_storey(row, now), None) else {
+        return DVec2::ZERO;
+    };
     let (way, point) = (&steering.agents.way[row], steering.agents.point(row));
     let lag = way.distance_from(point);
     if lag < CLOSE_ENOUGH && now == soon {

@@ -20,12 +20,11 @@ const PATIENCE: f32 = 3.0;
 /// The way that the agent goes now; none while it stands.
 pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Bearing> {
     let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
-    if trip.is_on_last_leg()
-        && trip.errand.leave.is_some_and(|exit| point.distance(trip.goal) <= exit)
-    {
+    if trip.is_on_last_leg() && is_at_exit(steering, row, trip) {
         steering.leave(row);
     }
-    if trip.is_settled && steering.agents.footing[row].is_resting && trip.rests_at == point {
+    let is_unmoved = steering.agents.footing[row].is_resting && trip.rests_at == point;
+    if trip.is_settled && is_unmoved && !steering.agents.way[row].is_stale() {
         steering.wishes[row].facing = trip.facing;
         return None;
     }
@@ -66,6 +65,16 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
     Some(Bearing { ahead, speed, distance, end })
 }
 
+fn is_at_exit(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
+    let (agents, way) = (&*steering.agents, &steering.agents.way[row]);
+    let is_on_its_storey = || {
+        way.end_z().is_some_and(|z| (z - agents.position[row][2]).abs() < agents.traits[row].height)
+    };
+    trip.errand.leave.is_some_and(|exit| agents.point(row).distance(trip.goal.xy()) <= exit)
+        && (!steering.mesh(row).is_level()
+            || (way.shortfall() <= trip.reach(agents.traits[row].radius) && is_on_its_storey()))
+}
+
 fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
     let is_blocked =
         steering.agents.way[row].shortfall() > trip.reach(steering.agents.traits[row].radius);
@@ -90,16 +99,17 @@ fn stays(
         trip.is_settled = distance < trip.settled_at + DISPLACED * radius;
         return trip.is_settled;
     }
-    let is_held_up =
-        distance < 4.0 * radius && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
+    let is_held_up = distance < 4.0 * radius
+        && steering.agents.way[row].next_link().is_none()
+        && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
     trip.held_up = if is_held_up { trip.held_up + steering.dt as f32 } else { 0.0 };
-    let is_on_spot = distance < ON_THE_SPOT * radius;
+    let is_on_spot = distance < ON_THE_SPOT * radius && steering.agents.way[row].is_straight();
     if !(is_on_spot || trip.held_up > PATIENCE || stands_behind_others(steering, row, trip, ahead))
     {
         return false;
     }
     (trip.is_settled, trip.settled_at, trip.held_up) = (true, distance, 0.0);
-    let to_centre = trip.spot.map(|spot| plane::angle_of(trip.goal - spot).to_degrees());
+    let to_centre = trip.spot.map(|spot| plane::angle_of(trip.goal.xy() - spot.xy()).to_degrees());
     trip.facing = trip.errand.facing.or(to_centre);
     if !trip.is_blocked {
         if trip.errand.leave.is_some() {

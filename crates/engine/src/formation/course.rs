@@ -30,11 +30,11 @@ pub(super) struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    pub fn course(&mut self, start: DVec2, stops: &[DVec2]) -> Course {
+    pub fn course(&mut self, start: DVec2, stops: &[Point]) -> Course {
         let mut course = Course { line: vec![start], stops: Vec::new(), is_blocked: false };
         let mut from = start;
         for &stop in stops {
-            let (leg, is_blocked) = self.leg(from, stop);
+            let (leg, is_blocked) = self.leg(from, stop.xy());
             from = leg.last().copied().unwrap_or(from);
             course.line.extend(leg);
             course.stops.push(plane::length(&course.line));
@@ -75,7 +75,7 @@ impl Surveyor<'_> {
 
     fn line_with(&mut self, clearance: f64, from: DVec2, to: DVec2) -> Option<Vec<DVec2>> {
         let body = Body::new(clearance, self.traits.height).ok()?.overlooking(SMALL * self.spacing);
-        let line = between(self.terrain.mesh(body), from, to);
+        let line = between(self.terrain.mesh(body).ok()?, from, to);
         let [first, last] = [*line.first()?, *line.last()?];
         // Either end may be nearer to a wall than the clearance, but not beyond that wall.
         let members = self.terrain.current(self.traits.mesh);
@@ -103,7 +103,7 @@ pub(super) fn reach(radius: f64, spacing: f64) -> f64 {
 /// The shortest way from the point of the mesh nearest to `from`, as near to `to` as one can get.
 fn between(mesh: &Mesh, from: DVec2, to: DVec2) -> Vec<DVec2> {
     let route = mesh.nearest_place(from, None).and_then(|start| {
-        let end = mesh.nearest_place(to, Some(mesh.region(start)))?;
+        let end = mesh.nearest_place(to, Some(mesh.region_of(start)))?;
         mesh.route(start.point, end.point, Method::Shortest)
     });
     route.iter().flat_map(|route| route.points()).map(Point::xy).collect()

@@ -8,7 +8,7 @@ use super::{Formation, field, lloyd};
 use crate::groups::GroupState;
 use crate::step::{Steering, Wish};
 use crate::task::{Errand, Task, Trip};
-use crate::{EventKind, Recovery};
+use crate::{EventKind, Point, Recovery};
 
 /// Within this many spacings of its slot, a member stands.
 const DRESSED: f64 = 0.005;
@@ -58,6 +58,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
         let velocity = formation.follow_slot(steering, member, row, marching, recovery);
         steering.wishes[row] = Wish {
             velocity,
+            climb: 0.0,
             facing,
             is_idle: marching == DVec2::ZERO
                 && formation.errors[member].length() < DISPLACED * formation.spacing,
@@ -85,7 +86,9 @@ impl Formation {
         let mut side = marching;
         if is_astray || wall.is_some() {
             let lookahead = marching * FORESIGHT;
-            if let Some(aim) = steering.aim(row, point + to_slot + lookahead, None) {
+            if let Some(aim) =
+                steering.aim(row, steering.on_own_storey(row, point + to_slot + lookahead), None)
+            {
                 let way = &steering.agents.way[row];
                 if !way.is_straight() {
                     side = aim - point;
@@ -127,11 +130,11 @@ impl Formation {
         &mut self,
         steering: &mut Steering<'_>,
         members: &[usize],
-        goal: DVec2,
+        goal: Point,
         distance: f64,
     ) {
         let front = self.extent.max.x.max(0.0) + self.spacing;
-        if self.march.is_some() && self.pose.centre.distance(goal) > distance + front
+        if self.march.is_some() && self.pose.centre.distance(goal.xy()) > distance + front
             || self.is_blocked
         {
             return;

@@ -21,7 +21,8 @@ use self::march::March;
 pub(crate) use self::planning::plan;
 use self::springs::Springs;
 pub use self::view::FormationView;
-use crate::{Settings, Shape};
+use crate::routing::Edit;
+use crate::{Point, Settings, Shape};
 
 /// Where a formation's own frame lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +44,7 @@ impl Pose {
 #[derive(Clone, Debug)]
 pub(crate) struct Destination {
     /// The points to pass, the goal last.
-    pub stops: Vec<DVec2>,
+    pub stops: Vec<Point>,
     /// In radians.
     pub facing: Option<f64>,
     pub leave: Option<f64>,
@@ -147,8 +148,20 @@ impl Formation {
             (None, None, false, true);
     }
 
-    pub fn ground_changed(&mut self) {
-        self.needs_plan |= self.destination.is_some() && (self.march.is_some() || self.is_blocked);
+    /// Plans again if an edit is in the way, or could open a better one.
+    pub fn notice(&mut self, edits: &[Edit]) {
+        let reach = self.extent.size().length();
+        let ahead = self.march.iter().flat_map(March::poses_ahead).map(|pose| pose.centre);
+        let line: Vec<DVec2> = [self.pose.centre].into_iter().chain(ahead).collect();
+        let matters = |edit: &Edit| {
+            let is_near = || line.iter().any(|&point| edit.bounds.distance(point) < reach);
+            (edit.may_cut && is_near())
+                || (edit.may_shorten && self.is_blocked)
+                || edit.could_shorten([line[0], line[line.len() - 1]], plane::length(&line), reach)
+        };
+        self.needs_plan |= self.destination.is_some()
+            && (self.march.is_some() || self.is_blocked)
+            && edits.iter().any(matters);
     }
 
     /// Whether it stands in shape, as far as it can, with nowhere left to go.
@@ -157,7 +170,7 @@ impl Formation {
     }
 
     /// Its goal, and how near to that a way has to end.
-    pub fn goal(&self, radius: f64) -> Option<(DVec2, f64)> {
+    pub fn goal(&self, radius: f64) -> Option<(Point, f64)> {
         Some((*self.destination.as_ref()?.stops.last()?, course::reach(radius, self.spacing)))
     }
 

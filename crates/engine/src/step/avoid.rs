@@ -1,6 +1,6 @@
 //! The stage that turns wishes into safe velocities.
 
-use muster_avoid::Intent;
+use muster_avoid::{Intent, UNYIELDING};
 use muster_geom::{DVec2, plane};
 
 use crate::World;
@@ -31,7 +31,11 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
             preferred: preferred.as_vec2(),
             max_speed: traits.max_speed as f32,
             padded_radius: (traits.radius * (1.0 + PADDING * pace)) as f32,
-            give: traits.give * (1.0 + DEFERENCE * jam.restraint) as f32,
+            give: if agents.footing[row].is_on_link {
+                UNYIELDING
+            } else {
+                traits.give * (1.0 + DEFERENCE * jam.restraint) as f32
+            },
             horizon: (horizon * (1.0 - BOLDNESS * jam.pressure)) as f32,
             walls: intent.walls,
         };

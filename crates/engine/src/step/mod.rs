@@ -1,6 +1,7 @@
 //! One step of the world: a list of stages, each of which reads the last one's results.
 
 mod avoid;
+mod links;
 mod movement;
 mod neighbours;
 mod pose;
@@ -10,6 +11,7 @@ mod steer;
 use muster_avoid::{Avoidance, Body, Intent, Wall};
 use muster_geom::{DVec2, Vec2};
 
+pub use self::links::Crossing;
 pub(crate) use self::right_of_way::Precedence;
 pub(crate) use self::steer::{Steering, Wish};
 use crate::World;
@@ -82,6 +84,7 @@ impl World {
         avoid::choose_velocities(self, dt);
         finished(Stage::Avoid);
         movement::integrate(self, dt);
+        links::advance(self, dt);
         finished(Stage::Move);
         pose::follow_motion(self, dt);
         pose::see_off_leavers(self);

@@ -14,7 +14,7 @@ const SIGHT_SECONDS: f64 = 2.4;
 const WALL_SECONDS: f64 = 0.45;
 
 pub(super) fn find(world: &mut World) {
-    let World { agents, scratch, terrain, .. } = world;
+    let World { agents, scratch, terrain, crossings, .. } = world;
     // The lanes work in f32, which is finest near its origin.
     let origin = Bounds::of((0..agents.len()).map(|row| agents.point(row))).centre().round();
     scratch.bodies.clear();
@@ -30,6 +30,13 @@ pub(super) fn find(world: &mut World) {
             is_resting: agents.footing[row].is_resting,
         }
     }));
+    for (crossing, row) in crossings
+        .iter()
+        .filter_map(|crossing| Some((crossing, agents.row_of(crossing.agent).ok()?)))
+    {
+        let [low, high] = crossing.span();
+        scratch.bodies[row].span = [low as f32, (high + agents.traits[row].height) as f32];
+    }
     scratch.avoidance.find_neighbours(&scratch.bodies);
 
     scratch.walls.clear();

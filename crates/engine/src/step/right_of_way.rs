@@ -47,6 +47,12 @@ pub(crate) struct Precedence {
     retreat: DVec2,
 }
 
+impl Precedence {
+    pub fn is_held_up(&self) -> bool {
+        self.held_up > 0.0
+    }
+}
+
 /// The least has the best right. One's right only grows as it advances, so two never take turns.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 struct Rank {
@@ -197,7 +203,7 @@ fn press(steering: &mut Steering<'_>, [holder, other]: [usize; 2], claim: Claim)
 fn stands_firm(steering: &Steering<'_>, other: usize, claim: Claim) -> bool {
     let (agents, own) = (&*steering.agents, rank(steering, other));
     match agents.task[other] {
-        _ if own.give == muster_avoid::UNYIELDING => true,
+        _ if own.give == muster_avoid::UNYIELDING || agents.footing[other].is_on_link => true,
         Task::Steer(_) | Task::Track { .. } => true,
         _ if is_idle(steering, other) => false,
         _ if own.errand == claim.rank.errand => own <= claim.rank || claim.scope < Scope::Everyone,

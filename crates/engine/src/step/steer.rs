@@ -1,10 +1,10 @@
 //! The stage in which behaviours say how their agents would like to move.
 
 use muster_avoid::{Avoidance, Intent, Wall};
-use muster_geom::DVec2;
-use muster_nav::Terrain;
+use muster_geom::{DVec2, Point};
+use muster_nav::{Mesh, Terrain};
 
-use crate::agents::Agents;
+use crate::agents::{Agents, Footing};
 use crate::routing::{Router, Walker};
 use crate::{Event, EventKind, World, crowd, formation};
 
@@ -12,6 +12,8 @@ use crate::{Event, EventKind, World, crowd, formation};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wish {
     pub velocity: DVec2,
+    /// In m/s, for one who is off the mesh.
+    pub climb: f64,
     /// Where to face when it is not striding out, in degrees.
     pub facing: Option<f64>,
     /// It only keeps its place, and makes way for anyone who is going somewhere.
@@ -30,7 +32,7 @@ pub(crate) struct Steering<'a> {
     router: &'a mut Router,
     intents: &'a [Intent],
     walls: &'a [Wall],
-    events: &'a mut Vec<Event>,
+    pub(super) events: &'a mut Vec<Event>,
     leavers: &'a mut Vec<usize>,
 }
 
@@ -44,17 +46,53 @@ impl<'a> Steering<'a> {
     /// The point that an agent walks towards now on its way to `goal`, if it knows the way yet.
     /// `throng` is the radius of the crowd that shares the goal, if one does.
     #[inline]
-    pub fn aim(&mut self, row: usize, goal: DVec2, throng: Option<f64>) -> Option<DVec2> {
+    pub fn aim(&mut self, row: usize, goal: Point, throng: Option<f64>) -> Option<DVec2> {
+        let walker = self.walker(row, throng)?;
+        self.router.aim(&mut self.agents.way[row], &walker, goal)
+    }
+
+    /// Takes a way that does not cross the barrier, if there is one that is at most `detour` longer.
+    pub fn go_round(
+        &mut self,
+        row: usize,
+        throng: Option<f64>,
+        barrier: [DVec2; 2],
+        detour: f64,
+    ) -> bool {
+        self.walker(row, throng).is_some_and(|walker| {
+            self.router.go_round(&mut self.agents.way[row], &walker, barrier, detour)
+        })
+    }
+
+    #[inline]
+    fn walker(&self, row: usize, throng: Option<f64>) -> Option<Walker<'a>> {
         let traits = &self.agents.traits[row];
-        let walker = Walker {
+        Some(Walker {
             id: self.agents.id[row].number(),
             radius: traits.radius,
             place: self.agents.footing[row].place?,
-            mesh: self.terrain.current(traits.mesh),
+            mesh: self.mesh(row),
             mesh_id: traits.mesh,
             throng,
-        };
-        self.router.aim(&mut self.agents.way[row], &walker, goal)
+            is_jostled: self.agents.precedence[row].is_held_up(),
+        })
+    }
+
+    #[inline]
+    pub fn mesh(&self, row: usize) -> &'a Mesh {
+        self.terrain.current(self.agents.traits[row].mesh)
+    }
+
+    /// The point, at the height that the agent would reach if it walked straight towards it.
+    pub fn on_own_storey(&self, row: usize, point: DVec2) -> Point {
+        let mesh = self.mesh(row);
+        let place = self.agents.footing[row].place.filter(|_| mesh.is_level());
+        Point::on(point, place.map(|place| mesh.height(mesh.look(place, point).end)))
+    }
+
+    /// True in one of every few of the agent's turns.
+    pub fn is_time_to_plan(&self, row: usize) -> bool {
+        self.router.is_time_to_plan(self.agents.id[row].number())
     }
 
     /// True once in a few steps, and for different agents in different ones.
@@ -73,19 +111,22 @@ impl<'a> Steering<'a> {
 
     /// Whoever is off the mesh first walks back, whatever else it has to do.
     fn return_strays(&mut self) {
-        for row in (0..self.agents.len()).filter(|&row| self.agents.footing[row].place.is_none()) {
-            let (traits, point) = (&self.agents.traits[row], self.agents.point(row));
-            let nearest = self.terrain.current(traits.mesh).nearest_place(point, None);
-            let way = nearest.map_or(DVec2::ZERO, |place| place.point - point);
+        let is_stray = |footing: &Footing| footing.place.is_none() && !footing.is_on_link;
+        for row in (0..self.agents.len()).filter(|&row| is_stray(&self.agents.footing[row])) {
+            let (traits, spot, mesh) =
+                (&self.agents.traits[row], self.agents.spot(row), self.mesh(row));
+            let nearest = mesh.nearest_place(spot, None).map_or(spot, |place| mesh.point_of(place));
+            let way = nearest.xyz() - spot.xyz();
             let speed = traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.speed);
+            let velocity = way.normalize_or_zero() * speed;
             self.wishes[row] =
-                Wish { velocity: way.normalize_or_zero() * speed, ..Wish::default() };
+                Wish { velocity: velocity.truncate(), climb: velocity.z, ..Wish::default() };
         }
     }
 }
 
 pub(super) fn wish(world: &mut World, dt: f64) {
-    let World { agents, groups, terrain, router, events, scratch, .. } = world;
+    let World { agents, groups, terrain, router, events, scratch, crossings, .. } = world;
     scratch.wishes.clear();
     scratch.wishes.resize(agents.len(), Wish::default());
     scratch.bearings.clear();
@@ -108,5 +149,6 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     crowd::steer(&mut steering);
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
     super::right_of_way::settle(&mut steering, &mut scratch.claims);
+    super::links::steer(&mut steering, crossings);
     steering.return_strays();
 }

@@ -1,4 +1,5 @@
 use muster_geom::{Invalid, check};
+use muster_nav::Body;
 use serde::{Deserialize, Serialize};
 
 use super::Kind;
@@ -50,6 +51,10 @@ settings! {
     radius: f64,
     /// The body's height in metres: 1.8 unless given.
     height: f64,
+    /// The highest step that it takes in a level, in metres: 0.4 unless given.
+    climb: f64,
+    /// The steepest ground that it takes in a level, in degrees: 45 unless given.
+    slope: f64,
     /// The pace that it keeps, in m/s: 1.4 unless given.
     speed: f64,
     /// The most that it hurries, pushes included, in m/s: 1.6 times `speed` unless given.
@@ -86,6 +91,13 @@ impl Settings {
         self.height.unwrap_or(1.8)
     }
 
+    #[doc(hidden)]
+    pub fn body(&self) -> Result<Body, Invalid> {
+        let (climb, slope) =
+            (self.climb.unwrap_or(Body::USUAL_CLIMB), self.slope.unwrap_or(Body::USUAL_SLOPE));
+        Body::new(self.radius_or_usual(), self.height_or_usual())?.climbing(climb, slope)
+    }
+
     pub(crate) fn speed_or_usual(&self) -> f64 {
         self.speed.unwrap_or(self.max_speed.map_or(1.4, |most| most.min(1.4)))
     }
@@ -109,6 +121,7 @@ impl Settings {
         for (key, value, range, unit) in numbers {
             value.map_or(Ok(()), |value| check::number(key, value, range, unit))?;
         }
+        self.body()?;
         let drill = [
             ("spacing", self.spacing.is_some()),
             ("stiffness", self.stiffness.is_some()),

@@ -10,7 +10,7 @@ use crate::crowd::gathering;
 use crate::formation::Destination;
 use crate::task::{Errand, Task, Trip};
 use crate::words::Verb;
-use crate::{AgentId, Error, Go, GroupId, Invalid, Order, Settings};
+use crate::{AgentId, Error, Go, GroupId, Invalid, Order, Point, Settings};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl World {
         let traits = rows.iter().map(|&row| self.agents.traits[row]);
         let Some(widest) = traits.max_by(|a, b| a.radius.total_cmp(&b.radius)) else { return };
         let mut errand = Errand {
-            via: go.via.iter().map(|point| point.xy()).collect(),
+            via: go.via.clone(),
             facing: go.facing,
             leave: go.leave,
             is_common: go.to.is_some() && rows.len() > 1,
@@ -117,20 +117,20 @@ impl World {
         let mesh = self.terrain.current(widest.mesh);
         let gathers_at = go.to.filter(|_| errand.is_common && go.leave.is_none());
         let mut spots = Vec::new();
-        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal.xy(), None)) {
-            let mut starts: Vec<DVec2> = rows.iter().map(|&row| self.agents.point(row)).collect();
-            let detour = errand
-                .via
-                .last()
-                .map_or(DVec2::ZERO, |&last| last - plane::mean(starts.iter().copied()));
-            starts.iter_mut().for_each(|start| *start += detour);
+        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal, None)) {
+            let middle = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
+            let start = |&row: &usize| match errand.via.last() {
+                Some(last) => Point::on(self.agents.point(row) - middle + last.xy(), last.z()),
+                None => self.agents.spot(row),
+            };
+            let starts: Vec<Point> = rows.iter().map(start).collect();
             (spots, errand.centre) =
                 (gathering::spots(mesh, centre, &starts, widest.radius), centre.point);
         }
         let (errand, goals) =
             (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
         for (member, (&row, goal)) in rows.iter().zip(goals).enumerate() {
-            let trip = Trip::new(&errand, goal.xy(), spots.get(member).copied().flatten());
+            let trip = Trip::new(&errand, *goal, spots.get(member).copied().flatten());
             self.agents.assign(row, Task::Go(trip));
         }
     }
@@ -152,7 +152,7 @@ impl World {
         let Some(formation) = &mut group.formation else { return false };
         let destination = match verb {
             Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => Some(Destination {
-                stops: via.iter().chain([to]).map(|point| point.xy()).collect(),
+                stops: via.iter().chain([to]).copied().collect(),
                 facing: facing.map(f64::to_radians),
                 leave: *leave,
             }),
@@ -167,14 +167,14 @@ impl World {
         true
     }
 
-    fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
+    pub(super) fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
         let remedy = "give them to a whole group; one agent can be a group of its own";
         let group =
             group.ok_or_else(|| Invalid::new("set", "settings belong to a group", remedy))?;
         let group = &mut self.groups.all[group];
         let settings = group.settings.updated(changes);
         settings.check(group.kind).map_err(|fault| fault.within("set"))?;
-        let traits = Traits::new(&settings, &mut self.terrain)?;
+        let traits = Traits::new(&settings, group.id, &mut self.terrain)?;
         if let Some(formation) = &mut group.formation {
             formation
                 .shape
@@ -184,7 +184,9 @@ impl World {
         }
         group.settings = settings;
         for &row in &group.members {
-            if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh {
+            if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh
+                && !self.agents.footing[row].is_on_link
+            {
                 self.agents.relocate(row, &self.terrain);
             }
         }

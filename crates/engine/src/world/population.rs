@@ -1,6 +1,6 @@
 //! Adding, moving and removing agents and groups.
 
-use muster_geom::{DVec2, Random, check, plane};
+use muster_geom::{Random, check, plane};
 
 use super::World;
 use crate::agents::{Footing, Row, Traits};
@@ -21,16 +21,22 @@ impl World {
     pub fn add_group(&mut self, group: Group) -> Result<GroupId, Error> {
         group.check(MOST_AGENTS - self.agents.len())?;
         self.settle_ground();
-        let traits = Traits::new(&group.settings, &mut self.terrain)?;
         let id = self.groups.upcoming_id();
+        let traits = Traits::new(&group.settings, id, &mut self.terrain)?;
         let mut starts = self.scattered(&group, id, &traits)?;
         let formation = (group.kind == Kind::Formation).then(|| {
-            let centre = group.at.map_or_else(|| plane::mean(starts.iter().copied()), Point::xy);
+            let centre = group
+                .at
+                .map_or_else(|| plane::mean(starts.iter().map(|start| start.xy())), Point::xy);
             let pose = Pose { centre, heading: group.facing.to_radians() };
             let mut formation = Formation::new(group.shape.clone().unwrap_or_default(), pose);
             formation.reshape(group.size(), &group.settings);
             if starts.is_empty() {
-                starts.extend(formation.slot_points());
+                starts.extend(
+                    formation
+                        .slot_points()
+                        .map(|slot| Point::on(slot, group.at.and_then(Point::z))),
+                );
             }
             formation
         });
@@ -49,7 +55,7 @@ impl World {
         check::number("count", self.agents.len() as f64 + 1.0, 0.0..=MOST_AGENTS as f64, "")?;
         self.settle_ground();
         let GroupState { settings, members, formation, .. } = &mut self.groups.all[index];
-        let traits = Traits::new(settings, &mut self.terrain)?;
+        let traits = Traits::new(settings, group, &mut self.terrain)?;
         if let Some(formation) = formation {
             formation.shape.check(members.len() + 1, traits.radius)?;
             if members.is_empty() {
@@ -57,7 +63,7 @@ impl World {
             }
             formation.reshape(members.len() + 1, settings);
         }
-        Ok(self.enlist(index, at.xy(), traits))
+        Ok(self.enlist(index, at, traits))
     }
 
     /// Removes one agent. Its cost grows with the world, so remove many with `remove_agents`.
@@ -86,8 +92,8 @@ impl World {
         let (row, to) = (self.agents.row_of(agent)?, to.into());
         check::point("to", to)?;
         self.settle_ground();
-        (self.agents.position[row], self.agents.velocity[row]) = ([to.x(), to.y(), 0.0], [0.0; 3]);
-        self.agents.relocate(row, &self.terrain);
+        self.crossings.retain(|crossing| crossing.agent != agent);
+        self.agents.set_down(row, to, &self.terrain);
         Ok(())
     }
 
@@ -103,30 +109,45 @@ impl World {
     }
 
     /// Where the members start; empty for a formation that starts in shape.
-    fn scattered(&self, group: &Group, id: GroupId, traits: &Traits) -> Result<Vec<DVec2>, Error> {
-        let scatter = || {
+    fn scattered(&self, group: &Group, id: GroupId, traits: &Traits) -> Result<Vec<Point>, Error> {
+        let scatter = |z: Option<f64>| {
             let mut taken = Taken::new(traits.radius);
-            for row in 0..self.agents.len() {
+            let is_on_storey = |&row: &usize| {
+                z.is_none_or(|z| {
+                    (self.agents.position[row][2] - z).abs()
+                        < self.agents.traits[row].height + traits.height / 2.0
+                })
+            };
+            for row in (0..self.agents.len()).filter(is_on_storey) {
                 taken.add(self.agents.point(row), self.agents.traits[row].radius);
             }
             let random = Random::keyed(&[self.seed, PLACING, id.number().into()]);
-            Scatter { count: group.size(), mesh: self.terrain.current(traits.mesh), taken, random }
+            Scatter {
+                count: group.size(),
+                mesh: self.terrain.current(traits.mesh),
+                z,
+                taken,
+                random,
+            }
         };
-        Ok(match (&group.positions, &group.area, group.at) {
-            (Some(listed), ..) => listed.iter().map(|point| point.xy()).collect(),
-            (_, Some(area), _) => scatter().in_area(area)?,
-            (.., Some(at)) if group.kind != Kind::Formation => scatter().round(at.xy())?,
-            _ => Vec::new(),
-        })
+        let (spots, z) = match (&group.positions, &group.area, group.at) {
+            (Some(listed), ..) => return Ok(listed.clone()),
+            (_, Some(area), _) => (scatter(area.z()).in_area(area)?, area.z()),
+            (.., Some(at)) if group.kind != Kind::Formation => {
+                (scatter(at.z()).round(at.xy())?, at.z())
+            }
+            _ => (Vec::new(), None),
+        };
+        Ok(spots.into_iter().map(|spot| Point::on(spot, z)).collect())
     }
 
-    fn enlist(&mut self, group: usize, at: DVec2, traits: Traits) -> AgentId {
+    fn enlist(&mut self, group: usize, at: Point, traits: Traits) -> AgentId {
         let (group, id, row) =
             (&mut self.groups.all[group], self.agents.new_id(), self.agents.len());
         self.agents.push(Row {
             id,
             group: group.id,
-            position: [at.x, at.y, 0.0],
+            position: [0.0; 3],
             velocity: [0.0; 3],
             heading: plane::wrapped(group.facing.to_radians()).to_degrees(),
             gait: Gait::Stand,
@@ -138,7 +159,7 @@ impl World {
             precedence: Precedence::default(),
         });
         group.members.push(row);
-        self.agents.relocate(row, &self.terrain);
+        self.agents.set_down(row, at, &self.terrain);
         id
     }
 }

@@ -1,11 +1,13 @@
 //! Reading the world.
 
 use muster_geom::DVec2;
-use muster_nav::Method;
+use muster_nav::{Mesh, Method, Terrain};
 
 use super::World;
+use crate::agents::Traits;
+use crate::routing::end_of_way;
 use crate::task::Task;
-use crate::{AgentId, Error, Event, FormationView, Gait, GroupId, Point, Route};
+use crate::{AgentId, Crossing, Error, Event, FormationView, Gait, GroupId, Point, Route};
 
 /// The slices all have one entry for each agent, in the order of [`World::ids`].
 impl World {
@@ -81,11 +83,17 @@ impl World {
         Ok(self.agents.position[self.agents.row_of(agent)?])
     }
 
-    /// The agents whose centres are within `distance` metres of a point, nearest first.
+    /// The agents whose centres are within `distance` metres of a point, nearest first. For a point
+    /// without a z, heights do not count.
     pub fn agents_near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
-        let point = point.into().xy();
-        let all = (0..self.agents.len()).map(|row| (self.agents.point(row).distance(point), row));
-        let mut near: Vec<_> = all.filter(|&(apart, _)| apart <= distance).collect();
+        let point: Point = point.into();
+        let apart = |[x, y, z]: [f64; 3]| {
+            (DVec2::new(x, y) - point.xy())
+                .extend(point.z().map_or(0.0, |level| z - level))
+                .length()
+        };
+        let all = self.agents.position.iter().map(|&position| apart(position)).zip(0..);
+        let mut near: Vec<(f64, usize)> = all.filter(|&(apart, _)| apart <= distance).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.into_iter().map(|(_, row)| self.agents.id[row]).collect()
     }
@@ -94,31 +102,46 @@ impl World {
     /// nowhere. A formation's member has its route from the first step after the order.
     pub fn route(&self, agent: AgentId) -> Result<Route, Error> {
         let row = self.agents.row_of(agent)?;
-        let mut points = vec![self.agents.point(row)];
+        let mesh = self.terrain.current(self.agents.traits[row].mesh);
+        let on_ground = |point: DVec2| {
+            Point::on(point, mesh.is_level().then_some(self.agents.position[row][2]))
+        };
+        let mut route = Route::through(vec![on_ground(self.agents.point(row))]);
         match &self.agents.task[row] {
             Task::Go(trip) if !trip.is_settled => {
-                points.extend(self.agents.way[row].points());
-                let planned = usize::from(points.len() > 1);
-                trip.stops()
-                    .skip(planned)
-                    .for_each(|stop| self.extend_route(row, &mut points, stop));
+                let planned = usize::from(self.agents.way[row].extend(&mut route));
+                trip.stops().skip(planned).for_each(|stop| extend_route(mesh, &mut route, stop));
             }
-            Task::Follow { .. } => points.extend(self.agents.way[row].points()),
+            Task::Follow { .. } => {
+                self.agents.way[row].extend(&mut route);
+            }
             Task::Track { keys, offset } => {
                 let ahead = keys.iter().filter(|key| key[0] > self.time);
-                points.extend(ahead.map(|&[_, x, y]| DVec2::new(x, y) + *offset));
+                ahead
+                    .for_each(|&[_, x, y]| route.push(on_ground(DVec2::new(x, y) + *offset), None));
             }
             Task::Ranks => {
                 let group = self.groups.get(self.agents.group[row])?;
                 if let (Some(formation), Ok(member)) =
                     (&group.formation, group.members.binary_search(&row))
                 {
-                    points.extend(formation.way_of(member));
+                    formation.way_of(member).for_each(|point| route.push(on_ground(point), None));
                 }
             }
             Task::Go(_) | Task::Stand | Task::Steer(_) => {}
         }
-        Ok(Route::through(points))
+        Ok(route)
+    }
+
+    /// The link that an agent is on, and how far along, so that a game can animate it.
+    pub fn crossing(&self, agent: AgentId) -> Result<Option<Crossing>, Error> {
+        self.agents.row_of(agent)?;
+        Ok(self.crossings.iter().find(|crossing| crossing.agent == agent).copied())
+    }
+
+    /// How many ways have been searched for so far: a measure of what orders and edits cost.
+    pub fn ways_planned(&self) -> u64 {
+        self.router.plans
     }
 
     /// The length of an agent's [route](World::route), in metres.
@@ -152,22 +175,37 @@ impl World {
                 (Task::Ranks, Some(formation)) => formation.goal(traits.radius),
                 _ => None,
             };
-            let mesh = self.terrain.current(traits.mesh);
-            let region = self.agents.footing[row].place.map(|place| mesh.region(place));
-            let is_new = last_asked.replace((goal, region)) != Some((goal, region));
-            goal.filter(|_| is_new).is_some_and(|(goal, reach)| {
-                mesh.nearest_place(goal, region).is_none_or(|end| end.point.distance(goal) > reach)
+            let (mesh, place) = (self.terrain.current(traits.mesh), self.agents.footing[row].place);
+            let question = (goal, place.map(|place| mesh.region_of(place)));
+            let is_new = last_asked.replace(question) != Some(question);
+            goal.zip(place).is_some_and(|((goal, reach), place)| {
+                is_new && end_of_way(mesh, place, goal).1 > reach
             })
         }))
     }
 
-    fn extend_route(&self, row: usize, points: &mut Vec<DVec2>, stop: DVec2) {
-        let mesh = self.terrain.current(self.agents.traits[row].mesh);
-        let Some(start) = points.last().and_then(|&last| mesh.nearest_place(last, None)) else {
-            return;
-        };
-        let end = mesh.nearest_place(stop, Some(mesh.region(start))).unwrap_or(start);
-        let leg = mesh.route(start.point, end.point, Method::Shortest);
-        points.extend(leg.iter().flat_map(|leg| leg.points().skip(1)).map(Point::xy));
+    /// The mesh that a group walks on, brought up to date, for a game's own searches.
+    pub fn mesh(&mut self, group: GroupId) -> Result<&Mesh, Error> {
+        self.settle_ground();
+        let traits = Traits::new(&self.groups.get(group)?.settings, group, &mut self.terrain)?;
+        Ok(self.terrain.current(traits.mesh))
+    }
+
+    #[doc(hidden)]
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
+    }
+}
+
+fn extend_route(mesh: &Mesh, route: &mut Route, stop: Point) {
+    let Some(start) = route.points().last().and_then(|last| mesh.nearest_place(last, None)) else {
+        return;
+    };
+    let end = end_of_way(mesh, start, stop).0;
+    let Some(leg) = mesh.route(mesh.point_of(start), mesh.point_of(end), Method::Shortest) else {
+        return;
+    };
+    for (index, point) in leg.points().enumerate() {
+        route.push(point, leg.links().find(|link| link.0 == index).map(|link| link.1));
     }
 }

@@ -14,6 +14,13 @@ impl Ink {
         Self(self.0, opacity)
     }
 
+    pub fn dimmed(self, light: f64) -> Self {
+        Self(
+            u32::from_be_bytes(self.0.to_be_bytes().map(|part| (f64::from(part) * light) as u8)),
+            self.1,
+        )
+    }
+
     fn paint(self) -> Paint<'static> {
         let ([_, red, green, blue], mut paint) = (self.0.to_be_bytes(), Paint::default());
         paint.set_color_rgba8(red, green, blue, (self.1 * 255.0) as u8);

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use muster_shot::{Frame, Set};
 
 use super::canvas::Canvas;
-use super::painter;
 use super::palette::{Palette, UNCHANGED};
 use super::reel::Reel;
+use super::{painter, scenery};
 use crate::{Exporter, Look};
 
 const USUAL_WIDTH: u32 = 960;
@@ -31,7 +31,7 @@ impl Film {
 
     fn draw(&self, ground: &Canvas, index: usize) -> Vec<u8> {
         let (still, mut canvas) = (&self.reel.stills[index], ground.clone());
-        painter::obstacles(&mut canvas, &self.reel.set, still.time);
+        scenery::props(&mut canvas, &self.reel.set, still.time);
         painter::workings(&mut canvas, still, self.look.overlays);
         painter::agents(&mut canvas, still, 1.0);
         painter::clock(&mut canvas, still.time);
@@ -62,7 +62,7 @@ impl Exporter for Film {
             view,
             self.look.width.unwrap_or((f64::from(USUAL_WIDTH) * squareness) as u32),
         )?;
-        painter::ground(&mut ground, &self.reel.set);
+        scenery::ground(&mut ground, &self.reel.set);
         let samples =
             (0..count).step_by(1 + count / PALETTE_SAMPLES).map(|index| self.draw(&ground, index));
         let mut palette = Palette::of(samples.collect::<Vec<_>>().iter().map(Vec::as_slice));

@@ -3,6 +3,8 @@
 use muster_geom::{Bounds, DVec2, dvec2};
 use muster_shot::{Frame, Set, Workings};
 
+use super::scenery;
+
 /// Bounds the memory: a large crowd keeps fewer frames.
 const MOST_DOTS: u64 = 20_000_000;
 /// A ground is shown whole unless it is this many times as wide as the action.
@@ -75,24 +77,28 @@ impl Reel {
 
     /// The part of the world to show.
     pub fn view(&self) -> Bounds {
-        let ground = Bounds::of(self.set.ground.iter().flatten().map(|&corner| corner.into()));
-        let props = self.set.props.iter().map(|prop| Bounds::of(prop.obstacle.area().ring()));
-        let mut view = self.action;
-        if view == Bounds::EMPTY {
-            view = props.clone().fold(ground, Bounds::union);
-        }
-        if view == Bounds::EMPTY {
-            view = Bounds::of([DVec2::ZERO]);
-        }
-        let width = view.size().max_element();
-        let near = view.grown(0.15 * width + 1.0);
-        for extra in props.chain([ground]).filter(|extra| extra.touches(near)) {
-            if view.union(extra).size().max_element() < WHOLE_GROUND * width {
-                view = view.union(extra);
-            }
-        }
-        let size = view.grown(0.035 * width + 1.0).size();
-        let half = size.max(dvec2(size.y / TALLEST, size.x / WIDEST)) / 2.0;
-        Bounds { min: view.centre() - half, max: view.centre() + half }
+        framed(self.action, &self.set)
     }
+}
+
+/// The part of the world that shows the action, and the scenery if that is not much larger.
+pub(super) fn framed(mut view: Bounds, set: &Set) -> Bounds {
+    let ground = scenery::bounds_of(set);
+    let props = set.props.iter().filter_map(|prop| Some(prop.obstacle()?.area().bounds()));
+    if view == Bounds::EMPTY {
+        view = props.clone().fold(ground, Bounds::union);
+    }
+    if view == Bounds::EMPTY {
+        view = Bounds::of([DVec2::ZERO]);
+    }
+    let width = view.size().max_element();
+    let near = view.grown(0.15 * width + 1.0);
+    for extra in props.chain([ground]).filter(|extra| extra.touches(near)) {
+        if view.union(extra).size().max_element() < WHOLE_GROUND * width {
+            view = view.union(extra);
+        }
+    }
+    let size = view.grown(0.035 * width + 1.0).size();
+    let half = size.max(dvec2(size.y / TALLEST, size.x / WIDEST)) / 2.0;
+    Bounds { min: view.centre() - half, max: view.centre() + half }
 }

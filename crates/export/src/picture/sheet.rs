@@ -6,8 +6,8 @@ use muster_shot::{Frame, Set};
 use tiny_skia::{Color, Pixmap, PixmapPaint, Transform};
 
 use super::canvas::Canvas;
-use super::painter;
 use super::reel::Reel;
+use super::{painter, scenery};
 use crate::{Exporter, Look};
 
 const USUAL_WIDTH: u32 = 1600;
@@ -34,7 +34,7 @@ impl Sheet {
             )
         };
         let Some(still) = moment(panel.checked_sub(1).unwrap_or(PANELS - 2)) else { return canvas };
-        painter::obstacles(&mut canvas, set, still.time);
+        scenery::props(&mut canvas, set, still.time);
         if panel == 0 {
             painter::trails(&mut canvas, stills, if stills[0].dots.len() > 20 { 0.3 } else { 0.9 });
             painter::agents(&mut canvas, &stills[0], 0.3);
@@ -57,7 +57,7 @@ impl Exporter for Sheet {
         let (view, width) = (self.reel.view(), self.look.width.unwrap_or(USUAL_WIDTH));
         let columns = if view.size().x > 1.4 * view.size().y { 2 } else { 3 };
         let mut ground = Canvas::new(view, (width - (columns - 1) * GUTTER) / columns)?;
-        painter::ground(&mut ground, &self.reel.set);
+        scenery::ground(&mut ground, &self.reel.set);
         let pitch = [ground.pixels.width() + GUTTER, ground.pixels.height() + GUTTER];
         let sheet = Pixmap::new(width, PANELS / columns * pitch[1] - GUTTER);
         let mut sheet = sheet.ok_or_else(|| io::Error::other("the picture has no size"))?;

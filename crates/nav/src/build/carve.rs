@@ -1,7 +1,5 @@
 //! One tile's walkable ground, as triangles.
 
-use std::sync::Arc;
-
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -14,15 +12,17 @@ use super::erode::Piece;
 
 type Ring = Vec<IntPoint<i32>>;
 
-/// Anticlockwise triangles that cover what is in the tile, within `edge`, and in no piece.
+/// Anticlockwise triangles that cover what is in the tile, in any ring of the `floor` if there is
+/// one, and in no piece.
 pub(super) fn triangles(
     tile: Bounds,
-    edge: Option<&[DVec2]>,
-    pieces: &[Arc<Piece>],
+    floor: Option<&[&[DVec2]]>,
+    pieces: &[&Piece],
 ) -> Vec<[DVec2; 3]> {
     let mut ground = vec![to_units(&tile.corners())];
-    if let Some(edge) = edge {
-        ground = combine(&ground, &[to_units(edge)], OverlayRule::Intersect);
+    if let Some(floor) = floor {
+        let floor: Vec<Ring> = floor.iter().map(|ring| to_units(ring)).collect();
+        ground = combine(&ground, &floor, OverlayRule::Intersect);
     }
     if !ground.is_empty() && !pieces.is_empty() {
         let blocked: Vec<Ring> = pieces.iter().map(|piece| to_units(&piece.ring)).collect();

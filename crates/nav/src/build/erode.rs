@@ -5,7 +5,6 @@ use std::f64::consts::{FRAC_PI_4, PI};
 use muster_geom::{Bounds, DVec2, plane};
 
 use super::snap;
-use crate::ObstacleId;
 use crate::solid::Solid;
 
 /// How far a polygon may stand out from the circle that it replaces, in metres.
@@ -14,12 +13,14 @@ const CIRCLE_TOLERANCE: f64 = 0.02;
 /// An anticlockwise ring that is not walkable.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
-    pub owner: Option<ObstacleId>,
+    /// The number of its obstacle or zone.
+    pub owner: Option<u64>,
+    pub span: Option<[f64; 2]>,
     pub ring: Vec<DVec2>,
     pub bounds: Bounds,
 }
 
-pub(crate) fn pieces(owner: Option<ObstacleId>, solid: &Solid, radius: f64) -> Vec<Piece> {
+pub(crate) fn pieces(owner: Option<u64>, solid: &Solid, radius: f64) -> Vec<Piece> {
     let mut rings = solid.fills.clone();
     rings.extend(solid.circle.map(|(centre, own)| round(centre, own + radius)));
     if radius > 0.0 {
@@ -30,7 +31,7 @@ pub(crate) fn pieces(owner: Option<ObstacleId>, solid: &Solid, radius: f64) -> V
     }
     let piece = |ring: Vec<DVec2>| {
         let ring: Vec<DVec2> = ring.into_iter().map(snap).collect();
-        Piece { owner, bounds: Bounds::of(ring.iter().copied()), ring }
+        Piece { owner, span: solid.span, bounds: Bounds::of(ring.iter().copied()), ring }
     };
     rings.into_iter().map(piece).collect()
 }

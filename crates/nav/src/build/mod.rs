@@ -1,14 +1,16 @@
-//! From solids to linked convex polygons: erode, sort into tiles, carve, merge, link.
+//! From solids to linked convex polygons: erode, sort into tiles, carve, merge, stitch.
 
 mod carve;
 mod erode;
-mod link;
+mod floors;
 mod merge;
+mod stitch;
 pub(crate) mod tiles;
 
 use muster_geom::DVec2;
 
 pub(crate) use erode::pieces;
+pub(crate) use floors::Floor;
 
 /// Corners lie on a grid this fine, so that sums and products of their coordinates are exact.
 const UNITS_PER_METRE: f64 = 2048.0;

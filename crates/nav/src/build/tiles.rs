@@ -8,15 +8,17 @@ use std::sync::Arc;
 use muster_geom::{Bounds, DVec2};
 
 use super::erode::Piece;
-use super::{carve, link, merge};
-use crate::ObstacleId;
+use super::{Floor, carve, floors, merge, stitch};
+use crate::level::Surface;
 use crate::mesh::{PolygonId, Polygons};
+use crate::{Body, solid};
 
 /// Half the width of the endless plane, in metres: beyond any coordinate that is accepted.
 const REACH: f64 = 131_072.0;
 /// A tile with any corner in it is at most this wide, or polygons would be long slivers.
 const WIDEST_WITH_DETAIL: f64 = 64.0;
 const MOST_CORNERS: usize = 256;
+const MOST_PATCHES: usize = 96;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tile {
@@ -35,7 +37,8 @@ pub(crate) enum Content {
 /// What a rebuild needs beside the tiles.
 pub(crate) struct Site<'a> {
     pub edge: Option<&'a [DVec2]>,
-    pub radius: f64,
+    pub surface: Option<&'a Surface>,
+    pub body: Body,
     pub polygons: &'a mut Polygons,
 }
 
@@ -57,7 +60,7 @@ impl Tile {
         }
     }
 
-    pub fn remove(&mut self, owner: ObstacleId) {
+    pub fn remove(&mut self, owner: u64) {
         let before = self.pieces.len();
         self.pieces.retain(|piece| piece.owner != Some(owner));
         if self.pieces.len() < before {
@@ -70,7 +73,7 @@ impl Tile {
     pub fn rebuild(&mut self, site: &mut Site<'_>) -> bool {
         let mut rebuilt = Vec::new();
         self.carve_stale(site, &mut rebuilt);
-        link::across_tiles(self, &rebuilt, site.polygons);
+        stitch::across_tiles(self, &rebuilt, site);
         !rebuilt.is_empty()
     }
 
@@ -95,10 +98,21 @@ impl Tile {
         if !std::mem::take(&mut self.stale) {
             return;
         }
-        let split = self.is_crowded(site.radius);
+        let floors = site
+            .surface
+            .filter(|_| self.bounds.size().x <= WIDEST_WITH_DETAIL)
+            .map(|surface| floors::within(self.bounds, surface));
+        let split = self.is_crowded(site.body.radius)
+            || site
+                .surface
+                .is_some_and(|surface| self.is_tangled(surface, floors.as_deref(), site.body));
         if !split || self.quarters_mut().is_empty() {
             self.leaves(self.bounds, &mut |_, ids| site.polygons.remove(ids));
-            self.content = if split { self.quartered() } else { self.carved(site) };
+            self.content = if split {
+                self.quartered()
+            } else {
+                self.carved(site, floors.unwrap_or_default())
+            };
             rebuilt.extend((!split).then_some(self.bounds));
         }
         self.quarters_mut().iter_mut().for_each(|quarter| quarter.carve_stale(site, rebuilt));
@@ -112,13 +126,43 @@ impl Tile {
             && corners.filter(|&&corner| self.bounds.contains(corner)).nth(allowed).is_some()
     }
 
+    /// Whether it holds too much of a level. A tile that is too wide for detail has no `floors`.
+    fn is_tangled(&self, surface: &Surface, floors: Option<&[Floor]>, body: Body) -> bool {
+        let Some(floors) = floors else { return !surface.patches_near(self.bounds).is_empty() };
+        let is_tangled = |floor: &Floor| {
+            floor.len() > MOST_PATCHES || floors::lies_over_itself(floor, surface, body.climb)
+        };
+        self.bounds.size().x > (body.height / 2.0).max(0.1) && floors.iter().any(is_tangled)
+    }
+
     fn quartered(&self) -> Content {
         let quarter = |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &self.pieces);
         Content::Quarters(Box::new(self.bounds.corners().map(quarter)))
     }
 
-    fn carved(&self, site: &mut Site<'_>) -> Content {
-        let triangles = carve::triangles(self.bounds, site.edge, &self.pieces);
-        Content::Polygons(link::within_tile(&merge::convex_polygons(&triangles), site.polygons))
+    fn carved(&self, site: &mut Site<'_>, floors: Vec<Floor>) -> Content {
+        let Site { edge, surface, body, .. } = *site;
+        let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<Floor>| {
+            let heights = |piece: &Piece| match surface.zip(floor.as_ref()) {
+                Some((surface, floor)) => {
+                    surface.heights_in(floor, piece.bounds.shared_with(self.bounds))
+                }
+                None => [0.0; 2],
+            };
+            let pieces = self.pieces.iter().map(Arc::as_ref);
+            let pieces: Vec<&Piece> =
+                pieces.filter(|piece| solid::blocks(piece.span, body, heights(piece))).collect();
+            let triangles = carve::triangles(self.bounds, rings, &pieces);
+            stitch::within_tile(&merge::convex_polygons(&triangles), floor, site.polygons)
+        };
+        let Some(surface) = surface else {
+            return Content::Polygons(carve(edge.as_ref().map(std::slice::from_ref), None));
+        };
+        let on_floor = |floor: Floor| {
+            let rings: Vec<&[DVec2]> =
+                floor.iter().map(|&patch| &surface.patch(patch).ring[..]).collect();
+            carve(Some(&rings), Some(floor))
+        };
+        Content::Polygons(floors.into_iter().flat_map(on_floor).collect())
     }
 }

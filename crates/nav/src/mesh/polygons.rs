@@ -4,17 +4,19 @@ use std::ops::{Index, IndexMut};
 
 use muster_geom::{DVec2, plane};
 
+use crate::build::Floor;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PolygonId(u32);
 
 /// One edge of one polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Link {
+pub(crate) struct EdgeId {
     pub polygon: PolygonId,
     edge: u32,
 }
 
-impl Link {
+impl EdgeId {
     pub fn new(polygon: PolygonId, edge: usize) -> Self {
         Self { polygon, edge: edge as u32 }
     }
@@ -28,13 +30,13 @@ impl Link {
 pub(crate) struct Edge {
     pub from: DVec2,
     /// The same edge in the polygon beyond; none for a wall.
-    pub link: Option<Link>,
+    pub twin: Option<EdgeId>,
     /// Whether `from` is only there because a polygon of the next tile has a corner at it.
     pub is_cut: bool,
 }
 
-/// A connected part of a mesh. An edit of the terrain renumbers them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// A part of a mesh within which one can walk anywhere, without links. An edit of the terrain renumbers them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Region(u32);
 
 /// Convex and anticlockwise.
@@ -42,6 +44,8 @@ pub struct Region(u32);
 pub(crate) struct Polygon {
     pub edges: Vec<Edge>,
     pub region: Region,
+    /// The part of a level that it lies on.
+    pub floor: Option<Floor>,
 }
 
 impl Polygon {
@@ -98,8 +102,12 @@ impl Polygons {
         self.vacant.extend(ids);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Polygon> {
-        self.all.iter().filter(|polygon| !polygon.edges.is_empty())
+    pub fn get(&self, id: PolygonId) -> Option<&Polygon> {
+        self.all.get(id.0 as usize).filter(|polygon| !polygon.edges.is_empty())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = PolygonId> {
+        (0..self.all.len() as u32).map(PolygonId).filter(|&id| self.get(id).is_some())
     }
 
     pub fn number_regions(&mut self) {
@@ -111,7 +119,9 @@ impl Polygons {
             while let Some(id) = open.pop() {
                 if self[id].region == UNSEEN {
                     self[id].region = Region(seed);
-                    open.extend(self[id].edges.iter().filter_map(|e| e.link).map(|l| l.polygon));
+                    open.extend(
+                        self[id].edges.iter().filter_map(|e| e.twin).map(|twin| twin.polygon),
+                    );
                 }
             }
         }

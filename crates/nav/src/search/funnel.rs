@@ -4,27 +4,37 @@ use muster_geom::{DVec2, plane};
 
 use super::queue::{Queue, Table};
 use crate::Mesh;
-use crate::mesh::{Link, Place};
+use crate::mesh::{EdgeId, Place, PolygonId};
 
-/// The turns of a way from `start` to `goal`.
-pub(super) fn turns(mesh: &Mesh, start: Place, goal: Place) -> Option<Vec<DVec2>> {
-    let mut gates = corridor(mesh, start, goal)?;
-    gates.push([goal.point; 2]);
-    Some(pull_taut(start.point, &gates))
+/// The turns of a way from `start` to `goal`. It tells `visit` of each polygon that it enters.
+pub(super) fn turns(
+    mesh: &Mesh,
+    start: Place,
+    goal: Place,
+    visit: impl FnMut(PolygonId),
+) -> Option<Vec<Place>> {
+    let mut gates = corridor(mesh, start, goal, visit)?;
+    gates.push([goal; 2]);
+    Some(pull_taut(start, &gates))
 }
 
 #[derive(Clone, Copy)]
 struct Crossing {
     /// The edge by which its polygon is entered, and the one before; none at the start.
-    entry: Option<Link>,
-    previous: Option<Link>,
+    entry: Option<EdgeId>,
+    previous: Option<EdgeId>,
     place: Place,
     cost: f64,
 }
 
 /// The right and left ends of each edge to cross.
-fn corridor(mesh: &Mesh, start: Place, goal: Place) -> Option<Vec<[DVec2; 2]>> {
-    let mut came_from: Table<Option<Link>, Option<Link>> = Table::default();
+fn corridor(
+    mesh: &Mesh,
+    start: Place,
+    goal: Place,
+    mut visit: impl FnMut(PolygonId),
+) -> Option<Vec<[Place; 2]>> {
+    let mut came_from: Table<Option<EdgeId>, Option<EdgeId>> = Table::default();
     let mut open = Queue::new();
     open.push(0.0, Crossing { entry: None, previous: None, place: start, cost: 0.0 });
     let last = loop {
@@ -33,25 +43,27 @@ fn corridor(mesh: &Mesh, start: Place, goal: Place) -> Option<Vec<[DVec2; 2]>> {
             continue;
         }
         came_from.insert(here.entry, here.previous);
+        visit(here.place.polygon);
         if here.place.polygon == goal.polygon {
             break here.entry;
         }
         for (edge, to) in mesh.polygons[here.place.polygon].sides() {
-            if let Some(link) =
-                edge.link.filter(|l| Some(l.polygon) != here.previous.map(|p| p.polygon))
+            if let Some(twin) =
+                edge.twin.filter(|l| Some(l.polygon) != here.previous.map(|p| p.polygon))
             {
                 let point = best_crossing(here.place.point, [edge.from, to], goal.point);
                 let cost = here.cost + here.place.point.distance(point);
-                let place = Place { point, polygon: link.polygon };
-                let next = Crossing { entry: Some(link), previous: here.entry, place, cost };
+                let place = Place { point, polygon: twin.polygon };
+                let next = Crossing { entry: Some(twin), previous: here.entry, place, cost };
                 open.push(cost + point.distance(goal.point), next);
             }
         }
     };
     let entries = std::iter::successors(last, |&entry| *came_from.get(&Some(entry))?);
-    let ends = |entry: Link| {
+    let ends = |entry: EdgeId| {
         let polygon = &mesh.polygons[entry.polygon];
         [polygon.end_of(entry.edge()), polygon.edges[entry.edge()].from]
+            .map(|point| Place { point, polygon: entry.polygon })
     };
     let mut gates: Vec<_> = entries.map(ends).collect();
     gates.reverse();
@@ -66,14 +78,15 @@ pub(super) fn best_crossing(from: DVec2, [a, b]: [DVec2; 2], to: DVec2) -> DVec2
     plane::nearest_on_segment(from + (to - from) * share, a, b)
 }
 
-fn pull_taut(start: DVec2, gates: &[[DVec2; 2]]) -> Vec<DVec2> {
+fn pull_taut(start: Place, gates: &[[Place; 2]]) -> Vec<Place> {
     let mut turns = Vec::new();
     let (mut apex, mut next) = (start, 0);
     // The funnel's right and left rim: a corner, and the gate that it belongs to.
     let mut rims = [(start, 0); 2];
     while let Some(gate) = gates.get(next) {
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
-            let inside_of = |rim: DVec2| inward * plane::side(apex, rim, gate[side]);
+            let inside_of =
+                |rim: Place| inward * plane::side(apex.point, rim.point, gate[side].point);
             if inside_of(rims[side].0) < 0.0 {
                 continue;
             }

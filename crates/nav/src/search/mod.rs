@@ -1,46 +1,80 @@
-//! Ways over a mesh.
+//! Ways over a mesh, and over tiles.
 
 mod funnel;
+mod landmarks;
 mod queue;
 mod shortest;
+mod sight;
+mod tiles;
+mod waypoints;
 
-use muster_geom::{DVec2, Point, plane};
+use muster_geom::Point;
 
+pub(crate) use self::landmarks::Landmarks;
+pub(crate) use self::queue::Table;
 pub use self::shortest::{Corner, SharedSearch};
-use crate::Mesh;
+pub use self::tiles::{Estimate, TileMethod};
+pub use self::waypoints::WaypointGraph;
+use crate::mesh::PolygonId;
+use crate::{LinkId, Mesh};
 
-/// How a way is searched.
+/// How a mesh is searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The truly shortest way, at any angle.
+    /// The truly shortest way at any angle, as seen from above. Where zones have costs it is the
+    /// cheapest of those that bend on a zone's edge only at points about a metre apart.
     #[default]
     Shortest,
     /// A* from polygon to polygon, pulled taut by the funnel algorithm. It may pass an obstacle on
-    /// the longer side.
+    /// the longer side. On a mesh with costs or links, it is the same as `Shortest`.
     Funnel,
 }
 
 /// A way from a start to a goal, in straight legs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    points: Vec<DVec2>,
+    points: Vec<Point>,
+    links: Vec<(usize, LinkId)>,
+}
+
+/// A way, and the work that it took to find.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Search {
+    /// None if there is no way.
+    pub route: Option<Route>,
+    /// The corners of each polygon or tile that the search visited, in the order of its visits.
+    pub visited: Vec<Vec<Point>>,
 }
 
 impl Route {
-    /// The start, each turn, and the goal.
+    /// The start, each turn, and the goal. In a level they have a z.
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> {
-        self.points.iter().map(|&point| point.into())
+        self.points.iter().copied()
+    }
+
+    /// Each link that it takes, after the index of the point from which it does.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = (usize, LinkId)> {
+        self.links.iter().copied()
     }
 
     /// Its length in metres.
     pub fn length(&self) -> f64 {
-        plane::length(&self.points)
+        self.points.windows(2).fold(0.0, |length, leg| length + leg[0].xyz().distance(leg[1].xyz()))
     }
 
     #[doc(hidden)]
-    pub fn through(points: Vec<DVec2>) -> Self {
-        Self { points }
+    pub fn through(points: Vec<Point>) -> Self {
+        Self { points, links: Vec::new() }
+    }
+
+    #[doc(hidden)]
+    pub fn push(&mut self, point: Point, link: Option<LinkId>) {
+        if self.points.last() != Some(&point) {
+            self.points.push(point);
+        }
+        self.links.extend(link.map(|link| (self.points.len() - 1, link)));
     }
 }
 
@@ -52,20 +86,41 @@ impl Mesh {
         to: impl Into<Point>,
         method: Method,
     ) -> Option<Route> {
-        let (start, goal) = (self.locate(from.into().xy())?, self.locate(to.into().xy())?);
-        if self.region(start) != self.region(goal) {
+        self.find([from.into(), to.into()], method, |_| {})
+    }
+
+    /// As [`Mesh::route`], with the polygons that were visited.
+    pub fn search(&self, from: impl Into<Point>, to: impl Into<Point>, method: Method) -> Search {
+        let (mut seen, mut visited) = (Table::default(), Vec::new());
+        let route = self.find([from.into(), to.into()], method, |polygon| {
+            visited.extend(seen.insert(polygon, ()).is_none().then(|| self.corners_of(polygon)));
+        });
+        Search { route, visited }
+    }
+
+    fn find(
+        &self,
+        [from, to]: [Point; 2],
+        method: Method,
+        visit: impl FnMut(PolygonId),
+    ) -> Option<Route> {
+        let (start, goal) = (self.locate(from)?, self.locate(to)?);
+        if !self.leads(self.region_of(start), self.region_of(goal)) {
             return None;
         }
-        let mut points = vec![start.point];
-        match method {
-            Method::Shortest => {
-                let mut search = SharedSearch::new(self, goal, start.point);
-                points.extend(search.corners(self, start)?.map(|corner| corner.point));
-            }
-            Method::Funnel => points.extend(funnel::turns(self, start, goal)?),
+        let mut route = Route::through(vec![self.point_of(start)]);
+        if method == Method::Funnel && self.is_plain() {
+            let turns = funnel::turns(self, start, goal, visit)?;
+            turns.into_iter().for_each(|turn| route.push(self.point_of(turn), None));
+        } else {
+            let mut search = SharedSearch::for_one(self, goal, start);
+            search
+                .way(self, start, f64::INFINITY)?
+                .1
+                .for_each(|corner| route.push(corner.point, corner.link));
+            search.visited().for_each(visit);
         }
-        points.push(goal.point);
-        points.dedup();
-        Some(Route { points })
+        route.push(self.point_of(goal), None);
+        Some(route)
     }
 }

@@ -32,11 +32,11 @@ impl<T: Copy> Queue<T> {
 }
 
 /// A map keyed by the mesh's own indices. It is never iterated, so its order decides nothing.
-pub(super) type Table<K, V> = HashMap<K, V, BuildHasherDefault<IndexHasher>>;
+pub(crate) type Table<K, V> = HashMap<K, V, BuildHasherDefault<IndexHasher>>;
 
 /// The keys are small numbers of our own, for which the standard hasher is needlessly slow.
 #[derive(Clone, Copy, Default)]
-pub(super) struct IndexHasher(u64);
+pub(crate) struct IndexHasher(u64);
 
 impl Hasher for IndexHasher {
     fn write(&mut self, bytes: &[u8]) {

@@ -1,70 +1,40 @@
-//! Shortest ways at any angle, from anywhere to one goal.
+//! Cheapest ways at any angle, from anywhere to one goal.
 //!
 //! The search spreads cones of sight from the goal, and from each corner that a taut way can bend
 //! round, in the order of A*. This is the idea of Cui, Harabor and Grastien's Polyanya. Here the
-//! cones are kept, so the search can go on for the next who asks. Each cone is bounded by
-//! directions between points of the mesh's grid, so that every test of a side is exact.
+//! cones are kept, so the search can go on for the next who asks. The ends of links and the posts
+//! on the edges of zones are roots of cones too.
 
-use muster_geom::DVec2;
+use muster_geom::{DVec2, Point, plane};
 
 use super::funnel::best_crossing;
+use super::landmarks::Bearings;
 use super::queue::{Queue, Table};
-use crate::Mesh;
-use crate::build::snap;
-use crate::mesh::{Link, Place, PolygonId};
+use super::sight::{self, Cone, Jut, Met};
+use crate::mesh::{EdgeId, Place, PolygonId, Post};
+use crate::{LinkId, Mesh};
 
-/// A corner of a wall, at which a way turns.
+/// A point at which a way turns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Corner {
     /// Where it is.
-    pub point: DVec2,
-    /// The unit vector that points away from its walls.
+    pub point: Point,
+    /// The unit vector that points away from its walls; zero if it has none.
     pub outward: DVec2,
-    /// The length of the way from it to the goal.
-    pub distance: f64,
-    polygon: PolygonId,
-}
-
-impl Corner {
-    /// A place on the mesh right beside it.
-    pub fn place(&self, mesh: &Mesh) -> Place {
-        mesh.just_inside(Place { point: self.point, polygon: self.polygon })
-    }
+    /// The link that leads from it to the next corner.
+    pub link: Option<LinkId>,
 }
 
 /// The goal, or a corner from which the way is known.
 #[derive(Clone, Copy, Debug)]
 struct Root {
     corner: Corner,
+    polygon: PolygonId,
+    /// Of the way from it to the goal, and at least of one from the aim by way of it.
+    cost: f64,
+    estimate: f64,
     /// The root to go to next; the goal has none.
     next: Option<u32>,
-}
-
-/// The directions from `right` anticlockwise to `left`, less than a half turn.
-#[derive(Clone, Copy, Debug)]
-struct Cone {
-    right: DVec2,
-    left: DVec2,
-}
-
-impl Cone {
-    /// Both sides are zero, so every test passes.
-    const ALL_ROUND: Self = Self { right: DVec2::ZERO, left: DVec2::ZERO };
-
-    #[inline]
-    fn holds(self, way: DVec2) -> bool {
-        self.right.perp_dot(way) >= 0.0 && way.perp_dot(self.left) >= 0.0
-    }
-
-    /// The part of `other` that lies in this one, if it has any width.
-    #[inline]
-    fn cut(self, other: Self) -> Option<Self> {
-        let side = |theirs: DVec2, ours: DVec2| {
-            if self.holds(theirs) { Some(theirs) } else { other.holds(ours).then_some(ours) }
-        };
-        let (right, left) = (side(other.right, self.right)?, side(other.left, self.left)?);
-        (right.perp_dot(left) > 0.0).then_some(Self { right, left })
-    }
 }
 
 /// What a root sees of a polygon.
@@ -78,68 +48,114 @@ struct View {
 #[derive(Clone, Copy, Debug)]
 enum Work {
     Spread(View),
-    /// Bend round the corner at which `wall` starts, into the shadow behind it.
+    /// Bend round the corner at which `wall` starts, on the way to the root `next`.
     Bend {
-        wall: Link,
-        root: Root,
-        shadow: Cone,
+        wall: EdgeId,
+        next: u32,
+        cost: f64,
+    },
+    Pass {
+        number: u32,
+        polygon: PolygonId,
+        next: u32,
+        cost: f64,
     },
 }
 
-/// One search that serves everyone with the same goal.
+/// One search that serves everyone with the same goal. It is void once the mesh is rebuilt.
 #[derive(Clone, Debug)]
 pub struct SharedSearch {
     /// The search is drawn towards the first who asked.
     aim: DVec2,
+    bearings: Option<Bearings>,
+    barrier: Option<[DVec2; 2]>,
+    least_cost: f64,
     open: Queue<Work>,
     roots: Vec<Root>,
-    /// The shortest known way from the corner at which a wall starts.
-    least: Table<Link, f64>,
+    /// The cheapest known ways from the corner at which a wall starts, and from a post.
+    from_corner: Table<EdgeId, f64>,
+    from_post: Table<u32, f64>,
     /// Each view, and the one of the same polygon before it.
     views: Vec<(View, Option<u32>)>,
     latest_view: Table<PolygonId, u32>,
+    touching: Vec<PolygonId>,
 }
 
 impl SharedSearch {
-    /// A search for ways to `goal`, which is quickest for starts near `aim`.
-    pub fn new(mesh: &Mesh, goal: Place, aim: DVec2) -> Self {
-        let on_grid = mesh.look(goal, snap(goal.point));
-        let Place { point, polygon } = if on_grid.is_clear { on_grid.end } else { goal };
-        let corner = Corner { point, outward: DVec2::ZERO, distance: 0.0, polygon };
+    /// A search for ways to `goal` that do not cross the `barrier`. It is quickest for starts near
+    /// `aim`.
+    pub fn new(mesh: &Mesh, goal: Place, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
+        Self::begin(mesh, goal, aim, barrier, None)
+    }
+
+    /// A search that only this start will ask, so that it can steer by the mesh's landmarks.
+    pub(super) fn for_one(mesh: &Mesh, goal: Place, start: Place) -> Self {
+        let bearings = mesh.landmarks.as_ref().map(|landmarks| landmarks.bearings(mesh, start));
+        Self::begin(mesh, goal, start.point, None, bearings)
+    }
+
+    /// The cost and the corners of the cheapest way from `start`, if it costs less than `limit`.
+    pub fn way<'a>(
+        &'a mut self,
+        mesh: &Mesh,
+        start: Place,
+        limit: f64,
+    ) -> Option<(f64, impl Iterator<Item = Corner> + use<'a>)> {
+        let (cost, first) = self.first_root(mesh, start, limit)?;
+        let roots = &self.roots;
+        let chain =
+            std::iter::successors(roots.get(first as usize), |r| roots.get(r.next? as usize));
+        Some((cost, chain.filter(|root| root.next.is_some()).map(|root| root.corner)))
+    }
+
+    /// The polygons that it has looked into, in order.
+    pub(super) fn visited(&self) -> impl Iterator<Item = PolygonId> {
+        self.views.iter().filter(|(_, earlier)| earlier.is_none()).map(|(view, _)| view.polygon)
+    }
+
+    /// The cost from each corner, by the wall that starts at it.
+    pub(super) fn finish(mut self, mesh: &Mesh) -> Table<EdgeId, f64> {
+        while self.open.least_cost().is_some() {
+            self.work(mesh);
+        }
+        self.from_corner
+    }
+
+    fn begin(
+        mesh: &Mesh,
+        goal: Place,
+        aim: DVec2,
+        barrier: Option<[DVec2; 2]>,
+        bearings: Option<Bearings>,
+    ) -> Self {
+        let (open, least_cost) = (Queue::new(), mesh.least_cost());
+        let (roots, from_corner, from_post, views, latest_view, touching) = Default::default();
         let mut search = Self {
             aim,
-            open: Queue::new(),
-            roots: vec![Root { corner, next: None }],
-            least: Table::default(),
-            views: Vec::new(),
-            latest_view: Table::default(),
+            bearings,
+            barrier,
+            least_cost,
+            open,
+            roots,
+            from_corner,
+            from_post,
+            views,
+            latest_view,
+            touching,
         };
+        search.roots.push(Root::at(mesh, mesh.on_grid(goal), [0.0; 2], None));
         search.shine(mesh, Cone::ALL_ROUND);
         search
     }
 
-    /// The corners of the shortest way from `start`, without the start and the goal.
-    pub fn corners<'a>(
-        &'a mut self,
-        mesh: &Mesh,
-        start: Place,
-    ) -> Option<impl Iterator<Item = Corner> + use<'a>> {
-        let first = self.first_root(mesh, start)?;
-        let roots = &self.roots;
-        let chain =
-            std::iter::successors(roots.get(first as usize), |r| roots.get(r.next? as usize));
-        Some(chain.filter(|root| root.next.is_some()).map(|root| root.corner))
-    }
-
-    fn first_root(&mut self, mesh: &Mesh, start: Place) -> Option<u32> {
-        let mut best = (f64::INFINITY, None);
-        let mut seen = 0;
-        let detour = start.point.distance(self.aim);
+    fn first_root(&mut self, mesh: &Mesh, start: Place, limit: f64) -> Option<(f64, u32)> {
+        let (mut best, mut seen) = ((limit, None), 0);
+        let detour = self.least_cost * start.point.distance(self.aim);
         loop {
             let mut next = self.latest_view.get(&start.polygon).copied();
             while let Some(index) = next.filter(|&index| index as usize >= seen) {
                 let (view, earlier) = self.views[index as usize];
-                let offer = (self.cost_by(view, start.point), Some(view.root));
+                let offer = (self.cost_by(mesh, view, start), Some(view.root));
                 if offer < best {
                     best = offer;
                 }
@@ -150,121 +166,141 @@ impl SharedSearch {
             while self.views[seen..].iter().all(|(view, _)| view.polygon != start.polygon) {
                 seen = self.views.len();
                 if self.open.least_cost().is_none_or(|cost| cost > best.0 + detour) {
-                    return best.1;
+                    return Some((best.0, best.1?));
                 }
                 self.work(mesh);
             }
         }
     }
 
-    fn cost_by(&self, view: View, point: DVec2) -> f64 {
-        let corner = self.roots[view.root as usize].corner;
-        let way = point - corner.point;
-        // The start is not on the grid, so rounding could put it between two cones.
+    fn cost_by(&self, mesh: &Mesh, view: View, place: Place) -> f64 {
+        let way = place.point - self.roots[view.root as usize].corner.point.xy();
+        // The place may not be on the grid, so rounding could put it between two cones.
         let slack = |side: DVec2| -1e-9 * side.abs().element_sum();
         let Cone { right, left } = view.cone;
         let is_seen = right.perp_dot(way) >= slack(right) && way.perp_dot(left) >= slack(left);
-        if is_seen { corner.distance + way.length() } else { f64::INFINITY }
+        if is_seen { self.cost_from(mesh, place, view.root) } else { f64::INFINITY }
+    }
+
+    /// The cost of the way from a place that goes straight to a root.
+    #[inline]
+    fn cost_from(&self, mesh: &Mesh, place: Place, root: u32) -> f64 {
+        let Root { corner, cost, .. } = &self.roots[root as usize];
+        if self
+            .barrier
+            .is_some_and(|[a, b]| plane::segments_meet((a, b), (place.point, corner.point.xy())))
+        {
+            f64::INFINITY
+        } else if mesh.has_even_costs() {
+            cost + place.point.distance(corner.point.xy())
+        } else {
+            cost + mesh.cost(mesh.point_of(place), corner.point)
+        }
     }
 
     fn work(&mut self, mesh: &Mesh) {
+        let estimate = self.open.least_cost().unwrap_or(0.0);
         match self.open.pop() {
             Some(Work::Spread(view)) => self.spread(mesh, view),
-            Some(Work::Bend { wall, root, shadow })
-                if self.least.get(&wall) == Some(&root.corner.distance) =>
-            {
+            Some(Work::Bend { wall, next, cost }) if self.from_corner.get(&wall) == Some(&cost) => {
+                let Some(jut) = Jut::at(mesh, wall) else { return };
+                let Some(shadow) =
+                    jut.shadow(jut.point - self.roots[next as usize].corner.point.xy())
+                else {
+                    return;
+                };
+                let mut root = Root::at(mesh, jut.place(), [cost, estimate], Some(next));
+                root.corner.outward = jut.outward();
                 self.roots.push(root);
                 self.shine(mesh, shadow);
+            }
+            Some(Work::Pass { number, polygon, next, cost })
+                if self.from_post.get(&number) == Some(&cost) =>
+            {
+                let post = mesh.passages.posts_in(polygon).find(|&(other, _)| other == number);
+                post.into_iter()
+                    .for_each(|(_, post)| self.pass(mesh, post, next, [cost, estimate]));
             }
             _ => {}
         }
     }
 
+    fn pass(&mut self, mesh: &Mesh, post: &Post, next: u32, [cost, estimate]: [f64; 2]) {
+        self.roots.push(Root::at(mesh, post.place, [cost, estimate], Some(next)));
+        if let Some((id, entry, toll)) = post.link {
+            let mut root =
+                Root::at(mesh, entry, [cost + toll, estimate], Some(self.roots.len() as u32 - 1));
+            root.corner.link = Some(id);
+            self.roots.push(root);
+        }
+        self.shine(mesh, Cone::ALL_ROUND);
+    }
+
     /// Spreads a cone from the newest root over each polygon that the root lies in or on.
     fn shine(&mut self, mesh: &Mesh, cone: Cone) {
         let root = self.roots.len() as u32 - 1;
-        let Corner { point, polygon, .. } = self.roots[root as usize].corner;
-        let mut touching = vec![polygon];
-        let mut done = 0;
-        while let Some(&polygon) = touching.get(done) {
-            done += 1;
-            for (edge, to) in mesh.polygons[polygon].sides() {
-                let (a, b) = (edge.from - point, to - point);
-                let beyond = edge.link.map(|link| link.polygon);
-                if a.perp_dot(b) <= 0.0 && a.dot(b) <= 0.0 {
-                    touching.extend(beyond.filter(|other| !touching.contains(other)));
-                }
-            }
-            self.spread(mesh, View { root, cone, polygon });
-        }
+        let Root { corner, polygon, .. } = self.roots[root as usize];
+        let mut touching = std::mem::take(&mut self.touching);
+        sight::polygons_round(mesh, Place { point: corner.point.xy(), polygon }, &mut touching);
+        touching.iter().for_each(|&polygon| self.spread(mesh, View { root, cone, polygon }));
+        self.touching = touching;
     }
 
     fn spread(&mut self, mesh: &Mesh, view: View) {
         let earlier = self.latest_view.insert(view.polygon, self.views.len() as u32);
         self.views.push((view, earlier));
-        let Corner { point: eye, distance, .. } = self.roots[view.root as usize].corner;
-        for (index, (edge, to)) in mesh.polygons[view.polygon].sides().enumerate() {
-            let whole = Cone { right: edge.from - eye, left: to - eye };
-            if whole.right != DVec2::ZERO && view.cone.holds(whole.right) {
-                self.reach_corner(mesh, Link::new(view.polygon, index), view.root);
-            }
-            let span = whole.right.perp_dot(whole.left);
-            let Some(link) = edge.link.filter(|_| span > 0.0) else { continue };
-            if let Some(cone) = view.cone.cut(whole) {
-                let hit = |way: DVec2| eye + way * (span / way.perp_dot(to - edge.from));
+        let Root { corner, cost, estimate, .. } = self.roots[view.root as usize];
+        let eye = corner.point.xy();
+        sight::look_across(mesh, view.polygon, eye, view.cone, |met| match met {
+            Met::Corner(edge) => self.reach_corner(mesh, edge, view.root),
+            Met::Opening([from, to], cone, polygon) => {
+                let hit = |way: DVec2| {
+                    eye + way * ((from - eye).perp_dot(to - eye) / way.perp_dot(to - from))
+                };
                 let crossing = best_crossing(eye, [hit(cone.right), hit(cone.left)], self.aim);
-                let cost = distance + eye.distance(crossing) + crossing.distance(self.aim);
-                self.open.push(cost, Work::Spread(View { cone, polygon: link.polygon, ..view }));
+                let rest = self.least_cost * (eye.distance(crossing) + crossing.distance(self.aim));
+                self.open
+                    .push(estimate.max(cost + rest), Work::Spread(View { cone, polygon, ..view }));
+            }
+        });
+        for (number, post) in mesh.passages.posts_in(view.polygon) {
+            let known = self.from_post.get(&number).copied().unwrap_or(f64::INFINITY);
+            if cost + self.least_cost * eye.distance(post.place.point) >= known {
+                continue;
+            }
+            let cost = self.cost_by(mesh, view, post.place);
+            if cost < known - 1e-9 {
+                self.from_post.insert(number, cost);
+                let rest = self.least_cost * post.place.point.distance(self.aim);
+                self.open.push(
+                    cost + rest,
+                    Work::Pass { number, polygon: view.polygon, next: view.root, cost },
+                );
             }
         }
     }
 
     /// Notes that a root sees the start of an edge, and plans to bend round it if it hides ground.
-    fn reach_corner(&mut self, mesh: &Mesh, edge: Link, from: u32) {
-        let Some((wall, point, [back, ahead])) = jutting_corner(mesh, edge) else { return };
-        let eye = self.roots[from as usize].corner;
-        let way = point - eye.point;
-        let distance = eye.distance + way.length();
-        let least = self.least.entry(wall).or_insert(f64::INFINITY);
-        if distance >= *least {
+    fn reach_corner(&mut self, mesh: &Mesh, edge: EdgeId, next: u32) {
+        let Some(jut) = Jut::at(mesh, edge) else { return };
+        let cost = self.cost_from(mesh, jut.place(), next);
+        let known = self.from_corner.entry(jut.wall).or_insert(f64::INFINITY);
+        if cost >= *known {
             return;
         }
-        *least = distance;
-        let shadow = match (way.perp_dot(back), way.perp_dot(ahead)) {
-            (b, a) if b > 0.0 && a >= 0.0 => Cone { right: way, left: back },
-            (b, a) if b <= 0.0 && a < 0.0 => Cone { right: ahead, left: way },
-            _ => return,
-        };
-        let outward = (ahead.normalize().perp() - back.normalize().perp()).normalize_or_zero();
-        let root = Root {
-            corner: Corner { point, outward, distance, polygon: wall.polygon },
-            next: Some(from),
-        };
-        self.open.push(distance + point.distance(self.aim), Work::Bend { wall, root, shadow });
+        *known = cost;
+        if jut.shadow(jut.point - self.roots[next as usize].corner.point.xy()).is_some() {
+            let by_landmarks =
+                self.bearings.as_ref().map_or(0.0, |bearings| bearings.least_distance(jut.wall));
+            let rest = by_landmarks.max(self.least_cost * jut.point.distance(self.aim));
+            self.open.push(cost + rest, Work::Bend { wall: jut.wall, next, cost });
+        }
     }
 }
 
-/// If the edge starts at a corner that juts into the mesh: the wall that starts there, the corner,
-/// and the directions back along the wall before and ahead along that one.
-fn jutting_corner(mesh: &Mesh, edge: Link) -> Option<(Link, DVec2, [DVec2; 2])> {
-    let mut wall = edge;
-    while let Some(twin) = mesh.polygons[wall.polygon].edges[wall.edge()].link {
-        wall = Link::new(twin.polygon, mesh.polygons[twin.polygon].after(twin.edge()));
-        if wall == edge {
-            return None;
-        }
+impl Root {
+    fn at(mesh: &Mesh, place: Place, [cost, estimate]: [f64; 2], next: Option<u32>) -> Self {
+        let corner = Corner { point: mesh.point_of(place), outward: DVec2::ZERO, link: None };
+        Self { corner, polygon: place.polygon, cost, estimate, next }
     }
-    let mut last = edge;
-    let behind = loop {
-        let polygon = &mesh.polygons[last.polygon];
-        let arriving = polygon.edges[polygon.before(last.edge())];
-        match arriving.link {
-            Some(twin) => last = twin,
-            None => break arriving.from,
-        }
-    };
-    let polygon = &mesh.polygons[wall.polygon];
-    let point = polygon.edges[wall.edge()].from;
-    let (back, ahead) = (behind - point, polygon.end_of(wall.edge()) - point);
-    (back.perp_dot(ahead) > 0.0).then_some((wall, point, [back, ahead]))
 }

@@ -1,11 +1,13 @@
 //! Plays a scene: steps its world, and takes frames between the steps.
 
+mod built;
 mod timeline;
 mod workings;
 
 use muster::{EventKind, Lanes, World};
 use muster_shot::{Figure, Frame, Overlays};
 
+pub(crate) use self::built::Built;
 use self::timeline::Timeline;
 use crate::scene::Cue;
 use crate::source::Source;

@@ -1,7 +1,8 @@
-//! Gives each order, and builds each obstacle, when its time comes.
+//! Gives each order, and builds each fixture, when its time comes.
 
-use muster::{AgentId, ObstacleId, World};
+use muster::{AgentId, World};
 
+use super::Built;
 use crate::scene::{Cast, Cue};
 use crate::{Fault, Scene};
 
@@ -10,8 +11,8 @@ const PUNCTUAL: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub(super) struct Timeline {
-    /// By prop, its obstacle while it stands.
-    standing: Vec<Option<ObstacleId>>,
+    /// By prop, what stands of it.
+    standing: Vec<Option<Built>>,
     progress: Vec<Progress>,
 }
 
@@ -30,9 +31,6 @@ struct Progress {
 
 impl Timeline {
     pub fn new(scene: &Scene) -> Self {
-        let mut built = scene.world.obstacles().map(|(id, _)| id);
-        let standing =
-            scene.props.iter().map(|prop| if prop.stands_at(0.0) { built.next() } else { None });
         let progress = |cast: &Cast| {
             let mut timed: Vec<_> =
                 (0..).zip(&cast.cues).filter_map(|(k, cue)| Some((cue.time?, k))).collect();
@@ -45,7 +43,10 @@ impl Timeline {
                 current: None,
             }
         };
-        Self { standing: standing.collect(), progress: scene.casts.iter().map(progress).collect() }
+        Self {
+            standing: scene.standing.clone(),
+            progress: scene.casts.iter().map(progress).collect(),
+        }
     }
 
     /// The order that a group is carrying out.
@@ -60,8 +61,8 @@ impl Timeline {
             if prop.stands_at(time + PUNCTUAL) != standing.is_some() {
                 has_changed = true;
                 *standing = match *standing {
-                    Some(id) => world.remove_obstacle(id).ok().and(None),
-                    None => world.add_obstacle(prop.obstacle.clone()).ok(),
+                    Some(built) => built.remove(world).ok().and(None),
+                    None => Built::new(&prop.fixture, world).ok(),
                 };
             }
         }

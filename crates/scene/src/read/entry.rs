@@ -101,10 +101,14 @@ impl<'a> Entry<'a> {
         Ok(Some(number))
     }
 
-    /// The file that this string names.
+    /// The text of the file that this string names.
     pub fn open(self, resolver: &dyn Resolver) -> Result<Source, Fault> {
+        Ok(Source::decode(resolver.describe(&self.parse::<String>()?), &self.bytes(resolver)?))
+    }
+
+    pub fn bytes(self, resolver: &dyn Resolver) -> Result<Vec<u8>, Fault> {
         let name: String = self.parse()?;
-        Source::open(&name, resolver).map_err(|error| {
+        resolver.read(&name).map_err(|error| {
             let cause = format!("{} cannot be read: {error}", resolver.describe(&name));
             self.fault(cause, "check the name; it is relative to the scene file")
         })

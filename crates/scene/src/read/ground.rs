@@ -3,26 +3,47 @@
 use muster::{Ground, Point};
 
 use super::entry::Entry;
+use super::level::{self, LevelOptions};
 use super::tile_map;
 use crate::{Fault, Resolver};
 
-const FORMS: &[&str] = &["size", "outline", "map"];
+const FORMS: &[&str] = &["size", "outline", "map", "level"];
+/// Each of these keys, and the form that it goes with.
+const EXTRAS: [(&str, &str); 4] =
+    [("tile", "map"), ("up", "level"), ("scale", "level"), ("leave_out", "level")];
 
-pub(super) fn read(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Ground, Fault> {
-    table.allow("the ground", &[FORMS, &["tile"]])?;
-    match (table.one_of(FORMS)?, table.get("tile")) {
-        (Some(("map", name)), tile) => {
-            let tile = tile.map_or(Ok(1.0), Entry::parse)?;
+pub(super) fn read(
+    table: Entry<'_>,
+    resolver: &dyn Resolver,
+    warnings: &mut Vec<Fault>,
+) -> Result<Ground, Fault> {
+    let extras = EXTRAS.map(|(key, _)| key);
+    table.allow("the ground", &[FORMS, &extras])?;
+    for (key, form) in EXTRAS.into_iter().filter(|(_, form)| table.get(form).is_none()) {
+        if let Some(entry) = table.get(key) {
+            return Err(entry.fault(
+                format!("only a `{form}` has `{key}`"),
+                format!("remove it, or name a `{form}`"),
+            ));
+        }
+    }
+    match table.one_of(FORMS)? {
+        Some(("map", name)) => {
+            let tile = table.get("tile").map_or(Ok(1.0), Entry::parse)?;
             Ok(Ground::map(tile_map::read(&name.open(resolver)?)?, tile))
         }
-        (_, Some(tile)) => {
-            Err(tile.fault("only a `map` has a `tile`", "remove it, or name a `map`"))
+        Some(("level", name)) => {
+            let options: LevelOptions = table.parse_keys(&extras)?;
+            let level = level::read(&name.bytes(resolver)?, &name.parse::<String>()?, &options);
+            let (level, doubts) = level.map_err(|invalid| table.blame(invalid))?;
+            warnings.extend(doubts.into_iter().map(|doubt| table.blame(doubt)));
+            Ok(Ground::level(level))
         }
-        (Some(("size", size)), _) => match size.parse::<Vec<f64>>()?[..] {
+        Some(("size", size)) => match size.parse::<Vec<f64>>()?[..] {
             [width, depth] => Ok(Ground::size(width, depth)),
             _ => Err(size.fault("a size has 2 numbers", "write `size = [width, depth]`")),
         },
-        (Some((_, outline)), _) => Ok(Ground::outline(outline.parse::<Vec<Point>>()?)),
-        (None, _) => Ok(Ground::endless()),
+        Some((_, outline)) => Ok(Ground::outline(outline.parse::<Vec<Point>>()?)),
+        None => Ok(Ground::endless()),
     }
 }

@@ -3,10 +3,12 @@
 mod entry;
 mod ground;
 mod groups;
-mod obstacles;
+pub(crate) mod level;
 mod orders;
+mod props;
+pub(crate) mod queries;
 mod table;
-mod tile_map;
+pub(crate) mod tile_map;
 mod wording;
 
 use muster::World;
@@ -14,6 +16,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use self::entry::Entry;
+use crate::play::Built;
 use crate::source::Source;
 use crate::{Fault, Resolver, Scene};
 
@@ -21,8 +24,10 @@ use crate::{Fault, Resolver, Scene};
 const VERSION: u64 = 1;
 /// No time in a scene may be later, in seconds.
 const LONGEST: f64 = 86_400.0;
-const KEYS: &[&str] =
-    &["duration", "version", "fps", "step", "seed", "ground", "obstacle", "edit", "group", "order"];
+const KEYS: &[&str] = &[
+    "duration", "version", "fps", "step", "seed", "ground", "obstacle", "edit", "zone", "link",
+    "group", "order",
+];
 
 pub(crate) fn scene(
     source: &Source,
@@ -47,21 +52,37 @@ pub(crate) fn scene(
     let step = top.number("step", 0.001..=1.0, "s")?.unwrap_or(1.0 / 30.0);
     let own_seed = top.get("seed").map(Entry::parse).transpose()?;
 
-    let ground = top.get("ground");
+    let (ground, mut warnings) = (top.get("ground"), Vec::new());
     let world = World::new(
-        ground.map(|entry| ground::read(entry, resolver)).transpose()?.unwrap_or_default(),
+        ground
+            .map(|entry| ground::read(entry, resolver, &mut warnings))
+            .transpose()?
+            .unwrap_or_default(),
     );
     let mut world = world
         .map_err(|error| ground.unwrap_or(top).blame(error))?
         .with_seed(seed.or(own_seed).unwrap_or(0));
-    let props = obstacles::read(top)?;
-    for prop in props.iter().filter(|prop| prop.stands_at(0.0)) {
-        world.add_obstacle(prop.obstacle.clone()).map_err(|error| top.blame(error))?;
-    }
+    let props = props::read(top)?;
+    let standing = props
+        .iter()
+        .map(|prop| prop.stands_at(0.0).then(|| Built::new(&prop.fixture, &mut world)).transpose());
+    let standing = standing.collect::<Result<_, _>>().map_err(|error| top.blame(error))?;
     let mut casts = groups::read(top, resolver, &mut world)?;
-    let ground_changes = props.iter().any(|prop| prop.until <= duration);
-    let warnings = orders::read(top, &world, &mut casts, duration, ground_changes)?;
-    Ok(Scene { source: source.clone(), world, duration, fps, step, props, casts, warnings })
+    let ground_changes = props
+        .iter()
+        .any(|prop| prop.until <= duration || (prop.from > 0.0 && prop.obstacle().is_none()));
+    warnings.extend(orders::read(top, &world, &mut casts, duration, ground_changes)?);
+    Ok(Scene {
+        source: source.clone(),
+        world,
+        duration,
+        fps,
+        step,
+        props,
+        standing,
+        casts,
+        warnings,
+    })
 }
 
 /// Comes first: a newer file may well have keys that are unknown here.

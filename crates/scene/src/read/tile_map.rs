@@ -7,7 +7,7 @@ use crate::source::Source;
 
 const HEADER: &str = "start the file with the lines `type octile`, `height H`, `width W` and `map`";
 
-pub(super) fn read(source: &Source) -> Result<TileMap, Fault> {
+pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
     let trimmed = source.lines().map(|(line, bytes)| (line.trim(), bytes));
     let mut lines = trimmed.filter(|(line, _)| !line.is_empty());
     let (mut width, mut height) = (None, None);

@@ -5,24 +5,30 @@
 
 use muster_geom::{Bounds, DVec2};
 
+use super::Floor;
 use super::merge::Side;
-use super::tiles::Tile;
-use crate::mesh::{Edge, Link, PolygonId, Polygons};
+use super::tiles::{Site, Tile};
+use crate::mesh::{Edge, EdgeId, PolygonId, Polygons};
 
-pub(super) fn within_tile(rings: &[Vec<Side>], polygons: &mut Polygons) -> Vec<PolygonId> {
+pub(super) fn within_tile(
+    rings: &[Vec<Side>],
+    floor: Option<Floor>,
+    polygons: &mut Polygons,
+) -> Vec<PolygonId> {
     let ids: Vec<PolygonId> = rings.iter().map(|_| polygons.insert()).collect();
     for (ring, &id) in rings.iter().zip(&ids) {
         let edge = |&(from, beyond): &Side| {
-            let link = beyond.map(|(polygon, edge)| Link::new(ids[polygon], edge));
-            Edge { from, link, is_cut: false }
+            let twin = beyond.map(|(polygon, edge)| EdgeId::new(ids[polygon], edge));
+            Edge { from, twin, is_cut: false }
         };
-        polygons[id].edges = ring.iter().map(edge).collect();
+        (polygons[id].edges, polygons[id].floor) = (ring.iter().map(edge).collect(), floor.clone());
     }
     ids
 }
 
 /// Links the rebuilt tiles, and mends the links of the tiles next to them.
-pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], polygons: &mut Polygons) {
+pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], site: &mut Site<'_>) {
+    let polygons = &mut *site.polygons;
     let mut tiles = Vec::new();
     for &area in rebuilt {
         root.leaves(area, &mut |bounds, ids| {
@@ -35,7 +41,14 @@ pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], polygons: &mut Polyg
     for (_, bounds, ids) in tiles {
         let facing = facing_edges(root, bounds, polygons);
         for &id in ids {
-            if let Some(edges) = recut(&polygons[id].edges, bounds, &facing) {
+            let is_level_with = |other: PolygonId, point: DVec2| {
+                let Some(surface) = site.surface else { return true };
+                let [here, there] = [id, other].map(|polygon| {
+                    surface.rough_height(polygons[polygon].floor.as_deref().unwrap_or(&[]), point)
+                });
+                (here - there).abs() <= site.body.climb.max(site.body.height / 4.0)
+            };
+            if let Some(edges) = recut(&polygons[id].edges, bounds, &facing, is_level_with) {
                 polygons[id].edges = edges;
                 changed.push(id);
             }
@@ -75,7 +88,12 @@ fn facing_edges(root: &Tile, tile: Bounds, polygons: &Polygons) -> Vec<Facing> {
 }
 
 /// The polygon's edges with those on the tile's border cut and linked anew, if it has any there.
-fn recut(edges: &[Edge], tile: Bounds, facing: &[Facing]) -> Option<Vec<Edge>> {
+fn recut(
+    edges: &[Edge],
+    tile: Bounds,
+    facing: &[Facing],
+    is_level_with: impl Fn(PolygonId, DVec2) -> bool,
+) -> Option<Vec<Edge>> {
     uncut(edges).find(|(edge, to)| lies_on_border(edge.from, *to, tile))?;
     let mut cut = Vec::with_capacity(edges.len());
     for (&edge, to) in uncut(edges) {
@@ -90,18 +108,23 @@ fn recut(edges: &[Edge], tile: Bounds, facing: &[Facing]) -> Option<Vec<Edge>> {
             .iter()
             .filter(|other| is_in_line(other.from) && is_in_line(other.to))
             .map(|other| (along(other.to), along(other.from), other.polygon))
-            .filter(|(start, end, _)| start < end)
+            .filter(|&(start, end, other)| {
+                start < end && is_level_with(other, edge.from + way * start.midpoint(end))
+            })
             .collect();
         shared.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut start_at = |at: f64, link| {
-            cut.push(Edge { from: edge.from + way * at, link, is_cut: at > 0.0 });
+        let mut start_at = |at: f64, twin| {
+            cut.push(Edge { from: edge.from + way * at, twin, is_cut: at > 0.0 });
         };
         let mut done = 0.0;
         for (start, end, polygon) in shared {
+            if start < done {
+                continue;
+            }
             if start > done {
                 start_at(done, None);
             }
-            start_at(start, Some(Link::new(polygon, 0)));
+            start_at(start, Some(EdgeId::new(polygon, 0)));
             done = end;
         }
         if done < length {
@@ -114,12 +137,12 @@ fn recut(edges: &[Edge], tile: Bounds, facing: &[Facing]) -> Option<Vec<Edge>> {
 /// Tells each of the polygon's edges, and its twin, the other's index.
 fn pair_edges(id: PolygonId, polygons: &mut Polygons) {
     for index in 0..polygons[id].edges.len() {
-        let Some(link) = polygons[id].edges[index].link else { continue };
+        let Some(twin) = polygons[id].edges[index].twin else { continue };
         let end = polygons[id].end_of(index);
-        let twin = polygons[link.polygon].edges.iter().position(|edge| edge.from == end);
-        polygons[id].edges[index].link = twin.map(|twin| Link::new(link.polygon, twin));
-        if let Some(twin) = twin {
-            polygons[link.polygon].edges[twin].link = Some(Link::new(id, index));
+        let facing = polygons[twin.polygon].edges.iter().position(|edge| edge.from == end);
+        polygons[id].edges[index].twin = facing.map(|facing| EdgeId::new(twin.polygon, facing));
+        if let Some(facing) = facing {
+            polygons[twin.polygon].edges[facing].twin = Some(EdgeId::new(id, index));
         }
     }
 }

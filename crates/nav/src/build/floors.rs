@@ -1,0 +1,61 @@
+//! The floors of a level within one tile: the parts of its surface that hang together there.
+//!
+//! A floor is carved as if it were flat, so it must not lie over itself. A tile is split until none does.
+
+use std::sync::Arc;
+
+use muster_geom::{Bounds, DVec2, plane};
+
+use crate::level::Surface;
+
+/// Rings that come this near to each other touch, in metres.
+const TOUCHING: f64 = 0.002;
+
+/// The indices of patches of a surface, in order.
+pub(crate) type Floor = Arc<[u32]>;
+
+pub(super) fn within(tile: Bounds, surface: &Surface) -> Vec<Floor> {
+    let mut unclaimed = surface.patches_near(tile);
+    unclaimed.retain(|&patch| touch(&surface.patch(patch).ring, &tile.corners()));
+    let mut floors = Vec::new();
+    while let Some(seed) = unclaimed.pop() {
+        let (mut floor, mut done) = (vec![seed], 0);
+        while let Some(patch) = floor.get(done).map(|&patch| surface.patch(patch)) {
+            done += 1;
+            for ((a, b), beyond) in plane::edges(&patch.ring).zip(&patch.beyond) {
+                let index = beyond
+                    .filter(|_| tile.meets(a, b))
+                    .and_then(|other| unclaimed.binary_search(&other).ok());
+                floor.extend(index.map(|index| unclaimed.remove(index)));
+            }
+        }
+        floor.sort_unstable();
+        floors.push(floor.into());
+    }
+    floors
+}
+
+pub(super) fn lies_over_itself(floor: &[u32], surface: &Surface, step: f64) -> bool {
+    let patches: Vec<_> = floor.iter().map(|&patch| surface.patch(patch)).collect();
+    patches.iter().enumerate().any(|(index, upper)| {
+        patches[..index].iter().any(|lower| {
+            let heights = upper.ring.iter().zip(&upper.heights);
+            let mut pairs =
+                heights.flat_map(|a| lower.ring.iter().zip(&lower.heights).map(move |b| (a, b)));
+            touch(&upper.ring, &lower.ring)
+                && !pairs.any(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= step)
+        })
+    })
+}
+
+/// Whether two convex, anticlockwise rings share a point, or nearly.
+fn touch(first: &[DVec2], second: &[DVec2]) -> bool {
+    let shuts_out = |ring, other: &[DVec2]| {
+        plane::edges(ring).any(|(a, b)| {
+            other.iter().all(|&corner| {
+                (b - a).perp_dot(corner - a) < -TOUCHING * (b - a).abs().element_sum()
+            })
+        })
+    };
+    !shuts_out(first, second) && !shuts_out(second, first)
+}

@@ -1,0 +1,51 @@
+use muster_geom::{Area, Invalid, check};
+use serde::{Deserialize, Serialize};
+
+/// An area that ways avoid, prefer, or may not enter. Where zones overlap, the newest sets the cost.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Zone {
+    pub(crate) area: Area,
+    pub(crate) cost: Option<f64>,
+    pub(crate) closed_to: Vec<u32>,
+}
+
+impl Zone {
+    /// A zone that changes nothing yet. In a level it lies on all storeys, unless the area's centre
+    /// or first corner has a z.
+    pub fn new(area: Area) -> Self {
+        Self { area, cost: None, closed_to: Vec::new() }
+    }
+
+    /// Each metre in it counts as this many: more than 1 for mud, and less for a road.
+    #[must_use]
+    pub fn cost(self, cost: f64) -> Self {
+        Self { cost: Some(cost), ..self }
+    }
+
+    /// Makes it an obstacle for a [party](crate::Body::of_party), or for a world's group.
+    #[must_use]
+    pub fn closed_to(mut self, party: impl Into<u32>) -> Self {
+        self.closed_to.push(party.into());
+        self
+    }
+
+    /// Where it lies.
+    pub fn area(&self) -> &Area {
+        &self.area
+    }
+
+    #[doc(hidden)]
+    pub fn factor(&self) -> f64 {
+        self.cost.unwrap_or(1.0)
+    }
+
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Invalid> {
+        self.area.check()?;
+        check::number("cost", self.factor(), 0.01..=1000.0, "")
+    }
+}
+
+/// Names a zone of one terrain. No id is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ZoneId(pub(crate) u64);

@@ -1,0 +1,130 @@
+//! 3D levels: OBJ, binary glTF, and what `muster bake` writes.
+
+mod glb;
+mod obj;
+
+use std::str::FromStr;
+
+use muster::{Doubt, Invalid, Level};
+use muster_geom::{DVec3, check};
+use serde::Deserialize;
+
+use crate::fault::suggest;
+
+/// The axis that is up in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Up {
+    /// As in glTF, and in most OBJ files.
+    #[default]
+    Y,
+    /// As in Muster.
+    Z,
+}
+
+/// How a level's file is to be read.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct LevelOptions {
+    /// If it is not given, a level that seems to lie on its side is refused.
+    pub up: Option<Up>,
+    /// Metres for each of the file's units. If it is not given, a level that seems to be in
+    /// centimetres is refused.
+    pub scale: Option<f64>,
+    /// The names of nodes, objects or groups that are no part of the level.
+    #[serde(default)]
+    pub leave_out: Vec<String>,
+}
+
+impl FromStr for Up {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "y" | "Y" => Ok(Self::Y),
+            "z" | "Z" => Ok(Self::Z),
+            _ => Err("write y or z"),
+        }
+    }
+}
+
+impl LevelOptions {
+    pub(crate) fn inward(&self, point: DVec3) -> DVec3 {
+        let turned =
+            if self.up == Some(Up::Z) { point } else { DVec3::new(point.x, -point.z, point.y) };
+        turned * self.scale.unwrap_or(1.0)
+    }
+
+    pub(crate) fn outward(&self, point: DVec3) -> DVec3 {
+        let turned =
+            if self.up == Some(Up::Z) { point } else { DVec3::new(point.x, point.z, -point.y) };
+        turned / self.scale.unwrap_or(1.0)
+    }
+}
+
+/// What a file holds, in its own coordinates.
+#[derive(Default)]
+struct Contents {
+    triangles: Vec<[DVec3; 3]>,
+    /// Of all its parts, those that were left out too.
+    names: Vec<String>,
+}
+
+pub(crate) const EXTENSIONS: [&str; 3] = ["obj", "glb", "navmesh"];
+
+pub(crate) fn extension_of(name: &str) -> String {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
+}
+
+/// The level, and the warnings about it.
+pub(crate) fn read(
+    bytes: &[u8],
+    name: &str,
+    options: &LevelOptions,
+) -> Result<(Level, Vec<Invalid>), Invalid> {
+    options.scale.map_or(Ok(()), |scale| check::number("scale", scale, 1e-6..=1e6, ""))?;
+    let contents = match extension_of(name).as_str() {
+        "obj" => obj::read(bytes, &options.leave_out),
+        "glb" => glb::read(bytes, &options.leave_out),
+        "navmesh" if options.leave_out.is_empty() && options.scale.is_none() => {
+            return Ok((Level::from_bytes(bytes)?, Vec::new()));
+        }
+        "navmesh" => {
+            return Err(Invalid::new(
+                "level",
+                "a baked level cannot be scaled, nor lose a node",
+                "do that when you bake it",
+            ));
+        }
+        _ => {
+            return Err(Invalid::new(
+                "level",
+                "this is no kind of level that Muster reads",
+                "export it as .obj or .glb",
+            ));
+        }
+    };
+    let Contents { triangles, names } = contents.map_err(|cause| {
+        Invalid::new("level", format!("`{name}` cannot be read: {cause}"), "export it again")
+    })?;
+    if let Some(missing) = options.leave_out.iter().find(|wanted| !names.contains(wanted)) {
+        let known: Vec<&str> = names.iter().map(String::as_str).collect();
+        return Err(Invalid::new(
+            "leave_out",
+            format!("the level has no part named `{missing}`"),
+            suggest(missing, &known),
+        ));
+    }
+    let level = Level::new(
+        triangles.iter().map(|triangle| triangle.map(|corner| options.inward(corner).into())),
+    )?;
+    let mut warnings = Vec::new();
+    for &doubt in level.doubts() {
+        match doubt {
+            Doubt::Centimetres if options.scale.is_some() => {}
+            Doubt::Centimetres => return Err(doubt.explained()),
+            Doubt::WrongAxis if options.up.is_none() => return Err(doubt.explained()),
+            _ => warnings.push(doubt.explained()),
+        }
+    }
+    Ok((level, warnings))
+}
