@@ -18,7 +18,9 @@ fn main() -> Outcome<()> {
         match PARTS.iter().find(|&&part| part == argument) {
             Some(&part) => parts.push(part),
             None if argument == "--data" => data = arguments.next().map(PathBuf::from),
-            None => return Err(format!("`{argument}` is none of --data, {}", PARTS.join(", ")).into()),
+            None => {
+                return Err(format!("`{argument}` is none of --data, {}", PARTS.join(", ")).into());
+            }
         }
     }
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;

@@ -21,5 +21,8 @@ pub fn run(driver: &Path, work: &Workload) -> Outcome<Take> {
         writeln!(input, "{} {} {} {}", start.x, start.y, wish.x, wish.y)?;
     }
     let (seconds, ends) = crate::peer::ask(driver, &input)?;
-    Ok(Take { seconds, ends: ends.chunks_exact(2).map(|end| DVec2::from_slice(end).as_vec2()).collect() })
+    Ok(Take {
+        seconds,
+        ends: ends.chunks_exact(2).map(|end| DVec2::from_slice(end).as_vec2()).collect(),
+    })
 }

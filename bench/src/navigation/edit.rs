@@ -12,22 +12,37 @@ const FIELD: Bounds = Bounds { min: DVec2::splat(-128.0), max: DVec2::splat(128.
 
 pub fn print() -> Outcome<()> {
     let mut random = Random::keyed(&[1]);
-    let mut random_box = || Area::rectangle(random.inside(FIELD), [random.between(1.0, 4.0), random.between(1.0, 4.0)], random.between(0.0, 90.0));
-    let (boxes, added): (Vec<Area>, Vec<Area>) = ((0..BOXES).map(|_| random_box()).collect(), (0..EDITS).map(|_| random_box()).collect());
-    let outline = |ring: &[DVec2]| ring.iter().map(|corner| corner.as_vec2().to_array().into()).collect::<Vec<_>>();
-    println!("| radius | polyanya's rebuild, ms | Muster's edit, ms | times as fast |\n|--:|--:|--:|--:|");
+    let mut random_box = || {
+        Area::rectangle(
+            random.inside(FIELD),
+            [random.between(1.0, 4.0), random.between(1.0, 4.0)],
+            random.between(0.0, 90.0),
+        )
+    };
+    let (boxes, added): (Vec<Area>, Vec<Area>) =
+        ((0..BOXES).map(|_| random_box()).collect(), (0..EDITS).map(|_| random_box()).collect());
+    let outline = |ring: &[DVec2]| {
+        ring.iter().map(|corner| corner.as_vec2().to_array().into()).collect::<Vec<_>>()
+    };
+    println!(
+        "| radius | polyanya's rebuild, ms | Muster's edit, ms | times as fast |\n|--:|--:|--:|--:|"
+    );
     for radius in [0.0, 0.3] {
-        let (mut terrain, body) = (Terrain::new(Ground::size(FIELD.size().x, FIELD.size().y))?, Body::new(radius, 1.8)?);
+        let (mut terrain, body) =
+            (Terrain::new(Ground::size(FIELD.size().x, FIELD.size().y))?, Body::new(radius, 1.8)?);
         boxes.iter().try_for_each(|area| terrain.add_obstacle(area.clone()).map(drop))?;
         let (mut theirs, mut ours) = (0.0, 0.0);
         for area in &added {
             let mut triangulation = Triangulation::from_outer_edges(&outline(&FIELD.corners()));
             triangulation.set_agent_radius(radius as f32);
-            triangulation.add_obstacles(boxes.iter().chain([area]).map(|area| outline(&area.ring())));
+            triangulation
+                .add_obstacles(boxes.iter().chain([area]).map(|area| outline(&area.ring())));
             theirs += timed(|| triangulation.as_navmesh()).1;
 
             terrain.mesh(body)?;
-            let (id, seconds) = timed(|| terrain.add_obstacle(area.clone()).and_then(|id| terrain.mesh(body).map(|_| id)));
+            let (id, seconds) = timed(|| {
+                terrain.add_obstacle(area.clone()).and_then(|id| terrain.mesh(body).map(|_| id))
+            });
             ours += seconds;
             terrain.remove_obstacle(id?);
         }

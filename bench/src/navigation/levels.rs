@@ -11,7 +11,9 @@ const ROUNDS: usize = 7;
 const PAIRS: usize = 1000;
 
 pub fn print(recast: &Path, data: &Path) -> Outcome<()> {
-    println!("| level | Recast, ms | Muster, ms | times Recast's time | agree on whether there is a way, % | mean length over Detour's |");
+    println!(
+        "| level | Recast, ms | Muster, ms | times Recast's time | agree on whether there is a way, % | mean length over Detour's |"
+    );
     println!("|---|--:|--:|--:|--:|--:|");
     let body = Body::new(0.6, 2.0)?.climbing(0.9, 45.0)?;
     for name in ["dungeon", "nav_test", "undulating"] {
@@ -26,20 +28,38 @@ pub fn print(recast: &Path, data: &Path) -> Outcome<()> {
             (seconds, pairs) = peer::ask(recast, &input)?;
             theirs = theirs.min(seconds);
             for _ in 0..2 {
-                let (baked, seconds) = timed(|| Terrain::new(Ground::level(Level::new(triangles.iter().copied())?))?.mesh(body).map(drop));
+                let (baked, seconds) = timed(|| {
+                    Terrain::new(Ground::level(Level::new(triangles.iter().copied())?))?
+                        .mesh(body)
+                        .map(drop)
+                });
                 ours = baked.map(|()| ours.min(seconds))?;
             }
         }
-        let ends: Vec<_> = pairs.chunks(7).map(|pair| ([&pair[..3], &pair[3..6]].map(|end| survey.point(end)), pair[6])).collect();
+        let ends: Vec<_> = pairs
+            .chunks(7)
+            .map(|pair| ([&pair[..3], &pair[3..6]].map(|end| survey.point(end)), pair[6]))
+            .collect();
         let mesh = survey.terrain.mesh(body)?;
         let (mut agreed, mut ratios) = (0, Vec::new());
         for ([from, to], length) in ends {
-            let route = mesh.nearest(from).zip(mesh.nearest(to)).and_then(|(from, to)| mesh.route(from, to, Method::Shortest));
+            let route = mesh
+                .nearest(from)
+                .zip(mesh.nearest(to))
+                .and_then(|(from, to)| mesh.route(from, to, Method::Shortest));
             agreed += usize::from(route.is_some() == (length >= 0.0));
             ratios.extend(route.filter(|_| length > 0.0).map(|route| route.length() / length));
         }
-        let (share, ratio) = (100.0 * agreed as f64 / PAIRS as f64, ratios.iter().sum::<f64>() / ratios.len() as f64);
-        println!("| {name} | {:.1} | {:.1} | {:.2} | {share:.1} | {ratio:.3} |", 1e3 * theirs, 1e3 * ours, ours / theirs);
+        let (share, ratio) = (
+            100.0 * agreed as f64 / PAIRS as f64,
+            ratios.iter().sum::<f64>() / ratios.len() as f64,
+        );
+        println!(
+            "| {name} | {:.1} | {:.1} | {:.2} | {share:.1} | {ratio:.3} |",
+            1e3 * theirs,
+            1e3 * ours,
+            ours / theirs
+        );
     }
     Ok(())
 }

@@ -128,3 +128,70 @@ fn a_fault_in_the_input_has_status_2_and_leaves_the_files_alone() {
     );
     assert!(desk.muster("check scene.toml").status.success());
 }
+
+fn lines(output: &Output) -> Vec<String> {
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect()
+}
+
+#[test]
+fn path_speaks_in_columns_and_rows() {
+    let map = "type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@.\n...@.\n";
+    let queries = "version 1\n0\tmy a.map\t5\t3\t0\t0\t2\t0\t6\n0\ta.map\t5\t3\t0\t0\t4\t0\t0\n\n";
+    let desk = Desk::with(&[
+        ("a.map", map),
+        ("a.scen", queries),
+        ("a.csv", "goal_x,goal_y,start_x,start_y\n2,0,0,0"),
+    ]);
+    for (method, length) in
+        [("bfs", "6.00000"), ("astar", "6.00000"), ("shortest", "5.23607"), ("funnel", "5.23607")]
+    {
+        let ask = |what: &str| {
+            lines(&desk.muster(&format!("path a.map --radius 0 --method {method} {what}")))
+        };
+        assert_eq!(
+            (ask("--queries a.scen"), ask("--queries a.csv")),
+            (vec![length.into(), "none".into()], vec![length.into()])
+        );
+        let route = ask(&format!("--from 0,0 --to 2,0 -o {method}.png"));
+        assert!(
+            route[..2] == [length, "0,0"]
+                && route.contains(&"1,2".into())
+                && route.last().unwrap() == "2,0"
+        );
+    }
+    assert!(
+        tiny_skia::Pixmap::decode_png(&desk.read("bfs.png")).is_ok()
+            && desk.read("bfs.png") != desk.read("funnel.png")
+    );
+}
+
+#[test]
+fn a_baked_level_gives_the_ways_of_its_source() {
+    let desk = Desk::with(&[
+        ("keep.obj", include_str!("../../../scenes/levels/keep.obj")),
+        ("scene.toml", SCENE),
+    ]);
+    lines(&desk.muster("bake keep.obj --up z -o keep.navmesh -o mesh.obj -o mesh.png"));
+    let way = |input: &str| {
+        lines(&desk.muster(&format!("path {input} --up z --from -20,12,0 --to -20,12,3.6")))
+    };
+    assert_eq!(way("keep.navmesh"), way("keep.obj"));
+    assert!(
+        (67.0..68.5).contains(&way("keep.obj")[0].parse::<f64>().unwrap()),
+        "{:?}",
+        way("keep.obj")
+    );
+    let mesh = String::from_utf8(desk.read("mesh.obj")).unwrap();
+    assert!(
+        mesh.lines().any(|line| line.starts_with("v ") && line.ends_with(" 3.6000"))
+            && mesh.contains("\nf ")
+    );
+    for arguments in [
+        "bake keep.obj --up z -o keep.obj",
+        "bake scene.toml -o a.navmesh",
+        "path scene.toml --from 0,0 --to 1,1 --method bfs",
+    ] {
+        assert_eq!(desk.muster(arguments).status.code(), Some(2), "{arguments}");
+    }
+}

@@ -57,11 +57,15 @@ fn head_of_queue(steering: &Steering<'_>, row: usize) -> usize {
     std::iter::successors(Some(row), before).last().unwrap_or(row)
 }
 
-/// The shortest line from wall to wall across the way just ahead of an agent.
+/// The shortest line from wall to wall across the way just ahead of an agent, or one across
+/// the foot of the link that it waits for.
 fn neck_ahead_of(steering: &Steering<'_>, row: usize) -> Option<[DVec2; 2]> {
     let (traits, ahead) = (&steering.agents.traits[row], steering.bearings[row].ahead);
     let (mesh, place) =
         (steering.terrain.current(traits.mesh), steering.agents.footing[row].place?);
+    if let Some((_, [entry, _])) = steering.agents.way[row].next_link() {
+        return Some([1.0, -1.0].map(|side| entry.xy() + DVec2::X * side * traits.radius));
+    }
     let chord = |(steps, slant): (u32, i32)| {
         let middle = mesh.look(place, place.point + ahead * traits.radius * f64::from(steps)).end;
         let across = plane::direction(0.4 * f64::from(slant)).rotate(ahead.perp()) * traits.radius;

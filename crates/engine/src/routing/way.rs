@@ -21,7 +21,8 @@ impl Turn {
     }
 
     /// The point `berth` from the corner, or nearer if another wall would be nearer to that.
-    fn wide(&self, mut berth: f64, mesh: &Mesh) -> DVec2 {
+    fn wide(&self, berth: f64, mesh: &Mesh) -> DVec2 {
+        let mut berth = berth.min(self.corner.room);
         let (tight, outward) = (self.tight().xy(), self.corner.outward);
         if let Some(place) = mesh.locate(self.tight()) {
             mesh.walls_near(place, 2.0 * berth, |ends, nearest| {
@@ -206,7 +207,8 @@ impl Way {
     fn is_short_cut(&self, mesh: &Mesh, place: Place, next: Point, after: Point) -> bool {
         let is_cheap = || {
             let here = mesh.point_of(place);
-            let is_at_turn = place.point.distance(next.xy()) < self.berth;
+            let is_at_turn =
+                place.point.distance(self.wide.unwrap_or(next.xy())) < 3.0 * mesh.body().radius();
             is_at_turn
                 || mesh.cost(here, after) <= mesh.cost(here, next) + mesh.cost(next, after) + SAVING
         };

@@ -4,6 +4,7 @@
 
 mod avoidance;
 mod determinism;
+mod edits;
 mod orders;
 mod population;
 

@@ -26,42 +26,65 @@ pub(super) fn within_tile(
     ids
 }
 
-/// Links the rebuilt tiles, and mends the links of the tiles next to them.
-pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], site: &mut Site<'_>) {
-    let polygons = &mut *site.polygons;
-    let mut tiles = Vec::new();
-    for &area in rebuilt {
-        root.leaves(area, &mut |bounds, ids| {
-            tiles.extend(ids.first().map(|&id| (id, bounds, ids)))
-        });
-    }
-    tiles.sort_by_key(|tile| tile.0);
-    tiles.dedup_by_key(|tile| tile.0);
-    let mut changed = Vec::new();
-    for (_, bounds, ids) in tiles {
-        let facing = facing_edges(root, bounds, polygons);
-        for &id in ids {
-            let is_level_with = |other: PolygonId, point: DVec2| {
-                let Some(surface) = site.surface else { return true };
-                let [here, there] = [id, other].map(|polygon| {
-                    surface.rough_height(polygons[polygon].floor.as_deref().unwrap_or(&[]), point)
-                });
-                (here - there).abs() <= site.body.climb.max(site.body.height / 4.0)
-            };
-            if let Some(edges) = recut(&polygons[id].edges, bounds, &facing, is_level_with) {
-                polygons[id].edges = edges;
-                changed.push(id);
-            }
-        }
-    }
-    changed.into_iter().for_each(|id| pair_edges(id, polygons));
+/// The polygons of one tile, and those of their edges that lie on its border.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Leaf {
+    pub polygons: Vec<PolygonId>,
+    rim: Vec<Facing>,
 }
 
-/// An edge of another tile's polygon, as it was carved.
+/// An edge on a tile's border, as it was carved.
+#[derive(Clone, Copy, Debug)]
 struct Facing {
     polygon: PolygonId,
     from: DVec2,
     to: DVec2,
+}
+
+impl Leaf {
+    pub(super) fn new(tile: Bounds, ids: Vec<PolygonId>, polygons: &Polygons) -> Self {
+        let sides = ids.iter().flat_map(|&polygon| {
+            polygons[polygon].sides().map(move |(edge, to)| Facing { polygon, from: edge.from, to })
+        });
+        Self {
+            rim: sides.filter(|side| lies_on_border(side.from, side.to, tile)).collect(),
+            polygons: ids,
+        }
+    }
+}
+
+/// Links the rebuilt tiles, and mends the links of the polygons next to them.
+pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], site: &mut Site<'_>) {
+    let (mut changed, mut facing, polygons) = (Vec::new(), Vec::new(), &mut *site.polygons);
+    for &area in rebuilt {
+        root.leaves(area, &mut |tile, leaf| {
+            let near =
+                leaf.rim.iter().filter(|side| Bounds::of([side.from, side.to]).touches(area));
+            changed.extend(near.map(|side| (side.polygon, tile)));
+        });
+    }
+    changed.sort_unstable_by_key(|&(id, _)| id);
+    changed.dedup();
+    for &(id, tile) in &changed {
+        let reach = Bounds::of(polygons[id].edges.iter().map(|edge| edge.from));
+        facing.clear();
+        root.leaves(reach, &mut |other, leaf| {
+            facing.extend(
+                leaf.rim.iter().filter(|side| {
+                    other != tile && Bounds::of([side.from, side.to]).touches(reach)
+                }),
+            );
+        });
+        let is_level_with = |other: PolygonId, point: DVec2| {
+            let Some(surface) = site.surface else { return true };
+            let [here, there] = [id, other].map(|polygon| {
+                surface.rough_height(polygons[polygon].floor.as_deref().unwrap_or(&[]), point)
+            });
+            (here - there).abs() <= site.body.climb.max(site.body.height / 4.0)
+        };
+        polygons[id].edges = recut(&polygons[id].edges, tile, &facing, is_level_with);
+    }
+    changed.into_iter().for_each(|(id, _)| pair_edges(id, polygons));
 }
 
 fn lies_on_border(from: DVec2, to: DVec2, tile: Bounds) -> bool {
@@ -75,26 +98,13 @@ fn uncut(edges: &[Edge]) -> impl Iterator<Item = (&Edge, DVec2)> {
     whole.clone().zip(whole.cycle().skip(1).map(|next| next.from))
 }
 
-fn facing_edges(root: &Tile, tile: Bounds, polygons: &Polygons) -> Vec<Facing> {
-    let mut facing = Vec::new();
-    root.leaves(tile, &mut |other, ids| {
-        for &polygon in ids.iter().filter(|_| other != tile) {
-            let edges = uncut(&polygons[polygon].edges).map(|(edge, to)| (edge.from, to));
-            let on_border = edges.filter(|&(from, to)| lies_on_border(from, to, tile));
-            facing.extend(on_border.map(|(from, to)| Facing { polygon, from, to }));
-        }
-    });
-    facing
-}
-
-/// The polygon's edges with those on the tile's border cut and linked anew, if it has any there.
+/// The polygon's edges with those on the tile's border cut and linked anew.
 fn recut(
     edges: &[Edge],
     tile: Bounds,
     facing: &[Facing],
     is_level_with: impl Fn(PolygonId, DVec2) -> bool,
-) -> Option<Vec<Edge>> {
-    uncut(edges).find(|(edge, to)| lies_on_border(edge.from, *to, tile))?;
+) -> Vec<Edge> {
     let mut cut = Vec::with_capacity(edges.len());
     for (&edge, to) in uncut(edges) {
         if !lies_on_border(edge.from, to, tile) {
@@ -131,7 +141,7 @@ fn recut(
             start_at(done, None);
         }
     }
-    Some(cut)
+    cut
 }
 
 /// Tells each of the polygon's edges, and its twin, the other's index.

@@ -8,16 +8,17 @@ use std::sync::Arc;
 use muster_geom::{Bounds, DVec2};
 
 use super::erode::Piece;
+use super::stitch::Leaf;
 use super::{Floor, carve, floors, merge, stitch};
 use crate::level::Surface;
-use crate::mesh::{PolygonId, Polygons};
+use crate::mesh::{Polygons, regions};
 use crate::{Body, solid};
 
 /// Half the width of the endless plane, in metres: beyond any coordinate that is accepted.
 const REACH: f64 = 131_072.0;
 /// A tile with any corner in it is at most this wide, or polygons would be long slivers.
 const WIDEST_WITH_DETAIL: f64 = 64.0;
-const MOST_CORNERS: usize = 256;
+const MOST_CORNERS: usize = 128;
 const MOST_PATCHES: usize = 96;
 
 #[derive(Clone, Debug)]
@@ -30,7 +31,7 @@ pub(crate) struct Tile {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Content {
-    Polygons(Vec<PolygonId>),
+    Leaf(Leaf),
     Quarters(Box<[Tile; 4]>),
 }
 
@@ -49,7 +50,7 @@ impl Tile {
 
     fn new(bounds: Bounds, nearby: &[Arc<Piece>]) -> Self {
         let pieces = nearby.iter().filter(|piece| piece.bounds.touches(bounds)).cloned().collect();
-        Self { bounds, content: Content::Polygons(Vec::new()), pieces, stale: true }
+        Self { bounds, content: Content::Leaf(Leaf::default()), pieces, stale: true }
     }
 
     pub fn add(&mut self, piece: &Arc<Piece>) {
@@ -69,19 +70,23 @@ impl Tile {
         }
     }
 
-    /// Rebuilds and links the tiles that edits have touched. Tells whether there were any.
-    pub fn rebuild(&mut self, site: &mut Site<'_>) -> bool {
+    /// Rebuilds and links the tiles that edits have touched.
+    pub fn rebuild(&mut self, site: &mut Site<'_>) {
         let mut rebuilt = Vec::new();
         self.carve_stale(site, &mut rebuilt);
         stitch::across_tiles(self, &rebuilt, site);
-        !rebuilt.is_empty()
+        let mut fresh = Vec::new();
+        for area in rebuilt {
+            self.leaves(Bounds::of([area.centre()]), &mut |_, leaf| fresh.extend(&leaf.polygons));
+        }
+        regions::number(site.polygons, &fresh);
     }
 
     /// Visits the leaves that share a point with `area`.
-    pub fn leaves<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(Bounds, &'a [PolygonId])) {
+    pub fn leaves<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(Bounds, &'a Leaf)) {
         if self.bounds.touches(area) {
             match &self.content {
-                Content::Polygons(ids) => visit(self.bounds, ids),
+                Content::Leaf(leaf) => visit(self.bounds, leaf),
                 Content::Quarters(quarters) => quarters.iter().for_each(|q| q.leaves(area, visit)),
             }
         }
@@ -90,7 +95,7 @@ impl Tile {
     fn quarters_mut(&mut self) -> &mut [Tile] {
         match &mut self.content {
             Content::Quarters(quarters) => &mut quarters[..],
-            Content::Polygons(_) => &mut [],
+            Content::Leaf(_) => &mut [],
         }
     }
 
@@ -107,7 +112,7 @@ impl Tile {
                 .surface
                 .is_some_and(|surface| self.is_tangled(surface, floors.as_deref(), site.body));
         if !split || self.quarters_mut().is_empty() {
-            self.leaves(self.bounds, &mut |_, ids| site.polygons.remove(ids));
+            self.leaves(self.bounds, &mut |_, leaf| site.polygons.remove(&leaf.polygons));
             self.content = if split {
                 self.quartered()
             } else {
@@ -155,14 +160,17 @@ impl Tile {
             let triangles = carve::triangles(self.bounds, rings, &pieces);
             stitch::within_tile(&merge::convex_polygons(&triangles), floor, site.polygons)
         };
-        let Some(surface) = surface else {
-            return Content::Polygons(carve(edge.as_ref().map(std::slice::from_ref), None));
+        let ids = match surface {
+            None => carve(edge.as_ref().map(std::slice::from_ref), None),
+            Some(surface) => floors
+                .into_iter()
+                .flat_map(|floor| {
+                    let rings: Vec<&[DVec2]> =
+                        floor.iter().map(|&patch| &surface.patch(patch).ring[..]).collect();
+                    carve(Some(&rings), Some(floor))
+                })
+                .collect(),
         };
-        let on_floor = |floor: Floor| {
-            let rings: Vec<&[DVec2]> =
-                floor.iter().map(|&patch| &surface.patch(patch).ring[..]).collect();
-            carve(Some(&rings), Some(floor))
-        };
-        Content::Polygons(floors.into_iter().flat_map(on_floor).collect())
+        Content::Leaf(Leaf::new(self.bounds, ids, site.polygons))
     }
 }

@@ -47,11 +47,13 @@ impl Costs {
         self.patches.retain(|patch| patch.id != id);
     }
 
-    /// The points of the zones' edges at which a way may bend.
-    pub fn posts(&self) -> impl Iterator<Item = Point> {
+    /// The points of the zones' edges at which a way may bend, each with the way to the cheaper
+    /// side, as long as half the zone's width.
+    pub fn posts(&self) -> impl Iterator<Item = (Point, DVec2)> {
         self.patches.iter().flat_map(|patch| {
             let perimeter: f64 = plane::edges(&patch.ring).map(|(a, b)| a.distance(b)).sum();
             let spacing = POST_SPACING.max(perimeter / MOST_POSTS);
+            let half_width = plane::signed_area(&patch.ring) / perimeter;
             let offset = if patch.cost < 1.0 { POST_OFFSET } else { -POST_OFFSET };
             let inward = move |(a, b): (DVec2, DVec2)| (b - a).normalize_or_zero().perp() * offset;
             let earlier =
@@ -60,7 +62,10 @@ impl Costs {
                 let count = (a.distance(b) / spacing).ceil();
                 (0..count as u32).map(move |k| {
                     let shift = inward((a, b)) + if k == 0 { inward(before) } else { DVec2::ZERO };
-                    Point::on(a.lerp(b, f64::from(k) / count) + shift, patch.z)
+                    (
+                        Point::on(a.lerp(b, f64::from(k) / count) + shift, patch.z),
+                        shift.normalize_or_zero() * half_width,
+                    )
                 })
             })
         })

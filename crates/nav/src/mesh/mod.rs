@@ -5,6 +5,7 @@ mod passages;
 mod places;
 mod polygons;
 mod queries;
+pub(crate) mod regions;
 
 use std::sync::Arc;
 
@@ -14,9 +15,9 @@ use self::costs::Costs;
 use self::passages::Passages;
 pub(crate) use self::passages::Post;
 pub use self::places::Place;
-pub use self::polygons::Region;
 pub(crate) use self::polygons::{Edge, EdgeId, PolygonId, Polygons};
 pub use self::queries::Hit;
+pub use self::regions::Region;
 use crate::build::tiles::{Site, Tile};
 use crate::level::Surface;
 use crate::search::Landmarks;
@@ -97,14 +98,12 @@ impl Mesh {
     pub(crate) fn rebuild(&mut self) {
         if std::mem::take(&mut self.is_edited) {
             let (edge, surface) = (self.edge.as_deref(), self.surface.as_deref());
-            if self.root.rebuild(&mut Site {
+            self.root.rebuild(&mut Site {
                 edge,
                 surface,
                 body: self.body,
                 polygons: &mut self.polygons,
-            }) {
-                self.polygons.number_regions();
-            }
+            });
             (self.passages, self.landmarks) = (self.passages.laid_on(self), None);
         }
     }

@@ -1,7 +1,7 @@
 //! Where a way can turn other than at a wall's corner: at the ends of links, and on the edges of
 //! zones.
 
-use muster_geom::Point;
+use muster_geom::{DVec2, Point};
 
 use super::{Mesh, Place, PolygonId, Region};
 use crate::build::snap;
@@ -14,6 +14,8 @@ const LINK_REACH: f64 = 1.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Post {
     pub place: Place,
+    /// How far, and which way, walkers may stray from it.
+    pub leeway: DVec2,
     /// The link that ends here: its id, its other end, and its cost.
     pub link: Option<(LinkId, Place, f64)>,
 }
@@ -43,7 +45,11 @@ impl Passages {
                 .into_iter()
                 .take(if link.is_one_way { 1 } else { 2 })
             {
-                laid.posts.push(Post { place: to, link: Some((*id, from, cost)) });
+                laid.posts.push(Post {
+                    place: to,
+                    leeway: DVec2::ZERO,
+                    link: Some((*id, from, cost)),
+                });
                 hops.push([from, to].map(|end| {
                     let count = laid.linked.len();
                     *laid.linked.entry(mesh.region_of(end)).or_insert(count)
@@ -51,11 +57,13 @@ impl Passages {
             }
         }
         laid.reach = closure(laid.linked.len(), &hops);
-        for point in mesh.costs.posts() {
+        for (point, leeway) in mesh.costs.posts() {
             mesh.places_at(snap(point.xy()), |place| {
-                laid.posts.extend(
-                    mesh.is_on_storey(place, point.z()).then_some(Post { place, link: None }),
-                );
+                laid.posts.extend(mesh.is_on_storey(place, point.z()).then_some(Post {
+                    place,
+                    leeway,
+                    link: None,
+                }));
             });
         }
         laid.posts.sort_by_key(|post| post.place.polygon);

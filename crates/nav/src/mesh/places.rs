@@ -88,8 +88,8 @@ impl Mesh {
 
     /// Visits each polygon that holds the point, on any storey.
     pub(crate) fn places_at(&self, point: DVec2, mut visit: impl FnMut(Place)) {
-        self.root.leaves(Bounds { min: point, max: point }, &mut |_, ids| {
-            let holding = ids.iter().filter(|&&id| self.polygons[id].contains(point));
+        self.root.leaves(Bounds { min: point, max: point }, &mut |_, leaf| {
+            let holding = leaf.polygons.iter().filter(|&&id| self.polygons[id].contains(point));
             holding
                 .take(if self.is_level() { usize::MAX } else { 1 })
                 .for_each(|&polygon| visit(Place { point, polygon }));
@@ -131,8 +131,8 @@ impl Mesh {
                 by_distance.sort_by(|a, b| a.0.total_cmp(&b.0));
                 by_distance.iter().for_each(|(_, q)| self.nearest_edge(q, point, is_wanted, best));
             }
-            Content::Polygons(ids) => {
-                for &polygon in ids.iter().filter(|&&polygon| is_wanted(polygon)) {
+            Content::Leaf(leaf) => {
+                for &polygon in leaf.polygons.iter().filter(|&&polygon| is_wanted(polygon)) {
                     for (edge, to) in self.polygons[polygon].sides() {
                         let place = Place {
                             point: plane::nearest_on_segment(point.xy(), edge.from, to),

@@ -4,10 +4,17 @@ use std::ops::{Index, IndexMut};
 
 use muster_geom::{DVec2, plane};
 
+use super::Region;
 use crate::build::Floor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PolygonId(u32);
+
+impl PolygonId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// One edge of one polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,10 +41,6 @@ pub(crate) struct Edge {
     /// Whether `from` is only there because a polygon of the next tile has a corner at it.
     pub is_cut: bool,
 }
-
-/// A part of a mesh within which one can walk anywhere, without links. An edit of the terrain renumbers them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Region(u32);
 
 /// Convex and anticlockwise.
 #[derive(Clone, Debug, Default)]
@@ -87,6 +90,8 @@ impl Polygon {
 pub(crate) struct Polygons {
     all: Vec<Polygon>,
     vacant: Vec<PolygonId>,
+    /// How many regions there have been.
+    pub(super) regions: u64,
 }
 
 impl Polygons {
@@ -98,7 +103,7 @@ impl Polygons {
     }
 
     pub fn remove(&mut self, ids: &[PolygonId]) {
-        ids.iter().for_each(|&id| self[id].edges.clear());
+        ids.iter().for_each(|&id| self[id] = Polygon::default());
         self.vacant.extend(ids);
     }
 
@@ -108,23 +113,6 @@ impl Polygons {
 
     pub fn ids(&self) -> impl Iterator<Item = PolygonId> {
         (0..self.all.len() as u32).map(PolygonId).filter(|&id| self.get(id).is_some())
-    }
-
-    pub fn number_regions(&mut self) {
-        const UNSEEN: Region = Region(u32::MAX);
-        self.all.iter_mut().for_each(|polygon| polygon.region = UNSEEN);
-        let mut open = Vec::new();
-        for seed in 0..self.all.len() as u32 {
-            open.push(PolygonId(seed));
-            while let Some(id) = open.pop() {
-                if self[id].region == UNSEEN {
-                    self[id].region = Region(seed);
-                    open.extend(
-                        self[id].edges.iter().filter_map(|e| e.twin).map(|twin| twin.polygon),
-                    );
-                }
-            }
-        }
     }
 }
 

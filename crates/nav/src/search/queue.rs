@@ -4,30 +4,45 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// Gives out the cheapest item, and of equal ones the oldest.
+const ROUNDING: f64 = 1e-9;
+
+/// Gives out the cheapest item. Costs are never negative, so their bits sort as they do.
 #[derive(Clone, Debug)]
 pub(super) struct Queue<T> {
     order: BinaryHeap<Reverse<(u64, u32)>>,
     items: Vec<T>,
+    /// Those that cost no more than the last one given out need no sorting.
+    urgent: Vec<T>,
+    last_cost: f64,
 }
 
 impl<T: Copy> Queue<T> {
     pub fn new() -> Self {
-        Self { order: BinaryHeap::new(), items: Vec::new() }
+        Self { order: BinaryHeap::new(), items: Vec::new(), urgent: Vec::new(), last_cost: 0.0 }
     }
 
-    /// `cost` is never negative, so its bits sort as it does.
+    #[inline]
     pub fn push(&mut self, cost: f64, item: T) {
-        self.order.push(Reverse((cost.to_bits(), self.items.len() as u32)));
-        self.items.push(item);
+        if cost <= self.last_cost + ROUNDING {
+            self.urgent.push(item);
+        } else {
+            self.order.push(Reverse((cost.to_bits(), self.items.len() as u32)));
+            self.items.push(item);
+        }
     }
 
+    #[inline]
     pub fn least_cost(&self) -> Option<f64> {
-        self.order.peek().map(|Reverse((bits, _))| f64::from_bits(*bits))
+        let sorted = || self.order.peek().map(|Reverse((bits, _))| f64::from_bits(*bits));
+        self.urgent.last().map(|_| self.last_cost).or_else(sorted)
     }
 
+    #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        self.order.pop().map(|Reverse((_, index))| self.items[index as usize])
+        self.last_cost = self.least_cost()?;
+        self.urgent
+            .pop()
+            .or_else(|| self.order.pop().map(|Reverse((_, index))| self.items[index as usize]))
     }
 }
 

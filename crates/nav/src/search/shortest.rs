@@ -19,8 +19,10 @@ use crate::{LinkId, Mesh};
 pub struct Corner {
     /// Where it is.
     pub point: Point,
-    /// The unit vector that points away from its walls; zero if it has none.
+    /// The unit vector that points away from its walls, or to the cheaper side of a zone's edge.
     pub outward: DVec2,
+    /// How far that way it makes sense to pass it.
+    pub room: f64,
     /// The link that leads from it to the next corner.
     pub link: Option<LinkId>,
 }
@@ -30,9 +32,8 @@ pub struct Corner {
 struct Root {
     corner: Corner,
     polygon: PolygonId,
-    /// Of the way from it to the goal, and at least of one from the aim by way of it.
+    /// Of the way from it to the goal.
     cost: f64,
-    estimate: f64,
     /// The root to go to next; the goal has none.
     next: Option<u32>,
 }
@@ -113,12 +114,19 @@ impl SharedSearch {
         self.views.iter().filter(|(_, earlier)| earlier.is_none()).map(|(view, _)| view.polygon)
     }
 
-    /// The cost from each corner, by the wall that starts at it.
-    pub(super) fn finish(mut self, mesh: &Mesh) -> Table<EdgeId, f64> {
+    /// The cost from each of these places, and from each corner by the wall that starts at it.
+    pub(super) fn finish(
+        mut self,
+        mesh: &Mesh,
+        places: &[Place],
+    ) -> (Vec<f64>, Table<EdgeId, f64>) {
         while self.open.least_cost().is_some() {
             self.work(mesh);
         }
-        self.from_corner
+        let cost = |&place| {
+            self.first_root(mesh, place, f64::INFINITY).map_or(f64::INFINITY, |(cost, _)| cost)
+        };
+        (places.iter().map(cost).collect(), self.from_corner)
     }
 
     fn begin(
@@ -143,7 +151,7 @@ impl SharedSearch {
             latest_view,
             touching,
         };
-        search.roots.push(Root::at(mesh, mesh.on_grid(goal), [0.0; 2], None));
+        search.roots.push(Root::at(mesh, mesh.on_grid(goal), 0.0, None));
         search.shine(mesh, Cone::ALL_ROUND);
         search
     }
@@ -199,7 +207,6 @@ impl SharedSearch {
     }
 
     fn work(&mut self, mesh: &Mesh) {
-        let estimate = self.open.least_cost().unwrap_or(0.0);
         match self.open.pop() {
             Some(Work::Spread(view)) => self.spread(mesh, view),
             Some(Work::Bend { wall, next, cost }) if self.from_corner.get(&wall) == Some(&cost) => {
@@ -209,8 +216,8 @@ impl SharedSearch {
                 else {
                     return;
                 };
-                let mut root = Root::at(mesh, jut.place(), [cost, estimate], Some(next));
-                root.corner.outward = jut.outward();
+                let mut root = Root::at(mesh, jut.place(), cost, Some(next));
+                (root.corner.outward, root.corner.room) = (jut.outward(), f64::INFINITY);
                 self.roots.push(root);
                 self.shine(mesh, shadow);
             }
@@ -218,18 +225,19 @@ impl SharedSearch {
                 if self.from_post.get(&number) == Some(&cost) =>
             {
                 let post = mesh.passages.posts_in(polygon).find(|&(other, _)| other == number);
-                post.into_iter()
-                    .for_each(|(_, post)| self.pass(mesh, post, next, [cost, estimate]));
+                post.into_iter().for_each(|(_, post)| self.pass(mesh, post, next, cost));
             }
             _ => {}
         }
     }
 
-    fn pass(&mut self, mesh: &Mesh, post: &Post, next: u32, [cost, estimate]: [f64; 2]) {
-        self.roots.push(Root::at(mesh, post.place, [cost, estimate], Some(next)));
+    fn pass(&mut self, mesh: &Mesh, post: &Post, next: u32, cost: f64) {
+        let mut root = Root::at(mesh, post.place, cost, Some(next));
+        (root.corner.outward, root.corner.room) =
+            (post.leeway.normalize_or_zero(), post.leeway.length());
+        self.roots.push(root);
         if let Some((id, entry, toll)) = post.link {
-            let mut root =
-                Root::at(mesh, entry, [cost + toll, estimate], Some(self.roots.len() as u32 - 1));
+            let mut root = Root::at(mesh, entry, cost + toll, Some(self.roots.len() as u32 - 1));
             root.corner.link = Some(id);
             self.roots.push(root);
         }
@@ -249,7 +257,7 @@ impl SharedSearch {
     fn spread(&mut self, mesh: &Mesh, view: View) {
         let earlier = self.latest_view.insert(view.polygon, self.views.len() as u32);
         self.views.push((view, earlier));
-        let Root { corner, cost, estimate, .. } = self.roots[view.root as usize];
+        let Root { corner, cost, .. } = self.roots[view.root as usize];
         let eye = corner.point.xy();
         sight::look_across(mesh, view.polygon, eye, view.cone, |met| match met {
             Met::Corner(edge) => self.reach_corner(mesh, edge, view.root),
@@ -257,10 +265,17 @@ impl SharedSearch {
                 let hit = |way: DVec2| {
                     eye + way * ((from - eye).perp_dot(to - eye) / way.perp_dot(to - from))
                 };
-                let crossing = best_crossing(eye, [hit(cone.right), hit(cone.left)], self.aim);
+                let window = [hit(cone.right), hit(cone.left)];
+                let crossing = best_crossing(eye, window, self.aim);
                 let rest = self.least_cost * (eye.distance(crossing) + crossing.distance(self.aim));
-                self.open
-                    .push(estimate.max(cost + rest), Work::Spread(View { cone, polygon, ..view }));
+                let by_landmarks = self
+                    .bearings
+                    .as_ref()
+                    .map_or(0.0, |bearings| bearings.through(eye, window, polygon));
+                self.open.push(
+                    cost + rest.max(by_landmarks),
+                    Work::Spread(View { cone, polygon, ..view }),
+                );
             }
         });
         for (number, post) in mesh.passages.posts_in(view.polygon) {
@@ -291,7 +306,7 @@ impl SharedSearch {
         *known = cost;
         if jut.shadow(jut.point - self.roots[next as usize].corner.point.xy()).is_some() {
             let by_landmarks =
-                self.bearings.as_ref().map_or(0.0, |bearings| bearings.least_distance(jut.wall));
+                self.bearings.as_ref().map_or(0.0, |bearings| bearings.of_corner(jut.wall));
             let rest = by_landmarks.max(self.least_cost * jut.point.distance(self.aim));
             self.open.push(cost + rest, Work::Bend { wall: jut.wall, next, cost });
         }
@@ -299,8 +314,9 @@ impl SharedSearch {
 }
 
 impl Root {
-    fn at(mesh: &Mesh, place: Place, [cost, estimate]: [f64; 2], next: Option<u32>) -> Self {
-        let corner = Corner { point: mesh.point_of(place), outward: DVec2::ZERO, link: None };
-        Self { corner, polygon: place.polygon, cost, estimate, next }
+    fn at(mesh: &Mesh, place: Place, cost: f64, next: Option<u32>) -> Self {
+        let corner =
+            Corner { point: mesh.point_of(place), outward: DVec2::ZERO, room: 0.0, link: None };
+        Self { corner, polygon: place.polygon, cost, next }
     }
 }

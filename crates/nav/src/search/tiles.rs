@@ -46,7 +46,9 @@ impl Estimate {
         let [across, up] = [0, 1].map(|axis| u64::from(from[axis].abs_diff(to[axis])));
         match self {
             Self::Octile => across.abs_diff(up) * STRAIGHT + across.min(up) * DIAGONAL,
-            Self::Euclidean => (((across * across + up * up) as f64).sqrt() * (STRAIGHT as f64 - 0.01)) as u64,
+            Self::Euclidean => {
+                (((across * across + up * up) as f64).sqrt() * (STRAIGHT as f64 - 0.01)) as u64
+            }
             Self::Manhattan => (across + up) * STRAIGHT,
         }
     }
@@ -101,10 +103,22 @@ impl<'a> Flood<'a> {
 
     /// The steps that are free from a tile, each with the tile that it leads to and that one's index.
     #[inline]
-    fn steps(&self, [x, y]: [i32; 2], count: usize) -> impl Iterator<Item = (usize, [i32; 2], usize)> + use<> {
+    fn steps(
+        &self,
+        [x, y]: [i32; 2],
+        count: usize,
+    ) -> impl Iterator<Item = (usize, [i32; 2], usize)> + use<> {
         let free = STEPS.map(|step| self.map.free_index([x + step[0], y + step[1]]));
-        let cuts_no_corner = move |step: usize| step < 4 || (free[step - 4].is_some() && free[(step - 3) % 4].is_some());
-        (0..count).filter_map(move |step| Some((step, [x + STEPS[step][0], y + STEPS[step][1]], free[step].filter(|_| cuts_no_corner(step))?)))
+        let cuts_no_corner = move |step: usize| {
+            step < 4 || (free[step - 4].is_some() && free[(step - 3) % 4].is_some())
+        };
+        (0..count).filter_map(move |step| {
+            Some((
+                step,
+                [x + STEPS[step][0], y + STEPS[step][1]],
+                free[step].filter(|_| cuts_no_corner(step))?,
+            ))
+        })
     }
 
     fn breadth_first(&mut self, start: [i32; 2], goal: [i32; 2]) -> Option<()> {
@@ -123,7 +137,8 @@ impl<'a> Flood<'a> {
     }
 
     fn a_star(&mut self, start: [i32; 2], goal: [i32; 2], estimate: Estimate) -> Option<()> {
-        let (mut lengths, mut is_closed) = (vec![0; self.came_by.len()], vec![false; self.came_by.len()]);
+        let (mut lengths, mut is_closed) =
+            (vec![0; self.came_by.len()], vec![false; self.came_by.len()]);
         // A tile that promises as much as the one before it needs no sorting, and goes first.
         let (mut open, mut urgent) = (BinaryHeap::new(), vec![self.map.free_index(start)? as u64]);
         while self.visited.last() != Some(&goal) {
@@ -132,11 +147,14 @@ impl<'a> Flood<'a> {
             if std::mem::replace(&mut is_closed[here], true) {
                 continue;
             }
-            let tile = [here % self.map.columns(), here / self.map.columns()].map(|index| index as i32);
+            let tile =
+                [here % self.map.columns(), here / self.map.columns()].map(|index| index as i32);
             self.visited.push(tile);
             for (step, next, index) in self.steps(tile, STEPS.len()) {
                 let length = lengths[here] + if step < 4 { STRAIGHT } else { DIAGONAL };
-                if !is_closed[index] && (self.came_by[index] == UNREACHED || length < lengths[index]) {
+                if !is_closed[index]
+                    && (self.came_by[index] == UNREACHED || length < lengths[index])
+                {
                     (self.came_by[index], lengths[index]) = (step as u8 + 1, length);
                     let total = length + estimate.between(next, goal);
                     let entry = total << INDEX_BITS | index as u64;

@@ -47,6 +47,11 @@ fn formations() {
 }
 
 #[test]
+fn levels() {
+    assert_all_hold("levels");
+}
+
+#[test]
 fn building() {
     assert_all_hold("building");
 }

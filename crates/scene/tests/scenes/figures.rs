@@ -10,6 +10,7 @@ use crate::take::{Take, point};
 
 /// In metres.
 const THERE: f64 = 0.15;
+const HEIGHT: f64 = 1.8;
 const BRUSH: f64 = 0.1;
 /// The time to walk out from under a new obstacle, in seconds.
 const GRACE: f64 = 3.0;
@@ -129,8 +130,9 @@ impl Part<'_> {
             let near = pairs(&all.iter().map(point).collect::<Vec<_>>(), reach);
             near.into_iter().filter_map(move |(a, b, apart)| {
                 let (a, b) = (&all[a], &all[b]);
-                let counts =
-                    apart < a.radius + b.radius + gap && (self.includes(a) || self.includes(b));
+                let counts = (a.position[2] - b.position[2]).abs() < HEIGHT
+                    && apart < a.radius + b.radius + gap
+                    && (self.includes(a) || self.includes(b));
                 counts.then(|| ([a.id, b.id], 1.0 - apart / (a.radius + b.radius)))
             })
         })
@@ -145,8 +147,11 @@ impl Part<'_> {
         let edge = set.ground.first().map(|ring| muster::Area::polygon(ring.iter().copied()));
         most(self.members(frame).map(|figure| {
             let beyond = edge.iter().map(|edge| -edge.depth(point(figure)));
-            let depths =
-                props.clone().map(|prop| prop.obstacle.area().depth(point(figure))).chain(beyond);
+            let depths = props
+                .clone()
+                .filter_map(|prop| prop.obstacle())
+                .map(|obstacle| obstacle.area().depth(point(figure)))
+                .chain(beyond);
             most(depths.map(|depth| depth + figure.radius))
         }))
     }

@@ -6,5 +6,6 @@ mod examples;
 mod experiments;
 mod faults;
 mod figures;
+mod levels;
 mod take;
 mod timeline;

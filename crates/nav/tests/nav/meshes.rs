@@ -1,12 +1,10 @@
 //! Meshes and ways against brute force on the obstacles' own geometry.
 
-#![allow(clippy::unwrap_used)]
-
 use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
 use muster_nav::internal::SharedSearch;
 use muster_nav::{Area, Body, Ground, Mesh, Method, Obstacle, Terrain, TileMap};
 
-const FIELD: Bounds = Bounds { min: DVec2::splat(-20.0), max: DVec2::splat(20.0) };
+pub const FIELD: Bounds = Bounds { min: DVec2::splat(-20.0), max: DVec2::splat(20.0) };
 
 fn random_area(random: &mut Random) -> Area {
     let at = random.inside(FIELD);
@@ -20,7 +18,7 @@ fn random_area(random: &mut Random) -> Area {
     }
 }
 
-fn cluttered(seed: u64, count: usize) -> (Terrain, Vec<Area>, Random) {
+pub fn cluttered(seed: u64, count: usize) -> (Terrain, Vec<Area>, Random) {
     let mut random = Random::keyed(&[seed]);
     let areas: Vec<Area> = (0..count).map(|_| random_area(&mut random)).collect();
     let mut terrain = Terrain::new(Ground::size(40.0, 40.0)).unwrap();
@@ -34,7 +32,7 @@ fn clearance(areas: &[Area], point: DVec2) -> f64 {
     areas.iter().map(|area| -area.depth(point)).fold(20.0 - point.abs().max_element(), f64::min)
 }
 
-fn person() -> Body {
+pub fn person() -> Body {
     Body::new(0.3, 1.8).unwrap()
 }
 
@@ -47,7 +45,7 @@ fn the_mesh_is_the_ground_that_keeps_the_radius_clear() {
     for seed in 0..20 {
         let (mut terrain, areas, mut random) = cluttered(seed, 40);
         let radius = [0.0, 0.3, 0.9][seed as usize % 3];
-        let mesh = terrain.mesh(Body::new(radius, 1.8).unwrap());
+        let mesh = terrain.mesh(Body::new(radius, 1.8).unwrap()).unwrap();
         for point in (0..2000).map(|_| random.inside(FIELD.grown(1.0))) {
             let room = clearance(&areas, point);
             let expected = if mesh.contains(point) {
@@ -103,13 +101,13 @@ fn lengths_by_brute_force(mesh: &Mesh, goal: DVec2, starts: &[DVec2]) -> Vec<f64
 fn assert_ways_are_shortest(mesh: &Mesh, mut points: impl Iterator<Item = DVec2>) {
     let goal = points.find(|&p| mesh.contains(p)).unwrap();
     let starts: Vec<DVec2> = points.filter(|&p| mesh.contains(p)).take(25).collect();
-    let mut shared = SharedSearch::new(mesh, mesh.locate(goal).unwrap(), starts[0]);
+    let mut shared = SharedSearch::new(mesh, mesh.locate(goal).unwrap(), starts[0], None);
     for (&start, least) in starts.iter().zip(lengths_by_brute_force(mesh, goal, &starts)) {
         let [own, funnel] = [Method::Shortest, Method::Funnel].map(|m| mesh.route(start, goal, m));
         assert_eq!([own.is_some(), funnel.is_some()], [least.is_finite(); 2], "from {start}");
         let (Some(own), Some(funnel)) = (own, funnel) else { continue };
-        let corners = shared.corners(mesh, mesh.locate(start).unwrap()).unwrap();
-        let line = [vec![start], corners.map(|c| c.point).collect(), vec![goal]].concat();
+        let corners = shared.way(mesh, mesh.locate(start).unwrap(), f64::INFINITY).unwrap().1;
+        let line = [vec![start], corners.map(|c| c.point.xy()).collect(), vec![goal]].concat();
         for length in [own.length(), plane::length(&line)] {
             assert!((length - least).abs() < 0.002, "{start} to {goal}: {length}, not {least}");
         }
@@ -125,7 +123,7 @@ fn ways_among_obstacles_are_the_shortest() {
     for seed in 0..12 {
         let (mut terrain, _, mut random) = cluttered(seed, 25);
         let points = std::iter::repeat_with(|| random.inside(FIELD));
-        assert_ways_are_shortest(terrain.mesh(person()), points);
+        assert_ways_are_shortest(terrain.mesh(person()).unwrap(), points);
     }
 }
 
@@ -136,7 +134,7 @@ fn ways_on_tile_maps_are_the_shortest_even_along_grid_lines() {
         let free: Vec<bool> = (0..14 * 14).map(|_| random.unit() > 0.25).collect();
         let map = TileMap::new(14, 14, |x, y| free[y * 14 + x]).unwrap();
         let mut terrain = Terrain::new(Ground::map(map, 1.0)).unwrap();
-        let mesh = terrain.mesh(Body::new(0.25, 1.8).unwrap());
+        let mesh = terrain.mesh(Body::new(0.25, 1.8).unwrap()).unwrap();
         for (k, &is_free) in free.iter().enumerate() {
             assert_eq!(mesh.contains([(k % 14) as f64 + 0.5, (k / 14) as f64 + 0.5]), is_free);
         }
@@ -147,32 +145,59 @@ fn ways_on_tile_maps_are_the_shortest_even_along_grid_lines() {
 
 #[test]
 fn edits_end_in_the_mesh_of_a_fresh_build() {
+    for seed in 0..6 {
+        let (mut edited, _, mut random) = cluttered(seed, 30);
+        for _ in 0..40 {
+            edited.mesh(person()).unwrap();
+            let ids: Vec<_> = edited.obstacles().map(|(id, _)| id).collect();
+            for _ in 0..=random.below(2) {
+                let (id, area) = (ids[random.below(ids.len())], random_area(&mut random));
+                match random.below(3) {
+                    0 => drop(edited.remove_obstacle(id)),
+                    1 => drop(edited.replace_obstacle(id, area).unwrap()),
+                    _ => drop(edited.add_obstacle(area).unwrap()),
+                }
+            }
+            assert_is_as_fresh(&mut edited, &mut random);
+        }
+    }
+}
+
+#[test]
+fn obstacles_may_be_tiny_flush_or_cover_everything() {
+    let (mut terrain, mut random) =
+        (Terrain::new(Ground::size(40.0, 40.0)).unwrap(), Random::keyed(&[]));
+    let is_open = |terrain: &mut Terrain| {
+        terrain.mesh(Body::new(0.0, 1.8).unwrap()).unwrap().connected([-9.0, 0.0], [9.0, 0.0])
+    };
+    terrain.add_obstacle(Area::circle([5.0, 5.0], 0.001)).unwrap();
+    assert!(!terrain.mesh(person()).unwrap().contains([5.0, 5.29]));
+    let halves = [-15.0, 15.0]
+        .map(|y| terrain.add_obstacle(Area::rectangle([0.0, y], [1.0, 30.0], 0.0)).unwrap());
+    assert!(!is_open(&mut terrain));
+    terrain.replace_obstacle(halves[0], Area::circle([0.0, 0.0], 90_000.0)).unwrap();
+    assert_eq!(terrain.mesh(person()).unwrap().nearest([0.0, 0.0]), None);
+    terrain.remove_obstacle(halves[0]).unwrap();
+    assert!(is_open(&mut terrain));
+    assert_is_as_fresh(&mut terrain, &mut random);
+}
+
+pub fn assert_is_as_fresh(edited: &mut Terrain, random: &mut Random) {
     let sorted = |mesh: &Mesh| {
         let mut polygons: Vec<String> = rings(mesh).iter().map(|r| format!("{r:?}")).collect();
         polygons.sort();
         polygons
     };
-    for seed in 0..6 {
-        let (mut edited, _, mut random) = cluttered(seed, 30);
-        for _ in 0..40 {
-            edited.mesh(person());
-            let ids: Vec<_> = edited.obstacles().map(|(id, _)| id).collect();
-            if random.unit() < 0.5 {
-                edited.remove_obstacle(ids[random.below(ids.len())]).unwrap();
-            } else {
-                edited.add_obstacle(random_area(&mut random)).unwrap();
-            }
-        }
-        let mut fresh = Terrain::new(Ground::size(40.0, 40.0)).unwrap();
-        for (_, obstacle) in edited.obstacles() {
-            fresh.add_obstacle(obstacle.clone()).unwrap();
-        }
-        let (edited, fresh) = (edited.mesh(person()), fresh.mesh(person()));
-        assert_eq!(sorted(edited), sorted(fresh));
-        for (from, to) in (0..50).map(|_| (random.inside(FIELD), random.inside(FIELD))) {
-            let [a, b] = [edited, fresh].map(|mesh| mesh.route(from, to, Method::Shortest));
-            assert_eq!(a, b);
-        }
+
+    let mut fresh = Terrain::new(edited.ground().clone()).unwrap();
+    for (_, obstacle) in edited.obstacles() {
+        fresh.add_obstacle(obstacle.clone()).unwrap();
+    }
+    let (edited, fresh) = (edited.mesh(person()).unwrap(), fresh.mesh(person()).unwrap());
+    assert_eq!(sorted(edited), sorted(fresh));
+    for (from, to) in (0..20).map(|_| (random.inside(FIELD), random.inside(FIELD))) {
+        let [a, b] = [edited, fresh].map(|mesh| mesh.route(from, to, Method::Shortest));
+        assert_eq!((&a, edited.connected(from, to)), (&b, b.is_some()));
     }
 }
 
@@ -180,7 +205,7 @@ fn edits_end_in_the_mesh_of_a_fresh_build() {
 fn sliding_never_leaves_the_mesh_nor_overshoots() {
     for seed in 0..10 {
         let (mut terrain, areas, mut random) = cluttered(seed, 60);
-        let mesh = terrain.mesh(person());
+        let mesh = terrain.mesh(person()).unwrap();
         let mut place = mesh.nearest_place(DVec2::ZERO, None).unwrap();
         let mut heading = 0.0;
         for _ in 0..5000 {
@@ -198,7 +223,7 @@ fn what_is_overhead_or_overlooked_does_not_block() {
     let mut terrain = Terrain::new(Ground::endless()).unwrap();
     terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 1.0)).base(2.5)).unwrap();
     let giant = Body::new(0.3, 4.0).unwrap();
-    let open =
-        [person(), giant, giant.overlooking(2.0)].map(|b| terrain.mesh(b).contains([0.0, 0.0]));
+    let open = [person(), giant, giant.overlooking(2.0)]
+        .map(|b| terrain.mesh(b).unwrap().contains([0.0, 0.0]));
     assert_eq!(open, [true, false, true]);
 }

@@ -1,0 +1,118 @@
+use muster::{Area, EventKind, Go, Ground, Group, Link, World, Zone};
+use muster_geom::dvec2;
+
+use crate::{STEP, at, plain, run, walker, watch};
+
+#[test]
+fn only_the_ways_that_an_edit_cuts_or_could_shorten_are_planned_again() {
+    let mut world = plain();
+    let walls = [0.0, 40.0, 80.0].map(|y| {
+        let agent = walker(&mut world, [0.0, y]);
+        world.order(agent, Go::to([30.0, y])).unwrap();
+        world.add_obstacle(Area::rectangle([15.0, y], [1.0, 6.0], 0.0)).unwrap()
+    });
+    let mut plans_after = |edit: &dyn Fn(&mut World)| {
+        let before = world.ways_planned();
+        edit(&mut world);
+        run(&mut world, 1.0);
+        world.ways_planned() - before
+    };
+    assert_eq!(plans_after(&|_| {}), 3);
+    let add_and_remove = |world: &mut World| {
+        let shed = world.add_obstacle(Area::circle([15.0, 20.0], 5.0)).unwrap();
+        world.step(STEP);
+        world.remove_obstacle(shed).unwrap();
+    };
+    assert_eq!(plans_after(&add_and_remove), 0);
+    assert_eq!(
+        plans_after(&|world| world
+            .replace_obstacle(walls[1], Area::rectangle([15.0, 40.0], [1.0, 16.0], 10.0))
+            .unwrap()),
+        1
+    );
+    assert_eq!(
+        plans_after(&|world| world
+            .replace_obstacle(walls[2], Area::circle([15.0, 80.0], 0.5))
+            .unwrap()),
+        1
+    );
+    assert!(
+        world
+            .route(world.ids()[2])
+            .unwrap()
+            .points()
+            .skip(1)
+            .all(|turn| (turn.y() - 80.0).abs() < 1.0)
+    );
+}
+
+#[test]
+fn many_cut_ways_are_planned_over_several_steps() {
+    let mut world = plain();
+    let starts: Vec<[f64; 2]> = (0..800).map(|k| [0.0, f64::from(k)]).collect();
+    let crowd = world.add_group(Group::crowd().positions(starts.clone())).unwrap();
+    world.order(crowd, Go::each(starts.iter().map(|&[_, y]| [50.0, y]))).unwrap();
+    run(&mut world, 0.5);
+    world.add_obstacle(Area::rectangle([25.0, 400.0], [1.0, 900.0], 0.0)).unwrap();
+    let mut before = world.ways_planned();
+    watch(&mut world, 2.0, |world| {
+        assert!(world.ways_planned() - std::mem::replace(&mut before, world.ways_planned()) <= 64)
+    });
+    assert_eq!(before, 800);
+}
+
+#[test]
+fn one_who_is_shut_in_is_blocked_and_goes_on_when_the_door_opens() {
+    let mut world = World::new(Ground::size(30.0, 6.0)).unwrap();
+    let (sheep, dog) = (walker(&mut world, [-10.0, 0.0]), walker(&mut world, [-10.0, 2.0]));
+    world.order(&[sheep, dog], Go::each([[10.0, 0.0], [10.0, 2.0]])).unwrap();
+    run(&mut world, 1.0);
+    let door = world
+        .add_zone(
+            Zone::new(Area::rectangle([0.0, 0.0], [1.0, 6.0], 0.0))
+                .closed_to(world.memberships()[0]),
+        )
+        .unwrap();
+    let kinds = |events: Vec<muster::Event>| {
+        events.iter().map(|event| (event.agent, event.kind)).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        kinds(run(&mut world, 20.0)),
+        [(sheep, EventKind::Blocked), (dog, EventKind::Arrived)]
+    );
+    assert!(at(&world, sheep).distance(dvec2(-0.8, 0.0)) < 0.05);
+    world.remove_zone(door).unwrap();
+    assert_eq!(kinds(run(&mut world, 10.0)), [(sheep, EventKind::Arrived)]);
+}
+
+#[test]
+fn crowds_take_a_link_both_ways_and_report_it() {
+    let mut world = World::new(Ground::size(30.0, 10.0)).unwrap();
+    world.add_obstacle(Area::rectangle([0.0, 0.0], [3.0, 10.0], 0.0)).unwrap();
+    let plank = world.add_link(Link::new([-2.0, 2.0], [2.0, 2.0])).unwrap();
+    for x in [-9.0, 9.0] {
+        let party = world.add_group(Group::crowd().count(6).at([x, 0.0])).unwrap();
+        world.order(party, Go::to([-x, 0.0]).leave(1.0)).unwrap();
+    }
+    let mut steps_on_it = 0;
+    let events = watch(&mut world, 80.0, |world| {
+        for &agent in world.ids() {
+            assert_eq!(world.agents_near(at(world, agent), 0.59), [agent]);
+            let crossing = world.crossing(agent).unwrap();
+            assert!(
+                at(world, agent).x.abs() > 1.79
+                    || crossing.is_some_and(
+                        |crossing| crossing.link() == plank && crossing.progress() < 1.0
+                    )
+            );
+            steps_on_it += usize::from(crossing.is_some());
+        }
+    });
+    for kind in [EventKind::EnteredLink, EventKind::LeftLink] {
+        assert_eq!(
+            events.iter().filter(|event| (event.kind, event.link) == (kind, Some(plank))).count(),
+            12
+        );
+    }
+    assert!(world.ids().is_empty() && steps_on_it > 12 * 80);
+}
