@@ -7,7 +7,7 @@ use muster_nav::internal::{MeshId, Place};
 use crate::routing::{Edit, Way};
 use crate::step::Precedence;
 use crate::task::Task;
-use crate::{Error, Event, EventKind, GroupId, Invalid, Settings};
+use crate::{Error, Event, EventKind, GroupId, Invalid, Part, Settings};
 
 /// Names an agent of one world. No id is used twice, so a stale one is always noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,6 +79,17 @@ impl Traits {
         })
     }
 
+    /// What two who keep together must go by: the larger body, and the slower pace.
+    pub fn with(self, other: &Self) -> Self {
+        let larger = if other.radius > self.radius { *other } else { self };
+        Self {
+            speed: self.speed.min(other.speed),
+            max_speed: self.max_speed.min(other.max_speed),
+            acceleration: self.acceleration.min(other.acceleration),
+            ..larger
+        }
+    }
+
     /// The speed from which it stops gently within `distance`.
     pub fn approach_speed(&self, distance: f64) -> f64 {
         (self.acceleration * distance).sqrt().min(4.0 * distance)
@@ -136,6 +147,7 @@ columns! {
     footing: Footing,
     task: Task,
     way: Way,
+    role: Option<Part>,
     precedence: Precedence,
 }
 
@@ -217,6 +229,13 @@ impl Agents {
     }
 
     pub fn event(&self, row: usize, kind: EventKind) -> Event {
-        Event { kind, agent: self.id[row], group: self.group[row], at: self.spot(row), link: None }
+        Event {
+            kind,
+            agent: self.id[row],
+            group: self.group[row],
+            at: self.spot(row),
+            link: None,
+            seconds: None,
+        }
     }
 }

@@ -14,6 +14,8 @@ pub struct Event {
     pub at: Point,
     /// The link that it entered or left.
     pub link: Option<LinkId>,
+    /// For `Late`, the least duration that would have done.
+    pub seconds: Option<f64>,
 }
 
 /// What an [`Event`] tells.
@@ -30,4 +32,6 @@ pub enum EventKind {
     EnteredLink,
     /// It has reached the link's other end.
     LeftLink,
+    /// Its formation cannot change shape in the time given, and it has the farthest to go.
+    Late,
 }

@@ -1,5 +1,6 @@
 //! The groups of a world.
 
+use crate::agents::{Agents, Traits};
 use crate::formation::Formation;
 use crate::{Error, Kind, Settings};
 
@@ -26,6 +27,8 @@ pub(crate) struct GroupState {
     pub id: GroupId,
     pub kind: Kind,
     pub settings: Settings,
+    /// What its members can all keep to.
+    pub traits: Traits,
     /// Where a new member faces, in degrees.
     pub facing: f64,
     /// Rows, in rising order.
@@ -59,15 +62,39 @@ impl Groups {
     }
 
     /// Drops the members in these sorted rows, and follows the rest to their new rows.
-    pub fn forget_rows(&mut self, rows: &[usize]) {
+    pub fn forget_rows(&mut self, rows: &[usize], agents: &Agents) {
         for group in &mut self.all {
-            let before = group.members.len();
+            let remain: Vec<usize> = (0..group.members.len())
+                .filter(|&member| rows.binary_search(&group.members[member]).is_err())
+                .collect();
+            let has_lost = remain.len() < group.members.len();
             group.members.retain_mut(|row| rows.binary_search(row).map_err(|k| *row -= k).is_err());
-            if let Some(formation) =
-                group.formation.as_mut().filter(|_| group.members.len() < before)
-            {
-                formation.reshape(group.members.len(), &group.settings);
+            if has_lost {
+                group
+                    .formation
+                    .iter_mut()
+                    .for_each(|formation| formation.reseat(remain.iter().copied().map(Ok)));
+                group.find_traits(agents);
             }
         }
+    }
+}
+
+impl GroupState {
+    pub fn find_traits(&mut self, agents: &Agents) {
+        let each = self.members.iter().map(|&row| agents.traits[row]);
+        self.traits = each.reduce(|all, one| all.with(&one)).unwrap_or(self.traits);
+    }
+
+    /// Makes these rows, which are sorted, its members.
+    pub fn set_members(&mut self, rows: Vec<usize>, agents: &Agents) {
+        if let Some(formation) = &mut self.formation {
+            formation.reseat(
+                rows.iter()
+                    .map(|row| self.members.binary_search(row).map_err(|_| agents.point(*row))),
+            );
+        }
+        self.members = rows;
+        self.find_traits(agents);
     }
 }

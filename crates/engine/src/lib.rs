@@ -4,6 +4,7 @@ mod agents;
 mod crowd;
 mod error;
 mod event;
+mod figure;
 mod formation;
 mod groups;
 mod placement;
@@ -24,7 +25,9 @@ pub use muster_nav::{
     Route, TileMap, Zone, ZoneId,
 };
 pub use step::{Crossing, Stage};
-pub use words::{Go, Group, Kind, Order, Recovery, Settings, Shape};
+#[doc(hidden)]
+pub use words::ShapeFile;
+pub use words::{Form, Go, Group, Kind, Order, Part, Recovery, Settings, Shape};
 pub use world::{Who, World};
 
 /// The most agents that one world holds.

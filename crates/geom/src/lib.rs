@@ -7,6 +7,8 @@ mod area;
 pub mod assignment;
 mod bounds;
 pub mod check;
+pub mod fill;
+pub mod line;
 pub mod plane;
 mod point;
 mod random;

@@ -73,6 +73,13 @@ impl Cell {
         }
     }
 
+    /// Whether it reaches the line midway between its site and another: whether the two are
+    /// neighbours in the Delaunay triangulation.
+    pub fn borders(&self, site: DVec2, other: DVec2) -> bool {
+        let way = other - site;
+        self.corners().iter().any(|&corner| (corner - site).dot(way) > 0.499 * way.length_squared())
+    }
+
     /// Its corners, anticlockwise; none if nothing is left.
     pub fn corners(&self) -> &[DVec2] {
         &self.corners[..self.count]

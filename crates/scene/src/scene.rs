@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use muster::{GroupId, Order, World};
+use muster::{Error, GroupId, Invalid, Order, World};
 use muster_shot::{Prop, Set};
 
 use crate::play::Built;
@@ -36,8 +36,25 @@ pub(crate) struct Cast {
 pub(crate) struct Cue {
     pub time: Option<f64>,
     pub order: Order,
+    /// Those of the group's members that it is for, oldest first, if not all.
+    pub members: Option<Range<usize>>,
     /// Where the file gives it.
     pub bytes: Range<usize>,
+}
+
+impl Cue {
+    pub fn give(&self, world: &mut World, group: GroupId, order: Order) -> Result<(), Error> {
+        let Some(range) = self.members.clone() else { return world.order(group, order) };
+        let members = world.members(group)?;
+        let too_many = || {
+            Invalid::new(
+                "role.count",
+                format!("the group has only {} members", members.len()),
+                "lower `first` or `count`",
+            )
+        };
+        world.order(members.get(range).ok_or_else(too_many)?, order)
+    }
 }
 
 impl Scene {

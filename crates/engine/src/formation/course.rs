@@ -1,97 +1,124 @@
-//! The line that a formation's centre follows: round large things as one body, through small ones.
+//! Chooses a formation's way: it rehearses a march on each of a few routes, and takes the best.
 
-use muster_geom::{DVec2, Point, plane};
-use muster_nav::{Body, Mesh, Method, Terrain};
+use muster_geom::{DVec2, Point, line, plane};
+use muster_nav::{Body, Method, Terrain};
 
-use crate::agents::Traits;
+use super::lane::{Fence, Lane, Site};
+use super::march::{Gear, March};
+use crate::routing::end_of_way;
 
 /// Obstacles up to this many spacings across are flowed past.
 const SMALL: f64 = 2.0;
-/// The room left between the outer files and a wall, in spacings.
-const MARGIN: f64 = 0.6;
-/// The shares of its half width that a formation tries to keep from walls, the neatest first.
-const CLEARANCES: [f64; 5] = [1.0, 0.85, 0.7, 0.45, 0.2];
-/// Each share of its half width that it gives up counts as a detour of this many half widths.
-const COST_OF_SQUEEZING: f64 = 12.0;
-
-pub(super) struct Course {
-    pub line: Vec<DVec2>,
-    /// The distance along the line of each stop.
-    pub stops: Vec<f64>,
-    /// Whether it ends short of the last stop.
-    pub is_blocked: bool,
-}
+/// The room that it likes between its outer files and a wall, in spacings.
+pub(super) const MARGIN: f64 = 0.6;
+/// If the shortest way makes it narrow, it looks for others with these shares of its width.
+const WIDTHS: [f64; 2] = [0.85, 0.4];
+/// Narrowing to nothing counts as taking this much longer: a little detour is neater.
+const UNTIDINESS: f64 = 0.5;
 
 pub(super) struct Surveyor<'a> {
     pub terrain: &'a mut Terrain,
-    pub traits: Traits,
-    pub half_width: f64,
+    /// That of its largest member.
+    pub body: Body,
+    pub fences: &'a [Fence],
+    pub gear: Gear<'a>,
     pub spacing: f64,
 }
 
-impl Surveyor<'_> {
-    pub fn course(&mut self, start: DVec2, stops: &[Point]) -> Course {
-        let mut course = Course { line: vec![start], stops: Vec::new(), is_blocked: false };
-        let mut from = start;
-        for &stop in stops {
-            let (leg, is_blocked) = self.leg(from, stop.xy());
-            from = leg.last().copied().unwrap_or(from);
-            course.line.extend(leg);
-            course.stops.push(plane::length(&course.line));
-            course.is_blocked = is_blocked;
-        }
-        course.line.dedup();
-        course
-    }
+/// A way through all stops.
+#[derive(Default)]
+struct Route {
+    points: Vec<Point>,
+    has_links: bool,
+    /// Whether it ends short of the last stop.
+    is_blocked: bool,
+}
 
-    fn leg(&mut self, from: DVec2, to: DVec2) -> (Vec<DVec2>, bool) {
-        let single_file = between(self.terrain.current(self.traits.mesh), from, to);
-        let Some(&end) = single_file.last() else { return (vec![from], true) };
-        let is_blocked = end.distance(to) > reach(self.traits.radius, self.spacing);
-        let to = if is_blocked { end } else { to };
-        let least = plane::length(&single_file);
-        let mut best = (least + COST_OF_SQUEEZING * self.half_width, single_file);
-        for share in CLEARANCES {
-            let squeezing = (1.0 - share) * COST_OF_SQUEEZING * self.half_width;
-            if least + squeezing > best.0 {
+impl Surveyor<'_> {
+    /// The march, and whether it ends short of the goal.
+    pub fn plan(&mut self, start: Point, stops: &[Point]) -> (March, bool) {
+        let open = self.body.overlooking(SMALL * self.spacing);
+        // Where even one member cannot pass between them, small things count too.
+        let single_file = self.route(self.body, start, stops);
+        let is_blocked = single_file.is_blocked;
+        let shortest = if is_blocked { single_file } else { self.route(open, start, stops) };
+        let mut best = self.rehearse(open, &shortest);
+        for share in WIDTHS {
+            if is_blocked || best.narrowest >= share {
                 break;
             }
-            let clearance = share * (self.half_width + MARGIN * self.spacing) + self.traits.radius;
-            if let Some(line) = self.line_with(clearance, from, to) {
-                let cost = plane::length(&line) + squeezing;
-                best = if cost <= best.0 + self.spacing { (cost, line) } else { best };
-            }
+            let wide = open.widened(self.body.radius() + share * self.half_width());
+            let Some(route) = self.wide_route([open, wide], start, stops) else { continue };
+            let march = self.rehearse(open, &route);
+            let cost =
+                |march: &March| march.time_left() * (1.0 + UNTIDINESS * (1.0 - march.narrowest));
+            best = if cost(&march) < cost(&best) { march } else { best };
         }
-        let mut line = best.1;
-        if is_blocked {
-            // It stops with its front at the barrier, not its centre.
-            let short = (plane::length(&line) - self.half_width - MARGIN * self.spacing).max(0.0);
-            line = stretch(&line, 0.0, short);
-        } else {
-            line.push(to);
-        }
-        (line, is_blocked)
+        (best, is_blocked)
     }
 
-    fn line_with(&mut self, clearance: f64, from: DVec2, to: DVec2) -> Option<Vec<DVec2>> {
-        let body = Body::new(clearance, self.traits.height).ok()?.overlooking(SMALL * self.spacing);
-        let line = between(self.terrain.mesh(body).ok()?, from, to);
-        let [first, last] = [*line.first()?, *line.last()?];
-        // Either end may be nearer to a wall than the clearance, but not beyond that wall.
-        let members = self.terrain.current(self.traits.mesh);
-        let is_near = |a: DVec2, b: DVec2| {
-            a == b
-                || (a.distance(b) <= 1.5 * body.radius()
-                    && plane::length(&between(members, a, b)) <= 1.6 * body.radius())
-        };
-        if !is_near(from, first) || !is_near(to, last) {
-            return None;
+    fn half_width(&self) -> f64 {
+        self.gear.extent.max.y.max(-self.gear.extent.min.y)
+    }
+
+    fn route(&mut self, body: Body, start: Point, stops: &[Point]) -> Route {
+        let mut route = Route { points: vec![start], has_links: false, is_blocked: true };
+        let Ok(mesh) = self.terrain.mesh(body) else { return route };
+        let Some(mut from) = mesh.nearest_place(start, None) else { return route };
+        for &stop in stops {
+            let (end, shortfall) = end_of_way(mesh, from, stop);
+            let leg = mesh.route(mesh.point_of(from), mesh.point_of(end), Method::Shortest);
+            route.has_links |= leg.as_ref().is_some_and(|leg| leg.links().len() > 0);
+            route.points.extend(leg.iter().flat_map(|leg| leg.points()));
+            (from, route.is_blocked) = (end, shortfall > reach(body.radius(), self.spacing));
         }
-        // It edges onto the line, and off it, at a slant.
-        let length = plane::length(&line);
-        let [on, off] =
-            [from.distance(first), to.distance(last)].map(|side| (3.0 * side).min(length / 2.0));
-        Some([vec![from], stretch(&line, on, length - off), vec![to]].concat())
+        route
+    }
+
+    /// The stops may be nearer to a wall than the wide body could be, but not beyond that wall.
+    fn wide_route(
+        &mut self,
+        [open, wide]: [Body; 2],
+        start: Point,
+        stops: &[Point],
+    ) -> Option<Route> {
+        let mut route = Route::default();
+        for (&from, &to) in [&start].into_iter().chain(stops).zip(stops) {
+            let leg = self.route(wide, from, &[to]).points;
+            let (&first, &last) = (leg.get(1)?, leg.last()?);
+            let [on, off] =
+                [(from, first), (last, to)].map(|(from, to)| self.route(open, from, &[to]).points);
+            let is_short = |points: &[Point]| plane::length(&flat(points)) <= 2.0 * wide.radius();
+            (is_short(&on) && is_short(&off))
+                .then(|| route.points.extend([&on[..], &leg[1..], &off].concat()))?;
+        }
+        Some(route)
+    }
+
+    fn rehearse(&mut self, open: Body, route: &Route) -> March {
+        let (gear, spacing, clearance) =
+            (self.gear, self.spacing, self.half_width() + MARGIN * self.spacing);
+        let reach = gear.extent.min.abs().max(gear.extent.max.abs()).length().max(gear.speed);
+        let mut points = route.points.clone();
+        if route.is_blocked {
+            // It stops with its front at the barrier, and not its centre.
+            cut_short(&mut points, gear.extent.max.x + MARGIN * spacing);
+        }
+        let site = self
+            .terrain
+            .mesh(open)
+            .ok()
+            .filter(|_| !route.has_links && plane::length(&flat(&points)) > spacing);
+        let site = site.map(|mesh| Site { mesh, fences: self.fences, clearance, reach, spacing });
+        match site.and_then(|site| Some((Lane::along(&points, site)?, site))) {
+            Some((lane, site)) => March::new(lane.points(), Some((&lane, site)), gear, reach),
+            None => March::new(
+                line::resampled(&flat(&points), 64).into_iter().map(|(point, _)| point).collect(),
+                None,
+                gear,
+                reach,
+            ),
+        }
     }
 }
 
@@ -100,27 +127,17 @@ pub(super) fn reach(radius: f64, spacing: f64) -> f64 {
     radius + SMALL * spacing / 2.0
 }
 
-/// The shortest way from the point of the mesh nearest to `from`, as near to `to` as one can get.
-fn between(mesh: &Mesh, from: DVec2, to: DVec2) -> Vec<DVec2> {
-    let route = mesh.nearest_place(from, None).and_then(|start| {
-        let end = mesh.nearest_place(to, Some(mesh.region_of(start)))?;
-        mesh.route(start.point, end.point, Method::Shortest)
-    });
-    route.iter().flat_map(|route| route.points()).map(Point::xy).collect()
+fn flat(points: &[Point]) -> Vec<DVec2> {
+    points.iter().map(|point| point.xy()).collect()
 }
 
-/// The part of a line between two distances along it.
-fn stretch(line: &[DVec2], start: f64, end: f64) -> Vec<DVec2> {
-    let mut part = Vec::new();
-    let mut passed = 0.0;
-    for leg in line.windows(2) {
-        let length = leg[0].distance(leg[1]);
-        if length > 0.0 && passed <= end && passed + length >= start {
-            let at =
-                |distance: f64| leg[0].lerp(leg[1], ((distance - passed) / length).clamp(0.0, 1.0));
-            part.extend([at(start), at(end)]);
+fn cut_short(points: &mut Vec<Point>, mut length: f64) {
+    while let [.., before, last] = points[..] {
+        points.pop();
+        let leg = before.xy().distance(last.xy());
+        if leg > length {
+            return points.push(Point::on(last.xy().move_towards(before.xy(), length), last.z()));
         }
-        passed += length;
+        length -= leg;
     }
-    if part.is_empty() { line.iter().take(1).copied().collect() } else { part }
 }

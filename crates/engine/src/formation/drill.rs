@@ -1,14 +1,16 @@
 //! How a formation's members steer.
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
-use muster_geom::{DVec2, plane};
+use muster_geom::{DVec2, Random, plane};
 
+use super::springs::Springs;
 use super::{Formation, field, lloyd};
 use crate::groups::GroupState;
 use crate::step::{Steering, Wish};
 use crate::task::{Errand, Task, Trip};
-use crate::{EventKind, Point, Recovery};
+use crate::{EventKind, Point};
 
 /// Within this many spacings of its slot, a member stands.
 const DRESSED: f64 = 0.005;
@@ -27,42 +29,59 @@ const BLEND: f64 = 0.25;
 /// The rate, per second, at which it closes on its slot: standing, and on the march.
 const STANDING_GAIN: f64 = 3.5;
 const MARCHING_GAIN: f64 = 1.5;
+/// In a mob, each sways round its slot by this many spacings, and faces up to this many degrees aside.
+const SWAY: f64 = 0.12;
+const SLOUCH: f64 = 40.0;
 
 pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
     let Some(formation) = group.formation.as_mut().filter(|formation| !formation.is_dismissed)
     else {
         return;
     };
-    let (members, settings) = (&group.members, &group.settings);
+    let (members, dt) = (&group.members, steering.dt);
     let in_ranks =
         |steering: &Steering<'_>, row: usize| matches!(steering.agents.task[row], Task::Ranks);
-    let (now, next) = (formation.pose.placer(), formation.next_pose.placer());
-    for ((error, &slot), &row) in formation.errors.iter_mut().zip(&formation.slots).zip(members) {
-        *error = if in_ranks(steering, row) {
-            steering.agents.point(row) - now(slot)
+    formation.springs.resize(members.len(), Springs::default());
+    let mut errors = std::mem::take(&mut formation.errors);
+    errors.clear();
+    let (now, next) = (formation.placer(formation.stance), formation.placer(formation.next_stance));
+    for (member, &row) in members.iter().enumerate() {
+        let [slot, soon] =
+            [(now, 0.0), (next, dt)].map(|(place, later)| formation.slot(member, place, later));
+        errors.push(if in_ranks(steering, row) {
+            steering.agents.point(row) - slot
         } else {
             DVec2::ZERO
-        };
+        });
+        if in_ranks(steering, row) {
+            steering.wishes[row].velocity = (soon - slot) / dt;
+        }
     }
-    formation.springs.pull(&formation.errors, formation.spacing, settings.stiffness.unwrap_or(1.0));
-    let facing = Some(formation.pose.heading.to_degrees());
+    formation.errors = errors;
     let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
     let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
     for (member, &row) in members.iter().enumerate() {
-        if !in_ranks(steering, row) {
-            continue;
+        if in_ranks(steering, row) {
+            if !formation.springs[member].are_orderly && steering.is_turn_of(row) {
+                formation.tie(steering, members, member);
+            }
+            let marching = steering.wishes[row].velocity;
+            let velocity = formation.follow_slot(
+                steering,
+                member,
+                row,
+                marching,
+                group.settings.stiffness.unwrap_or(1.0),
+            );
+            let is_idle = marching == DVec2::ZERO
+                && formation.errors[member].length() < DISPLACED * formation.ranks.spacing;
+            steering.wishes[row] = Wish {
+                velocity,
+                climb: 0.0,
+                facing: Some(formation.facing_of(member, marching)),
+                is_idle,
+            };
         }
-        let slot = formation.slots[member];
-        let marching = (next(slot) - now(slot)) / steering.dt;
-        let recovery = settings.recovery.unwrap_or_default();
-        let velocity = formation.follow_slot(steering, member, row, marching, recovery);
-        steering.wishes[row] = Wish {
-            velocity,
-            climb: 0.0,
-            facing,
-            is_idle: marching == DVec2::ZERO
-                && formation.errors[member].length() < DISPLACED * formation.spacing,
-        };
     }
     if let Some((goal, distance)) = exit {
         formation.file_out(steering, members, goal, distance);
@@ -71,18 +90,71 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
 }
 
 impl Formation {
+    /// Where a member belongs, this many seconds from now.
+    #[inline]
+    fn slot(&self, member: usize, place: impl Fn(DVec2) -> DVec2, later: f64) -> DVec2 {
+        let mut offset = self.ranks.offset(member, later);
+        if let Some(march) = self.march.as_ref().filter(|_| self.ranks.looseness > 0.0) {
+            let (mut random, clock) =
+                (Random::keyed(&[member as u64]), march.clock + self.pace * later);
+            let sway = plane::ease(clock.min(march.time_left()) / 3.0)
+                * SWAY
+                * self.ranks.looseness
+                * self.ranks.spacing;
+            offset +=
+                plane::direction(random.between(0.0, TAU) + random.between(-0.8, 0.8) * clock)
+                    * sway;
+        }
+        let slot = place(offset);
+        self.intruders.iter().fold(slot, |moved, intruder| moved + intruder.shift(slot, later))
+    }
+
+    /// In degrees. In a column that winds, each faces the way that it goes.
+    fn facing_of(&self, member: usize, marching: DVec2) -> f64 {
+        let ahead = if self.stance.flow > 0.0 && marching != DVec2::ZERO {
+            plane::angle_of(marching)
+        } else {
+            self.heading()
+        };
+        ahead.to_degrees()
+            + self.ranks.looseness * Random::keyed(&[member as u64]).between(-SLOUCH, SLOUCH)
+    }
+
+    fn tie(&mut self, steering: &Steering<'_>, members: &[usize], member: usize) {
+        let (agents, row, slots) = (&*steering.agents, members[member], &self.ranks.slots);
+        let fellows = steering
+            .avoidance
+            .neighbours(row)
+            .filter_map(|other| members.binary_search(&other).ok());
+        let neighbours: Vec<_> = fellows
+            .map(|other| {
+                (
+                    other,
+                    [
+                        agents.point(members[other]) - agents.point(row),
+                        slots[other] - slots[member],
+                    ],
+                )
+            })
+            .collect();
+        let is_orderly = !neighbours.is_empty()
+            && !self.ranks.is_busy()
+            && self.errors[member].length() < BLEND * self.ranks.spacing;
+        self.springs[member] = Springs::tied(&neighbours, self.ranks.spacing, is_orderly);
+    }
+
     fn follow_slot(
         &self,
         steering: &mut Steering<'_>,
         member: usize,
         row: usize,
         marching: DVec2,
-        recovery: Recovery,
+        stiffness: f64,
     ) -> DVec2 {
         let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
         let mut to_slot = -self.errors[member];
         let wall = steering.walls(row).first();
-        let is_astray = to_slot.length() > ASTRAY * self.spacing;
+        let is_astray = to_slot.length() > ASTRAY * self.ranks.spacing;
         let mut side = marching;
         if is_astray || wall.is_some() {
             let lookahead = marching * FORESIGHT;
@@ -103,24 +175,28 @@ impl Formation {
         } else {
             steering.agents.way[row].forget();
         }
-        if marching == DVec2::ZERO && to_slot.length() < DRESSED * self.spacing {
+        if marching == DVec2::ZERO && to_slot.length() < DRESSED * self.ranks.spacing {
             return DVec2::ZERO;
         }
         let agents = &*steering.agents;
-        let disorder = plane::ease(to_slot.length() / (BLEND * self.spacing));
+        let disorder = plane::ease(to_slot.length() / (BLEND * self.ranks.spacing));
         let mut correction = to_slot;
-        if recovery == Recovery::Lloyd && to_slot.length() > IN_PLACE * self.spacing {
+        if self.ranks.deals() && to_slot.length() > IN_PLACE * self.ranks.spacing {
             let others = steering.avoidance.neighbours(row).map(|other| agents.point(other));
-            correction = to_slot.lerp(lloyd::step(point, to_slot, self.spacing, others), disorder);
+            correction =
+                to_slot.lerp(lloyd::step(point, to_slot, self.ranks.spacing, others), disorder);
         }
         let gain = if marching == DVec2::ZERO { STANDING_GAIN } else { MARCHING_GAIN };
         let braking = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
         let mut velocity = marching + plane::cap(correction * gain, braking);
         if marching != DVec2::ZERO {
-            velocity += plane::cap(self.springs.pulls[member], traits.speed);
+            velocity += plane::cap(
+                self.springs[member].pull(member, &self.errors, self.ranks.spacing, stiffness),
+                traits.speed,
+            );
         }
         if let Some(wall) = wall {
-            velocity += field::push(wall, marching, side, self.spacing);
+            velocity += field::push(wall, marching, side, self.ranks.spacing);
         }
         velocity
     }
@@ -133,8 +209,8 @@ impl Formation {
         goal: Point,
         distance: f64,
     ) {
-        let front = self.extent.max.x.max(0.0) + self.spacing;
-        if self.march.is_some() && self.pose.centre.distance(goal.xy()) > distance + front
+        let front = self.ranks.extent.max.x.max(0.0) + self.ranks.spacing;
+        if self.march.is_some() && self.stance.pose.centre.distance(goal.xy()) > distance + front
             || self.is_blocked
         {
             return;
@@ -153,8 +229,11 @@ impl Formation {
     fn take_stock(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
         let lag = self.errors.iter().map(|error| error.length()).sum::<f64>()
             / self.errors.len().max(1) as f64;
-        self.bearable_pace = (1.5 - lag / self.spacing).clamp(0.25, 1.0);
-        if self.march.is_some() || self.is_formed {
+        self.bearable_pace = (1.5 - lag / self.ranks.spacing).clamp(0.25, 1.0);
+        if (self.march.is_some() && (self.destination.is_some() || self.pace > 0.0))
+            || self.ranks.is_busy()
+            || self.is_formed
+        {
             return;
         }
         let agents = &*steering.agents;
@@ -165,7 +244,7 @@ impl Formation {
         self.still_for =
             if members.iter().all(is_still) { self.still_for + steering.dt } else { 0.0 };
         self.is_formed = self.still_for > STUCK
-            || self.errors.iter().all(|error| error.length() < IN_PLACE * self.spacing);
+            || self.errors.iter().all(|error| error.length() < IN_PLACE * self.ranks.spacing);
         if self.is_formed && !self.is_blocked && self.destination.take().is_some() {
             members.iter().for_each(|&row| steering.report(row, EventKind::Arrived));
         }

@@ -1,98 +1,91 @@
-//! A planned march: the formation's pose as a function of one clock.
+//! A planned march: where every slot is, as a function of one clock.
+//!
+//! The formation moves as a rigid body that wheels wherever that is clear of walls. Elsewhere it
+//! flows through a tube, and it blends from the one into the other.
 
 use std::f64::consts::PI;
-use std::ops::{Add, Mul, Sub};
 
-use muster_geom::{Bounds, DVec2, plane};
+use muster_geom::{Bounds, DVec2, dvec2, line, plane};
 
 use super::Pose;
-use super::course::Course;
+use super::lane::{Lane, Site};
+use super::tube::Tube;
 
-/// Poses are planned about this far apart, in metres, and no more of them than this.
-const STRIDE: f64 = 0.2;
-const POSES: [f64; 2] = [48.0, 20_000.0];
 /// A turn of more than this, in radians, is made by facing about and not by wheeling.
 const ABOUT: f64 = 0.7 * PI;
 // The next three are in units of the distance from the centre to the farthest slot.
-/// The course's corners are rounded over this length each way, and its bearing over this one.
-const ROUNDING: f64 = 0.35;
+/// The course's bearing is averaged over this length each way.
 const STEADYING: f64 = 0.8;
 /// The length over which it wheels by one radian, at the start and at the end.
 const WHEEL: f64 = 2.0;
-/// It goes this many metres ahead for each that it swerves.
-const SLANT: f64 = 3.0;
+/// The length over which it goes from rigid to flowing.
+const BLEND: f64 = 0.7;
+/// The outer files may graze a wall by this many spacings: the field bends them round it.
+const GRAZE: f64 = 0.15;
+/// A march is timed by this many points on each flank.
+const PROBES: u32 = 24;
 
-/// What limits a march.
+/// What a march starts from, and what limits it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Gear {
+pub(super) struct Gear<'a> {
     pub extent: Bounds,
+    pub hull: &'a [DVec2],
     pub speed: f64,
-    /// The speed of the outer files in a wheel.
+    /// The speed of the outer files in a wheel, and of those in a gate.
     pub hurry: f64,
+    pub start: Stance,
+    /// In radians. It ends in this, or in the opposite of it.
+    pub facing: Option<f64>,
+    pub may_face_about: bool,
 }
 
-impl Gear {
-    fn reach(&self) -> f64 {
-        self.extent.min.abs().max(self.extent.max.abs()).length().max(self.speed)
+/// The formation at one moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Stance {
+    pub pose: Pose,
+    /// From 0 for a rigid body to 1 for one that flows, and how far it has flowed.
+    pub flow: f64,
+    mark: f64,
+}
+
+impl From<Pose> for Stance {
+    fn from(pose: Pose) -> Self {
+        Self { pose, flow: 0.0, mark: 0.0 }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct March {
-    poses: Vec<Pose>,
-    /// When each pose is reached at full pace.
+    stances: Vec<Stance>,
+    /// When each is reached at full pace.
     times: Vec<f64>,
-    /// The pose at which each stop is passed.
-    stops: Vec<usize>,
-    gear: Gear,
+    tube: Option<Tube>,
+    /// The least share of its width that it keeps.
+    pub narrowest: f64,
     pub clock: f64,
 }
 
 impl March {
-    /// Follows the course from `heading`, or from its opposite if `may_face_about`. It ends in
-    /// `facing`, or in the opposite of that.
+    /// Follows the `centres`, which are the lane's stations if there is a lane.
     pub fn new(
-        course: &Course,
-        heading: f64,
-        facing: Option<f64>,
-        may_face_about: bool,
-        gear: Gear,
+        centres: Vec<DVec2>,
+        lane: Option<(&Lane, Site<'_>)>,
+        gear: Gear<'_>,
+        reach: f64,
     ) -> Self {
-        let length = plane::length(&course.line);
-        let count = (length / STRIDE).clamp(POSES[0], POSES[1]).ceil() as usize;
-        let stride = (length / count as f64).max(1e-9);
-        let window = |metres: f64| ((metres / stride) as usize).min(count / 2);
-        let reach = gear.reach();
-        let centres = smoothed(&resampled(&course.line, count), window(ROUNDING * reach));
-
-        let shortest_turn = |from: f64, to: f64| {
-            let turn = plane::wrapped(to - from);
-            if may_face_about && turn.abs() > ABOUT { plane::wrapped(turn + PI) } else { turn }
+        let poses = headings(&centres, gear, reach)
+            .into_iter()
+            .zip(centres)
+            .map(|(heading, centre)| Pose { centre, heading });
+        let mut march = Self {
+            stances: poses.map(Stance::from).collect(),
+            times: Vec::new(),
+            tube: None,
+            narrowest: 1.0,
+            clock: 0.0,
         };
-        // A move shorter than the body is a few steps aside, for which no one wheels.
-        let is_shuffle = length < 1e-6 || (length < reach && facing.is_some());
-        let mut headings = if is_shuffle {
-            vec![heading; count + 1]
-        } else {
-            bearings(&centres, window(STEADYING * reach))
-        };
-        let (first, last) = (headings[0], headings[count]);
-        let start_turn = shortest_turn(first, heading);
-        let end_turn = facing.map_or(0.0, |facing| shortest_turn(last, facing));
-        let share = if start_turn != 0.0 && end_turn != 0.0 { 0.5 } else { 1.0 };
-        let wheel = |turn: f64, strides: usize| {
-            let span = (WHEEL * turn.abs() * reach / stride).min(share * count as f64).max(1.0);
-            turn * (1.0 - plane::ease(strides as f64 / span))
-        };
-        for (k, heading) in headings.iter_mut().enumerate() {
-            *heading += wheel(start_turn, k) + wheel(end_turn, count - k);
-        }
-
-        let poses =
-            centres.into_iter().zip(headings).map(|(centre, heading)| Pose { centre, heading });
-        let stops = course.stops.iter().map(|distance| (distance / stride) as usize).collect();
-        let mut march = Self { poses: poses.collect(), times: Vec::new(), stops, gear, clock: 0.0 };
-        march.keep_time();
+        lane.into_iter().for_each(|(lane, site)| march.make_it_fit(lane, site, gear));
+        march.keep_time(gear);
         march
     }
 
@@ -100,91 +93,175 @@ impl March {
         self.times[self.times.len() - 1] - self.clock
     }
 
-    /// The pose in this many seconds at full pace.
-    pub fn pose_in(&self, seconds: f64) -> Pose {
-        let (index, share) = self.position(self.clock + seconds);
-        let (a, b) = (self.poses[index], self.poses[index + 1]);
-        Pose {
-            centre: a.centre + (b.centre - a.centre) * share,
-            heading: a.heading + (b.heading - a.heading) * share,
+    /// The stance in this many seconds at full pace.
+    pub fn stance_in(&self, seconds: f64) -> Stance {
+        let index = self.index_at(self.clock + seconds);
+        let share = ((self.clock + seconds - self.times[index])
+            / (self.times[index + 1] - self.times[index]))
+            .clamp(0.0, 1.0);
+        let (a, b, between) =
+            (self.stances[index], self.stances[index + 1], |a: f64, b: f64| a + (b - a) * share);
+        let pose = Pose {
+            centre: a.pose.centre + (b.pose.centre - a.pose.centre) * share,
+            heading: between(a.pose.heading, b.pose.heading),
+        };
+        Stance { pose, flow: between(a.flow, b.flow), mark: between(a.mark, b.mark) }
+    }
+
+    /// The centre's velocity now, at full pace.
+    pub fn velocity(&self) -> DVec2 {
+        (self.stance_in(0.5).pose.centre - self.stance_in(0.0).pose.centre) * 2.0
+    }
+
+    /// Some of the stances to come, the last among them.
+    pub fn stances_ahead(&self) -> impl Iterator<Item = Stance> {
+        let ahead = &self.stances[self.index_at(self.clock) + 1..];
+        ahead.iter().copied().skip((ahead.len() - 1) % 2).step_by(2)
+    }
+
+    /// When the centre is nearest to each of these points, in their order.
+    pub fn times_at(&self, points: impl Iterator<Item = DVec2>) -> Vec<f64> {
+        let mut first = 0;
+        let time_at = |point: DVec2| {
+            let apart = |index: usize| self.stances[index].pose.centre.distance(point);
+            let least = (first..self.stances.len()).map(apart).fold(f64::INFINITY, f64::min);
+            first = (first..self.stances.len())
+                .find(|&index| apart(index) <= least + 1e-3)
+                .unwrap_or(first);
+            self.times[first]
+        };
+        points.map(time_at).collect()
+    }
+
+    fn index_at(&self, time: f64) -> usize {
+        self.times.partition_point(|&t| t <= time).clamp(1, self.times.len() - 1) - 1
+    }
+
+    /// Rehearses the rigid march, and lets the formation flow where that meets a wall.
+    fn make_it_fit(&mut self, lane: &Lane, site: Site<'_>, gear: Gear<'_>) {
+        let hull: Vec<DVec2> = gear
+            .hull
+            .iter()
+            .chain(gear.hull.first())
+            .map(|&corner| corner - plane::cap(corner, GRAZE * site.spacing))
+            .collect();
+        let hits: Vec<bool> = self
+            .stances
+            .iter()
+            .zip(&lane.stations)
+            .map(|(stance, &centre)| {
+                !site.admits(centre, hull.iter().copied().map(stance.pose.placer()))
+            })
+            .collect();
+        if !hits.contains(&true) {
+            return;
         }
-    }
-
-    /// The centre's velocity in this many seconds at full pace.
-    pub fn velocity_in(&self, seconds: f64) -> DVec2 {
-        (self.pose_in(seconds + 0.5).centre - self.pose_in(seconds).centre) * 2.0
-    }
-
-    /// Some of the poses to come, the last among them.
-    pub fn poses_ahead(&self) -> impl Iterator<Item = Pose> {
-        let ahead = &self.poses[self.position(self.clock).0 + 1..];
-        ahead.iter().copied().skip((ahead.len() - 1) % 4).step_by(4)
-    }
-
-    /// How many stops, short of the goal, it has passed since the last call.
-    pub fn forget_stops_passed(&mut self) -> usize {
-        let index = self.position(self.clock).0;
-        let passed = self.stops.iter().rev().skip(1).filter(|&&stop| stop <= index).count();
-        self.stops.drain(..passed).len()
-    }
-
-    /// Shifts the march aside between two times from now, easing out before and back after.
-    pub fn swerve(&mut self, offset: DVec2, [from, until]: [f64; 2]) {
-        let easing = SLANT * offset.length() / self.gear.speed;
-        let (out, back) = (
-            easing.min(from).max(easing / 3.0),
-            easing.min(self.time_left() - until).max(easing / 3.0),
-        );
-        let (start, end) = ((from - out).max(0.0), (until + back).min(self.time_left()));
-        let (index, share) = self.position(self.clock);
-        for (pose, time) in self.poses.iter_mut().zip(&self.times).skip(index + 2) {
-            let later = time - self.clock;
-            pose.centre +=
-                offset * plane::ease((later - start) / out).min(plane::ease((end - later) / back));
+        let half_width = gear.extent.max.y.max(-gear.extent.min.y);
+        let span = |tube: &Tube, station: usize| {
+            [gear.extent.min.x - site.spacing, gear.extent.max.x + site.spacing]
+                .map(|x| tube.mark_of(station) + x)
+        };
+        let flowing = |tube: &Tube| -> Vec<bool> {
+            let stations: Vec<(bool, bool)> = hits
+                .iter()
+                .enumerate()
+                .map(|(station, &hit)| (hit || tube.narrowest(span(tube, station)) < 0.999, hit))
+                .collect();
+            stations
+                .chunk_by(|a, b| a.0 == b.0)
+                .flat_map(|run| std::iter::repeat_n(run.iter().any(|&(_, hit)| hit), run.len()))
+                .collect()
+        };
+        let flows = flowing(&Tube::new(lane, site, half_width, |_| false));
+        let tube = Tube::new(lane, site, half_width, |station| flows[station]);
+        let rigid = flowing(&tube).into_iter().map(|flows| if flows { 0.0 } else { 1.0 });
+        let rigid = line::tapered(rigid.collect(), lane.stride / (BLEND * site.reach));
+        for (station, (stance, rigid)) in self.stances.iter_mut().zip(rigid).enumerate() {
+            let setting_off =
+                gear.start.flow + plane::ease(station as f64 * lane.stride / (2.0 * site.spacing));
+            (stance.flow, stance.mark) =
+                (plane::ease(1.0 - rigid).min(setting_off), tube.mark_of(station));
+            self.narrowest = self.narrowest.min(if stance.flow > 0.0 {
+                tube.narrowest([stance.mark; 2])
+            } else {
+                1.0
+            });
         }
-        self.keep_time();
-        self.clock = self.times[index] + (self.times[index + 1] - self.times[index]) * share;
+        self.tube = Some(tube);
     }
 
-    /// The pose before this time, and the share of the way to the next.
-    fn position(&self, time: f64) -> (usize, f64) {
-        let index = self.times.partition_point(|&t| t <= time).clamp(1, self.times.len() - 1) - 1;
-        let share = (time - self.times[index]) / (self.times[index + 1] - self.times[index]);
-        (index, share.clamp(0.0, 1.0))
-    }
-
-    /// Gives each stride the time that the centre needs, or the fastest corner.
-    fn keep_time(&mut self) {
-        let Gear { extent, speed, hurry } = self.gear;
+    /// Gives each stride the time that the body needs at its pace, or its fastest part in a hurry.
+    fn keep_time(&mut self, gear: Gear<'_>) {
+        let Bounds { min, max } = gear.extent;
+        let count = if self.tube.is_some() { PROBES } else { 1 };
+        let probes: Vec<DVec2> = (0..=count)
+            .flat_map(|k| {
+                [min.y, max.y]
+                    .map(|y| dvec2(min.x + (max.x - min.x) * f64::from(k) / f64::from(count), y))
+            })
+            .collect();
+        let stride = |pair: &[Stance]| {
+            let (before, after) = (placer(Some(self), pair[0]), placer(Some(self), pair[1]));
+            let moves = probes.iter().map(|&probe| before(probe).distance(after(probe)));
+            let (farthest, sum) =
+                moves.fold((0.0, 0.0), |(most, sum), length| (length.max(most), sum + length));
+            let usual = if pair[0].flow > 0.0 {
+                sum / probes.len() as f64
+            } else {
+                pair[0].pose.centre.distance(pair[1].pose.centre)
+            };
+            -(usual / gear.speed).max(farthest / gear.hurry).max(1e-6)
+        };
+        let strides: Vec<f64> = self.stances.windows(2).map(stride).collect();
         let mut time = 0.0;
-        self.times = vec![time];
-        for pair in self.poses.windows(2) {
-            let (before, after) = (pair[0].placer(), pair[1].placer());
-            let farthest = extent
-                .corners()
-                .map(|c| before(c).distance(after(c)))
-                .into_iter()
-                .fold(0.0, f64::max);
-            time +=
-                (pair[0].centre.distance(pair[1].centre) / speed).max(farthest / hurry).max(1e-6);
-            self.times.push(time);
-        }
+        let ends = line::smoothed(&line::eroded(&strides, 1), 1).into_iter().map(|stride| {
+            time -= stride;
+            time
+        });
+        self.times = [0.0].into_iter().chain(ends).collect();
     }
 }
 
-/// `count` equal strides along the line.
-fn resampled(line: &[DVec2], count: usize) -> Vec<DVec2> {
-    let stride = plane::length(line) / count as f64;
-    let (mut points, mut passed) = (Vec::with_capacity(count + 1), 0.0);
-    for leg in line.windows(2) {
-        let length = leg[0].distance(leg[1]);
-        while points.len() < count && points.len() as f64 * stride < passed + length {
-            points.push(leg[0].lerp(leg[1], (points.len() as f64 * stride - passed) / length));
-        }
-        passed += length;
+/// Turns slots of the formation's frame into points of the world.
+pub(super) fn placer(march: Option<&March>, stance: Stance) -> impl Fn(DVec2) -> DVec2 + Copy {
+    let (rigid, tube) = (
+        stance.pose.placer(),
+        march.and_then(|march| march.tube.as_ref()).filter(|_| stance.flow > 0.0),
+    );
+    move |slot| {
+        tube.map_or_else(
+            || rigid(slot),
+            |tube| rigid(slot).lerp(tube.place(stance.mark, slot), stance.flow),
+        )
     }
-    points.resize(count + 1, line[line.len() - 1]);
-    points
+}
+
+fn headings(centres: &[DVec2], gear: Gear<'_>, reach: f64) -> Vec<f64> {
+    let (length, count, heading) =
+        (plane::length(centres), centres.len() - 1, gear.start.pose.heading);
+    let stride = (length / count as f64).max(1e-9);
+    let shortest_turn = |from: f64, to: f64| {
+        let turn = plane::wrapped(to - from);
+        if gear.may_face_about && turn.abs() > ABOUT { plane::wrapped(turn + PI) } else { turn }
+    };
+    // A move shorter than the body is a few steps aside, for which no one wheels.
+    let is_shuffle = length < 1e-6 || (length < reach && gear.facing.is_some());
+    let mut headings = if is_shuffle {
+        vec![heading; count + 1]
+    } else {
+        bearings(centres, (STEADYING * reach / stride) as usize)
+    };
+    let start_turn = shortest_turn(headings[0], heading);
+    let end_turn = gear.facing.map_or(0.0, |facing| shortest_turn(headings[count], facing));
+    let share = if start_turn != 0.0 && end_turn != 0.0 { 0.5 } else { 1.0 };
+    let wheel = |turn: f64, strides: usize| {
+        let span = (WHEEL * turn.abs() * reach / stride).min(share * count as f64).max(1.0);
+        turn * (1.0 - plane::ease(strides as f64 / span))
+    };
+    for (k, heading) in headings.iter_mut().enumerate() {
+        *heading += wheel(start_turn, k) + wheel(end_turn, count - k);
+    }
+    headings
 }
 
 /// The direction of travel at each point, without jumps, averaged over `window` points each way.
@@ -195,27 +272,5 @@ fn bearings(points: &[DVec2], window: usize) -> Vec<f64> {
         bearings[k] = bearings[k - 1] + plane::wrapped(bearings[k] - bearings[k - 1]);
     }
     bearings.extend(bearings.last().copied());
-    smoothed(&bearings, window)
-}
-
-/// Two moving averages over `window` values each way. The ends stay where they are.
-fn smoothed<T>(values: &[T], window: usize) -> Vec<T>
-where
-    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
-{
-    let average = |values: &[T]| -> Vec<T> {
-        let (last, window) = (values.len() as isize - 1, window as isize);
-        let mirrored = |k: isize| {
-            let end = k.clamp(0, last);
-            values[end as usize] * 2.0 - values[(2 * end - k).clamp(0, last) as usize]
-        };
-        let mut sum = (1 - window..=window).fold(mirrored(-window), |sum, k| sum + mirrored(k));
-        let mean = |k: isize| {
-            let mean = sum * (1.0 / (2 * window + 1) as f64);
-            sum = sum + mirrored(k + window + 1) - mirrored(k - window);
-            if k == 0 || k == last { values[k as usize] } else { mean }
-        };
-        (0..=last).map(mean).collect()
-    };
-    average(&average(values))
+    line::smoothed(&bearings, window)
 }

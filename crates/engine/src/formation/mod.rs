@@ -5,24 +5,33 @@
 //! brought back into shape by Lloyd's iteration on their Voronoi cells.
 
 mod course;
+mod dealing;
 mod drill;
 mod field;
+mod intruders;
+mod lane;
 mod lloyd;
 mod march;
+mod parade;
 mod planning;
+mod ranks;
 mod springs;
 mod traffic;
+mod tube;
 mod view;
 
-use muster_geom::{Bounds, DVec2, plane};
+use muster_geom::{DVec2, plane};
 
 pub(crate) use self::drill::steer;
-use self::march::March;
+use self::intruders::Intruder;
+use self::lane::Fence;
+use self::march::{March, Stance};
 pub(crate) use self::planning::plan;
+use self::ranks::{Occasion, Ranks};
 use self::springs::Springs;
 pub use self::view::FormationView;
 use crate::routing::Edit;
-use crate::{Point, Settings, Shape};
+use crate::{Form, GroupId, Point, Settings, Shape};
 
 /// Where a formation's own frame lies.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +47,11 @@ impl Pose {
         let forward = plane::direction(self.heading);
         move |slot| self.centre + forward.rotate(slot)
     }
+
+    /// Turns a point of the world into one of the frame.
+    pub fn offset_of(self, point: DVec2) -> DVec2 {
+        plane::direction(-self.heading).rotate(point - self.centre)
+    }
 }
 
 /// Where a formation is ordered to.
@@ -52,24 +66,24 @@ pub(crate) struct Destination {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Formation {
-    pub shape: Shape,
-    /// By member, in the formation's frame.
-    slots: Vec<DVec2>,
-    /// Holds the slots, in the formation's frame.
-    extent: Bounds,
-    spacing: f64,
-    pose: Pose,
-    /// The pose at the end of this step.
-    next_pose: Pose,
+    ranks: Ranks,
+    /// Now, and at the end of this step.
+    stance: Stance,
+    next_stance: Stance,
     destination: Option<Destination>,
     march: Option<March>,
+    /// When the march passes each stop short of the goal.
+    stop_times: Vec<f64>,
+    /// The formations that it is passing, and the line that it keeps clear of for each.
+    fences: Vec<(GroupId, Fence)>,
+    intruders: Vec<Intruder>,
     /// How fast the march's clock runs, from 0 to 1.
     pace: f64,
     /// The pace that its members can keep up, and whether it waits for another formation.
     bearable_pace: f64,
     is_waiting: bool,
-    springs: Springs,
-    /// By member, how far it is from its slot.
+    /// By member, its springs, and how far it is from its slot.
+    springs: Vec<Springs>,
     errors: Vec<DVec2>,
     /// Seconds until slots are dealt out again, if the ranks are in disorder then.
     next_deal: f64,
@@ -83,21 +97,24 @@ pub(crate) struct Formation {
 }
 
 impl Formation {
-    pub fn new(shape: Shape, pose: Pose) -> Self {
+    pub fn new(shape: Shape, count: usize, settings: &Settings, pose: Pose) -> Self {
+        let mut ranks = Ranks::new(shape, count, settings);
+        ranks.refit(Occasion::Disorder);
+        let (stop_times, fences, intruders, springs, errors) = Default::default();
         Self {
-            shape,
-            slots: Vec::new(),
-            extent: Bounds::EMPTY,
-            spacing: 0.0,
-            pose,
-            next_pose: pose,
+            ranks,
+            stance: pose.into(),
+            next_stance: pose.into(),
             destination: None,
             march: None,
+            stop_times,
+            fences,
+            intruders,
             pace: 0.0,
             bearable_pace: 1.0,
             is_waiting: false,
-            springs: Springs::default(),
-            errors: Vec::new(),
+            springs,
+            errors,
             next_deal: 0.0,
             still_for: 0.0,
             needs_plan: false,
@@ -107,39 +124,90 @@ impl Formation {
         }
     }
 
-    /// Lays out the slots for this many members.
-    pub fn reshape(&mut self, count: usize, settings: &Settings) {
-        self.spacing = settings.spacing_or_usual();
-        self.slots = self.shape.slots(count, self.spacing);
-        self.extent = Bounds::of(self.slots.iter().copied().chain([DVec2::ZERO]));
-        self.errors = vec![DVec2::ZERO; count];
-        self.springs = Springs::default();
+    pub fn shape(&self) -> &Shape {
+        &self.ranks.shape
+    }
+
+    /// In radians.
+    pub fn heading(&self) -> f64 {
+        self.stance.pose.heading
+    }
+
+    /// Each of the members who are there now is an earlier one, or new at a point. The ranks close up.
+    pub fn reseat(&mut self, members: impl Iterator<Item = Result<usize, DVec2>>) {
+        let pose = self.stance.pose;
+        self.ranks.reseat(members.map(|member| member.map_err(|point| pose.offset_of(point))));
+        self.springs.clear();
+        self.unsettle();
+    }
+
+    pub fn add(&mut self, point: DVec2) {
+        self.ranks.add(self.stance.pose.offset_of(point));
         self.unsettle();
     }
 
     /// Follows a change of the group's settings.
-    pub fn resettle(&mut self, old: &Settings, new: &Settings) {
-        if old.spacing_or_usual() != new.spacing_or_usual() {
-            self.reshape(self.slots.len(), new);
+    pub fn resettle(&mut self, settings: &Settings) {
+        if self.ranks.follow(settings) {
+            self.ranks.lay_out(Occasion::Change(None));
+            self.unsettle();
         }
-        self.needs_plan = self.march.is_some();
+        self.needs_plan = self.destination.is_some() && self.march.is_some();
     }
 
-    pub fn stand_at(&mut self, centre: DVec2) {
-        self.pose.centre = centre;
-        self.next_pose = self.pose;
+    /// Deals the slots out anew, as when roles have changed.
+    pub fn reform(&mut self) {
+        self.ranks.refit(Occasion::Change(None));
+        self.unsettle();
+    }
+
+    /// Forms up round what is left of it after a split, and goes on from there.
+    pub fn regroup_at(&mut self, centre: DVec2) {
+        let shift = self.stance.pose.offset_of(centre);
+        self.stand(Pose { centre, ..self.stance.pose });
+        self.ranks.slots.iter_mut().for_each(|slot| *slot -= shift);
+        self.needs_plan = self.destination.is_some();
+        self.reform();
+    }
+
+    pub fn form(&mut self, form: &Form) {
+        self.ranks.shape = form.shape.clone().unwrap_or_else(|| self.ranks.shape.clone());
+        self.ranks.lay_out(Occasion::Change(form.duration));
+        if !form.marching {
+            self.stand(Pose {
+                heading: form.facing.map_or(self.heading(), f64::to_radians),
+                ..self.stance.pose
+            });
+        }
+        self.unsettle();
+    }
+
+    /// Ends any march. Members stay where they are until slots are dealt.
+    pub fn stand(&mut self, pose: Pose) {
+        let turn = plane::direction(self.heading() - pose.heading);
+        let place = march::placer(self.march.as_ref(), self.stance);
+        let is_moved = turn != DVec2::X || self.stance.flow > 0.0;
+        if is_moved && self.ranks.deals() {
+            self.ranks.refit(Occasion::Change(None));
+            self.ranks.slots.iter_mut().for_each(|slot| *slot = pose.offset_of(place(*slot)));
+        }
+        (self.stance, self.next_stance, self.pace) = (pose.into(), pose.into(), 0.0);
+        self.march = None;
     }
 
     /// Marches to the destination, or halts. `members_centre` is where a dismissed one falls in.
     pub fn order(&mut self, destination: Option<Destination>, members_centre: DVec2) {
-        if std::mem::take(&mut self.is_dismissed)
-            || members_centre.distance(self.pose.centre) > 2.0 * self.spacing
-        {
-            self.stand_at(members_centre);
-            (self.march, self.pace) = (None, 0.0);
+        let is_astray =
+            members_centre.distance(plane::mean(self.slot_points())) > 2.0 * self.ranks.spacing;
+        if std::mem::take(&mut self.is_dismissed) || is_astray {
+            self.stand(Pose {
+                centre: members_centre - plane::mean(self.slot_points()) + self.stance.pose.centre,
+                ..self.stance.pose
+            });
         }
         self.needs_plan = destination.is_some();
         (self.destination, self.is_blocked) = (destination, false);
+        self.fences.clear();
         self.unsettle();
     }
 
@@ -150,18 +218,21 @@ impl Formation {
 
     /// Plans again if an edit is in the way, or could open a better one.
     pub fn notice(&mut self, edits: &[Edit]) {
-        let reach = self.extent.size().length();
-        let ahead = self.march.iter().flat_map(March::poses_ahead).map(|pose| pose.centre);
-        let line: Vec<DVec2> = [self.pose.centre].into_iter().chain(ahead).collect();
-        let matters = |edit: &Edit| {
-            let is_near = || line.iter().any(|&point| edit.bounds.distance(point) < reach);
-            (edit.may_cut && is_near())
-                || (edit.may_shorten && self.is_blocked)
+        let reach = self.ranks.extent.size().length() + self.ranks.spacing;
+        let ahead = self.march.iter().flat_map(March::stances_ahead);
+        let line: Vec<DVec2> =
+            [self.stance].into_iter().chain(ahead).map(|stance| stance.pose.centre).collect();
+        let is_near = |edit: &Edit| line.iter().any(|&point| edit.bounds.distance(point) < reach);
+        let could_gain = |edit: &Edit| {
+            (edit.may_shorten && self.is_blocked)
                 || edit.could_shorten([line[0], line[line.len() - 1]], plane::length(&line), reach)
         };
-        self.needs_plan |= self.destination.is_some()
-            && (self.march.is_some() || self.is_blocked)
-            && edits.iter().any(matters);
+        if self.destination.is_some() && (self.march.is_some() || self.is_blocked) {
+            self.needs_plan |= edits.iter().any(|edit| is_near(edit) || could_gain(edit));
+        }
+        if self.march.is_none() && edits.iter().any(is_near) {
+            self.ranks.refit(Occasion::Disorder);
+        }
     }
 
     /// Whether it stands in shape, as far as it can, with nowhere left to go.
@@ -171,17 +242,24 @@ impl Formation {
 
     /// Its goal, and how near to that a way has to end.
     pub fn goal(&self, radius: f64) -> Option<(Point, f64)> {
-        Some((*self.destination.as_ref()?.stops.last()?, course::reach(radius, self.spacing)))
+        Some((*self.destination.as_ref()?.stops.last()?, course::reach(radius, self.ranks.spacing)))
     }
 
     pub fn slot_points(&self) -> impl Iterator<Item = DVec2> {
-        self.slots.iter().copied().map(self.pose.placer())
+        (0..self.ranks.slots.len())
+            .map(|member| self.ranks.offset(member, 0.0))
+            .map(self.placer(self.stance))
     }
 
     /// The way that a member's slot has yet to go.
     pub fn way_of(&self, member: usize) -> impl Iterator<Item = DVec2> {
-        let poses = self.march.iter().flat_map(March::poses_ahead);
-        poses.map(move |pose| pose.placer()(self.slots[member]))
+        let stances =
+            self.march.iter().filter(|_| self.destination.is_some()).flat_map(March::stances_ahead);
+        stances.map(move |stance| self.placer(stance)(self.ranks.slots[member]))
+    }
+
+    fn placer(&self, stance: Stance) -> impl Fn(DVec2) -> DVec2 + Copy {
+        march::placer(self.march.as_ref(), stance)
     }
 
     fn unsettle(&mut self) {

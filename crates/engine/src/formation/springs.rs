@@ -4,7 +4,8 @@
 //! let a block fold, or hang it on an obstacle. It pulls the end that is nearer to its slot:
 //! pulling the other would hold a member against whatever it is stepping round.
 
-use muster_geom::{DVec2, plane, voronoi};
+use muster_geom::voronoi::Cell;
+use muster_geom::{DVec2, plane};
 
 /// Only members whose slots are within this many spacings are tied.
 const LONGEST: f64 = 1.8;
@@ -15,43 +16,54 @@ const LETS_GO: f64 = 1.2;
 /// speed up at will, and any more would set the ranks swinging.
 const STIFFEST: f64 = 2.5;
 
-#[derive(Clone, Debug, Default)]
+/// The members to whom one is tied. Each finds its own from its Voronoi cell, in its turn, so the
+/// triangulation is spread over steps.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Springs {
-    /// Pairs of members.
-    ties: Vec<[u32; 2]>,
-    /// By member, the velocity that its springs ask of it.
-    pub pulls: Vec<DVec2>,
-    /// Whether they were tied with everyone near its slot, so that they can stay as they are.
+    others: [u32; 8],
+    count: u8,
+    /// Whether they were tied with the member near its slot, so that they can stay as they are.
     pub are_orderly: bool,
 }
 
 impl Springs {
-    pub fn tie(&mut self, points: &[DVec2], slots: &[DVec2], spacing: f64, are_orderly: bool) {
-        self.ties = voronoi::delaunay_edges(points.iter().copied());
-        self.ties
-            .retain(|&[a, b]| slots[a as usize].distance(slots[b as usize]) < LONGEST * spacing);
-        self.are_orderly = are_orderly;
-    }
-
-    /// `errors` are the members' offsets from their slots.
-    pub fn pull(&mut self, errors: &[DVec2], spacing: f64, stiffness: f64) {
-        let stiffness = STIFFEST * stiffness / (1.0 + stiffness);
-        self.pulls.clear();
-        self.pulls.resize(errors.len(), DVec2::ZERO);
-        for [a, b] in self.ties.iter().map(|tie| tie.map(|member| member as usize)) {
-            let strain = errors[b] - errors[a];
-            let pull = strain * (stiffness * grip(strain, spacing));
-            let [first, second] = [a, b].map(|end| errors[end].length_squared());
-            let share = second / (first + second + 1e-12);
-            self.pulls[a] += pull * share * share;
-            self.pulls[b] -= pull * (1.0 - share) * (1.0 - share);
+    /// Each neighbour comes with its index, and its offset in the world and in the shape.
+    pub fn tied(neighbours: &[(usize, [DVec2; 2])], spacing: f64, are_orderly: bool) -> Self {
+        let mut cell = Cell::disc(DVec2::ZERO, spacing);
+        neighbours.iter().for_each(|&(_, [offset, _])| cell.yield_to(DVec2::ZERO, offset));
+        let tied = neighbours.iter().filter(|(_, [offset, meant])| {
+            cell.borders(DVec2::ZERO, *offset) && meant.length() < LONGEST * spacing
+        });
+        let mut springs = Self { are_orderly, ..Self::default() };
+        for (free, &(other, _)) in springs.others.iter_mut().zip(tied) {
+            (*free, springs.count) = (other as u32, springs.count + 1);
         }
+        springs
     }
 
-    /// The springs that have not let go.
-    pub fn holding(&self, errors: &[DVec2], spacing: f64) -> impl Iterator<Item = [usize; 2]> {
-        let ties = self.ties.iter().map(|tie| tie.map(|member| member as usize));
-        ties.filter(move |&[a, b]| grip(errors[b] - errors[a], spacing) > 0.0)
+    /// The velocity that they ask of their member. `errors` are all members' offsets from their slots.
+    pub fn pull(&self, member: usize, errors: &[DVec2], spacing: f64, stiffness: f64) -> DVec2 {
+        let own = errors[member];
+        let pull = |other: usize| {
+            let share = errors[other].length_squared()
+                / (own.length_squared() + errors[other].length_squared() + 1e-12);
+            (errors[other] - own) * grip(errors[other] - own, spacing) * share * share
+        };
+        self.others().map(pull).sum::<DVec2>() * (STIFFEST * stiffness / (1.0 + stiffness))
+    }
+
+    /// Those whose springs have not let go.
+    pub fn holding(
+        &self,
+        member: usize,
+        errors: &[DVec2],
+        spacing: f64,
+    ) -> impl Iterator<Item = usize> {
+        self.others().filter(move |&other| grip(errors[other] - errors[member], spacing) > 0.0)
+    }
+
+    fn others(&self) -> impl Iterator<Item = usize> {
+        self.others[..self.count.into()].iter().map(|&other| other as usize)
     }
 }
 

@@ -1,35 +1,40 @@
-//! Formations that would run into each other pass whole: they swerve, or one waits.
+//! Formations that would run into each other pass whole: each keeps to its side of a line, and
+//! narrows if it must, or one waits.
 
 use muster_geom::{Bounds, DVec2, plane};
 use muster_nav::{Mesh, Terrain};
 
+use super::course::MARGIN;
+use super::lane::Fence;
+use super::march::Stance;
 use super::{Formation, Pose};
-use crate::agents::Agents;
+use crate::GroupId;
 use crate::groups::GroupState;
 
 pub(super) const STEPS_PER_LOOK: u64 = 15;
 /// The marches are rehearsed at this many moments.
 const MOMENTS: u32 = 96;
-/// The room that two formations keep between their outer slots, and the room that they aim for,
-/// in spacings.
+/// The room that two formations keep between their outer slots, in spacings.
 const LEAST_ROOM: f64 = 0.9;
-const ROOM: f64 = 1.4;
+/// Each keeps this many spacings from the line between them.
+const HALF_GAP: f64 = 0.3;
 
 struct Party<'a> {
+    id: GroupId,
     formation: &'a mut Formation,
     mesh: &'a Mesh,
     speed: f64,
 }
 
-pub(super) fn give_way(groups: &mut [GroupState], agents: &Agents, terrain: &Terrain) {
+pub(super) fn give_way(groups: &mut [GroupState], terrain: &Terrain) {
     groups
         .iter_mut()
         .filter_map(|group| group.formation.as_mut())
         .for_each(|f| f.is_waiting = false);
     for split in 1..groups.len() {
         let (earlier, later) = groups.split_at_mut(split);
-        let Some(mut second) = Party::of(&mut later[0], agents, terrain) else { continue };
-        for mut first in earlier.iter_mut().filter_map(|group| Party::of(group, agents, terrain)) {
+        let Some(mut second) = Party::of(&mut later[0], terrain) else { continue };
+        for mut first in earlier.iter_mut().filter_map(|group| Party::of(group, terrain)) {
             if let Some(clash) = first.clash_with(&second) {
                 first.settle_with(&mut second, clash);
             }
@@ -38,15 +43,24 @@ pub(super) fn give_way(groups: &mut [GroupState], agents: &Agents, terrain: &Ter
 }
 
 impl<'a> Party<'a> {
-    fn of(group: &'a mut GroupState, agents: &Agents, terrain: &'a Terrain) -> Option<Self> {
+    fn of(group: &'a mut GroupState, terrain: &'a Terrain) -> Option<Self> {
         let formation = group.formation.as_mut().filter(|formation| !formation.is_dismissed)?;
-        let traits = &agents.traits[*group.members.first()?];
-        Some(Self { formation, mesh: terrain.current(traits.mesh), speed: traits.speed })
+        let traits = group.members.first().map(|_| &group.traits)?;
+        Some(Self {
+            id: group.id,
+            formation,
+            mesh: terrain.current(traits.mesh),
+            speed: traits.speed,
+        })
+    }
+
+    fn stance_in(&self, seconds: f64) -> Stance {
+        let march = self.formation.march.as_ref().filter(|_| self.formation.destination.is_some());
+        march.map_or(self.formation.stance, |march| march.stance_in(seconds))
     }
 
     fn pose_in(&self, seconds: f64) -> Pose {
-        let march = self.formation.march.as_ref().filter(|_| self.formation.destination.is_some());
-        march.map_or(self.formation.pose, |march| march.pose_in(seconds))
+        self.stance_in(seconds).pose
     }
 
     fn velocity_in(&self, seconds: f64) -> DVec2 {
@@ -54,11 +68,11 @@ impl<'a> Party<'a> {
     }
 
     fn corners_in(&self, seconds: f64) -> [DVec2; 4] {
-        self.formation.extent.corners().map(self.pose_in(seconds).placer())
+        self.formation.ranks.extent.corners().map(self.formation.placer(self.stance_in(seconds)))
     }
 
     fn size(&self) -> f64 {
-        self.formation.extent.size().length() + self.formation.spacing
+        self.formation.ranks.extent.size().length() + self.formation.ranks.spacing
     }
 
     /// How far its body reaches beyond the other's near side, along `axis`.
@@ -70,7 +84,7 @@ impl<'a> Party<'a> {
     }
 
     fn meets(&self, other: &Self, seconds: f64) -> bool {
-        let room = LEAST_ROOM * self.formation.spacing.max(other.formation.spacing);
+        let room = LEAST_ROOM * self.formation.ranks.spacing.max(other.formation.ranks.spacing);
         let [ours, theirs] = [self, other].map(|party| party.pose_in(seconds));
         if ours.centre.distance(theirs.centre) > self.size() + other.size() {
             return false;
@@ -83,8 +97,15 @@ impl<'a> Party<'a> {
     /// The first and last moment of their next meeting, if that is near and they part again.
     fn clash_with(&self, other: &Self) -> Option<[f64; 2]> {
         self.formation.march.as_ref().or(other.formation.march.as_ref())?;
+        if self.formation.fences.iter().any(|&(id, _)| id == other.id)
+            || other.formation.fences.iter().any(|&(id, _)| id == self.id)
+        {
+            return None;
+        }
         let size = self.size() + other.size();
-        if self.formation.pose.centre.distance(other.formation.pose.centre) > 4.0 * size {
+        if self.formation.stance.pose.centre.distance(other.formation.stance.pose.centre)
+            > 4.0 * size
+        {
             return None;
         }
         let tick = 4.0 * size / self.speed.max(other.speed) / f64::from(MOMENTS);
@@ -103,55 +124,88 @@ impl<'a> Party<'a> {
             // Whoever has farther to go to the meeting place waits; in a tie, the younger group.
             let place = self.pose_in(middle).centre.midpoint(other.pose_in(middle).centre);
             let [own, others] =
-                [&*self, &*other].map(|party| party.formation.pose.centre.distance(place));
-            let waiter = if own > others + self.formation.spacing { self } else { other };
+                [&*self, &*other].map(|party| party.formation.stance.pose.centre.distance(place));
+            let waiter = if own > others + self.formation.ranks.spacing { self } else { other };
             waiter.formation.is_waiting = true;
             return;
         }
-        let right = -(ours - theirs).normalize_or_zero().perp();
-        let room = ROOM * self.formation.spacing.max(other.formation.spacing);
-        let options = [right, -right].map(|side| {
-            let times = (0..=8).map(|k| from + (until - from) * f64::from(k) / 8.0);
-            let needed =
-                times.map(|time| self.intrusion(other, time, -side)).fold(0.0, f64::max) + room;
-            let free = [(&*self, side, is_moving[0]), (&*other, -side, is_moving[1])].map(
-                |(party, side, moves)| {
-                    if moves { party.room_towards(side, needed, [from, until]) } else { 0.0 }
-                },
-            );
-            (side, needed, free)
-        });
-        let cost = |(_, needed, free): (DVec2, f64, [f64; 2])| {
-            needed + 100.0 * (needed - free[0] - free[1]).max(0.0)
-        };
-        let (side, needed, free) =
-            options[usize::from(cost(options[1]) + room / 2.0 < cost(options[0]))];
-        let own = (needed / 2.0).max(needed - free[1]).min(free[0]);
-        for (party, offset) in [(self, side * own), (other, -side * (needed - own).min(free[1]))] {
-            let is_worthwhile = offset.length() > 0.1 * room;
-            if let Some(march) = party.formation.march.as_mut().filter(|_| is_worthwhile) {
-                march.swerve(offset, [from, until]);
+        let ahead = (ours - theirs).normalize_or(DVec2::X);
+        let fences = [-ahead.perp(), ahead.perp()]
+            .map(|side| self.fences_towards(other, side, is_moving, [from, until]));
+        let spacing = self.formation.ranks.spacing;
+        // Each keeps to its right, unless the left is clearly the easier.
+        let (_, fences) = fences[usize::from(fences[1].0 + spacing < fences[0].0)];
+        let ids = [other.id, self.id];
+        for ((party, fence), (id, moves)) in
+            [self, other].into_iter().zip(fences).zip(ids.into_iter().zip(is_moving))
+        {
+            if moves {
+                party.formation.fences.push((id, fence));
+                party.formation.needs_plan = true;
             }
         }
     }
 
-    /// How far it can shift to one side, up to `wanted`, before most of its flank meets a wall.
-    fn room_towards(&self, side: DVec2, wanted: f64, [from, until]: [f64; 2]) -> f64 {
+    /// The two sides of a line such that this one passes on `side`, and how much trouble that is.
+    fn fences_towards(
+        &self,
+        other: &Self,
+        side: DVec2,
+        is_moving: [bool; 2],
+        [from, until]: [f64; 2],
+    ) -> (f64, [Fence; 2]) {
+        let (time, spacing) =
+            (from.midpoint(until), self.formation.ranks.spacing.max(other.formation.ranks.spacing));
+        let middle = self.pose_in(time).centre.midpoint(other.pose_in(time).centre);
+        // Each one's inner flank, its width, and its wall: all from the middle, towards its own side.
+        let [own, theirs] = [(self, side), (other, -side)].map(|(party, side)| {
+            let flanks = Bounds::of(
+                party.corners_in(time).map(|corner| DVec2::splat((corner - middle).dot(side))),
+            );
+            let wall = party.room_towards(side, 2.0 * (self.size() + other.size()), [from, until])
+                + (party.pose_in(time).centre - middle).dot(side);
+            (
+                flanks.min.x - (HALF_GAP + MARGIN) * spacing,
+                flanks.size().x + (HALF_GAP + 2.0 * MARGIN) * spacing,
+                wall,
+            )
+        });
+        let (most, least) = (own.2 - own.1, theirs.1 - theirs.2);
+        let line = match is_moving {
+            [true, false] => -theirs.0,
+            [false, _] => own.0,
+            _ if least <= most => ((own.0 - theirs.0) / 2.0).clamp(least, most),
+            _ => own.2 - (own.2 + theirs.2) * own.1 / (own.1 + theirs.1),
+        };
+        let shares = [(own.2 - line) / own.1, (theirs.2 + line) / theirs.1]
+            .map(|share| share.clamp(0.1, 1.0));
+        let lengths = [(self, 0), (other, 1)]
+            .map(|(party, k)| party.formation.ranks.extent.size().x / shares[k] + spacing);
+        let fence = |side: DVec2, line: f64, width: f64| Fence {
+            middle: middle + side * (line + HALF_GAP * spacing),
+            beyond: -side,
+            half_length: 0.6 * lengths[0].max(lengths[1]) + spacing,
+            room: width / 2.0 - spacing,
+        };
+        let shifts = (line - own.0).max(0.0) + (-line - theirs.0).max(0.0);
+        let squeezes = (0..2).filter(|&k| is_moving[k]).map(|k| 1.0 - shares[k]).sum::<f64>();
+        (
+            shifts + 10.0 * self.size() * squeezes,
+            [fence(side, line, own.1 * shares[0]), fence(-side, -line, theirs.1 * shares[1])],
+        )
+    }
+
+    /// How far it is from its centre to the wall on one side, for most of the meeting.
+    fn room_towards(&self, side: DVec2, farthest: f64, [from, until]: [f64; 2]) -> f64 {
         let mut rooms = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-            let time = from + (until - from) * share;
-            let centre = self.pose_in(time).centre;
-            let flank = self
-                .corners_in(time)
-                .iter()
-                .map(|&corner| (corner - centre).dot(side))
-                .fold(0.0, f64::max);
+            let centre = self.pose_in(from + (until - from) * share).centre;
             let sight = self
                 .mesh
                 .locate(centre)
-                .map(|place| self.mesh.look(place, centre + side * (flank + wanted)));
-            sight.map_or(0.0, |sight| sight.end.point.distance(centre) - flank)
+                .map(|place| self.mesh.look(place, centre + side * farthest));
+            sight.map_or(farthest, |sight| sight.end.point.distance(centre))
         });
         rooms.sort_by(f64::total_cmp);
-        rooms[1].max(0.0)
+        rooms[2]
     }
 }

@@ -22,14 +22,23 @@ pub struct FormationView {
 impl Formation {
     pub fn view(&self, points: &[DVec2]) -> FormationView {
         let mut cells: Vec<Cell> =
-            points.iter().map(|&point| Cell::disc(point, self.spacing)).collect();
+            points.iter().map(|&point| Cell::disc(point, self.ranks.spacing)).collect();
         for edge in voronoi::delaunay_edges(points.iter().copied()) {
             let [a, b] = edge.map(|member| member as usize);
             cells[a].yield_to(points[a], points[b]);
             cells[b].yield_to(points[b], points[a]);
         }
-        let springs = self.springs.holding(&self.errors, self.spacing);
-        let route = self.march.iter().flat_map(|march| march.poses_ahead()).map(|pose| pose.centre);
+        let springs = self.springs.iter().enumerate().flat_map(|(member, springs)| {
+            springs
+                .holding(member, &self.errors, self.ranks.spacing)
+                .filter(move |&other| other > member)
+                .map(move |other| [member, other])
+        });
+        let route = self
+            .march
+            .iter()
+            .flat_map(|march| march.stances_ahead())
+            .map(|stance| stance.pose.centre);
         FormationView {
             slots: self.slot_points().map(Point::from).collect(),
             cells: cells
@@ -37,7 +46,7 @@ impl Formation {
                 .map(|cell| cell.corners().iter().map(|&c| c.into()).collect())
                 .collect(),
             springs: springs.map(|tie| tie.map(|member| points[member].into())).collect(),
-            route: std::iter::once(self.pose.centre).chain(route).map(Point::from).collect(),
+            route: std::iter::once(self.stance.pose.centre).chain(route).map(Point::from).collect(),
         }
     }
 }

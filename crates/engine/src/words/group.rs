@@ -106,6 +106,11 @@ impl Group {
         self.count.or(listed).or(self.shape.as_ref().and_then(Shape::capacity)).unwrap_or(0)
     }
 
+    #[doc(hidden)]
+    pub fn shape_mut(&mut self) -> Option<&mut Shape> {
+        self.shape.as_mut()
+    }
+
     pub(crate) fn check(&self, room: usize) -> Result<(), Invalid> {
         let count = self.size();
         check::number("count", count as f64, 0.0..=room as f64, "")?;

@@ -1,15 +1,19 @@
 //! The vocabulary that the scene file and the API share: plain data, with its checks.
 
+mod form;
 mod group;
+mod layouts;
 mod order;
 mod settings;
 mod shape;
 
+pub use form::{Form, Part};
 pub use group::{Group, Kind};
 pub(crate) use order::Verb;
 pub use order::{Go, Order};
 pub use settings::{Recovery, Settings};
-pub use shape::Shape;
+pub(crate) use shape::Slots;
+pub use shape::{Shape, ShapeFile};
 
 use crate::Point;
 

@@ -1,8 +1,8 @@
 use muster_geom::{Invalid, Point, check};
 use serde::{Deserialize, Serialize};
 
-use super::Settings;
-use crate::AgentId;
+use super::{Form, Part, Settings, Shape};
+use crate::{AgentId, GroupId};
 
 /// An order to go somewhere.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +77,13 @@ pub(crate) enum Verb {
     Track(Vec<[f64; 3]>),
     Set(Settings),
     Halt(bool),
+    Form(Form),
+    #[serde(skip)]
+    Role(Option<Part>),
+    #[serde(skip)]
+    Split(GroupId, usize, Part),
+    #[serde(skip)]
+    Merge(GroupId),
     #[serde(skip)]
     Steer([f64; 2]),
     #[serde(skip)]
@@ -85,7 +92,7 @@ pub(crate) enum Verb {
 
 impl Order {
     #[doc(hidden)]
-    pub const VERBS: &[&str] = &["go", "track", "set", "halt"];
+    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form"];
 
     /// Stop. A formation stands in shape where it is.
     pub fn halt() -> Self {
@@ -108,9 +115,36 @@ impl Order {
         Self(Verb::Follow(leader, distance))
     }
 
-    /// Whether it replaces what they are doing, as every order but a change of [`Settings`] does.
+    /// In any shape of their formation, keep to this part; or with none, to no part.
+    pub fn role(part: Option<Part>) -> Self {
+        Self(Verb::Role(part))
+    }
+
+    /// The `count` of them who stand in this part join another group, which may be empty.
+    pub fn split(into: GroupId, count: usize, part: Part) -> Self {
+        Self(Verb::Split(into, count, part))
+    }
+
+    /// All of them join another group. Each keeps its id, size and speed.
+    pub fn merge(into: GroupId) -> Self {
+        Self(Verb::Merge(into))
+    }
+
+    /// Whether it replaces what they are doing. Settings, roles, a split and a change of shape on the
+    /// march do not.
     pub fn interrupts(&self) -> bool {
-        !matches!(self.0, Verb::Set(_))
+        !matches!(
+            self.0,
+            Verb::Set(_)
+                | Verb::Role(_)
+                | Verb::Split(..)
+                | Verb::Form(Form { marching: true, .. })
+        )
+    }
+
+    #[doc(hidden)]
+    pub fn shape_mut(&mut self) -> Option<&mut Shape> {
+        if let Verb::Form(form) = &mut self.0 { form.shape.as_mut() } else { None }
     }
 
     /// The order for a group that has lost members: `each` keeps the goals of those who remain.
@@ -139,7 +173,10 @@ impl Order {
             Verb::Follow(_, distance) => {
                 check::number("distance", *distance, 0.0..=check::FARTHEST, "m")
             }
-            Verb::Set(_) | Verb::Halt(true) => Ok(()),
+            Verb::Form(form) => form.check().map_err(|fault| fault.within("form")),
+            Verb::Split(_, part, _) => check::number("count", *part as f64, 0.0..=count as f64, "")
+                .map_err(|fault| fault.within("split")),
+            Verb::Set(_) | Verb::Halt(true) | Verb::Role(_) | Verb::Merge(_) => Ok(()),
         }
     }
 }
@@ -147,6 +184,12 @@ impl Order {
 impl From<Go> for Order {
     fn from(go: Go) -> Self {
         Self(Verb::Go(go))
+    }
+}
+
+impl From<Form> for Order {
+    fn from(form: Form) -> Self {
+        Self(Verb::Form(form))
     }
 }
 

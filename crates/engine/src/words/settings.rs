@@ -73,6 +73,8 @@ settings! {
     spacing: f64,
     /// How firmly a formation's springs hold, from 0 to 10: 1 unless given.
     stiffness: f64,
+    /// From 0 for a parade, as unless given, to 1 for a mob.
+    looseness: f64,
     /// How a formation gets back into shape.
     recovery: Recovery,
 }
@@ -91,8 +93,13 @@ impl Settings {
         self.height.unwrap_or(1.8)
     }
 
-    #[doc(hidden)]
-    pub fn body(&self) -> Result<Body, Invalid> {
+    /// Whether any key is given that belongs to each member, and not to a formation as a whole.
+    pub(crate) fn concerns_members(&self) -> bool {
+        Self { spacing: None, stiffness: None, looseness: None, recovery: None, ..self.clone() }
+            != Self::new()
+    }
+
+    pub(crate) fn body(&self) -> Result<Body, Invalid> {
         let (climb, slope) =
             (self.climb.unwrap_or(Body::USUAL_CLIMB), self.slope.unwrap_or(Body::USUAL_SLOPE));
         Body::new(self.radius_or_usual(), self.height_or_usual())?.climbing(climb, slope)
@@ -117,6 +124,7 @@ impl Settings {
             ("priority", self.priority, -10.0..=10.0, ""),
             ("spacing", self.spacing, 0.02..=1000.0, "m"),
             ("stiffness", self.stiffness, 0.0..=10.0, ""),
+            ("looseness", self.looseness, 0.0..=1.0, ""),
         ];
         for (key, value, range, unit) in numbers {
             value.map_or(Ok(()), |value| check::number(key, value, range, unit))?;
@@ -125,6 +133,7 @@ impl Settings {
         let drill = [
             ("spacing", self.spacing.is_some()),
             ("stiffness", self.stiffness.is_some()),
+            ("looseness", self.looseness.is_some()),
             ("recovery", self.recovery.is_some()),
         ];
         drill.into_iter().try_for_each(|(key, is_given)| kind.allows_drill(key, is_given))?;

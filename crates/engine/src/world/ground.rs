@@ -4,7 +4,7 @@ use muster_geom::{Area, Bounds};
 
 use super::World;
 use crate::routing::Edit;
-use crate::{Error, Ground, Link, LinkId, Obstacle, ObstacleId, Point, Settings, Zone, ZoneId};
+use crate::{Error, Ground, Link, LinkId, Obstacle, ObstacleId, Point, Zone, ZoneId};
 
 impl World {
     /// The ground that the world was made with.
@@ -89,11 +89,31 @@ impl World {
         self.edits.push(Edit { bounds, may_cut, may_shorten });
     }
 
-    /// A group to which a zone is closed walks on a mesh of its own.
     fn rezone(&mut self, area: &Area) -> Result<(), Error> {
         self.note_edit(area.bounds(), [true; 2]);
         self.settle_ground();
-        (0..self.groups.all.len()).try_for_each(|group| self.set(Some(group), &Settings::new()))
+        self.find_meshes()
+    }
+
+    /// A group to which a zone is closed walks on a mesh of its own.
+    pub(super) fn find_meshes(&mut self) -> Result<(), Error> {
+        let World { agents, groups, terrain, .. } = self;
+        for group in &mut groups.all {
+            let mut last = None;
+            for &row in &group.members {
+                let old = agents.traits[row].mesh;
+                let new = match last {
+                    Some((known, new)) if known == old => new,
+                    _ => terrain.mesh_id(terrain.current(old).body().of_party(group.id.into()))?,
+                };
+                (last, agents.traits[row].mesh) = (Some((old, new)), new);
+                if new != old && !agents.footing[row].is_on_link {
+                    agents.relocate(row, terrain);
+                }
+            }
+            group.find_traits(agents);
+        }
+        Ok(())
     }
 }
 

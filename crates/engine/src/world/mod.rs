@@ -4,6 +4,7 @@ mod ground;
 mod orders;
 mod population;
 mod queries;
+mod regrouping;
 
 use muster_nav::Terrain;
 

@@ -10,7 +10,7 @@ use crate::crowd::gathering;
 use crate::formation::Destination;
 use crate::task::{Errand, Task, Trip};
 use crate::words::Verb;
-use crate::{AgentId, Error, Go, GroupId, Invalid, Order, Point, Settings};
+use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Order, Point, Settings};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +43,8 @@ impl<'a, T: AsRef<[AgentId]> + ?Sized> From<&'a T> for Who<'a> {
 }
 
 impl World {
-    /// Gives an order: a [`Go`], new [`Settings`] for a group, or any other [`Order`]. All but
-    /// settings replace what the agents were doing.
+    /// Gives an order: a [`Go`], a [`Form`], new [`Settings`] for a group, or any other [`Order`].
+    /// Most [replace](Order::interrupts) what the agents were doing.
     pub fn order<'a>(
         &mut self,
         who: impl Into<Who<'a>>,
@@ -61,6 +61,10 @@ impl World {
         }
         match &order.0 {
             Verb::Set(settings) => return self.set(group, settings),
+            Verb::Form(form) => return self.form(group, form),
+            &Verb::Role(part) => return self.give_role(&rows, part),
+            &Verb::Split(into, count, part) => return self.split(&rows, into, count, part),
+            &Verb::Merge(into) => return self.transfer(&rows, into),
             Verb::Go(go) => self.go(&rows, go),
             Verb::Halt(_) => self.assign(&rows, &Task::Stand),
             Verb::Steer(velocity) => self.assign(&rows, &Task::Steer(DVec2::from(*velocity))),
@@ -167,7 +171,37 @@ impl World {
         true
     }
 
-    pub(super) fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
+    fn form(&mut self, group: Option<usize>, form: &Form) -> Result<(), Error> {
+        let refusal = || {
+            Invalid::new(
+                "form",
+                "only a whole formation can `form`",
+                "give the order to a group with `kind = \"formation\"`",
+            )
+        };
+        let index = group.ok_or_else(refusal)?;
+        let group = &self.groups.all[index];
+        group.formation.as_ref().ok_or_else(refusal)?;
+        let settings =
+            group.settings.updated(&Settings { spacing: form.spacing, ..Settings::new() });
+        let shape_fits = form
+            .shape
+            .iter()
+            .try_for_each(|shape| shape.check(group.members.len(), group.traits.radius));
+        settings.check(group.kind).and(shape_fits).map_err(|fault| fault.within("form"))?;
+        if !form.marching {
+            self.order_ranks(index, &Verb::Halt(true));
+        }
+        let group = &mut self.groups.all[index];
+        group.formation.iter_mut().for_each(|formation| {
+            formation.resettle(&settings);
+            formation.form(form);
+        });
+        group.settings = settings;
+        Ok(())
+    }
+
+    fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
         let remedy = "give them to a whole group; one agent can be a group of its own";
         let group =
             group.ok_or_else(|| Invalid::new("set", "settings belong to a group", remedy))?;
@@ -177,17 +211,20 @@ impl World {
         let traits = Traits::new(&settings, group.id, &mut self.terrain)?;
         if let Some(formation) = &mut group.formation {
             formation
-                .shape
+                .shape()
                 .check(group.members.len(), traits.radius)
                 .map_err(|f| f.within("set"))?;
-            formation.resettle(&group.settings, &settings);
+            formation.resettle(&settings);
         }
         group.settings = settings;
-        for &row in &group.members {
-            if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh
-                && !self.agents.footing[row].is_on_link
-            {
-                self.agents.relocate(row, &self.terrain);
+        if changes.concerns_members() {
+            group.traits = traits;
+            for &row in &group.members {
+                if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh
+                    && !self.agents.footing[row].is_on_link
+                {
+                    self.agents.relocate(row, &self.terrain);
+                }
             }
         }
         Ok(())

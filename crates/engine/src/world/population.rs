@@ -29,8 +29,12 @@ impl World {
                 .at
                 .map_or_else(|| plane::mean(starts.iter().map(|start| start.xy())), Point::xy);
             let pose = Pose { centre, heading: group.facing.to_radians() };
-            let mut formation = Formation::new(group.shape.clone().unwrap_or_default(), pose);
-            formation.reshape(group.size(), &group.settings);
+            let formation = Formation::new(
+                group.shape.clone().unwrap_or_default(),
+                group.size(),
+                &group.settings,
+                pose,
+            );
             if starts.is_empty() {
                 starts.extend(
                     formation
@@ -41,11 +45,28 @@ impl World {
             formation
         });
         let Group { kind, settings, facing, .. } = group;
-        self.groups.push(GroupState { id, kind, settings, facing, members: Vec::new(), formation });
+        self.groups.push(GroupState {
+            id,
+            kind,
+            settings,
+            traits,
+            facing,
+            members: Vec::new(),
+            formation,
+        });
         for start in starts {
             self.enlist(self.groups.all.len() - 1, start, traits);
         }
         Ok(id)
+    }
+
+    /// Adds an empty group of the same kind, shape and settings as another, for a split to fill.
+    pub fn add_group_like(&mut self, other: GroupId) -> Result<GroupId, Error> {
+        let GroupState { settings, formation, .. } = self.groups.get(other)?;
+        let empty = formation
+            .as_ref()
+            .map_or(Group::crowd(), |formation| Group::formation(formation.shape().clone()));
+        self.add_group(empty.count(0).settings(settings.clone()))
     }
 
     /// Adds a member to a group. A crowd's stands until it gets an order; a formation's falls in.
@@ -57,11 +78,11 @@ impl World {
         let GroupState { settings, members, formation, .. } = &mut self.groups.all[index];
         let traits = Traits::new(settings, group, &mut self.terrain)?;
         if let Some(formation) = formation {
-            formation.shape.check(members.len() + 1, traits.radius)?;
+            formation.shape().check(members.len() + 1, traits.radius)?;
             if members.is_empty() {
-                formation.stand_at(at.xy());
+                formation.stand(Pose { centre: at.xy(), heading: formation.heading() });
             }
-            formation.reshape(members.len() + 1, settings);
+            formation.add(at.xy());
         }
         Ok(self.enlist(index, at, traits))
     }
@@ -104,7 +125,7 @@ impl World {
     pub(crate) fn remove_rows(&mut self, sorted_rows: &[usize]) {
         if !sorted_rows.is_empty() {
             self.agents.remove(sorted_rows);
-            self.groups.forget_rows(sorted_rows);
+            self.groups.forget_rows(sorted_rows, &self.agents);
         }
     }
 
@@ -156,6 +177,7 @@ impl World {
             footing: Footing::default(),
             task: if group.formation.is_some() { Task::Ranks } else { Task::Stand },
             way: Way::default(),
+            role: None,
             precedence: Precedence::default(),
         });
         group.members.push(row);

@@ -74,9 +74,13 @@ pub(super) fn about(triangles: &[Triangle]) -> Vec<Doubt> {
         <= triangles.len();
     let is_large =
         size.max_element() > VAST || (size.max_element() > WIDE && size.min_element() > TALL);
+    let normals: Vec<(DVec3, f64)> =
+        triangles.iter().map(normal_of).map(|normal| (normal, normal.length())).collect();
     let facing = |way: DVec3| -> f64 {
-        let normals = triangles.iter().map(normal_of);
-        normals.filter(|normal| normal.dot(way) > 0.7 * normal.length()).map(DVec3::length).sum()
+        normals
+            .iter()
+            .map(|&(normal, area)| if normal.dot(way) > 0.7 * area { area } else { 0.0 })
+            .sum()
     };
     let up = facing(DVec3::Z);
     // A level that lies on its side is thin along y, and shows the sky its walls.

@@ -12,6 +12,7 @@ pub(super) struct Relief(RTree<Facet>);
 pub(super) struct Facet {
     /// The index of the patch that it belongs to, if it does.
     pub patch: u32,
+    pub bounds: Bounds,
     corners: Triangle,
 }
 
@@ -19,7 +20,7 @@ impl RTreeObject for Facet {
     type Envelope = AABB<[f64; 2]>;
 
     fn envelope(&self) -> Self::Envelope {
-        envelope_of(self.bounds())
+        envelope_of(self.bounds)
     }
 }
 
@@ -29,7 +30,15 @@ fn envelope_of(bounds: Bounds) -> AABB<[f64; 2]> {
 
 impl Relief {
     pub fn new(facets: impl Iterator<Item = (u32, Triangle)>) -> Self {
-        Self(RTree::bulk_load(facets.map(|(patch, corners)| Facet { patch, corners }).collect()))
+        Self(RTree::bulk_load(
+            facets
+                .map(|(patch, corners)| Facet {
+                    patch,
+                    bounds: Bounds::of(corners.map(|corner| corner.truncate())),
+                    corners,
+                })
+                .collect(),
+        ))
     }
 
     /// Those whose bounds touch these, in no order.
@@ -39,10 +48,6 @@ impl Relief {
 }
 
 impl Facet {
-    pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.ring())
-    }
-
     /// How far outside it a point lies, as seen from above.
     pub fn distance(&self, point: DVec2) -> f64 {
         let ring = self.ring();

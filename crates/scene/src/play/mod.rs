@@ -102,6 +102,24 @@ impl<'a> Player<'a> {
                 cue.map(|cue| out_of_reach(&self.scene.source, &self.scene.casts[cast].name, cue));
             self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
         }
+        for event in self.world.events().iter().filter(|event| event.kind == EventKind::Late) {
+            let (cast, least) = (
+                event.group.number() as usize,
+                (10.0 * event.seconds.unwrap_or(0.0)).ceil() / 10.0,
+            );
+            let late = |cue: &Cue| {
+                let cause = format!(
+                    "`{}` cannot change shape so soon, and takes {least} s",
+                    self.scene.casts[cast].name
+                );
+                self.scene.source.fault(
+                    cue.bytes.clone(),
+                    cause,
+                    format!("give a `duration` of {least} or more, or raise `max_speed`"),
+                )
+            };
+            self.warnings.extend(self.timeline.latest(self.scene, cast).map(late));
+        }
         Ok(())
     }
 }

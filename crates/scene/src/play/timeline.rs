@@ -27,6 +27,7 @@ struct Progress {
     next: usize,
     /// The order that it is carrying out.
     current: Option<usize>,
+    latest: Option<usize>,
 }
 
 impl Timeline {
@@ -41,6 +42,7 @@ impl Timeline {
                 timed,
                 next: 0,
                 current: None,
+                latest: None,
             }
         };
         Self {
@@ -52,6 +54,11 @@ impl Timeline {
     /// The order that a group is carrying out.
     pub fn current<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
         scene.casts[cast].cues.get(self.progress[cast].current?)
+    }
+
+    /// The order that a group got last.
+    pub fn latest<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
+        scene.casts[cast].cues.get(self.progress[cast].latest?)
     }
 
     /// Builds and removes what is due. Tells whether anything was.
@@ -73,9 +80,10 @@ impl Timeline {
         for (cast, progress) in scene.casts.iter().zip(&mut self.progress) {
             while let Some(index) = progress.due(cast, world, time + PUNCTUAL) {
                 let cue = &cast.cues[index];
-                let order =
-                    cue.order.for_those(|member| world.index_of(progress.roll[member]).is_ok());
-                world.order(cast.group, order).map_err(|error| {
+                let order = cue.order.for_those(|member| {
+                    progress.roll.get(member).is_none_or(|&id| world.index_of(id).is_ok())
+                });
+                cue.give(world, cast.group, order).map_err(|error| {
                     let cause = format!("at {time:.1} s this order cannot be carried out: {error}");
                     scene.source.fault(
                         cue.bytes.clone(),
@@ -83,6 +91,7 @@ impl Timeline {
                         "check it against the orders before it",
                     )
                 })?;
+                progress.latest = Some(index);
                 if cue.order.interrupts() {
                     (progress.current, progress.next) = (Some(index), index + 1);
                 }
@@ -94,6 +103,13 @@ impl Timeline {
 
 impl Progress {
     fn due(&mut self, cast: &Cast, world: &World, time: f64) -> Option<usize> {
+        // A group that a split will fill has its turn from then on.
+        if self.roll.is_empty()
+            && self.next == 0
+            && world.members(cast.group).is_ok_and(|members| members.is_empty())
+        {
+            return None;
+        }
         while let Some(cue) = cast.cues.get(self.next) {
             if cue.time.is_none()
                 && (self.current.is_none() || world.is_done(cast.group) == Ok(true))

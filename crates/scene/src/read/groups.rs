@@ -4,7 +4,7 @@ use muster::{Group, Point, Settings, World};
 use muster_geom::check;
 
 use super::entry::Entry;
-use super::table;
+use super::{drawing, table};
 use crate::scene::Cast;
 use crate::{Fault, Resolver};
 
@@ -37,6 +37,7 @@ fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
     if let Some(file) = file {
         group = group.positions(positions(file, resolver)?);
     }
+    drawing::open(group.shape_mut(), table, resolver)?;
     if group.size() == 0 {
         let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
         return Err(entry.fault(

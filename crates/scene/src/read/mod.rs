@@ -1,5 +1,6 @@
 //! From a scene file's text to a checked scene.
 
+mod drawing;
 mod entry;
 mod ground;
 mod groups;
@@ -71,7 +72,7 @@ pub(crate) fn scene(
     let ground_changes = props
         .iter()
         .any(|prop| prop.until <= duration || (prop.from > 0.0 && prop.obstacle().is_none()));
-    warnings.extend(orders::read(top, &world, &mut casts, duration, ground_changes)?);
+    warnings.extend(orders::read(top, resolver, &mut world, &mut casts, duration, ground_changes)?);
     Ok(Scene {
         source: source.clone(),
         world,

@@ -1,0 +1,94 @@
+//! Figures that a formation can fill: outlines, words and pictures.
+
+mod text;
+
+use muster_geom::fill::Fill;
+use muster_geom::{Bounds, DVec2, dvec2, plane};
+
+pub(crate) use self::text::lettered;
+
+/// A fill has this many samples for each member, and in all at least this many.
+const SAMPLES_EACH: f64 = 24.0;
+const LEAST_SAMPLES: f64 = 30_000.0;
+/// A figure's area is measured on this many rows.
+const ROWS_TO_MEASURE: f64 = 1024.0;
+/// The area that each has in a honeycomb whose neighbours are 1 apart.
+const HONEYCOMB: f64 = 0.866;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Figure {
+    /// What these rings wind round.
+    Rings(Vec<Vec<DVec2>>),
+    /// The inked runs of each row of pixels, the lowest first.
+    Rows(Vec<Vec<[u32; 2]>>),
+}
+
+impl Figure {
+    pub fn area(&self) -> f64 {
+        let pitch = self.bounds().size().y / ROWS_TO_MEASURE;
+        self.rows(pitch).flat_map(|(_, runs)| runs).map(|[from, to]| (to - from) * pitch).sum()
+    }
+
+    /// With a `spacing`, the figure is centred, and scaled so that neighbours are that far apart.
+    pub fn fill(&self, count: usize, spacing: Option<f64>) -> Fill {
+        let area = self.area();
+        let pitch = (area / (SAMPLES_EACH * count as f64).max(LEAST_SAMPLES)).sqrt();
+        let scale =
+            spacing.map_or(1.0, |spacing| spacing * (HONEYCOMB * count as f64 / area).sqrt());
+        let centre = spacing.map_or(DVec2::ZERO, |_| self.bounds().centre());
+        let mut samples = Vec::new();
+        for (y, runs) in self.rows(pitch) {
+            let columns = runs
+                .into_iter()
+                .flat_map(|[from, to]| (from / pitch).ceil() as i64..(to / pitch).ceil() as i64);
+            samples
+                .extend(columns.map(|column| (dvec2(column as f64 * pitch, y) - centre) * scale));
+        }
+        Fill::new(samples, area * scale * scale, count)
+    }
+
+    fn bounds(&self) -> Bounds {
+        match self {
+            Self::Rings(rings) => Bounds::of(rings.iter().flatten().copied()),
+            Self::Rows(rows) => {
+                let corners = (0..).zip(rows).flat_map(|(y, runs)| {
+                    runs.iter().flat_map(move |&[from, to]| [[from, y], [to, y + 1]])
+                });
+                Bounds::of(corners.map(|corner| corner.map(f64::from).into()))
+            }
+        }
+    }
+
+    /// Lines across it that are `pitch` apart: each one's y, and the stretches of it that are inside.
+    fn rows(&self, pitch: f64) -> impl Iterator<Item = (f64, Vec<[f64; 2]>)> {
+        let bounds = self.bounds();
+        (0..(bounds.size().y / pitch).round() as u32).map(move |row| {
+            let y = bounds.min.y + (f64::from(row) + 0.5) * pitch;
+            let runs = match self {
+                Self::Rings(rings) => wound_round(rings, y),
+                Self::Rows(rows) => rows
+                    .get(y as usize)
+                    .into_iter()
+                    .flatten()
+                    .map(|run| run.map(f64::from))
+                    .collect(),
+            };
+            (y, runs)
+        })
+    }
+}
+
+fn wound_round(rings: &[Vec<DVec2>], y: f64) -> Vec<[f64; 2]> {
+    let crossing =
+        rings.iter().flat_map(|ring| plane::edges(ring)).filter(|(a, b)| (a.y > y) != (b.y > y));
+    let mut crossings: Vec<(f64, i32)> = crossing
+        .map(|(a, b)| (a.lerp(b, (y - a.y) / (b.y - a.y)).x, if a.y > y { 1 } else { -1 }))
+        .collect();
+    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut winding = 0;
+    let inside = crossings.windows(2).filter(|pair| {
+        winding += pair[0].1;
+        winding != 0
+    });
+    inside.map(|pair| [pair[0].0, pair[1].0]).collect()
+}

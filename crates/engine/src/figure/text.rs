@@ -1,0 +1,101 @@
+//! The outlines of words.
+
+use muster_geom::{DVec2, Invalid, check, dvec2};
+use skrifa::instance::{LocationRef, Size};
+use skrifa::outline::OutlinePen;
+use skrifa::{FontRef, MetadataProvider};
+
+use super::Figure;
+
+const MOST_LETTERS: f64 = 1000.0;
+const STEPS_PER_CURVE: u32 = 8;
+/// The room that is added between letters, and the distance between lines, in ems.
+const TRACKING: f64 = 0.06;
+const LEADING: f64 = 1.15;
+
+/// Each line is centred. Without a `font`, it is set in DejaVu Sans Bold.
+pub(crate) fn lettered(text: &str, font: Option<&[u8]>) -> Result<Figure, Invalid> {
+    check::number("text", text.chars().count() as f64, 0.0..=MOST_LETTERS, "letters")?;
+    let unreadable =
+        || Invalid::new("font", "the font cannot be read", "name a TrueType or OpenType file");
+    let font =
+        FontRef::from_index(font.unwrap_or(dejavu::sans::bold()), 0).map_err(|_| unreadable())?;
+    let (size, location) = (Size::unscaled(), LocationRef::default());
+    let (em, widths) =
+        (f64::from(font.metrics(size, location).units_per_em), font.glyph_metrics(size, location));
+    let mut pen = Pen::default();
+    for (row, line) in text.lines().enumerate() {
+        let glyph_of = |letter: char| {
+            let missing = || {
+                Invalid::new(
+                    "text",
+                    format!("the font has no `{letter}`"),
+                    "name a `font` that has it",
+                )
+            };
+            font.charmap().map(letter).ok_or_else(missing)
+        };
+        let glyphs = line.chars().map(glyph_of).collect::<Result<Vec<_>, _>>()?;
+        let advance =
+            |&glyph| f64::from(widths.advance_width(glyph).unwrap_or(0.0)) + TRACKING * em;
+        pen.origin =
+            dvec2(-glyphs.iter().map(advance).sum::<f64>() / 2.0, -LEADING * em * row as f64);
+        for glyph in &glyphs {
+            font.outline_glyphs()
+                .get(*glyph)
+                .ok_or_else(unreadable)?
+                .draw((size, location), &mut pen)
+                .map_err(|_| unreadable())?;
+            pen.origin.x += advance(glyph);
+        }
+    }
+    Ok(Figure::Rings(pen.rings))
+}
+
+#[derive(Default)]
+struct Pen {
+    origin: DVec2,
+    rings: Vec<Vec<DVec2>>,
+}
+
+impl Pen {
+    /// A Bézier curve from the last point, by de Casteljau's construction.
+    fn curve(&mut self, controls: &[[f32; 2]]) {
+        let Some(ring) = self.rings.last_mut() else { return };
+        let placed =
+            controls.iter().map(|control| self.origin + DVec2::from(control.map(f64::from)));
+        let controls: Vec<DVec2> = ring.last().copied().into_iter().chain(placed).collect();
+        let steps = if controls.len() > 2 { STEPS_PER_CURVE } else { 1 };
+        for step in 1..=steps {
+            let mut points = controls.clone();
+            while points.len() > 1 {
+                points = points
+                    .windows(2)
+                    .map(|pair| pair[0].lerp(pair[1], f64::from(step) / f64::from(steps)))
+                    .collect();
+            }
+            ring.extend(points);
+        }
+    }
+}
+
+impl OutlinePen for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.rings.push(Vec::new());
+        self.line_to(x, y);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.curve(&[[x, y]]);
+    }
+
+    fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
+        self.curve(&[[cx, cy], [x, y]]);
+    }
+
+    fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
+        self.curve(&[[cx0, cy0], [cx1, cy1], [x, y]]);
+    }
+
+    fn close(&mut self) {}
+}

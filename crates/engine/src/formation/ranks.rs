@@ -1,0 +1,339 @@
+//! A formation's slots: who has which, and how they change from one shape to the next.
+
+use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
+
+use super::dealing::Dealing;
+use crate::agents::Traits;
+use crate::words::Slots;
+use crate::{Part, Recovery, Settings, Shape};
+
+/// The bids, and the samples of a fill, that one step may take: this many, and this many more for
+/// each member.
+const BIDS: [usize; 2] = [3000, 1];
+const SAMPLES: [usize; 2] = [200_000, 12];
+/// Slots change hands only if that saves this many square spacings.
+const WORTH_A_DEAL: f64 = 0.1;
+/// A mob takes this much more room each way than a parade.
+const SPRAWL: f64 = 0.35;
+const HULL_CORNERS: u32 = 16;
+
+/// Why slots are laid out or dealt, and so how members get to them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Occasion {
+    /// Each makes for its slot as it can.
+    Disorder,
+    /// All walk in step, and arrive together: after this many seconds, if that is given.
+    Change(Option<f64>),
+}
+
+#[derive(Clone, Debug)]
+enum Work {
+    Laying(Slots),
+    Dealing { slots: Vec<DVec2>, dealing: Dealing, are_new: bool },
+}
+
+/// The walk from one shape to the next.
+#[derive(Clone, Debug)]
+struct Change {
+    from: Vec<DVec2>,
+    clock: f64,
+    duration: f64,
+    /// The share of the duration that setting off takes, and halting.
+    ramp: f64,
+}
+
+/// What dealing needs to know of the members and the ground, all by member or by slot.
+pub(super) trait Parade {
+    fn points(&self, slots: &[DVec2]) -> Vec<DVec2>;
+    fn roles(&self) -> Vec<Option<Part>>;
+    /// The point of the world at which a slot lies, and the slot that lies at a point.
+    fn place(&self, slot: DVec2) -> DVec2;
+    fn offset(&self, point: DVec2) -> DVec2;
+    /// Moves the slots that lie in walls.
+    fn fit(&self, slots: &mut [DVec2]);
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ranks {
+    pub shape: Shape,
+    pub spacing: f64,
+    pub looseness: f64,
+    /// By member, in the formation's frame.
+    pub slots: Vec<DVec2>,
+    /// Both hold the slots.
+    pub extent: Bounds,
+    pub hull: Vec<DVec2>,
+    /// The shape's own slots, before any was moved out of a wall.
+    ideal: Vec<DVec2>,
+    /// What has been asked for and not begun, and what is under way, with its seconds so far.
+    wanted: Option<Occasion>,
+    work: Option<(Work, Occasion, f64)>,
+    change: Option<Change>,
+    is_fitted: bool,
+    recovery: Recovery,
+}
+
+/// What has come of a step's work.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct News {
+    pub has_dealt: bool,
+    pub has_new_shape: bool,
+    /// The member with the farthest to go, and the least duration that would have done.
+    pub late: Option<(usize, f64)>,
+}
+
+impl Ranks {
+    pub fn new(shape: Shape, count: usize, settings: &Settings) -> Self {
+        let (slots, hull, ideal) = Default::default();
+        let mut ranks = Self {
+            shape,
+            spacing: 0.0,
+            looseness: 0.0,
+            slots,
+            extent: Bounds::EMPTY,
+            hull,
+            ideal,
+            wanted: None,
+            work: None,
+            change: None,
+            is_fitted: false,
+            recovery: Recovery::Lloyd,
+        };
+        ranks.follow(settings);
+        let mut slots = ranks.shape.slots(count, ranks.spacing);
+        ranks.ideal =
+            ranks.laid(&mut slots, usize::MAX, settings.radius_or_usual()).unwrap_or_default();
+        ranks.slots = ranks.ideal.clone();
+        ranks.measure();
+        ranks
+    }
+
+    /// Takes over a group's settings, and tells whether they change the shape.
+    pub fn follow(&mut self, settings: &Settings) -> bool {
+        let before = [self.spacing, self.looseness];
+        (self.spacing, self.looseness) =
+            (settings.spacing_or_usual(), settings.looseness.unwrap_or(0.0));
+        self.recovery = settings.recovery.unwrap_or_default();
+        before != [self.spacing, self.looseness]
+    }
+
+    pub fn deals(&self) -> bool {
+        self.recovery == Recovery::Lloyd
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.wanted.is_some() || self.work.is_some() || self.change.is_some()
+    }
+
+    /// Whether no slot has been moved out of a wall.
+    pub fn is_ideal(&self) -> bool {
+        !self.is_fitted
+    }
+
+    pub fn is_changing(&self) -> bool {
+        self.change.is_some()
+    }
+
+    /// Drops what is under way, and lays the shape out afresh.
+    pub fn lay_out(&mut self, occasion: Occasion) {
+        self.ideal.clear();
+        self.refit(occasion);
+    }
+
+    /// Drops what is under way, and fits the shape to the ground afresh.
+    pub fn refit(&mut self, occasion: Occasion) {
+        self.slots = (0..self.slots.len()).map(|member| self.offset(member, 0.0)).collect();
+        let dropped = self.wanted.or(self.work.take().map(|(_, occasion, _)| occasion));
+        let was_change = self.change.take().map(|_| Occasion::Change(None));
+        self.wanted = [Some(occasion), dropped, was_change]
+            .into_iter()
+            .flatten()
+            .find(|&kept| kept != Occasion::Disorder)
+            .or(Some(occasion));
+    }
+
+    /// Each of the members who are there now is an earlier one, or new at an offset.
+    pub fn reseat(&mut self, members: impl Iterator<Item = Result<usize, DVec2>>) {
+        self.refit(Occasion::Disorder);
+        self.slots = members
+            .map(|member| member.map_or_else(|offset| offset, |earlier| self.slots[earlier]))
+            .collect();
+        self.ideal.clear();
+    }
+
+    pub fn add(&mut self, offset: DVec2) {
+        if self.change.is_some() || self.work.is_some() || self.wanted.is_none() {
+            self.refit(Occasion::Disorder);
+        }
+        self.slots.push(offset);
+        self.ideal.clear();
+    }
+
+    /// Where a member belongs in the formation's frame, this many seconds from now.
+    #[inline]
+    pub fn offset(&self, member: usize, later: f64) -> DVec2 {
+        let Some(Change { from, clock, duration, ramp }) = &self.change else {
+            return self.slots[member];
+        };
+        let time = ((clock + later) / duration).min(1.0);
+        let covered = |time: f64| if time < *ramp { time * time / (2.0 * ramp) } else { time - ramp / 2.0 } / (1.0 - ramp);
+        from[member].lerp(
+            self.slots[member],
+            if time < 0.5 { covered(time) } else { 1.0 - covered(1.0 - time) },
+        )
+    }
+
+    /// Deals the same slots out again.
+    pub fn redeal(&mut self, parade: &impl Parade) {
+        if self.deals() && !self.is_busy() {
+            self.work =
+                Some((self.dealing(self.slots.clone(), false, parade), Occasion::Disorder, 0.0));
+        }
+    }
+
+    /// Does one step's share of the work. `hurry` is the speed that a change may take at most.
+    pub fn advance(&mut self, parade: &impl Parade, traits: &Traits, hurry: f64, dt: f64) -> News {
+        self.change.take_if(|change| {
+            change.clock += dt;
+            change.clock >= change.duration
+        });
+        if let Some(occasion) = self.wanted.take() {
+            let slots = if self.ideal.is_empty() {
+                self.shape.slots(self.slots.len(), self.spacing)
+            } else {
+                Slots::Known(Vec::new())
+            };
+            self.work = Some((Work::Laying(slots), occasion, 0.0));
+        }
+        let Some((mut work, occasion, spent)) = self.work.take() else { return News::default() };
+        let budget = |[least, each]: [usize; 2], count: usize| least + each * count / 2;
+        if let Work::Laying(slots) = &mut work {
+            if self.ideal.is_empty() {
+                self.ideal = self
+                    .laid(slots, budget(SAMPLES, self.slots.len()), traits.radius)
+                    .unwrap_or_default();
+            }
+            if !self.ideal.is_empty() {
+                let mut slots = self.ideal.clone();
+                parade.fit(&mut slots);
+                self.is_fitted = slots != self.ideal;
+                work = self.dealing(slots, true, parade);
+            }
+        }
+        let mut news = News::default();
+        if let Work::Dealing { slots, dealing, are_new } = &mut work {
+            let is_over = !self.deals() || dealing.run(budget(BIDS, slots.len()));
+            // In disorder a guess is better than waiting.
+            if is_over || (*are_new && occasion == Occasion::Disorder) {
+                let dealt = if self.deals() {
+                    dealing.dealt.iter().map(|&slot| slots[slot]).collect()
+                } else {
+                    slots.clone()
+                };
+                news = self.adopt(dealt, std::mem::take(are_new), parade);
+            }
+            if is_over {
+                if let Occasion::Change(duration) = occasion {
+                    news.late = self.set_off(
+                        parade,
+                        duration,
+                        spent,
+                        [traits.speed, hurry, traits.acceleration],
+                    );
+                }
+                return news;
+            }
+        }
+        self.work = Some((work, occasion, spent + dt));
+        news
+    }
+
+    /// The slots, once they are known. A mob's are spread and shaken.
+    fn laid(&self, slots: &mut Slots, samples: usize, radius: f64) -> Option<Vec<DVec2>> {
+        let slots = match slots {
+            Slots::Known(slots) => &slots[..],
+            Slots::Filling(fill) => fill.run(samples).then(|| fill.points())?,
+        };
+        let scale = 1.0 + SPRAWL * self.looseness;
+        let stray = self.looseness * (scale * self.spacing / 2.0 - 1.15 * radius).max(0.0);
+        let shaken = |(&slot, index): (&DVec2, u64)| {
+            let mut random = Random::keyed(&[index]);
+            slot * scale
+                + plane::cap(dvec2(random.between(-1.3, 1.3), random.between(-1.3, 1.3)), 1.0)
+                    * stray
+        };
+        Some(slots.iter().zip(0..).map(shaken).collect())
+    }
+
+    fn dealing(&self, slots: Vec<DVec2>, are_new: bool, parade: &impl Parade) -> Work {
+        let places: Vec<DVec2> = slots.iter().map(|&slot| parade.place(slot)).collect();
+        let dealing = Dealing::new(
+            &parade.points(&self.slots),
+            &parade.roles(),
+            [&slots, &places],
+            self.spacing,
+        );
+        Work::Dealing { slots, dealing, are_new }
+    }
+
+    fn adopt(&mut self, dealt: Vec<DVec2>, are_new: bool, parade: &impl Parade) -> News {
+        let cost = |slots: &[DVec2]| -> f64 {
+            parade
+                .points(&self.slots)
+                .iter()
+                .zip(slots)
+                .map(|(&point, &slot)| point.distance_squared(parade.place(slot)))
+                .sum()
+        };
+        let before = self.extent;
+        if are_new || cost(&self.slots) - cost(&dealt) > WORTH_A_DEAL * self.spacing * self.spacing
+        {
+            self.slots = dealt;
+        }
+        if are_new {
+            self.measure();
+        }
+        News {
+            has_dealt: true,
+            has_new_shape: (self.extent.size() - before.size()).abs().max_element()
+                > self.spacing / 2.0,
+            late: None,
+        }
+    }
+
+    fn set_off(
+        &mut self,
+        parade: &impl Parade,
+        duration: Option<f64>,
+        spent: f64,
+        [speed, hurry, acceleration]: [f64; 3],
+    ) -> Option<(usize, f64)> {
+        let from: Vec<DVec2> =
+            parade.points(&self.slots).into_iter().map(|point| parade.offset(point)).collect();
+        let walks = from.iter().zip(&self.slots).map(|(from, to)| from.distance(*to));
+        let (farthest, member) = walks.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let setting_off = 2.0 * hurry / acceleration;
+        let time_at = |speed: f64| {
+            (farthest / speed + setting_off)
+                .min(2.0 * (farthest * setting_off / speed).sqrt().max(farthest / speed))
+                .max(1e-3)
+        };
+        let time =
+            duration.map_or(time_at(speed), |duration| (duration - spent).max(time_at(hurry)));
+        self.change =
+            Some(Change { from, clock: 0.0, duration: time, ramp: (setting_off / time).min(0.5) });
+        duration.filter(|&duration| spent + time > duration + 1e-6).map(|_| (member, spent + time))
+    }
+
+    fn measure(&mut self) {
+        self.extent = Bounds::of(self.slots.iter().copied().chain([DVec2::ZERO]));
+        let farthest = |k: u32| {
+            let way = plane::direction(
+                std::f64::consts::TAU * (f64::from(k) + 0.5) / f64::from(HULL_CORNERS),
+            );
+            self.slots.iter().copied().reduce(|a, b| if b.dot(way) > a.dot(way) { b } else { a })
+        };
+        self.hull = (0..HULL_CORNERS).filter_map(farthest).collect();
+        self.hull.dedup();
+    }
+}

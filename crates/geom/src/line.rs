@@ -1,0 +1,62 @@
+//! Lines through points, and values along them.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::DVec2;
+
+use crate::plane;
+
+/// `count` equal strides along the line, each with the index of the leg that it lies on.
+pub fn resampled(line: &[DVec2], count: usize) -> Vec<(DVec2, usize)> {
+    let stride = plane::length(line) / count as f64;
+    let (mut points, mut passed) = (Vec::with_capacity(count + 1), 0.0);
+    for (index, leg) in line.windows(2).enumerate() {
+        let length = leg[0].distance(leg[1]);
+        while points.len() < count && points.len() as f64 * stride < passed + length {
+            points.push((
+                leg[0].lerp(leg[1], (points.len() as f64 * stride - passed) / length),
+                index,
+            ));
+        }
+        passed += length;
+    }
+    points.resize(count + 1, (line[line.len() - 1], line.len() - 1));
+    points
+}
+
+/// Two moving averages over `window` values each way. The ends stay where they are.
+pub fn smoothed<T>(values: &[T], window: usize) -> Vec<T>
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
+{
+    let average = |values: &[T]| -> Vec<T> {
+        let (last, window) = (values.len() as isize - 1, window.min(values.len() / 2) as isize);
+        let mirrored = |k: isize| {
+            let end = k.clamp(0, last);
+            values[end as usize] * 2.0 - values[(2 * end - k).clamp(0, last) as usize]
+        };
+        let mut sum = (1 - window..=window).fold(mirrored(-window), |sum, k| sum + mirrored(k));
+        let mean = |k: isize| {
+            let mean = sum * (1.0 / (2 * window + 1) as f64);
+            sum = sum + mirrored(k + window + 1) - mirrored(k - window);
+            if k == 0 || k == last { values[k as usize] } else { mean }
+        };
+        (0..=last).map(mean).collect()
+    };
+    average(&average(values))
+}
+
+/// Lowers the values until none is more than `step` above the next.
+pub fn tapered(mut values: Vec<f64>, step: f64) -> Vec<f64> {
+    for _ in 0..2 {
+        (1..values.len()).for_each(|k| values[k] = values[k].min(values[k - 1] + step));
+        values.reverse();
+    }
+    values
+}
+
+/// The least of the values within `window` of each.
+pub fn eroded(values: &[f64], window: usize) -> Vec<f64> {
+    let near = |k: usize| &values[k.saturating_sub(window)..values.len().min(k + window + 1)];
+    (0..values.len()).map(|k| near(k).iter().copied().fold(f64::INFINITY, f64::min)).collect()
+}
