@@ -1,6 +1,7 @@
 //! Muster and its peers on the same work, in the same run. `bench/run` builds the peers and calls this.
 
 mod avoidance;
+mod formations;
 mod navigation;
 mod peer;
 
@@ -9,7 +10,7 @@ use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 4] = ["avoidance", "ways", "edit", "levels"];
+const PARTS: [&str; 5] = ["avoidance", "formations", "ways", "edit", "levels"];
 
 fn main() -> Outcome<()> {
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
@@ -28,6 +29,7 @@ fn main() -> Outcome<()> {
         println!("\n## {part}\n");
         match (part, &data) {
             ("avoidance", _) => avoidance::print(&peers.join("rvo2"), &[1_000, 10_000, 100_000])?,
+            ("formations", _) => formations::print()?,
             ("edit", _) => navigation::edit::print()?,
             ("ways", Some(data)) => navigation::ways::print(data)?,
             ("levels", Some(data)) => navigation::levels::print(&peers.join("recast"), data)?,

@@ -13,8 +13,8 @@ const SMALL: f64 = 2.0;
 pub(super) const MARGIN: f64 = 0.6;
 /// If the shortest way makes it narrow, it looks for others with these shares of its width.
 const WIDTHS: [f64; 2] = [0.85, 0.4];
-/// Narrowing to nothing counts as taking this much longer: a little detour is neater.
-const UNTIDINESS: f64 = 0.5;
+/// To stay rigid, it tries giving walls a berth that is wider by these shares of its reach.
+const BERTHS: [f64; 3] = [0.08, 0.2, 0.4];
 
 pub(super) struct Surveyor<'a> {
     pub terrain: &'a mut Terrain,
@@ -42,17 +42,14 @@ impl Surveyor<'_> {
         let single_file = self.route(self.body, start, stops);
         let is_blocked = single_file.is_blocked;
         let shortest = if is_blocked { single_file } else { self.route(open, start, stops) };
-        let mut best = self.rehearse(open, &shortest);
+        let mut best = self.best_along(open, &shortest);
         for share in WIDTHS {
             if is_blocked || best.narrowest >= share {
                 break;
             }
             let wide = open.widened(self.body.radius() + share * self.half_width());
             let Some(route) = self.wide_route([open, wide], start, stops) else { continue };
-            let march = self.rehearse(open, &route);
-            let cost =
-                |march: &March| march.time_left() * (1.0 + UNTIDINESS * (1.0 - march.narrowest));
-            best = if cost(&march) < cost(&best) { march } else { best };
+            best = better(best, self.best_along(open, &route));
         }
         (best, is_blocked)
     }
@@ -95,11 +92,22 @@ impl Surveyor<'_> {
         Some(route)
     }
 
-    fn rehearse(&mut self, open: Body, route: &Route) -> March {
-        let (gear, spacing, clearance) =
-            (self.gear, self.spacing, self.half_width() + MARGIN * self.spacing);
+    fn best_along(&mut self, open: Body, route: &Route) -> March {
+        let mut best = self.rehearse(open, route, 0.0);
+        for berth in BERTHS {
+            if best.is_rigid() {
+                break;
+            }
+            best = better(best, self.rehearse(open, route, berth));
+        }
+        best
+    }
+
+    fn rehearse(&mut self, open: Body, route: &Route, berth: f64) -> March {
+        let (gear, spacing) = (self.gear, self.spacing);
         let reach = gear.extent.min.abs().max(gear.extent.max.abs()).length().max(gear.speed);
-        let mut points = route.points.clone();
+        let (clearance, mut points) =
+            (self.half_width() + MARGIN * spacing + berth * reach, route.points.clone());
         if route.is_blocked {
             // It stops with its front at the barrier, and not its centre.
             cut_short(&mut points, gear.extent.max.x + MARGIN * spacing);
@@ -120,6 +128,12 @@ impl Surveyor<'_> {
             ),
         }
     }
+}
+
+fn better(first: March, second: March) -> March {
+    // A little detour is neater than bending and narrowing.
+    let cost = |march: &March| march.time_left() * (1.0 + march.untidiness);
+    if cost(&second) < cost(&first) { second } else { first }
 }
 
 /// A way that ends this near to a goal leads there: a formation can stand round a tree.

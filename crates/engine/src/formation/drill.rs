@@ -57,6 +57,9 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             steering.wishes[row].velocity = (soon - slot) / dt;
         }
     }
+    let dressed = DRESSED * formation.ranks.spacing;
+    let is_strained = errors.iter().any(|error| error.length_squared() > dressed * dressed);
+    let stiffness = if is_strained { group.settings.stiffness.unwrap_or(1.0) } else { 0.0 };
     formation.errors = errors;
     let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
     let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
@@ -66,13 +69,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
                 formation.tie(steering, members, member);
             }
             let marching = steering.wishes[row].velocity;
-            let velocity = formation.follow_slot(
-                steering,
-                member,
-                row,
-                marching,
-                group.settings.stiffness.unwrap_or(1.0),
-            );
+            let velocity = formation.follow_slot(steering, member, row, marching, stiffness);
             let is_idle = marching == DVec2::ZERO
                 && formation.errors[member].length() < DISPLACED * formation.ranks.spacing;
             steering.wishes[row] = Wish {
@@ -181,7 +178,11 @@ impl Formation {
         let agents = &*steering.agents;
         let disorder = plane::ease(to_slot.length() / (BLEND * self.ranks.spacing));
         let mut correction = to_slot;
-        if self.ranks.deals() && to_slot.length() > IN_PLACE * self.ranks.spacing {
+        // One with a role may have to pass through the ranks, which Lloyd's iteration never does.
+        if self.ranks.deals()
+            && agents.role[row].is_none()
+            && to_slot.length() > IN_PLACE * self.ranks.spacing
+        {
             let others = steering.avoidance.neighbours(row).map(|other| agents.point(other));
             correction =
                 to_slot.lerp(lloyd::step(point, to_slot, self.ranks.spacing, others), disorder);
@@ -189,7 +190,7 @@ impl Formation {
         let gain = if marching == DVec2::ZERO { STANDING_GAIN } else { MARCHING_GAIN };
         let braking = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
         let mut velocity = marching + plane::cap(correction * gain, braking);
-        if marching != DVec2::ZERO {
+        if marching != DVec2::ZERO && stiffness > 0.0 {
             velocity += plane::cap(
                 self.springs[member].pull(member, &self.errors, self.ranks.spacing, stiffness),
                 traits.speed,

@@ -22,6 +22,8 @@ const WHEEL: f64 = 2.0;
 const BLEND: f64 = 0.7;
 /// The outer files may graze a wall by this many spacings: the field bends them round it.
 const GRAZE: f64 = 0.15;
+/// Bending is as untidy as narrowing by this share.
+const BENDING: f64 = 0.3;
 /// A march is timed by this many points on each flank.
 const PROBES: u32 = 24;
 
@@ -62,6 +64,8 @@ pub(super) struct March {
     tube: Option<Tube>,
     /// The least share of its width that it keeps.
     pub narrowest: f64,
+    /// How much it bends and narrows, on average: 0 for a rigid march.
+    pub untidiness: f64,
     pub clock: f64,
 }
 
@@ -82,11 +86,16 @@ impl March {
             times: Vec::new(),
             tube: None,
             narrowest: 1.0,
+            untidiness: 0.0,
             clock: 0.0,
         };
         lane.into_iter().for_each(|(lane, site)| march.make_it_fit(lane, site, gear));
         march.keep_time(gear);
         march
+    }
+
+    pub fn is_rigid(&self) -> bool {
+        self.tube.is_none()
     }
 
     pub fn time_left(&self) -> f64 {
@@ -165,29 +174,35 @@ impl March {
             let stations: Vec<(bool, bool)> = hits
                 .iter()
                 .enumerate()
-                .map(|(station, &hit)| (hit || tube.narrowest(span(tube, station)) < 0.999, hit))
+                .map(|(station, &hit)| {
+                    let is_narrow = tube.narrowest(span(tube, station)) < 0.999;
+                    // A wall at its back only hinders the first wheel, and flowing would not help.
+                    let hit = hit && (is_narrow || station as f64 * lane.stride > site.reach);
+                    (hit || is_narrow, hit)
+                })
                 .collect();
             stations
                 .chunk_by(|a, b| a.0 == b.0)
                 .flat_map(|run| std::iter::repeat_n(run.iter().any(|&(_, hit)| hit), run.len()))
                 .collect()
         };
-        let flows = flowing(&Tube::new(lane, site, half_width, |_| false));
-        let tube = Tube::new(lane, site, half_width, |station| flows[station]);
+        let flows = flowing(&Tube::new(lane, site, half_width, gear.start.flow == 0.0, |_| false));
+        let tube =
+            Tube::new(lane, site, half_width, gear.start.flow == 0.0, |station| flows[station]);
         let rigid = flowing(&tube).into_iter().map(|flows| if flows { 0.0 } else { 1.0 });
         let rigid = line::tapered(rigid.collect(), lane.stride / (BLEND * site.reach));
         for (station, (stance, rigid)) in self.stances.iter_mut().zip(rigid).enumerate() {
-            let setting_off =
-                gear.start.flow + plane::ease(station as f64 * lane.stride / (2.0 * site.spacing));
+            let setting_off = gear.start.flow
+                + plane::ease(
+                    station as f64 * lane.stride / (2.0 * site.spacing).max(site.reach / 4.0),
+                );
             (stance.flow, stance.mark) =
                 (plane::ease(1.0 - rigid).min(setting_off), tube.mark_of(station));
-            self.narrowest = self.narrowest.min(if stance.flow > 0.0 {
-                tube.narrowest([stance.mark; 2])
-            } else {
-                1.0
-            });
+            let width = if stance.flow > 0.0 { tube.narrowest([stance.mark; 2]) } else { 1.0 };
+            self.narrowest = self.narrowest.min(width);
+            self.untidiness += stance.flow * (BENDING + 1.0 - width) / hits.len() as f64;
         }
-        self.tube = Some(tube);
+        self.tube = (self.untidiness > 0.0).then_some(tube);
     }
 
     /// Gives each stride the time that the body needs at its pace, or its fastest part in a hurry.

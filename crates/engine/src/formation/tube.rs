@@ -45,6 +45,7 @@ impl Tube {
         lane: &Lane,
         site: Site<'_>,
         half_width: f64,
+        starts_in_shape: bool,
         minds_bends: impl Fn(usize) -> bool,
     ) -> Self {
         let (last, first) =
@@ -66,9 +67,10 @@ impl Tube {
             } else {
                 f64::INFINITY
             };
-            halves.push(
-                (left.min(right) - BERTH * site.spacing).min(for_bend).clamp(0.0, half_width),
-            );
+            let half =
+                (left.min(right) - BERTH * site.spacing).min(for_bend).clamp(0.0, half_width);
+            // Those who stand behind the start have room, and narrowing would send them backwards.
+            halves.push(if index < first && starts_in_shape { half_width } else { half });
             spine.push((centre, ahead));
         }
         let window = ((site.spacing / lane.stride).ceil() as usize).min(50);

@@ -4,6 +4,7 @@ use muster_avoid::{Intent, UNYIELDING};
 use muster_geom::{DVec2, plane};
 
 use crate::World;
+use crate::task::Task;
 
 /// Others reckon with a velocity this far from an agent's own towards its wish. With its own alone,
 /// a column that sets off would start one rank at a time.
@@ -12,6 +13,8 @@ const INTENT: f64 = 0.6;
 const PADDING: f64 = 0.15;
 /// How far it looks ahead, in seconds, unless it needs longer to stop.
 const HORIZON: f64 = 1.0;
+/// Ranks on the move give this share of the way that others would.
+const MARCHING_GIVE: f64 = 0.25;
 /// In a jam, one who holds back gives this many times more of the way.
 const DEFERENCE: f64 = 3.0;
 /// One for whom it does looks ahead less by this share: between walls, ORCA sees no way past.
@@ -26,6 +29,7 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         let pace = (velocity.length() / traits.speed).min(1.0);
         let (jam, horizon) =
             (&agents.precedence[row], HORIZON.max(2.0 * traits.speed / traits.acceleration));
+        let is_marching = !wish.is_idle && matches!(agents.task[row], Task::Ranks);
         *intent = Intent {
             velocity: (velocity + (preferred - velocity) * INTENT).as_vec2(),
             preferred: preferred.as_vec2(),
@@ -34,7 +38,10 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
             give: if agents.footing[row].is_on_link {
                 UNYIELDING
             } else {
-                traits.give * (1.0 + DEFERENCE * jam.restraint) as f32
+                traits.give
+                    * ((1.0 + DEFERENCE * jam.restraint)
+                        * if is_marching { MARCHING_GIVE } else { 1.0 })
+                        as f32
             },
             horizon: (horizon * (1.0 - BOLDNESS * jam.pressure)) as f32,
             walls: intent.walls,

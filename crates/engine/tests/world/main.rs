@@ -5,6 +5,7 @@
 mod avoidance;
 mod determinism;
 mod edits;
+mod forming;
 mod orders;
 mod population;
 

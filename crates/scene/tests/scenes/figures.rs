@@ -80,6 +80,15 @@ impl Part<'_> {
                 Some(last) if last + 1 == end => f64::INFINITY,
                 last => last.map_or(0.0, |last| (last + 1) as f64 / self.take.set.fps),
             },
+            "even" => {
+                let (points, area) =
+                    (self.points(end - 1), plane::signed_area(&self.outline().unwrap()).abs());
+                let least = pairs(&points, 9.0)
+                    .into_iter()
+                    .map(|pair| pair.2)
+                    .fold(f64::INFINITY, f64::min);
+                least / (area / points.len() as f64).sqrt()
+            }
             "pieces" => most((self.first..end).map(|frame| self.pieces(frame))),
             "stretch" => most((self.first..end).flat_map(|frame| self.stretches(frame))),
             "strain" => most((self.first..end).map(|frame| {
@@ -117,6 +126,10 @@ impl Part<'_> {
         let own = orders.filter(|order| order["group"] == group["name"]);
         let tables = own.flat_map(|order| order.as_table().unwrap().values());
         [group].into_iter().chain(tables).rev().find_map(|table| table.get(key))
+    }
+
+    fn outline(&self) -> Option<Vec<DVec2>> {
+        Some(self.last("shape")?.get("outline")?.as_array()?.iter().map(pair).collect())
     }
 
     fn spacing(&self) -> f64 {
@@ -191,17 +204,24 @@ impl Part<'_> {
                 .all(|(point, goal)| point.distance(pair(goal)) <= THERE);
         }
         let goal = pair(self.last("to").or(self.last("at")).unwrap());
+        let is_still = |figure: &Figure| figure.velocity.iter().all(|part| part.abs() < 0.05);
         let Some(shape) = self.last("shape") else {
             let reach = THERE
                 + 2.0
                     * self.last("radius").map_or(0.3, number)
                     * (points.len() as f64 - 1.0).sqrt();
-            let is_still = |figure: &Figure| figure.velocity.iter().all(|part| part.abs() < 0.05);
+
             return self
                 .members(frame)
                 .all(|figure| is_still(figure) && point(figure).distance(goal) <= reach);
         };
         let forward = plane::direction(self.last("facing").map_or(0.0, number).to_radians());
+        if let Some(outline) = self.outline() {
+            let is_in = |figure: &Figure| {
+                plane::encloses(&outline, forward.with_y(-forward.y).rotate(point(figure) - goal))
+            };
+            return self.members(frame).all(|figure| is_still(figure) && is_in(figure));
+        }
         let is_taken = |slot: DVec2| {
             points.iter().any(|point| point.distance(goal + forward.rotate(slot)) <= THERE)
         };

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod drawings;
 mod examples;
 mod experiments;
 mod faults;

@@ -1,0 +1,69 @@
+//! Shapes from files.
+
+use muster_scene::{Fault, Scene};
+
+use crate::take::{Files, Take};
+
+fn shaped(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
+    let text = format!(
+        "duration = 0\ngroup = [{{ name = 'a', kind = 'formation', count = 90, at = [0, 0], shape = {shape} }}]"
+    );
+    Files(&[("scene.toml", text.as_bytes()), (name, bytes)]).scene(None)
+}
+
+/// How many stand in the north-east, north-west, south-west and south-east.
+fn quarters(scene: Result<Scene, Fault>) -> [usize; 4] {
+    let scene = scene.unwrap();
+    [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|[east, north]| {
+        scene
+            .world()
+            .positions()
+            .iter()
+            .filter(|[x, y, _]| x * east > 0.0 && y * north > 0.0)
+            .count()
+    })
+}
+
+#[test]
+fn a_drawing_and_an_image_lie_as_they_are_seen_and_white_is_paper() {
+    let svg = br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="8" height="8" fill="red"/>
+        <g transform="translate(4 0)"><rect width="4" height="4" fill="white"/></g></svg>"#;
+    let mut png = Vec::new();
+    let pixels =
+        image::GrayImage::from_fn(8, 8, |x, y| [if x >= 4 && y < 4 { 255 } else { 40 }].into());
+    pixels.write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png).unwrap();
+    for (kind, bytes) in [("svg", &svg[..]), ("image", &png)] {
+        let shape = format!("{{ kind = '{kind}', file = 'f' }}");
+        let [empty, rest @ ..] = quarters(shaped(&shape, "f", bytes));
+        assert!(
+            empty == 0 && rest.iter().all(|count| (26..=34).contains(count)),
+            "{kind}: {rest:?}"
+        );
+        assert!(
+            shaped(&shape, "f", &bytes[..50]).unwrap_err().to_string().contains("cannot be read")
+        );
+    }
+}
+
+#[test]
+fn text_can_be_set_in_another_font() {
+    let shape = "{ kind = 'text', text = 'I', font = 'f.ttf' }";
+    let width = |scene: Result<Scene, Fault>| {
+        scene.unwrap().world().positions().iter().map(|at| at[0]).fold(0.0, f64::max)
+    };
+    assert!(
+        width(shaped(shape, "f.ttf", dejavu::serif::bold()))
+            > 1.3 * width(shaped("{ kind = 'text', text = 'I' }", "", b""))
+    );
+    assert!(shaped(shape, "f.ttf", b"no font").unwrap_err().to_string().contains("TrueType"));
+}
+
+#[test]
+fn a_change_that_is_too_quick_is_a_warning_with_the_least_time() {
+    let text = "duration = 3\ngroup = [{ name = 'a', kind = 'formation', count = 50, at = [0, 0] }]\norder = [{ group = 'a', form = { shape = { kind = 'ring' }, duration = 1 } }]";
+    let warning = Take::of(text).warnings.concat();
+    let least = warning.split("give a `duration` of ").nth(1).unwrap().split(' ').next().unwrap();
+    assert!(
+        Take::of(&text.replace("duration = 1", &format!("duration = {least}"))).warnings.is_empty()
+    );
+}
