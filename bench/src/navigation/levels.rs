@@ -7,7 +7,7 @@ use muster_nav::{Body, Ground, Level, Method, Terrain};
 
 use crate::{Outcome, peer, timed};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 const PAIRS: usize = 1000;
 
 pub fn print(recast: &Path, data: &Path) -> Outcome<()> {

@@ -12,7 +12,8 @@ pub(crate) enum Task {
     Stand,
     /// Its formation steers it.
     Ranks,
-    Go(Trip),
+    /// Boxed, so that the column stays small for those in ranks.
+    Go(Box<Trip>),
     Steer(DVec2),
     Follow {
         leader: AgentId,
@@ -66,8 +67,8 @@ pub(crate) struct Trip {
 }
 
 impl Trip {
-    pub fn new(errand: &Arc<Errand>, goal: Point, spot: Option<Point>) -> Self {
-        Self { errand: Arc::clone(errand), goal, spot, ..Self::default() }
+    pub fn new(errand: &Arc<Errand>, goal: Point, spot: Option<Point>) -> Box<Self> {
+        Box::new(Self { errand: Arc::clone(errand), goal, spot, ..Self::default() })
     }
 
     pub fn is_on_last_leg(&self) -> bool {

@@ -139,6 +139,11 @@ impl Terrain {
     }
 
     #[doc(hidden)]
+    pub fn has_links(&self) -> bool {
+        !self.links.is_empty()
+    }
+
+    #[doc(hidden)]
     pub fn rebuild(&mut self) {
         self.meshes.iter_mut().for_each(Mesh::rebuild);
     }

@@ -129,7 +129,9 @@ fn stands_behind_others(steering: &Steering<'_>, row: usize, trip: &Trip, ahead:
     let agents = &*steering.agents;
     let (point, traits) = (agents.point(row), &agents.traits[row]);
     steering.avoidance.neighbours(row).any(|other| {
-        let Task::Go(Trip { is_settled: true, .. }) = &agents.task[other] else { return false };
+        if !matches!(&agents.task[other], Task::Go(theirs) if theirs.is_settled) {
+            return false;
+        }
         let (offset, touching) =
             (agents.point(other) - point, traits.radius + agents.traits[other].radius);
         let braking = agents.motion(row).length_squared() / (2.0 * traits.acceleration);

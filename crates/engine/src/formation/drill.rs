@@ -169,7 +169,7 @@ impl Formation {
                     to_slot = way.end() - point;
                 }
             }
-        } else {
+        } else if steering.is_turn_of(row) {
             steering.agents.way[row].forget();
         }
         if marching == DVec2::ZERO && to_slot.length() < DRESSED * self.ranks.spacing {

@@ -55,7 +55,7 @@ impl Crossing {
 
 /// Lets those at a link's end wait for it or get on, and steers those who are on one.
 pub(super) fn steer(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) {
-    for row in 0..steering.agents.len() {
+    for row in 0..if steering.terrain.has_links() { steering.agents.len() } else { 0 } {
         let (agents, wish) = (&*steering.agents, &mut steering.wishes[row]);
         let Some((link, [entry, exit])) =
             agents.way[row].next_link().filter(|_| wish.velocity != DVec2::ZERO)

@@ -1,12 +1,29 @@
 //! Triangles, looked up from above.
 
+use std::ops::Range;
+
 use muster_geom::{Bounds, DVec2, plane};
-use rstar::{AABB, RTree, RTreeObject};
 
 use super::{Triangle, normal_of};
 
+/// The grid is made coarser until a facet is listed in at most this many cells, on average.
+const MOST_LISTINGS: usize = 12;
+
+/// A grid that lists the facets over each cell. An R-tree would take a quarter of a bake to build.
 #[derive(Debug)]
-pub(super) struct Relief(RTree<Facet>);
+pub(super) struct Relief {
+    facets: Vec<Facet>,
+    grid: Grid,
+    /// Where each cell's facets start in `listed`.
+    starts: Vec<u32>,
+    listed: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Grid {
+    bounds: Bounds,
+    cells_per_metre: f64,
+}
 
 #[derive(Debug)]
 pub(super) struct Facet {
@@ -16,34 +33,73 @@ pub(super) struct Facet {
     corners: Triangle,
 }
 
-impl RTreeObject for Facet {
-    type Envelope = AABB<[f64; 2]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        envelope_of(self.bounds)
+impl Grid {
+    /// The column and row of a point, or of the nearest one in the grid.
+    fn cell(self, point: DVec2) -> [usize; 2] {
+        let index = (point.min(self.bounds.max) - self.bounds.min) * self.cells_per_metre;
+        [index.x as usize, index.y as usize]
     }
-}
 
-fn envelope_of(bounds: Bounds) -> AABB<[f64; 2]> {
-    AABB::from_corners(bounds.min.into(), bounds.max.into())
+    /// For each row that the bounds touch, the indices of their cells.
+    fn rows(self, bounds: Bounds) -> impl Iterator<Item = Range<usize>> {
+        let (columns, [west, south], [east, north]) = (
+            self.cell(self.bounds.max)[0] + 1,
+            self.cell(bounds.min),
+            self.cell(bounds.max.max(bounds.min)),
+        );
+        (south..north + 1).map(move |row| row * columns + west..row * columns + east + 1)
+    }
 }
 
 impl Relief {
     pub fn new(facets: impl Iterator<Item = (u32, Triangle)>) -> Self {
-        Self(RTree::bulk_load(
-            facets
-                .map(|(patch, corners)| Facet {
-                    patch,
-                    bounds: Bounds::of(corners.map(|corner| corner.truncate())),
-                    corners,
-                })
-                .collect(),
-        ))
+        let facet = |(patch, corners @ [a, b, c]): (u32, Triangle)| Facet {
+            patch,
+            bounds: Bounds { min: a.min(b).min(c).truncate(), max: a.max(b).max(c).truncate() },
+            corners,
+        };
+        let facets: Vec<Facet> = facets.map(facet).collect();
+        let bounds = facets
+            .iter()
+            .map(|facet| facet.bounds)
+            .reduce(Bounds::union)
+            .unwrap_or(Bounds::of([DVec2::ZERO]));
+        let mut grid = Grid {
+            bounds,
+            cells_per_metre: (facets.len() as f64).sqrt() / bounds.size().max_element().max(1e-3),
+        };
+        while facets
+            .iter()
+            .flat_map(|facet| grid.rows(facet.bounds))
+            .map(|row| row.len())
+            .sum::<usize>()
+            > MOST_LISTINGS * facets.len()
+        {
+            grid.cells_per_metre /= 2.0;
+        }
+        let mut starts = vec![0; grid.rows(bounds).last().map_or(0, |row| row.end) + 1];
+        facets
+            .iter()
+            .for_each(|facet| grid.rows(facet.bounds).flatten().for_each(|cell| starts[cell] += 1));
+        (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
+        let mut listed = vec![0; starts[starts.len() - 1] as usize];
+        for (facet, index) in facets.iter().zip(0..) {
+            grid.rows(facet.bounds).flatten().for_each(|cell| {
+                starts[cell] -= 1;
+                listed[starts[cell] as usize] = index;
+            });
+        }
+        Self { facets, grid, starts, listed }
     }
 
-    /// Those whose bounds touch these, in no order.
+    /// Those whose bounds touch these, some more than once.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Facet> {
-        self.0.locate_in_envelope_intersecting(&envelope_of(bounds))
+        let listed = self.grid.rows(bounds).flat_map(|row| {
+            &self.listed[self.starts[row.start] as usize..self.starts[row.end] as usize]
+        });
+        listed
+            .map(|&index| &self.facets[index as usize])
+            .filter(move |facet| facet.bounds.touches(bounds))
     }
 }
 

@@ -10,6 +10,8 @@ const WIDTHS: f64 = 2.0;
 const METRES: f64 = 50.0;
 /// The level's core leaves out this share of the triangles at each end of each axis.
 const FRINGE: f64 = 0.05;
+/// It is found from about this many of them.
+const SAMPLE: usize = 500;
 
 pub(super) fn weed(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
     let given = triangles.len();
@@ -21,6 +23,9 @@ pub(super) fn weed(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
     if !triangles.is_empty() {
         let mut level = core(triangles);
         for _ in 0..3 {
+            if triangles.iter().all(|triangle| is_near(triangle, level)) {
+                break;
+            }
             level = box_round(triangles.iter().filter(|triangle| is_near(triangle, level)));
         }
         triangles.retain(|triangle| is_near(triangle, level));
@@ -34,10 +39,11 @@ pub(super) fn weed(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
 
 fn core(triangles: &[Triangle]) -> [DVec3; 2] {
     let mut core = [DVec3::ZERO; 2];
-    let fringe =
-        (FRINGE * triangles.len() as f64).ceil().min((triangles.len() / 3) as f64) as usize * 3;
+    let sample: Vec<&Triangle> = triangles.iter().step_by(1 + triangles.len() / SAMPLE).collect();
+    let fringe = (FRINGE * sample.len() as f64).ceil().min((sample.len() / 3) as f64) as usize * 3;
     for axis in 0..3 {
-        let mut values: Vec<f64> = triangles.iter().flatten().map(|corner| corner[axis]).collect();
+        let mut values: Vec<f64> =
+            sample.iter().copied().flatten().map(|corner| corner[axis]).collect();
         for (end, rank) in [fringe, values.len() - 1 - fringe].into_iter().enumerate() {
             core[end][axis] = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
         }
