@@ -4,6 +4,7 @@
 //! held together by springs on their Delaunay triangulation, bent round obstacles by a field, and
 //! brought back into shape by Lloyd's iteration on their Voronoi cells.
 
+mod change;
 mod course;
 mod dealing;
 mod drill;
@@ -157,6 +158,7 @@ impl Formation {
 
     /// Deals the slots out anew, as when roles have changed.
     pub fn reform(&mut self) {
+        self.needs_plan |= self.destination.is_some() && self.march.is_some();
         self.ranks.refit(Occasion::Change(None));
         self.unsettle();
     }
@@ -172,13 +174,13 @@ impl Formation {
 
     pub fn form(&mut self, form: &Form) {
         self.ranks.shape = form.shape.clone().unwrap_or_else(|| self.ranks.shape.clone());
-        self.ranks.lay_out(Occasion::Change(form.duration));
         if !form.marching {
             self.stand(Pose {
                 heading: form.facing.map_or(self.heading(), f64::to_radians),
                 ..self.stance.pose
             });
         }
+        self.ranks.lay_out(Occasion::Change(form.duration));
         self.unsettle();
     }
 

@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, Point, dvec2};
 use muster_nav::Mesh;
-use muster_nav::internal::Place;
+use muster_nav::internal::{Place, SharedSearch};
 
 use super::march::{self, March, Stance};
 use super::ranks::Parade;
@@ -80,13 +80,17 @@ impl<P: Fn(DVec2) -> DVec2> Parade for OnParade<'_, P> {
     fn fit(&self, slots: &mut [DVec2]) {
         let Some((mesh, centre)) = self.ground else { return };
         let (region, z) = (mesh.region_of(centre), mesh.point_of(centre).z());
-        let is_free = |slot: DVec2, slack: f64| {
+        let mut search = SharedSearch::new(mesh, centre, centre.point, None);
+        let mut is_free = |slot: DVec2, slack: f64| {
             let point = self.place(slot);
+            let longest = 1.2 * centre.point.distance(point) + 2.0 * self.spacing;
+            let beside = || {
+                mesh.nearest_place(Point::on(point, z), Some(region))
+                    .filter(|near| near.point.distance(point) <= slack)
+            };
+            // What is hidden only by something small is hardly farther off than it looks.
             mesh.look(centre, point).is_clear()
-                || mesh.nearest_place(Point::on(point, z), Some(region)).is_some_and(|near| {
-                    near.point.distance(point) <= slack
-                        && is_round_a_small_thing(mesh, centre, near, self.spacing)
-                })
+                || beside().is_some_and(|near| search.way(mesh, near, longest).is_some())
         };
         let lost: Vec<usize> = (0..slots.len())
             .filter(|&index| !is_free(slots[index], STEP_ASIDE * self.spacing))
@@ -122,10 +126,4 @@ impl<P: Fn(DVec2) -> DVec2> Parade for OnParade<'_, P> {
         });
         lost.into_iter().zip(found).for_each(|(index, slot)| slots[index] = slot);
     }
-}
-
-/// Whether the way from the centre to a place is hardly longer than the straight line.
-fn is_round_a_small_thing(mesh: &Mesh, centre: Place, place: Place, spacing: f64) -> bool {
-    let way = mesh.route(mesh.point_of(centre), mesh.point_of(place), muster_nav::Method::Shortest);
-    way.is_some_and(|way| way.length() < 1.2 * centre.point.distance(place.point) + 2.0 * spacing)
 }

@@ -2,13 +2,14 @@
 
 use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
 
+use super::change::Change;
 use super::dealing::Dealing;
 use crate::agents::Traits;
 use crate::words::Slots;
 use crate::{Part, Recovery, Settings, Shape};
 
 /// The bids, and the samples of a fill, that one step may take: this many, and this many more for
-/// each member.
+/// each two members.
 const BIDS: [usize; 2] = [3000, 1];
 const SAMPLES: [usize; 2] = [200_000, 12];
 /// Slots change hands only if that saves this many square spacings.
@@ -30,16 +31,6 @@ pub(super) enum Occasion {
 enum Work {
     Laying(Slots),
     Dealing { slots: Vec<DVec2>, dealing: Dealing, are_new: bool },
-}
-
-/// The walk from one shape to the next.
-#[derive(Clone, Debug)]
-struct Change {
-    from: Vec<DVec2>,
-    clock: f64,
-    duration: f64,
-    /// The share of the duration that setting off takes, and halting.
-    ramp: f64,
 }
 
 /// What dealing needs to know of the members and the ground, all by member or by slot.
@@ -172,15 +163,8 @@ impl Ranks {
     /// Where a member belongs in the formation's frame, this many seconds from now.
     #[inline]
     pub fn offset(&self, member: usize, later: f64) -> DVec2 {
-        let Some(Change { from, clock, duration, ramp }) = &self.change else {
-            return self.slots[member];
-        };
-        let time = ((clock + later) / duration).min(1.0);
-        let covered = |time: f64| if time < *ramp { time * time / (2.0 * ramp) } else { time - ramp / 2.0 } / (1.0 - ramp);
-        from[member].lerp(
-            self.slots[member],
-            if time < 0.5 { covered(time) } else { 1.0 - covered(1.0 - time) },
-        )
+        let slot = self.slots[member];
+        self.change.as_ref().map_or(slot, |change| change.offset(member, slot, later))
     }
 
     /// Deals the same slots out again.
@@ -193,10 +177,7 @@ impl Ranks {
 
     /// Does one step's share of the work. `hurry` is the speed that a change may take at most.
     pub fn advance(&mut self, parade: &impl Parade, traits: &Traits, hurry: f64, dt: f64) -> News {
-        self.change.take_if(|change| {
-            change.clock += dt;
-            change.clock >= change.duration
-        });
+        self.change.take_if(|change| change.advance(dt));
         if let Some(occasion) = self.wanted.take() {
             let slots = if self.ideal.is_empty() {
                 self.shape.slots(self.slots.len(), self.spacing)
@@ -306,23 +287,14 @@ impl Ranks {
         parade: &impl Parade,
         duration: Option<f64>,
         spent: f64,
-        [speed, hurry, acceleration]: [f64; 3],
+        limits: [f64; 3],
     ) -> Option<(usize, f64)> {
         let from: Vec<DVec2> =
             parade.points(&self.slots).into_iter().map(|point| parade.offset(point)).collect();
-        let walks = from.iter().zip(&self.slots).map(|(from, to)| from.distance(*to));
-        let (farthest, member) = walks.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let setting_off = 2.0 * hurry / acceleration;
-        let time_at = |speed: f64| {
-            (farthest / speed + setting_off)
-                .min(2.0 * (farthest * setting_off / speed).sqrt().max(farthest / speed))
-                .max(1e-3)
-        };
-        let time =
-            duration.map_or(time_at(speed), |duration| (duration - spent).max(time_at(hurry)));
-        self.change =
-            Some(Change { from, clock: 0.0, duration: time, ramp: (setting_off / time).min(0.5) });
-        duration.filter(|&duration| spent + time > duration + 1e-6).map(|_| (member, spent + time))
+        let (change, member) =
+            Change::new(from, &self.slots, duration.map(|duration| duration - spent), limits);
+        let total = spent + self.change.insert(change).duration;
+        duration.filter(|&duration| total > duration + 1e-6).map(|_| (member, total))
     }
 
     fn measure(&mut self) {

@@ -124,7 +124,7 @@ impl Shape {
 
     /// A polygon in metres from the centre, filled evenly whatever the spacing.
     pub fn outline(corners: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        Self::outline_with_holes(corners, [[Point::default(); 0]; 0])
+        Self::outline_with_holes(corners, Vec::<Vec<Point>>::new())
     }
 
     /// As [`Shape::outline`], less these polygons.

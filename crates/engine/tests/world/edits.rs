@@ -1,4 +1,4 @@
-use muster::{Area, EventKind, Go, Ground, Group, Link, World, Zone};
+use muster::{Area, EventKind, Go, Ground, Group, Link, Shape, World, Zone};
 use muster_geom::dvec2;
 
 use crate::{STEP, at, plain, run, walker, watch};
@@ -44,6 +44,18 @@ fn only_the_ways_that_an_edit_cuts_or_could_shorten_are_planned_again() {
             .skip(1)
             .all(|turn| (turn.y() - 80.0).abs() < 1.0)
     );
+}
+
+#[test]
+fn a_formation_turns_aside_for_what_is_built_on_its_way() {
+    let mut world = plain();
+    let legion =
+        world.add_group(Group::formation(Shape::block(6)).count(36).at([0.0, 0.0])).unwrap();
+    world.order(legion, Go::to([50.0, 0.0])).unwrap();
+    run(&mut world, 5.0);
+    world.add_obstacle(Area::circle([28.0, 0.5], 4.0)).unwrap();
+    watch(&mut world, 45.0, |world| assert!(world.agents_near([28.0, 0.5], 4.4).is_empty()));
+    assert!(world.is_done(legion).unwrap() && world.agents_near([50.0, 0.0], 4.3).len() == 36);
 }
 
 #[test]

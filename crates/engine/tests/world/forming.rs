@@ -95,7 +95,9 @@ fn a_change_ends_on_the_beat_or_tells_the_least_time() {
     let change = |seconds: f64| {
         let mut world = plain();
         let group = formed(&mut world, Shape::block(8), 64);
-        world.order(group, Form::new().shape(Shape::line(2)).duration(seconds)).unwrap();
+        world
+            .order(group, Form::new().shape(Shape::line(2)).facing(180.0).duration(seconds))
+            .unwrap();
         let mut stops = [0.0; 64];
         let events = watch(&mut world, 22.0, |world| {
             assert!(gaps(&points(world, group))[0] > 0.75);
