@@ -3,6 +3,7 @@
 use muster_geom::{DVec2, Point, dvec2};
 use muster_nav::Terrain;
 use muster_nav::internal::{MeshId, Place};
+use serde::{Deserialize, Serialize};
 
 use crate::routing::{Edit, Way};
 use crate::step::Precedence;
@@ -10,7 +11,7 @@ use crate::task::Task;
 use crate::{Error, Event, EventKind, GroupId, Invalid, Part, Settings};
 
 /// Names an agent of one world. No id is used twice, so a stale one is always noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentId(u64);
 
 impl AgentId {
@@ -21,7 +22,7 @@ impl AgentId {
 }
 
 /// Which animation suits an agent's speed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[repr(u8)]
 pub enum Gait {
@@ -46,7 +47,7 @@ impl Gait {
 }
 
 /// An agent's settings, with the defaults filled in.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Traits {
     pub radius: f64,
     pub height: f64,
@@ -55,6 +56,7 @@ pub(crate) struct Traits {
     pub acceleration: f64,
     pub turn_rate: f64,
     pub give: f32,
+    #[serde(serialize_with = "muster_store::unhashed")]
     pub mesh: MeshId,
 }
 
@@ -97,7 +99,7 @@ impl Traits {
 }
 
 /// Where an agent stands on its mesh.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// None while it is off the mesh.
     pub place: Option<Place>,
@@ -110,7 +112,7 @@ pub(crate) struct Footing {
 
 macro_rules! columns {
     ($($(#[$doc:meta])* $column:ident: $type:ty,)*) => {
-        #[derive(Clone, Debug, Default)]
+        #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         pub(crate) struct Agents {
             $($(#[$doc])* pub $column: Vec<$type>,)*
             next_id: u64,

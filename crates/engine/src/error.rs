@@ -1,4 +1,4 @@
-use crate::{AgentId, GroupId, Invalid, LinkId, ObstacleId, ZoneId};
+use crate::{AgentId, GroupId, Invalid, LinkId, ObstacleId, SnapshotError, ZoneId};
 
 /// Why the world refused a call. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,4 +22,7 @@ pub enum Error {
     /// The link was removed.
     #[error("the link is no longer in the world; forget its id once it is removed")]
     StaleLink(LinkId),
+    /// A snapshot cannot be restored.
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
 }

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{AgentId, GroupId, LinkId, Point};
 
 /// Something that happened to an agent during a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {
     /// What happened.
@@ -19,7 +21,7 @@ pub struct Event {
 }
 
 /// What an [`Event`] tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
     /// It has reached its goal, its place in the crowd round the goal, or its slot.

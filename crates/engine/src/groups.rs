@@ -1,11 +1,13 @@
 //! The groups of a world.
 
+use serde::{Deserialize, Serialize};
+
 use crate::agents::{Agents, Traits};
 use crate::formation::Formation;
 use crate::{Error, Kind, Settings};
 
 /// Names a group of one world. No id is used twice, so a stale one is always noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct GroupId(u32);
 
 impl GroupId {
@@ -22,7 +24,7 @@ impl From<GroupId> for u32 {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct GroupState {
     pub id: GroupId,
     pub kind: Kind,
@@ -36,7 +38,7 @@ pub(crate) struct GroupState {
     pub formation: Option<Formation>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Groups {
     /// In the order of their ids.
     pub all: Vec<GroupState>,

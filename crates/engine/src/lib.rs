@@ -28,7 +28,7 @@ pub use step::{Crossing, Stage};
 #[doc(hidden)]
 pub use words::ShapeFile;
 pub use words::{Form, Go, Group, Kind, Order, Part, Recovery, Settings, Shape};
-pub use world::{Who, World};
+pub use world::{SnapshotError, Who, World};
 
 /// The most agents that one world holds.
 pub const MOST_AGENTS: usize = 4_000_000;

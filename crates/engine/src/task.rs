@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use muster_geom::{DVec2, Point};
+use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Task {
     #[default]
     Stand,
@@ -20,13 +21,14 @@ pub(crate) enum Task {
         distance: f64,
     },
     Track {
+        #[serde(with = "muster_store::shared")]
         keys: Arc<[[f64; 3]]>,
         offset: DVec2,
     },
 }
 
 /// What all who got one `go` order share.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Errand {
     /// How many orders the world had taken before it.
     pub issued: u64,
@@ -43,8 +45,9 @@ pub(crate) struct Errand {
 }
 
 /// One agent's progress on an errand.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Trip {
+    #[serde(with = "muster_store::shared")]
     pub errand: Arc<Errand>,
     pub goal: Point,
     /// Its place in the crowd round the goal, and whether it makes for that yet.

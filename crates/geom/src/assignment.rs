@@ -5,6 +5,7 @@
 //! and turns its holder out. Rounds with ever smaller least bids close in on the optimum.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, plane};
 
@@ -48,7 +49,7 @@ fn halve(points: &mut [(DVec2, u32)], places: &mut [(DVec2, u32)]) {
 }
 
 /// An assignment that can be worked out a little at a time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Auction {
     points: Vec<DVec2>,
     /// Ordered so that each node of the tree covers a range.
@@ -60,7 +61,7 @@ pub struct Auction {
     tolerance: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Lot {
     at: DVec2,
     price: f64,
@@ -70,7 +71,7 @@ struct Lot {
 
 /// No price in the node is below the plane `floor + slope · (at - bounds.centre())`. Prices rise
 /// steadily along the way that people move, so a level floor would prune next to nothing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Node {
     bounds: Bounds,
     floor: f64,

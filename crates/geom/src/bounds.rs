@@ -1,7 +1,8 @@
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 /// A rectangle along the axes, its edge included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The south-west corner.
     pub min: DVec2,

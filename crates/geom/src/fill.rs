@@ -2,6 +2,7 @@
 //! fine grid of samples.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, plane};
 
@@ -10,7 +11,7 @@ const ROUNDS: usize = 60;
 const OVERSHOOT: f64 = 1.7;
 
 /// A fill that can be worked out a little at a time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fill {
     samples: Vec<DVec2>,
     points: Vec<DVec2>,
@@ -24,7 +25,7 @@ pub struct Fill {
     buckets: Vec<([i32; 2], u32)>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Tally {
     sum: DVec2,
     count: f64,

@@ -1,9 +1,9 @@
 use glam::{DVec2, DVec3, dvec2};
-use serde::{Deserialize, Serialize};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A place, in metres: `[x, y]` on the ground, or `[x, y, z]` with z up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<f64>", into = "Vec<f64>")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     x: f64,
     y: f64,
@@ -68,7 +68,7 @@ impl TryFrom<Vec<f64>> for Point {
         match numbers[..] {
             [x, y] => Ok([x, y].into()),
             [x, y, z] => Ok([x, y, z].into()),
-            _ => Err(format!("a point has 2 or 3 numbers, not {}", numbers.len())),
+            _ => Err(miscounted(numbers.len())),
         }
     }
 }
@@ -76,5 +76,45 @@ impl TryFrom<Vec<f64>> for Point {
 impl From<Point> for Vec<f64> {
     fn from(point: Point) -> Self {
         [point.x, point.y].into_iter().chain(point.z).collect()
+    }
+}
+
+fn miscounted(count: usize) -> String {
+    format!("a point has 2 or 3 numbers, not {count}")
+}
+
+// Written out, because a snapshot holds too many points to allocate a list for each.
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.xyz().to_array()[..2 + usize::from(self.z.is_some())].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Point {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Numbers)
+    }
+}
+
+struct Numbers;
+
+impl<'de> Visitor<'de> for Numbers {
+    type Value = Point;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Point, A::Error> {
+        let (mut numbers, mut count) = ([0.0; 3], 0);
+        while let Some(number) = list.next_element()? {
+            numbers[count.min(2)] = number;
+            count += 1;
+        }
+        match (count, numbers) {
+            (2, [x, y, _]) => Ok([x, y].into()),
+            (3, _) => Ok(numbers.into()),
+            _ => Err(de::Error::custom(miscounted(count))),
+        }
     }
 }

@@ -1,11 +1,12 @@
 use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
 
 use crate::Bounds;
 
 /// Random numbers that depend on their keys alone, so that no draw disturbs another.
 ///
 /// The generator is Steele, Lea and Flood's SplitMix64.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Random(u64);
 
 impl Random {

@@ -1,9 +1,10 @@
 use muster_geom::{Invalid, check};
+use serde::{Deserialize, Serialize};
 
 /// Whoever walks on a mesh.
 ///
 /// Sizes are rounded up, by less than an eighth, so that many share a few meshes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub(crate) radius: f64,
     pub(crate) height: f64,

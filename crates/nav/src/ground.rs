@@ -1,19 +1,21 @@
 use muster_geom::{Bounds, DVec2, Invalid, Point, check, plane};
+use serde::{Deserialize, Serialize};
 
 use crate::solid::Solid;
 use crate::{Level, TileMap};
 
 /// Where one could walk if there were no obstacles.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ground(Form);
+pub struct Ground(pub(crate) Form);
 
-#[derive(Clone, Debug, Default, PartialEq)]
-enum Form {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Form {
     #[default]
     Endless,
     Size(DVec2),
     Outline(Vec<Point>),
     Map(TileMap, f64),
+    #[serde(skip)]
     Level(Level),
 }
 

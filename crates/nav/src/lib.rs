@@ -24,6 +24,7 @@ mod mesh;
 mod obstacle;
 mod search;
 mod solid;
+mod stored;
 mod terrain;
 mod tile_map;
 mod walk;
@@ -46,6 +47,7 @@ pub use zone::{Zone, ZoneId};
 pub mod internal {
     pub use crate::mesh::Place;
     pub use crate::search::{Corner, SharedSearch};
+    pub use crate::stored::StoredGround;
     pub use crate::terrain::MeshId;
     pub use crate::walk::Sight;
 }

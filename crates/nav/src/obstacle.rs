@@ -59,5 +59,5 @@ impl From<Area> for Obstacle {
 }
 
 /// Names an obstacle of one terrain. No id is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObstacleId(pub(crate) u64);

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use muster_geom::Invalid;
+use serde::{Deserialize, Serialize};
 
 use crate::solid::Solid;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
@@ -8,19 +9,21 @@ use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId
 /// A ground, the obstacles, zones and links on it, and a mesh for each body that walks there.
 ///
 /// Edits are noted at once, and a mesh takes all of them in one go when it is next asked for.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terrain {
-    ground: Ground,
+    #[serde(skip)]
+    pub(crate) ground: Ground,
     obstacles: BTreeMap<ObstacleId, Obstacle>,
     zones: BTreeMap<ZoneId, Zone>,
     links: BTreeMap<LinkId, Link>,
     /// All three kinds are numbered in one series.
     next_number: u64,
-    meshes: Vec<Mesh>,
+    #[serde(serialize_with = "muster_store::unhashed")]
+    pub(crate) meshes: Vec<Mesh>,
 }
 
 /// Names one of a terrain's meshes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MeshId(u32);
 
 impl Terrain {

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use muster_geom::{Bounds, DVec2, Invalid, check, dvec2};
+use serde::{Deserialize, Serialize};
 
 use crate::solid::Solid;
 
@@ -12,7 +13,7 @@ const STEPS: [Tile; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 const EDGE_STARTS: [Tile; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
 /// A grid of free and blocked tiles.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TileMap {
     columns: i32,
     rows: i32,

@@ -4,6 +4,7 @@ mod text;
 
 use muster_geom::fill::Fill;
 use muster_geom::{Bounds, DVec2, dvec2, plane};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::text::lettered;
 
@@ -15,7 +16,7 @@ const ROWS_TO_MEASURE: f64 = 1024.0;
 /// The area that each has in a honeycomb whose neighbours are 1 apart.
 const HONEYCOMB: f64 = 0.866;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Figure {
     /// What these rings wind round.
     Rings(Vec<Vec<DVec2>>),

@@ -1,8 +1,9 @@
 //! The walk from one shape to the next: all set off together, go straight, and arrive together.
 
 use muster_geom::DVec2;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Change {
     /// By member, in the formation's frame.
     from: Vec<DVec2>,

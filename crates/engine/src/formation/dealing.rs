@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use muster_geom::assignment::{self, Auction};
 use muster_geom::{Bounds, DVec2};
+use serde::{Deserialize, Serialize};
 
 use crate::Part;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Dealing {
     /// By member, the index of its slot: a guess at first.
     pub dealt: Vec<usize>,

@@ -1,6 +1,7 @@
 //! The ranks open for one who will not yield, such as a cart, and close behind it.
 
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use crate::agents::Agents;
 
@@ -10,7 +11,7 @@ const OPENING: f64 = 3.5;
 /// The files beside the lane close up to this share of their spacing, if their bodies allow it.
 const CLOSING_UP: f64 = 0.65;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Intruder {
     at: DVec2,
     /// Relative to the formation's.

@@ -3,6 +3,7 @@
 use muster_geom::{DVec2, Point, line, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::Place;
+use serde::{Deserialize, Serialize};
 
 /// A formation edges sideways, and narrows on each side, by at most this much for each metre ahead.
 const SLANT: f64 = 0.33;
@@ -12,7 +13,7 @@ const ROUNDS: [f64; 5] = [0.35, 0.35, 0.25, 0.15, 0.1];
 const STATIONS: [f64; 2] = [16.0, 4000.0];
 
 /// A line that a formation keeps to one side of, as it passes another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Fence {
     pub middle: DVec2,
     /// The unit vector towards the forbidden side.

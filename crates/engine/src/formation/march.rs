@@ -6,6 +6,7 @@
 use std::f64::consts::PI;
 
 use muster_geom::{Bounds, DVec2, dvec2, line, plane};
+use serde::{Deserialize, Serialize};
 
 use super::Pose;
 use super::lane::{Lane, Site};
@@ -42,7 +43,7 @@ pub(super) struct Gear<'a> {
 }
 
 /// The formation at one moment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stance {
     pub pose: Pose,
     /// From 0 for a rigid body to 1 for one that flows, and how far it has flowed.
@@ -56,7 +57,7 @@ impl From<Pose> for Stance {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct March {
     stances: Vec<Stance>,
     /// When each is reached at full pace.

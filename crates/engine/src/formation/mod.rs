@@ -22,6 +22,7 @@ mod tube;
 mod view;
 
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::drill::steer;
 use self::intruders::Intruder;
@@ -35,7 +36,7 @@ use crate::routing::Edit;
 use crate::{Form, GroupId, Point, Settings, Shape};
 
 /// Where a formation's own frame lies.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pose {
     pub centre: DVec2,
     /// In radians, not wrapped, so that poses can be blended.
@@ -56,7 +57,7 @@ impl Pose {
 }
 
 /// Where a formation is ordered to.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Destination {
     /// The points to pass, the goal last.
     pub stops: Vec<Point>,
@@ -65,7 +66,7 @@ pub(crate) struct Destination {
     pub leave: Option<f64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Formation {
     ranks: Ranks,
     /// Now, and at the end of this step.

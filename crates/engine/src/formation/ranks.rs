@@ -1,6 +1,7 @@
 //! A formation's slots: who has which, and how they change from one shape to the next.
 
 use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
+use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::dealing::Dealing;
@@ -19,7 +20,7 @@ const SPRAWL: f64 = 0.35;
 const HULL_CORNERS: u32 = 16;
 
 /// Why slots are laid out or dealt, and so how members get to them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Occasion {
     /// Each makes for its slot as it can.
     Disorder,
@@ -27,7 +28,7 @@ pub(super) enum Occasion {
     Change(Option<f64>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum Work {
     Laying(Slots),
     Dealing { slots: Vec<DVec2>, dealing: Dealing, are_new: bool },
@@ -44,7 +45,7 @@ pub(super) trait Parade {
     fn fit(&self, slots: &mut [DVec2]);
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Ranks {
     pub shape: Shape,
     pub spacing: f64,

@@ -6,6 +6,7 @@
 
 use muster_geom::voronoi::Cell;
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 /// Only members whose slots are within this many spacings are tied.
 const LONGEST: f64 = 1.8;
@@ -18,7 +19,7 @@ const STIFFEST: f64 = 2.5;
 
 /// The members to whom one is tied. Each finds its own from its Voronoi cell, in its turn, so the
 /// triangulation is spread over steps.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Springs {
     others: [u32; 8],
     count: u8,

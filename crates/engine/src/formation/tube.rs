@@ -5,6 +5,7 @@
 //! members' marks advance together.
 
 use muster_geom::{DVec2, line, plane};
+use serde::{Deserialize, Serialize};
 
 use super::lane::{Lane, Site, TAPER};
 
@@ -20,7 +21,7 @@ const STAGGER: f64 = 0.618_033_988_749_895;
 /// The stagger sets in between these shares of the full width.
 const STAGGERING: [f64; 2] = [0.97, 0.72];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Section {
     mark: f64,
     centre: DVec2,
@@ -29,7 +30,7 @@ struct Section {
     stagger: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tube {
     sections: Vec<Section>,
     /// The index of the section at the lane's first station.

@@ -5,6 +5,7 @@ mod way;
 use muster_geom::{DVec2, Point, Random};
 use muster_nav::internal::{MeshId, Place, SharedSearch};
 use muster_nav::{Mesh, Region};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::way::{Edit, Way};
 
@@ -34,7 +35,7 @@ pub(crate) struct Walker<'a> {
     pub is_jostled: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Kept {
     key: (MeshId, Region, Point),
     barrier: Option<[DVec2; 2]>,
@@ -43,9 +44,10 @@ struct Kept {
     search: SharedSearch,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Router {
     /// The most recently used is the last.
+    #[serde(serialize_with = "muster_store::unhashed")]
     kept: Vec<Kept>,
     step: u64,
     searches: u32,

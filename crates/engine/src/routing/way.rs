@@ -3,11 +3,12 @@
 use muster_geom::{Bounds, DVec2, Point, plane};
 use muster_nav::internal::{Corner, Place};
 use muster_nav::{LinkId, Mesh, Route};
+use serde::{Deserialize, Serialize};
 
 /// A way counts as shorter if it saves this many metres.
 const SAVING: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Turn {
     corner: Corner,
     /// The length from the corner to the way's end.
@@ -38,7 +39,7 @@ impl Turn {
 }
 
 /// A change of the ground within some bounds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Edit {
     pub bounds: Bounds,
     pub may_cut: bool,
@@ -54,7 +55,7 @@ impl Edit {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Way {
     /// The next turn is the last.
     turns: Vec<Turn>,

@@ -2,6 +2,7 @@
 
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
+use serde::{Deserialize, Serialize};
 
 use super::{Steering, Wish};
 use crate::agents::Agents;
@@ -13,7 +14,7 @@ const AT_THE_END: f64 = 1.0;
 const HEADWAY: f64 = 1.5;
 
 /// An agent on a link.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crossing {
     pub(crate) agent: AgentId,
     link: LinkId,

@@ -41,7 +41,8 @@ pub enum Stage {
     Pose,
 }
 
-/// What the stages hand to each other, by row. Nothing in it outlives a step but its memory.
+/// What the stages hand to each other, by row. Nothing in it outlives a step but its memory, so
+/// snapshots leave it out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub avoidance: Avoidance,

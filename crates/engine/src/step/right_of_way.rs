@@ -4,6 +4,7 @@
 //! is priority inheritance, as in path finding for many on a grid.
 
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use super::Steering;
 use crate::task::Task;
@@ -32,7 +33,7 @@ const ONSET: f64 = 4.0;
 const RELEASE: f64 = 0.6;
 
 /// An agent's part in a jam.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Precedence {
     /// From 0 to 1: how far it holds back for another, and how far another does for it.
     pub restraint: f64,
@@ -54,7 +55,7 @@ impl Precedence {
 }
 
 /// The least has the best right. One's right only grows as it advances, so two never take turns.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 struct Rank {
     defers: bool,
     give: f32,
@@ -63,7 +64,7 @@ struct Rank {
     distance: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Claim {
     rank: Rank,
     /// The unit vector along which room is wanted.
@@ -75,7 +76,7 @@ struct Claim {
 }
 
 /// Who is asked to make way.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 enum Scope {
     /// In the open, those on the move find their way round each other.
     Idlers,

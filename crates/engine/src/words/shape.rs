@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use muster_geom::fill::Fill;
 use muster_geom::{DVec2, Invalid, Point, check, plane};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::layouts::{disc, hollow_square, ranks};
 use crate::figure::{self, Figure};
@@ -14,8 +14,7 @@ const LEAST_ROOM: f64 = 5.5;
 
 /// Where a formation's members stand, in its own frame: x forward and y left. The mean of the slots
 /// is the formation's centre; an outline lies as it is given, and words and pictures are centred.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape(Kind);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,8 +57,37 @@ enum Kind {
     Drawn(Arc<Figure>),
 }
 
+/// A shape in a snapshot, which also holds the drawn ones that no scene file can spell out.
+#[derive(Serialize, Deserialize)]
+enum Stored {
+    Worded(Kind),
+    Drawn(#[serde(with = "muster_store::shared")] Arc<Figure>),
+}
+
+impl Serialize for Shape {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0 {
+            kind if serializer.is_human_readable() => kind.serialize(serializer),
+            Kind::Drawn(figure) => Stored::Drawn(Arc::clone(figure)).serialize(serializer),
+            kind => Stored::Worded(kind.clone()).serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Shape {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            return Kind::deserialize(deserializer).map(Self);
+        }
+        Ok(Self(match Stored::deserialize(deserializer)? {
+            Stored::Worded(kind) => kind,
+            Stored::Drawn(figure) => Kind::Drawn(figure),
+        }))
+    }
+}
+
 /// A shape's slots, or the work that will give them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Slots {
     Known(Vec<DVec2>),
     Filling(Box<Fill>),

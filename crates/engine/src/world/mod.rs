@@ -5,10 +5,12 @@ mod orders;
 mod population;
 mod queries;
 mod regrouping;
+mod snapshot;
 
 use muster_nav::Terrain;
 
 pub use self::orders::Who;
+pub use self::snapshot::SnapshotError;
 use crate::agents::Agents;
 use crate::groups::Groups;
 use crate::routing::{Edit, Router};

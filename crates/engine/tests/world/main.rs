@@ -8,6 +8,7 @@ mod edits;
 mod forming;
 mod orders;
 mod population;
+mod snapshots;
 
 use muster::{AgentId, Event, Ground, Group, Settings, World};
 use muster_geom::{DVec2, dvec2};

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use muster_geom::{Bounds, DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use super::snap;
 use crate::solid::Solid;
@@ -11,7 +12,7 @@ use crate::solid::Solid;
 const CIRCLE_TOLERANCE: f64 = 0.02;
 
 /// An anticlockwise ring that is not walkable.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
     /// The number of its obstacle or zone.
     pub owner: Option<u64>,

@@ -4,6 +4,7 @@
 //! one neighbour or none.
 
 use muster_geom::{Bounds, DVec2};
+use serde::{Deserialize, Serialize};
 
 use super::Floor;
 use super::merge::Side;
@@ -27,14 +28,14 @@ pub(super) fn within_tile(
 }
 
 /// The polygons of one tile, and those of their edges that lie on its border.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Leaf {
     pub polygons: Vec<PolygonId>,
     rim: Vec<Facing>,
 }
 
 /// An edge on a tile's border, as it was carved.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Facing {
     polygon: PolygonId,
     from: DVec2,

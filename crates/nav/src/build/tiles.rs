@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use muster_geom::{Bounds, DVec2};
+use serde::{Deserialize, Serialize};
 
 use super::erode::Piece;
 use super::stitch::Leaf;
@@ -21,15 +22,16 @@ const WIDEST_WITH_DETAIL: f64 = 64.0;
 const MOST_CORNERS: usize = 128;
 const MOST_PATCHES: usize = 96;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Tile {
     pub bounds: Bounds,
     pub content: Content,
+    #[serde(with = "muster_store::shared")]
     pieces: Vec<Arc<Piece>>,
     stale: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Content {
     Leaf(Leaf),
     Quarters(Box<[Tile; 4]>),

@@ -44,6 +44,21 @@ impl Level {
 
     /// Reads what [`Level::to_bytes`] wrote. A body that it was baked for needs no baking.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
+        Self::read(bytes, Self::new)
+    }
+
+    /// The very level that was written: a second search for strays could drop more.
+    pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
+        Self::read(bytes, |triangles| {
+            let triangles = triangles.into_iter().map(|corners| corners.map(DVec3::from));
+            Ok(Self::of_sound(triangles.collect(), Vec::new()))
+        })
+    }
+
+    fn read(
+        bytes: &[u8],
+        make: fn(Vec<Corners>) -> Result<Self, Invalid>,
+    ) -> Result<Self, Invalid> {
         let refuse = |cause: &str| Invalid::new("level", cause, "bake the level again");
         let damaged = || refuse("the baked level is damaged");
         let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("this is not a baked level"))?;
@@ -60,7 +75,7 @@ impl Level {
             .filter(|(sum, body)| u32::from_le_bytes(**sum) == crc32fast::hash(body))
             .ok_or_else(damaged)?;
         let stored: Stored = postcard::from_bytes(body).map_err(|_| damaged())?;
-        let level = Self::new(stored.triangles)?;
+        let level = make(stored.triangles)?;
         for (build, patches) in stored.bakes {
             let patches = patches
                 .iter()

@@ -7,7 +7,7 @@ mod relief;
 mod strays;
 mod surface;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use muster_geom::{DVec3, Invalid, check};
 
@@ -30,6 +30,7 @@ struct Shared {
     treads: Arc<Relief>,
     doubts: Vec<Doubt>,
     baked: Mutex<Vec<(Build, Arc<Surface>)>>,
+    fingerprint: OnceLock<u64>,
 }
 
 impl PartialEq for Level {
@@ -51,7 +52,7 @@ impl Level {
             .map(|corners| corners.map(DVec3::from))
             .collect();
         check::number("triangles", triangles.len() as f64, 0.0..=Self::MOST_TRIANGLES as f64, "")?;
-        let mut doubts = strays::weed(&mut triangles);
+        let doubts = strays::weed(&mut triangles);
         if triangles.is_empty() {
             let remedy = format!(
                 "export its meshes with their faces, within {} m of the origin",
@@ -63,10 +64,20 @@ impl Level {
                 remedy,
             ));
         }
+        Ok(Self::of_sound(triangles, doubts))
+    }
+
+    fn of_sound(triangles: Vec<Triangle>, mut doubts: Vec<Doubt>) -> Self {
         doubts.extend(doubts::about(&triangles));
         let treads = triangles.iter().filter(|triangle| normal_of(triangle).z > 0.0);
         let treads = Arc::new(Relief::new(treads.map(|&triangle| (0, triangle))));
-        Ok(Self(Arc::new(Shared { triangles, treads, doubts, baked: Mutex::default() })))
+        let (baked, fingerprint) = Default::default();
+        Self(Arc::new(Shared { triangles, treads, doubts, baked, fingerprint }))
+    }
+
+    /// Tells this level from another.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.0.fingerprint.get_or_init(|| muster_store::hash(&self.0.triangles))
     }
 
     /// What was skipped, and what looks like a mistake of the export.

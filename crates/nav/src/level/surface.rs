@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use muster_geom::{Bounds, DVec2};
+use serde::Serialize;
 
 use super::Triangle;
 use super::bake::Build;
@@ -12,7 +13,7 @@ use super::relief::{Facet, Relief};
 const SLACK: f64 = 0.01;
 
 /// One convex polygon of a bake.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Patch {
     /// Anticlockwise, on the mesh's grid.
     pub ring: Vec<DVec2>,
@@ -29,6 +30,8 @@ pub(crate) struct Surface {
     treads: Arc<Relief>,
     /// How far the detail may be from the level's own triangles, in metres.
     error: f64,
+    /// Tells this bake from another.
+    pub fingerprint: u64,
 }
 
 impl Surface {
@@ -38,6 +41,7 @@ impl Surface {
             .flat_map(|(index, patch)| patch.detail.iter().map(move |&triangle| (index, triangle)));
         Self {
             detail: Relief::new(detail),
+            fingerprint: muster_store::hash(&patches),
             patches,
             treads: Arc::clone(treads),
             error: build.height / 2.0,

@@ -1,6 +1,7 @@
 //! What a straight leg costs where zones make the ground uneven.
 
 use muster_geom::{Area, Bounds, DVec2, Point, plane};
+use serde::{Deserialize, Serialize};
 
 use super::Mesh;
 use crate::ZoneId;
@@ -13,13 +14,13 @@ const MOST_POSTS: f64 = 96.0;
 const POST_OFFSET: f64 = 0.005;
 const CIRCLE_SIDES: usize = 24;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Costs {
     /// The newest is the last.
     patches: Vec<Patch>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Patch {
     id: ZoneId,
     ring: Vec<DVec2>,

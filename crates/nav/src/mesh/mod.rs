@@ -10,6 +10,7 @@ pub(crate) mod regions;
 use std::sync::Arc;
 
 use muster_geom::{DVec2, Invalid};
+use serde::{Deserialize, Serialize};
 
 use self::costs::Costs;
 use self::passages::Passages;
@@ -27,16 +28,18 @@ use crate::{Body, Ground, Link, LinkId, Zone, ZoneId, build};
 /// Where the centre of a body can be: convex polygons that keep its radius from every wall.
 ///
 /// In a level, a point's z picks the storey. A point without one is on the lowest.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     body: Body,
     edge: Option<Vec<DVec2>>,
-    surface: Option<Arc<Surface>>,
+    #[serde(skip)]
+    pub(crate) surface: Option<Arc<Surface>>,
     root: Tile,
     costs: Costs,
     is_edited: bool,
     pub(crate) polygons: Polygons,
     pub(crate) passages: Passages,
+    #[serde(with = "muster_store::shared")]
     pub(crate) landmarks: Option<Arc<Landmarks>>,
 }
 

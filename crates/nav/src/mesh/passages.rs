@@ -2,6 +2,7 @@
 //! zones.
 
 use muster_geom::{DVec2, Point};
+use serde::{Deserialize, Serialize};
 
 use super::{Mesh, Place, PolygonId, Region};
 use crate::build::snap;
@@ -11,7 +12,7 @@ use crate::{Link, LinkId};
 /// A link's end is moved onto the mesh by at most this many metres beyond the body's radius.
 const LINK_REACH: f64 = 1.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Post {
     pub place: Place,
     /// How far, and which way, walkers may stray from it.
@@ -20,12 +21,13 @@ pub(crate) struct Post {
     pub link: Option<(LinkId, Place, f64)>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Passages {
     pub(super) links: Vec<(LinkId, Link)>,
     /// In the order of their polygons.
     posts: Vec<Post>,
     /// The regions that links touch, each with its index in `reach`.
+    #[serde(serialize_with = "muster_store::sorted")]
     linked: Table<Region, usize>,
     /// Whether one can get from each of them to each.
     reach: Vec<Vec<bool>>,

@@ -1,6 +1,7 @@
 //! Finding one's place on the mesh.
 
 use muster_geom::{Bounds, DVec2, Point, plane};
+use serde::{Deserialize, Serialize};
 
 use super::{Mesh, PolygonId, Region};
 use crate::build::snap;
@@ -11,10 +12,11 @@ use crate::build::tiles::{Content, Tile};
 const STOREY_BIAS: f64 = 4.0;
 
 /// A point and the polygon that holds it. It may be void once the mesh is rebuilt.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// Where it is.
     pub point: DVec2,
+    #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) polygon: PolygonId,
 }
 

@@ -3,11 +3,12 @@
 use std::ops::{Index, IndexMut};
 
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use super::Region;
 use crate::build::Floor;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PolygonId(u32);
 
 impl PolygonId {
@@ -17,7 +18,7 @@ impl PolygonId {
 }
 
 /// One edge of one polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct EdgeId {
     pub polygon: PolygonId,
     edge: u32,
@@ -33,7 +34,7 @@ impl EdgeId {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Edge {
     pub from: DVec2,
     /// The same edge in the polygon beyond; none for a wall.
@@ -43,11 +44,12 @@ pub(crate) struct Edge {
 }
 
 /// Convex and anticlockwise.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Polygon {
     pub edges: Vec<Edge>,
     pub region: Region,
     /// The part of a level that it lies on.
+    #[serde(with = "muster_store::shared")]
     pub floor: Option<Floor>,
 }
 
@@ -86,7 +88,7 @@ impl Polygon {
 }
 
 /// A removed polygon has no edges, and its place is used again.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Polygons {
     all: Vec<Polygon>,
     vacant: Vec<PolygonId>,

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::{PolygonId, Polygons};
 use crate::search::Table;
 
@@ -9,7 +11,9 @@ use crate::search::Table;
 const LOOK_BEYOND: u32 = 4;
 
 /// A part of a mesh within which one can walk anywhere, without links. An edit may renumber them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Region(u64);
 
 /// That of a fresh polygon.

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use super::queue::Table;
 use super::shortest::SharedSearch;
@@ -18,17 +19,19 @@ const ROUNDING: f32 = 4.0 * f32::EPSILON;
 type Distances = [f32; COUNT];
 
 /// Distances are infinite across regions.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Landmarks {
     /// By the wall that starts at each.
+    #[serde(serialize_with = "muster_store::sorted")]
     corners: Table<EdgeId, Distances>,
     /// By polygon, its middle and the distances of that.
     middles: Vec<(DVec2, Distances)>,
 }
 
 /// The distances of one point.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Bearings {
+    #[serde(with = "muster_store::shared")]
     landmarks: Arc<Landmarks>,
     own: Distances,
 }

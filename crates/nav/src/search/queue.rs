@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 const ROUNDING: f64 = 1e-9;
 
 /// Gives out the cheapest item. Costs are never negative, so their bits sort as they do.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Queue<T> {
     order: BinaryHeap<Reverse<(u64, u32)>>,
     items: Vec<T>,

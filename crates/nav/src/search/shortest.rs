@@ -6,6 +6,7 @@
 //! on the edges of zones are roots of cones too.
 
 use muster_geom::{DVec2, Point, plane};
+use serde::{Deserialize, Serialize};
 
 use super::funnel::best_crossing;
 use super::landmarks::Bearings;
@@ -15,7 +16,7 @@ use crate::mesh::{EdgeId, Place, PolygonId, Post};
 use crate::{LinkId, Mesh};
 
 /// A point at which a way turns.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
     /// Where it is.
     pub point: Point,
@@ -28,7 +29,7 @@ pub struct Corner {
 }
 
 /// The goal, or a corner from which the way is known.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Root {
     corner: Corner,
     polygon: PolygonId,
@@ -39,14 +40,14 @@ struct Root {
 }
 
 /// What a root sees of a polygon.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct View {
     root: u32,
     cone: Cone,
     polygon: PolygonId,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Work {
     Spread(View),
     /// Bend round the corner at which `wall` starts, on the way to the root `next`.
@@ -64,7 +65,7 @@ enum Work {
 }
 
 /// One search that serves everyone with the same goal. It is void once the mesh is rebuilt.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharedSearch {
     /// The search is drawn towards the first who asked.
     aim: DVec2,
@@ -74,10 +75,13 @@ pub struct SharedSearch {
     open: Queue<Work>,
     roots: Vec<Root>,
     /// The cheapest known ways from the corner at which a wall starts, and from a post.
+    #[serde(serialize_with = "muster_store::sorted")]
     from_corner: Table<EdgeId, f64>,
+    #[serde(serialize_with = "muster_store::sorted")]
     from_post: Table<u32, f64>,
     /// Each view, and the one of the same polygon before it.
     views: Vec<(View, Option<u32>)>,
+    #[serde(serialize_with = "muster_store::sorted")]
     latest_view: Table<PolygonId, u32>,
     touching: Vec<PolygonId>,
 }

@@ -4,12 +4,13 @@
 //! side is exact.
 
 use muster_geom::DVec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Mesh;
 use crate::mesh::{EdgeId, Place, PolygonId};
 
 /// The directions from `right` anticlockwise to `left`, less than a half turn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Cone {
     pub right: DVec2,
     pub left: DVec2,

@@ -2,8 +2,9 @@
 
 use muster::{Error, LinkId, ObstacleId, World, ZoneId};
 use muster_shot::Fixture;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Built {
     Obstacle(ObstacleId),
     Zone(ZoneId),

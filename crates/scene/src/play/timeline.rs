@@ -1,6 +1,7 @@
 //! Gives each order, and builds each fixture, when its time comes.
 
 use muster::{AgentId, World};
+use serde::{Deserialize, Serialize};
 
 use super::Built;
 use crate::scene::{Cast, Cue};
@@ -9,7 +10,7 @@ use crate::{Fault, Scene};
 /// Covers the rounding in a count of steps times their length, in seconds.
 const PUNCTUAL: f64 = 1e-6;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timeline {
     /// By prop, what stands of it.
     standing: Vec<Option<Built>>,
@@ -17,7 +18,7 @@ pub(super) struct Timeline {
 }
 
 /// How far a group is through its orders.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Progress {
     /// Its members at the start, for whom `each` lists goals.
     roll: Vec<AgentId>,
