@@ -38,6 +38,31 @@ impl Fault {
         }))
     }
 
+    /// The file at fault.
+    pub fn file(&self) -> &str {
+        &self.0.file
+    }
+
+    /// The line and the column, both from 1, unless the fault is of the whole file.
+    pub fn place(&self) -> Option<(usize, usize)> {
+        self.0.spot.as_ref().map(|spot| (spot.line, spot.column))
+    }
+
+    /// The text round the fault.
+    pub fn quote(&self) -> Option<&str> {
+        self.0.spot.as_ref().map(|spot| spot.quote.as_str())
+    }
+
+    /// What is wrong.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// What to do about it.
+    pub fn remedy(&self) -> &str {
+        &self.0.remedy
+    }
+
     /// Points at these bytes of the file's text.
     pub(crate) fn at(mut self, text: &str, bytes: std::ops::Range<usize>) -> Self {
         let (before, after) = text.split_at(text.floor_char_boundary(bytes.start));

@@ -10,8 +10,9 @@ mod source;
 mod survey;
 
 pub use fault::Fault;
-pub use play::Player;
+pub use play::{Player, capture};
 pub use read::level::{LevelOptions, Up};
+pub use read::phrase::Phrase;
 pub use scene::Scene;
 pub use source::{Folder, Resolver};
 pub use survey::Survey;

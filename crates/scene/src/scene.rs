@@ -73,6 +73,11 @@ impl Scene {
         &self.world
     }
 
+    /// The length of a step, in seconds.
+    pub fn step(&self) -> f64 {
+        self.step
+    }
+
     /// What exporters need before the first frame.
     pub fn set(&self) -> Set {
         Set {

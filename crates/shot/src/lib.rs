@@ -33,7 +33,7 @@ impl Set {
 }
 
 /// What can stand on the ground.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fixture {
     /// Something solid.
     Obstacle(Obstacle),

@@ -4,8 +4,10 @@ mod built;
 mod timeline;
 mod workings;
 
+use std::ops::Deref;
+
 use muster::{EventKind, Lanes, World};
-use muster_shot::{Figure, Frame, Overlays};
+use muster_shot::{Figure, Frame, Overlays, Workings};
 
 pub(crate) use self::built::Built;
 use self::timeline::Timeline;
@@ -16,10 +18,10 @@ use crate::{Fault, Scene};
 /// A frame this near to a step, in steps, is that step.
 const ON_THE_STEP: f64 = 1e-6;
 
-/// One run of a scene.
-#[derive(Debug)]
-pub struct Player<'a> {
-    scene: &'a Scene,
+/// One run of a scene, which it borrows or shares.
+#[derive(Clone, Debug)]
+pub struct Player<S> {
+    scene: S,
     world: World,
     timeline: Timeline,
     steps: u64,
@@ -32,15 +34,14 @@ pub struct Player<'a> {
     warnings: Vec<Fault>,
 }
 
-impl<'a> Player<'a> {
+impl<S: Deref<Target = Scene>> Player<S> {
     /// Stands before frame 0.
-    pub fn new(scene: &'a Scene, lanes: Lanes, overlays: Overlays) -> Self {
+    pub fn new(scene: S, lanes: Lanes, overlays: Overlays) -> Self {
         let mut world = scene.world.clone();
         world.set_lanes(lanes);
         Self {
-            scene,
             world,
-            timeline: Timeline::new(scene),
+            timeline: Timeline::new(&scene),
             steps: 0,
             frames: 0,
             overlays,
@@ -48,12 +49,46 @@ impl<'a> Player<'a> {
             before: Vec::new(),
             frame: Frame::default(),
             warnings: scene.warnings.clone(),
+            scene,
         }
     }
 
     /// The world as of the latest step.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The world, for edits and orders beside the scene's own.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// What it plays.
+    pub fn scene(&self) -> &S {
+        &self.scene
+    }
+
+    /// The frame that was taken last.
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// The engine's workings as of the latest step.
+    pub fn workings(&self, overlays: Overlays) -> Workings {
+        let mut found = Workings::default();
+        if overlays.mesh {
+            found.mesh = workings::mesh(&self.world);
+        }
+        workings::update(&mut found, &self.world, overlays);
+        found
+    }
+
+    /// Takes one step, even past the scene's end. The frames that it passes are not taken.
+    pub fn advance(&mut self) -> Result<(), Fault> {
+        self.step()?;
+        let passed = ((self.steps as f64 - ON_THE_STEP) * self.scene.step * self.scene.fps).ceil();
+        self.frames = (passed as u64).clamp(self.frames, self.scene.frames());
+        Ok(())
     }
 
     /// The scene's warnings, and then those that have come up in playing it.
@@ -89,15 +124,15 @@ impl<'a> Player<'a> {
 
     fn step(&mut self) -> Result<(), Fault> {
         let time = self.steps as f64 * self.scene.step;
-        self.mesh_is_stale |= self.timeline.edit(self.scene, &mut self.world, time);
-        self.timeline.direct(self.scene, &mut self.world, time)?;
+        self.mesh_is_stale |= self.timeline.edit(&self.scene, &mut self.world, time);
+        self.timeline.direct(&self.scene, &mut self.world, time)?;
         self.world.step(self.scene.step);
         self.steps += 1;
         let blocked = self.world.events().iter().filter(|event| event.kind == EventKind::Blocked);
         let mut casts: Vec<usize> = blocked.map(|event| event.group.number() as usize).collect();
         casts.dedup();
         for cast in casts {
-            let cue = self.timeline.current(self.scene, cast);
+            let cue = self.timeline.current(&self.scene, cast);
             let warning =
                 cue.map(|cue| out_of_reach(&self.scene.source, &self.scene.casts[cast].name, cue));
             self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
@@ -118,7 +153,7 @@ impl<'a> Player<'a> {
                     format!("give a `duration` of {least} or more, or raise `max_speed`"),
                 )
             };
-            self.warnings.extend(self.timeline.latest(self.scene, cast).map(late));
+            self.warnings.extend(self.timeline.latest(&self.scene, cast).map(late));
         }
         Ok(())
     }
@@ -129,7 +164,8 @@ pub(crate) fn out_of_reach(source: &Source, group: &str, cue: &Cue) -> Fault {
     source.fault(cue.bytes.clone(), cause, "move the goal onto open ground, or open a way to it")
 }
 
-fn capture(world: &World, figures: &mut Vec<Figure>) {
+/// Fills the list with everyone in the world.
+pub fn capture(world: &World, figures: &mut Vec<Figure>) {
     figures.clear();
     figures.extend(world.radii().enumerate().map(|(index, radius)| Figure {
         id: world.ids()[index].number(),

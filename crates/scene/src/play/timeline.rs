@@ -8,27 +8,29 @@ use crate::scene::{Cast, Cue};
 use crate::{Fault, Scene};
 
 /// Covers the rounding in a count of steps times their length, in seconds.
-const PUNCTUAL: f64 = 1e-6;
+pub(super) const PUNCTUAL: f64 = 1e-6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timeline {
     /// By prop, what stands of it.
-    standing: Vec<Option<Built>>,
-    progress: Vec<Progress>,
+    pub standing: Vec<Option<Built>>,
+    pub progress: Vec<Progress>,
 }
 
 /// How far a group is through its orders.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Progress {
+pub(super) struct Progress {
     /// Its members at the start, for whom `each` lists goals.
-    roll: Vec<AgentId>,
+    pub roll: Vec<AgentId>,
     /// The orders with a time that are yet to come, the next last.
-    timed: Vec<usize>,
+    pub timed: Vec<usize>,
     /// The order whose turn it is in the file.
-    next: usize,
+    pub next: usize,
     /// The order that it is carrying out.
-    current: Option<usize>,
-    latest: Option<usize>,
+    pub current: Option<usize>,
+    pub latest: Option<usize>,
+    /// By order, when it was given.
+    pub started: Vec<Option<f64>>,
 }
 
 impl Timeline {
@@ -44,6 +46,7 @@ impl Timeline {
                 next: 0,
                 current: None,
                 latest: None,
+                started: vec![None; cast.cues.len()],
             }
         };
         Self {
@@ -54,12 +57,12 @@ impl Timeline {
 
     /// The order that a group is carrying out.
     pub fn current<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
-        scene.casts[cast].cues.get(self.progress[cast].current?)
+        scene.casts.get(cast)?.cues.get(self.progress[cast].current?)
     }
 
     /// The order that a group got last.
     pub fn latest<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
-        scene.casts[cast].cues.get(self.progress[cast].latest?)
+        scene.casts.get(cast)?.cues.get(self.progress[cast].latest?)
     }
 
     /// Builds and removes what is due. Tells whether anything was.
@@ -92,7 +95,7 @@ impl Timeline {
                         "check it against the orders before it",
                     )
                 })?;
-                progress.latest = Some(index);
+                (progress.latest, progress.started[index]) = (Some(index), Some(time));
                 if cue.order.interrupts() {
                     (progress.current, progress.next) = (Some(index), index + 1);
                 }

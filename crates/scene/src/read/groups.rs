@@ -22,13 +22,21 @@ pub(super) fn read(
         if casts.iter().any(|cast| cast.name == name) {
             return Err(entry.fault("an earlier group has this name", "give each its own"));
         }
-        let group = world.add_group(group(table, resolver)?).map_err(|error| table.blame(error))?;
+        let group = group(table, resolver)?;
+        if group.size() == 0 {
+            let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
+            return Err(entry.fault(
+                "the group has no members",
+                "give a `count` of 1 or more, or list `positions`",
+            ));
+        }
+        let group = world.add_group(group).map_err(|error| table.blame(error))?;
         casts.push(Cast { name, group, cues: Vec::new() });
     }
     Ok(casts)
 }
 
-fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
+pub(super) fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
     table.required("kind", "\"crowd\"")?;
     let file = table.get("positions").filter(|positions| positions.value.get_ref().is_str());
     let keys: Vec<&str> =
@@ -38,13 +46,6 @@ fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
         group = group.positions(positions(file, resolver)?);
     }
     drawing::open(group.shape_mut(), table, resolver)?;
-    if group.size() == 0 {
-        let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
-        return Err(entry.fault(
-            "the group has no members",
-            "give a `count` of 1 or more, or list `positions`",
-        ));
-    }
     Ok(group)
 }
 

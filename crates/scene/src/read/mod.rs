@@ -6,6 +6,7 @@ mod ground;
 mod groups;
 pub(crate) mod level;
 mod orders;
+pub(crate) mod phrase;
 mod props;
 pub(crate) mod queries;
 mod table;

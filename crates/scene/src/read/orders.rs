@@ -13,7 +13,7 @@ use crate::scene::{Cast, Cue};
 use crate::{Fault, Resolver};
 
 /// The verbs that name groups or members, which the engine knows by their ids.
-const REGROUPING: &[&str] = &["split", "merge", "role"];
+pub(super) const REGROUPING: &[&str] = &["split", "merge", "role"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -81,7 +81,7 @@ pub(super) fn read(
 }
 
 /// The order, and the members that it is for if not all.
-fn order_of(
+pub(super) fn order_of(
     table: Entry<'_>,
     word: &str,
     verb: Entry<'_>,

@@ -66,7 +66,7 @@ fn obstacles(top: Entry<'_>) -> Result<Vec<Prop>, Fault> {
     Ok(props)
 }
 
-fn obstacle(table: Entry<'_>) -> Result<Fixture, Fault> {
+pub(super) fn obstacle(table: Entry<'_>) -> Result<Fixture, Fault> {
     table.allow("an obstacle", &[AREAS, &["name", "base", "height", "from", "until"]])?;
     let mut obstacle = Obstacle::new(area(table)?);
     if let Some(base) = table.get("base") {
@@ -79,7 +79,7 @@ fn obstacle(table: Entry<'_>) -> Result<Fixture, Fault> {
     Ok(Fixture::Obstacle(obstacle))
 }
 
-fn zone(table: Entry<'_>, groups: &[String]) -> Result<Fixture, Fault> {
+pub(super) fn zone(table: Entry<'_>, groups: &[String]) -> Result<Fixture, Fault> {
     table.allow("a zone", &[AREAS, &["cost", "closed_to", "from", "until"]])?;
     let mut zone = Zone::new(area(table)?);
     match (table.get("cost"), table.get("closed_to")) {
@@ -106,7 +106,7 @@ fn zone(table: Entry<'_>, groups: &[String]) -> Result<Fixture, Fault> {
     Ok(Fixture::Zone(zone))
 }
 
-fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
+pub(super) fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
     table.allow("a link", &[&["ends", "one_way", "cost", "from", "until"]])?;
     let ends = table.required("ends", "[[0, 0, 0], [1, 0, 3]]")?;
     let [from, to] = ends.parse::<Vec<Point>>()?[..] else {
