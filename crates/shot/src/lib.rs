@@ -80,7 +80,7 @@ pub struct Frame {
 }
 
 /// One agent at one moment. Units are metres, seconds and degrees.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Figure {
     /// Never used twice in a shot.
     pub id: u64,

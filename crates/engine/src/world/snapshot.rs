@@ -38,7 +38,7 @@ pub enum SnapshotError {
     #[error("the snapshot was taken without its level; restore it into a world on that level")]
     OtherLevel,
     /// It is of a scene's player, and the scene is another.
-    #[error("the snapshot is of another scene; load that scene, with the same seed, to restore it")]
+    #[error("the snapshot is of another scene; load that scene, unchanged, to restore it")]
     OtherScene,
 }
 

@@ -8,5 +8,6 @@ mod experiments;
 mod faults;
 mod figures;
 mod levels;
+mod snapshots;
 mod take;
 mod timeline;

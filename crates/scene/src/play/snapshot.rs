@@ -1,0 +1,57 @@
+//! A run of a scene as bytes, and back.
+
+use std::borrow::Cow;
+use std::ops::Deref;
+
+use muster::{Error, SnapshotError};
+use muster_shot::{Figure, Frame};
+use muster_store::{Bytes, Format};
+use serde::{Deserialize, Serialize};
+
+use super::{Player, Timeline};
+use crate::{Fault, Scene};
+
+const FORMAT: Format = Format { magic: b"MUSTERPLAY", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    /// The hash of the scene's text.
+    scene: u64,
+    #[serde(borrow)]
+    world: Bytes<'a>,
+    timeline: Cow<'a, Timeline>,
+    steps: u64,
+    frames: u64,
+    before: Cow<'a, [Figure]>,
+    warnings: Cow<'a, [Fault]>,
+}
+
+impl<S: Deref<Target = Scene>> Player<S> {
+    /// The world, and how far the scene's orders and frames have come. A level is left out.
+    pub fn snapshot(&self) -> Vec<u8> {
+        FORMAT.write(&Stored {
+            scene: muster_store::hash(&self.scene.source.text),
+            world: Bytes(&self.world.snapshot_without_level()),
+            timeline: Cow::Borrowed(&self.timeline),
+            steps: self.steps,
+            frames: self.frames,
+            before: Cow::Borrowed(&self.before),
+            warnings: Cow::Borrowed(&self.warnings),
+        })
+    }
+
+    /// Goes back, or on, to a snapshot of any player of the same scene. The next frame is the one
+    /// that was next then.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let Stored { scene, world, timeline, steps, frames, before, warnings } =
+            FORMAT.read(bytes).map_err(SnapshotError::from)?;
+        if scene != muster_store::hash(&self.scene.source.text) {
+            return Err(SnapshotError::OtherScene.into());
+        }
+        self.world.restore(world.0)?;
+        (self.timeline, self.steps, self.frames) = (timeline.into_owned(), steps, frames);
+        (self.before, self.warnings) = (before.into_owned(), warnings.into_owned());
+        (self.frame, self.mesh_is_stale) = (Frame::default(), true);
+        Ok(())
+    }
+}
