@@ -1,6 +1,7 @@
 //! Plays a scene: steps its world, and takes frames between the steps.
 
 mod built;
+mod revision;
 mod snapshot;
 mod timeline;
 mod workings;

@@ -1,0 +1,50 @@
+//! What Muster's bindings share: a world behind JSON calls and flat arrays.
+//!
+//! This crate is a part of Muster's insides, and may change in any release.
+//!
+//! [`Session::call`] takes a JSON object and gives JSON. Ids are numbers; a *group* may also be its
+//! name, and *who* is a group or a list of agents. Capitals stand for a table of the scene file.
+//!
+//! | method | takes | gives |
+//! |---|---|---|
+//! | `add_group` | `GROUP`, where `name` is optional | its id |
+//! | `remove_group` | `group` | |
+//! | `add_agent` | `group`, `at` | its id |
+//! | `remove_agents` | `agents` | |
+//! | `teleport` | `agent`, `to` | |
+//! | `add_obstacle`, `add_zone`, `add_link` | `OBSTACLE`, `ZONE`, `LINK` | its id |
+//! | `replace_obstacle` | `id`, `OBSTACLE` | |
+//! | `remove_obstacle`, `remove_zone`, `remove_link` | `id` | |
+//! | `order` | `who`, and a verb of `ORDER`, `steer: [vx, vy]` or `follow: {agent, distance}` | |
+//! | `is_done` | `who` | a boolean |
+//! | `groups` | | `[{id, name}]` |
+//! | `members` | `group` | ids |
+//! | `obstacles` | | `[{id, OBSTACLE}]` |
+//! | `index_of` | `agent` | its row in the columns |
+//! | `agents_near` | `at`, `distance` | ids, nearest first |
+//! | `route` | `agent` | `{points, length}`: the way that it has yet to go |
+//! | `crossing` | `agent` | `{link, ends, share}` or null |
+//! | `path` | `from`, `to`, and `group` or `radius` | `{points, length}` or null |
+//! | `nearest` | `at`, and `group` or `radius` | a point or null |
+//! | `raycast` | `from`, `to`, and `group` or `radius` | `{at, normal}` or null |
+//! | `events` | | `[{kind, agent, group, at, link, seconds}]`, of the last step |
+//! | `warnings` | | a list of [`Error`]s |
+//! | `scene` | | `{fps, frames, step}`, or null for a world that was built |
+//!
+//! Points that come out have three numbers.
+
+mod axes;
+mod columns;
+mod edits;
+mod error;
+mod files;
+mod queries;
+mod session;
+mod words;
+
+pub use axes::Axes;
+pub use columns::Column;
+pub use error::Error;
+pub use files::Files;
+pub use muster_scene::{Folder, Resolver};
+pub use session::Session;

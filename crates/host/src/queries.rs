@@ -1,0 +1,129 @@
+//! The calls that change nothing.
+
+use muster::{Event, EventKind, Group, GroupId, Mesh, Method, Point, Route, Settings, World};
+use serde_json::{Value, json};
+
+use crate::edits::unknown;
+use crate::words::Words;
+use crate::{Error, Session};
+
+/// A copy of the world on which ways are searched. Building a mesh changes a world's state, and a
+/// question that only one player of a lockstep game asks must not.
+#[derive(Clone, Debug)]
+pub(crate) struct Survey {
+    world: Box<World>,
+    /// An empty group for each radius that was asked about.
+    bodies: Vec<(Option<f64>, GroupId)>,
+}
+
+impl Session {
+    pub(crate) fn query(&mut self, method: &str, mut words: Words) -> Result<Value, Error> {
+        let (world, axes) = (self.world(), self.axes);
+        let way = |route: Route| {
+            let points: Vec<_> = route.points().map(|point| axes.point(point)).collect();
+            json!({ "points": points, "length": route.length() })
+        };
+        Ok(match method {
+            "is_done" => json!(world.is_done(self.who(&words.last("who")?)?)?),
+            "members" => json!(world.members(self.group(&words.last("group")?)?)?),
+            "index_of" => json!(world.index_of(words.last("agent")?)?),
+            "agents_near" => {
+                json!(world.agents_near(words.take::<Point>("at")?, words.last("distance")?))
+            }
+            "route" => way(world.route(words.last("agent")?)?),
+            "crossing" => json!(world.crossing(words.last("agent")?)?.map(|crossing| json!({
+                "link": crossing.link(),
+                "ends": crossing.ends().map(|end| axes.outward(end)),
+                "share": crossing.progress(),
+            }))),
+            "path" => {
+                let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
+                json!(self.mesh(words)?.route(from, to, Method::Shortest).map(way))
+            }
+            "nearest" => {
+                let at: Point = words.take("at")?;
+                json!(self.mesh(words)?.nearest(at).map(|point| axes.point(point)))
+            }
+            "raycast" => {
+                let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
+                json!(self.mesh(words)?.raycast(from, to).map(|hit| json!({
+                    "at": axes.point(hit.point),
+                    "normal": axes.point(hit.normal.into()),
+                })))
+            }
+            _ => self.list(method).and_then(|list| words.end().map(|()| list))?,
+        })
+    }
+
+    fn list(&self, method: &str) -> Result<Value, Error> {
+        let world = self.world();
+        Ok(match method {
+            "events" => world.events().iter().map(|event| self.event(event)).collect(),
+            "warnings" => self.warnings().iter().map(|it| json!(Error::from(it.clone()))).collect(),
+            "groups" => {
+                let name = |id| self.names.iter().find(|named| *named.1 == id).map(|named| named.0);
+                world.groups().map(|id| json!({ "id": id, "name": name(id) })).collect()
+            }
+            "obstacles" => (world.obstacles())
+                .map(|(id, obstacle)| {
+                    let [base, top] = obstacle.span();
+                    let mut words = json!(obstacle.area());
+                    self.axes.words_outward(&mut words);
+                    (words["id"], words["base"]) = (json!(id), json!(base));
+                    words["height"] = json!(top - base);
+                    words
+                })
+                .collect(),
+            "scene" => json!(self.player().map(|player| {
+                let (set, step) = (player.scene().set(), player.scene().step());
+                json!({ "fps": set.fps, "frames": set.frames, "step": step })
+            })),
+            _ => return Err(unknown(method)),
+        })
+    }
+
+    fn event(&self, event: &Event) -> Value {
+        json!({
+            "kind": name_of(event.kind),
+            "agent": event.agent,
+            "group": event.group,
+            "at": self.axes.point(event.at),
+            "link": event.link,
+            "seconds": event.seconds,
+        })
+    }
+
+    /// The mesh of the words' `group`, or else of a body of their `radius`.
+    fn mesh(&mut self, mut words: Words) -> Result<&Mesh, Error> {
+        let group = words.optional("group")?.map(|name| self.group(&name)).transpose()?;
+        let radius: Option<f64> = if group.is_some() { None } else { words.optional("radius")? };
+        words.end()?;
+        let survey = self.survey.take();
+        let survey = survey.unwrap_or_else(|| Survey {
+            world: Box::new(self.world().clone()),
+            bodies: Vec::new(),
+        });
+        let Survey { world, bodies } = self.survey.insert(survey);
+        let known = bodies.iter().find(|body| body.0 == radius).map(|body| body.1);
+        let group = match group.or(known) {
+            Some(group) => group,
+            None => {
+                let body = radius.into_iter().fold(Settings::new(), Settings::radius);
+                let group = world.add_group(Group::crowd().settings(body))?;
+                bodies.push((radius, group));
+                group
+            }
+        };
+        Ok(world.mesh(group)?)
+    }
+}
+
+/// `EnteredLink` becomes `entered_link`.
+fn name_of(kind: EventKind) -> String {
+    let mut name = String::new();
+    for letter in format!("{kind:?}").chars() {
+        name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}

@@ -1,0 +1,237 @@
+//! A world, built by calls or played from a scene.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use muster::{Ground, GroupId, Lanes, Level, World};
+use muster_scene::{Fault, Player, Resolver, Scene, capture};
+use muster_shot::{Figure, Overlays};
+
+use crate::queries::Survey;
+use crate::words::Words;
+use crate::{Axes, Column, Error};
+
+/// The step of a world that was built, unless one is given, in seconds.
+const USUAL_STEP: f64 = 1.0 / 30.0;
+
+/// All that a binding holds of one world.
+#[derive(Clone, Debug)]
+pub struct Session {
+    run: Run,
+    pub(crate) axes: Axes,
+    pub(crate) names: BTreeMap<String, GroupId>,
+    pub(crate) survey: Option<Survey>,
+    shown: Shown,
+    figures: Vec<Figure>,
+    numbers: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+enum Run {
+    Built(Box<World>, Vec<Fault>),
+    Played(Box<Player<Arc<Scene>>>),
+}
+
+/// Where the columns come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shown {
+    World,
+    Figures,
+    Frame,
+}
+
+impl Session {
+    /// An empty world. The JSON object may have a `seed`, and a `ground` as in the scene file or with
+    /// `triangles`: a level's, each of three points, wound as is usual for the axes.
+    pub fn new(json: &str, axes: Axes, files: &dyn Resolver) -> Result<Self, Error> {
+        let (mut words, mut warnings) = (Words::parse(json, axes)?, Vec::new());
+        let (seed, ground) = (words.optional("seed")?, words.optional("ground")?);
+        words.end()?;
+        let ground = match ground {
+            Some(table) => ground_of(Words::of(table)?, axes, files, &mut warnings)?,
+            None => Ground::endless(),
+        };
+        let world = World::new(ground)?.with_seed(seed.unwrap_or(0));
+        Ok(Self::of(Run::Built(Box::new(world), warnings), axes, BTreeMap::new()))
+    }
+
+    /// The scene file of this name, at its start. `seed` replaces its own.
+    pub fn load(
+        name: &str,
+        files: &dyn Resolver,
+        seed: Option<u64>,
+        axes: Axes,
+    ) -> Result<Self, Error> {
+        let scene = Arc::new(Scene::read(name, files, seed)?);
+        let names = scene.set().groups.into_iter().zip(scene.world().groups()).collect();
+        let player = Player::new(scene, Lanes::default(), Overlays::default());
+        Ok(Self::of(Run::Played(Box::new(player)), axes, names))
+    }
+
+    fn of(run: Run, axes: Axes, names: BTreeMap<String, GroupId>) -> Self {
+        let (figures, numbers) = Default::default();
+        Self { run, axes, names, survey: None, shown: Shown::World, figures, numbers }
+    }
+
+    /// Edits or asks the world. The [crate's front page](crate) lists the methods.
+    pub fn call(
+        &mut self,
+        method: &str,
+        json: &str,
+        files: &dyn Resolver,
+    ) -> Result<String, Error> {
+        let words = Words::parse(json, self.axes)?;
+        let answer = if ["add_", "remove_", "replace_", "teleport", "order"]
+            .iter()
+            .any(|verb| method.starts_with(verb))
+        {
+            self.shown = Shown::World;
+            self.survey.take_if(|_| !matches!(method, "teleport" | "add_agent"));
+            self.edit(method, words, files)
+        } else {
+            self.query(method, words)
+        };
+        Ok(answer?.to_string())
+    }
+
+    /// Advances by `dt` seconds, or by 1/30. A scene gives the orders that are due, and keeps to its
+    /// own step.
+    pub fn step(&mut self, dt: Option<f64>) -> Result<(), Error> {
+        self.shown = Shown::World;
+        match &mut self.run {
+            Run::Built(world, _) => world.step(dt.unwrap_or(USUAL_STEP)),
+            Run::Played(player) => {
+                let own = player.scene().step();
+                if let Some(dt) = dt.filter(|dt| !(-1e-6..1e-6).contains(&(dt - own))) {
+                    let cause = format!("the scene takes steps of {own} s, and not of {dt} s");
+                    return Err(Error::new(cause, "give no step, or change the scene's `step`"));
+                }
+                self.survey = None;
+                player.advance()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a scene on to its next frame, which the columns then show. False after the last.
+    pub fn next_frame(&mut self) -> Result<bool, Error> {
+        let Run::Played(player) = &mut self.run else {
+            return Err(Error::new("only a scene has frames", "step the world instead"));
+        };
+        self.survey = None;
+        let has_frame = player.next_frame()?.is_some();
+        self.shown = if has_frame { Shown::Frame } else { self.shown };
+        Ok(has_frame)
+    }
+
+    /// The time that the columns show, in seconds.
+    pub fn time(&self) -> f64 {
+        let shown = self.player().filter(|_| self.shown == Shown::Frame);
+        shown.map_or(self.world().time(), |player| player.frame().time)
+    }
+
+    /// How many agents the columns hold.
+    pub fn count(&self) -> usize {
+        let shown = self.player().filter(|_| self.shown == Shown::Frame);
+        shown.map_or(self.world().ids().len(), |player| player.frame().figures.len())
+    }
+
+    /// [`Column::width`] numbers for each agent.
+    pub fn column(&mut self, column: Column) -> &[f64] {
+        let figures = match (&self.run, self.shown) {
+            (Run::Played(player), Shown::Frame) => &player.frame().figures,
+            (_, Shown::Figures) => &self.figures,
+            (run, _) => {
+                capture(run.world(), &mut self.figures);
+                self.shown = Shown::Figures;
+                &self.figures
+            }
+        };
+        column.fill(&mut self.numbers, figures, self.axes);
+        &self.numbers
+    }
+
+    /// The world's state, and for a scene how far its orders have come.
+    pub fn snapshot(&self) -> Vec<u8> {
+        match &self.run {
+            Run::Built(world, _) => world.snapshot(),
+            Run::Played(player) => player.snapshot(),
+        }
+    }
+
+    /// Goes back, or on, to a snapshot. That of a scene needs a session of the same scene.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
+        match &mut self.run {
+            Run::Built(world, _) => world.restore(snapshot)?,
+            Run::Played(player) => player.restore(snapshot)?,
+        }
+        (self.shown, self.survey) = (Shown::World, None);
+        Ok(())
+    }
+
+    /// The same for the same state, in every language and on every platform.
+    pub fn hash(&self) -> u64 {
+        self.world().state_hash()
+    }
+
+    /// This run as one of another session's scene, if that would have gone just the same so far.
+    pub fn revised(&self, edited: &Self) -> Option<Self> {
+        let player = self.player()?.revised(Arc::clone(edited.player()?.scene()))?;
+        let shown = if self.shown == Shown::Frame { Shown::Frame } else { Shown::World };
+        let run = Run::Played(Box::new(player));
+        Some(Self { shown, ..Self::of(run, self.axes, edited.names.clone()) })
+    }
+
+    /// The axes that it was made with.
+    pub fn axes(&self) -> Axes {
+        self.axes
+    }
+
+    /// The scene's player, unless the world was built by calls.
+    pub fn player(&self) -> Option<&Player<Arc<Scene>>> {
+        if let Run::Played(player) = &self.run { Some(player) } else { None }
+    }
+
+    /// The world, in the engine's axes.
+    pub fn world(&self) -> &World {
+        self.run.world()
+    }
+
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        match &mut self.run {
+            Run::Built(world, _) => world,
+            Run::Played(player) => player.world_mut(),
+        }
+    }
+
+    pub(crate) fn warnings(&self) -> &[Fault] {
+        match &self.run {
+            Run::Built(_, warnings) => warnings,
+            Run::Played(player) => player.warnings(),
+        }
+    }
+}
+
+impl Run {
+    fn world(&self) -> &World {
+        match self {
+            Self::Built(world, _) => world,
+            Self::Played(player) => player.world(),
+        }
+    }
+}
+
+fn ground_of(
+    mut words: Words,
+    axes: Axes,
+    files: &dyn Resolver,
+    warnings: &mut Vec<Fault>,
+) -> Result<Ground, Error> {
+    let Some(triangles) = words.optional::<Vec<[[f64; 3]; 3]>>("triangles")? else {
+        return Ok(words.phrase(files)?.ground(warnings)?);
+    };
+    words.end()?;
+    let anticlockwise =
+        |[a, b, c]: [_; 3]| if axes == Axes::YUpLeft { [a, c, b] } else { [a, b, c] };
+    Ok(Ground::level(Level::new(triangles.into_iter().map(anticlockwise))?))
+}
