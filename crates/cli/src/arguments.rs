@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
-use muster::Lanes;
-use muster_export::Look;
-use muster_shot::Overlays;
+use muster::{Invalid, Lanes};
+use muster_export::{Options, Space};
+use muster_scene::{Fault, Scene, Up};
+use muster_shot::{Overlays, Set};
 
 /// Muster directs crowds and formations: from a scene file to a shot.
 #[derive(Parser)]
@@ -28,9 +29,30 @@ pub enum Command {
 pub struct Run {
     /// The scene file
     pub scene: PathBuf,
-    /// A file to write: .csv, .png or .gif. May be given more than once
+    /// A file to write: .glb, .usda, .mp4, .gif, .png, .csv or .parquet. May be given more than once
     #[arg(short, long = "output", value_name = "FILE", required = true)]
     pub outputs: Vec<PathBuf>,
+    /// Write who arrived when, who is blocked and the worst overlap, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Write only these frames, as in 100-250, 100- or 100
+    #[arg(long, value_name = "FIRST-LAST", value_parser = frames)]
+    frames: Option<(u64, Option<u64>)>,
+    /// Frames a second instead of the scene's, as in 23.976 or 24000/1001
+    #[arg(long, value_name = "RATE", value_parser = fraction)]
+    fps: Option<f64>,
+    /// The unit of length in USD and tables [default: m]
+    #[arg(long, value_name = "UNIT")]
+    units: Option<Unit>,
+    /// The axis that is up in USD and tables: y or z [default: z]
+    #[arg(long, value_name = "AXIS")]
+    up: Option<Up>,
+    /// See a GIF or a video through this camera [default: the scene's first, if it has one]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["above", "show"])]
+    camera: Option<String>,
+    /// See a GIF or a video from above, though the scene has a camera
+    #[arg(long)]
+    above: bool,
     /// Use this seed instead of the scene's
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -76,6 +98,33 @@ enum Width {
     Sixteen,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Unit {
+    M,
+    Cm,
+    Mm,
+    Ft,
+    In,
+}
+
+fn frames(text: &str) -> Result<(u64, Option<u64>), &'static str> {
+    let ends = ["..", "-", ":"].into_iter().find_map(|dash| text.split_once(dash));
+    let (first, last) = ends.unwrap_or((text, text));
+    let number = |text: &str| text.trim().parse().map_err(|_| "give two frames, as in 100-250");
+    Ok((number(first)?, (!last.is_empty()).then(|| number(last)).transpose()?))
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
+    let number = |text: &str| text.trim().parse::<f64>().map_err(|_| "give a number, as in 23.976");
+    Ok(number(above)? / number(below)?)
+}
+
+/// The fault of the flag that an error names.
+pub fn blame_flag(invalid: Invalid) -> Fault {
+    Fault::new(&format!("--{}", invalid.key()), invalid.cause(), invalid.remedy())
+}
+
 fn playback(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -84,16 +133,59 @@ fn playback(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Run {
-    pub fn look(&self) -> Look {
+    /// Sets a scene's frame rate and range.
+    pub fn cut(&self, scene: &mut Scene) -> Result<(), Fault> {
+        self.fps.map_or(Ok(()), |fps| scene.set_fps(fps)).map_err(blame_flag)?;
+        self.frames
+            .map_or(Ok(()), |(first, last)| scene.set_frames(first, last))
+            .map_err(blame_flag)
+    }
+
+    pub fn options(&self, set: &Set) -> Result<Options, Fault> {
+        let metres_per_unit =
+            [1.0, 0.01, 0.001, 0.3048, 0.0254][self.units.unwrap_or(Unit::M) as usize];
+        let space = Space { metres_per_unit, is_y_up: self.up == Some(Up::Y) };
+        let (overlays, camera) = (self.overlays(), self.camera(set)?);
+        Ok(Options {
+            space,
+            overlays,
+            camera,
+            width: self.width,
+            playback: self.playback,
+            ..Options::default()
+        })
+    }
+
+    pub fn asks_what_gltf_cannot(&self) -> bool {
+        self.up == Some(Up::Z) || self.units.is_some_and(|unit| unit != Unit::M)
+    }
+
+    fn camera(&self, set: &Set) -> Result<Option<usize>, Fault> {
+        let Some(name) = &self.camera else {
+            return Ok(
+                (!set.cameras.is_empty() && !self.above && self.show.is_empty()).then_some(0)
+            );
+        };
+        let names: Vec<String> = set.cameras.iter().map(|it| format!("`{}`", it.name)).collect();
+        let remedy = match names.is_empty() {
+            true => "add a `[[camera]]` to it".into(),
+            false => format!("use one of {}", names.join(", ")),
+        };
+        let found = set.cameras.iter().position(|camera| camera.name == *name);
+        found.map(Some).ok_or_else(|| {
+            Fault::new("--camera", format!("the scene has no camera `{name}`"), remedy)
+        })
+    }
+
+    pub fn overlays(&self) -> Overlays {
         let shows = |what| self.show.contains(&what) || self.show.contains(&Show::All);
-        let overlays = Overlays {
+        Overlays {
             mesh: shows(Show::Mesh),
             routes: shows(Show::Routes),
             slots: shows(Show::Slots),
             cells: shows(Show::Cells),
             springs: shows(Show::Springs),
-        };
-        Look { overlays, width: self.width, playback: self.playback }
+        }
     }
 
     pub fn lanes(&self) -> Lanes {

@@ -3,6 +3,8 @@
 mod arguments;
 mod bake;
 mod failure;
+mod ffmpeg;
+mod leftovers;
 mod output;
 mod path;
 mod run;

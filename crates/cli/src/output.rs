@@ -2,14 +2,20 @@
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use muster_export::ScratchMaker;
 use muster_scene::Fault;
 use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
+use crate::ffmpeg::{Ffmpeg, HOW_TO_GET_IT};
+use crate::leftovers;
 
 pub struct Output {
     target: PathBuf,
+    /// What stands between the bytes and the draft. It comes first, to end before the draft goes.
+    ffmpeg: Option<Ffmpeg>,
     draft: BufWriter<NamedTempFile>,
 }
 
@@ -53,35 +59,111 @@ impl Output {
             }
             _ => cannot_write(path, &error),
         })?;
-        Ok(Self { target, draft: BufWriter::with_capacity(1 << 18, draft) })
+        Ok(Self { target, ffmpeg: None, draft: BufWriter::with_capacity(1 << 18, draft) })
+    }
+
+    /// From here on it takes PPM pictures, and the file becomes a video of them.
+    pub fn through_ffmpeg(mut self, fps: f64) -> Result<Self, Failure> {
+        let complaints = tempfile::tempfile_in(self.folder())
+            .map_err(|error| cannot_write(&self.target, &error))?;
+        let ffmpeg =
+            Ffmpeg::start(self.draft.get_ref().path(), fps, complaints).map_err(|error| {
+                let cause = match error.kind() {
+                    ErrorKind::NotFound => {
+                        "a video needs the program ffmpeg, which is missing".into()
+                    }
+                    _ => format!("a video needs the program ffmpeg, which does not start: {error}"),
+                };
+                Failure::Other(Fault::new(&self.target.display().to_string(), cause, HOW_TO_GET_IT))
+            })?;
+        self.ffmpeg = Some(ffmpeg);
+        Ok(self)
+    }
+
+    /// Refuses two that would become one file.
+    pub fn check_apart<'a>(outputs: impl Iterator<Item = &'a Self>) -> Result<(), Fault> {
+        let mut seen = std::collections::BTreeSet::new();
+        for output in outputs {
+            if !seen.insert(output.folder().join(output.target.file_name().unwrap_or_default())) {
+                let name = output.target.display().to_string();
+                return Err(Fault::new(
+                    &name,
+                    "this file is named twice",
+                    "give each output its own name",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Nameless files on the target's disk: the system's own temporary folder is often in memory.
+    pub fn scratch(&self) -> ScratchMaker {
+        let folder = self.folder();
+        Arc::new(move || Ok(Box::new(tempfile::tempfile_in(&folder)?)))
+    }
+
+    /// From the target's folder to that of a file, with a `/` after each name.
+    pub fn way_to_folder_of(&self, file: &Path) -> String {
+        let (from, to) = (self.folder(), folder_of(file));
+        let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+        let ups = "../".repeat(if shared > 0 { from.iter().count() - shared } else { 0 });
+        to.iter().skip(shared).fold(ups, |way, name| way + &name.to_string_lossy() + "/")
+    }
+
+    fn folder(&self) -> PathBuf {
+        folder_of(&self.target)
     }
 
     pub fn write(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        write(&mut self.draft).map_err(|error| cannot_write(&self.target, &error))
+        let outcome = match &mut self.ffmpeg {
+            Some(ffmpeg) => ffmpeg.write(write),
+            None => write(&mut self.draft),
+        };
+        outcome.map_err(|error| cannot_write(&self.target, &error))
+    }
+
+    /// Hands over all that is still on its way to the draft.
+    pub fn complete(&mut self) -> Result<(), Failure> {
+        let encoded = self.ffmpeg.take().map_or(Ok(()), Ffmpeg::finish);
+        encoded
+            .and_then(|()| self.draft.flush())
+            .map_err(|error| cannot_write(&self.target, &error))
     }
 
     /// Replaces no target until all drafts are whole.
     pub fn put_in_place(outputs: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
-        let flushed = |Self { target, draft }| match draft.into_inner() {
-            Ok(draft) => Ok((draft, target)),
-            Err(failed) => Err(cannot_write(&target, failed.error())),
+        let whole = |mut output: Self| {
+            output.complete()?;
+            // Some file systems tell only now that they are full.
+            let (draft, target) = (output.draft.into_parts().0, output.target);
+            draft.as_file().sync_data().map_err(|error| cannot_write(&target, &error))?;
+            Ok((draft, target))
         };
-        for (draft, target) in outputs.into_iter().map(flushed).collect::<Result<Vec<_>, _>>()? {
+        let drafts = outputs.into_iter().map(whole).collect::<Result<Vec<_>, Failure>>()?;
+        let _uninterrupted = leftovers::lock();
+        for (draft, target) in drafts {
             draft.persist(&target).map_err(|failed| cannot_write(&target, &failed.error))?;
         }
         Ok(())
     }
 }
 
+fn folder_of(file: &Path) -> PathBuf {
+    let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
+    folder.canonicalize().unwrap_or(folder)
+}
+
 /// With the permissions of the file that it is to replace, or else those of any new file.
 fn draft_beside(target: &Path, existing: Option<std::fs::Metadata>) -> io::Result<NamedTempFile> {
     let create = |path: &Path| std::fs::File::create_new(path);
     let folder = target.parent().unwrap_or(Path::new(""));
+    let mut leftovers = leftovers::lock();
     let draft =
         tempfile::Builder::new().prefix(".muster-").suffix(".part").make_in(folder, create)?;
+    leftovers.drafts.push(draft.path().into());
     existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;
     Ok(draft)
 }

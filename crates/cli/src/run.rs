@@ -1,15 +1,26 @@
 //! `muster run`.
 
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use muster_export::Format;
+use muster_export::{Exporter, Format, Options, Report};
 use muster_scene::{Fault, Player, Scene};
+use muster_shot::{Frame, Overlays, Set};
+use serde_json::json;
 
 use crate::arguments::Run;
 use crate::failure::Failure;
 use crate::output::{Output, format_of};
 use crate::{counted, open, say, warn};
+
+/// One file in the making.
+struct Take<'a> {
+    path: &'a Path,
+    output: Output,
+    exporter: Box<dyn Exporter>,
+    has_warned: bool,
+}
 
 pub fn run(arguments: &Run) -> Result<(), Failure> {
     let threads =
@@ -26,48 +37,117 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
 
 fn shoot(arguments: &Run) -> Result<(), Failure> {
     let started = Instant::now();
-    let (scene, inputs) =
+    let formats = arguments.outputs.iter().map(|path| format_of(path, Format::ALL));
+    let formats: Vec<Format> = formats.collect::<Result<_, _>>()?;
+    let (mut scene, inputs) =
         open(&arguments.scene, |name, folder| Scene::read(name, folder, arguments.seed))?;
-    let (set, look) = (scene.set(), arguments.look());
-    let (mut outputs, mut exporters) = (Vec::new(), Vec::new());
-    for path in &arguments.outputs {
-        exporters.push(format_of(path, &Format::ALL)?.exporter(&set, look));
-        outputs.push(Output::start(path, &inputs)?);
-    }
-    let mut player = Player::new(&scene, arguments.lanes(), look.overlays);
-    let (progress, mut warned) = (progress_bar(set.frames), 0);
+    arguments.cut(&mut scene)?;
+    let set = scene.set();
+    let mut report_file =
+        arguments.report.as_ref().map(|path| Output::start(path, &inputs)).transpose()?;
+    let mut takes = start(arguments, &formats, &scene, &set, &inputs)?;
+    Output::check_apart(takes.iter().map(|take| &take.output).chain(&report_file))?;
+
+    let mut player = Player::new(&scene, arguments.lanes(), arguments.overlays());
+    let (progress, mut report) = (progress_bar("simulating", set.frames), Report::new(&set));
+    let (mut warned, mut writing) = (0, Duration::ZERO);
     while let Some(frame) = player.next_frame()? {
-        for (output, exporter) in outputs.iter_mut().zip(&mut exporters) {
-            output.write(|sink| exporter.frame(frame, sink))?;
-        }
+        report.record(frame);
+        let taken = Instant::now();
+        takes.iter_mut().try_for_each(|take| take.add(frame, &progress))?;
+        writing += taken.elapsed();
         player.warnings()[warned..].iter().for_each(|warning| progress.suspend(|| warn(warning)));
         warned = player.warnings().len();
         progress.inc(1);
     }
     progress.set_message("writing");
-    for (output, exporter) in outputs.iter_mut().zip(exporters) {
+    let (played, mut outputs) = (Instant::now(), Vec::new());
+    for Take { mut output, exporter, .. } in takes {
         output.write(|sink| exporter.finish(sink))?;
+        output.complete()?;
+        outputs.push(output);
     }
-    Output::put_in_place(outputs)?;
+    let (writing, total) =
+        ((writing + played.elapsed()).as_secs_f64(), started.elapsed().as_secs_f64());
+    let hash = format!("{:016x}", player.world().state_hash());
+    if let Some(output) = &mut report_file {
+        let mut json = report.json();
+        json["hash"] = hash.as_str().into();
+        json["seconds"] = json!({ "total": total, "writing": writing });
+        json["warnings"] = player.warnings().iter().map(Fault::to_string).collect();
+        output.write(|sink| writeln!(sink, "{json:#}"))?;
+    }
+    Output::put_in_place(outputs.into_iter().chain(report_file))?;
     progress.finish_and_clear();
 
-    let names: Vec<String> =
-        arguments.outputs.iter().map(|path| path.display().to_string()).collect();
-    let (agents, frames) =
-        (counted(scene.world().ids().len() as u64, "agent"), counted(set.frames, "frame"));
-    say(&format!(
-        "wrote {}: {agents}, {frames}, in {:.2} s",
-        names.join(", "),
-        started.elapsed().as_secs_f64()
-    ));
+    report.lines().iter().for_each(|line| say(line));
+    say(&format!("state hash: {hash}"));
+    let paths = arguments.outputs.iter().chain(&arguments.report);
+    let names: Vec<String> = paths.map(|path| path.display().to_string()).collect();
+    let (agents, frames) = (counted(report.agents() as u64, "agent"), counted(set.frames, "frame"));
+    say(&format!("wrote {}: {agents}, {frames}, in {total:.2} s", names.join(", ")));
     Ok(())
 }
 
+/// Whatever can be refused is, before anything is simulated.
+fn start<'a>(
+    arguments: &'a Run,
+    formats: &[Format],
+    scene: &Scene,
+    set: &Set,
+    inputs: &[PathBuf],
+) -> Result<Vec<Take<'a>>, Failure> {
+    let (mut options, mut outputs) = (arguments.options(set)?, Vec::new());
+    for (path, &format) in arguments.outputs.iter().zip(formats) {
+        let output = Output::start(path, inputs)?;
+        outputs.push(if format == Format::Video {
+            output.through_ffmpeg(set.fps)?
+        } else {
+            output
+        });
+        if format == Format::Glb && arguments.asks_what_gltf_cannot() {
+            let cause = "glTF is always in metres with y up, whatever --units and --up say";
+            warn(&Fault::new(
+                &path.display().to_string(),
+                cause,
+                "programs convert it as they import it",
+            ));
+        }
+    }
+    if formats.contains(&Format::Video) && options.camera.is_none() {
+        // To know the action beforehand costs a second simulation, but no memory.
+        let mut player = Player::new(scene, arguments.lanes(), Overlays::default());
+        let progress = progress_bar("framing", set.frames);
+        while let Some(frame) = player.next_frame()? {
+            options.action = options.action.union(frame.bounds());
+            progress.inc(1);
+        }
+    }
+    let takes =
+        arguments.outputs.iter().zip(formats).zip(outputs).map(|((path, format), output)| {
+            let scene_folder = output.way_to_folder_of(&arguments.scene);
+            let own = Options { scene_folder, scratch: Some(output.scratch()), ..options.clone() };
+            Take { path, exporter: format.exporter(set, &own), output, has_warned: false }
+        });
+    Ok(takes.collect())
+}
+
+impl Take<'_> {
+    fn add(&mut self, frame: &Frame, progress: &ProgressBar) -> Result<(), Failure> {
+        self.output.write(|sink| self.exporter.frame(frame, sink))?;
+        if let Some((cause, remedy)) = self.exporter.warning().filter(|_| !self.has_warned) {
+            progress.suspend(|| warn(&Fault::new(&self.path.display().to_string(), cause, remedy)));
+            self.has_warned = true;
+        }
+        Ok(())
+    }
+}
+
 /// It shows only on a terminal.
-fn progress_bar(frames: u64) -> ProgressBar {
+fn progress_bar(message: &'static str, frames: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg:10} {wide_bar} frame {pos} of {len}, {eta} left");
     let bar =
         ProgressBar::new(frames).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    bar.with_message("simulating").with_finish(ProgressFinish::AndClear)
+    bar.with_message(message).with_finish(ProgressFinish::AndClear)
 }

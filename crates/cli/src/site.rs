@@ -6,6 +6,7 @@ use clap::Args;
 use muster_nav::{Body, Invalid};
 use muster_scene::{Fault, LevelOptions, Survey, Up};
 
+use crate::arguments::blame_flag;
 use crate::{open, warn};
 
 #[derive(Args)]
@@ -52,9 +53,7 @@ impl Site {
     pub fn body(&self) -> Result<Body, Fault> {
         let body = Body::new(self.radius, self.height)
             .and_then(|body| body.climbing(self.climb, self.slope));
-        body.map_err(|invalid| {
-            Fault::new(&format!("--{}", invalid.key()), invalid.cause(), invalid.remedy())
-        })
+        body.map_err(blame_flag)
     }
 
     pub fn fault(&self, cause: &str, remedy: &str) -> Fault {

@@ -1,17 +1,30 @@
-//! Writes Muster shots as tables and pictures.
+//! Writes Muster shots for other programs, as tables and as pictures.
 //!
 //! This crate is a part of Muster's insides, and may change in any release.
 
 mod csv;
+mod digits;
+mod gltf;
 mod obj;
+mod options;
+#[cfg(feature = "parquet")]
+mod parquet;
+#[cfg(feature = "pictures")]
 mod picture;
+mod report;
+mod roll;
+mod solids;
+mod usd;
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Overlays, Set};
+use muster_shot::{Frame, Set};
 
 pub use self::obj::write_obj;
+pub use self::options::{Options, Scratch, ScratchMaker, Space};
+#[cfg(feature = "pictures")]
 pub use self::picture::Chart;
+pub use self::report::Report;
 
 /// Takes a shot frame by frame, and puts its bytes into a sink.
 pub trait Exporter {
@@ -20,40 +33,67 @@ pub trait Exporter {
 
     /// Writes whatever had to wait for the last frame.
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()>;
-}
 
-/// How pictures are drawn.
-#[derive(Clone, Copy, Debug)]
-pub struct Look {
-    /// What to draw beside the ground and the agents.
-    pub overlays: Overlays,
-    /// In pixels; each format has a default.
-    pub width: Option<u32>,
-    /// How many times faster than life a GIF plays.
-    pub playback: f64,
+    /// A cause and a remedy, if the frames so far do not suit the format.
+    fn warning(&self) -> Option<(String, &'static str)> {
+        None
+    }
 }
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// Binary glTF: a node for each agent.
+    Glb,
+    /// USD as text: one point instancer.
+    Usda,
     /// A row for each agent and frame.
     Csv,
+    /// The same, in compressed columns.
+    #[cfg(feature = "parquet")]
+    Parquet,
     /// The trails, and a few moments.
+    #[cfg(feature = "pictures")]
     Png,
-    /// The motion from above.
+    /// The motion from above, or through a camera.
+    #[cfg(feature = "pictures")]
     Gif,
+    /// The same, as one PPM picture for each frame, for a video encoder to take.
+    #[cfg(feature = "pictures")]
+    Video,
 }
 
 impl Format {
     /// Each format, with its file extension.
-    pub const ALL: [(Self, &str); 3] = [(Self::Csv, "csv"), (Self::Png, "png"), (Self::Gif, "gif")];
+    pub const ALL: &[(Self, &str)] = &[
+        (Self::Glb, "glb"),
+        (Self::Usda, "usda"),
+        (Self::Csv, "csv"),
+        #[cfg(feature = "parquet")]
+        (Self::Parquet, "parquet"),
+        #[cfg(feature = "pictures")]
+        (Self::Png, "png"),
+        #[cfg(feature = "pictures")]
+        (Self::Gif, "gif"),
+        #[cfg(feature = "pictures")]
+        (Self::Video, "mp4"),
+    ];
 
     /// An exporter for one shot.
-    pub fn exporter(self, set: &Set, look: Look) -> Box<dyn Exporter> {
+    pub fn exporter(self, set: &Set, options: &Options) -> Box<dyn Exporter> {
         match self {
-            Self::Csv => Box::new(csv::Table::new(set)),
-            Self::Png => Box::new(picture::Sheet::new(set, look)),
-            Self::Gif => Box::new(picture::Film::new(set, look)),
+            Self::Glb => Box::new(gltf::Glb::new(set)),
+            Self::Usda => Box::new(usd::Stage::new(set, options)),
+            Self::Csv => Box::new(csv::Table::new(set, options.space)),
+            #[cfg(feature = "parquet")]
+            Self::Parquet => Box::new(parquet::Columns::new(set, options.space)),
+            #[cfg(feature = "pictures")]
+            Self::Png => Box::new(picture::Sheet::new(set, options)),
+            #[cfg(feature = "pictures")]
+            Self::Gif => picture::gif(set, options),
+            #[cfg(feature = "pictures")]
+            Self::Video => Box::new(picture::Video::new(set, options)),
         }
     }
 }

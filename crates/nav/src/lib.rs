@@ -45,6 +45,7 @@ pub use zone::{Zone, ZoneId};
 /// What the crowd engine needs beyond the manual's interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::build::triangulate;
     pub use crate::mesh::Place;
     pub use crate::search::{Corner, SharedSearch};
     pub use crate::stored::StoredGround;

@@ -7,6 +7,7 @@ mod play;
 mod read;
 mod scene;
 mod source;
+mod staging;
 mod survey;
 
 pub use fault::Fault;

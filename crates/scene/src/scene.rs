@@ -1,12 +1,14 @@
 //! A scene that has been read and checked.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use muster::{Error, GroupId, Invalid, Order, World};
-use muster_shot::{Prop, Set};
+use muster_geom::check;
+use muster_shot::{Prop, Set, usual_colour};
 
 use crate::play::Built;
 use crate::source::Source;
+use crate::staging::{Tripod, Wardrobe};
 use crate::{Fault, Resolver, read};
 
 /// A world at its start, and what is to happen in it.
@@ -17,6 +19,13 @@ pub struct Scene {
     pub(crate) duration: f64,
     pub(crate) fps: f64,
     pub(crate) step: f64,
+    pub(crate) seed: u64,
+    /// Below 0 if there is a pre-roll.
+    pub(crate) first_step: i64,
+    /// The frames to take, if not all.
+    pub(crate) cut: Option<RangeInclusive<u64>>,
+    pub(crate) wardrobe: Wardrobe,
+    pub(crate) tripods: Vec<Tripod>,
     pub(crate) props: Vec<Prop>,
     /// By prop, what stands of it in the world at the start.
     pub(crate) standing: Vec<Option<Built>>,
@@ -80,16 +89,51 @@ impl Scene {
 
     /// What exporters need before the first frame.
     pub fn set(&self) -> Set {
+        let colour = |group: usize| {
+            let own = self.wardrobe.looks.get(group).and_then(|look| look.colour);
+            own.unwrap_or(usual_colour(group as u32))
+        };
         Set {
             props: self.props.clone(),
             groups: self.casts.iter().map(|cast| cast.name.clone()).collect(),
             fps: self.fps,
-            frames: self.frames(),
+            colours: (0..self.casts.len()).map(colour).collect(),
+            models: self.wardrobe.models.clone(),
+            cameras: self.tripods.iter().map(|tripod| tripod.camera.clone()).collect(),
+            first_frame: self.first_frame(),
+            frames: self.frames() - self.first_frame(),
             ..Set::on(self.world.ground())
         }
     }
 
+    /// Takes all its frames, at this rate instead of its own.
+    pub fn set_fps(&mut self, fps: f64) -> Result<(), Invalid> {
+        check::number("fps", fps, read::FRAME_RATES, "frames a second")?;
+        (self.fps, self.cut) = (fps, None);
+        Ok(())
+    }
+
+    /// Takes only these frames, which keep their numbers and are as in the whole shot.
+    pub fn set_frames(&mut self, first: u64, last: Option<u64>) -> Result<(), Invalid> {
+        let (end, last) = (self.last_frame(), last.unwrap_or(self.last_frame()));
+        if first > last || last > end {
+            let cause = format!("the scene has the frames 0 to {end}, and not {first} to {last}");
+            return Err(Invalid::new("frames", cause, "give two of those, or raise `duration`"));
+        }
+        self.cut = Some(first..=last);
+        Ok(())
+    }
+
+    pub(crate) fn first_frame(&self) -> u64 {
+        self.cut.as_ref().map_or(0, |cut| *cut.start())
+    }
+
+    /// The index after that of the last frame to take.
     pub(crate) fn frames(&self) -> u64 {
-        (self.duration * self.fps).round_ties_even() as u64 + 1
+        self.cut.as_ref().map_or(self.last_frame(), |cut| *cut.end()) + 1
+    }
+
+    fn last_frame(&self) -> u64 {
+        (self.duration * self.fps).round_ties_even() as u64
     }
 }

@@ -65,6 +65,13 @@ impl World {
         Self { seed, ..self }
     }
 
+    /// Sets the clock, which a scene with a pre-roll starts before 0.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_time(self, time: f64) -> Self {
+        Self { time, ..self }
+    }
+
     /// Limits the width of the vectors that avoidance uses. The motion stays the same.
     pub fn set_lanes(&mut self, lanes: Lanes) {
         self.scratch.avoidance.set_lanes(lanes);

@@ -1,14 +1,14 @@
-//! A GIF: the motion from above.
+//! A GIF: the motion from above, or through a camera.
 
 use std::io::{self, Write};
 
 use muster_shot::{Frame, Set};
 
-use super::canvas::Canvas;
 use super::palette::{Palette, UNCHANGED};
+use super::perspective::Perspective;
+use super::plan::Plan;
 use super::reel::Reel;
-use super::{painter, scenery};
-use crate::{Exporter, Look};
+use crate::{Exporter, Options};
 
 const USUAL_WIDTH: u32 = 960;
 /// Browsers do not play a GIF reliably at more frames a second.
@@ -18,83 +18,130 @@ const PALETTE_SAMPLES: usize = 6;
 /// The last frame stays for this many hundredths of a second before the GIF starts again.
 const HOLD: u16 = 100;
 
-pub(crate) struct Film {
+pub(crate) fn gif(set: &Set, options: &Options) -> Box<dyn Exporter> {
+    let playing_time = set.frames as f64 / set.fps / options.playback;
+    let most_stills = MOST_STILLS.min((playing_time * FASTEST_RATE) as u64).max(4);
+    match options.camera {
+        Some(camera) => Box::new(ThroughCamera {
+            perspective: Perspective::new(set, camera, options.width.unwrap_or(USUAL_WIDTH)),
+            set: set.clone(),
+            interval: (set.frames - 1).div_ceil(most_stills).max(1),
+            playback: options.playback,
+            encoder: None,
+        }),
+        None => Box::new(FromAbove { reel: Reel::new(set, most_stills), options: options.clone() }),
+    }
+}
+
+/// It cannot be framed before the last frame is known.
+struct FromAbove {
     reel: Reel,
-    look: Look,
+    options: Options,
 }
 
-impl Film {
-    pub fn new(set: &Set, look: Look) -> Self {
-        let playing_time = set.frames as f64 / set.fps / look.playback;
-        Self { reel: Reel::new(set, MOST_STILLS.min((playing_time * FASTEST_RATE) as u64)), look }
-    }
-
-    fn draw(&self, ground: &Canvas, index: usize) -> Vec<u8> {
-        let (still, mut canvas) = (&self.reel.stills[index], ground.clone());
-        scenery::props(&mut canvas, &self.reel.set, still.time);
-        painter::workings(&mut canvas, still, self.look.overlays);
-        painter::agents(&mut canvas, still, 1.0);
-        painter::clock(&mut canvas, still.time);
-        canvas.pixels.take()
-    }
-
-    /// In hundredths of a second, rounded so that the errors do not add up.
-    fn delay(&self, index: usize) -> u16 {
-        let shown_at = |index: usize| {
-            Some((self.reel.stills.get(index)?.time / self.look.playback * 100.0).round())
-        };
-        shown_at(index + 1)
-            .zip(shown_at(index))
-            .map_or(HOLD, |(next, now)| (next - now).max(2.0) as u16)
-    }
-}
-
-impl Exporter for Film {
+impl Exporter for FromAbove {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
         self.reel.record(frame);
         Ok(())
     }
 
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
-        let (view, count) = (self.reel.view(), self.reel.stills.len());
-        let squareness = (view.size().x / view.size().y / 1.3).min(1.0);
-        let mut ground = Canvas::new(
-            view,
-            self.look.width.unwrap_or((f64::from(USUAL_WIDTH) * squareness) as u32),
-        )?;
-        scenery::ground(&mut ground, &self.reel.set);
-        let samples =
-            (0..count).step_by(1 + count / PALETTE_SAMPLES).map(|index| self.draw(&ground, index));
-        let mut palette = Palette::of(samples.collect::<Vec<_>>().iter().map(Vec::as_slice));
-        let (width, height) = (ground.pixels.width() as u16, ground.pixels.height() as u16);
-        let mut encoder =
-            gif::Encoder::new(sink, width, height, &palette.table()).map_err(as_io)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(as_io)?;
-        let mut before = vec![0; ground.pixels.data().len()];
-        for index in 0..count {
-            let now = self.draw(&ground, index);
-            let pixels = now.as_chunks::<4>().0.iter().zip(before.as_chunks::<4>().0);
-            let indices =
-                pixels.map(
-                    |(now, before)| if now == before { UNCHANGED } else { palette.index_of(*now) },
-                );
-            let mut frame = gif::Frame::from_indexed_pixels(
-                width,
-                height,
-                indices.collect::<Vec<_>>(),
-                Some(UNCHANGED),
-            );
-            (frame.delay, frame.dispose) = (self.delay(index), gif::DisposalMethod::Keep);
-            encoder.write_frame(&frame).map_err(as_io)?;
-            before = now;
+        let (Reel { set, stills, .. }, options) = (&self.reel, &self.options);
+        let plan = Plan::new(set, self.reel.view(), options.width, USUAL_WIDTH, options.overlays)?;
+        let samples = stills.iter().step_by(1 + stills.len() / PALETTE_SAMPLES);
+        let samples: Vec<Vec<u8>> = samples.map(|still| plan.draw(set, still)).collect();
+        let mut encoder = Encoder::new(plan.size(), &samples, options.playback)?;
+        for (index, still) in stills.iter().enumerate() {
+            let next = stills.get(index + 1).map(|next| next.time);
+            encoder.add(plan.draw(set, still), still.time, next, sink)?;
         }
-        encoder.into_inner().map(drop).map_err(as_io)
+        encoder.finish(sink)
     }
 }
 
-fn as_io(error: gif::EncodingError) -> io::Error {
-    match error {
-        gif::EncodingError::Io(error) => error,
-        other => io::Error::other(other),
+struct ThroughCamera {
+    set: Set,
+    perspective: Perspective,
+    /// In frames, from one still to the next.
+    interval: u64,
+    playback: f64,
+    encoder: Option<Encoder>,
+}
+
+impl Exporter for ThroughCamera {
+    fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
+        let last = self.set.last_frame();
+        if !(frame.index - self.set.first_frame).is_multiple_of(self.interval) && frame.index < last
+        {
+            return Ok(());
+        }
+        let (size, pixels) = (self.perspective.size(), self.perspective.draw(frame));
+        let encoder = match &mut self.encoder {
+            Some(encoder) => encoder,
+            none => none.insert(Encoder::new(
+                size,
+                &[pixels.clone(), self.perspective.swatches()],
+                self.playback,
+            )?),
+        };
+        let next = (frame.index < last)
+            .then(|| last.min(frame.index + self.interval) as f64 / self.set.fps);
+        encoder.add(pixels, frame.time, next, sink)
+    }
+
+    fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
+        self.encoder.map_or(Ok(()), |encoder| encoder.finish(sink))
+    }
+}
+
+/// Writes only the pixels that differ from the frame before.
+struct Encoder {
+    inner: gif::Encoder<Vec<u8>>,
+    size: [u16; 2],
+    palette: Palette,
+    playback: f64,
+    before: Vec<u8>,
+}
+
+impl Encoder {
+    fn new([width, height]: [usize; 2], samples: &[Vec<u8>], playback: f64) -> io::Result<Self> {
+        let (palette, size) =
+            (Palette::of(samples.iter().map(Vec::as_slice)), [width as u16, height as u16]);
+        let mut inner = gif::Encoder::new(Vec::new(), size[0], size[1], &palette.table())
+            .map_err(io::Error::other)?;
+        inner.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { inner, size, palette, playback, before: vec![0; 4 * width * height] })
+    }
+
+    /// Shows these pixels from one time of the shot until the next, if there is one.
+    fn add(
+        &mut self,
+        now: Vec<u8>,
+        time: f64,
+        next: Option<f64>,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
+        let pixels = now.as_chunks::<4>().0.iter().zip(self.before.as_chunks::<4>().0);
+        let indices =
+            pixels.map(
+                |(now, before)| if now == before { UNCHANGED } else { self.palette.index_of(*now) },
+            );
+        let mut frame = gif::Frame::from_indexed_pixels(
+            self.size[0],
+            self.size[1],
+            indices.collect::<Vec<_>>(),
+            Some(UNCHANGED),
+        );
+        // In hundredths of a second, rounded so that the errors do not add up.
+        let shown_at = |time: f64| (time / self.playback * 100.0).round();
+        frame.delay = next.map_or(HOLD, |next| (shown_at(next) - shown_at(time)).max(2.0) as u16);
+        frame.dispose = gif::DisposalMethod::Keep;
+        self.before = now;
+        self.inner.write_frame(&frame).map_err(io::Error::other)?;
+        sink.write_all(&std::mem::take(self.inner.get_mut()))
+    }
+
+    fn finish(self, sink: &mut dyn Write) -> io::Result<()> {
+        sink.write_all(&self.inner.into_inner().map_err(io::Error::other)?)
     }
 }

@@ -1,24 +1,21 @@
 //! Draws the agents and their workings.
 
 use muster::Point;
-use muster_geom::{DVec2, plane};
+use muster_geom::DVec2;
 use muster_shot::Overlays;
 
 use super::canvas::{Canvas, Ink};
-use super::lettering;
-use super::reel::Still;
+use super::reel::{Dot, Still};
+use super::{lettering, outline};
 
 pub(super) const PAPER: Ink = Ink(0xFFFFFF, 1.0);
 pub(super) const LINE: Ink = Ink(0x2B2F36, 1.0);
 pub(super) const MESH: Ink = Ink(0x1B9E9E, 0.55);
-/// They stay apart for those who confuse red and green.
-const GROUPS: [u32; 8] =
-    [0xC8402B, 0x1F6FB5, 0x13876B, 0xD9900A, 0x8552A8, 0x3AA6D0, 0xC8609A, 0x5C5346];
 /// Of a large crowd, only about this many leave trails.
 const MOST_TRAILS: usize = 400;
 
 pub(super) fn ink_of(group: u32) -> Ink {
-    Ink(GROUPS[group as usize % GROUPS.len()], 1.0)
+    Ink(muster_shot::usual_colour(group), 1.0)
 }
 
 pub(super) fn flat(points: &[Point]) -> impl Iterator<Item = DVec2> {
@@ -27,16 +24,22 @@ pub(super) fn flat(points: &[Point]) -> impl Iterator<Item = DVec2> {
 
 /// The way that each has gone during these stills.
 pub(super) fn trails(canvas: &mut Canvas, stills: &[Still], opacity: f32) {
-    let Some(first) = stills.first() else { return };
-    for dot in first.dots.iter().step_by(1 + first.dots.len() / MOST_TRAILS) {
+    let mut entries: Vec<(usize, &Dot)> = Vec::new();
+    for (index, still) in stills.iter().enumerate() {
+        let known = still
+            .dots
+            .partition_point(|dot| entries.last().is_some_and(|last| dot.id <= last.1.id));
+        entries.extend(still.dots[known..].iter().map(|dot| (index, dot)));
+    }
+    for &(first, dot) in entries.iter().step_by(1 + entries.len() / MOST_TRAILS) {
         let place = |still: &Still| {
             Some(still.dots[still.dots.binary_search_by_key(&dot.id, |d| d.id).ok()?].at)
         };
         canvas.stroke(
-            [stills.iter().map_while(place)],
+            [stills[first..].iter().map_while(place)],
             false,
             1.0,
-            ink_of(dot.group).faded(opacity),
+            Ink(dot.colour, opacity),
         );
     }
 }
@@ -66,17 +69,8 @@ pub(super) fn workings(canvas: &mut Canvas, still: &Still, overlays: Overlays) {
     }
 }
 
-/// Each agent as a disc, with a mark where it faces if it is large enough to show one.
 pub(super) fn agents(canvas: &mut Canvas, still: &Still, opacity: f32) {
-    for dot in &still.dots {
-        let radius = (dot.radius * canvas.scale as f32).max(0.9);
-        canvas.disc(dot.at, radius, ink_of(dot.group).faded(opacity));
-        if radius >= 3.0 {
-            let ahead =
-                plane::direction(dot.heading.to_radians().into()) * f64::from(0.5 * dot.radius);
-            canvas.disc(dot.at + ahead, 0.3 * radius, PAPER.faded(0.9 * opacity));
-        }
-    }
+    still.dots.iter().for_each(|dot| outline::draw(canvas, dot, opacity));
 }
 
 pub(super) fn clock(canvas: &mut Canvas, time: f64) {

@@ -3,10 +3,11 @@
 use muster_geom::{Bounds, DVec2, dvec2};
 use muster_shot::{Frame, Set, Workings};
 
+use super::outline::Outline;
 use super::scenery;
 
 /// Bounds the memory: a large crowd keeps fewer frames.
-const MOST_DOTS: u64 = 20_000_000;
+const MOST_DOTS: usize = 16_000_000;
 /// A ground is shown whole unless it is this many times as wide as the action.
 const WHOLE_GROUND: f64 = 1.7;
 /// A picture is no more than this many times as wide as high, or as high as wide.
@@ -17,10 +18,11 @@ const TALLEST: f64 = 1.25;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dot {
     pub id: u64,
-    pub group: u32,
+    pub colour: u32,
     pub at: DVec2,
     pub heading: f32,
     pub radius: f32,
+    pub outline: Outline,
 }
 
 #[derive(Clone, Debug)]
@@ -31,48 +33,60 @@ pub(super) struct Still {
     pub has_motion: bool,
 }
 
+impl Still {
+    pub fn of(frame: &Frame, set: &Set) -> Self {
+        let dots = frame.figures.iter().map(|figure| Dot {
+            id: figure.id,
+            colour: set.colour_of(figure.group),
+            at: dvec2(figure.position[0], figure.position[1]),
+            heading: figure.attitude[0] as f32,
+            radius: figure.radius as f32,
+            outline: Outline::of(figure, &set.models[figure.dress.model as usize]),
+        });
+        let has_motion = frame.figures.iter().any(|figure| figure.gait != muster::Gait::Stand);
+        Self {
+            time: frame.time,
+            dots: dots.collect(),
+            workings: frame.workings.clone(),
+            has_motion,
+        }
+    }
+
+    /// Its memory, in dots.
+    fn weight(&self) -> usize {
+        self.dots.len() * if self.workings.formations.is_empty() { 1 } else { 12 }
+    }
+}
+
 pub(super) struct Reel {
     pub set: Set,
     pub stills: Vec<Still>,
-    most_stills: u64,
+    /// In frames, from one still to the next.
+    interval: u64,
     action: Bounds,
 }
 
 impl Reel {
     pub fn new(set: &Set, most_stills: u64) -> Self {
-        Self { set: set.clone(), stills: Vec::new(), most_stills, action: Bounds::EMPTY }
+        let interval = set.frames.saturating_sub(1).div_ceil(most_stills).max(1);
+        Self { set: set.clone(), stills: Vec::new(), interval, action: Bounds::EMPTY }
     }
 
     /// Keeps frames at even intervals, and the last.
     pub fn record(&mut self, frame: &Frame) {
-        if frame.index == 0 {
-            let weight = if frame.workings.formations.is_empty() { 1 } else { 12 };
-            self.most_stills = self
-                .most_stills
-                .min(MOST_DOTS / (weight * frame.figures.len().max(1) as u64))
-                .max(4);
-        }
-        let interval = (self.set.frames - 1).div_ceil(self.most_stills).max(1);
-        if !frame.index.is_multiple_of(interval) && frame.index + 1 < self.set.frames {
+        let is_last = frame.index == self.set.last_frame();
+        if !(frame.index - self.set.first_frame).is_multiple_of(self.interval) && !is_last {
             return;
         }
-        let dots = frame.figures.iter().map(|figure| Dot {
-            id: figure.id,
-            group: figure.group,
-            at: dvec2(figure.position[0], figure.position[1]),
-            heading: figure.attitude[0] as f32,
-            radius: figure.radius as f32,
-        });
-        let dots: Vec<Dot> = dots.collect();
-        let bodies = dots.iter().map(|dot| Bounds::of([dot.at]).grown(dot.radius.into()));
-        self.action = bodies.fold(self.action, Bounds::union);
-        let has_motion = frame.figures.iter().any(|figure| figure.gait != muster::Gait::Stand);
-        self.stills.push(Still {
-            time: frame.time,
-            dots,
-            workings: frame.workings.clone(),
-            has_motion,
-        });
+        self.action = self.action.union(frame.bounds());
+        self.stills.push(Still::of(frame, &self.set));
+        if !is_last
+            && self.stills.len() > 8
+            && self.stills.iter().map(Still::weight).sum::<usize>() > MOST_DOTS
+        {
+            self.stills = std::mem::take(&mut self.stills).into_iter().step_by(2).collect();
+            self.interval *= 2;
+        }
     }
 
     /// The part of the world to show.

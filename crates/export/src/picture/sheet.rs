@@ -8,7 +8,7 @@ use tiny_skia::{Color, Pixmap, PixmapPaint, Transform};
 use super::canvas::Canvas;
 use super::reel::Reel;
 use super::{painter, scenery};
-use crate::{Exporter, Look};
+use crate::{Exporter, Options};
 
 const USUAL_WIDTH: u32 = 1600;
 const MOST_STILLS: u64 = 400;
@@ -17,12 +17,12 @@ const GUTTER: u32 = 6;
 
 pub(crate) struct Sheet {
     reel: Reel,
-    look: Look,
+    options: Options,
 }
 
 impl Sheet {
-    pub fn new(set: &Set, look: Look) -> Self {
-        Self { reel: Reel::new(set, MOST_STILLS), look }
+    pub fn new(set: &Set, options: &Options) -> Self {
+        Self { reel: Reel::new(set, MOST_STILLS), options: options.clone() }
     }
 
     fn panel(&self, ground: &Canvas, panel: u32) -> Canvas {
@@ -36,10 +36,14 @@ impl Sheet {
         let Some(still) = moment(panel.checked_sub(1).unwrap_or(PANELS - 2)) else { return canvas };
         scenery::props(&mut canvas, set, still.time);
         if panel == 0 {
-            painter::trails(&mut canvas, stills, if stills[0].dots.len() > 20 { 0.3 } else { 0.9 });
+            painter::trails(
+                &mut canvas,
+                stills,
+                if stills.iter().any(|it| it.dots.len() > 20) { 0.3 } else { 0.9 },
+            );
             painter::agents(&mut canvas, &stills[0], 0.3);
         } else {
-            painter::workings(&mut canvas, still, self.look.overlays);
+            painter::workings(&mut canvas, still, self.options.overlays);
             painter::clock(&mut canvas, still.time);
         }
         painter::agents(&mut canvas, still, 1.0);
@@ -54,7 +58,7 @@ impl Exporter for Sheet {
     }
 
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
-        let (view, width) = (self.reel.view(), self.look.width.unwrap_or(USUAL_WIDTH));
+        let (view, width) = (self.reel.view(), self.options.width.unwrap_or(USUAL_WIDTH));
         let columns = if view.size().x > 1.4 * view.size().y { 2 } else { 3 };
         let mut ground = Canvas::new(view, (width - (columns - 1) * GUTTER) / columns)?;
         scenery::ground(&mut ground, &self.reel.set);

@@ -70,7 +70,7 @@ fn straightened(ring: &Ring, tile: Bounds) -> Vec<DVec2> {
 }
 
 /// The triangles inside the rings, unless rings cross or run along each other.
-fn triangulate(rings: &[Vec<DVec2>]) -> Option<Vec<[DVec2; 3]>> {
+pub fn triangulate(rings: &[Vec<DVec2>]) -> Option<Vec<[DVec2; 3]>> {
     let mut mesh = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
     let mut walls = Vec::new();
     for ring in rings {

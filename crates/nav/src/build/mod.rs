@@ -9,6 +9,7 @@ pub(crate) mod tiles;
 
 use muster_geom::DVec2;
 
+pub use carve::triangulate;
 pub(crate) use erode::pieces;
 pub(crate) use floors::Floor;
 

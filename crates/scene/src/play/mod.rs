@@ -3,15 +3,17 @@
 mod built;
 mod revision;
 mod snapshot;
+mod staging;
 mod timeline;
 mod workings;
 
 use std::ops::Deref;
 
-use muster::{EventKind, Lanes, World};
-use muster_shot::{Figure, Frame, Overlays, Workings};
+use muster::{EventKind, GroupId, Lanes, World};
+use muster_shot::{Figure, Frame, News, Overlays, Workings};
 
 pub(crate) use self::built::Built;
+use self::staging::Staging;
 use self::timeline::Timeline;
 use crate::scene::Cue;
 use crate::source::Source;
@@ -26,12 +28,16 @@ pub struct Player<S> {
     scene: S,
     world: World,
     timeline: Timeline,
-    steps: u64,
+    staging: Staging,
+    /// Below 0 during a pre-roll.
+    steps: i64,
     frames: u64,
     overlays: Overlays,
     mesh_is_stale: bool,
     /// Everyone before the latest step, if a frame falls within that step.
     before: Vec<Figure>,
+    /// Since the last frame.
+    news: Vec<News>,
     frame: Frame,
     warnings: Vec<Fault>,
 }
@@ -42,13 +48,15 @@ impl<S: Deref<Target = Scene>> Player<S> {
         let mut world = scene.world.clone();
         world.set_lanes(lanes);
         Self {
+            staging: Staging::new(&scene, &world),
             world,
             timeline: Timeline::new(&scene),
-            steps: 0,
-            frames: 0,
+            steps: scene.first_step,
+            frames: scene.first_frame(),
             overlays,
             mesh_is_stale: true,
             before: Vec::new(),
+            news: Vec::new(),
             frame: Frame::default(),
             warnings: scene.warnings.clone(),
             scene,
@@ -88,6 +96,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     /// Takes one step, even past the scene's end. The frames that it passes are not taken.
     pub fn advance(&mut self) -> Result<(), Fault> {
         self.step()?;
+        self.news.clear();
         let passed = ((self.steps as f64 - ON_THE_STEP) * self.scene.step * self.scene.fps).ceil();
         self.frames = (passed as u64).clamp(self.frames, self.scene.frames());
         Ok(())
@@ -107,11 +116,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
         let due = time / self.scene.step;
         while (self.steps as f64) < due - ON_THE_STEP {
             if (self.steps + 1) as f64 > due + ON_THE_STEP {
-                capture(&self.world, &mut self.before);
+                self.staging.capture(&self.scene, &self.world, &mut self.before);
             }
             self.step()?;
         }
-        capture(&self.world, &mut self.frame.figures);
+        self.staging.capture(&self.scene, &self.world, &mut self.frame.figures);
+        self.frame.views = self.staging.views((self.steps as f64 - due).max(0.0));
+        self.frame.news = std::mem::take(&mut self.news);
         if self.steps as f64 > due + ON_THE_STEP {
             rewind(&mut self.frame.figures, &self.before, self.steps as f64 - due);
         }
@@ -121,15 +132,21 @@ impl<S: Deref<Target = Scene>> Player<S> {
         workings::update(&mut self.frame.workings, &self.world, self.overlays);
         (self.frame.index, self.frame.time) = (self.frames, time);
         self.frames += 1;
+        if self.frames == self.scene.frames() {
+            let cut_off = |&group: &_| self.world.is_cut_off(group) == Ok(true);
+            self.frame.cut_off = self.world.groups().filter(cut_off).map(GroupId::number).collect();
+        }
         Ok(Some(&self.frame))
     }
 
     fn step(&mut self) -> Result<(), Fault> {
         let time = self.steps as f64 * self.scene.step;
-        self.mesh_is_stale |= self.timeline.edit(&self.scene, &mut self.world, time);
+        self.mesh_is_stale |= self.timeline.edit(&self.scene, &mut self.world, time.max(0.0));
         self.timeline.direct(&self.scene, &mut self.world, time)?;
         self.world.step(self.scene.step);
         self.steps += 1;
+        self.staging.follow(&self.scene, &self.world);
+        self.news.extend(news(&self.world, self.steps as f64 * self.scene.step));
         let blocked = self.world.events().iter().filter(|event| event.kind == EventKind::Blocked);
         let mut casts: Vec<usize> = blocked.map(|event| event.group.number() as usize).collect();
         casts.dedup();
@@ -166,7 +183,18 @@ pub(crate) fn out_of_reach(source: &Source, group: &str, cue: &Cue) -> Fault {
     source.fault(cue.bytes.clone(), cause, "move the goal onto open ground, or open a way to it")
 }
 
-/// Fills the list with everyone in the world.
+fn news(world: &World, time: f64) -> impl Iterator<Item = News> {
+    use EventKind::{Arrived, Blocked, Left};
+    let events = world.events().iter().filter(|it| matches!(it.kind, Arrived | Blocked | Left));
+    events.map(move |it| News {
+        kind: it.kind,
+        id: it.agent.number(),
+        group: it.group.number(),
+        time,
+    })
+}
+
+/// Fills the list with everyone in the world, but not with their looks.
 pub fn capture(world: &World, figures: &mut Vec<Figure>) {
     figures.clear();
     figures.extend(world.radii().enumerate().map(|(index, radius)| Figure {
@@ -178,6 +206,8 @@ pub fn capture(world: &World, figures: &mut Vec<Figure>) {
         gait: world.gaits()[index],
         phase: world.phases()[index],
         radius,
+        dress: Default::default(),
+        footwork: Default::default(),
     }));
 }
 
@@ -198,6 +228,7 @@ fn rewind(figures: &mut [Figure], before: &[Figure], share: f64) {
             figure.attitude[axis] =
                 round(figure.attitude[axis], then.attitude[axis], 360.0, -180.0);
         }
+        figure.footwork = figure.footwork.towards(then.footwork, share);
         figure.phase = round(figure.phase, then.phase, 1.0, 0.0);
     }
 }

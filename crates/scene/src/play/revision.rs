@@ -5,7 +5,7 @@ use std::ops::Deref;
 use muster_shot::Prop;
 
 use super::timeline::{PUNCTUAL, Progress, Timeline};
-use super::{Built, Player};
+use super::{Built, Player, Staging};
 use crate::Scene;
 use crate::scene::{Cast, Cue};
 
@@ -20,10 +20,12 @@ impl<S: Deref<Target = Scene>> Player<S> {
         let old = &*self.scene;
         if (old.step, old.fps, old.casts.len()) != (scene.step, scene.fps, scene.casts.len())
             || self.frames > scene.frames()
+            || self.steps == old.first_step
+            || !Staging::suits_both(old, &scene)
         {
             return None;
         }
-        let past = self.steps.checked_sub(1)? as f64 * old.step + PUNCTUAL;
+        let past = (self.steps - 1).max(0) as f64 * old.step + PUNCTUAL;
         let mut timeline = Timeline::new(&scene);
         timeline.standing = standing(&old.props, &scene.props, &self.timeline.standing, past)?;
         for (index, fresh) in timeline.progress.iter_mut().enumerate() {
@@ -35,6 +37,8 @@ impl<S: Deref<Target = Scene>> Player<S> {
             warnings: scene.warnings.clone(),
             scene,
             world: self.world.clone(),
+            staging: self.staging.clone(),
+            news: self.news.clone(),
             before: self.before.clone(),
             frame: self.frame.clone(),
             ..*self

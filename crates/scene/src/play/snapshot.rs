@@ -8,7 +8,7 @@ use muster_shot::{Figure, Frame};
 use muster_store::{Bytes, Format};
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Timeline};
+use super::{Player, Staging, Timeline};
 use crate::{Fault, Scene};
 
 const FORMAT: Format = Format { magic: b"MUSTERPLAY", version: 1 };
@@ -20,7 +20,8 @@ struct Stored<'a> {
     #[serde(borrow)]
     world: Bytes<'a>,
     timeline: Cow<'a, Timeline>,
-    steps: u64,
+    staging: Cow<'a, Staging>,
+    steps: i64,
     frames: u64,
     before: Cow<'a, [Figure]>,
     warnings: Cow<'a, [Fault]>,
@@ -33,6 +34,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
             scene: muster_store::hash(&self.scene.source.text),
             world: Bytes(&self.world.snapshot_without_level()),
             timeline: Cow::Borrowed(&self.timeline),
+            staging: Cow::Borrowed(&self.staging),
             steps: self.steps,
             frames: self.frames,
             before: Cow::Borrowed(&self.before),
@@ -43,7 +45,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     /// Goes back, or on, to a snapshot of any player of the same scene. The next frame is the one
     /// that was next then.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let Stored { scene, world, timeline, steps, frames, before, warnings } =
+        let Stored { scene, world, timeline, staging, steps, frames, before, warnings } =
             FORMAT.read(bytes).map_err(SnapshotError::from)?;
         if scene != muster_store::hash(&self.scene.source.text) {
             return Err(SnapshotError::OtherScene.into());
@@ -51,6 +53,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         self.world.restore(world.0)?;
         (self.timeline, self.steps, self.frames) = (timeline.into_owned(), steps, frames);
         (self.before, self.warnings) = (before.into_owned(), warnings.into_owned());
+        (self.staging, self.news) = (staging.into_owned(), Vec::new());
         (self.frame, self.mesh_is_stale) = (Frame::default(), true);
         Ok(())
     }

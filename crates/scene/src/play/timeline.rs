@@ -126,6 +126,6 @@ impl Progress {
             }
             self.next += 1;
         }
-        self.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time))
+        self.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time.max(0.0)))
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn read(
 ) -> Result<Vec<Cast>, Fault> {
     let mut casts: Vec<Cast> = Vec::new();
     for table in top.tables("group")? {
-        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS])?;
+        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS, super::looks::KEYS])?;
         let entry = table.required("name", "\"legion\"")?;
         let name: String = entry.parse()?;
         if casts.iter().any(|cast| cast.name == name) {

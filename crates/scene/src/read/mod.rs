@@ -1,10 +1,14 @@
 //! From a scene file's text to a checked scene.
 
+mod cameras;
+mod character;
 mod drawing;
 mod entry;
 mod ground;
 mod groups;
 pub(crate) mod level;
+mod looks;
+mod models;
 mod orders;
 pub(crate) mod phrase;
 mod props;
@@ -26,9 +30,10 @@ use crate::{Fault, Resolver, Scene};
 const VERSION: u64 = 1;
 /// No time in a scene may be later, in seconds.
 const LONGEST: f64 = 86_400.0;
+pub(crate) const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 const KEYS: &[&str] = &[
     "duration", "version", "fps", "step", "seed", "ground", "obstacle", "edit", "zone", "link",
-    "group", "order",
+    "group", "order", "preroll", "camera",
 ];
 
 pub(crate) fn scene(
@@ -50,9 +55,11 @@ pub(crate) fn scene(
     top.allow("a scene", &[KEYS])?;
     top.required("duration", "30")?;
     let duration = top.number("duration", 0.0..=LONGEST, "s")?.unwrap_or_default();
-    let fps = top.number("fps", 0.001..=1000.0, "frames a second")?.unwrap_or(30.0);
+    let fps = top.number("fps", FRAME_RATES, "frames a second")?.unwrap_or(30.0);
     let step = top.number("step", 0.001..=1.0, "s")?.unwrap_or(1.0 / 30.0);
-    let own_seed = top.get("seed").map(Entry::parse).transpose()?;
+    let seed = seed.or(top.get("seed").map(Entry::parse).transpose()?).unwrap_or(0);
+    let preroll = top.number("preroll", 0.0..=LONGEST, "s")?.unwrap_or(0.0);
+    let first_step = -(preroll / step).round() as i64;
 
     let (ground, mut warnings) = (top.get("ground"), Vec::new());
     let world = World::new(
@@ -63,7 +70,8 @@ pub(crate) fn scene(
     );
     let mut world = world
         .map_err(|error| ground.unwrap_or(top).blame(error))?
-        .with_seed(seed.or(own_seed).unwrap_or(0));
+        .with_seed(seed)
+        .with_time(first_step as f64 * step);
     let props = props::read(top)?;
     let standing = props
         .iter()
@@ -80,6 +88,11 @@ pub(crate) fn scene(
         duration,
         fps,
         step,
+        seed,
+        first_step,
+        cut: None,
+        wardrobe: looks::read(top, resolver)?,
+        tripods: cameras::read(top, &casts)?,
         props,
         standing,
         casts,

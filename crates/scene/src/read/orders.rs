@@ -118,7 +118,7 @@ fn add_offshoots(top: Entry<'_>, world: &mut World, casts: &mut Vec<Cast>) -> Re
     Ok(())
 }
 
-fn cast_named(entry: Entry<'_>, casts: &[Cast]) -> Result<usize, Fault> {
+pub(super) fn cast_named(entry: Entry<'_>, casts: &[Cast]) -> Result<usize, Fault> {
     let name: String = entry.parse()?;
     let known: Vec<&str> = casts.iter().map(|cast| cast.name.as_str()).collect();
     known

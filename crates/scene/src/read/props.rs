@@ -61,7 +61,12 @@ fn obstacles(top: Entry<'_>) -> Result<Vec<Prop>, Fault> {
         let obstacle = Obstacle::new(area(table)?).base(foot).height(head - foot);
         let until = std::mem::replace(&mut before.until, time);
         *latest = props.len();
-        props.push(Prop { fixture: Fixture::Obstacle(obstacle), from: time, until });
+        props.push(Prop {
+            name: Some(name),
+            fixture: Fixture::Obstacle(obstacle),
+            from: time,
+            until,
+        });
     }
     Ok(props)
 }
@@ -123,7 +128,7 @@ pub(super) fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
 fn timed(table: Entry<'_>, fixture: Fixture) -> Result<Prop, Fault> {
     let from = table.number("from", 0.0..=LONGEST, "s")?.unwrap_or(0.0);
     let until = table.number("until", from..=LONGEST, "s")?.unwrap_or(f64::INFINITY);
-    Ok(Prop { fixture, from, until })
+    Ok(Prop { name: table.get("name").map(Entry::parse).transpose()?, fixture, from, until })
 }
 
 fn area(table: Entry<'_>) -> Result<Area, Fault> {

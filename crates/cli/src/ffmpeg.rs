@@ -1,0 +1,101 @@
+//! Turns pictures into a video, through ffmpeg.
+
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
+use std::path::Path;
+use std::process::{ChildStdin, Command, Stdio};
+use std::time::Duration;
+
+use crate::leftovers;
+
+/// Names the program, if it is not `ffmpeg` on the path.
+const VARIABLE: &str = "MUSTER_FFMPEG";
+pub const HOW_TO_GET_IT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
+    `winget install ffmpeg`), name it in MUSTER_FFMPEG, or write a .gif instead";
+/// ffmpeg picks the codec: H.264 if it has that. `-crf` is the quality for it, `-q` for the others.
+const ENCODING: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 \
+    -color_primaries bt709 -color_trc bt709 -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
+
+/// A running ffmpeg, which takes PPM pictures.
+pub struct Ffmpeg {
+    id: u32,
+    input: Option<BufWriter<ChildStdin>>,
+    complaints: File,
+}
+
+/// 23.976 and its kin stand for exact fractions, which editing programs go by.
+fn rate(fps: f64) -> String {
+    let whole = (fps * 1.001).round();
+    let is_ntsc = fps.fract() != 0.0 && (whole / 1.001 - fps).abs() < 1e-3;
+    if is_ntsc { format!("{whole}000/1001") } else { fps.to_string() }
+}
+
+impl Ffmpeg {
+    pub fn start(video: &Path, fps: f64, complaints: File) -> io::Result<Self> {
+        let mut command = Command::new(std::env::var_os(VARIABLE).unwrap_or("ffmpeg".into()));
+        command.args([
+            "-v",
+            "error",
+            "-xerror",
+            "-f",
+            "image2pipe",
+            "-c:v",
+            "ppm",
+            "-framerate",
+            &rate(fps),
+            "-i",
+            "-",
+        ]);
+        command.args(ENCODING.split(' ')).arg(std::path::absolute(video)?);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
+        // Ctrl-C is to reach only this program, which then ends ffmpeg.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut leftovers = leftovers::lock();
+        let child = leftovers.children.push_mut(command.spawn()?);
+        let input = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 18, input));
+        Ok(Self { id: child.id(), input, complaints })
+    }
+
+    pub fn write(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        match self.input.as_mut().map_or(Ok(()), |input| write(input)) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.wait().and(Err(error)),
+            outcome => outcome,
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.write(|input| input.flush()).and_then(|()| self.wait())
+    }
+
+    fn wait(&mut self) -> io::Result<()> {
+        self.input = None;
+        let status = loop {
+            let mut leftovers = leftovers::lock();
+            let child = leftovers.children.iter_mut().find(|child| child.id() == self.id);
+            if let Some(status) = child.ok_or(ErrorKind::NotFound)?.try_wait()? {
+                break status;
+            }
+            drop(leftovers);
+            std::thread::sleep(Duration::from_millis(5));
+        };
+        let mut said = Vec::new();
+        self.complaints.rewind()?;
+        self.complaints.read_to_end(&mut said)?;
+        // Some versions complain of a full disk at the very end, and still report success.
+        match String::from_utf8_lossy(&said).lines().next() {
+            None if status.success() => Ok(()),
+            None => Err(io::Error::other(format!("ffmpeg ended with {status}"))),
+            Some(line) => Err(io::Error::other(format!("ffmpeg says: {line}"))),
+        }
+    }
+}
+
+impl Drop for Ffmpeg {
+    fn drop(&mut self) {
+        leftovers::lock().end(self.id);
+    }
+}

@@ -1,0 +1,148 @@
+//! The CSV's columns, compressed.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use parquet::basic::Compression;
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, FloatType, Int64Type};
+use parquet::errors::Result;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+use parquet::schema::parser::parse_message_type;
+
+use muster_shot::{Frame, Set};
+
+use crate::{Exporter, Space};
+
+const SCHEMA: &str = "message shot {
+    required int64 frame; required double time; required int64 id; required binary group (STRING);
+    required double x; required double y; required double z;
+    required float vx; required float vy; required float vz;
+    required float heading; required float pitch; required float roll;
+    required binary state (STRING); required float phase;
+}";
+/// The columns with few values, which a dictionary suits.
+const REPETITIVE: [&str; 5] = ["frame", "time", "id", "group", "state"];
+/// No more rows are held at once.
+const ROWS_A_GROUP: usize = 1 << 18;
+const ROWS_A_BATCH: usize = 1 << 12;
+
+pub(crate) struct Columns {
+    set: Set,
+    space: Space,
+    rows: Vec<Row>,
+    /// Its bytes go on to the sink after each group of rows.
+    writer: Option<SerializedFileWriter<Vec<u8>>>,
+}
+
+struct Row {
+    frame: u64,
+    time: f64,
+    id: u64,
+    group: u32,
+    position: [f64; 3],
+    /// Velocity and attitude.
+    motion: [f32; 6],
+    gait: muster::Gait,
+    phase: f32,
+}
+
+fn open() -> Result<SerializedFileWriter<Vec<u8>>> {
+    let properties = WriterProperties::builder()
+        .set_compression(Compression::SNAPPY)
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+        .set_dictionary_enabled(false);
+    let properties = REPETITIVE
+        .iter()
+        .fold(properties, |all, &name| all.set_column_dictionary_enabled(name.into(), true));
+    SerializedFileWriter::new(
+        Vec::new(),
+        Arc::new(parse_message_type(SCHEMA)?),
+        Arc::new(properties.build()),
+    )
+}
+
+/// Writes the next column.
+fn column<T: DataType>(
+    group: &mut SerializedRowGroupWriter<'_, Vec<u8>>,
+    rows: &[Row],
+    mut value: impl FnMut(&Row) -> T::T,
+) -> Result<()> {
+    let Some(mut column) = group.next_column()? else { return Ok(()) };
+    for batch in rows.chunks(ROWS_A_BATCH) {
+        column.typed::<T>().write_batch(
+            &batch.iter().map(&mut value).collect::<Vec<_>>(),
+            None,
+            None,
+        )?;
+    }
+    column.close()
+}
+
+/// Gives the same bytes again for as long as it gets the same text.
+fn texts<'a>() -> impl FnMut(&'a str) -> ByteArray {
+    let mut known: Vec<(&str, ByteArray)> = Vec::new();
+    move |text| match known.iter().rev().take(8).find(|other| std::ptr::eq(other.0, text)) {
+        Some((_, bytes)) => bytes.clone(),
+        None => known.push_mut((text, text.into())).1.clone(),
+    }
+}
+
+impl Columns {
+    pub fn new(set: &Set, space: Space) -> Self {
+        Self { set: set.clone(), space, rows: Vec::new(), writer: None }
+    }
+
+    /// Returns the writer, with the rows so far in it.
+    fn flush(&mut self) -> Result<SerializedFileWriter<Vec<u8>>> {
+        let (mut writer, rows) = (self.writer.take().map_or_else(open, Ok)?, &self.rows[..]);
+        if rows.is_empty() {
+            return Ok(writer);
+        }
+        let (mut group, mut text) = (writer.next_row_group()?, texts());
+        column::<Int64Type>(&mut group, rows, |row| row.frame as i64)?;
+        column::<DoubleType>(&mut group, rows, |row| row.time)?;
+        column::<Int64Type>(&mut group, rows, |row| row.id as i64)?;
+        column::<ByteArrayType>(&mut group, rows, |row| text(self.set.name_of(row.group)))?;
+        (0..3).try_for_each(|axis| {
+            column::<DoubleType>(&mut group, rows, |row| row.position[axis])
+        })?;
+        (0..6).try_for_each(|k| column::<FloatType>(&mut group, rows, |row| row.motion[k]))?;
+        column::<ByteArrayType>(&mut group, rows, |row| text(row.gait.name()))?;
+        column::<FloatType>(&mut group, rows, |row| row.phase)?;
+        group.close()?;
+        self.rows.clear();
+        Ok(writer)
+    }
+}
+
+impl Exporter for Columns {
+    fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
+        for figure in &frame.figures {
+            let ([vx, vy, vz], [heading, pitch, roll]) =
+                (self.space.point(figure.velocity).to_array(), figure.attitude);
+            self.rows.push(Row {
+                frame: frame.index,
+                time: frame.time,
+                id: figure.id,
+                group: figure.group,
+                position: self.space.point(figure.position).into(),
+                motion: [vx, vy, vz, heading, pitch, roll].map(|number| number as f32),
+                gait: figure.gait,
+                phase: (figure.phase as f32).min(1.0f32.next_down()),
+            });
+            if self.rows.len() == ROWS_A_GROUP {
+                let mut writer = self.flush()?;
+                sink.write_all(writer.inner_mut())?;
+                writer.inner_mut().clear();
+                self.writer = Some(writer);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
+        sink.write_all(&self.flush()?.into_inner()?)
+    }
+}

@@ -1,0 +1,219 @@
+//! A frame through a camera: flat shading, shadows on the floor, and haze.
+
+use glam::{DMat3, DVec3, Vec3};
+use muster_geom::{Bounds, DVec2};
+use muster_shot::model::{Surface, orientation};
+use muster_shot::{Figure, Frame, Set};
+
+use super::raster::{Corner, FLOOR, Raster, SHADED};
+use crate::solids::{self, GROUND, OBSTACLE, Solid, TRIM};
+
+/// Towards the sun, which stands in the south-east.
+const SUN: DVec3 = DVec3::new(0.36, -0.48, 0.8);
+const HORIZON: u32 = 0xDDE3E8;
+const ZENITH: u32 = 0x8FB4DC;
+/// The light that is left in a shadow.
+const SHADOW: f32 = 0.66;
+/// The floor has squares of this side, in metres, so that motion shows.
+const SQUARE: f32 = 2.0;
+/// Haze hides half of what is this many times as far as the camera's subject, or 20 m.
+const HAZE: f64 = 9.0;
+/// A character fewer samples large than this is drawn as its puppet.
+const SMALL: f64 = 24.0;
+/// Endless ground reaches this far, in metres.
+const ENDLESS: f64 = 100_000.0;
+
+pub(super) struct Perspective {
+    set: Set,
+    camera: usize,
+    solids: Vec<Solid>,
+    /// Two samples to a pixel, both ways.
+    raster: Raster,
+}
+
+fn parts(colour: u32) -> Vec3 {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    Vec3::new(red.into(), green.into(), blue.into())
+}
+
+fn lit(colour: u32, normal: DVec3) -> u32 {
+    let light = 0.62 + 0.1 * normal.z + 0.42 * normal.dot(SUN).max(0.0) + 0.06 * normal.x;
+    let [red, green, blue] = (parts(colour) * light as f32).to_array().map(|part| part as u8);
+    u32::from_be_bytes([0, red, green, blue])
+}
+
+impl Perspective {
+    pub fn new(set: &Set, camera: usize, width: u32) -> Self {
+        let even = |pixels: f64| 2 * (pixels / 2.0).round() as usize;
+        let height = (f64::from(width) / set.cameras[camera].aspect).min(8192.0);
+        let raster = Raster::new([2 * even(width.into()), 2 * even(height)], &set.cameras[camera]);
+        let solids = solids::of(set, Bounds::of([DVec2::ZERO]).grown(ENDLESS));
+        Self { set: set.clone(), camera, solids, raster }
+    }
+
+    /// In pixels; both are even.
+    pub fn size(&self) -> [usize; 2] {
+        self.raster.size.map(|samples| samples / 2)
+    }
+
+    /// As pixels, the colours that any frame may have.
+    pub fn swatches(&self) -> Vec<u8> {
+        let mut swatches = Vec::new();
+        for colour in self.set.colours.iter().copied().chain([TRIM, OBSTACLE, GROUND]) {
+            for (light, haze) in (5..12)
+                .flat_map(|light| (0..3).map(move |haze| (light as f32 / 10.0, haze as f32 / 4.0)))
+            {
+                swatches
+                    .extend(pixel((parts(colour) * light).lerp(parts(HORIZON), haze)).repeat(20));
+            }
+        }
+        swatches
+    }
+
+    /// Red, green, blue and 255 for each pixel.
+    pub fn draw(&mut self, frame: &Frame) -> Vec<u8> {
+        let view = frame.views.get(self.camera).copied().unwrap_or_default();
+        self.raster.aim(&view, HORIZON);
+        let standing = self
+            .solids
+            .iter()
+            .filter(|solid| (solid.frames[0]..solid.frames[1]).contains(&frame.index));
+        for Solid { points, triangles, colour, .. } in standing {
+            let surface = Surface { triangles, first_vertex: 0, is_trim: false };
+            let is_ground = *colour == GROUND;
+            let mesh =
+                Mesh { points, surfaces: &[surface], colour: *colour, is_ground, is_closed: false };
+            mesh.draw(&mut self.raster, (!is_ground).then_some(0.0));
+        }
+        frame.figures.iter().for_each(|figure| self.figure(figure));
+        self.resolve(HAZE * view.eye.distance(view.target).max(20.0))
+    }
+
+    fn figure(&mut self, figure: &Figure) {
+        let (model, size) =
+            (&self.set.models[figure.dress.model as usize], f64::from(figure.dress.size));
+        let place = DVec3::from(figure.position);
+        let floor = if model.pacing.flies { 0.0 } else { place.z };
+        let widths =
+            [place, onto(floor, place)].map(|centre| self.raster.width_of(centre, 2.0 * size));
+        let Some(width) = widths[0].or(widths[1]) else { return };
+        let is_puppet = model.character.is_none() || width / 4.0 < SMALL;
+        let (mut points, surfaces) = match is_puppet {
+            true => (model.puppet.vertices(figure.footwork), model.puppet.surfaces().into()),
+            false => (model.vertices(figure.footwork), model.surfaces()),
+        };
+        let axes = DMat3::from_quat(orientation(figure.attitude)) * size;
+        points.iter_mut().for_each(|point| *point = place + axes * *point);
+        let colour = self.set.colour_of(figure.group);
+        let mesh = Mesh {
+            points: &points,
+            surfaces: &surfaces,
+            colour,
+            is_ground: false,
+            is_closed: is_puppet,
+        };
+        mesh.draw(&mut self.raster, Some(floor));
+    }
+
+    /// Makes a pixel of each four samples. `haze` is in metres.
+    fn resolve(&self, haze: f64) -> Vec<u8> {
+        let (raster, [width, height]) = (&self.raster, self.size());
+        let across = (raster.ray(2.0, 0.0) - raster.ray(0.0, 0.0)).as_vec3();
+        let eye = raster.eye.map(|metres| metres.rem_euclid((2.0 * SQUARE).into())).as_vec3();
+        let (clearness, grain) = (haze as f32, across.length() / SQUARE);
+        let mut pixels = Vec::with_capacity(4 * width * height);
+        for y in 0..height {
+            let first_ray = raster.ray(1.0, 2.0 * y as f64 + 1.0).as_vec3();
+            let rise = raster.ray(width as f64, 2.0 * y as f64 + 1.0).normalize().z as f32;
+            let sky = parts(HORIZON).lerp(parts(ZENITH), (2.0 * rise).clamp(0.0, 1.0));
+            for x in 0..width {
+                let first = 4 * y * width + 2 * x;
+                let samples = [0, 1, 2 * width, 2 * width + 1].map(|k| first + k);
+                let colour_of = |sample: usize| {
+                    let (held, nearness) = (raster.colours[sample], raster.nearness[sample]);
+                    if nearness == 0.0 {
+                        return sky;
+                    }
+                    let mut light = if held & SHADED != 0 { SHADOW } else { 1.0 };
+                    if held & FLOOR != 0 {
+                        let ray = first_ray + across * x as f32;
+                        light *= chequer(
+                            eye + ray / nearness,
+                            grain / (nearness * ray.z.abs().max(0.01)),
+                        );
+                    }
+                    sky.lerp(
+                        parts(held) * light,
+                        1.0 - 1.0 / (1.0 + (clearness * nearness).powi(2)),
+                    )
+                };
+                let is_plain =
+                    samples.iter().all(|&sample| raster.colours[sample] == raster.colours[first]);
+                pixels.extend(pixel(if is_plain {
+                    colour_of(first)
+                } else {
+                    samples.map(colour_of).iter().sum::<Vec3>() / 4.0
+                }));
+            }
+        }
+        pixels
+    }
+}
+
+fn pixel(colour: Vec3) -> [u8; 4] {
+    [colour.x as u8, colour.y as u8, colour.z as u8, 255]
+}
+
+/// The floor's lightness at a point, where a pixel covers `blur` squares.
+fn chequer(point: Vec3, blur: f32) -> f32 {
+    let wave = |metres: f32| {
+        let squares = metres.abs() / (2.0 * SQUARE);
+        let ramp = 2.0 * (squares - squares as u32 as f32 - 0.5).abs() - 0.5;
+        (2.0 * ramp / blur).clamp(-1.0, 1.0)
+    };
+    1.0 + 0.025 * wave(point.x) * wave(point.y) * (1.0 - blur).max(0.0)
+}
+
+/// Where a point's shadow falls on a floor at this height.
+fn onto(floor: f64, point: DVec3) -> DVec3 {
+    point - SUN * ((point.z - floor).max(0.0) / SUN.z)
+}
+
+struct Mesh<'a> {
+    points: &'a [DVec3],
+    surfaces: &'a [Surface<'a>],
+    colour: u32,
+    is_ground: bool,
+    /// Then its faces are never seen from behind.
+    is_closed: bool,
+}
+
+impl Mesh<'_> {
+    /// With its shadow, if there is a floor for that.
+    fn draw(&self, raster: &mut Raster, floor: Option<f64>) {
+        let corners: Vec<Corner> = self.points.iter().map(|&point| raster.corner(point)).collect();
+        let shadow = |floor: f64| {
+            self.points.iter().map(|&point| raster.corner(onto(floor, point))).collect()
+        };
+        let shadow: Option<Vec<Corner>> = floor.map(shadow);
+        for surface in self.surfaces {
+            for triangle in surface.triangles {
+                let vertices = triangle.map(|vertex| surface.first_vertex + vertex as usize);
+                let [a, b, c] = vertices.map(|vertex| self.points[vertex]);
+                let normal = (b - a).cross(c - a);
+                if let Some(shadow) =
+                    shadow.as_ref().filter(|_| !self.is_closed || normal.dot(SUN) > 0.0)
+                {
+                    raster.shade(vertices.map(|vertex| shadow[vertex]));
+                }
+                let facing = normal.dot(raster.eye - a);
+                if facing > 0.0 || !self.is_closed {
+                    let normal = normal.normalize_or_zero() * facing.signum();
+                    let mark = if self.is_ground && normal.z > 0.7 { FLOOR } else { 0 };
+                    let colour = lit(if surface.is_trim { TRIM } else { self.colour }, normal);
+                    raster.paint(vertices.map(|vertex| corners[vertex]), colour | mark);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Names, strings and lists as USD's text has them.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use glam::{DQuat, DVec3};
+
+use crate::digits::push_short;
+
+/// A string that reads back as this text.
+pub(super) fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|letter| match letter {
+        '"' | '\\' => format!("\\{letter}"),
+        _ if letter.is_ascii_control() => format!("\\{:03o}", u32::from(letter)),
+        _ => letter.into(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// The names of the prims under one parent.
+#[derive(Default)]
+pub(super) struct Names(BTreeSet<String>);
+
+impl Names {
+    /// A new name that every version of USD takes, as like the text as it can be.
+    pub fn of(&mut self, text: &str) -> String {
+        let mut name = text.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        if name.starts_with(|first: char| first.is_ascii_digit()) || name.is_empty() {
+            name.insert(0, '_');
+        }
+        if self.0.contains(&name) {
+            name += &format!("_{}", self.0.len());
+        }
+        while !self.0.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    }
+}
+
+/// How a value is written.
+#[derive(Clone, Copy)]
+pub(super) struct Form {
+    /// The numbers in one element.
+    pub width: usize,
+    pub decimals: u32,
+    pub is_array: bool,
+}
+
+impl Form {
+    pub const WHOLES: Self = Self::array(1, 0);
+
+    pub const fn array(width: usize, decimals: u32) -> Self {
+        Self { width, decimals, is_array: true }
+    }
+
+    pub fn write(
+        self,
+        numbers: impl IntoIterator<Item = f64>,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
+        let (mut text, mut column) = (Vec::with_capacity(1 << 12), 0);
+        text.extend(self.is_array.then_some(b'['));
+        for (count, number) in numbers.into_iter().enumerate() {
+            text.extend((count > 0).then_some(b','));
+            text.extend((self.width > 1 && column == 0).then_some(b'('));
+            push_short(&mut text, number, self.decimals);
+            column = if column + 1 == self.width { 0 } else { column + 1 };
+            text.extend((self.width > 1 && column == 0).then_some(b')'));
+            if text.len() > 4000 {
+                sink.write_all(&text)?;
+                text.clear();
+            }
+        }
+        text.extend(self.is_array.then_some(b']'));
+        sink.write_all(&text)
+    }
+
+    /// Writes a line that gives an attribute its value.
+    pub fn assign(
+        self,
+        head: &str,
+        numbers: impl IntoIterator<Item = f64>,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
+        write!(sink, "{head} = ")?;
+        self.write(numbers, sink)?;
+        writeln!(sink)
+    }
+}
+
+/// In USD's order.
+pub(super) fn w_first(rotation: DQuat) -> [f64; 4] {
+    [rotation.w, rotation.x, rotation.y, rotation.z]
+}
+
+/// A mesh's faces. `indent` starts each line.
+pub(super) fn faces(indent: &str, triangles: &[[u32; 3]], sink: &mut dyn Write) -> io::Result<()> {
+    writeln!(sink, "{indent}uniform token subdivisionScheme = \"none\"")?;
+    writeln!(sink, "{indent}uniform bool doubleSided = 1")?;
+    Form::WHOLES.assign(
+        &format!("{indent}int[] faceVertexCounts"),
+        triangles.iter().map(|_| 3.0),
+        sink,
+    )?;
+    let corners = triangles.as_flattened().iter().map(|&corner| corner.into());
+    Form::WHOLES.assign(&format!("{indent}int[] faceVertexIndices"), corners, sink)
+}
+
+/// A mesh's points, and their extent.
+pub(super) fn points(indent: &str, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
+    let form = Form::array(3, 4);
+    let extent = [DVec3::min, DVec3::max]
+        .map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
+    form.assign(
+        &format!("{indent}float3[] extent"),
+        extent.iter().flat_map(DVec3::to_array),
+        sink,
+    )?;
+    form.assign(&format!("{indent}point3f[] points"), points.iter().flat_map(DVec3::to_array), sink)
+}

@@ -1,0 +1,107 @@
+//! A user's skinned glTF model.
+
+mod clips;
+mod file;
+mod materials;
+mod skin;
+
+use std::collections::BTreeMap;
+
+use glam::{DAffine3, DMat4, DQuat, DVec3};
+use muster_shot::model::{Bone, Character, Clip, Placement, Timing};
+use serde_json::Value;
+
+use self::file::{File, damaged, index, list};
+use crate::Resolver;
+
+const MOST_BONES: usize = 4096;
+
+/// A character without clips yet, and the file that they can be taken from.
+pub(super) struct Rig<'a> {
+    pub character: Character,
+    /// By bone, where the file has it when no clip plays.
+    pub rest: Vec<Placement>,
+    file: File<'a>,
+    bone_of_node: BTreeMap<usize, usize>,
+    /// The bones that move skin, whose `bind` is thus settled.
+    bound: Vec<usize>,
+}
+
+impl<'a> Rig<'a> {
+    /// The error is a clause such as "it is cut short".
+    pub fn read(bytes: &[u8], name: &'a str, resolver: &'a dyn Resolver) -> Result<Self, String> {
+        let file = File::open(bytes, name, resolver)?;
+        let copyright = file.json["asset"]["copyright"].as_str().map(String::from);
+        let character = Character { copyright, ..Character::default() };
+        let mut rig = Self {
+            character,
+            rest: Vec::new(),
+            file,
+            bone_of_node: BTreeMap::new(),
+            bound: Vec::new(),
+        };
+        rig.add_bone("model", 0, Placement::NONE)?;
+        let scene = &rig.file.json["scenes"][index(&rig.file.json["scene"]).unwrap_or(0)];
+        let mut open: Vec<_> = list(&scene["nodes"]).iter().map(|node| (index(node), 0)).collect();
+        while let Some((number, parent)) = open.pop() {
+            let node = number.and_then(|number| rig.file.json["nodes"].get(number)).cloned();
+            let (number, node) = number.zip(node).ok_or_else(|| damaged("skeleton"))?;
+            let name = node["name"].as_str().unwrap_or("bone");
+            let bone =
+                rig.add_bone(name, parent, placement(&node).ok_or_else(|| damaged("skeleton"))?)?;
+            if rig.bone_of_node.insert(number, bone).is_some() {
+                return Err("a node has two parents".into());
+            }
+            open.extend(list(&node["children"]).iter().rev().map(|child| (index(child), bone)));
+        }
+        for (node, bone) in rig.bone_of_node.clone() {
+            rig.add_skin(node, bone)?;
+        }
+        if rig.character.parts.is_empty() {
+            return Err("it has no triangles".into());
+        }
+        materials::gather(&rig.file, &mut rig.character)?;
+        Ok(rig)
+    }
+
+    /// One without a name goes by its number.
+    pub fn clip_names(&self) -> Vec<String> {
+        let name =
+            |(k, clip): (usize, &Value)| clip["name"].as_str().map_or(k.to_string(), Into::into);
+        list(&self.file.json["animations"]).iter().enumerate().map(name).collect()
+    }
+
+    /// The clip with this index among the names.
+    pub fn clip(&self, number: usize) -> Option<(Clip, Timing)> {
+        clips::read(self, &self.file.json["animations"][number], &self.clip_names()[number])
+    }
+
+    fn add_bone(&mut self, name: &str, parent: usize, rest: Placement) -> Result<usize, String> {
+        if self.rest.len() == MOST_BONES {
+            return Err(format!("it has more than {MOST_BONES} nodes"));
+        }
+        self.character.bones.push(Bone { name: name.into(), parent, bind: DAffine3::IDENTITY });
+        self.rest.push(rest);
+        Ok(self.rest.len() - 1)
+    }
+}
+
+fn placement(node: &Value) -> Option<Placement> {
+    fn numbers<const N: usize>(value: &Value, usual: [f64; N]) -> Option<[f64; N]> {
+        let given = list(value).iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?;
+        if value.is_null() { Some(usual) } else { given.try_into().ok() }
+    }
+    let (scale, rotation, translation) = match &node["matrix"] {
+        Value::Null => (
+            DVec3::from(numbers(&node["scale"], [1.0; 3])?),
+            DQuat::from_array(numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])?),
+            DVec3::from(numbers(&node["translation"], [0.0; 3])?),
+        ),
+        matrix => {
+            DMat4::from_cols_array(&numbers(matrix, [0.0; 16])?).to_scale_rotation_translation()
+        }
+    };
+    let rotation = rotation.normalize();
+    let fits = scale.as_vec3().is_finite() && translation.as_vec3().is_finite();
+    (fits && rotation.is_finite()).then_some(Placement { translation, rotation, scale })
+}

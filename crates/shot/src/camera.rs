@@ -1,0 +1,40 @@
+//! Cameras, and what they look at.
+
+use glam::{DMat3, DQuat, DVec3};
+
+/// A camera's optics.
+#[derive(Clone, Debug)]
+pub struct Camera {
+    /// What the user calls it.
+    pub name: String,
+    /// Its focal length in millimetres, on a film [`Camera::FILM_WIDTH`] wide.
+    pub lens: f64,
+    /// The picture's width over its height.
+    pub aspect: f64,
+}
+
+impl Camera {
+    /// In millimetres.
+    pub const FILM_WIDTH: f64 = 36.0;
+    /// The nearest and the farthest that it sees, in metres.
+    pub const RANGE: [f64; 2] = [0.1, 10_000.0];
+}
+
+/// Where a camera is at one moment.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct View {
+    /// Where it stands.
+    pub eye: DVec3,
+    /// What it looks at.
+    pub target: DVec3,
+}
+
+impl View {
+    /// From the camera's axes (x right, y up, looking along -z) to the world's. The horizon is
+    /// level, and north is up for a camera that looks straight down.
+    pub fn rotation(&self) -> DQuat {
+        let back = (self.eye - self.target).normalize_or(DVec3::Z);
+        let right = DVec3::Z.cross(back).normalize_or(DVec3::X);
+        DQuat::from_mat3(&DMat3::from_cols(right, back.cross(right), back))
+    }
+}

@@ -1,0 +1,174 @@
+//! Scales and turns a character into a model, and measures how far its feet carry it.
+
+use glam::{DMat3, DQuat, DVec3};
+
+use super::character::{blended, sample};
+use super::pacing::BLENDS;
+use super::{Character, Clip, Footwork, Model, Pacing, Placement, Timing};
+
+/// A stride is looked at this many times.
+const LOOKS: usize = 48;
+/// The soles are the vertices in this lowest share of a character, and no more than this many.
+const SOLE: f64 = 0.04;
+const MOST_SOLES: usize = 256;
+/// A foot this near its lowest is on the ground, in heights.
+const PLANTED: f64 = 0.02;
+/// Feet that carry it less far in a stride, in heights, are no feet.
+const SHUFFLE: f64 = 0.05;
+const MOST_STRIDES: usize = 12;
+
+/// A part, and a vertex of it.
+type Sole = (usize, usize);
+
+impl Model {
+    /// This model with a character in place of its puppet, or none if the character has no size.
+    ///
+    /// The character has y up, and faces `forward` or else the way that its feet carry it. Its
+    /// clips go with `timings`; the first is empty if it has none in which to rest.
+    pub fn played_by(
+        self,
+        mut character: Character,
+        timings: Vec<Timing>,
+        forward: Option<DVec3>,
+    ) -> Option<Self> {
+        let (flies, can_rest) = (self.pacing.flies, !character.clips[0].is_empty());
+        character.clips.iter_mut().skip(1).for_each(keep_in_place);
+        if !can_rest {
+            character.clips[0] = vec![mean_pose(character.clips.get(1)?)];
+        }
+        let mut pacing = Pacing { clips: timings, can_rest, ..self.pacing.clone() };
+        character.fit(forward.unwrap_or(DVec3::Z), flies)?;
+        let soles = character.soles();
+        if !flies && pacing.clips.len() > 1 {
+            character.bring_into_step(&mut pacing, &soles);
+            let way = character.stride(&pacing, &soles, 1.0);
+            if forward.is_none() && way.length() > SHUFFLE {
+                let is_along = way.x.abs() >= way.y.abs();
+                let axis = if is_along { DVec3::Z * way.x } else { DVec3::X * way.y };
+                character.fit(axis.normalize(), flies)?;
+            }
+        }
+        let blends = 0..=BLENDS * (pacing.clips.len() - 1);
+        let stride = |step: usize| character.stride(&pacing, &soles, step as f64 / BLENDS as f64).x;
+        let measured: Vec<f64> = blends.map(stride).collect();
+        let has_feet = !flies && measured.iter().step_by(BLENDS).skip(1).all(|&it| it > SHUFFLE);
+        let guessed = || Pacing::even(pacing.clips.clone(), &[0.0, 0.8, 1.3]).strides;
+        pacing.strides = if has_feet { measured } else { guessed() };
+        Some(Self { character: Some(character), pacing, ..self })
+    }
+}
+
+/// Takes out a clip's own travel, since the simulation moves the agent.
+fn keep_in_place(clip: &mut Clip) {
+    let (first, last) = (clip[0].clone(), clip[clip.len() - 1].clone());
+    let intervals = (clip.len() - 1).max(1) as f64;
+    for (k, pose) in clip.iter_mut().enumerate() {
+        for (bone, placement) in pose.iter_mut().enumerate() {
+            let travel = last[bone].translation - first[bone].translation;
+            placement.translation -= travel * k as f64 / intervals;
+        }
+    }
+}
+
+/// The mean of a walk stands with its legs beneath it and its arms down.
+fn mean_pose(clip: &Clip) -> Vec<Placement> {
+    let later = clip.iter().enumerate().skip(1);
+    later.fold(clip[0].clone(), |mean, (k, pose)| blended(&mean, pose, 1.0 / (k + 1) as f64))
+}
+
+fn squared_difference(a: &[DVec3], b: &[DVec3]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a.distance_squared(*b)).sum()
+}
+
+impl Character {
+    /// Sets bone 0.
+    fn fit(&mut self, forward: DVec3, flies: bool) -> Option<()> {
+        let axes = DMat3::from_cols(forward, DVec3::Y.cross(forward), DVec3::Y).transpose();
+        let turned = Placement { rotation: DQuat::from_mat3(&axes), ..Placement::NONE };
+        let extent = |mut pose: Vec<Placement>| {
+            pose[0] = turned;
+            let grow = |[low, high]: [DVec3; 2], vertex| [low.min(vertex), high.max(vertex)];
+            self.vertices(&pose).into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], grow)
+        };
+        // A flyer is measured where its wings are spread the widest.
+        let beat = self.clips.last().filter(|_| flies).into_iter();
+        let poses = beat.flat_map(|clip| (0..8).map(|k| sample(clip, f64::from(k) / 8.0)));
+        let extents = poses.chain([self.clips[0][0].clone()]).map(extent);
+        let [low, high] = extents.max_by(|a, b| (a[1].y - a[0].y).total_cmp(&(b[1].y - b[0].y)))?;
+        let (size, origin) = match flies {
+            true => (high.y - low.y, (low + high) / 2.0),
+            false => (high.z - low.z, DVec3::Z * low.z),
+        };
+        let root = Placement { translation: -origin / size, scale: DVec3::ONE / size, ..turned };
+        self.clips.iter_mut().flatten().for_each(|pose| pose[0] = root);
+        (1e-9..1e12).contains(&size).then_some(())
+    }
+
+    fn soles(&self) -> Vec<Sole> {
+        let of_part = |part: usize| (0..self.parts[part].positions.len()).map(move |k| (part, k));
+        let all = (0..self.parts.len()).flat_map(of_part).zip(self.vertices(&self.clips[0][0]));
+        let low: Vec<Sole> = all.filter(|(_, at)| at.z < SOLE).map(|(sole, _)| sole).collect();
+        low.iter().copied().step_by(1 + low.len() / MOST_SOLES).collect()
+    }
+
+    fn places(&self, soles: &[Sole], pose: &[Placement]) -> Vec<DVec3> {
+        let matrices = self.matrices(pose);
+        soles.iter().map(|&(part, vertex)| self.parts[part].skinned(vertex, &matrices)).collect()
+    }
+
+    /// Counts the strides in each gait's clip, and has the run start on the walk's foot.
+    fn bring_into_step(&self, pacing: &mut Pacing, soles: &[Sole]) {
+        let prints = |clip: usize, start: f64, length: f64| -> Vec<DVec3> {
+            let progress = |look: usize| (start + length * look as f64 / LOOKS as f64).fract();
+            let places = |look| self.places(soles, &sample(&self.clips[clip], progress(look)));
+            (0..LOOKS).flat_map(places).collect()
+        };
+        for clip in 1..self.clips.len() {
+            let whole = prints(clip, 0.0, 1.0);
+            let motion = squared_difference(&whole, &prints(clip, 0.0, 0.0));
+            let repeats = |&count: &usize| {
+                squared_difference(&whole, &prints(clip, 1.0 / count as f64, 1.0)) < 0.03 * motion
+            };
+            // Any motion is much like itself a moment later, but not half a stride later.
+            let alternates = |&count: &usize| {
+                squared_difference(&whole, &prints(clip, 0.5 / count as f64, 1.0)) > 0.3 * motion
+            };
+            let count = (2..=MOST_STRIDES).rev().filter(repeats).find(alternates);
+            pacing.clips[clip].strides = count.unwrap_or(1) as f64;
+        }
+        if let [_, walk, run] = &mut pacing.clips[..] {
+            let (walked, ran) =
+                (prints(1, 0.0, 1.0 / walk.strides), prints(2, 0.0, 1.0 / run.strides));
+            let misfit = |look: usize| {
+                let (early, late) = ran.split_at(look * soles.len());
+                squared_difference(&walked, &[late, early].concat())
+            };
+            let best = (0..LOOKS).min_by(|&a, &b| misfit(a).total_cmp(&misfit(b)));
+            run.lead = best.unwrap_or(0) as f64 / LOOKS as f64;
+        }
+    }
+
+    /// How far, and which way, the planted feet carry it in one stride of this blend.
+    fn stride(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> DVec3 {
+        let places = |look: usize| {
+            let footwork = Footwork { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
+            self.places(soles, &self.pose(pacing, footwork))
+        };
+        let looks: Vec<Vec<DVec3>> = (0..=LOOKS).map(places).collect();
+        let lowest = |pair: &[Vec<DVec3>]| {
+            let moves = pair[0].iter().zip(&pair[1]);
+            let moves = moves.map(|(from, to)| (from.z.max(to.z), (*from - *to) * LOOKS as f64));
+            moves.min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        let mut pushes: Vec<(f64, DVec3)> = looks.windows(2).filter_map(lowest).collect();
+        pushes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // A toe that dips for a moment does not tell where the ground is.
+        let Some(&(ground, _)) = pushes.get(LOOKS / 6) else { return DVec3::ZERO };
+        pushes.retain(|&(height, _)| height < ground + PLANTED);
+        let mut median = |axis: usize| {
+            pushes.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
+            pushes.get(pushes.len() / 2).map_or(0.0, |push| push.1[axis])
+        };
+        DVec3::new(median(0), median(1), 0.0)
+    }
+}

@@ -1,0 +1,152 @@
+//! Chooses and blends a model's clips by speed, and advances them by the distance walked.
+
+use muster::Gait;
+use serde::{Deserialize, Serialize};
+
+/// Strides are measured at this many blends from one clip to the next.
+pub(super) const BLENDS: usize = 8;
+/// A blend closes on its target at this rate a second.
+const EASING: f64 = 8.0;
+/// Walking becomes running between these shares of the speed that lies between theirs.
+const BREAKING: [f64; 2] = [0.88, 1.12];
+/// Short steps are no shorter than this share of a walk's, or legs would whir at each start.
+const SHORTEST: f64 = 0.12;
+
+/// Where an agent is in its model's clips.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Footwork {
+    /// 0 stands or glides, 1 walks or flaps, 2 runs; what lies between is a blend.
+    pub blend: f64,
+    /// Strides or wing beats so far, from a start of its own.
+    pub strides: f64,
+    /// Seconds so far, from a start of its own, for the clip in which it stands or glides.
+    pub clock: f64,
+}
+
+impl Footwork {
+    /// A share of the way to another.
+    #[must_use]
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        let mix = |from: f64, to: f64| from + (to - from) * share;
+        Self {
+            blend: mix(self.blend, other.blend),
+            strides: mix(self.strides, other.strides),
+            clock: mix(self.clock, other.clock),
+        }
+    }
+
+    /// The two clips that it blends, of this many, and the weight of each.
+    pub fn weights(self, clips: usize) -> [(usize, f64); 2] {
+        let last = clips.saturating_sub(1);
+        let blend = self.blend.clamp(0.0, last as f64);
+        let (lower, share) = (blend as usize, blend.fract());
+        [(lower, 1.0 - share), (last.min(lower + 1), share)]
+    }
+}
+
+/// How a clip lies in time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timing {
+    /// As the user's file has it.
+    pub name: String,
+    /// Of its first key, in seconds.
+    pub start: f64,
+    /// In seconds.
+    pub duration: f64,
+    /// How many strides it holds.
+    pub strides: f64,
+    /// The share of a stride that brings it into step with the clip before it.
+    pub lead: f64,
+}
+
+impl Timing {
+    /// A clip of one stride.
+    pub fn new(name: &str, duration: f64) -> Self {
+        Self { name: name.into(), start: 0.0, duration, strides: 1.0, lead: 0.0 }
+    }
+}
+
+/// A model's clips, and how far their feet carry it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pacing {
+    /// At rest, and then the slower and the faster gait if it has them.
+    pub clips: Vec<Timing>,
+    /// The length of a stride in the model's size, at even steps of [`Footwork::blend`].
+    pub strides: Vec<f64>,
+    /// Its beat follows time, not distance.
+    pub flies: bool,
+    /// A flyer without a clip for gliding flaps on.
+    pub can_rest: bool,
+}
+
+impl Pacing {
+    /// For clips whose blend's stride is the blend of their strides.
+    pub(super) fn even(clips: Vec<Timing>, strides: &[f64]) -> Self {
+        let stride = |step: usize| {
+            let footwork = Footwork { blend: step as f64 / BLENDS as f64, ..Footwork::default() };
+            footwork.weights(clips.len()).iter().map(|&(clip, share)| strides[clip] * share).sum()
+        };
+        let strides = (0..=BLENDS * (clips.len() - 1)).map(stride).collect();
+        Self { clips, strides, flies: false, can_rest: true }
+    }
+
+    /// How far through a clip an agent is, from 0 to 1.
+    pub fn progress(&self, clip: usize, footwork: Footwork) -> f64 {
+        let timing = &self.clips[clip];
+        let plays = match clip {
+            0 => footwork.clock / timing.duration,
+            _ => (footwork.strides + timing.lead) / timing.strides,
+        };
+        plays - plays.floor()
+    }
+
+    /// The clip that weighs most, and the time in it.
+    pub fn playing(&self, footwork: Footwork) -> (usize, f64) {
+        // Short steps are steps still.
+        let clip = (footwork.blend + if footwork.blend < 1.0 { 0.75 } else { 0.5 }) as usize;
+        let clip = clip.min(self.clips.len() - 1);
+        (clip, self.clips[clip].start + self.clips[clip].duration * self.progress(clip, footwork))
+    }
+
+    /// The blend for a speed, in sizes a second.
+    pub fn blend_for(&self, speed: f64, gait: Gait) -> f64 {
+        let own_speed = |clip: usize| {
+            let timing = self.clips.get(clip)?;
+            Some(self.stride(clip as f64) * timing.strides / timing.duration)
+        };
+        let Some(walk) = own_speed(1) else { return 0.0 };
+        if self.flies {
+            return if gait.name() == "glide" && self.can_rest { 0.0 } else { 1.0 };
+        }
+        if gait == Gait::Stand {
+            return 0.0;
+        }
+        // Below a walk's own speed, steps get shorter and slower in equal measure.
+        let walking = (speed / walk).sqrt().min(1.0);
+        let running = own_speed(2).map_or(0.0, |run| {
+            let [from, to] =
+                BREAKING.map(|share| share * (walk * run).sqrt().max(walk / BREAKING[0]));
+            ((speed - from) / (to - from)).clamp(0.0, 1.0)
+        });
+        walking + running
+    }
+
+    /// Goes on for `dt` seconds at a speed in sizes a second, which is negative backwards.
+    pub fn advance(&self, footwork: &mut Footwork, speed: f64, gait: Gait, dt: f64) {
+        let change = self.blend_for(speed.abs(), gait) - footwork.blend;
+        footwork.blend +=
+            if change.abs() < 1e-3 { change } else { change * (EASING * dt).min(1.0) };
+        footwork.clock += dt;
+        let Some(first_gait) = self.clips.get(1) else { return };
+        footwork.strides += match self.flies {
+            true => dt * first_gait.strides / first_gait.duration,
+            false => speed * dt / self.stride(footwork.blend).max(SHORTEST * self.stride(1.0)),
+        };
+    }
+
+    fn stride(&self, blend: f64) -> f64 {
+        let among_steps = Footwork { blend: blend * BLENDS as f64, ..Footwork::default() };
+        let steps = among_steps.weights(self.strides.len());
+        steps.iter().map(|&(step, share)| self.strides[step] * share).sum()
+    }
+}
