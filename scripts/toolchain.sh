@@ -20,3 +20,45 @@ if ! command -v cargo >/dev/null; then
   need_program curl curl
   curl --proto =https --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
 fi
+
+# Usage, from the project's root: need_packages FOLDER, which holds a package-lock.json
+need_packages() {
+  need_program node nodejs
+  need_program npm npm
+  if ! node -e 'process.exit(process.features.require_module ? 0 : 1)'; then
+    echo "error: Node.js $(node --version) is too old; install 20.19, 22.12 or newer" >&2
+    exit 1
+  fi
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] ||
+    npm ci --prefix "$1" --no-audit --no-fund --loglevel=error >&2
+}
+
+# From the project's root. Where rustup cannot add the target, puts conda-forge's Rust on the path.
+need_wasm_target() {
+  local target=wasm32-unknown-unknown version=1.96.0 own=$PWD/target/tools/wasm-rust
+  [ -d "$(rustc --print target-libdir --target $target)" ] && return
+  if [ ! -d "$own/lib/rustlib/$target" ]; then
+    rustup target add $target >&2 && return
+    if ! command -v micromamba >/dev/null; then
+      echo "error: Rust's target $target is missing; install rustup or micromamba" >&2
+      exit 1
+    fi
+    micromamba create --yes --quiet --no-deps --prefix "$own" --channel conda-forge \
+      {rust,rust-std-$target,"rust-std-$(rustc --print host-tuple)"}=$version >&2
+  fi
+  PATH="$own/bin:$PATH"
+}
+
+# The browser tests drive the program that CHROMIUM names.
+need_chromium() {
+  CHROMIUM=${CHROMIUM:-$(command -v chromium chromium-browser google-chrome | head -n 1 || true)}
+  [ -n "$CHROMIUM" ] || need_program chromium chromium
+  export CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+}
+
+# From the project's root: builds the program, which MUSTER then names, unless it names one already.
+need_muster() {
+  [ -n "${MUSTER:-}" ] && return
+  cargo build --quiet --locked --bin muster --target-dir target
+  export MUSTER=$PWD/target/debug/muster
+}

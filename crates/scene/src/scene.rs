@@ -82,6 +82,11 @@ impl Scene {
         &self.world
     }
 
+    /// What agents can look like.
+    pub fn models(&self) -> &[std::sync::Arc<muster_shot::model::Model>] {
+        &self.wardrobe.models
+    }
+
     /// The length of a step, in seconds.
     pub fn step(&self) -> f64 {
         self.step

@@ -10,7 +10,7 @@ mod workings;
 use std::ops::Deref;
 
 use muster::{EventKind, GroupId, Lanes, World};
-use muster_shot::{Figure, Frame, News, Overlays, Workings};
+use muster_shot::{Figure, Frame, News, Overlays, View, Workings};
 
 pub(crate) use self::built::Built;
 use self::staging::Staging;
@@ -81,6 +81,18 @@ impl<S: Deref<Target = Scene>> Player<S> {
     /// The frame that was taken last.
     pub fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    /// Everyone as of the latest step, with their looks.
+    pub fn figures(&self) -> Vec<Figure> {
+        let mut figures = Vec::new();
+        self.staging.clone().capture(&self.scene, &self.world, &mut figures);
+        figures
+    }
+
+    /// The cameras as of the latest step.
+    pub fn views(&self) -> Vec<View> {
+        self.staging.views(0.0)
     }
 
     /// The engine's workings as of the latest step.

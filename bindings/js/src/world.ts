@@ -1,0 +1,204 @@
+import { ask, init, toJson } from "./engine.js";
+import { type Fault, MusterError } from "./error.js";
+import { beside, type Files, read } from "./files.js";
+import { SESSION, State } from "./state.js";
+import type * as Words from "./words.js";
+
+export interface Options {
+  /** The axes of all that goes in and comes out: `z_up` unless given. Scene files keep z up. */
+  axes?: Words.Axes;
+  /** Decides all that is random, and replaces a scene's own. */
+  seed?: number;
+  files?: Files;
+}
+
+/** Makes a world of a session that `open` asks the engine for. */
+const OPEN = Symbol("open");
+
+/** A ground, its obstacles, and the groups that move on it. */
+export class World extends State {
+  /** An empty world, on an endless plane unless it is given a ground. */
+  constructor(options: Options & { ground?: Words.Ground } = {}) {
+    const { axes = "z_up", files, ...words } = options;
+    const build = (session: number) =>
+      ask(session, { build: { words: toJson(words), axes } }, files);
+    super((options as { [OPEN]?: typeof build })[OPEN] ?? build);
+  }
+
+  /** The scene with this text. Messages call it `name`. */
+  static fromScene(text: string | Uint8Array, options: Options & { name?: string } = {}): World {
+    const { axes = "z_up", name = "scene.toml", seed, files } = options;
+    return opened((id) => ask(id, { load: { name, seed, axes } }, { ...files, [name]: text }));
+  }
+
+  /** The scene at this address, or in Node this path, with the files that it names. */
+  static async load(place: string | URL, options: Options = {}): Promise<World> {
+    const [text] = await Promise.all([read(place), init()]);
+    const files = new Map(Object.entries(options.files ?? {}));
+    for (;;) {
+      try {
+        return World.fromScene(text, {
+          ...options,
+          name: `${place}`,
+          files: Object.fromEntries(files),
+        });
+      } catch (error) {
+        if (!(error instanceof MusterError) || error.missing === null) throw error;
+        files.set(error.missing, await read(beside(place, error.missing)));
+      }
+    }
+  }
+
+  /** A copy that goes on by itself. */
+  clone(): World {
+    return opened((session) => ask(session, { copy: { of: this[SESSION] } }));
+  }
+
+  /** Advances by `dt` seconds, or by 1/30. A scene gives its orders, and keeps to its own step. */
+  step(dt?: number): void {
+    ask(this[SESSION], { step: { dt } });
+  }
+
+  /** Plays a scene on to its next frame, which the arrays then show. False after the last. */
+  nextFrame(): boolean {
+    return ask(this[SESSION], "nextFrame");
+  }
+
+  /** Adds a group and gives its id. `files` has those that its shape or positions name. */
+  addGroup(group: Words.Group, files?: Files): number {
+    return this.#call("add_group", group, files);
+  }
+
+  removeGroup(group: Words.GroupName): void {
+    this.#call("remove_group", { group });
+  }
+
+  addAgent(group: Words.GroupName, at: Words.Point): number {
+    return this.#call("add_agent", { group, at });
+  }
+
+  removeAgents(agents: ArrayLike<number>): void {
+    this.#call("remove_agents", { agents });
+  }
+
+  /** Puts an agent somewhere else, at rest. It keeps its order. */
+  teleport(agent: number, to: Words.Point): void {
+    this.#call("teleport", { agent, to });
+  }
+
+  /** Whoever stands there walks out. */
+  addObstacle(obstacle: Words.Obstacle): number {
+    return this.#call("add_obstacle", obstacle);
+  }
+
+  /** Moves, turns or resizes an obstacle. */
+  replaceObstacle(id: number, obstacle: Words.Obstacle): void {
+    this.#call("replace_obstacle", { ...obstacle, id });
+  }
+
+  removeObstacle(id: number): void {
+    this.#call("remove_obstacle", { id });
+  }
+
+  addZone(zone: Words.Zone): number {
+    return this.#call("add_zone", zone);
+  }
+
+  removeZone(id: number): void {
+    this.#call("remove_zone", { id });
+  }
+
+  addLink(link: Words.Link): number {
+    return this.#call("add_link", link);
+  }
+
+  removeLink(id: number): void {
+    this.#call("remove_link", { id });
+  }
+
+  /** A number is a group; one agent is a list of one. */
+  order(who: Words.Who, order: Words.Order, files?: Files): void {
+    this.#call("order", { ...order, who }, files);
+  }
+
+  /** Whether all of them who can have arrived or left. */
+  isDone(who: Words.Who): boolean {
+    return this.#call("is_done", { who });
+  }
+
+  groups(): { id: number; name: string | null }[] {
+    return this.#call("groups");
+  }
+
+  members(group: Words.GroupName): number[] {
+    return this.#call("members", { group });
+  }
+
+  obstacles(): (Words.Obstacle & { id: number })[] {
+    return this.#call("obstacles");
+  }
+
+  /** An agent's row in the arrays. It holds until an agent leaves. */
+  indexOf(agent: number): number {
+    return this.#call("index_of", { agent });
+  }
+
+  /** Nearest first. */
+  agentsNear(at: Words.Point, distance: number): number[] {
+    return this.#call("agents_near", { at, distance });
+  }
+
+  /** The way that an agent has yet to go. */
+  route(agent: number): Words.Route {
+    return this.#call("route", { agent });
+  }
+
+  /** The link that an agent is on, and how far along it is, from 0 to 1. */
+  crossing(
+    agent: number,
+  ): { link: number; ends: [Words.Vector, Words.Vector]; share: number } | null {
+    return this.#call("crossing", { agent });
+  }
+
+  /** The shortest way, if there is one. */
+  path(from: Words.Point, to: Words.Point, body?: Words.Body): Words.Route | null {
+    return this.#call("path", { ...body, from, to });
+  }
+
+  /** The nearest point where a body can stand. */
+  nearest(at: Words.Point, body?: Words.Body): Words.Vector | null {
+    return this.#call("nearest", { ...body, at });
+  }
+
+  /** Where a wall stops a body that walks straight, if one does. */
+  raycast(
+    from: Words.Point,
+    to: Words.Point,
+    body?: Words.Body,
+  ): { at: Words.Vector; normal: Words.Vector } | null {
+    return this.#call("raycast", { ...body, from, to });
+  }
+
+  /** What happened in the last step. */
+  events(): Words.WorldEvent[] {
+    return this.#call("events");
+  }
+
+  /** What is unlikely to go as the scene means it. */
+  warnings(): Fault[] {
+    return this.#call("warnings");
+  }
+
+  /** A scene's timing, or null for a world that was built by calls. */
+  scene(): { fps: number; frames: number; step: number } | null {
+    return this.#call("scene");
+  }
+
+  #call<T>(method: string, words: object = {}, files?: Files): T {
+    return ask(this[SESSION], { call: { method, words: toJson(words) } }, files);
+  }
+}
+
+export function opened(open: (session: number) => void): World {
+  return new World({ [OPEN]: open } as Options);
+}

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
+import { exportShot, GAITS, init, MusterError, World } from "muster-crowd";
+
+const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+const run = (program, words, cwd) =>
+  execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
+
+function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), "muster-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+await init();
+
+test("a crowd walks round a building that is put in its way, in y-up axes", () => {
+  const world = new World({ ground: { size: [40, 40] }, axes: "y_up" });
+  const town = world.addGroup({
+    name: "town",
+    kind: "crowd",
+    positions: [new Float32Array([-10, 4])],
+  });
+  assert.equal(world.path([-10, 4], [10, 4]).length, 20);
+  const wall = world.addObstacle({ box: { at: [0, 5], size: [2, 10] } });
+  const way = world.path([-10, 4], [10, 4], { group: "town" });
+  assert.ok(way.points.some(([, y, z]) => y === 0 && z < 0));
+  assert.ok(Math.abs(world.raycast([-10, 4], [10, 4]).at[0] + 1.3) < 0.01);
+
+  world.order(town, { go: { to: [10, 0, 4] } });
+  const [gaits, events] = [new Set(), []];
+  while (!world.isDone(world.ids)) {
+    world.step();
+    gaits.add(GAITS[world.gaits[0]]);
+    events.push(...world.events());
+  }
+  assert.ok(gaits.has("walk"));
+  assert.deepEqual(
+    events.map((event) => event.kind),
+    ["arrived"],
+  );
+  assert.deepEqual(Array.from(world.positions, Math.round), [10, 0, 4]);
+  world.removeObstacle(wall);
+  assert.deepEqual(world.obstacles(), []);
+});
+
+test("a restored world goes on as the original, also in a worker", async () => {
+  const world = new World({ seed: 5 });
+  world.addGroup({ kind: "formation", count: 30, at: [0, 0], shape: { kind: "wedge" } });
+  world.order(0, { go: { to: [0, 20] } });
+  for (let step = 0; step < 40; step++) world.step();
+  const workerData = world.snapshot();
+  const before = world.hash();
+  for (let step = 0; step < 40; step++) world.step();
+  const code = `import("muster-crowd").then(async ({ init, World }) => {
+    const { workerData, parentPort } = await import("node:worker_threads");
+    await init();
+    const world = new World();
+    world.restore(workerData);
+    for (let step = 0; step < 40; step++) world.step();
+    parentPort.postMessage(world.hash());
+  })`;
+  assert.deepEqual(await once(new Worker(code, { eval: true, workerData }), "message"), [
+    world.hash(),
+  ]);
+  assert.notEqual(world.hash(), before);
+});
+
+test("errors are MusterErrors, and leave the world as it was", async () => {
+  const world = new World();
+  const refused = (call, message) =>
+    assert.throws(call, (error) => error instanceof MusterError && message.test(error.message));
+  const before = world.hash();
+  refused(() => world.addGroup({ kind: "crowd", cuont: 3 }), /did you mean `count`/);
+  refused(
+    () => world.addObstacle({ circle: { at: [0, 0], radius: Number.NaN } }),
+    /`radius` is NaN/,
+  );
+  refused(() => world.order(4, { halt: true }), /group 4/);
+  refused(() => world.restore(world.snapshot().reverse()), /snapshot/);
+  refused(() => new World({ axes: "x_up" }), /y_up_left/);
+  refused(() => World.fromScene("duration = 1\nfsp = 3"), /^scene.toml:2: .*`fps`/);
+  await assert.rejects(World.load("no/such.toml"), MusterError);
+  assert.equal(world.hash(), before);
+  world.free();
+  refused(() => world.step(), /freed/);
+});
+
+test("a scene with a level is exported byte for byte as the program writes it", async (t) => {
+  const [scene, table] = [inProject("scenes/levels/stair.toml"), join(scratch(t), "shot.csv")];
+  run(process.env.MUSTER, ["run", scene, "-o", table]);
+  const pieces = [...exportShot(await World.load(scene), "csv")];
+  assert.ok(Buffer.concat(pieces).equals(readFileSync(table)));
+});
+
+test("the packed package installs elsewhere, and runs its example", (t) => {
+  const folder = scratch(t);
+  run("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], inProject("bindings/js"));
+  const { name, version } = JSON.parse(readFileSync(inProject("bindings/js/package.json")));
+  run("npm", ["install", "--prefix", ".", "--offline", `./${name}-${version}.tgz`], folder);
+  const said = run("node", ["node_modules/muster-crowd/examples/march.mjs"], folder);
+  const [first, second] = said.match(/arrived.*/g);
+  assert.equal(first, second);
+});

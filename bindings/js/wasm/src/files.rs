@@ -1,0 +1,32 @@
+//! The files that come with a request.
+
+use std::cell::RefCell;
+use std::io;
+
+use muster_host::{Files, Resolver};
+
+/// Notes the first file that was asked for in vain, so that JavaScript can fetch it and try again.
+#[derive(Default)]
+pub struct Enclosed {
+    files: Files,
+    pub missing: RefCell<Option<String>>,
+}
+
+impl Enclosed {
+    /// `listed` has the name and length of each file in `bytes`.
+    pub fn new(listed: Vec<(String, usize)>, mut bytes: &[u8]) -> Self {
+        let mut files = Files::default();
+        for (name, length) in listed {
+            files.insert(name, bytes.split_off(..length).unwrap_or_default());
+        }
+        Self { files, missing: RefCell::default() }
+    }
+}
+
+impl Resolver for Enclosed {
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.files.read(name).inspect_err(|_| {
+            self.missing.borrow_mut().get_or_insert_with(|| name.into());
+        })
+    }
+}

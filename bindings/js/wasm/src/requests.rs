@@ -1,0 +1,148 @@
+//! What JavaScript may ask.
+
+use std::collections::BTreeMap;
+
+use muster_host::{Error, Session};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::export::Export;
+use crate::files::Enclosed;
+use crate::{stage, workings};
+
+#[derive(Deserialize)]
+struct Envelope {
+    /// JavaScript numbers the sessions.
+    session: u32,
+    request: Request,
+    files: Vec<(String, usize)>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Request {
+    Build { words: String, axes: String },
+    Load { name: String, seed: Option<u64>, axes: String },
+    Copy { of: u32 },
+    Revise { run: u32, edited: u32 },
+    Free,
+    Call { method: String, words: String },
+    Step { dt: Option<f64> },
+    NextFrame,
+    Time,
+    Count,
+    Column(String),
+    Snapshot,
+    Restore,
+    Hash,
+    Stage,
+    Moment,
+    Figures,
+    Workings(String),
+    StartExport(String),
+    ExportFrame,
+}
+
+pub enum Reply {
+    Json(String),
+    Bytes(Vec<u8>),
+    Refusal(String),
+}
+
+#[derive(Default)]
+pub struct Sessions {
+    open: BTreeMap<u32, Session>,
+    exports: BTreeMap<u32, Export>,
+}
+
+impl Sessions {
+    pub fn answer(&mut self, json: &[u8], bytes: &[u8]) -> Reply {
+        let refusal = |error: Error, missing: Option<String>| {
+            Reply::Refusal(json!({ "error": error, "missing": missing }).to_string())
+        };
+        match serde_json::from_slice(json) {
+            Ok(Envelope { session, request, files }) => {
+                let files = Enclosed::new(files, bytes);
+                let reply = self.serve(session, request, &files, bytes);
+                reply.unwrap_or_else(|error| refusal(error, files.missing.take()))
+            }
+            Err(error) => refusal(Error::new(error.to_string(), "check the arguments"), None),
+        }
+    }
+
+    fn serve(
+        &mut self,
+        id: u32,
+        request: Request,
+        files: &Enclosed,
+        bytes: &[u8],
+    ) -> Result<Reply, Error> {
+        let answer = match request {
+            Request::Build { words, axes } => {
+                self.keep(id, Some(Session::new(&words, axes.parse()?, files)?))
+            }
+            Request::Load { name, seed, axes } => {
+                self.keep(id, Some(Session::load(&name, files, seed, axes.parse()?)?))
+            }
+            Request::Copy { of } => {
+                let copy = self.session(of)?.clone();
+                self.keep(id, Some(copy))
+            }
+            Request::Revise { run, edited } => {
+                let both = self.open.get(&run).zip(self.open.get(&edited)).ok_or_else(freed)?;
+                self.keep(id, both.0.revised(both.1))
+            }
+            Request::Free => {
+                self.exports.remove(&id);
+                json!(self.open.remove(&id).is_some())
+            }
+            Request::Call { method, words } => {
+                return self.session(id)?.call(&method, &words, files).map(Reply::Json);
+            }
+            Request::Step { dt } => json!(self.session(id)?.step(dt)?),
+            Request::NextFrame => json!(self.session(id)?.next_frame()?),
+            Request::Time => json!(self.session(id)?.time()),
+            Request::Count => json!(self.session(id)?.count()),
+            Request::Column(name) => {
+                let numbers = self.session(id)?.column(name.parse()?);
+                return Ok(Reply::Bytes(numbers.iter().flat_map(|it| it.to_le_bytes()).collect()));
+            }
+            Request::Snapshot => return Ok(Reply::Bytes(self.session(id)?.snapshot())),
+            Request::Restore => json!(self.session(id)?.restore(bytes)?),
+            Request::Hash => json!(format!("{:016x}", self.session(id)?.hash())),
+            Request::Stage => stage::set(self.session(id)?)?,
+            Request::Moment => stage::moment(self.session(id)?)?,
+            Request::Figures => return stage::figures(self.session(id)?).map(Reply::Bytes),
+            Request::Workings(overlay) => {
+                return workings::lines(self.session(id)?, &overlay).map(Reply::Bytes);
+            }
+            Request::StartExport(extension) => {
+                let export = Export::new(self.session(id)?, &extension)?;
+                self.exports.insert(id, export);
+                Value::Null
+            }
+            Request::ExportFrame => {
+                let session = self.open.get_mut(&id).ok_or_else(freed)?;
+                let bytes = self.exports.get_mut(&id).map(|export| export.go_on(session));
+                return Ok(bytes
+                    .transpose()?
+                    .flatten()
+                    .map_or(Reply::Json("null".into()), Reply::Bytes));
+            }
+        };
+        Ok(Reply::Json(answer.to_string()))
+    }
+
+    fn session(&mut self, id: u32) -> Result<&mut Session, Error> {
+        self.open.get_mut(&id).ok_or_else(freed)
+    }
+
+    /// Tells whether there was one to keep.
+    fn keep(&mut self, id: u32, session: Option<Session>) -> Value {
+        json!(session.map(|session| self.open.insert(id, session)).is_some())
+    }
+}
+
+fn freed() -> Error {
+    Error::new("this world has been freed", "make a new one")
+}

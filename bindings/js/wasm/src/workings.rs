@@ -1,0 +1,57 @@
+//! The engine's workings as straight lines.
+
+use muster::Point;
+use muster_host::{Error, Session};
+use muster_shot::Overlays;
+
+use crate::stage::player;
+
+/// Half the width of the cross that marks a slot, in metres.
+const MARK: f64 = 0.2;
+
+/// Seven 32-bit floats for each line: its group, or -1, and its two ends.
+#[derive(Default)]
+struct Lines(Vec<u8>);
+
+impl Lines {
+    fn through(&mut self, group: f64, points: &[Point]) {
+        for pair in points.windows(2) {
+            let ends = pair.iter().flat_map(|end| [end.x(), end.y(), end.z().unwrap_or(0.0)]);
+            let numbers = std::iter::once(group).chain(ends);
+            self.0.extend(numbers.flat_map(|number| (number as f32).to_le_bytes()));
+        }
+    }
+
+    fn round(&mut self, group: f64, corners: &[Point]) {
+        let closed: Vec<Point> = corners.iter().chain(corners.first()).copied().collect();
+        self.through(group, &closed);
+    }
+
+    fn cross(&mut self, group: f64, at: Point) {
+        let beside = |x, y| Point::from([at.x() + x, at.y() + y, at.z().unwrap_or(0.0)]);
+        self.through(group, &[beside(-MARK, 0.0), beside(MARK, 0.0)]);
+        self.through(group, &[beside(0.0, -MARK), beside(0.0, MARK)]);
+    }
+}
+
+pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
+    let overlays = Overlays {
+        mesh: overlay == "mesh",
+        routes: overlay == "routes",
+        slots: overlay == "slots",
+        cells: overlay == "cells",
+        springs: overlay == "springs",
+    };
+    let (workings, mut lines) = (player(session)?.workings(overlays), Lines::default());
+    workings.mesh.iter().for_each(|polygon| lines.round(-1.0, polygon));
+    for (group, route) in workings.routes.iter().filter(|_| overlays.routes) {
+        lines.through((*group).into(), route);
+    }
+    for (group, view) in &workings.formations {
+        let group = f64::from(*group);
+        view.slots.iter().filter(|_| overlays.slots).for_each(|&slot| lines.cross(group, slot));
+        view.cells.iter().filter(|_| overlays.cells).for_each(|cell| lines.round(group, cell));
+        view.springs.iter().filter(|_| overlays.springs).for_each(|tie| lines.through(group, tie));
+    }
+    Ok(lines.0)
+}
