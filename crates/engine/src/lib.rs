@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod agents;
+mod axes;
 mod crowd;
 mod error;
 mod event;
@@ -15,6 +16,7 @@ mod words;
 mod world;
 
 pub use agents::{AgentId, Gait};
+pub use axes::Axes;
 pub use error::Error;
 pub use event::{Event, EventKind};
 pub use formation::FormationView;

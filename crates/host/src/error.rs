@@ -3,10 +3,10 @@
 use std::fmt;
 
 use muster_scene::Fault;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Error {
     /// What is wrong.

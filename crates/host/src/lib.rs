@@ -18,6 +18,7 @@
 //! | `order` | `who`, and a verb of `ORDER`, `steer: [vx, vy]` or `follow: {agent, distance}` | |
 //! | `is_done` | `who` | a boolean |
 //! | `groups` | | `[{id, name}]` |
+//! | `group` | `group` | `{id, name}` |
 //! | `members` | `group` | ids |
 //! | `obstacles` | | `[{id, OBSTACLE}]` |
 //! | `index_of` | `agent` | its row in the columns |
@@ -38,13 +39,15 @@ mod columns;
 mod edits;
 mod error;
 mod files;
+#[cfg(not(target_family = "wasm"))]
+pub mod native;
 mod queries;
 mod session;
 mod words;
 
-pub use axes::Axes;
 pub use columns::Column;
 pub use error::Error;
 pub use files::Files;
+pub use muster::Axes;
 pub use muster_scene::{Folder, Resolver};
 pub use session::Session;

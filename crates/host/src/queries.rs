@@ -20,11 +20,16 @@ impl Session {
     pub(crate) fn query(&mut self, method: &str, mut words: Words) -> Result<Value, Error> {
         let (world, axes) = (self.world(), self.axes);
         let way = |route: Route| {
-            let points: Vec<_> = route.points().map(|point| axes.point(point)).collect();
+            let points: Vec<_> = route.points().map(|point| axes.outward(point)).collect();
             json!({ "points": points, "length": route.length() })
         };
         Ok(match method {
             "is_done" => json!(world.is_done(self.who(&words.last("who")?)?)?),
+            "group" => {
+                let id = self.group(&words.last("group")?)?;
+                let found = world.groups().find(|&group| group == id);
+                self.named(found.ok_or(muster::Error::StaleGroup(id))?)
+            }
             "members" => json!(world.members(self.group(&words.last("group")?)?)?),
             "index_of" => json!(world.index_of(words.last("agent")?)?),
             "agents_near" => {
@@ -42,13 +47,13 @@ impl Session {
             }
             "nearest" => {
                 let at: Point = words.take("at")?;
-                json!(self.mesh(words)?.nearest(at).map(|point| axes.point(point)))
+                json!(self.mesh(words)?.nearest(at).map(|point| axes.outward(point)))
             }
             "raycast" => {
                 let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
                 json!(self.mesh(words)?.raycast(from, to).map(|hit| json!({
-                    "at": axes.point(hit.point),
-                    "normal": axes.point(hit.normal.into()),
+                    "at": axes.outward(hit.point),
+                    "normal": axes.outward(hit.normal),
                 })))
             }
             _ => self.list(method).and_then(|list| words.end().map(|()| list))?,
@@ -60,15 +65,12 @@ impl Session {
         Ok(match method {
             "events" => world.events().iter().map(|event| self.event(event)).collect(),
             "warnings" => self.warnings().iter().map(|it| json!(Error::from(it.clone()))).collect(),
-            "groups" => {
-                let name = |id| self.names.iter().find(|named| *named.1 == id).map(|named| named.0);
-                world.groups().map(|id| json!({ "id": id, "name": name(id) })).collect()
-            }
+            "groups" => world.groups().map(|id| self.named(id)).collect(),
             "obstacles" => (world.obstacles())
                 .map(|(id, obstacle)| {
                     let [base, top] = obstacle.span();
                     let mut words = json!(obstacle.area());
-                    self.axes.words_outward(&mut words);
+                    crate::axes::words_outward(self.axes, &mut words);
                     (words["id"], words["base"]) = (json!(id), json!(base));
                     words["height"] = json!(top - base);
                     words
@@ -82,12 +84,17 @@ impl Session {
         })
     }
 
+    fn named(&self, id: GroupId) -> Value {
+        let name = self.names.iter().find(|named| *named.1 == id).map(|named| named.0);
+        json!({ "id": id, "name": name })
+    }
+
     fn event(&self, event: &Event) -> Value {
         json!({
             "kind": name_of(event.kind),
             "agent": event.agent,
             "group": event.group,
-            "at": self.axes.point(event.at),
+            "at": self.axes.outward(event.at),
             "link": event.link,
             "seconds": event.seconds,
         })

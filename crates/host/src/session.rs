@@ -51,6 +51,25 @@ impl Session {
             Some(table) => ground_of(Words::of(table)?, axes, files, &mut warnings)?,
             None => Ground::endless(),
         };
+        Self::on(ground, warnings, seed, axes)
+    }
+
+    /// As [`Session::new`] with `triangles`, which may be too many for JSON.
+    pub fn on_level(
+        triangles: &[[[f64; 3]; 3]],
+        seed: Option<u64>,
+        axes: Axes,
+    ) -> Result<Self, Error> {
+        let triangles = triangles.iter().map(|corners| corners.map(|corner| axes.inward(corner)));
+        Self::on(level_of(triangles, axes)?, Vec::new(), seed, axes)
+    }
+
+    fn on(
+        ground: Ground,
+        warnings: Vec<Fault>,
+        seed: Option<u64>,
+        axes: Axes,
+    ) -> Result<Self, Error> {
         let world = World::new(ground)?.with_seed(seed.unwrap_or(0));
         Ok(Self::of(Run::Built(Box::new(world), warnings), axes, BTreeMap::new()))
     }
@@ -231,7 +250,12 @@ fn ground_of(
         return Ok(words.phrase(files)?.ground(warnings)?);
     };
     words.end()?;
+    level_of(triangles.into_iter(), axes)
+}
+
+/// The corners are in the engine's axes already, but still wound as is usual for `axes`.
+fn level_of(triangles: impl Iterator<Item = [[f64; 3]; 3]>, axes: Axes) -> Result<Ground, Error> {
     let anticlockwise =
         |[a, b, c]: [_; 3]| if axes == Axes::YUpLeft { [a, c, b] } else { [a, b, c] };
-    Ok(Ground::level(Level::new(triangles.into_iter().map(anticlockwise))?))
+    Ok(Ground::level(Level::new(triangles.map(anticlockwise))?))
 }

@@ -17,7 +17,7 @@ impl Words {
         });
         let mut value: Value = value?;
         drop_nulls(&mut value);
-        axes.words_inward(&mut value);
+        crate::axes::words_inward(axes, &mut value);
         Self::of(value)
     }
 
@@ -64,10 +64,13 @@ impl Words {
 
     /// The keys that are left, for the scene file's readers.
     pub fn phrase(self, files: &dyn Resolver) -> Result<Phrase<'_>, Error> {
-        let text = toml::to_string(&self.0).map_err(|_| {
+        Ok(Phrase::new(self.toml()?, files))
+    }
+
+    pub fn toml(&self) -> Result<String, Error> {
+        toml::to_string(&self.0).map_err(|_| {
             Error::new("a list holds an empty or infinite value", "give finite numbers")
-        });
-        Ok(Phrase::new(text?, files))
+        })
     }
 }
 
@@ -76,4 +79,5 @@ fn drop_nulls(value: &mut Value) {
         table.retain(|_, value| !value.is_null());
         table.values_mut().for_each(drop_nulls);
     }
+    value.as_array_mut().into_iter().flatten().for_each(drop_nulls);
 }

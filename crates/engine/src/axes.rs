@@ -1,0 +1,69 @@
+use std::str::FromStr;
+
+use crate::{Invalid, Point};
+
+/// A game's axes. A world has z up, and these turn its points, vectors and angles to and from them.
+///
+/// ```
+/// use muster::Axes;
+///
+/// let north_and_up = [0.0, 5.0, 1.0];
+/// assert_eq!(Axes::YUp.outward(north_and_up), [0.0, 1.0, -5.0]);
+/// assert_eq!(Axes::YUp.inward([0.0, 1.0, -5.0]), north_and_up);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Axes {
+    /// `z_up`: right-handed, as in the scene file and Blender.
+    #[default]
+    ZUp,
+    /// `y_up`: right-handed, as in Bevy, Godot, three.js and glTF. North is -z.
+    YUp,
+    /// `y_up_left`: left-handed, as in Unity and Babylon.js. North is +z.
+    YUpLeft,
+}
+
+impl Axes {
+    /// One of a world's points or vectors, in these axes. Without a height, it has one of 0.
+    #[inline]
+    pub fn outward(self, point: impl Into<Point>) -> [f64; 3] {
+        let [x, y, z] = point.into().xyz().to_array();
+        match self {
+            Self::ZUp => [x, y, z],
+            Self::YUp => [x, z, opposite(y)],
+            Self::YUpLeft => [x, z, y],
+        }
+    }
+
+    /// A point or vector in these axes, in a world's.
+    pub fn inward(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        if self == Self::YUp { [x, opposite(z), y] } else { self.outward([x, y, z]) }
+    }
+
+    /// A heading in degrees from +x about the up axis, in either direction.
+    pub fn turn(self, degrees: f64) -> f64 {
+        if self == Self::YUpLeft { opposite(degrees) } else { degrees }
+    }
+}
+
+impl FromStr for Axes {
+    type Err = Invalid;
+
+    fn from_str(name: &str) -> Result<Self, Invalid> {
+        match name {
+            "z_up" => Ok(Self::ZUp),
+            "y_up" => Ok(Self::YUp),
+            "y_up_left" => Ok(Self::YUpLeft),
+            _ => Err(Invalid::new(
+                "axes",
+                format!("there are no axes `{name}`"),
+                "use `z_up`, `y_up` or `y_up_left`",
+            )),
+        }
+    }
+}
+
+/// Never -0, so that all axes give a world the same bits.
+fn opposite(number: f64) -> f64 {
+    0.0 - number
+}

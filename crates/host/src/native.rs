@@ -1,0 +1,117 @@
+//! What the bindings outside a browser also share: files on disk, threads, and caught panics.
+
+mod threads;
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+
+use muster_scene::{Folder, Resolver};
+
+pub use self::threads::set_threads;
+use crate::words::Words;
+use crate::{Axes, Error, Files, Session};
+
+/// A session that reads files from memory or else from disk, and steps on the bindings' threads.
+#[derive(Debug)]
+pub struct Native {
+    /// For all that needs neither files nor threads.
+    pub session: Session,
+    files: Files,
+}
+
+struct Disk<'a>(&'a Files, Folder);
+
+impl<'a> Disk<'a> {
+    fn here(files: &'a Files) -> Self {
+        Self(files, Folder::new(""))
+    }
+}
+
+impl Resolver for Disk<'_> {
+    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
+        self.0.read(name).or_else(|_| self.1.read(name))
+    }
+
+    fn describe(&self, name: &str) -> String {
+        if self.0.has(name) { name.to_owned() } else { self.1.describe(name) }
+    }
+}
+
+impl Native {
+    /// As [`Session::new`].
+    pub fn new(json: &str, axes: Axes, files: Files) -> Result<Self, Error> {
+        Ok(Self { session: Session::new(json, axes, &Disk::here(&files))?, files })
+    }
+
+    /// As [`Session::on_level`].
+    pub fn on_level(
+        triangles: &[[[f64; 3]; 3]],
+        seed: Option<u64>,
+        axes: Axes,
+        files: Files,
+    ) -> Result<Self, Error> {
+        Ok(Self { session: Session::on_level(triangles, seed, axes)?, files })
+    }
+
+    /// The scene at this path. The files that it names are relative to it.
+    pub fn load(path: &str, seed: Option<u64>, axes: Axes, files: Files) -> Result<Self, Error> {
+        let on_disk = Some(Path::new(path)).filter(|_| !files.has(path));
+        let parts = on_disk.and_then(|path| path.parent().zip(path.file_name()?.to_str()));
+        let (folder, name) = parts.unwrap_or((Path::new(""), path));
+        let session = Session::load(name, &Disk(&files, Folder::new(folder)), seed, axes)?;
+        Ok(Self { session, files })
+    }
+
+    /// The scene that this JSON object spells out. Like a file, it has z up.
+    pub fn of_scene(
+        json: &str,
+        seed: Option<u64>,
+        axes: Axes,
+        mut files: Files,
+    ) -> Result<Self, Error> {
+        // Without a name, a fault points at its key, and not at a line that the caller has never seen.
+        files.insert("", Words::parse(json, Axes::ZUp)?.toml()?);
+        Self::load("", seed, axes, files)
+    }
+
+    /// As [`Session::call`].
+    pub fn call(&mut self, method: &str, json: &str) -> Result<String, Error> {
+        self.session.call(method, json, &Disk::here(&self.files))
+    }
+
+    /// As [`Session::step`].
+    pub fn step(&mut self, dt: Option<f64>) -> Result<(), Error> {
+        threads::run(self.session.count(), || self.session.step(dt))
+    }
+
+    /// As [`Session::next_frame`].
+    pub fn next_frame(&mut self) -> Result<bool, Error> {
+        threads::run(self.session.count(), || self.session.next_frame())
+    }
+
+    /// As [`Session::snapshot`]. A scene's never holds its level.
+    pub fn snapshot(&self, with_level: bool) -> Vec<u8> {
+        if with_level || self.session.player().is_some() {
+            self.session.snapshot()
+        } else {
+            self.session.world().snapshot_without_level()
+        }
+    }
+}
+
+/// Turns a panic into an error, since none may unwind into another language.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Err(defect(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")))
+    })
+}
+
+/// An error that is no fault of the caller's.
+pub fn defect(cause: &str) -> Error {
+    Error::new(
+        format!("Muster has a defect: {cause}"),
+        "report it, and restore a snapshot or make a new world",
+    )
+}
