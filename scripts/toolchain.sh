@@ -3,7 +3,11 @@
 
 # Usage: need_program PROGRAM DEBIAN_PACKAGE
 need_program() {
-  command -v "$1" >/dev/null && return
+  command -v "$1" >/dev/null || install_package "$@"
+}
+
+# Usage: install_package WHAT DEBIAN_PACKAGE
+install_package() {
   if ! command -v apt-get >/dev/null; then
     echo "error: $1 is missing; install it with your system's package manager" >&2
     exit 1
@@ -20,6 +24,36 @@ if ! command -v cargo >/dev/null; then
   need_program curl curl
   curl --proto =https --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
 fi
+
+# From the project's root: puts a Python with the packages of the binding's tests on the path.
+need_python() {
+  local own=$PWD/target/tools/python wanted=bindings/python/requirements.txt
+  if ! cmp --silent $wanted "$own/requirements.txt"; then
+    need_program python3 python3
+    python3 -c 'import ensurepip' 2>/dev/null || install_package python3-venv python3-venv
+    python3 -m venv "$own"
+    "$own/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement $wanted >&2
+    cp $wanted "$own"
+  fi
+  PATH="$own/bin:$PATH"
+}
+
+# From the project's root: puts a .NET SDK, 8 or newer, on the path.
+need_dotnet() {
+  local own=$PWD/target/tools/dotnet
+  export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+  [[ $(dotnet --version 2>/dev/null) =~ ^([89]|[1-9][0-9])\. ]] && return
+  if [ ! -x "$own/lib/dotnet/dotnet" ]; then
+    if command -v micromamba >/dev/null; then
+      micromamba create --yes --quiet --prefix "$own" --channel conda-forge dotnet-sdk=8 >&2
+    else
+      need_program curl curl
+      curl --proto =https --silent --show-error --fail --location https://dot.net/v1/dotnet-install.sh |
+        bash -s -- --channel 8.0 --install-dir "$own/lib/dotnet" --no-path >&2
+    fi
+  fi
+  PATH="$own/lib/dotnet:$PATH"
+}
 
 # Usage, from the project's root: need_packages FOLDER, which holds a package-lock.json
 need_packages() {

@@ -1,0 +1,388 @@
+// Muster, a deterministic crowd engine. cbindgen writes this file from bindings/c/src.
+//
+// - A function that returns bool tells whether it succeeded. If not, it has changed nothing, and
+//   muster_error() tells why.
+// - `words` are the keys of one table of the scene file, as between the braces of a TOML inline
+//   table: "kind = 'crowd', count = 50, at = [0, 5]". All text is UTF-8, and ends with a zero.
+// - A pointer is null or valid. A result that is not wanted may be null; any other null is an error.
+// - What a world hands out stays its own, and is good until the same function is next called on it,
+//   or until it is freed.
+// - One thread at a time may use a world. Different worlds may be used at once.
+
+#ifndef MUSTER_H
+#define MUSTER_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// In a MusterPoint's up axis: on the lowest storey, or for flyers at their own altitude.
+#define MUSTER_ANY_HEIGHT ((double)NAN)
+
+// What happened to an agent. Later releases may add kinds.
+typedef enum MusterEventKind {
+  // It has reached its goal.
+  MUSTER_EVENT_KIND_ARRIVED,
+  // No way leads to its goal, and it goes as near as it can.
+  MUSTER_EVENT_KIND_BLOCKED,
+  // It has left the scene.
+  MUSTER_EVENT_KIND_LEFT,
+  // It has stepped onto a link.
+  MUSTER_EVENT_KIND_ENTERED_LINK,
+  // It has stepped off a link.
+  MUSTER_EVENT_KIND_LEFT_LINK,
+  // Its formation cannot change shape in the time given.
+  MUSTER_EVENT_KIND_LATE,
+  // Something that this interface has no name for.
+  MUSTER_EVENT_KIND_OTHER = 255,
+} MusterEventKind;
+
+// Which animation suits an agent. Later releases may add gaits.
+enum MusterGait
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  MUSTER_GAIT_STAND,
+  MUSTER_GAIT_WALK,
+  MUSTER_GAIT_RUN,
+  MUSTER_GAIT_FLAP,
+  MUSTER_GAIT_GLIDE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MusterGait MusterGait;
+#else
+typedef uint8_t MusterGait;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A ground, its obstacles, and the groups of agents that move on it.
+typedef struct MusterWorld MusterWorld;
+
+// The axes of all that goes into a world and comes out. Scene files always have z up.
+typedef uint32_t MusterAxes;
+
+// A file that is handed over in memory. It is copied.
+typedef struct MusterFile {
+  // As the scene or the words name it.
+  const char *name;
+  const uint8_t *bytes;
+  size_t size;
+} MusterFile;
+
+// How a world is made. Null, or all zeros, gives the defaults.
+typedef struct MusterOptions {
+  MusterAxes axes;
+  // Whether `seed` counts. If not, it is the scene's own, or 0.
+  bool has_seed;
+  uint64_t seed;
+  // Files that are looked for before those on disk.
+  const struct MusterFile *files;
+  size_t file_count;
+} MusterOptions;
+
+// A point in metres, or a vector.
+typedef struct MusterPoint {
+  double x;
+  double y;
+  double z;
+} MusterPoint;
+
+// Names an agent, group, obstacle, zone or link of one world. A stale one is an error.
+typedef uint64_t MusterId;
+
+// An error or a warning. No text is null.
+typedef struct MusterError {
+  // All that follows, in one line.
+  const char *message;
+  // What is wrong.
+  const char *cause;
+  // What to do about it.
+  const char *remedy;
+  // The file at fault, or an empty text.
+  const char *file;
+  // The line in that file, from 1, or 0.
+  size_t line;
+} MusterError;
+
+// Who gets an order: the listed agents, or the whole group if `agents` is null.
+typedef struct MusterWho {
+  MusterId group;
+  const MusterId *agents;
+  size_t agent_count;
+} MusterWho;
+
+// A list of ids.
+typedef struct MusterIds {
+  const MusterId *items;
+  size_t count;
+} MusterIds;
+
+// A way. It has no points if there is none.
+typedef struct MusterPath {
+  const struct MusterPoint *points;
+  size_t count;
+  // In metres.
+  double length;
+} MusterPath;
+
+// An agent's progress over a link, for a game to animate.
+typedef struct MusterCrossing {
+  // MUSTER_NONE if it is on none.
+  MusterId link;
+  // Where it got on, and where it gets off.
+  struct MusterPoint ends[2];
+  // From 0 to 1.
+  double share;
+} MusterCrossing;
+
+// For whom a way is sought: a body of this radius, or the group's members if it is 0.
+typedef struct MusterBody {
+  MusterId group;
+  double radius;
+} MusterBody;
+
+// Where a straight way meets a wall.
+typedef struct MusterHit {
+  struct MusterPoint at;
+  // The unit vector away from the wall.
+  struct MusterPoint normal;
+} MusterHit;
+
+// Something that happened in the last step.
+typedef struct MusterEvent {
+  enum MusterEventKind kind;
+  MusterId agent;
+  MusterId group;
+  struct MusterPoint at;
+  // The link that it concerns, or MUSTER_NONE.
+  MusterId link;
+  // For a late change of shape, how long it takes; else 0.
+  double seconds;
+} MusterEvent;
+
+// No group or link.
+#define MUSTER_NONE 18446744073709551615ull
+
+// Right-handed with z up, as in Blender.
+#define MUSTER_Z_UP 0
+
+// Right-handed with y up, as in Godot and glTF.
+#define MUSTER_Y_UP 1
+
+// Left-handed with y up, as in Unity.
+#define MUSTER_Y_UP_LEFT 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0".
+const char *muster_version(void);
+
+// Sets how many threads share a step, in all worlds; 0, as at first, takes one for each core. The
+// motion stays the same.
+bool muster_set_threads(size_t count);
+
+// Makes an empty world, with the words of `[ground]`: "size = [100, 60]", or "" for an endless plane.
+bool muster_new(const char *words,
+                const struct MusterOptions *options,
+                struct MusterWorld **world);
+
+// Makes an empty world on a 3D level. Each triangle has three corners, wound as is usual for the axes.
+bool muster_new_on_level(const struct MusterPoint *corners,
+                         size_t triangle_count,
+                         const struct MusterOptions *options,
+                         struct MusterWorld **world);
+
+// Loads a scene file. Its orders are given as the world is stepped.
+bool muster_load(const char *path, const struct MusterOptions *options, struct MusterWorld **world);
+
+// Frees a world and all that it has handed out. Null is allowed.
+void muster_free(struct MusterWorld *world);
+
+// Advances by 1/30 s, or by a scene's own step.
+bool muster_step(struct MusterWorld *world);
+
+// Advances by this many seconds, and by one at most. A scene takes only its own step.
+bool muster_step_by(struct MusterWorld *world, double seconds);
+
+// Plays a scene on to its next frame, which the columns then show, unless the last has been taken.
+bool muster_next_frame(struct MusterWorld *world, bool *has_frame);
+
+// The time that the columns show, in seconds.
+double muster_time(const struct MusterWorld *world);
+
+// Adds a group, with the words of `[[group]]`. It needs no `name`.
+bool muster_add_group(struct MusterWorld *world, const char *words, MusterId *group);
+
+// Removes a group and its members.
+bool muster_remove_group(struct MusterWorld *world, MusterId group);
+
+// Adds one member to a group.
+bool muster_add_agent(struct MusterWorld *world,
+                      MusterId group,
+                      struct MusterPoint at,
+                      MusterId *agent);
+
+// Removes agents. The rest keep their order in the columns.
+bool muster_remove_agents(struct MusterWorld *world, const MusterId *agents, size_t count);
+
+// Puts an agent down somewhere else.
+bool muster_teleport(struct MusterWorld *world, MusterId agent, struct MusterPoint to);
+
+// Puts up an obstacle, with the words of `[[obstacle]]`. Whoever stands there walks out.
+bool muster_add_obstacle(struct MusterWorld *world, const char *words, MusterId *obstacle);
+
+// Moves, turns or resizes an obstacle.
+bool muster_replace_obstacle(struct MusterWorld *world, MusterId obstacle, const char *words);
+
+// Takes an obstacle away.
+bool muster_remove_obstacle(struct MusterWorld *world, MusterId obstacle);
+
+// Lays out a zone, with the words of `[[zone]]`. `closed_to` lists groups' names or ids.
+bool muster_add_zone(struct MusterWorld *world, const char *words, MusterId *zone);
+
+// Takes a zone away.
+bool muster_remove_zone(struct MusterWorld *world, MusterId zone);
+
+// Joins two points, with the words of `[[link]]`.
+bool muster_add_link(struct MusterWorld *world, const char *words, MusterId *link);
+
+// Takes a link away. Whoever is on it gets across.
+bool muster_remove_link(struct MusterWorld *world, MusterId link);
+
+// Why this thread's last failed call failed. The texts are good until its next failure.
+struct MusterError muster_error(void);
+
+// Gives an order, with one verb of `[[order]]`: "go = { to = [20, 0], facing = 90 }". Where a verb
+// names a group, its id will do.
+bool muster_order(struct MusterWorld *world, struct MusterWho who, const char *words);
+
+// Sends them to a point.
+bool muster_go(struct MusterWorld *world, struct MusterWho who, struct MusterPoint to);
+
+// Makes them move at this velocity, in m/s, as far as others and walls allow: for a player's stick.
+bool muster_steer(struct MusterWorld *world, struct MusterWho who, struct MusterPoint velocity);
+
+// Makes them keep within `distance` metres of an agent.
+bool muster_follow(struct MusterWorld *world,
+                   struct MusterWho who,
+                   MusterId leader,
+                   double distance);
+
+// Tells whether every one of them who can has arrived or left.
+bool muster_is_done(struct MusterWorld *world, struct MusterWho who, bool *is_done);
+
+// How many agents there are: the length of each of the columns below.
+size_t muster_count(const struct MusterWorld *world);
+
+// The agents, oldest first.
+const MusterId *muster_ids(struct MusterWorld *world);
+
+// The group of each.
+const MusterId *muster_memberships(struct MusterWorld *world);
+
+// Where each one's feet are, or a flyer's centre.
+const struct MusterPoint *muster_positions(struct MusterWorld *world);
+
+// In metres a second.
+const struct MusterPoint *muster_velocities(struct MusterWorld *world);
+
+// In degrees from +x about the up axis.
+const double *muster_headings(struct MusterWorld *world);
+
+// In degrees, positive with the nose up.
+const double *muster_pitches(struct MusterWorld *world);
+
+// In degrees, positive with the right wing down.
+const double *muster_rolls(struct MusterWorld *world);
+
+// From 0 to 1 over a stride or a wing beat.
+const double *muster_phases(struct MusterWorld *world);
+
+// In metres.
+const double *muster_radii(struct MusterWorld *world);
+
+// A MusterGait for each.
+const uint8_t *muster_gaits(struct MusterWorld *world);
+
+// The groups, oldest first.
+bool muster_groups(struct MusterWorld *world, struct MusterIds *groups);
+
+// The obstacles that stand, oldest first.
+bool muster_obstacles(struct MusterWorld *world, struct MusterIds *obstacles);
+
+// The group of this name.
+bool muster_find_group(struct MusterWorld *world, const char *name, MusterId *group);
+
+// A group's name, which is empty if it has none.
+bool muster_group_name(struct MusterWorld *world, MusterId group, const char **name);
+
+// A group's members, oldest first.
+bool muster_members(struct MusterWorld *world, MusterId group, struct MusterIds *agents);
+
+// The agents within `distance` metres of a point, nearest first.
+bool muster_agents_near(struct MusterWorld *world,
+                        struct MusterPoint at,
+                        double distance,
+                        struct MusterIds *agents);
+
+// An agent's index in the columns. It holds until an agent leaves or is removed.
+bool muster_index_of(struct MusterWorld *world, MusterId agent, size_t *index);
+
+// The way that an agent has yet to go, from where it is.
+bool muster_route(struct MusterWorld *world, MusterId agent, struct MusterPath *route);
+
+// The link that an agent is on, and how far along.
+bool muster_crossing(struct MusterWorld *world, MusterId agent, struct MusterCrossing *crossing);
+
+// The shortest way between two points.
+bool muster_path(struct MusterWorld *world,
+                 struct MusterBody body,
+                 struct MusterPoint from,
+                 struct MusterPoint to,
+                 struct MusterPath *path);
+
+// The nearest point where the body can stand, if there is any.
+bool muster_nearest(struct MusterWorld *world,
+                    struct MusterBody body,
+                    struct MusterPoint at,
+                    bool *is_found,
+                    struct MusterPoint *nearest);
+
+// Where a wall stops the body on a straight way, if one does.
+bool muster_raycast(struct MusterWorld *world,
+                    struct MusterBody body,
+                    struct MusterPoint from,
+                    struct MusterPoint to,
+                    bool *is_hit,
+                    struct MusterHit *hit);
+
+// What happened in the last step.
+bool muster_events(struct MusterWorld *world, const struct MusterEvent **events, size_t *count);
+
+// What is doubtful about the scene or its level, and what has come up in playing it.
+bool muster_warnings(struct MusterWorld *world, const struct MusterError **warnings, size_t *count);
+
+// The state as bytes, with a version and a checksum. That of a scene includes how far its orders
+// have come. Without `with_level` it leaves out a 3D level, and fits only a world on that level.
+bool muster_snapshot(struct MusterWorld *world,
+                     bool with_level,
+                     const uint8_t **bytes,
+                     size_t *size);
+
+// Goes back, or on, to a snapshot from any platform. That of a scene needs a world that was loaded
+// from the same scene; any other needs a world that was not loaded.
+bool muster_restore(struct MusterWorld *world, const uint8_t *bytes, size_t size);
+
+// A hash of the state: the same for the same calls, in every language and on every platform.
+uint64_t muster_state_hash(const struct MusterWorld *world);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* MUSTER_H */

@@ -1,0 +1,109 @@
+//! The agents' state, as arrays with `muster_count` entries in the order of the ids.
+
+use muster_host::Column;
+
+use crate::types::{MusterId, MusterPoint};
+use crate::world::MusterWorld;
+
+/// Which animation suits an agent. Later releases may add gaits.
+#[repr(u8)]
+#[allow(dead_code, reason = "it only names the numbers, for the header")]
+pub enum MusterGait {
+    Stand,
+    Walk,
+    Run,
+    Flap,
+    Glide,
+}
+
+/// Each column has a buffer of its own, so that a caller can hold them all at once.
+#[derive(Default)]
+pub(crate) struct Columns {
+    numbers: [Vec<f64>; Column::ALL.len()],
+    ids: Vec<MusterId>,
+    groups: Vec<MusterId>,
+    gaits: Vec<u8>,
+}
+
+fn lend<T>(
+    world: Option<&mut MusterWorld>,
+    column: Column,
+    buffer: impl FnOnce(&mut Columns) -> &mut Vec<T>,
+    convert: impl Fn(f64) -> T,
+) -> *const T {
+    let Some(MusterWorld { native, lent }) = world else { return std::ptr::null() };
+    let buffer = buffer(&mut lent.columns);
+    buffer.clear();
+    buffer.extend(native.session.column(column).iter().map(|&number| convert(number)));
+    buffer.as_ptr()
+}
+
+fn numbers(world: Option<&mut MusterWorld>, column: Column) -> *const f64 {
+    lend(world, column, |columns| &mut columns.numbers[column as usize], |number| number)
+}
+
+/// How many agents there are: the length of each of the columns below.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_count(world: Option<&MusterWorld>) -> usize {
+    world.map_or(0, |world| world.native.session.count())
+}
+
+/// The agents, oldest first.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_ids(world: Option<&mut MusterWorld>) -> *const MusterId {
+    lend(world, Column::Ids, |columns| &mut columns.ids, |id| id as MusterId)
+}
+
+/// The group of each.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_memberships(world: Option<&mut MusterWorld>) -> *const MusterId {
+    lend(world, Column::Groups, |columns| &mut columns.groups, |id| id as MusterId)
+}
+
+/// Where each one's feet are, or a flyer's centre.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_positions(world: Option<&mut MusterWorld>) -> *const MusterPoint {
+    numbers(world, Column::Positions).cast()
+}
+
+/// In metres a second.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_velocities(world: Option<&mut MusterWorld>) -> *const MusterPoint {
+    numbers(world, Column::Velocities).cast()
+}
+
+/// In degrees from +x about the up axis.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_headings(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Headings)
+}
+
+/// In degrees, positive with the nose up.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_pitches(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Pitches)
+}
+
+/// In degrees, positive with the right wing down.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_rolls(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Rolls)
+}
+
+/// From 0 to 1 over a stride or a wing beat.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_phases(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Phases)
+}
+
+/// In metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_radii(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Radii)
+}
+
+/// A MusterGait for each.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_gaits(world: Option<&mut MusterWorld>) -> *const u8 {
+    lend(world, Column::Gaits, |columns| &mut columns.gaits, |gait| gait as u8)
+}

@@ -1,0 +1,137 @@
+//! Changes of the ground and of who is on it.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use serde_json::json;
+
+use crate::raw::{self, Out, give};
+use crate::types::{MusterId, MusterPoint};
+use crate::world::{MusterWorld, on};
+
+unsafe fn add(
+    world: Option<&mut MusterWorld>,
+    method: &str,
+    words: *const c_char,
+    id: Out<'_, MusterId>,
+) -> bool {
+    on(world, |world| world.ask(method, unsafe { raw::words(words) }?).map(|new| give(id, new)))
+}
+
+/// Adds a group, with the words of `[[group]]`. It needs no `name`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_add_group(
+    world: Option<&mut MusterWorld>,
+    words: *const c_char,
+    group: Option<&mut MaybeUninit<MusterId>>,
+) -> bool {
+    unsafe { add(world, "add_group", words, group) }
+}
+
+/// Removes a group and its members.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_remove_group(world: Option<&mut MusterWorld>, group: MusterId) -> bool {
+    on(world, |world| world.ask("remove_group", json!({ "group": group })))
+}
+
+/// Adds one member to a group.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_add_agent(
+    world: Option<&mut MusterWorld>,
+    group: MusterId,
+    at: MusterPoint,
+    agent: Option<&mut MaybeUninit<MusterId>>,
+) -> bool {
+    on(world, |world| {
+        let words = json!({ "group": group, "at": world.point(at) });
+        world.ask("add_agent", words).map(|new| give(agent, new))
+    })
+}
+
+/// Removes agents. The rest keep their order in the columns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_remove_agents(
+    world: Option<&mut MusterWorld>,
+    agents: *const MusterId,
+    count: usize,
+) -> bool {
+    on(world, |world| {
+        let agents = unsafe { raw::list("agents", agents, count) }?;
+        world.ask("remove_agents", json!({ "agents": agents }))
+    })
+}
+
+/// Puts an agent down somewhere else.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_teleport(
+    world: Option<&mut MusterWorld>,
+    agent: MusterId,
+    to: MusterPoint,
+) -> bool {
+    on(world, |world| world.ask("teleport", json!({ "agent": agent, "to": world.point(to) })))
+}
+
+/// Puts up an obstacle, with the words of `[[obstacle]]`. Whoever stands there walks out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_add_obstacle(
+    world: Option<&mut MusterWorld>,
+    words: *const c_char,
+    obstacle: Option<&mut MaybeUninit<MusterId>>,
+) -> bool {
+    unsafe { add(world, "add_obstacle", words, obstacle) }
+}
+
+/// Moves, turns or resizes an obstacle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_replace_obstacle(
+    world: Option<&mut MusterWorld>,
+    obstacle: MusterId,
+    words: *const c_char,
+) -> bool {
+    on(world, |world| {
+        let mut words = unsafe { raw::words(words) }?;
+        words["id"] = json!(obstacle);
+        world.ask("replace_obstacle", words)
+    })
+}
+
+/// Takes an obstacle away.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_remove_obstacle(
+    world: Option<&mut MusterWorld>,
+    obstacle: MusterId,
+) -> bool {
+    on(world, |world| world.ask("remove_obstacle", json!({ "id": obstacle })))
+}
+
+/// Lays out a zone, with the words of `[[zone]]`. `closed_to` lists groups' names or ids.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_add_zone(
+    world: Option<&mut MusterWorld>,
+    words: *const c_char,
+    zone: Option<&mut MaybeUninit<MusterId>>,
+) -> bool {
+    unsafe { add(world, "add_zone", words, zone) }
+}
+
+/// Takes a zone away.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_remove_zone(world: Option<&mut MusterWorld>, zone: MusterId) -> bool {
+    on(world, |world| world.ask("remove_zone", json!({ "id": zone })))
+}
+
+/// Joins two points, with the words of `[[link]]`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_add_link(
+    world: Option<&mut MusterWorld>,
+    words: *const c_char,
+    link: Option<&mut MaybeUninit<MusterId>>,
+) -> bool {
+    unsafe { add(world, "add_link", words, link) }
+}
+
+/// Takes a link away. Whoever is on it gets across.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_remove_link(world: Option<&mut MusterWorld>, link: MusterId) -> bool {
+    on(world, |world| world.ask("remove_link", json!({ "id": link })))
+}

@@ -1,0 +1,88 @@
+#nullable enable
+
+namespace Muster
+{
+    /// <summary>The axes of all that goes into a world and comes out. Scene files always have z up.</summary>
+    public enum Axes
+    {
+        /// <summary>Right-handed with z up, as in Blender.</summary>
+        ZUp,
+        /// <summary>Right-handed with y up, as in Godot and glTF.</summary>
+        YUp,
+        /// <summary>Left-handed with y up, as in Unity.</summary>
+        YUpLeft,
+    }
+
+    /// <summary>How a group behaves.</summary>
+    public enum GroupKind
+    {
+        /// <summary>Each finds its own way.</summary>
+        Crowd,
+        /// <summary>They keep a shape.</summary>
+        Formation,
+        /// <summary>They fly or run together.</summary>
+        Flock,
+        /// <summary>They graze, and can be driven.</summary>
+        Herd,
+    }
+
+    /// <summary>Which animation suits an agent.</summary>
+    public enum Gait : byte
+    {
+        /// <summary>At rest.</summary>
+        Stand,
+        /// <summary>Walking.</summary>
+        Walk,
+        /// <summary>Running.</summary>
+        Run,
+        /// <summary>Beating its wings.</summary>
+        Flap,
+        /// <summary>Flying on still wings.</summary>
+        Glide,
+    }
+
+    /// <summary>What happened to an agent. Later releases may add kinds.</summary>
+    public enum EventKind
+    {
+        /// <summary>It has reached its goal.</summary>
+        Arrived,
+        /// <summary>No way leads to its goal, and it goes as near as it can.</summary>
+        Blocked,
+        /// <summary>It has left the scene.</summary>
+        Left,
+        /// <summary>It has stepped onto a link.</summary>
+        EnteredLink,
+        /// <summary>It has stepped off a link.</summary>
+        LeftLink,
+        /// <summary>Its formation cannot change shape in the time given.</summary>
+        Late,
+    }
+
+    /// <summary>A part of a formation.</summary>
+    public enum Part
+    {
+        /// <summary>The first ranks.</summary>
+        Front,
+        /// <summary>The last ranks.</summary>
+        Rear,
+        /// <summary>The left files.</summary>
+        Left,
+        /// <summary>The right files.</summary>
+        Right,
+        /// <summary>Both sides.</summary>
+        Flanks,
+        /// <summary>The middle.</summary>
+        Centre,
+        /// <summary>The outline.</summary>
+        Edge,
+    }
+
+    /// <summary>How a formation gets back into shape.</summary>
+    public enum Recovery
+    {
+        /// <summary>Members take whichever slots are nearest.</summary>
+        Lloyd,
+        /// <summary>Each member keeps one slot for good.</summary>
+        Slots,
+    }
+}

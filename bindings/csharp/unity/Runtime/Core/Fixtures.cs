@@ -1,0 +1,60 @@
+#nullable enable
+using System;
+
+namespace Muster
+{
+    /// <summary>Something that stands on a world's ground.</summary>
+    public abstract class Fixture
+    {
+        private protected Fixture(World world, ulong id) => (World, Id) = (world, id);
+
+        /// <summary>The world that it is in.</summary>
+        public World World { get; }
+
+        /// <summary>Its number in that world, which a snapshot keeps.</summary>
+        public ulong Id { get; }
+
+        /// <summary>Takes it away.</summary>
+        public abstract void Remove();
+
+        /// <inheritdoc/>
+        public override bool Equals(object? obj) => obj is Fixture other && (World, Id) == (other.World, other.Id);
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => HashCode.Combine(World, Id);
+    }
+
+    /// <summary>Something solid.</summary>
+    public sealed class Obstacle : Fixture
+    {
+        internal Obstacle(World world, ulong id) : base(world, id) { }
+
+        /// <summary>Moves, turns or resizes it. What is not given has its default again.</summary>
+        public void Replace(Area area, double? height = null, double? foot = null) =>
+            World.Edit(handle => Native.muster_replace_obstacle(handle, Id, WordsOf(area, height, foot).ToUtf8()));
+
+        /// <inheritdoc/>
+        public override void Remove() => World.Edit(handle => Native.muster_remove_obstacle(handle, Id));
+
+        internal static Words WordsOf(Area area, double? height, double? foot) =>
+            new Words { ["height"] = height, ["base"] = foot }.With(area);
+    }
+
+    /// <summary>An area that ways avoid, prefer or may not enter.</summary>
+    public sealed class Zone : Fixture
+    {
+        internal Zone(World world, ulong id) : base(world, id) { }
+
+        /// <inheritdoc/>
+        public override void Remove() => World.Edit(handle => Native.muster_remove_zone(handle, Id));
+    }
+
+    /// <summary>A ladder or a jump between two points.</summary>
+    public sealed class Link : Fixture
+    {
+        internal Link(World world, ulong id) : base(world, id) { }
+
+        /// <inheritdoc/>
+        public override void Remove() => World.Edit(handle => Native.muster_remove_link(handle, Id));
+    }
+}

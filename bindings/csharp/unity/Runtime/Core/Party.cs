@@ -1,0 +1,83 @@
+#nullable enable
+using System.Collections.Generic;
+
+namespace Muster
+{
+    /// <summary>Agents who take orders together: a group, or a selection.</summary>
+    public abstract class Party
+    {
+        private protected Party(World world) => World = world;
+
+        internal delegate byte Request(WorldHandle handle, NativeWho who);
+
+        /// <summary>The world that they are in.</summary>
+        public World World { get; }
+
+        /// <summary>Whether every one who can has arrived or left.</summary>
+        public bool IsDone
+        {
+            get
+            {
+                byte isDone = 0;
+                World.Ask(handle => Address(handle, (world, who) => Native.muster_is_done(world, who, out isDone)));
+                return isDone != 0;
+            }
+        }
+
+        /// <summary>Gives an order in the scene file's words: one verb, with its value.</summary>
+        public void Order(string verb, object value) => World.Edit(handle =>
+            Address(handle, (world, who) => Native.muster_order(world, who, new Words { [verb] = value }.ToUtf8())));
+
+        /// <summary>Sends them to a point. With <paramref name="leave"/>, each leaves once it is that close.</summary>
+        public void Go(Point to, IEnumerable<Point>? via = null, double? facing = null, double? leave = null) =>
+            Order("go", new Words { ["to"] = to, ["via"] = via, ["facing"] = facing, ["leave"] = leave });
+
+        /// <summary>Sends each to a goal of its own.</summary>
+        public void GoEach(IEnumerable<Point> goals) => Order("go", new Words { ["each"] = goals });
+
+        /// <summary>Makes them repeat a closed pattern.</summary>
+        public void Patrol(params Point[] points) => Order("patrol", new Words { ["points"] = points });
+
+        /// <summary>Makes them shepherds, who bring a herd in.</summary>
+        public void Drive(Group herd, Area into) => Order("drive", new Words { ["herd"] = herd, ["into"] = into });
+
+        /// <summary>Makes them move at a velocity, in m/s, as far as others and walls allow.</summary>
+        public void Steer(Point velocity) => Order("steer", velocity);
+
+        /// <summary>Makes them keep within some metres of an agent.</summary>
+        public void Follow(AgentId leader, double distance) =>
+            Order("follow", new Words { ["agent"] = leader, ["distance"] = distance });
+
+        /// <summary>Changes their settings. This interrupts nothing.</summary>
+        public void Set(Settings settings) => Order("set", settings);
+
+        /// <summary>Stops them.</summary>
+        public void Halt() => Order("halt", true);
+
+        private protected abstract byte Address(WorldHandle handle, Request request);
+    }
+
+    /// <summary>Some agents, of any groups.</summary>
+    public sealed class Selection : Party
+    {
+        private readonly AgentId[] agents;
+
+        internal Selection(World world, AgentId[] agents) : base(world) => this.agents = agents;
+
+        /// <summary>Who is in it.</summary>
+        public IReadOnlyList<AgentId> Agents => agents;
+
+        /// <summary>Takes them out of the world.</summary>
+        public unsafe void Remove() => World.Edit(handle =>
+            Address(handle, (world, who) => Native.muster_remove_agents(world, who.Agents, who.Count)));
+
+        private protected override unsafe byte Address(WorldHandle handle, Request request)
+        {
+            // An empty array pins as null, which would mean a group.
+            fixed (AgentId* first = agents.Length > 0 ? agents : new AgentId[1])
+            {
+                return request(handle, new NativeWho { Agents = first, Count = (nuint)agents.Length });
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+#nullable enable
+using System;
+using System.Numerics;
+
+namespace Muster
+{
+    // The state as arrays. Reading them allocates nothing while the count does not grow.
+    public sealed unsafe partial class World
+    {
+        private readonly Column<AgentId> ids = new(Native.muster_ids, Copy);
+        private readonly Column<ulong> memberships = new(Native.muster_memberships, Copy);
+        private readonly Column<Vector3> positions = new(Native.muster_positions, Narrow);
+        private readonly Column<Vector3> velocities = new(Native.muster_velocities, Narrow);
+        private readonly Column<float> headings = new(Native.muster_headings, Narrow);
+        private readonly Column<float> pitches = new(Native.muster_pitches, Narrow);
+        private readonly Column<float> rolls = new(Native.muster_rolls, Narrow);
+        private readonly Column<float> phases = new(Native.muster_phases, Narrow);
+        private readonly Column<float> radii = new(Native.muster_radii, Narrow);
+        private readonly Column<Gait> gaits = new(Native.muster_gaits, Copy);
+
+        private delegate void* Source(WorldHandle world);
+
+        private delegate void Filler<T>(void* from, Span<T> into);
+
+        /// <summary>How many agents there are.</summary>
+        public int Count => Read(world => (int)Native.muster_count(world));
+
+        /// <summary>The time that the columns show, in seconds.</summary>
+        public double Time => Read(world => Native.muster_time(world));
+
+        /// <summary>
+        /// The agents, oldest first. Each column has one entry for each, and is good until it is next read after a
+        /// change.
+        /// </summary>
+        public ReadOnlySpan<AgentId> Ids => ids.Of(this);
+
+        /// <summary>The <see cref="Group.Id"/> of each one's group.</summary>
+        public ReadOnlySpan<ulong> Memberships => memberships.Of(this);
+
+        /// <summary>Where each one's feet are, or a flyer's centre.</summary>
+        public ReadOnlySpan<Vector3> Positions => positions.Of(this);
+
+        /// <summary>In metres a second.</summary>
+        public ReadOnlySpan<Vector3> Velocities => velocities.Of(this);
+
+        /// <summary>In degrees from +x about the up axis.</summary>
+        public ReadOnlySpan<float> Headings => headings.Of(this);
+
+        /// <summary>In degrees, positive with the nose up.</summary>
+        public ReadOnlySpan<float> Pitches => pitches.Of(this);
+
+        /// <summary>In degrees, positive with the right wing down.</summary>
+        public ReadOnlySpan<float> Rolls => rolls.Of(this);
+
+        /// <summary>From 0 to 1 over a stride or a wing beat.</summary>
+        public ReadOnlySpan<float> Phases => phases.Of(this);
+
+        /// <summary>In metres.</summary>
+        public ReadOnlySpan<float> Radii => radii.Of(this);
+
+        /// <summary>Which animation suits each.</summary>
+        public ReadOnlySpan<Gait> Gaits => gaits.Of(this);
+
+        /// <summary>The positions in full precision: three numbers for each agent.</summary>
+        public double[] ExactPositions() =>
+            Read(world => new ReadOnlySpan<double>(Native.muster_positions(world), 3 * Count).ToArray());
+
+        private static void Copy<T>(void* from, Span<T> into) where T : unmanaged =>
+            new ReadOnlySpan<T>(from, into.Length).CopyTo(into);
+
+        private static void Narrow(void* from, Span<float> into)
+        {
+            for (int index = 0; index < into.Length; index++)
+            {
+                into[index] = (float)((double*)from)[index];
+            }
+        }
+
+        private static void Narrow(void* from, Span<Vector3> into) =>
+            Narrow(from, System.Runtime.InteropServices.MemoryMarshal.Cast<Vector3, float>(into));
+
+        private sealed class Column<T>
+        {
+            private readonly Source source;
+            private readonly Filler<T> fill;
+            private T[] items = Array.Empty<T>();
+            private long revision;
+
+            public Column(Source source, Filler<T> fill) => (this.source, this.fill) = (source, fill);
+
+            public ReadOnlySpan<T> Of(World world)
+            {
+                lock (world.handle)
+                {
+                    int count = world.Count;
+                    if (revision != world.revision)
+                    {
+                        items = count > items.Length ? new T[count + count / 4] : items;
+                        fill(source(world.handle), items.AsSpan(0, count));
+                        revision = world.revision;
+                    }
+                    return items.AsSpan(0, count);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,136 @@
+"""Those who take orders."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._words import Area, Part, Point, Points, Table, shape_of
+
+if TYPE_CHECKING:
+    from ._world import World
+
+
+@dataclass(frozen=True)
+class Party(ABC):
+    """Agents who take orders together: a `Group`, or a `Selection`."""
+
+    world: World
+
+    @abstractmethod
+    def _who(self) -> object: ...
+
+    @property
+    def is_done(self) -> bool:
+        """Whether every one who can has arrived or left."""
+        return bool(self.world._call("is_done", who=self._who()))
+
+    def order(self, **verb: object) -> None:
+        """Gives any order of the scene file, such as `track=[[0, 0, 0], [5, 9, 0]]`."""
+        self.world._call("order", who=self._who(), **verb)
+
+    def go(
+        self,
+        to: Point | None = None,
+        *,
+        each: Points | None = None,
+        via: Points | None = None,
+        facing: float | None = None,
+        leave: float | None = None,
+        **more: object,
+    ) -> None:
+        """Sends them `to` one goal, or `each` to its own. Each leaves once within `leave` of it."""
+        self.order(go=dict(to=to, each=each, via=via, facing=facing, leave=leave, **more))
+
+    def patrol(self, points: Points, **more: object) -> None:
+        """Makes them repeat a closed pattern."""
+        self.order(patrol=dict(points=points, **more))
+
+    def drive(self, herd: Group | str, into: Area, **more: object) -> None:
+        """Makes them shepherds, who bring a herd in."""
+        self.order(drive=dict(herd=herd, into=into, **more))
+
+    def steer(self, velocity: Point) -> None:
+        """Makes them move at a velocity, as far as others and walls allow."""
+        self.order(steer=velocity)
+
+    def follow(self, agent: int, distance: float) -> None:
+        """Makes them keep within `distance` of an agent."""
+        self.order(follow={"agent": agent, "distance": distance})
+
+    def set(self, **settings: object) -> None:
+        """Changes keys of the group, such as `speed`. This interrupts nothing."""
+        self.order(set=settings)
+
+    def halt(self) -> None:
+        """Stops them."""
+        self.order(halt=True)
+
+
+@dataclass(frozen=True)
+class Selection(Party):
+    """Some agents, of any groups."""
+
+    agents: tuple[int, ...]
+
+    def _who(self) -> object:
+        return self.agents
+
+    def remove(self) -> None:
+        """Takes them out of the world."""
+        self.world._call("remove_agents", agents=self.agents)
+
+
+@dataclass(frozen=True)
+class Group(Party):
+    """A crowd, formation, flock or herd."""
+
+    id: int
+
+    def _who(self) -> object:
+        return self.id
+
+    def __index__(self) -> int:
+        return self.id
+
+    @property
+    def name(self) -> str | None:
+        """Its name, if it has one."""
+        name: str | None = self.world._call("group", group=self.id)["name"]
+        return name
+
+    @property
+    def members(self) -> NDArray[np.int64]:
+        """Its members' ids, oldest first."""
+        return np.array(self.world._call("members", group=self.id), dtype=np.int64)
+
+    def add_agent(self, at: Point) -> int:
+        """Adds one member, and gives its id."""
+        return int(self.world._call("add_agent", group=self.id, at=at))
+
+    def form(
+        self,
+        shape: str | Table | None = None,
+        *,
+        spacing: float | None = None,
+        facing: float | None = None,
+        **more: object,
+    ) -> None:
+        """Changes a formation's shape or front. A shape without keys can be just its kind."""
+        self.order(form=dict(shape=shape_of(shape), spacing=spacing, facing=facing, **more))
+
+    def split(self, into: Group | str, count: int, part: Part) -> None:
+        """Those who stand in that part of the formation join another group."""
+        self.order(split={"into": into, "count": count, "part": part})
+
+    def merge(self, into: Group | str) -> None:
+        """All join another group."""
+        self.order(merge={"into": into})
+
+    def remove(self) -> None:
+        """Takes it and its members out of the world."""
+        self.world._call("remove_group", group=self.id)

@@ -1,0 +1,59 @@
+"""What questions to a world give."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class Gait(IntEnum):
+    """Which animation suits an agent."""
+
+    STAND = 0
+    WALK = 1
+    RUN = 2
+    FLAP = 3
+    GLIDE = 4
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened to an agent."""
+
+    kind: str
+    """`arrived`, `blocked`, `left`, `entered_link`, `left_link` or `late`. More may come."""
+    agent: int
+    group: int
+    at: Floats
+    link: int | None
+    seconds: float | None
+    """For a late change of shape, how long it takes."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """A way: a row for each of its points, and its length in metres."""
+
+    points: Floats
+    length: float
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Where a straight way meets a wall, and the unit vector away from the wall."""
+
+    at: Floats
+    normal: Floats
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """An agent on a link: where it got on and gets off, and how far along it is, from 0 to 1."""
+
+    link: int
+    ends: Floats
+    share: float
