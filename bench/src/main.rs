@@ -1,16 +1,19 @@
 //! Muster and its peers on the same work, in the same run. `bench/run` builds the peers and calls this.
 
 mod avoidance;
+mod bindings;
 mod formations;
 mod navigation;
 mod peer;
+mod snapshots;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 5] = ["avoidance", "formations", "ways", "edit", "levels"];
+const PARTS: [&str; 7] =
+    ["avoidance", "formations", "ways", "edit", "levels", "snapshots", "bindings"];
 
 fn main() -> Outcome<()> {
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
@@ -31,6 +34,8 @@ fn main() -> Outcome<()> {
             ("avoidance", _) => avoidance::print(&peers.join("rvo2"), &[1_000, 10_000, 100_000])?,
             ("formations", _) => formations::print()?,
             ("edit", _) => navigation::edit::print()?,
+            ("snapshots", _) => snapshots::print()?,
+            ("bindings", _) => bindings::print(&peers.join("bindings"))?,
             ("ways", Some(data)) => navigation::ways::print(data)?,
             ("levels", Some(data)) => navigation::levels::print(&peers.join("recast"), data)?,
             _ => println!("Skipped: it needs public maps, in a folder named with --data."),
