@@ -13,7 +13,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [path, steps, snapshots @ ..] = &arguments[..] else {
         return Err("usage: replay SCENE STEPS [FROM [TO]]".into());
     };
-    let scene = Scene::read(path, &Folder::new(""), None)?;
+    let (folder, name) = path.rsplit_once(std::path::is_separator).unwrap_or((".", path));
+    let scene = Scene::read(name, &Folder::new(folder), None)?;
     let mut player = Player::new(&scene, Lanes::default(), Overlays::default());
     if let Some(from) = snapshots.first().filter(|from| !from.is_empty()) {
         player.restore(&std::fs::read(from)?)?;
