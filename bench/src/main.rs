@@ -5,6 +5,7 @@ mod bindings;
 mod formations;
 mod navigation;
 mod peer;
+mod shots;
 mod snapshots;
 
 use std::path::PathBuf;
@@ -12,8 +13,8 @@ use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 7] =
-    ["avoidance", "formations", "ways", "edit", "levels", "snapshots", "bindings"];
+const PARTS: [&str; 8] =
+    ["avoidance", "formations", "ways", "edit", "levels", "snapshots", "bindings", "shots"];
 
 fn main() -> Outcome<()> {
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
@@ -36,6 +37,7 @@ fn main() -> Outcome<()> {
             ("edit", _) => navigation::edit::print()?,
             ("snapshots", _) => snapshots::print()?,
             ("bindings", _) => bindings::print(&peers.join("bindings"))?,
+            ("shots", _) => shots::print(&peers.join("shots"))?,
             ("ways", Some(data)) => navigation::ways::print(data)?,
             ("levels", Some(data)) => navigation::levels::print(&peers.join("recast"), data)?,
             _ => println!("Skipped: it needs public maps, in a folder named with --data."),

@@ -1,10 +1,9 @@
 //! Turns pictures into a video, through ffmpeg.
 
-use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufWriter, ErrorKind, Read, Write};
 use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
-use std::time::Duration;
+use std::thread::JoinHandle;
 
 use crate::leftovers;
 
@@ -12,6 +11,7 @@ use crate::leftovers;
 const VARIABLE: &str = "MUSTER_FFMPEG";
 pub const HOW_TO_GET_IT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
     `winget install ffmpeg`), name it in MUSTER_FFMPEG, or write a .gif instead";
+const DECODING: &str = "-v error -xerror -f image2pipe -c:v ppm";
 /// ffmpeg picks the codec: H.264 if it has that. `-crf` is the quality for it, `-q` for the others.
 const ENCODING: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 \
     -color_primaries bt709 -color_trc bt709 -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
@@ -20,7 +20,8 @@ const ENCODING: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -color
 pub struct Ffmpeg {
     id: u32,
     input: Option<BufWriter<ChildStdin>>,
-    complaints: File,
+    /// Gives all that it has said, once it has ended.
+    complaints: Option<JoinHandle<Vec<u8>>>,
 }
 
 /// 23.976 and its kin stand for exact fractions, which editing programs go by.
@@ -31,29 +32,22 @@ fn rate(fps: f64) -> String {
 }
 
 impl Ffmpeg {
-    pub fn start(video: &Path, fps: f64, complaints: File) -> io::Result<Self> {
+    pub fn start(video: &Path, fps: f64) -> io::Result<Self> {
         let mut command = Command::new(std::env::var_os(VARIABLE).unwrap_or("ffmpeg".into()));
-        command.args([
-            "-v",
-            "error",
-            "-xerror",
-            "-f",
-            "image2pipe",
-            "-c:v",
-            "ppm",
-            "-framerate",
-            &rate(fps),
-            "-i",
-            "-",
-        ]);
+        command.args(DECODING.split(' ')).args(["-framerate", &rate(fps), "-i", "-"]);
         command.args(ENCODING.split(' ')).arg(std::path::absolute(video)?);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         // Ctrl-C is to reach only this program, which then ends ffmpeg.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut leftovers = leftovers::lock();
         let child = leftovers.children.push_mut(command.spawn()?);
         let input = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 18, input));
+        let (mut errors, mut said) = (child.stderr.take(), Vec::new());
+        let complaints = Some(std::thread::Builder::new().spawn(move || {
+            errors.as_mut().map(|errors| errors.read_to_end(&mut said));
+            said
+        })?);
         Ok(Self { id: child.id(), input, complaints })
     }
 
@@ -73,18 +67,10 @@ impl Ffmpeg {
 
     fn wait(&mut self) -> io::Result<()> {
         self.input = None;
-        let status = loop {
-            let mut leftovers = leftovers::lock();
-            let child = leftovers.children.iter_mut().find(|child| child.id() == self.id);
-            if let Some(status) = child.ok_or(ErrorKind::NotFound)?.try_wait()? {
-                break status;
-            }
-            drop(leftovers);
-            std::thread::sleep(Duration::from_millis(5));
-        };
-        let mut said = Vec::new();
-        self.complaints.rewind()?;
-        self.complaints.read_to_end(&mut said)?;
+        let said = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        let mut leftovers = leftovers::lock();
+        let child = leftovers.children.iter_mut().find(|child| child.id() == self.id);
+        let status = child.ok_or(ErrorKind::NotFound)?.wait()?;
         // Some versions complain of a full disk at the very end, and still report success.
         match String::from_utf8_lossy(&said).lines().next() {
             None if status.success() => Ok(()),

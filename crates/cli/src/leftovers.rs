@@ -23,6 +23,16 @@ pub fn lock() -> MutexGuard<'static, Leftovers> {
     ALL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Before any thread starts. A limit on a file's size then fails a write, as a full disk does,
+/// instead of killing the program; and a run under `nohup` outlives its terminal.
+#[cfg(unix)]
+pub fn hold_back_signals() {
+    use nix::sys::signal::{SigSet, Signal};
+    let is_detached = !std::io::IsTerminal::is_terminal(&std::io::stderr());
+    let signals = [Signal::SIGXFSZ].into_iter().chain(is_detached.then_some(Signal::SIGHUP));
+    signals.collect::<SigSet>().thread_block().ok();
+}
+
 impl Leftovers {
     /// Ends the child with this id, unless it has ended.
     pub fn end(&mut self, id: u32) {

@@ -21,6 +21,8 @@ use self::arguments::Command;
 use self::failure::Failure;
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    leftovers::hold_back_signals();
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments),
         Command::Check { scene } => check(&scene),

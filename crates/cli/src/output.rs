@@ -1,12 +1,14 @@
 //! A file that is written beside its target, and takes its place only when whole.
 
+use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use muster_export::ScratchMaker;
 use muster_scene::Fault;
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::failure::Failure;
 use crate::ffmpeg::{Ffmpeg, HOW_TO_GET_IT};
@@ -16,7 +18,8 @@ pub struct Output {
     target: PathBuf,
     /// What stands between the bytes and the draft. It comes first, to end before the draft goes.
     ffmpeg: Option<Ffmpeg>,
-    draft: BufWriter<NamedTempFile>,
+    draft: BufWriter<File>,
+    draft_path: TempPath,
 }
 
 /// The format that a file's extension names, in any letter case.
@@ -33,6 +36,23 @@ pub fn format_of<T: Copy>(path: &Path, formats: &[(T, &str)]) -> Result<T, Fault
             format!("end the name in {}", known.join(" or ")),
         )
     })
+}
+
+/// Refuses two names of one file.
+pub fn check_apart<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Fault> {
+    let mut seen = BTreeSet::new();
+    for path in paths {
+        let new = |_| folder_of(path).join(path.file_name().unwrap_or_default());
+        if !seen.insert(path.canonicalize().unwrap_or_else(new)) {
+            let name = path.display().to_string();
+            return Err(Fault::new(
+                &name,
+                "this file is named twice",
+                "give each output its own name",
+            ));
+        }
+    }
+    Ok(())
 }
 
 impl Output {
@@ -59,41 +79,26 @@ impl Output {
             }
             _ => cannot_write(path, &error),
         })?;
-        Ok(Self { target, ffmpeg: None, draft: BufWriter::with_capacity(1 << 18, draft) })
+        let (file, draft_path) = draft.into_parts();
+        Ok(Self {
+            target,
+            ffmpeg: None,
+            draft: BufWriter::with_capacity(1 << 18, file),
+            draft_path,
+        })
     }
 
     /// From here on it takes PPM pictures, and the file becomes a video of them.
     pub fn through_ffmpeg(mut self, fps: f64) -> Result<Self, Failure> {
-        let complaints = tempfile::tempfile_in(self.folder())
-            .map_err(|error| cannot_write(&self.target, &error))?;
-        let ffmpeg =
-            Ffmpeg::start(self.draft.get_ref().path(), fps, complaints).map_err(|error| {
-                let cause = match error.kind() {
-                    ErrorKind::NotFound => {
-                        "a video needs the program ffmpeg, which is missing".into()
-                    }
-                    _ => format!("a video needs the program ffmpeg, which does not start: {error}"),
-                };
-                Failure::Other(Fault::new(&self.target.display().to_string(), cause, HOW_TO_GET_IT))
-            })?;
+        let ffmpeg = Ffmpeg::start(&self.draft_path, fps).map_err(|error| {
+            let cause = match error.kind() {
+                ErrorKind::NotFound => "a video needs the program ffmpeg, which is missing".into(),
+                _ => format!("a video needs the program ffmpeg, which does not start: {error}"),
+            };
+            Failure::Other(Fault::new(&self.target.display().to_string(), cause, HOW_TO_GET_IT))
+        })?;
         self.ffmpeg = Some(ffmpeg);
         Ok(self)
-    }
-
-    /// Refuses two that would become one file.
-    pub fn check_apart<'a>(outputs: impl Iterator<Item = &'a Self>) -> Result<(), Fault> {
-        let mut seen = std::collections::BTreeSet::new();
-        for output in outputs {
-            if !seen.insert(output.folder().join(output.target.file_name().unwrap_or_default())) {
-                let name = output.target.display().to_string();
-                return Err(Fault::new(
-                    &name,
-                    "this file is named twice",
-                    "give each output its own name",
-                ));
-            }
-        }
-        Ok(())
     }
 
     /// Nameless files on the target's disk: the system's own temporary folder is often in memory.
@@ -138,9 +143,9 @@ impl Output {
         let whole = |mut output: Self| {
             output.complete()?;
             // Some file systems tell only now that they are full.
-            let (draft, target) = (output.draft.into_parts().0, output.target);
-            draft.as_file().sync_data().map_err(|error| cannot_write(&target, &error))?;
-            Ok((draft, target))
+            let synced = output.draft.get_ref().sync_data();
+            synced.map_err(|error| cannot_write(&output.target, &error))?;
+            Ok((output.draft_path, output.target))
         };
         let drafts = outputs.into_iter().map(whole).collect::<Result<Vec<_>, Failure>>()?;
         let _uninterrupted = leftovers::lock();
@@ -158,7 +163,7 @@ fn folder_of(file: &Path) -> PathBuf {
 
 /// With the permissions of the file that it is to replace, or else those of any new file.
 fn draft_beside(target: &Path, existing: Option<std::fs::Metadata>) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| std::fs::File::create_new(path);
+    let create = |path: &Path| File::create_new(path);
     let folder = target.parent().unwrap_or(Path::new(""));
     let mut leftovers = leftovers::lock();
     let draft =

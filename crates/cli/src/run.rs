@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::arguments::Run;
 use crate::failure::Failure;
-use crate::output::{Output, format_of};
+use crate::output::{Output, check_apart, format_of};
 use crate::{counted, open, say, warn};
 
 /// One file in the making.
@@ -39,6 +39,7 @@ fn shoot(arguments: &Run) -> Result<(), Failure> {
     let started = Instant::now();
     let formats = arguments.outputs.iter().map(|path| format_of(path, Format::ALL));
     let formats: Vec<Format> = formats.collect::<Result<_, _>>()?;
+    check_apart(arguments.outputs.iter().chain(&arguments.report))?;
     let (mut scene, inputs) =
         open(&arguments.scene, |name, folder| Scene::read(name, folder, arguments.seed))?;
     arguments.cut(&mut scene)?;
@@ -46,8 +47,8 @@ fn shoot(arguments: &Run) -> Result<(), Failure> {
     let mut report_file =
         arguments.report.as_ref().map(|path| Output::start(path, &inputs)).transpose()?;
     let mut takes = start(arguments, &formats, &scene, &set, &inputs)?;
-    Output::check_apart(takes.iter().map(|take| &take.output).chain(&report_file))?;
 
+    let ready = Instant::now();
     let mut player = Player::new(&scene, arguments.lanes(), arguments.overlays());
     let (progress, mut report) = (progress_bar("simulating", set.frames), Report::new(&set));
     let (mut warned, mut writing) = (0, Duration::ZERO);
@@ -67,13 +68,13 @@ fn shoot(arguments: &Run) -> Result<(), Failure> {
         output.complete()?;
         outputs.push(output);
     }
-    let (writing, total) =
-        ((writing + played.elapsed()).as_secs_f64(), started.elapsed().as_secs_f64());
+    let times = [played - ready - writing, writing + played.elapsed(), started.elapsed()];
+    let [simulating, writing, total] = times.map(|time| time.as_secs_f64());
     let hash = format!("{:016x}", player.world().state_hash());
     if let Some(output) = &mut report_file {
         let mut json = report.json();
         json["hash"] = hash.as_str().into();
-        json["seconds"] = json!({ "total": total, "writing": writing });
+        json["seconds"] = json!({ "simulating": simulating, "writing": writing, "total": total });
         json["warnings"] = player.warnings().iter().map(Fault::to_string).collect();
         output.write(|sink| writeln!(sink, "{json:#}"))?;
     }

@@ -19,7 +19,7 @@ const FAR: f64 = 1000.0;
 /// One piece of the set.
 pub(crate) struct Solid {
     pub name: String,
-    pub colour: u32,
+    pub is_ground: bool,
     pub points: Vec<DVec3>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
@@ -43,8 +43,9 @@ pub(crate) fn of(set: &Set, action: Bounds) -> Vec<Solid> {
         }
     };
     let walls = prism(rings.get(1..).unwrap_or(&[]), [0.0, WALL_HEIGHT]);
-    let fixed = [("ground", GROUND, ground), ("walls", OBSTACLE, walls)];
-    let fixed = fixed.map(|(name, colour, triangles)| Solid::new(name.into(), colour, &triangles));
+    let fixed = [("ground", true, ground), ("walls", false, walls)];
+    let fixed =
+        fixed.map(|(name, is_ground, triangles)| Solid::new(name.into(), is_ground, &triangles));
     let obstacles = (1..).zip(&set.props).filter_map(|(number, prop)| obstacle(set, prop, number));
     fixed.into_iter().chain(obstacles).filter(|solid| !solid.triangles.is_empty()).collect()
 }
@@ -55,11 +56,15 @@ fn obstacle(set: &Set, prop: &Prop, number: usize) -> Option<Solid> {
     let name = prop.name.clone().unwrap_or(format!("obstacle_{number}"));
     let triangles = prism(&[obstacle.area().ring()], obstacle.span());
     let is_seen = frames[0].max(set.first_frame) < frames[1].min(set.last_frame() + 1);
-    is_seen.then(|| Solid { frames, ..Solid::new(name, OBSTACLE, &triangles) })
+    is_seen.then(|| Solid { frames, ..Solid::new(name, false, &triangles) })
 }
 
 impl Solid {
-    fn new(name: String, colour: u32, triangles: &[[DVec3; 3]]) -> Self {
+    pub fn colour(&self) -> u32 {
+        if self.is_ground { GROUND } else { OBSTACLE }
+    }
+
+    fn new(name: String, is_ground: bool, triangles: &[[DVec3; 3]]) -> Self {
         let (mut points, mut numbers) = (Vec::new(), BTreeMap::new());
         let mut number = |point: DVec3| {
             *numbers.entry(point.to_array().map(f64::to_bits)).or_insert_with(|| {
@@ -69,7 +74,7 @@ impl Solid {
         };
         let triangles = triangles.iter().map(|triangle| triangle.map(&mut number));
         let triangles = triangles.filter(|[a, b, c]| a != b && b != c && c != a).collect();
-        Self { name, colour, points, triangles, frames: [0, u64::MAX] }
+        Self { name, is_ground, points, triangles, frames: [0, u64::MAX] }
     }
 }
 

@@ -60,11 +60,11 @@ impl Glb {
 
     fn solid(&self, document: &mut Document, wardrobe: &mut Wardrobe, solid: &Solid) -> usize {
         let origin = self.origin.unwrap_or_default();
-        let name = if solid.colour == solids::GROUND { "ground" } else { "obstacle" };
+        let name = if solid.is_ground { "ground" } else { "obstacle" };
         let primitive = json!({
             "attributes": { "POSITION": wardrobe::points(document, solid.points.iter().map(|&point| Space::GLTF.point(point - origin))) },
             "indices": document.triangles(&solid.triangles),
-            "material": wardrobe.material(document, name, solid.colour),
+            "material": wardrobe.material(document, name, solid.colour()),
         });
         let mesh = document.add("meshes", json!({ "name": solid.name, "primitives": [primitive] }));
         let scale = [presence(document, &self.set, solid.frames, 1.0); 3];

@@ -16,10 +16,12 @@ const ZENITH: u32 = 0x8FB4DC;
 const SHADOW: f32 = 0.66;
 /// The floor has squares of this side, in metres, so that motion shows.
 const SQUARE: f32 = 2.0;
+/// A level's lowest floor is this much darker than its highest, so that storeys stand apart.
+const RELIEF: f32 = 0.3;
 /// Haze hides half of what is this many times as far as the camera's subject, or 20 m.
 const HAZE: f64 = 9.0;
-/// A character fewer samples large than this is drawn as its puppet.
-const SMALL: f64 = 24.0;
+/// An agent fewer samples large than this is drawn as its rough puppet.
+const SMALL: f64 = 44.0;
 /// Endless ground reaches this far, in metres.
 const ENDLESS: f64 = 100_000.0;
 
@@ -27,6 +29,9 @@ pub(super) struct Perspective {
     set: Set,
     camera: usize,
     solids: Vec<Solid>,
+    /// The z of the highest ground, and the share of its light that a floor loses a metre below.
+    top: f32,
+    relief: f32,
     /// Two samples to a pixel, both ways.
     raster: Raster,
 }
@@ -48,7 +53,14 @@ impl Perspective {
         let height = (f64::from(width) / set.cameras[camera].aspect).min(8192.0);
         let raster = Raster::new([2 * even(width.into()), 2 * even(height)], &set.cameras[camera]);
         let solids = solids::of(set, Bounds::of([DVec2::ZERO]).grown(ENDLESS));
-        Self { set: set.clone(), camera, solids, raster }
+        let heights = solids
+            .iter()
+            .filter(|solid| solid.is_ground)
+            .flat_map(|solid| &solid.points)
+            .map(|point| point.z as f32);
+        let top = heights.clone().fold(f32::MIN, f32::max);
+        let relief = RELIEF / (top - heights.fold(top, f32::min)).max(2.0);
+        Self { set: set.clone(), camera, top, relief, solids, raster }
     }
 
     /// In pixels; both are even.
@@ -78,11 +90,15 @@ impl Perspective {
             .solids
             .iter()
             .filter(|solid| (solid.frames[0]..solid.frames[1]).contains(&frame.index));
-        for Solid { points, triangles, colour, .. } in standing {
+        for solid @ &Solid { ref points, ref triangles, is_ground, .. } in standing {
             let surface = Surface { triangles, first_vertex: 0, is_trim: false };
-            let is_ground = *colour == GROUND;
-            let mesh =
-                Mesh { points, surfaces: &[surface], colour: *colour, is_ground, is_closed: false };
+            let mesh = Mesh {
+                points,
+                surfaces: &[surface],
+                colour: solid.colour(),
+                is_ground,
+                is_closed: false,
+            };
             mesh.draw(&mut self.raster, (!is_ground).then_some(0.0));
         }
         frame.figures.iter().for_each(|figure| self.figure(figure));
@@ -97,9 +113,11 @@ impl Perspective {
         let widths =
             [place, onto(floor, place)].map(|centre| self.raster.width_of(centre, 2.0 * size));
         let Some(width) = widths[0].or(widths[1]) else { return };
-        let is_puppet = model.character.is_none() || width / 4.0 < SMALL;
-        let (mut points, surfaces) = match is_puppet {
-            true => (model.puppet.vertices(figure.footwork), model.puppet.surfaces().into()),
+        let is_small = width / 4.0 < SMALL;
+        let (mut points, surfaces) = match is_small {
+            true => {
+                (model.rough_puppet.vertices(figure.footwork), model.rough_puppet.surfaces().into())
+            }
             false => (model.vertices(figure.footwork), model.surfaces()),
         };
         let axes = DMat3::from_quat(orientation(figure.attitude)) * size;
@@ -110,7 +128,7 @@ impl Perspective {
             surfaces: &surfaces,
             colour,
             is_ground: false,
-            is_closed: is_puppet,
+            is_closed: is_small || model.character.is_none(),
         };
         mesh.draw(&mut self.raster, Some(floor));
     }
@@ -119,7 +137,11 @@ impl Perspective {
     fn resolve(&self, haze: f64) -> Vec<u8> {
         let (raster, [width, height]) = (&self.raster, self.size());
         let across = (raster.ray(2.0, 0.0) - raster.ray(0.0, 0.0)).as_vec3();
-        let eye = raster.eye.map(|metres| metres.rem_euclid((2.0 * SQUARE).into())).as_vec3();
+        let eye = raster
+            .eye
+            .rem_euclid(DVec3::splat((2.0 * SQUARE).into()))
+            .with_z(raster.eye.z)
+            .as_vec3();
         let (clearness, grain) = (haze as f32, across.length() / SQUARE);
         let mut pixels = Vec::with_capacity(4 * width * height);
         for y in 0..height {
@@ -137,10 +159,9 @@ impl Perspective {
                     let mut light = if held & SHADED != 0 { SHADOW } else { 1.0 };
                     if held & FLOOR != 0 {
                         let ray = first_ray + across * x as f32;
-                        light *= chequer(
-                            eye + ray / nearness,
-                            grain / (nearness * ray.z.abs().max(0.01)),
-                        );
+                        let point = eye + ray / nearness;
+                        light *= chequer(point, grain / (nearness * ray.z.abs().max(0.01)));
+                        light *= 1.0 - self.relief * (self.top - point.z);
                     }
                     sky.lerp(
                         parts(held) * light,

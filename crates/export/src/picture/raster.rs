@@ -127,7 +127,8 @@ impl Raster {
         }
         let [top, middle, bottom] = corners;
         let rows = samples(top.y, bottom.y, self.size[1]);
-        if rows.is_empty() {
+        let (left, right) = (top.x.min(middle.x).min(bottom.x), top.x.max(middle.x).max(bottom.x));
+        if rows.is_empty() || samples(left, right, self.size[0]).is_empty() {
             return;
         }
         let normal = (middle - top).cross(bottom - top);

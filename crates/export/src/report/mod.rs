@@ -44,6 +44,11 @@ fn rounded(number: f64) -> f64 {
     (number * 1e3).round() / 1e3 + 0.0
 }
 
+fn place(point: DVec3) -> String {
+    let point = (point * 10.0).round() / 10.0 + 0.0;
+    format!("({:.1}, {:.1})", point.x, point.y)
+}
+
 impl Report {
     /// Before the first frame.
     pub fn new(set: &Set) -> Self {
@@ -130,8 +135,9 @@ impl Report {
         lines.extend((others > 0).then(|| format!("and {others} more, which --report lists")));
         lines.push(match self.overlap.filter(|worst| worst.0 >= 0.0005) {
             Some((share, time, [a, b])) => {
-                let ([x, y, _], percent) = (a.position, 100.0 * share);
-                format!("worst overlap: {percent:.1} %, of agents {} and {} near ({x:.1}, {y:.1}) at {time:.1} s", a.id, b.id)
+                let (percent, near, [a, b]) =
+                    (100.0 * share, place(a.position.into()), [a.id, b.id]);
+                format!("worst overlap: {percent:.1} %, of {a} and {b} near {near} at {time:.1} s")
             }
             None => "worst overlap: none".into(),
         });
@@ -154,10 +160,7 @@ impl Report {
         let middle = blocked.iter().sum::<DVec3>() / blocked.len() as f64;
         let typical =
             blocked.iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)));
-        line.extend(
-            typical
-                .map(|at| format!("; {} blocked near ({:.1}, {:.1})", blocked.len(), at.x, at.y)),
-        );
+        line.extend(typical.map(|at| format!("; {} blocked near {}", blocked.len(), place(*at))));
         line
     }
 

@@ -3,6 +3,7 @@
 mod column;
 mod crowd;
 mod prototypes;
+mod scenery;
 mod text;
 
 use std::collections::BTreeSet;
@@ -132,53 +133,6 @@ def Xform "Shot"
         writeln!(sink, "    }}")
     }
 
-    fn write_set(&self, sink: &mut dyn Write) -> io::Result<()> {
-        let (set, origin, mut names) =
-            (&self.set, self.origin.unwrap_or_default(), Names::default());
-        writeln!(sink, "    def Xform \"Set\"\n    {{")?;
-        for solid in solids::of(set, self.action) {
-            let (name, label) = (names.of(&solid.name), quoted(&solid.name));
-            writeln!(
-                sink,
-                "        def Mesh \"{name}\" (displayName = {label}; prepend apiSchemas = [\"MaterialBindingAPI\"])\n        {{"
-            )?;
-            let points: Vec<DVec3> = solid
-                .points
-                .iter()
-                .map(|&point| self.options.space.point(point - origin))
-                .collect();
-            text::faces(INDENT, &solid.triangles, sink)?;
-            text::points(INDENT, &points, sink)?;
-            paint(
-                INDENT,
-                if solid.colour == solids::GROUND { Paint::Ground } else { Paint::Obstacle },
-                set,
-                sink,
-            )?;
-            let [from, until] = solid.frames;
-            let changes = [
-                (set.first_frame, "invisible"),
-                (from.max(set.first_frame), "inherited"),
-                (until, "invisible"),
-            ];
-            let changes = changes
-                .iter()
-                .skip(usize::from(from <= set.first_frame))
-                .filter(|change| change.0 <= set.last_frame());
-            let changes: Vec<String> =
-                changes.map(|(frame, state)| format!("{frame}: \"{state}\"")).collect();
-            if changes.len() > 1 {
-                writeln!(
-                    sink,
-                    "{INDENT}token visibility.timeSamples = {{ {} }}",
-                    changes.join(", ")
-                )?;
-            }
-            writeln!(sink, "        }}")?;
-        }
-        writeln!(sink, "    }}")
-    }
-
     fn write_cameras(&mut self, sink: &mut dyn Write) -> io::Result<()> {
         let (unit, mut names) = (self.options.space.metres_per_unit, Names::default());
         let [x, y, z] =
@@ -240,7 +194,13 @@ impl Exporter for Stage {
     fn finish(mut self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
         self.write_head(sink)?;
         self.write_materials(sink)?;
-        self.write_set(sink)?;
+        scenery::write(
+            &self.set,
+            self.action,
+            self.options.space,
+            self.origin.unwrap_or_default(),
+            sink,
+        )?;
         if !self.cameras.is_empty() {
             self.write_cameras(sink)?;
         }

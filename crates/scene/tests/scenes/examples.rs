@@ -47,6 +47,11 @@ fn formations() {
 }
 
 #[test]
+fn film() {
+    assert_all_hold("film");
+}
+
+#[test]
 fn levels() {
     assert_all_hold("levels");
 }

@@ -9,5 +9,6 @@ mod faults;
 mod figures;
 mod levels;
 mod snapshots;
+mod staging;
 mod take;
 mod timeline;

@@ -109,9 +109,10 @@ impl Character {
 
     /// The vertices of all parts, in a pose.
     pub fn vertices(&self, pose: &[Placement]) -> Vec<DVec3> {
-        let matrices = self.matrices(pose);
-        let skinned = |part| Part::skinned_all(part, &matrices);
-        self.parts.iter().flat_map(skinned).collect()
+        let matrices = &self.matrices(pose);
+        let all =
+            self.parts.iter().flat_map(|part| (0..part.positions.len()).map(move |k| (part, k)));
+        all.map(|(part, vertex)| part.skinned(vertex, matrices)).collect()
     }
 
     /// By bone, from the skin's coordinates to the model's.
@@ -134,9 +135,5 @@ impl Part {
             matrices[usize::from(joint)].transform_point3(point) * f64::from(weight)
         };
         pulls.filter(|&(_, weight)| weight > 0.0).map(pull).sum()
-    }
-
-    fn skinned_all<'a>(&'a self, matrices: &'a [DAffine3]) -> impl Iterator<Item = DVec3> + 'a {
-        (0..self.positions.len()).map(|vertex| self.skinned(vertex, matrices))
     }
 }

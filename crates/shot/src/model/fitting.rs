@@ -1,6 +1,6 @@
 //! Scales and turns a character into a model, and measures how far its feet carry it.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
 
 use super::character::{blended, sample};
 use super::pacing::BLENDS;
@@ -15,6 +15,8 @@ const MOST_SOLES: usize = 256;
 const PLANTED: f64 = 0.02;
 /// Feet that carry it less far in a stride, in heights, are no feet.
 const SHUFFLE: f64 = 0.05;
+/// The share of all that its feet do which must lead one way, for that to be forward.
+const AGREEMENT: f64 = 0.6;
 const MOST_STRIDES: usize = 12;
 
 /// A part, and a vertex of it.
@@ -41,15 +43,14 @@ impl Model {
         let soles = character.soles();
         if !flies && pacing.clips.len() > 1 {
             character.bring_into_step(&mut pacing, &soles);
-            let way = character.stride(&pacing, &soles, 1.0);
-            if forward.is_none() && way.length() > SHUFFLE {
-                let is_along = way.x.abs() >= way.y.abs();
-                let axis = if is_along { DVec3::Z * way.x } else { DVec3::X * way.y };
-                character.fit(axis.normalize(), flies)?;
+            if let (None, Some(way)) = (forward, way_of(&character.pushes(&pacing, &soles, 1.0))) {
+                character.fit(way, flies)?;
             }
         }
         let blends = 0..=BLENDS * (pacing.clips.len() - 1);
-        let stride = |step: usize| character.stride(&pacing, &soles, step as f64 / BLENDS as f64).x;
+        let stride = |step: usize| {
+            stride_of(&character.pushes(&pacing, &soles, step as f64 / BLENDS as f64))
+        };
         let measured: Vec<f64> = blends.map(stride).collect();
         let has_feet = !flies && measured.iter().step_by(BLENDS).skip(1).all(|&it| it > SHUFFLE);
         let guessed = || Pacing::even(pacing.clips.clone(), &[0.0, 0.8, 1.3]).strides;
@@ -76,6 +77,11 @@ fn mean_pose(clip: &Clip) -> Vec<Placement> {
     later.fold(clip[0].clone(), |mean, (k, pose)| blended(&mean, pose, 1.0 / (k + 1) as f64))
 }
 
+fn extent(vertices: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    let grow = |[low, high]: [DVec3; 2], vertex| [low.min(vertex), high.max(vertex)];
+    vertices.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], grow)
+}
+
 fn squared_difference(a: &[DVec3], b: &[DVec3]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a.distance_squared(*b)).sum()
 }
@@ -85,19 +91,22 @@ impl Character {
     fn fit(&mut self, forward: DVec3, flies: bool) -> Option<()> {
         let axes = DMat3::from_cols(forward, DVec3::Y.cross(forward), DVec3::Y).transpose();
         let turned = Placement { rotation: DQuat::from_mat3(&axes), ..Placement::NONE };
-        let extent = |mut pose: Vec<Placement>| {
+        let vertices = |mut pose: Vec<Placement>| {
             pose[0] = turned;
-            let grow = |[low, high]: [DVec3; 2], vertex| [low.min(vertex), high.max(vertex)];
-            self.vertices(&pose).into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], grow)
+            self.vertices(&pose)
         };
-        // A flyer is measured where its wings are spread the widest.
-        let beat = self.clips.last().filter(|_| flies).into_iter();
-        let poses = beat.flat_map(|clip| (0..8).map(|k| sample(clip, f64::from(k) / 8.0)));
-        let extents = poses.chain([self.clips[0][0].clone()]).map(extent);
-        let [low, high] = extents.max_by(|a, b| (a[1].y - a[0].y).total_cmp(&(b[1].y - b[0].y)))?;
-        let (size, origin) = match flies {
-            true => (high.y - low.y, (low + high) / 2.0),
-            false => (high.z - low.z, DVec3::Z * low.z),
+        let (size, origin) = if flies {
+            // It is measured where its wings are spread the widest.
+            let beat = self.clips.last()?;
+            let extents = (0..8).map(|k| extent(vertices(sample(beat, f64::from(k) / 8.0))));
+            let span = |[low, high]: &[DVec3; 2]| high.y - low.y;
+            let widest = extents.max_by(|a, b| span(a).total_cmp(&span(b)))?;
+            (span(&widest), widest[0].midpoint(widest[1]))
+        } else {
+            let standing = vertices(self.clips[0][0].clone());
+            let [low, high] = extent(standing.iter().copied());
+            let soles = extent(standing.into_iter().filter(|at| at.z <= low.lerp(high, SOLE).z));
+            (high.z - low.z, soles[0].midpoint(soles[1]).with_z(low.z))
         };
         let root = Placement { translation: -origin / size, scale: DVec3::ONE / size, ..turned };
         self.clips.iter_mut().flatten().for_each(|pose| pose[0] = root);
@@ -148,27 +157,35 @@ impl Character {
         }
     }
 
-    /// How far, and which way, the planted feet carry it in one stride of this blend.
-    fn stride(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> DVec3 {
+    /// How the soles move while they are on the ground, in heights a stride, at this blend.
+    fn pushes(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> Vec<DVec2> {
         let places = |look: usize| {
             let footwork = Footwork { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
             self.places(soles, &self.pose(pacing, footwork))
         };
         let looks: Vec<Vec<DVec3>> = (0..=LOOKS).map(places).collect();
-        let lowest = |pair: &[Vec<DVec3>]| {
-            let moves = pair[0].iter().zip(&pair[1]);
-            let moves = moves.map(|(from, to)| (from.z.max(to.z), (*from - *to) * LOOKS as f64));
-            moves.min_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        let mut pushes: Vec<(f64, DVec3)> = looks.windows(2).filter_map(lowest).collect();
-        pushes.sort_by(|a, b| a.0.total_cmp(&b.0));
-        // A toe that dips for a moment does not tell where the ground is.
-        let Some(&(ground, _)) = pushes.get(LOOKS / 6) else { return DVec3::ZERO };
-        pushes.retain(|&(height, _)| height < ground + PLANTED);
-        let mut median = |axis: usize| {
-            pushes.sort_by(|a, b| a.1[axis].total_cmp(&b.1[axis]));
-            pushes.get(pushes.len() / 2).map_or(0.0, |push| push.1[axis])
-        };
-        DVec3::new(median(0), median(1), 0.0)
+        // A clip may hover above the ground that its character stands on, or dip into it.
+        let ground = looks.iter().flatten().map(|at| at.z).fold(f64::INFINITY, f64::min).max(0.0);
+        let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+        let planted = moves.filter(|(from, to)| from.z.max(to.z) < ground + PLANTED);
+        planted.map(|(from, to)| (*from - *to).truncate() * LOOKS as f64).collect()
     }
+}
+
+/// The axis of the file along which the pushes carry it, if they agree on one.
+fn way_of(pushes: &[DVec2]) -> Option<DVec3> {
+    let (sum, effort) =
+        (pushes.iter().sum::<DVec2>(), pushes.iter().map(|push| push.length()).sum::<f64>());
+    let axis = if sum.x.abs() >= sum.y.abs() { DVec3::Z * sum.x } else { DVec3::X * sum.y };
+    (axis.length() > AGREEMENT * effort.max(SHUFFLE * pushes.len() as f64))
+        .then(|| axis.normalize())
+}
+
+/// The mean of the middle half of the pushes ahead. That leaves out a foot that scuffs the ground
+/// as it swings, or that is just landing or lifting.
+fn stride_of(pushes: &[DVec2]) -> f64 {
+    let mut ahead: Vec<f64> = pushes.iter().map(|push| push.x).filter(|&x| x > 0.0).collect();
+    ahead.sort_by(f64::total_cmp);
+    let middle = &ahead[ahead.len() / 4..ahead.len() - ahead.len() / 4];
+    middle.iter().sum::<f64>() / middle.len().max(1) as f64
 }

@@ -23,8 +23,10 @@ pub struct Model {
     pub name: String,
     /// Which figure its puppet is.
     pub stock: Stock,
-    /// Shown unless there is a character, and in place of one that is far away.
+    /// Shown unless there is a character.
     pub puppet: Puppet,
+    /// Will do for either, from far away.
+    pub rough_puppet: Puppet,
     /// The user's skinned model.
     pub character: Option<Character>,
     /// The user's USD file.
@@ -73,7 +75,9 @@ impl Model {
     /// One of Muster's own.
     pub fn stock(stock: Stock, flies: bool) -> Self {
         let (name, pacing) = (stock.name().into(), Pacing { flies, ..stock.pacing() });
-        Self { name, stock, puppet: stock.puppet(), character: None, asset: None, pacing }
+        let poses = stock.sculptures();
+        let (puppet, rough_puppet) = (Puppet::new(&poses), Puppet::rough(&poses));
+        Self { name, stock, puppet, rough_puppet, character: None, asset: None, pacing }
     }
 
     /// Its surfaces, whose corners [`Model::vertices`] places.

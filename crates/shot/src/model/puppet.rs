@@ -2,12 +2,14 @@
 
 use std::f64::consts::PI;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::{Footwork, Surface};
 
 /// The poses of one stride. A planted foot moves evenly from each to the next, and so stays put.
 pub const POSES: usize = 6;
+/// A rough puppet has no tube that is shorter, in sizes.
+const SLIGHT: f64 = 0.14;
 
 /// A mesh, and its poses.
 #[derive(Clone, Debug)]
@@ -19,10 +21,25 @@ pub struct Puppet {
 }
 
 impl Puppet {
-    /// All sculptures have the same tubes in the same order.
-    pub(super) fn new(mut sculptures: Vec<Sculpture>) -> Self {
-        let [coat, trim] = std::mem::take(&mut sculptures[0].triangles);
-        Self { poses: sculptures.into_iter().map(|pose| pose.vertices).collect(), coat, trim }
+    /// All sculptures have the same tubes in the same order, and the first is at rest.
+    pub(super) fn new(sculptures: &[Sculpture]) -> Self {
+        let (mut poses, mut triangles) = (Vec::new(), Default::default());
+        for Sculpture(tubes) in sculptures {
+            triangles = Default::default();
+            let vertices = poses.push_mut(Vec::new());
+            tubes.iter().for_each(|tube| tube.carve(vertices, &mut triangles));
+        }
+        let [coat, trim] = triangles;
+        Self { poses, coat, trim }
+    }
+
+    /// The same with a fifth of the triangles.
+    pub(super) fn rough(sculptures: &[Sculpture]) -> Self {
+        let rough = |Sculpture(tubes): &Sculpture| {
+            let pairs = tubes.iter().zip(&sculptures[0].0);
+            Sculpture(pairs.filter_map(|(tube, at_rest)| tube.rough(at_rest)).collect())
+        };
+        Self::new(&sculptures.iter().map(rough).collect::<Vec<_>>())
     }
 
     /// What has the group's colour, and what is dark.
@@ -65,28 +82,50 @@ pub(super) enum Paint {
 /// A place along a tube: its centre, and half its width and depth.
 pub(super) type Station = (DVec3, f64, f64);
 
-/// One pose in the making.
-#[derive(Default)]
-pub(super) struct Sculpture {
-    vertices: Vec<DVec3>,
-    triangles: [Vec<[u32; 3]>; 2],
+/// A closed tube, whose widths are measured along `across`.
+pub(super) struct Tube {
+    paint: Paint,
+    sides: u32,
+    across: DVec3,
+    stations: Vec<Station>,
 }
 
+/// One pose of a figure.
+#[derive(Default)]
+pub(super) struct Sculpture(Vec<Tube>);
+
 impl Sculpture {
-    /// Adds a closed tube, whose widths are measured along `across`.
     pub fn tube(&mut self, paint: Paint, sides: u32, across: DVec3, stations: &[Station]) {
-        let (first, last) = (self.vertices.len() as u32, stations.len() - 1);
+        self.0.push(Tube { paint, sides, across, stations: stations.into() });
+    }
+}
+
+impl Tube {
+    /// Straight, and with three sides; none if it is too short to be seen from afar.
+    fn rough(&self, at_rest: &Self) -> Option<Self> {
+        let ends = |tube: &Self| [tube.stations[0].0, tube.stations[tube.stations.len() - 1].0];
+        let sizes = self.stations.iter().map(|&(_, width, depth)| DVec2::new(width, depth));
+        // Three sides reach farther round a circle than four or six.
+        let size = 0.8 * sizes.sum::<DVec2>() / self.stations.len() as f64;
+        let stations = ends(self).map(|end| (end, size.x, size.y)).into();
+        let [start, end] = ends(at_rest);
+        (start.distance(end) > SLIGHT).then_some(Self { sides: 3, stations, ..*self })
+    }
+
+    fn carve(&self, vertices: &mut Vec<DVec3>, triangles: &mut [Vec<[u32; 3]>; 2]) {
+        let Self { paint, sides, across, ref stations } = *self;
+        let (first, last) = (vertices.len() as u32, stations.len() - 1);
         let half_side = PI / f64::from(sides);
         for (k, &(centre, width, depth)) in stations.iter().enumerate() {
             let along = stations[last.min(k + 1)].0 - stations[k.saturating_sub(1)].0;
             let deep = along.cross(across).normalize();
-            self.vertices.extend((0..sides).map(|side| {
+            vertices.extend((0..sides).map(|side| {
                 let (sine, cosine) = libm::sincos(f64::from(2 * side + 1) * half_side);
                 centre + (across * width * cosine + deep * depth * sine) / libm::cos(half_side)
             }));
         }
         let corner = |station: usize, side: u32| first + station as u32 * sides + side % sides;
-        let triangles = &mut self.triangles[paint as usize];
+        let triangles = &mut triangles[paint as usize];
         for (k, side) in (0..last).flat_map(|k| (0..sides).map(move |side| (k, side))) {
             triangles.push([corner(k, side), corner(k, side + 1), corner(k + 1, side + 1)]);
             triangles.push([corner(k, side), corner(k + 1, side + 1), corner(k + 1, side)]);

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec3, dvec3};
 
 use super::puppet::Paint::{Coat, Trim};
-use super::puppet::{POSES, Puppet, Sculpture};
+use super::puppet::{POSES, Sculpture};
 use super::{Pacing, Timing};
 
 /// One of Muster's own figures.
@@ -51,16 +51,16 @@ impl Stock {
         ["walker", "animal", "bird"][self as usize]
     }
 
-    pub(super) fn puppet(self) -> Puppet {
+    pub(super) fn sculptures(self) -> Vec<Sculpture> {
         let poses = |treads: [Tread; 2]| {
             let moving = treads.into_iter().flat_map(|tread| (0..POSES).map(move |k| (tread, k)));
             [(STILL, 0)].into_iter().chain(moving)
         };
-        Puppet::new(match self {
+        match self {
             Self::Walker => poses(WALKER).map(|(tread, pose)| walker(tread, pose)).collect(),
             Self::Animal => poses(ANIMAL).map(|(tread, pose)| animal(tread, pose)).collect(),
             Self::Bird => [None].into_iter().chain((0..POSES).map(Some)).map(bird).collect(),
-        })
+        }
     }
 
     pub(super) fn pacing(self) -> Pacing {

@@ -1,0 +1,104 @@
+//! How fast the program writes each format, and how its memory grows with a shot's length.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::Outcome;
+
+const AGENTS: usize = 10_000;
+const FRAMES: [usize; 2] = [100, 1_000];
+/// The most that memory may grow with the longer shot, in the formats that stream.
+const MOST_GROWTH: f64 = 1.1;
+/// The file, further flags, and whether it streams.
+const FORMATS: [(&str, &str, bool); 9] = [
+    ("shot.csv", "", true),
+    ("shot.parquet", "", true),
+    ("shot.usda", "", true),
+    ("shot.mp4", "", true),
+    ("shot.mp4", "--above", true),
+    ("shot.glb", "", false),
+    ("shot.gif", "", false),
+    ("shot.gif", "--above", false),
+    ("shot.png", "", false),
+];
+
+struct Take {
+    /// In seconds.
+    writing: f64,
+    simulating: f64,
+    /// In megabytes.
+    memory: f64,
+    size: f64,
+}
+
+fn scene(frames: usize) -> String {
+    format!(
+        r#"
+        duration = {}
+        camera = [{{ follow = "army", offset = [90, -110, 60] }}]
+        obstacle = [{{ circle = {{ at = [70, 0], radius = 4 }} }}]
+        group = [{{ name = "army", kind = "formation", count = {AGENTS}, at = [0, 0], looseness = 0.3 }}]
+        order = [{{ group = "army", go = {{ to = [200, 30] }} }}]
+        "#,
+        (frames - 1) as f64 / 30.0
+    )
+}
+
+/// The most that a process and each of its children have held so far, added up, in megabytes.
+fn peak_memory(process: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let mut total = line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0;
+    for thread in fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten() {
+        let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+        total += children.split_whitespace().filter_map(peak_memory).sum::<f64>();
+    }
+    Some(total)
+}
+
+fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) -> Outcome<Take> {
+    fs::write(folder.join("scene.toml"), scene(frames))?;
+    let arguments = format!("run scene.toml --threads 1 --report report.json -o {name} {flags}");
+    let mut command = Command::new(muster);
+    command.args(arguments.split_whitespace()).current_dir(folder);
+    let (mut child, mut memory) = (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
+    while child.try_wait()?.is_none() {
+        memory = peak_memory(&child.id().to_string()).unwrap_or(0.0).max(memory);
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    let report: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("report.json"))?)?;
+    let seconds = |part: &str| report["seconds"][part].as_f64().ok_or("the report has no times");
+    let size = folder.join(name).metadata()?.len() as f64 / 1e6;
+    fs::remove_file(folder.join(name))?;
+    Ok(Take { writing: seconds("writing")?, simulating: seconds("simulating")?, memory, size })
+}
+
+pub fn print(folder: &Path) -> Outcome<()> {
+    let muster = std::path::absolute(std::env::var("MUSTER").map_err(|_| "run this through bench/run")?)?;
+    fs::create_dir_all(folder)?;
+    println!("| format | MB | writing, s | million agent-frames a second | times the simulation | memory at 100 and 1,000 frames, MB | growth |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let mut have_grown = Vec::new();
+    for (name, flags, streams) in FORMATS {
+        let [short, long] = FRAMES.map(|frames| take(&muster, folder, name, flags, frames));
+        let (short, Take { writing, simulating, memory, size }) = (short?.memory, long?);
+        let (rate, growth) = ((AGENTS * FRAMES[1]) as f64 / writing / 1e6, memory / short);
+        let format = format!("{} {flags}", &name[4..]);
+        println!(
+            "| `{}` | {size:.0} | {writing:.1} | {rate:.2} | {:.2} | {short:.0}; {memory:.0} | {growth:.2} |",
+            format.trim(),
+            writing / simulating
+        );
+        have_grown.extend((streams && growth > MOST_GROWTH).then_some(format));
+    }
+    match have_grown.is_empty() {
+        true => Ok(()),
+        false => Err(format!("memory grows with the shot for {}", have_grown.join(", ")).into()),
+    }
+}

@@ -1,0 +1,91 @@
+import json
+import random
+
+import numpy as np
+import pytest
+from pxr import UsdGeom
+
+import strider
+from shots import muster, open_usd, read_gltf, shoot, sliding
+
+SCENE = """
+    duration = 3
+    preroll = 2
+    order = [{{ group = "a", go = {{ each = [[60, 80], [64, 77]] }} }}]
+    [[group]]
+    name = "a"
+    kind = "crowd"
+    positions = [[0, 0], [4, -3]]
+    speed = {speed}
+    height = 1.6
+    model = {model}
+"""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    strider.write(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize(("speed", "clip"), [(0.4, "Walk"), (1.3, "Walk"), (2.3, None), (5, "Run")])
+def test_a_character_is_scaled_turned_and_keeps_its_feet(folder, speed, clip):
+    shoot(folder, SCENE.format(speed=speed, model='"strider.gltf"'), "-o shot.glb -o shot.usda")
+    times = np.arange(180) / 60
+    found = read_gltf(folder / "shot.glb", times, "a_0_skin")
+    vertices = found["vertices"]
+    assert [vertices[..., 2].min(), vertices[..., 2].max()] == pytest.approx([0, 1.6], abs=0.005)
+    ahead = vertices[0, 0] - (vertices[0, 1] + vertices[0, 2]) / 2
+    assert ahead / np.linalg.norm(ahead) == pytest.approx([0.6, 0.8, 0], abs=0.02)
+    assert sliding(vertices, times) < 0.05
+    assert found["asset"]["copyright"] == "the strider's maker"
+
+    stage = open_usd(folder / "shot.usda")
+    primvars = UsdGeom.PrimvarsAPI(stage.GetPrimAtPath("/Shot/Crowd"))
+    first, second = np.array([primvars.GetPrimvar("clipTime").Get(k) for k in range(90)]).T
+    assert np.median(np.abs(first - second)) > 0.01, "each has its own phase"
+    assert clip is None or primvars.GetPrimvar("clipName").ComputeFlattened(9)[0] == clip
+    if speed in (1.3, 5):
+        stride, seconds, _ = strider.GAITS[clip]
+        rate = speed / (stride * 1.6 / 200) * seconds
+        assert 30 * np.median(np.diff(first)) == pytest.approx(rate, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("model", "said"),
+    [
+        ('{ file = "strider.gltf", walk = "walking" }', "has the clips `Idle`, `Walk`, `Run`"),
+        ('{ file = "strider.gltf", fly = "Run" }', "a walker's model has no key `fly`"),
+        ('{ file = "strider.gltf", forward = "+y" }', "use one of `+x`, `-x`, `+z`, `-z`"),
+        ('"strider data.bin"', "it is not glTF"),
+        ('"none.glb"', "none.glb cannot be read"),
+        ('"none.usd"', "none.usd cannot be read"),
+        ('["walker", "brid"]', "did you mean `bird`?"),
+    ],
+)
+def test_a_fault_names_its_line_and_the_choices(folder, model, said):
+    (folder / "scene.toml").write_text(SCENE.format(speed=1, model=model))
+    done = muster(folder, "check scene.toml")
+    assert done.returncode == 2 and said in done.stderr and "scene.toml:11:" in done.stderr
+
+
+def slots(value):
+    """Each place in a JSON document, as its container and its key."""
+    keys = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else []
+    )
+    return [slot for key in keys for slot in [(value, key), *slots(value[key])]]
+
+
+def test_a_damaged_character_is_refused_or_written_but_never_a_crash(folder):
+    sound, chance, statuses = (folder / "strider.gltf").read_text(), random.Random(1), set()
+    (folder / "scene.toml").write_text(SCENE.format(speed=3, model='"strider.gltf"'))
+    for _ in range(150):
+        document = json.loads(sound)
+        for container, key in chance.sample(slots(document), 2):
+            container[key] = chance.choice([None, 0, 1, 3, -1, 2**40, 1e38, "VEC4", [], {}])
+        (folder / "strider.gltf").write_text(json.dumps(document))
+        done = muster(folder, "run scene.toml -o shot.glb -o shot.usda --frames 0-3")
+        assert done.returncode in (0, 2), done.stderr
+        statuses.add(done.returncode)
+    assert statuses == {0, 2}
