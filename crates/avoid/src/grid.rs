@@ -115,8 +115,13 @@ impl Grid {
         let (cell_bits, strip_bits) = (bits(0), bits(1));
         let lowest = self.tiers.iter().position(|tier| tier.count > 0).unwrap_or(0);
         self.sorted.clear();
-        let mut agents = 0..;
-        for like_sized in bodies.chunk_by(|a, b| tier_of(a.radius) == tier_of(b.radius)) {
+        let mut agents = 0_u32..;
+        let kind = |body: &Body| (body.radius > 0.0).then(|| tier_of(body.radius));
+        for like_sized in bodies.chunk_by(|a, b| kind(a) == kind(b)) {
+            if like_sized[0].radius == 0.0 {
+                agents.start += like_sized.len() as u32;
+                continue;
+            }
             let rank = tier_of(like_sized[0].radius);
             let (tier, first_key) =
                 (self.tiers[rank].clone(), ((rank - lowest) as u64) << strip_bits);
@@ -154,9 +159,12 @@ impl Grid {
         self.tiers.clear();
         self.tiers.resize(TIERS, Tier::EMPTY);
         let (mut highest_foot, mut lowest_head) = (f32::NEG_INFINITY, f32::INFINITY);
-        let mut has_one_radius = true;
+        let (mut has_one_radius, mut first_radius) = (true, None);
         for like_sized in bodies.chunk_by(|a, b| a.radius == b.radius && a.span == b.span) {
             let Body { radius, span: [foot, head], .. } = like_sized[0];
+            if radius == 0.0 {
+                continue;
+            }
             let tier = &mut self.tiers[tier_of(radius)];
             (tier.min, tier.max) =
                 like_sized.iter().fold((tier.min, tier.max), |(min, max), body| {
@@ -165,7 +173,7 @@ impl Grid {
             tier.largest_radius = tier.largest_radius.max(radius);
             tier.radius_sum += radius * like_sized.len() as f32;
             tier.count += like_sized.len() as u32;
-            has_one_radius &= radius == bodies[0].radius;
+            has_one_radius &= radius == *first_radius.get_or_insert(radius);
             (highest_foot, lowest_head) = (highest_foot.max(foot), lowest_head.min(head));
         }
         self.is_plain = has_one_radius && highest_foot < lowest_head;
@@ -179,7 +187,8 @@ impl Grid {
         self.strips.clear();
         self.cells.clear();
         self.rests.clear();
-        self.seat_of.resize(bodies.len(), 0);
+        self.seat_of.clear();
+        self.seat_of.resize(bodies.len(), VACANT);
         let sorted = std::mem::take(&mut self.sorted);
         let mut rest = &sorted[..];
         while let Some(&(key, agent)) = rest.first() {

@@ -52,6 +52,16 @@ pub(crate) fn store<S: Simd>(vector: S::f32s, numbers: &mut [f32], first: usize)
     vector.store_slice(&mut numbers[first..first + S::f32s::LEN]);
 }
 
+/// The lanes that are set in a mask's bits.
+#[inline(always)]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Four numbers that belong together.
 pub(crate) type Quad = [f32; 4];
 

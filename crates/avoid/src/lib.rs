@@ -16,6 +16,7 @@ pub mod parallel;
 mod program;
 mod radix;
 mod shortlist;
+mod space;
 
 use muster_geom::Vec2;
 
@@ -24,6 +25,7 @@ use self::grid::Grid;
 pub use self::lanes::Lanes;
 use self::neighbours::Nearest;
 use self::orca::Outcome;
+pub use self::space::{Cloud, Dodge, Dodging, Flocking, Impression, Mote};
 
 /// How many neighbours each agent minds.
 pub const NEIGHBOURS: usize = 10;
@@ -37,7 +39,7 @@ pub const UNYIELDING: f32 = 1e-20;
 pub struct Body {
     /// In metres from any origin nearby.
     pub position: Vec2,
-    /// In metres.
+    /// In metres. One with a radius of 0 takes no part, and its safe velocity is zero.
     pub radius: f32,
     /// The widest gap across which it minds another, in metres.
     pub sight: f32,
@@ -94,6 +96,11 @@ impl Avoidance {
         self.lanes = lanes;
     }
 
+    /// The limit on the width of the vectors.
+    pub fn lanes(&self) -> Lanes {
+        self.lanes
+    }
+
     /// Finds each body's nearest others.
     pub fn find_neighbours(&mut self, bodies: &[Body]) {
         self.grid.fill(bodies);
@@ -105,7 +112,8 @@ impl Avoidance {
     #[inline]
     pub fn neighbours(&self, agent: usize) -> impl Iterator<Item = usize> {
         let seat = self.grid.seat_of[agent] as usize;
-        let seats = self.nearest[seat / grid::BLOCK].of_lane(seat % grid::BLOCK);
+        let block = self.nearest.get(seat / grid::BLOCK).unwrap_or(&Nearest::NONE);
+        let seats = block.of_lane(seat % grid::BLOCK);
         seats.map(|other| self.grid.agent_at[other as usize] as usize)
     }
 
@@ -124,7 +132,8 @@ impl Avoidance {
         orca::solve(self.lanes, &scene, &mut self.outcomes);
         safe.clear();
         safe.extend(self.grid.seat_of.iter().map(|&seat| {
-            self.outcomes[seat as usize / grid::BLOCK].velocity(seat as usize % grid::BLOCK)
+            let outcome = self.outcomes.get(seat as usize / grid::BLOCK);
+            outcome.map_or(Vec2::ZERO, |outcome| outcome.velocity(seat as usize % grid::BLOCK))
         }));
     }
 

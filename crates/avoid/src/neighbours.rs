@@ -38,6 +38,9 @@ pub(crate) struct Nearest {
 }
 
 impl Nearest {
+    pub const NONE: Self =
+        Self { seats: [[0; BLOCK]; NEIGHBOURS], nobody: 0, ranks: 0, reach: [0.0; BLOCK] };
+
     #[inline]
     pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = u32> {
         let seats = self.seats[..self.ranks].iter().map(move |rank| rank[lane]);

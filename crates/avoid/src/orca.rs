@@ -6,7 +6,7 @@ use muster_geom::Vec2;
 
 use crate::grid::{BLOCK, Grid};
 use crate::half_planes::{self, HalfPlane, Movers};
-use crate::lanes::{Lanes, Quad, Row, Wide, load, store, transposed, vectors};
+use crate::lanes::{Lanes, Quad, Row, Wide, load, set_bits, store, transposed, vectors};
 use crate::neighbours::Nearest;
 use crate::program::{self, PLANES};
 use crate::{Intent, NEIGHBOURS, WALLS, Wall, parallel};
@@ -72,15 +72,6 @@ impl Outcome {
             .zip(self.close)
             .flat_map(move |(rank, mask)| lanes(mask).map(move |lane| (rank, lane)))
     }
-}
-
-#[inline(always)]
-fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lowest
-    })
 }
 
 pub(crate) struct Scene<'a> {

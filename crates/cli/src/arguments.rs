@@ -86,6 +86,10 @@ enum Show {
     Cells,
     /// Their springs
     Springs,
+    /// The fields of view in flocks
+    Views,
+    /// Their feelers
+    Feelers,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -185,6 +189,8 @@ impl Run {
             slots: shows(Show::Slots),
             cells: shows(Show::Cells),
             springs: shows(Show::Springs),
+            views: shows(Show::Views),
+            feelers: shows(Show::Feelers),
         }
     }
 

@@ -1,14 +1,16 @@
 //! The agents, as columns. A row is an agent's index in them; rows keep the order of the ids.
 
-use muster_geom::{DVec2, Point, dvec2};
+use muster_geom::{DVec2, DVec3, Point, dvec2};
 use muster_nav::Terrain;
-use muster_nav::internal::{MeshId, Place};
+use muster_nav::internal::Place;
 use serde::{Deserialize, Serialize};
 
+use crate::crowd::Tread;
 use crate::routing::{Edit, Way};
 use crate::step::Precedence;
 use crate::task::Task;
-use crate::{Error, Event, EventKind, GroupId, Invalid, Part, Settings};
+use crate::traits::Traits;
+use crate::{Error, Event, EventKind, GroupId, Part};
 
 /// Names an agent of one world. No id is used twice, so a stale one is always noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -33,6 +35,10 @@ pub enum Gait {
     Walk,
     /// Running.
     Run,
+    /// Beating its wings.
+    Flap,
+    /// On still wings.
+    Glide,
 }
 
 impl Gait {
@@ -42,59 +48,9 @@ impl Gait {
             Self::Stand => "stand",
             Self::Walk => "walk",
             Self::Run => "run",
+            Self::Flap => "flap",
+            Self::Glide => "glide",
         }
-    }
-}
-
-/// An agent's settings, with the defaults filled in.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Traits {
-    pub radius: f64,
-    pub height: f64,
-    pub speed: f64,
-    pub max_speed: f64,
-    pub acceleration: f64,
-    pub turn_rate: f64,
-    pub give: f32,
-    #[serde(serialize_with = "muster_store::unhashed")]
-    pub mesh: MeshId,
-}
-
-impl Traits {
-    pub fn new(
-        settings: &Settings,
-        group: GroupId,
-        terrain: &mut Terrain,
-    ) -> Result<Self, Invalid> {
-        let (radius, height) = (settings.radius_or_usual(), settings.height_or_usual());
-        let speed = settings.speed_or_usual();
-        let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
-        Ok(Self {
-            radius,
-            height,
-            speed,
-            max_speed: settings.max_speed.unwrap_or(1.6 * speed),
-            acceleration: settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
-            turn_rate: settings.turn_rate.unwrap_or(360.0),
-            give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
-            mesh: terrain.mesh_id(settings.body()?.of_party(group.into()))?,
-        })
-    }
-
-    /// What two who keep together must go by: the larger body, and the slower pace.
-    pub fn with(self, other: &Self) -> Self {
-        let larger = if other.radius > self.radius { *other } else { self };
-        Self {
-            speed: self.speed.min(other.speed),
-            max_speed: self.max_speed.min(other.max_speed),
-            acceleration: self.acceleration.min(other.acceleration),
-            ..larger
-        }
-    }
-
-    /// The speed from which it stops gently within `distance`.
-    pub fn approach_speed(&self, distance: f64) -> f64 {
-        (self.acceleration * distance).sqrt().min(4.0 * distance)
     }
 }
 
@@ -139,16 +95,21 @@ macro_rules! columns {
 columns! {
     id: AgentId,
     group: GroupId,
+    /// Keys its random draws and its turns. Unlike its id, it does not depend on other groups.
+    lot: u64,
     position: [f64; 3],
     velocity: [f64; 3],
     /// In degrees.
     heading: f64,
+    pitch: f64,
+    roll: f64,
     gait: Gait,
     phase: f64,
     traits: Traits,
     footing: Footing,
     task: Task,
     way: Way,
+    tread: Option<Box<Tread>>,
     role: Option<Part>,
     precedence: Precedence,
 }
@@ -177,6 +138,19 @@ impl Agents {
         dvec2(self.position[row][0], self.position[row][1])
     }
 
+    #[inline]
+    pub fn xyz(&self, row: usize) -> DVec3 {
+        self.position[row].into()
+    }
+
+    /// The centre and radius of what flyers keep out of: for a walker, the ball round its whole body.
+    #[inline]
+    pub fn ball(&self, row: usize) -> (DVec3, f64) {
+        let traits = &self.traits[row];
+        let half_height = if traits.flies() { 0.0 } else { traits.height / 2.0 };
+        (self.xyz(row) + DVec3::Z * half_height, traits.radius + half_height)
+    }
+
     /// Where its feet are.
     pub fn spot(&self, row: usize) -> Point {
         self.position[row].into()
@@ -187,15 +161,20 @@ impl Agents {
         dvec2(self.velocity[row][0], self.velocity[row][1])
     }
 
-    pub fn assign(&mut self, row: usize, task: Task) {
+    pub fn assign(&mut self, row: usize, mut task: Task) {
+        task.take_over(&self.task[row]);
         self.task[row] = task;
+        self.tread[row].take_if(|_| !self.traits[row].keeps_to_tiles);
         self.way[row].forget();
         self.footing[row].is_resting = false;
     }
 
     /// Finds the agent on its mesh anew, after a jump or a change of its size.
     pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
-        let place = terrain.current(self.traits[row].mesh).locate(self.spot(row));
+        let traits = &self.traits[row];
+        let place = (!traits.flies())
+            .then(|| terrain.current(traits.mesh).locate(self.spot(row)))
+            .flatten();
         self.footing[row] = Footing { place, ..Footing::default() };
         if let Task::Go(trip) = &mut self.task[row] {
             trip.reconsider();
@@ -203,8 +182,13 @@ impl Agents {
         self.way[row].forget();
     }
 
-    /// Puts the agent on the ground at a point, on the storey that its z picks.
+    /// Puts the agent on the ground at a point, on the storey that its z picks. A flyer is put at
+    /// that z, or left at its own, and flies on.
     pub fn set_down(&mut self, row: usize, at: Point, terrain: &Terrain) {
+        if self.traits[row].flies() {
+            self.position[row] = [at.x(), at.y(), at.z().unwrap_or(self.position[row][2])];
+            return self.relocate(row, terrain);
+        }
         let mesh = terrain.current(self.traits[row].mesh);
         let ground = mesh.is_level().then(|| mesh.nearest_place(at, None)).flatten();
         self.position[row] = [at.x(), at.y(), ground.map_or(0.0, |place| mesh.height(place))];
@@ -214,6 +198,9 @@ impl Agents {
 
     /// Keeps what the edits have left good of the agent's footing and way.
     pub fn notice(&mut self, row: usize, edits: &[Edit], terrain: &Terrain) {
+        if let Task::Flock(boid) = &mut self.task[row] {
+            boid.notice_edits();
+        }
         let (mesh, footing) = (terrain.current(self.traits[row].mesh), &mut self.footing[row]);
         let Some(place) = footing.place.and_then(|place| mesh.refind(place, self.position[row][2]))
         else {

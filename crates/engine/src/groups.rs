@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{Agents, Traits};
+use crate::agents::Agents;
+use crate::band::Band;
 use crate::formation::Formation;
+use crate::task::Task;
+use crate::traits::Traits;
 use crate::{Error, Kind, Settings};
 
 /// Names a group of one world. No id is used twice, so a stale one is always noticed.
@@ -36,6 +39,10 @@ pub(crate) struct GroupState {
     /// Rows, in rising order.
     pub members: Vec<usize>,
     pub formation: Option<Formation>,
+    pub band: Option<Box<Band>>,
+    /// Those of its first member, and of its next new one.
+    pub first_lot: u64,
+    pub next_lot: u64,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,10 +73,14 @@ impl Groups {
     /// Drops the members in these sorted rows, and follows the rest to their new rows.
     pub fn forget_rows(&mut self, rows: &[usize], agents: &Agents) {
         for group in &mut self.all {
-            let remain: Vec<usize> = (0..group.members.len())
-                .filter(|&member| rows.binary_search(&group.members[member]).is_err())
-                .collect();
-            let has_lost = remain.len() < group.members.len();
+            let (mut remain, before) = (Vec::new(), group.members.len());
+            let has_lost = rows.iter().any(|row| group.members.binary_search(row).is_ok());
+            if has_lost && group.formation.is_some() {
+                remain.extend(
+                    (0..before)
+                        .filter(|&member| rows.binary_search(&group.members[member]).is_err()),
+                );
+            }
             group.members.retain_mut(|row| rows.binary_search(row).map_err(|k| *row -= k).is_err());
             if has_lost {
                 group
@@ -83,6 +94,20 @@ impl Groups {
 }
 
 impl GroupState {
+    /// What its members' traits come from.
+    pub fn make(&self) -> (GroupId, Kind, &Settings) {
+        (self.id, self.kind, &self.settings)
+    }
+
+    /// The task of one who joins it.
+    pub fn task(&self, time: f64) -> Task {
+        match &self.band {
+            Some(band) => band.task(self.kind, time),
+            None if self.formation.is_some() => Task::Ranks,
+            None => Task::Stand,
+        }
+    }
+
     pub fn find_traits(&mut self, agents: &Agents) {
         let each = self.members.iter().map(|&row| agents.traits[row]);
         self.traits = each.reduce(|all, one| all.with(&one)).unwrap_or(self.traits);

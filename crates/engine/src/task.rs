@@ -6,6 +6,11 @@ use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
+use crate::band::drive::Shepherd;
+use crate::band::flock::Boid;
+use crate::band::herd::Beast;
+use crate::crowd::Rounds;
+use crate::quarry::Quarry;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Task {
@@ -17,9 +22,15 @@ pub(crate) enum Task {
     Go(Box<Trip>),
     Steer(DVec2),
     Follow {
-        leader: AgentId,
+        quarry: Quarry,
         distance: f64,
+        prey: Option<AgentId>,
     },
+    Patrol(Box<Rounds>),
+    /// Its flock or herd steers it, and a shepherd's herd steers that. A flyer has no other task.
+    Flock(Box<Boid>),
+    Herd(Box<Beast>),
+    Drive(Shepherd),
     Track {
         #[serde(with = "muster_store::shared")]
         keys: Arc<[[f64; 3]]>,
@@ -111,7 +122,19 @@ impl Task {
             Self::Stand | Self::Ranks => true,
             Self::Go(trip) => trip.has_arrived || (trip.is_blocked && trip.is_settled),
             Self::Track { keys, .. } => keys.last().is_none_or(|last| time >= last[0]),
-            Self::Steer(_) | Self::Follow { .. } => false,
+            Self::Flock(boid) => boid.is_done,
+            Self::Herd(beast) => beast.is_done,
+            Self::Drive(shepherd) => shepherd.is_done,
+            Self::Steer(_) | Self::Follow { .. } | Self::Patrol(_) => false,
+        }
+    }
+
+    /// Keeps what a new order should not end.
+    pub fn take_over(&mut self, old: &Self) {
+        match (self, old) {
+            (Self::Flock(boid), Self::Flock(old)) => boid.take_over(old),
+            (Self::Herd(beast), Self::Herd(old)) => beast.take_over(old),
+            _ => {}
         }
     }
 }

@@ -102,10 +102,6 @@ impl Area {
         if let Some((centre, radius)) = self.as_circle() {
             return radius - centre.distance(point);
         }
-        let ring = self.ring();
-        let distance = plane::edges(&ring)
-            .map(|(a, b)| plane::nearest_on_segment(point, a, b).distance(point))
-            .fold(f64::INFINITY, f64::min);
-        if plane::encloses(&ring, point) { distance } else { -distance }
+        plane::depth(&self.ring(), point)
     }
 }

@@ -17,6 +17,6 @@ pub mod voronoi;
 pub use area::Area;
 pub use bounds::Bounds;
 pub use check::Invalid;
-pub use glam::{DVec2, DVec3, Vec2, dvec2, dvec3, vec2};
+pub use glam::{DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, vec2};
 pub use point::Point;
 pub use random::Random;

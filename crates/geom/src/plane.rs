@@ -83,10 +83,22 @@ pub fn centroid(ring: &[DVec2]) -> Option<DVec2> {
 
 /// Whether a ring of either winding holds the point.
 pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
+    edges_enclose(edges(ring), point)
+}
+
+/// Whether the ring with these edges holds the point.
+pub fn edges_enclose(edges: impl Iterator<Item = (DVec2, DVec2)>, point: DVec2) -> bool {
     let crosses = |&(a, b): &(DVec2, DVec2)| {
         (a.y > point.y) != (b.y > point.y) && (side(a, b, point) > 0.0) == (b.y > a.y)
     };
-    edges(ring).filter(crosses).count() % 2 == 1
+    edges.filter(crosses).count() % 2 == 1
+}
+
+/// How far inside a ring the point lies; negative outside.
+pub fn depth(ring: &[DVec2], point: DVec2) -> f64 {
+    let squares = edges(ring).map(|(a, b)| nearest_on_segment(point, a, b).distance_squared(point));
+    let distance = squares.fold(f64::INFINITY, f64::min).sqrt();
+    if encloses(ring, point) { distance } else { -distance }
 }
 
 /// Exactly on which side of the line from `a` to `b` the point lies: positive on the left.

@@ -1,7 +1,7 @@
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::Bounds;
+use crate::{Bounds, plane};
 
 /// Random numbers that depend on their keys alone, so that no draw disturbs another.
 ///
@@ -13,6 +13,20 @@ impl Random {
     /// The stream for these keys, such as a seed, a purpose and an agent.
     pub fn keyed(keys: &[u64]) -> Self {
         keys.iter().fold(Self(0), |mut stream, key| Self(stream.bits() ^ key))
+    }
+
+    /// Two numbers from -1 to 1 that change smoothly with `time`, and are new after each unit of it.
+    #[inline]
+    pub fn sway(key: u64, time: f64) -> DVec2 {
+        let mut own = Self(key);
+        let (start, time) = (own.bits(), time + own.unit());
+        // Adding 2³² makes the cast round down, for the time before a shot too.
+        let whole = (time + 4_294_967_296.0) as i64 - (1 << 32);
+        let [before, after] = [whole, whole + 1].map(|knot| {
+            let bits = Self(start ^ knot as u64).bits();
+            dvec2((bits as i32).into(), ((bits >> 32) as i32).into()) / 2_147_483_648.0
+        });
+        before.lerp(after, plane::ease(time - whole as f64))
     }
 
     /// The next 64 bits.

@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use crate::words::Words;
 use crate::{Error, Session};
 
-/// The keys of a verb that name a group.
-const NAMING: [&str; 2] = ["into", "herd"];
+/// The keys that name a group, or list some.
+const NAMING: [&str; 5] = ["into", "herd", "group", "chase", "fears"];
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a group's id or name")]
@@ -95,7 +95,8 @@ impl Session {
         if self.world().groups().any(|group| Some(&group) == namesake) {
             return Err(Error::new("an earlier group has this name", "give each its own"));
         }
-        let id = self.world_mut().add_group(words.phrase(files)?.group()?)?;
+        let groups = self.name_all(&mut words);
+        let id = self.world_mut().add_group(words.phrase(files)?.group(groups)?)?;
         // After a rollback, the id may have had another name.
         self.names.retain(|_, named| *named != id);
         self.names.extend(name.map(|name| (name, id)));
@@ -130,7 +131,7 @@ impl Session {
         let (order, part) = if words.get_mut("steer").is_some() {
             let velocity: Point = words.last("steer")?;
             (Order::steer([velocity.x(), velocity.y()]), None)
-        } else if words.get_mut("follow").is_some() {
+        } else if words.get_mut("follow").is_some_and(|follow| follow.get("group").is_none()) {
             let Follow { agent, distance } = words.last("follow")?;
             (Order::follow(agent, distance), None)
         } else {
@@ -151,12 +152,15 @@ impl Session {
 
     /// The scene's reader knows groups by name, so an id in a verb becomes the name `#id`.
     fn name_all(&self, words: &mut Words) -> Vec<(String, GroupId)> {
-        for verb in words.values_mut().filter_map(Value::as_object_mut) {
-            let naming = verb.iter_mut().filter(|(key, _)| NAMING.contains(&key.as_str()));
-            for (_, id) in naming.filter(|(_, value)| value.is_number()) {
-                *id = format!("#{id}").into();
+        fn name(key: &str, value: &mut Value) {
+            match value {
+                Value::Number(id) if NAMING.contains(&key) => *value = format!("#{id}").into(),
+                Value::Array(ids) if key == "fears" => ids.iter_mut().for_each(|id| name(key, id)),
+                Value::Object(table) => table.iter_mut().for_each(|(key, value)| name(key, value)),
+                _ => {}
             }
         }
+        words.iter_mut().for_each(|(key, value)| name(key, value));
         let numbered = self.world().groups().map(|group| (format!("#{}", group.number()), group));
         self.names.clone().into_iter().chain(numbered).collect()
     }

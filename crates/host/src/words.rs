@@ -58,8 +58,8 @@ impl Words {
         self.0.get_mut(key)
     }
 
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        self.0.values_mut()
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&String, &mut Value)> {
+        self.0.iter_mut()
     }
 
     /// The keys that are left, for the scene file's readers.

@@ -15,6 +15,7 @@
 //! # Ok::<(), muster_nav::Invalid>(())
 //! ```
 
+mod air;
 mod body;
 mod build;
 mod ground;
@@ -45,6 +46,7 @@ pub use zone::{Zone, ZoneId};
 /// What the crowd engine needs beyond the manual's interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::air::{Airspace, Airway, Flyer, Gap};
     pub use crate::build::triangulate;
     pub use crate::mesh::Place;
     pub use crate::search::{Corner, SharedSearch};

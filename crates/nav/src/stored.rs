@@ -7,12 +7,15 @@ use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::Form;
-use crate::{Ground, Level, Terrain};
+use crate::{Level, Terrain};
 
 /// What a [`Terrain`]'s own serde form leaves out.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct StoredGround<'a>(#[serde(borrow)] Kept<'a>);
+pub struct StoredGround<'a> {
+    #[serde(borrow)]
+    form: Kept<'a>,
+    ceiling: Option<f64>,
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Kept<'a> {
@@ -31,22 +34,24 @@ impl<'a> StoredGround<'a> {
     /// `level` is the result of [`Level::to_bytes`], if the snapshot is to hold it.
     pub fn of(terrain: &'a Terrain, level: Option<&'a [u8]>) -> Self {
         let surfaces = terrain.meshes.iter().filter_map(|mesh| mesh.surface.as_ref());
-        Self(match &terrain.ground.0 {
+        let form = match &terrain.ground.form {
             Form::Level(own) => Kept::Level {
                 fingerprint: own.fingerprint(),
                 bakes: surfaces.map(|surface| surface.fingerprint).collect(),
                 bytes: level.map(Bytes),
             },
             flat => Kept::Flat(Cow::Borrowed(flat)),
-        })
+        };
+        Self { form, ceiling: terrain.ground.ceiling }
     }
 
     /// Gives a terrain that has just been read its ground. Tells whether the level that it needs,
     /// if any, was `at_hand` or stored.
     pub fn lay_under(self, terrain: &mut Terrain, at_hand: Option<&Level>) -> bool {
-        match self.0 {
+        terrain.ground.ceiling = self.ceiling;
+        match self.form {
             Kept::Flat(form) => {
-                terrain.ground = Ground(form.into_owned());
+                terrain.ground.form = form.into_owned();
                 true
             }
             Kept::Level { fingerprint, bakes, bytes } => {
@@ -60,7 +65,7 @@ impl<'a> StoredGround<'a> {
 }
 
 fn stand_on(terrain: &mut Terrain, level: &Level, bakes: &[u64]) -> bool {
-    terrain.ground = Ground::level(level.clone());
+    terrain.ground.form = Form::Level(level.clone());
     terrain.meshes.iter_mut().zip(bakes).all(|(mesh, &bake)| {
         mesh.surface = level.surface(mesh.body()).ok();
         mesh.surface.as_ref().is_some_and(|surface| surface.fingerprint == bake)

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use muster_geom::Invalid;
 use serde::{Deserialize, Serialize};
 
+use crate::air::Airspace;
 use crate::solid::Solid;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
@@ -20,6 +21,11 @@ pub struct Terrain {
     next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) meshes: Vec<Mesh>,
+    /// Made when it is first asked for.
+    #[serde(skip)]
+    air: Option<Airspace>,
+    #[serde(skip)]
+    is_air_current: bool,
 }
 
 /// Names one of a terrain's meshes.
@@ -31,7 +37,16 @@ impl Terrain {
     pub fn new(ground: Ground) -> Result<Self, Invalid> {
         ground.check()?;
         let (obstacles, zones, links) = Default::default();
-        Ok(Self { ground, obstacles, zones, links, next_number: 0, meshes: Vec::new() })
+        Ok(Self {
+            ground,
+            obstacles,
+            zones,
+            links,
+            next_number: 0,
+            meshes: Vec::new(),
+            air: None,
+            is_air_current: false,
+        })
     }
 
     /// The ground that it was made with.
@@ -67,6 +82,7 @@ impl Terrain {
     /// Takes an obstacle away and returns it, unless it is gone already.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Option<Obstacle> {
         let obstacle = self.obstacles.remove(&id)?;
+        self.is_air_current = false;
         self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
         Some(obstacle)
     }
@@ -157,6 +173,29 @@ impl Terrain {
         &self.meshes[id.0 as usize]
     }
 
+    /// The air, brought up to date.
+    #[doc(hidden)]
+    pub fn fresh_air(&mut self) -> &Airspace {
+        let air = self.air.get_or_insert_with(|| Airspace::over(&self.ground));
+        if !std::mem::replace(&mut self.is_air_current, true) {
+            air.set_obstacles(self.obstacles.values());
+        }
+        air
+    }
+
+    /// The air as it was when it was last brought up to date, if it ever was.
+    #[doc(hidden)]
+    pub fn air(&self) -> Option<&Airspace> {
+        self.air.as_ref()
+    }
+
+    /// Takes over what another on the same ground has worked out about the air.
+    #[doc(hidden)]
+    pub fn reuse_air(&mut self, other: &mut Self) {
+        (self.air, self.is_air_current) =
+            (other.air.take().filter(|_| self.ground == other.ground), false);
+    }
+
     fn new_number(&mut self) -> u64 {
         self.next_number += 1;
         self.next_number - 1
@@ -166,5 +205,6 @@ impl Terrain {
         let solid = Solid::of(&obstacle);
         self.meshes.iter_mut().for_each(|mesh| mesh.add(Some(id.0), &solid));
         self.obstacles.insert(id, obstacle);
+        self.is_air_current = false;
     }
 }

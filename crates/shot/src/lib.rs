@@ -7,7 +7,9 @@ pub mod model;
 
 use std::sync::Arc;
 
-use muster::{EventKind, FormationView, Gait, Ground, Level, Link, Obstacle, Point, Zone};
+use muster::{
+    EventKind, FlockView, FormationView, Gait, Ground, Level, Link, Obstacle, Point, Zone,
+};
 use muster_geom::{Bounds, DVec2};
 use serde::{Deserialize, Serialize};
 
@@ -195,6 +197,10 @@ pub struct Overlays {
     pub cells: bool,
     /// Their springs.
     pub springs: bool,
+    /// The fields of view in flocks.
+    pub views: bool,
+    /// Their feelers.
+    pub feelers: bool,
 }
 
 /// The engine's workings at one moment.
@@ -206,4 +212,6 @@ pub struct Workings {
     pub routes: Vec<(u32, Vec<Point>)>,
     /// A group, and its slots, cells and springs.
     pub formations: Vec<(u32, FormationView)>,
+    /// A flock, and what some of its members see and feel.
+    pub flocks: Vec<(u32, FlockView)>,
 }

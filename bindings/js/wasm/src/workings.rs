@@ -41,6 +41,8 @@ pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
         slots: overlay == "slots",
         cells: overlay == "cells",
         springs: overlay == "springs",
+        views: overlay == "views",
+        feelers: overlay == "feelers",
     };
     let (workings, mut lines) = (player(session)?.workings(overlays), Lines::default());
     workings.mesh.iter().for_each(|polygon| lines.round(-1.0, polygon));

@@ -4,19 +4,29 @@ mod detour;
 pub(crate) mod gathering;
 mod manners;
 mod pursuit;
+mod rounds;
+pub(crate) mod tiles;
 mod trip;
 
 use muster_geom::DVec2;
 
 pub(crate) use self::manners::Bearing;
+pub(crate) use self::pursuit::on_track;
+pub(crate) use self::rounds::Rounds;
+pub(crate) use self::tiles::Tread;
+use crate::groups::Groups;
+use crate::quarry::Quarry;
 use crate::step::Steering;
 use crate::task::Task;
 
-pub(crate) fn steer(steering: &mut Steering<'_>) {
+pub(crate) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
     for row in 0..steering.agents.len() {
-        if !matches!(steering.agents.task[row], Task::Stand | Task::Ranks) {
+        if !matches!(
+            steering.agents.task[row],
+            Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_)
+        ) {
             let task = std::mem::take(&mut steering.agents.task[row]);
-            steering.agents.task[row] = carry_out(steering, row, task);
+            steering.agents.task[row] = carry_out(groups, steering, row, task);
         }
     }
     for row in 0..steering.agents.len() {
@@ -28,17 +38,28 @@ pub(crate) fn steer(steering: &mut Steering<'_>) {
 }
 
 /// Returns the task that the agent has next.
-fn carry_out(steering: &mut Steering<'_>, row: usize, mut task: Task) -> Task {
+fn carry_out(groups: &Groups, steering: &mut Steering<'_>, row: usize, mut task: Task) -> Task {
     match &mut task {
-        Task::Stand | Task::Ranks => {}
+        Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_) => {}
+        Task::Drive(shepherd) => {
+            if groups.get(shepherd.herd).map_or(true, |herd| herd.members.is_empty()) {
+                shepherd.is_done = true;
+            }
+        }
+        Task::Patrol(rounds) => {
+            steering.bearings[row] = rounds.pursue(steering, row).unwrap_or_default()
+        }
         Task::Go(trip) => {
             steering.bearings[row] = trip::pursue(steering, row, trip).unwrap_or_default()
         }
         Task::Steer(velocity) => steering.wishes[row].velocity = *velocity,
-        Task::Follow { leader, distance } => {
-            let Ok(leader) = steering.agents.row_of(*leader) else { return Task::Stand };
-            steering.wishes[row].velocity = pursuit::follow(steering, row, leader, *distance);
-        }
+        Task::Follow { quarry, distance, prey } => match quarry.find(steering, groups, row, prey) {
+            Some(leader) if leader != row => {
+                steering.wishes[row].velocity = pursuit::follow(steering, row, leader, *distance)
+            }
+            None if matches!(quarry, Quarry::Agent(_)) => return Task::Stand,
+            _ => {}
+        },
         Task::Track { keys, offset } => {
             steering.wishes[row].velocity = pursuit::track(steering, row, keys, *offset)
         }

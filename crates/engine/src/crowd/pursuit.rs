@@ -50,7 +50,7 @@ pub(super) fn track(
     if way.is_straight() { catching_up + (soon - now) / preview } else { catching_up }
 }
 
-fn on_track(keys: &[[f64; 3]], time: f64) -> DVec2 {
+pub(crate) fn on_track(keys: &[[f64; 3]], time: f64) -> DVec2 {
     let next = keys.partition_point(|key| key[0] <= time);
     let ([start, x0, y0], [end, x1, y1]) =
         (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);

@@ -47,15 +47,11 @@ impl Surveyor<'_> {
             if is_blocked || best.narrowest >= share {
                 break;
             }
-            let wide = open.widened(self.body.radius() + share * self.half_width());
+            let wide = open.widened(self.body.radius() + share * self.gear.half_width());
             let Some(route) = self.wide_route([open, wide], start, stops) else { continue };
             best = better(best, self.best_along(open, &route));
         }
         (best, is_blocked)
-    }
-
-    fn half_width(&self) -> f64 {
-        self.gear.extent.max.y.max(-self.gear.extent.min.y)
     }
 
     fn route(&mut self, body: Body, start: Point, stops: &[Point]) -> Route {
@@ -107,7 +103,7 @@ impl Surveyor<'_> {
         let (gear, spacing) = (self.gear, self.spacing);
         let reach = gear.extent.min.abs().max(gear.extent.max.abs()).length().max(gear.speed);
         let (clearance, mut points) =
-            (self.half_width() + MARGIN * spacing + berth * reach, route.points.clone());
+            (self.gear.half_width() + MARGIN * spacing + berth * reach, route.points.clone());
         if route.is_blocked {
             // It stops with its front at the barrier, and not its centre.
             cut_short(&mut points, gear.extent.max.x + MARGIN * spacing);

@@ -246,7 +246,7 @@ impl Formation {
             if members.iter().all(is_still) { self.still_for + steering.dt } else { 0.0 };
         self.is_formed = self.still_for > STUCK
             || self.errors.iter().all(|error| error.length() < IN_PLACE * self.ranks.spacing);
-        if self.is_formed && !self.is_blocked && self.destination.take().is_some() {
+        if self.is_formed() && !self.is_blocked && self.destination.take().is_some() {
             members.iter().for_each(|&row| steering.report(row, EventKind::Arrived));
         }
     }

@@ -42,6 +42,12 @@ pub(super) struct Gear<'a> {
     pub may_face_about: bool,
 }
 
+impl Gear<'_> {
+    pub fn half_width(&self) -> f64 {
+        self.extent.max.y.max(-self.extent.min.y)
+    }
+}
+
 /// The formation at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Stance {
@@ -166,7 +172,7 @@ impl March {
         if !hits.contains(&true) {
             return;
         }
-        let half_width = gear.extent.max.y.max(-gear.extent.min.y);
+        let half_width = gear.half_width();
         let span = |tube: &Tube, station: usize| {
             [gear.extent.min.x - site.spacing, gear.extent.max.x + site.spacing]
                 .map(|x| tube.mark_of(station) + x)

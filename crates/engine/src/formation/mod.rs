@@ -5,6 +5,7 @@
 //! brought back into shape by Lloyd's iteration on their Voronoi cells.
 
 mod change;
+mod circuit;
 mod course;
 mod dealing;
 mod drill;
@@ -24,6 +25,7 @@ mod view;
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
+use self::circuit::Circuit;
 pub(crate) use self::drill::steer;
 use self::intruders::Intruder;
 use self::lane::Fence;
@@ -73,6 +75,7 @@ pub(crate) struct Formation {
     stance: Stance,
     next_stance: Stance,
     destination: Option<Destination>,
+    circuit: Option<Circuit>,
     march: Option<March>,
     /// When the march passes each stop short of the goal.
     stop_times: Vec<f64>,
@@ -108,6 +111,7 @@ impl Formation {
             stance: pose.into(),
             next_stance: pose.into(),
             destination: None,
+            circuit: None,
             march: None,
             stop_times,
             fences,
@@ -209,7 +213,7 @@ impl Formation {
             });
         }
         self.needs_plan = destination.is_some();
-        (self.destination, self.is_blocked) = (destination, false);
+        (self.destination, self.circuit, self.is_blocked) = (destination, None, false);
         self.fences.clear();
         self.unsettle();
     }
@@ -217,6 +221,7 @@ impl Formation {
     pub fn dismiss(&mut self) {
         (self.destination, self.march, self.needs_plan, self.is_dismissed) =
             (None, None, false, true);
+        self.circuit = None;
     }
 
     /// Plans again if an edit is in the way, or could open a better one.
@@ -240,7 +245,7 @@ impl Formation {
 
     /// Whether it stands in shape, as far as it can, with nowhere left to go.
     pub fn is_formed(&self) -> bool {
-        self.is_formed
+        self.is_formed && self.circuit.is_none()
     }
 
     /// Its goal, and how near to that a way has to end.

@@ -9,8 +9,9 @@ use super::march::Gear;
 use super::parade::{centre_of, on_parade};
 use super::ranks::Occasion;
 use super::{Formation, Pose, traffic};
-use crate::agents::{Agents, Traits};
+use crate::agents::Agents;
 use crate::groups::GroupState;
+use crate::traits::Traits;
 use crate::{Event, EventKind, World};
 
 /// Seconds between two deals of the slots, while the ranks are in disorder.
@@ -35,6 +36,9 @@ pub(crate) fn plan(world: &mut World, dt: f64) {
             continue;
         };
         formation.stance = formation.next_stance;
+        if is_time_to_look {
+            formation.go_on_patrolling(traits.speed);
+        }
         if std::mem::take(&mut formation.needs_plan) {
             let was_blocked = formation.is_blocked;
             formation.plan_march(terrain, agents, members, traits);

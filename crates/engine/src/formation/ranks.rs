@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::dealing::Dealing;
-use crate::agents::Traits;
+use crate::traits::Traits;
 use crate::words::Slots;
 use crate::{Part, Recovery, Settings, Shape};
 
@@ -94,7 +94,7 @@ impl Ranks {
         ranks.follow(settings);
         let mut slots = ranks.shape.slots(count, ranks.spacing);
         ranks.ideal =
-            ranks.laid(&mut slots, usize::MAX, settings.radius_or_usual()).unwrap_or_default();
+            ranks.laid(&mut slots, usize::MAX, settings.radius_or_usual().high).unwrap_or_default();
         ranks.slots = ranks.ideal.clone();
         ranks.measure();
         ranks
@@ -104,7 +104,7 @@ impl Ranks {
     pub fn follow(&mut self, settings: &Settings) -> bool {
         let before = [self.spacing, self.looseness];
         (self.spacing, self.looseness) =
-            (settings.spacing_or_usual(), settings.looseness.unwrap_or(0.0));
+            (settings.spacing_or_usual(crate::Kind::Formation), settings.looseness.unwrap_or(0.0));
         self.recovery = settings.recovery.unwrap_or_default();
         before != [self.spacing, self.looseness]
     }

@@ -25,7 +25,7 @@ const STREAM: f64 = 0.6;
 
 /// Who asks the way.
 pub(crate) struct Walker<'a> {
-    pub id: u64,
+    pub lot: u64,
     pub radius: f64,
     pub place: Place,
     pub mesh: &'a Mesh,
@@ -69,13 +69,23 @@ impl Router {
         (self.step, self.searches) = (step, 0);
     }
 
-    pub fn is_turn_of(&self, id: u64) -> bool {
-        (self.step + id).is_multiple_of(STEPS_PER_REVIEW)
+    pub fn is_turn_of(&self, lot: u64) -> bool {
+        (self.step + lot).is_multiple_of(STEPS_PER_REVIEW)
+    }
+
+    /// True in each of the agent's turns, and halfway between them.
+    pub fn is_half_turn_of(&self, lot: u64) -> bool {
+        (self.step + lot).is_multiple_of(STEPS_PER_REVIEW / 2)
+    }
+
+    /// The agent's random numbers for this step.
+    pub fn random(&self, lot: u64) -> Random {
+        Random::keyed(&[lot, self.step])
     }
 
     /// True in one of every few of the agent's turns.
-    pub fn is_time_to_plan(&self, id: u64) -> bool {
-        (self.step + id).is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN)
+    pub fn is_time_to_plan(&self, lot: u64) -> bool {
+        (self.step + lot).is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN)
     }
 
     pub fn forget_searches(&mut self) {
@@ -86,7 +96,7 @@ impl Router {
     #[inline]
     pub fn aim(&mut self, way: &mut Way, walker: &Walker<'_>, goal: Point) -> Option<DVec2> {
         let is_at_turn = !way.is_straight() && walker.place.point.distance(way.aim) < walker.radius;
-        if way.goal.is_none() || self.is_turn_of(walker.id) || is_at_turn {
+        if way.goal.is_none() || self.is_turn_of(walker.lot) || is_at_turn {
             self.review(way, walker, goal);
         }
         if way.is_straight() && way.goal == Some(way.end) {
@@ -128,7 +138,7 @@ impl Router {
         let is_due = walker.is_jostled
             && walker.throng.is_some()
             && !way.is_straight()
-            && self.is_time_to_plan(walker.id);
+            && self.is_time_to_plan(walker.lot);
         if still_serves && !is_due && !way.is_stale && way.advance(mesh, place) {
             return;
         }
@@ -171,7 +181,7 @@ impl Router {
                 }
             };
         let berth = BERTH * walker.radius
-            + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.id]).unit();
+            + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.lot]).unit();
         let found = kept
             .search
             .way(mesh, place, limit)

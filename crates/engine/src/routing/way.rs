@@ -86,6 +86,15 @@ impl Way {
         self.is_stale
     }
 
+    pub fn is_planned(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    /// Its turns and its end.
+    pub fn points(&self) -> impl Iterator<Item = DVec2> {
+        self.turns.iter().rev().map(|turn| turn.corner.point.xy()).chain([self.end()])
+    }
+
     pub fn is_straight(&self) -> bool {
         self.turns.is_empty()
     }

@@ -24,6 +24,9 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
     let World { agents, scratch, .. } = world;
     for (row, (intent, wish)) in scratch.intents.iter_mut().zip(&scratch.wishes).enumerate() {
         let (traits, velocity) = (&agents.traits[row], agents.motion(row));
+        if traits.flies() {
+            continue;
+        }
         // One who rested has not looked round in this step, so it sets off in the next.
         let preferred = if agents.footing[row].is_resting { DVec2::ZERO } else { wish.velocity };
         let pace = (velocity.length() / traits.speed).min(1.0);

@@ -1,5 +1,6 @@
 //! One step of the world: a list of stages, each of which reads the last one's results.
 
+mod air;
 mod avoid;
 mod links;
 mod movement;
@@ -7,6 +8,7 @@ mod neighbours;
 mod pose;
 mod right_of_way;
 mod steer;
+mod wings;
 
 use muster_avoid::{Avoidance, Body, Intent, Wall};
 use muster_geom::{DVec2, Vec2};
@@ -46,6 +48,8 @@ pub enum Stage {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub avoidance: Avoidance,
+    air: air::Air,
+    band: crate::band::Scratch,
     bodies: Vec<Body>,
     intents: Vec<Intent>,
     walls: Vec<Wall>,
@@ -76,6 +80,9 @@ impl World {
 
     fn advance(&mut self, dt: f64, finished: &mut dyn FnMut(Stage)) {
         self.settle_ground();
+        if self.groups.all.iter().any(|group| group.traits.flies()) {
+            self.terrain.fresh_air();
+        }
         crate::formation::plan(self, dt);
         finished(Stage::Orders);
         neighbours::find(self);
@@ -83,7 +90,9 @@ impl World {
         steer::wish(self, dt);
         finished(Stage::Steer);
         avoid::choose_velocities(self, dt);
+        air::dodge(self, dt);
         finished(Stage::Avoid);
+        air::fly(self, dt);
         movement::integrate(self, dt);
         links::advance(self, dt);
         finished(Stage::Move);

@@ -20,6 +20,9 @@ pub(super) fn integrate(world: &mut World, dt: f64) {
         velocities,
     );
     for (row, velocity) in velocities.iter().enumerate() {
+        if agents.traits[row].flies() {
+            continue;
+        }
         let (from, z, wish) = (agents.point(row), agents.position[row][2], &scratch.wishes[row]);
         let (footing, traits) = (&mut agents.footing[row], &agents.traits[row]);
         let is_still = wish.velocity == DVec2::ZERO

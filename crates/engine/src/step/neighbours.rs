@@ -6,7 +6,7 @@ use muster_nav::Mesh;
 use muster_nav::internal::Place;
 
 use crate::World;
-use crate::agents::Traits;
+use crate::traits::Traits;
 
 /// An agent minds those whom it could reach in this many seconds at its pace.
 const SIGHT_SECONDS: f64 = 2.4;
@@ -22,7 +22,7 @@ pub(super) fn find(world: &mut World) {
         let (traits, z) = (&agents.traits[row], agents.position[row][2]);
         Body {
             position: (agents.point(row) - origin).as_vec2(),
-            radius: traits.radius as f32,
+            radius: if traits.flies() { 0.0 } else { traits.radius as f32 },
             sight: (SIGHT_SECONDS * traits.speed)
                 .max(traits.max_speed / 2.0)
                 .max(4.0 * traits.radius) as f32,

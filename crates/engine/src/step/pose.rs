@@ -19,6 +19,10 @@ const TURN_EASING: f64 = 8.0;
 pub(super) fn follow_motion(world: &mut World, dt: f64) {
     let agents = &mut world.agents;
     for (row, wish) in world.scratch.wishes.iter().enumerate() {
+        if agents.traits[row].flies() {
+            super::wings::follow_flight(agents, row, world.time, dt);
+            continue;
+        }
         let (traits, velocity) = (&agents.traits[row], agents.motion(row));
         let speed = velocity.length();
         let is_striding = speed > STRIDING * traits.speed;
@@ -52,6 +56,6 @@ pub(super) fn see_off_leavers(world: &mut World) {
 }
 
 /// The same direction, from -180 to 180 degrees.
-fn half_turns(degrees: f64) -> f64 {
+pub(super) fn half_turns(degrees: f64) -> f64 {
     degrees - 360.0 * (degrees / 360.0 + 0.5).floor()
 }

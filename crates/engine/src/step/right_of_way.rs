@@ -52,6 +52,10 @@ impl Precedence {
     pub fn is_held_up(&self) -> bool {
         self.held_up > 0.0
     }
+
+    pub fn is_held_up_for(&self, seconds: f64) -> bool {
+        self.held_up > seconds
+    }
 }
 
 /// The least has the best right. One's right only grows as it advances, so two never take turns.
@@ -91,6 +95,9 @@ pub(crate) struct Claims(Vec<(usize, Claim)>);
 pub(super) fn settle(steering: &mut Steering<'_>, Claims(claims): &mut Claims) {
     claims.clear();
     for row in 0..steering.agents.len() {
+        if steering.agents.traits[row].flies() {
+            continue;
+        }
         let own = own_claim(steering, row);
         claims.extend(step_back(steering, row).or(own).map(|claim| (row, claim)));
     }

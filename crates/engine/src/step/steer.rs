@@ -1,18 +1,18 @@
 //! The stage in which behaviours say how their agents would like to move.
 
 use muster_avoid::{Avoidance, Intent, Wall};
-use muster_geom::{DVec2, Point};
+use muster_geom::{DVec2, Point, Random};
 use muster_nav::{Mesh, Terrain};
 
 use crate::agents::{Agents, Footing};
 use crate::routing::{Router, Walker};
-use crate::{Event, EventKind, World, crowd, formation};
+use crate::{Event, EventKind, World, band, crowd, formation};
 
 /// All that a behaviour may ask for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wish {
     pub velocity: DVec2,
-    /// In m/s, for one who is off the mesh.
+    /// In m/s, for a flyer or one who is off the mesh.
     pub climb: f64,
     /// Where to face when it is not striding out, in degrees.
     pub facing: Option<f64>,
@@ -68,7 +68,7 @@ impl<'a> Steering<'a> {
     fn walker(&self, row: usize, throng: Option<f64>) -> Option<Walker<'a>> {
         let traits = &self.agents.traits[row];
         Some(Walker {
-            id: self.agents.id[row].number(),
+            lot: self.agents.lot[row],
             radius: traits.radius,
             place: self.agents.footing[row].place?,
             mesh: self.mesh(row),
@@ -92,12 +92,22 @@ impl<'a> Steering<'a> {
 
     /// True in one of every few of the agent's turns.
     pub fn is_time_to_plan(&self, row: usize) -> bool {
-        self.router.is_time_to_plan(self.agents.id[row].number())
+        self.router.is_time_to_plan(self.agents.lot[row])
     }
 
     /// True once in a few steps, and for different agents in different ones.
     pub fn is_turn_of(&self, row: usize) -> bool {
-        self.router.is_turn_of(self.agents.id[row].number())
+        self.router.is_turn_of(self.agents.lot[row])
+    }
+
+    /// True twice as often.
+    pub fn is_half_turn_of(&self, row: usize) -> bool {
+        self.router.is_half_turn_of(self.agents.lot[row])
+    }
+
+    /// The agent's random numbers for this step.
+    pub fn random(&self, row: usize) -> Random {
+        self.router.random(self.agents.lot[row])
     }
 
     pub fn report(&mut self, row: usize, kind: EventKind) {
@@ -112,7 +122,9 @@ impl<'a> Steering<'a> {
     /// Whoever is off the mesh first walks back, whatever else it has to do.
     fn return_strays(&mut self) {
         let is_stray = |footing: &Footing| footing.place.is_none() && !footing.is_on_link;
-        for row in (0..self.agents.len()).filter(|&row| is_stray(&self.agents.footing[row])) {
+        for row in (0..self.agents.len())
+            .filter(|&row| is_stray(&self.agents.footing[row]) && !self.agents.traits[row].flies())
+        {
             let (traits, spot, mesh) =
                 (&self.agents.traits[row], self.agents.spot(row), self.mesh(row));
             let nearest = mesh.nearest_place(spot, None).map_or(spot, |place| mesh.point_of(place));
@@ -146,8 +158,10 @@ pub(super) fn wish(world: &mut World, dt: f64) {
         events,
         leavers: &mut scratch.leavers,
     };
-    crowd::steer(&mut steering);
+    crowd::steer(groups, &mut steering);
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
+    band::steer(groups, &mut steering, &mut scratch.band);
+    crowd::tiles::walk(&mut steering);
     super::right_of_way::settle(&mut steering, &mut scratch.claims);
     super::links::steer(&mut steering, crossings);
     steering.return_strays();

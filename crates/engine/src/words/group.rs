@@ -12,14 +12,28 @@ pub enum Kind {
     Crowd,
     /// They keep a shape.
     Formation,
+    /// They mind their neighbours and never stand, on the ground or in the air.
+    Flock,
+    /// They keep together, graze, and run from what they fear.
+    Herd,
 }
 
 impl Kind {
-    /// Refuses a key that only a formation has, if it is given for another kind.
-    pub(crate) fn allows_drill(self, key: &str, is_given: bool) -> Result<(), Invalid> {
-        if is_given && self != Self::Formation {
-            let cause = format!("only a formation has `{key}`");
-            return Err(Invalid::new(key, cause, "remove it, or set `kind = \"formation\"`"));
+    pub(crate) fn is_band(self) -> bool {
+        matches!(self, Self::Flock | Self::Herd)
+    }
+
+    /// Refuses a key that is given for another kind than those that have it.
+    pub(crate) fn allows(self, key: &str, is_given: bool, owners: &[Self]) -> Result<(), Invalid> {
+        if is_given && !owners.contains(&self) {
+            let names: Vec<String> =
+                owners.iter().map(|kind| format!("{kind:?}").to_lowercase()).collect();
+            let cause = format!("only a {} has `{key}`", names.join(" or a "));
+            return Err(Invalid::new(
+                key,
+                cause,
+                format!("remove it, or set `kind = \"{}\"`", names[0]),
+            ));
         }
         Ok(())
     }
@@ -36,13 +50,15 @@ pub struct Group {
     #[serde(default)]
     pub(crate) facing: f64,
     pub(crate) shape: Option<Shape>,
+    pub(crate) seed: Option<u64>,
     #[serde(flatten)]
     pub(crate) settings: Settings,
 }
 
 impl Group {
     #[doc(hidden)]
-    pub const KEYS: &[&str] = &["kind", "count", "positions", "area", "at", "facing", "shape"];
+    pub const KEYS: &[&str] =
+        &["kind", "count", "positions", "area", "at", "facing", "shape", "seed"];
 
     /// A crowd. Until it is given a `count` or `positions`, it is empty.
     pub fn crowd() -> Self {
@@ -54,6 +70,7 @@ impl Group {
             at: None,
             facing: 0.0,
             shape: None,
+            seed: None,
             settings: Settings::new(),
         }
     }
@@ -61,6 +78,23 @@ impl Group {
     /// A formation of this shape.
     pub fn formation(shape: Shape) -> Self {
         Self { kind: Kind::Formation, shape: Some(shape), ..Self::crowd() }
+    }
+
+    /// A flock. It runs on the ground, unless its settings give it an [altitude](Settings::altitude).
+    pub fn flock() -> Self {
+        Self { kind: Kind::Flock, ..Self::crowd() }
+    }
+
+    /// A herd.
+    pub fn herd() -> Self {
+        Self { kind: Kind::Herd, ..Self::crowd() }
+    }
+
+    /// With the world's seed, this decides all that is random about its members, whatever other
+    /// groups there are. Unless given it is the group's number; in a scene it comes from the name.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
     }
 
     /// The number of members.
@@ -116,10 +150,10 @@ impl Group {
         check::number("count", count as f64, 0.0..=room as f64, "")?;
         check::angle("facing", self.facing)?;
         self.settings.check(self.kind)?;
-        self.kind.allows_drill("shape", self.shape.is_some())?;
+        self.kind.allows("shape", self.shape.is_some(), &[Kind::Formation])?;
         self.shape
             .iter()
-            .try_for_each(|shape| shape.check(count, self.settings.radius_or_usual()))?;
+            .try_for_each(|shape| shape.check(count, self.settings.radius_or_usual().high))?;
         self.at.iter().try_for_each(|&at| check::point("at", at))?;
         self.area.iter().try_for_each(Area::check).map_err(|fault| fault.within("area"))?;
         match &self.positions {

@@ -3,17 +3,24 @@
 mod form;
 mod group;
 mod layouts;
+mod limits;
 mod order;
+mod patrol;
+mod rule;
 mod settings;
 mod shape;
+mod spread;
 
 pub use form::{Form, Part};
 pub use group::{Group, Kind};
 pub(crate) use order::Verb;
 pub use order::{Go, Order};
+pub use patrol::Patrol;
+pub use rule::Rule;
 pub use settings::{Recovery, Settings};
 pub(crate) use shape::Slots;
 pub use shape::{Shape, ShapeFile};
+pub use spread::Spread;
 
 use crate::Point;
 

@@ -1,7 +1,8 @@
-use muster_geom::{Invalid, Point, check};
+use muster_geom::{Area, Invalid, Point, check};
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Part, Settings, Shape};
+use super::{Form, Part, Patrol, Settings, Shape};
+use crate::quarry::Quarry;
 use crate::{AgentId, GroupId};
 
 /// An order to go somewhere.
@@ -17,7 +18,7 @@ pub struct Go {
 }
 
 impl Go {
-    /// A formation ends centred on the goal, and a crowd gathers round it.
+    /// A formation ends centred on the goal, a crowd or a herd gathers round it, and a flock circles it.
     pub fn to(goal: impl Into<Point>) -> Self {
         Self { to: Some(goal.into()), ..Self::default() }
     }
@@ -75,9 +76,12 @@ pub struct Order(pub(crate) Verb);
 pub(crate) enum Verb {
     Go(Go),
     Track(Vec<[f64; 3]>),
-    Set(Settings),
+    Set(Box<Settings>),
     Halt(bool),
     Form(Form),
+    Patrol(Patrol),
+    #[serde(skip)]
+    Drive(GroupId, Area),
     #[serde(skip)]
     Role(Option<Part>),
     #[serde(skip)]
@@ -87,12 +91,31 @@ pub(crate) enum Verb {
     #[serde(skip)]
     Steer([f64; 2]),
     #[serde(skip)]
-    Follow(AgentId, f64),
+    Follow(Quarry, f64),
+}
+
+impl Verb {
+    /// Whether it tells them where to go.
+    pub fn moves(&self) -> bool {
+        !matches!(
+            self,
+            Self::Set(_) | Self::Form(_) | Self::Role(_) | Self::Split(..) | Self::Merge(_)
+        )
+    }
+
+    /// The verb for some of those whom it was meant for: `each` keeps their goals.
+    pub fn for_those(mut self, remains: impl Fn(usize) -> bool) -> Self {
+        if let Self::Go(Go { each: Some(goals), .. }) = &mut self {
+            let mut members = 0..;
+            goals.retain(|_| members.next().is_some_and(&remains));
+        }
+        self
+    }
 }
 
 impl Order {
     #[doc(hidden)]
-    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form"];
+    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form", "patrol"];
 
     /// Stop. A formation stands in shape where it is.
     pub fn halt() -> Self {
@@ -110,9 +133,25 @@ impl Order {
         Self(Verb::Steer(velocity))
     }
 
-    /// Follow another agent, `distance` metres behind, until told otherwise or it is gone.
+    /// Follow another agent, `distance` metres behind, until told otherwise or it is gone. A flock
+    /// circles it.
     pub fn follow(leader: AgentId, distance: f64) -> Self {
-        Self(Verb::Follow(leader, distance))
+        Self(Verb::Follow(Quarry::Agent(leader), distance))
+    }
+
+    /// As [`Order::follow`], for whoever is that group's member with this index, oldest first.
+    pub fn follow_member(group: GroupId, member: usize, distance: f64) -> Self {
+        Self(Verb::Follow(Quarry::Member(group, member.min(crate::MOST_AGENTS)), distance))
+    }
+
+    /// Each goes after the nearest member of that group, until told otherwise.
+    pub fn chase(group: GroupId) -> Self {
+        Self(Verb::Follow(Quarry::Nearest(group), 0.0))
+    }
+
+    /// As shepherds, bring a herd or a flock on the ground into an area, and keep it there.
+    pub fn drive(herd: GroupId, into: Area) -> Self {
+        Self(Verb::Drive(herd, into))
     }
 
     /// In any shape of their formation, keep to this part; or with none, to no part.
@@ -150,17 +189,14 @@ impl Order {
     /// The order for a group that has lost members: `each` keeps the goals of those who remain.
     #[doc(hidden)]
     pub fn for_those(&self, remains: impl Fn(usize) -> bool) -> Self {
-        let mut order = self.clone();
-        if let Verb::Go(Go { each: Some(goals), .. }) = &mut order.0 {
-            let mut members = 0..;
-            goals.retain(|_| members.next().is_some_and(&remains));
-        }
-        order
+        Self(self.0.clone().for_those(remains))
     }
 
     pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
         match &self.0 {
             Verb::Go(go) => go.check(count).map_err(|fault| fault.within("go")),
+            Verb::Patrol(patrol) => patrol.check().map_err(|fault| fault.within("patrol")),
+            Verb::Drive(_, into) => into.check().map_err(|fault| fault.within("drive.into")),
             Verb::Track(keys) => check_track(keys),
             Verb::Halt(false) => Err(Invalid::new(
                 "halt",
@@ -172,6 +208,7 @@ impl Order {
             }
             Verb::Follow(_, distance) => {
                 check::number("distance", *distance, 0.0..=check::FARTHEST, "m")
+                    .map_err(|fault| fault.within("follow"))
             }
             Verb::Form(form) => form.check().map_err(|fault| fault.within("form")),
             Verb::Split(_, part, _) => check::number("count", *part as f64, 0.0..=count as f64, "")
@@ -193,9 +230,15 @@ impl From<Form> for Order {
     }
 }
 
+impl From<Patrol> for Order {
+    fn from(patrol: Patrol) -> Self {
+        Self(Verb::Patrol(patrol))
+    }
+}
+
 impl From<Settings> for Order {
     fn from(settings: Settings) -> Self {
-        Self(Verb::Set(settings))
+        Self(Verb::Set(Box::new(settings)))
     }
 }
 

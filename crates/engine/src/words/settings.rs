@@ -1,8 +1,9 @@
-use muster_geom::{Invalid, check};
+use muster_geom::Invalid;
 use muster_nav::Body;
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::{Kind, Rule, Spread};
+use crate::GroupId;
 
 /// How a formation gets back into shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,8 +17,15 @@ pub enum Recovery {
     Slots,
 }
 
+macro_rules! first {
+    ($first:ty $(, $rest:ty)?) => {
+        $first
+    };
+}
+
+/// A key's builder takes the type after `as`, if there is one.
 macro_rules! settings {
-    ($($(#[$doc:meta])* $key:ident: $type:ty,)*) => {
+    ($($(#[$doc:meta])* $key:ident: $type:ty $(as $given:ty)?,)*) => {
         /// The keys of a group that can change at any time. One that is not given stays as it is.
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
@@ -32,44 +40,44 @@ macro_rules! settings {
             $(
                 $(#[$doc])*
                 #[must_use]
-                pub fn $key(mut self, $key: $type) -> Self {
-                    self.$key = Some($key);
+                pub fn $key(mut self, $key: first!($($given,)? $type)) -> Self {
+                    self.$key = Some($key.into());
                     self
                 }
             )*
 
-            /// These, with what `newer` gives in their place.
-            pub(crate) fn updated(&self, newer: &Self) -> Self {
-                Self { $($key: newer.$key.or(self.$key),)* }
+            fn overlaid(&self, newer: &Self) -> Self {
+                Self { $($key: newer.$key.as_ref().or(self.$key.as_ref()).cloned(),)* }
             }
         }
     };
 }
 
 settings! {
-    /// The body's radius in metres: 0.3 unless given.
-    radius: f64,
+    /// The body's radius in metres: 0.3 unless given. From `[low, high]` each member draws its own.
+    radius: Spread as impl Into<Spread>,
     /// The body's height in metres: 1.8 unless given.
     height: f64,
     /// The highest step that it takes in a level, in metres: 0.4 unless given.
     climb: f64,
-    /// The steepest ground that it takes in a level, in degrees: 45 unless given.
+    /// The steepest ground that it takes in a level, in degrees: 45 unless given. For a flyer it is
+    /// the steepest climb and dive: 30 unless given.
     slope: f64,
-    /// The pace that it keeps, in m/s: 1.4 unless given.
-    speed: f64,
+    /// The pace that it keeps, in m/s: 1.4 unless given. From `[low, high]` each member draws its own.
+    speed: Spread as impl Into<Spread>,
     /// The most that it hurries, pushes included, in m/s: 1.6 times `speed` unless given.
     max_speed: f64,
     /// How hard it speeds up, brakes and swerves, in m/s²: 3 times `speed` a second unless given.
     /// Only a contact stops it more sharply.
     acceleration: f64,
-    /// How fast its body turns, in degrees a second: 360 unless given.
+    /// How fast its body turns, in degrees a second: 360 unless given, and in a flock or a herd 150.
     turn_rate: f64,
     /// From -10 to 10: 0 unless given. Each step down gives twice as much of the way.
     priority: f64,
     /// If false, it keeps its course and the others make way.
     yields: bool,
     /// The distance between a formation's neighbours, in metres: 1.2 unless given, or 4 radii if
-    /// that is more.
+    /// that is more. In a herd it is the least distance between centres: 3 radii unless given.
     spacing: f64,
     /// How firmly a formation's springs hold, from 0 to 10: 1 unless given.
     stiffness: f64,
@@ -77,6 +85,32 @@ settings! {
     looseness: f64,
     /// How a formation gets back into shape.
     recovery: Recovery,
+    /// If true, its members walk from tile to tile, whatever their order.
+    tiles: bool,
+    /// Makes a flock fly. It starts between these two heights, in metres, and tends to stay there.
+    altitude: [f64; 2],
+    /// A flock's field of view, in degrees: 270 unless given.
+    view: f64,
+    /// How a flock's members keep apart: within 3 m unless given. It is felt all round.
+    separation: Rule,
+    /// How they match the velocity of those in view: within 6 m unless given.
+    alignment: Rule,
+    /// How they turn towards the centre of those in view: within 6 m unless given.
+    cohesion: Rule,
+    /// The most neighbours that a flock's member minds: 32 unless given. Among more, it looks less far.
+    neighbours: u64,
+    /// How sluggishly a flock's members answer its rules and orders: 1 unless given.
+    mass: f64,
+    /// The seconds between a flock's member's looks at its neighbours: 0.1 unless given.
+    think: f64,
+    /// If true, one of a flock takes the group's orders and the rest follow it.
+    leader: bool,
+    /// How restless a herd is, from 0 to 10: 1 unless given.
+    jostle: f64,
+    /// The groups from which a flock or a herd runs.
+    fears: Vec<GroupId> as impl Into<Vec<GroupId>>,
+    /// It runs from them, and from its shepherds, within this many metres: 10 unless given.
+    fear: f64,
 }
 
 impl Settings {
@@ -85,68 +119,59 @@ impl Settings {
         Self::default()
     }
 
-    pub(crate) fn radius_or_usual(&self) -> f64 {
-        self.radius.unwrap_or(0.3)
+    /// These, with what `newer` gives in their place.
+    pub(crate) fn updated(&self, newer: &Self) -> Self {
+        Self {
+            separation: Rule::updated(self.separation, newer.separation),
+            alignment: Rule::updated(self.alignment, newer.alignment),
+            cohesion: Rule::updated(self.cohesion, newer.cohesion),
+            ..self.overlaid(newer)
+        }
+    }
+
+    pub(crate) fn radius_or_usual(&self) -> Spread {
+        self.radius.unwrap_or(0.3.into())
     }
 
     pub(crate) fn height_or_usual(&self) -> f64 {
         self.height.unwrap_or(1.8)
     }
 
-    /// Whether any key is given that belongs to each member, and not to a formation as a whole.
-    pub(crate) fn concerns_members(&self) -> bool {
-        Self { spacing: None, stiffness: None, looseness: None, recovery: None, ..self.clone() }
-            != Self::new()
+    pub(crate) fn speed_or_usual(&self) -> Spread {
+        self.speed.unwrap_or(self.max_speed.map_or(1.4, |most| most.min(1.4)).into())
     }
 
-    pub(crate) fn body(&self) -> Result<Body, Invalid> {
+    pub(crate) fn spacing_or_usual(&self, kind: Kind) -> f64 {
+        let radius = self.radius_or_usual().high;
+        self.spacing.unwrap_or(if kind == Kind::Herd {
+            3.0 * radius
+        } else {
+            f64::max(1.2, 4.0 * radius)
+        })
+    }
+
+    pub(crate) fn view_or_usual(&self) -> f64 {
+        self.view.unwrap_or(270.0)
+    }
+
+    pub(crate) fn fear_or_usual(&self) -> f64 {
+        self.fear.unwrap_or(10.0)
+    }
+
+    /// Whether any key is given that belongs to each member, and not to the group as a whole.
+    pub(crate) fn concerns_members(&self) -> bool {
+        let Self { height, climb, slope, max_speed, acceleration, turn_rate, priority, .. } = *self;
+        [height, climb, slope, max_speed, acceleration, turn_rate, priority]
+            .iter()
+            .any(Option::is_some)
+            || self.radius.or(self.speed).is_some()
+            || self.yields.or(self.tiles).is_some()
+    }
+
+    /// For a member with this radius.
+    pub(crate) fn body(&self, radius: f64) -> Result<Body, Invalid> {
         let (climb, slope) =
             (self.climb.unwrap_or(Body::USUAL_CLIMB), self.slope.unwrap_or(Body::USUAL_SLOPE));
-        Body::new(self.radius_or_usual(), self.height_or_usual())?.climbing(climb, slope)
-    }
-
-    pub(crate) fn speed_or_usual(&self) -> f64 {
-        self.speed.unwrap_or(self.max_speed.map_or(1.4, |most| most.min(1.4)))
-    }
-
-    pub(crate) fn spacing_or_usual(&self) -> f64 {
-        self.spacing.unwrap_or(f64::max(1.2, 4.0 * self.radius_or_usual()))
-    }
-
-    pub(crate) fn check(&self, kind: Kind) -> Result<(), Invalid> {
-        let numbers = [
-            ("radius", self.radius, 0.01..=100.0, "m"),
-            ("height", self.height, 0.01..=1000.0, "m"),
-            ("speed", self.speed, 0.01..=100.0, "m/s"),
-            ("max_speed", self.max_speed, 0.01..=200.0, "m/s"),
-            ("acceleration", self.acceleration, 0.01..=10_000.0, "m/s²"),
-            ("turn_rate", self.turn_rate, 1.0..=100_000.0, "degrees a second"),
-            ("priority", self.priority, -10.0..=10.0, ""),
-            ("spacing", self.spacing, 0.02..=1000.0, "m"),
-            ("stiffness", self.stiffness, 0.0..=10.0, ""),
-            ("looseness", self.looseness, 0.0..=1.0, ""),
-        ];
-        for (key, value, range, unit) in numbers {
-            value.map_or(Ok(()), |value| check::number(key, value, range, unit))?;
-        }
-        self.body()?;
-        let drill = [
-            ("spacing", self.spacing.is_some()),
-            ("stiffness", self.stiffness.is_some()),
-            ("looseness", self.looseness.is_some()),
-            ("recovery", self.recovery.is_some()),
-        ];
-        drill.into_iter().try_for_each(|(key, is_given)| kind.allows_drill(key, is_given))?;
-        let (speed, width) = (self.speed_or_usual(), 2.0 * self.radius_or_usual());
-        if let Some(most) = self.max_speed.filter(|&most| most < speed) {
-            let cause = format!("`max_speed` {most} is less than `speed` {speed}");
-            return Err(Invalid::new("max_speed", cause, "raise `max_speed`, or lower `speed`"));
-        }
-        if let Some(spacing) = self.spacing.filter(|&spacing| spacing < width) {
-            let cause =
-                format!("bodies {width} m wide would overlap at a `spacing` of {spacing} m");
-            return Err(Invalid::new("spacing", cause, "raise `spacing`, or lower `radius`"));
-        }
-        Ok(())
+        Body::new(radius, self.height_or_usual())?.climbing(climb, slope)
     }
 }

@@ -1,5 +1,6 @@
 //! The world, and the calls that a game makes on it.
 
+mod bands;
 mod ground;
 mod orders;
 mod population;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use muster_geom::{DVec2, plane};
 
 use super::World;
-use crate::agents::Traits;
-use crate::crowd::gathering;
+use crate::crowd::{Rounds, Tread, gathering};
 use crate::formation::Destination;
+use crate::quarry::Quarry;
 use crate::task::{Errand, Task, Trip};
+use crate::traits::Traits;
 use crate::words::Verb;
-use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Order, Point, Settings};
+use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Order, Patrol, Point, Settings};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,13 +54,22 @@ impl World {
         let (who, order) = (who.into(), order.into());
         let rows = self.rows_for(who)?;
         order.check(rows.len())?;
+        self.check_flyers(&rows, &order.0)?;
+        match order.0 {
+            Verb::Follow(Quarry::Agent(id), _) => self.agents.row_of(id)?,
+            Verb::Follow(Quarry::Member(id, _) | Quarry::Nearest(id), _) => self.groups.index_of(id)?,
+            _ => 0,
+        };
         self.settle_ground();
         self.orders += 1;
         let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
-        if group.is_some_and(|group| self.order_ranks(group, &order.0)) {
+        if group.is_some_and(|group| {
+            self.order_ranks(group, &order.0) || self.order_band(group, &order.0)
+        }) {
             return Ok(());
         }
-        match &order.0 {
+        let (rows, verb) = self.order_flyers(rows, order.0);
+        match &verb {
             Verb::Set(settings) => return self.set(group, settings),
             Verb::Form(form) => return self.form(group, form),
             &Verb::Role(part) => return self.give_role(&rows, part),
@@ -68,10 +78,11 @@ impl World {
             Verb::Go(go) => self.go(&rows, go),
             Verb::Halt(_) => self.assign(&rows, &Task::Stand),
             Verb::Steer(velocity) => self.assign(&rows, &Task::Steer(DVec2::from(*velocity))),
-            &Verb::Follow(leader, distance) => {
-                self.agents.row_of(leader)?;
-                self.assign(&rows, &Task::Follow { leader, distance });
+            &Verb::Follow(quarry, distance) => {
+                self.assign(&rows, &Task::Follow { quarry, distance, prey: None })
             }
+            Verb::Patrol(patrol) => self.patrol(&rows, patrol, group),
+            Verb::Drive(herd, into) => self.drive(&rows, *herd, into)?,
             Verb::Track(keys) => self.track(&rows, keys),
         }
         if let Some(formation) = group.and_then(|group| self.groups.all[group].formation.as_mut()) {
@@ -139,6 +150,32 @@ impl World {
         }
     }
 
+    /// A formation gets here only on tiles, where its members keep their places about the pattern.
+    fn patrol(&mut self, rows: &[usize], patrol: &Patrol, group: Option<usize>) {
+        let is_in_step = group.is_some_and(|group| self.groups.all[group].formation.is_some());
+        let (stops, centre): (Arc<[Point]>, _) = (
+            patrol.points.as_slice().into(),
+            plane::mean(rows.iter().map(|&row| self.agents.point(row))),
+        );
+        let is_shared = rows.len() > 1 && !patrol.normalised && !is_in_step;
+        for &row in rows {
+            let point = self.agents.point(row);
+            let (start, offset) =
+                if is_in_step { (centre, point - centre) } else { (point, DVec2::ZERO) };
+            let shift = patrol.shift_for(start);
+            let throng = is_shared
+                .then(|| gathering::radius_of(rows.len() as f64, self.agents.traits[row].radius));
+            let rounds =
+                Rounds { stops: Arc::clone(&stops), shift: shift + offset, throng, leg: 0 };
+            self.agents.assign(row, Task::Patrol(Box::new(rounds)));
+            if patrol.tiles {
+                let tread = Tread::on(self.terrain.ground(), stops[0].xy() + shift);
+                self.agents.tread[row] =
+                    Some(if is_in_step { tread.in_step(offset) } else { tread });
+            }
+        }
+    }
+
     fn track(&mut self, rows: &[usize], keys: &[[f64; 3]]) {
         let centre = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
         let is_ahead = keys.first().is_some_and(|first| first[0] > self.time);
@@ -160,13 +197,14 @@ impl World {
                 facing: facing.map(f64::to_radians),
                 leave: *leave,
             }),
-            Verb::Halt(_) => None,
+            Verb::Halt(_) | Verb::Patrol(Patrol { tiles: false, .. }) => None,
             _ => return false,
         };
-        formation.order(
-            destination,
-            plane::mean(group.members.iter().map(|&row| self.agents.point(row))),
-        );
+        let centre = plane::mean(group.members.iter().map(|&row| self.agents.point(row)));
+        formation.order(destination, centre);
+        if let Verb::Patrol(patrol) = verb {
+            formation.patrol(patrol.points_for(centre));
+        }
         group.members.iter().for_each(|&row| self.agents.assign(row, Task::Ranks));
         true
     }
@@ -208,7 +246,22 @@ impl World {
         let group = &mut self.groups.all[group];
         let settings = group.settings.updated(changes);
         settings.check(group.kind).map_err(|fault| fault.within("set"))?;
-        let traits = Traits::new(&settings, group.id, &mut self.terrain)?;
+        if settings.altitude.is_some() != group.traits.flies() {
+            let remedy = "give the flock its `altitude` from the start";
+            return Err(Invalid::new(
+                "set.altitude",
+                "a flock on the ground cannot take off",
+                remedy,
+            )
+            .into());
+        }
+        let make = (group.id, group.kind, &settings);
+        let traits = Traits::new(make, None, &mut self.terrain)?;
+        let rows = if changes.concerns_members() { &group.members[..] } else { &[] };
+        let each = rows
+            .iter()
+            .map(|&row| Traits::new(make, Some(self.agents.lot[row]), &mut self.terrain));
+        let each = each.collect::<Result<Vec<_>, _>>()?;
         if let Some(formation) = &mut group.formation {
             formation
                 .shape()
@@ -219,12 +272,14 @@ impl World {
         group.settings = settings;
         if changes.concerns_members() {
             group.traits = traits;
-            for &row in &group.members {
-                if std::mem::replace(&mut self.agents.traits[row], traits).mesh != traits.mesh
-                    && !self.agents.footing[row].is_on_link
-                {
-                    self.agents.relocate(row, &self.terrain);
-                }
+        }
+        for (&row, traits) in group.members.iter().zip(each) {
+            let old = std::mem::replace(&mut self.agents.traits[row], traits);
+            if (old.mesh != traits.mesh || traits.flies()) && !self.agents.footing[row].is_on_link {
+                self.agents.relocate(row, &self.terrain);
+            }
+            if old.keeps_to_tiles != traits.keeps_to_tiles {
+                self.agents.tread[row] = Tread::of(&traits, self.terrain.ground());
             }
         }
         Ok(())

@@ -1,15 +1,16 @@
 //! Adding, moving and removing agents and groups.
 
-use muster_geom::{Random, check, plane};
+use muster_geom::{DVec2, Random, check, plane};
 
 use super::World;
-use crate::agents::{Footing, Row, Traits};
+use crate::agents::{Footing, Row};
+use crate::crowd::Tread;
 use crate::formation::{Formation, Pose};
 use crate::groups::GroupState;
-use crate::placement::{Scatter, Taken};
+use crate::placement::{Launch, Scatter, Taken};
 use crate::routing::Way;
 use crate::step::Precedence;
-use crate::task::Task;
+use crate::traits::Traits;
 use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
 
 /// What a random stream is for.
@@ -22,8 +23,12 @@ impl World {
         group.check(MOST_AGENTS - self.agents.len())?;
         self.settle_ground();
         let id = self.groups.upcoming_id();
-        let traits = Traits::new(&group.settings, id, &mut self.terrain)?;
-        let mut starts = self.scattered(&group, id, &traits)?;
+        let make = (id, group.kind, &group.settings);
+        let traits = Traits::new(make, None, &mut self.terrain)?;
+        // Lots run on from here, so that the members' turns are evenly spread.
+        let first_lot =
+            Random::keyed(&[self.seed, group.seed.unwrap_or(id.number().into())]).bits() >> 16;
+        let mut starts = self.starts(&group, first_lot, &traits)?;
         let formation = (group.kind == Kind::Formation).then(|| {
             let centre = group
                 .at
@@ -44,6 +49,14 @@ impl World {
             }
             formation
         });
+        let is_varied = [group.settings.radius, group.settings.speed]
+            .iter()
+            .flatten()
+            .any(|it| it.low < it.high);
+        let own = |lot| {
+            if is_varied { Traits::new(make, Some(lot), &mut self.terrain) } else { Ok(traits) }
+        };
+        let each = (first_lot..).take(starts.len()).map(own).collect::<Result<Vec<_>, _>>()?;
         let Group { kind, settings, facing, .. } = group;
         self.groups.push(GroupState {
             id,
@@ -53,8 +66,11 @@ impl World {
             facing,
             members: Vec::new(),
             formation,
+            band: kind.is_band().then(Box::default),
+            first_lot,
+            next_lot: first_lot,
         });
-        for start in starts {
+        for (start, traits) in starts.into_iter().zip(each) {
             self.enlist(self.groups.all.len() - 1, start, traits);
         }
         Ok(id)
@@ -62,21 +78,23 @@ impl World {
 
     /// Adds an empty group of the same kind, shape and settings as another, for a split to fill.
     pub fn add_group_like(&mut self, other: GroupId) -> Result<GroupId, Error> {
-        let GroupState { settings, formation, .. } = self.groups.get(other)?;
-        let empty = formation
-            .as_ref()
-            .map_or(Group::crowd(), |formation| Group::formation(formation.shape().clone()));
-        self.add_group(empty.count(0).settings(settings.clone()))
+        let GroupState { kind, settings, formation, next_lot, .. } = self.groups.get(other)?;
+        let shape = formation.as_ref().map(|formation| formation.shape().clone());
+        let empty = Group { kind: *kind, shape, ..Group::crowd() };
+        self.add_group(empty.count(0).seed(*next_lot).settings(settings.clone()))
     }
 
-    /// Adds a member to a group. A crowd's stands until it gets an order; a formation's falls in.
+    /// Adds a member to a group. A crowd's stands until it gets an order; any other's falls in.
     pub fn add_agent(&mut self, group: GroupId, at: impl Into<Point>) -> Result<AgentId, Error> {
         let (index, at) = (self.groups.index_of(group)?, at.into());
         check::point("at", at)?;
         check::number("count", self.agents.len() as f64 + 1.0, 0.0..=MOST_AGENTS as f64, "")?;
         self.settle_ground();
-        let GroupState { settings, members, formation, .. } = &mut self.groups.all[index];
-        let traits = Traits::new(settings, group, &mut self.terrain)?;
+        let state = &mut self.groups.all[index];
+        let traits = Traits::new(state.make(), Some(state.next_lot), &mut self.terrain)?;
+        let usual = state.settings.altitude.map(|[low, high]| low.midpoint(high));
+        let (at, GroupState { members, formation, .. }) =
+            (Point::on(at.xy(), at.z().or(usual)), state);
         if let Some(formation) = formation {
             formation.shape().check(members.len() + 1, traits.radius)?;
             if members.is_empty() {
@@ -108,7 +126,7 @@ impl World {
         Ok(())
     }
 
-    /// Puts an agent somewhere else, at rest. It keeps its order.
+    /// Puts an agent somewhere else, at rest unless it flies. It keeps its order.
     pub fn teleport(&mut self, agent: AgentId, to: impl Into<Point>) -> Result<(), Error> {
         let (row, to) = (self.agents.row_of(agent)?, to.into());
         check::point("to", to)?;
@@ -130,19 +148,40 @@ impl World {
     }
 
     /// Where the members start; empty for a formation that starts in shape.
-    fn scattered(&self, group: &Group, id: GroupId, traits: &Traits) -> Result<Vec<Point>, Error> {
+    fn starts(&mut self, group: &Group, lot: u64, traits: &Traits) -> Result<Vec<Point>, Error> {
+        let random = Random::keyed(&[lot, PLACING]);
+        let Some(altitude) = group.settings.altitude else {
+            return self.scattered(group, random, traits);
+        };
+        let others = (0..self.agents.len()).map(|row| self.agents.ball(row)).collect();
+        let (count, air) = (group.size(), self.terrain.fresh_air());
+        let mut launch = Launch { count, air, radius: traits.radius, altitude, others, random };
+        Ok(match (&group.positions, &group.area, group.at) {
+            (Some(listed), ..) => launch.at(listed),
+            (_, Some(area), _) => launch.in_area(area)?,
+            (.., Some(at)) => launch.round(at)?,
+            _ => Vec::new(),
+        })
+    }
+
+    fn scattered(
+        &self,
+        group: &Group,
+        random: Random,
+        traits: &Traits,
+    ) -> Result<Vec<Point>, Error> {
         let scatter = |z: Option<f64>| {
             let mut taken = Taken::new(traits.radius);
             let is_on_storey = |&row: &usize| {
-                z.is_none_or(|z| {
-                    (self.agents.position[row][2] - z).abs()
-                        < self.agents.traits[row].height + traits.height / 2.0
-                })
+                !self.agents.traits[row].flies()
+                    && z.is_none_or(|z| {
+                        (self.agents.position[row][2] - z).abs()
+                            < self.agents.traits[row].height + traits.height / 2.0
+                    })
             };
             for row in (0..self.agents.len()).filter(is_on_storey) {
                 taken.add(self.agents.point(row), self.agents.traits[row].radius);
             }
-            let random = Random::keyed(&[self.seed, PLACING, id.number().into()]);
             Scatter {
                 count: group.size(),
                 mesh: self.terrain.current(traits.mesh),
@@ -165,17 +204,24 @@ impl World {
     fn enlist(&mut self, group: usize, at: Point, traits: Traits) -> AgentId {
         let (group, id, row) =
             (&mut self.groups.all[group], self.agents.new_id(), self.agents.len());
+        let (lot, ahead) = (group.next_lot, plane::direction(group.facing.to_radians()));
+        let velocity = if traits.flies() { ahead * traits.speed } else { DVec2::ZERO };
+        group.next_lot += 1;
         self.agents.push(Row {
             id,
             group: group.id,
             position: [0.0; 3],
-            velocity: [0.0; 3],
+            lot,
+            velocity: velocity.extend(0.0).into(),
+            pitch: 0.0,
+            roll: 0.0,
             heading: plane::wrapped(group.facing.to_radians()).to_degrees(),
-            gait: Gait::Stand,
-            phase: Random::keyed(&[self.seed, PHASE, id.number()]).unit(),
+            gait: if traits.flies() { Gait::Flap } else { Gait::Stand },
+            phase: Random::keyed(&[lot, PHASE]).unit(),
             traits,
             footing: Footing::default(),
-            task: if group.formation.is_some() { Task::Ranks } else { Task::Stand },
+            task: group.task(self.time),
+            tread: Tread::of(&traits, self.terrain.ground()),
             way: Way::default(),
             role: None,
             precedence: Precedence::default(),

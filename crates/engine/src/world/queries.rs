@@ -4,10 +4,13 @@ use muster_geom::DVec2;
 use muster_nav::{Mesh, Method, Terrain};
 
 use super::World;
-use crate::agents::Traits;
+use crate::band::flock;
 use crate::routing::end_of_way;
 use crate::task::Task;
-use crate::{AgentId, Crossing, Error, Event, FormationView, Gait, GroupId, Point, Route};
+use crate::traits::Traits;
+use crate::{
+    AgentId, Crossing, Error, Event, FlockView, FormationView, Gait, GroupId, Kind, Point, Route,
+};
 
 /// The slices all have one entry for each agent, in the order of [`World::ids`].
 impl World {
@@ -16,7 +19,7 @@ impl World {
         &self.agents.id
     }
 
-    /// Where each agent's feet are, in metres.
+    /// Where each agent's feet are, or a flyer's centre, in metres.
     pub fn positions(&self) -> &[[f64; 3]] {
         &self.agents.position
     }
@@ -31,12 +34,23 @@ impl World {
         &self.agents.heading
     }
 
-    /// Whether each stands, walks or runs.
+    /// How far each flyer's nose is up, in degrees; 0 on the ground.
+    pub fn pitches(&self) -> &[f64] {
+        &self.agents.pitch
+    }
+
+    /// How far each flyer's right wing is down, in degrees; 0 on the ground.
+    pub fn rolls(&self) -> &[f64] {
+        &self.agents.roll
+    }
+
+    /// Whether each stands, walks, runs, flaps or glides.
     pub fn gaits(&self) -> &[Gait] {
         &self.agents.gait
     }
 
-    /// How far through its stride each is, from 0 to 1. It advances with the distance walked.
+    /// How far through its stride or wing beat each is, from 0 to 1. A stride advances with the
+    /// distance walked.
     pub fn phases(&self) -> &[f64] {
         &self.agents.phase
     }
@@ -71,6 +85,34 @@ impl World {
     /// A group's members, oldest first.
     pub fn members(&self, group: GroupId) -> Result<Vec<AgentId>, Error> {
         Ok(self.groups.get(group)?.members.iter().map(|&row| self.agents.id[row]).collect())
+    }
+
+    /// A group's kind.
+    pub fn kind(&self, group: GroupId) -> Result<Kind, Error> {
+        Ok(self.groups.get(group)?.kind)
+    }
+
+    /// Whether a group is a flock in the air.
+    pub fn flies(&self, group: GroupId) -> Result<bool, Error> {
+        Ok(self.groups.get(group)?.traits.flies())
+    }
+
+    /// Who leads a flock that has a [leader](crate::Settings::leader), from its first step on.
+    pub fn leader(&self, group: GroupId) -> Result<Option<AgentId>, Error> {
+        let leader = self.groups.get(group)?.band.as_ref().and_then(|band| band.leader);
+        Ok(leader.filter(|&id| self.agents.row_of(id).is_ok()))
+    }
+
+    /// How alarmed an animal of a herd is, from 0 to 1; 0 for anyone else.
+    pub fn alarm(&self, agent: AgentId) -> Result<f64, Error> {
+        let task = &self.agents.task[self.agents.row_of(agent)?];
+        Ok(if let Task::Herd(beast) = task { beast.alarm.level } else { 0.0 })
+    }
+
+    /// What a flock's members see and feel, for drawing; none for another kind of group.
+    pub fn flock(&self, group: GroupId) -> Result<Option<FlockView>, Error> {
+        let group = self.groups.get(group)?;
+        Ok((group.kind == Kind::Flock).then(|| flock::view(group, &self.agents)))
     }
 
     /// An agent's index in the slices. It holds until an agent leaves or is removed.
@@ -112,7 +154,26 @@ impl World {
                 let planned = usize::from(self.agents.way[row].extend(&mut route));
                 trip.stops().skip(planned).for_each(|stop| extend_route(mesh, &mut route, stop));
             }
-            Task::Follow { .. } => {
+            Task::Patrol(rounds) => {
+                rounds.stops().for_each(|stop| extend_route(mesh, &mut route, stop))
+            }
+            task @ (Task::Flock(_) | Task::Herd(_)) => {
+                let band = self.groups.get(self.agents.group[row])?.band.as_ref();
+                let (turns, stops) = band.map(|band| band.way_of(task, agent)).unwrap_or_default();
+                if self.agents.traits[row].flies() {
+                    let at_height = |point: Point| {
+                        Point::on(point.xy(), point.z().or(Some(self.agents.position[row][2])))
+                    };
+                    route = Route::through(vec![self.agents.spot(row)]);
+                    turns
+                        .into_iter()
+                        .chain(stops)
+                        .for_each(|point| route.push(at_height(point), None));
+                } else {
+                    stops.into_iter().for_each(|stop| extend_route(mesh, &mut route, stop));
+                }
+            }
+            Task::Follow { .. } | Task::Drive(_) => {
                 self.agents.way[row].extend(&mut route);
             }
             Task::Track { keys, offset } => {
@@ -156,11 +217,10 @@ impl World {
         Ok(group.formation.as_ref().map(|formation| formation.view(&points)))
     }
 
-    /// The convex polygons on which a group's members walk, as of the last step, for drawing.
-    pub fn navigation_mesh(&self, group: GroupId) -> Result<Vec<Vec<Point>>, Error> {
-        let member = self.groups.get(group)?.members.first();
-        let mesh = member.map(|&row| self.terrain.current(self.agents.traits[row].mesh));
-        Ok(mesh.into_iter().flat_map(|mesh| mesh.polygons()).collect())
+    /// As [`World::mesh`], without the edits since the last step.
+    #[doc(hidden)]
+    pub fn mesh_as_built(&self, group: GroupId) -> Result<&Mesh, Error> {
+        Ok(self.terrain.current(self.groups.get(group)?.traits.mesh))
     }
 
     /// Whether no way leads a member of the group to the goal of its `go` order.
@@ -187,7 +247,7 @@ impl World {
     /// The mesh that a group walks on, brought up to date, for a game's own searches.
     pub fn mesh(&mut self, group: GroupId) -> Result<&Mesh, Error> {
         self.settle_ground();
-        let traits = Traits::new(&self.groups.get(group)?.settings, group, &mut self.terrain)?;
+        let traits = Traits::new(self.groups.get(group)?.make(), None, &mut self.terrain)?;
         Ok(self.terrain.current(traits.mesh))
     }
 

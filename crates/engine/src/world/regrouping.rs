@@ -4,7 +4,6 @@ use muster_geom::{Bounds, DVec2, plane};
 
 use super::World;
 use crate::formation::Pose;
-use crate::task::Task;
 use crate::{Error, GroupId, Invalid, Part};
 
 impl World {
@@ -47,6 +46,12 @@ impl World {
         members.sort_unstable();
         members.dedup();
         let (pose, group) = (self.pose_of(rows), &mut self.groups.all[target]);
+        if rows.iter().any(|&row| self.agents.traits[row].flies() != group.traits.flies()) {
+            let remedy = "name a group that flies if this one does, and else one on the ground";
+            return Err(
+                Invalid::new("into", "flyers and walkers cannot join each other", remedy).into()
+            );
+        }
         if let Some(formation) = &mut group.formation {
             formation.shape().check(members.len(), group.traits.radius)?;
             if group.members.is_empty() {
@@ -55,8 +60,7 @@ impl World {
         }
         for &row in rows {
             self.agents.group[row] = into;
-            self.agents
-                .assign(row, if group.formation.is_some() { Task::Ranks } else { Task::Stand });
+            self.agents.assign(row, group.task(self.time));
         }
         group.set_members(members, &self.agents);
         group.formation.iter_mut().for_each(|formation| formation.reform());

@@ -131,7 +131,8 @@ impl World {
     /// Becomes the world that a snapshot holds, and keeps its own lanes and buffers. Ids that were
     /// given out after the snapshot will be given out again.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let restored = Self::read(bytes, self.ground().as_level())?;
+        let mut restored = Self::read(bytes, self.ground().as_level())?;
+        restored.terrain.reuse_air(&mut self.terrain);
         *self = Self { scratch: std::mem::take(&mut self.scratch), ..restored };
         Ok(())
     }

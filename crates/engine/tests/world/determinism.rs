@@ -4,7 +4,7 @@ use muster_geom::Random;
 use crate::run;
 
 /// Every platform has to agree on this. A change of behaviour changes it.
-const PINNED: u64 = 11164023170281218177;
+const PINNED: u64 = 7895661317113414763;
 
 /// Enough agents, of mixed kinds and among walls, for the work to be shared out.
 fn hash_of_a_busy_square(lanes: Lanes, seed: u64) -> u64 {
@@ -18,14 +18,21 @@ fn hash_of_a_busy_square(lanes: Lanes, seed: u64) -> u64 {
             .area(Area::circle([x, 0.0], 28.0))
             .settings(Settings::new().radius(radius))
     };
-    for (group, x) in
-        [(legion, -40.0), (crowd(1200, 0.3, -25.0), 40.0), (crowd(300, 0.5, 25.0), -40.0)]
-    {
+    let birds = Group::flock()
+        .count(1100)
+        .at([-20.0, 0.0])
+        .settings(Settings::new().speed(5.0).altitude([2.0, 20.0]));
+    let beasts =
+        [Group::herd(), Group::flock()].map(|group| (group.count(30).at([45.0, 20.0]), 0.0));
+    let walkers =
+        [(legion, -40.0), (crowd(1200, 0.3, -25.0), 40.0), (crowd(300, 0.5, 25.0), -40.0)];
+    for (group, x) in walkers.into_iter().chain(beasts).chain([(birds, 30.0)]) {
         let group = world.add_group(group).unwrap();
         world.order(group, Go::to([x, 0.0])).unwrap();
     }
     run(&mut world, 8.0);
-    let numbers = world.positions().as_flattened().iter().chain(world.headings());
+    let numbers =
+        world.positions().as_flattened().iter().chain(world.headings()).chain(world.rolls());
     Random::keyed(&numbers.map(|number| number.to_bits()).collect::<Vec<_>>()).bits()
 }
 

@@ -5,13 +5,17 @@
 mod avoidance;
 mod determinism;
 mod edits;
+mod flight;
+mod flocks;
 mod forming;
+mod herds;
 mod orders;
+mod patrols;
 mod population;
 mod snapshots;
 
 use muster::{AgentId, Event, Ground, Group, Settings, World};
-use muster_geom::{DVec2, dvec2};
+use muster_geom::{DVec2, DVec3, dvec2};
 
 const STEP: f64 = 1.0 / 30.0;
 
@@ -32,6 +36,24 @@ fn walker(world: &mut World, at: [f64; 2]) -> AgentId {
 fn at(world: &World, agent: AgentId) -> DVec2 {
     let [x, y, _] = world.position(agent).unwrap();
     dvec2(x, y)
+}
+
+fn spots(world: &World) -> Vec<DVec3> {
+    world.positions().iter().map(|&position| position.into()).collect()
+}
+
+fn centre(world: &World) -> DVec3 {
+    spots(world).iter().sum::<DVec3>() / world.ids().len() as f64
+}
+
+/// Between any two centres.
+fn least_distance(world: &World) -> f64 {
+    let spots = spots(world);
+    let pairs = spots
+        .iter()
+        .enumerate()
+        .flat_map(|(index, a)| spots[..index].iter().map(move |b| a.distance_squared(*b)));
+    pairs.fold(f64::INFINITY, f64::min).sqrt()
 }
 
 /// Shows the world to `watch` after each step, and returns all events.

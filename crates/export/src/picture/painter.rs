@@ -1,7 +1,7 @@
 //! Draws the agents and their workings.
 
 use muster::Point;
-use muster_geom::DVec2;
+use muster_geom::{DVec2, plane};
 use muster_shot::Overlays;
 
 use super::canvas::{Canvas, Ink};
@@ -51,6 +51,29 @@ pub(super) fn workings(canvas: &mut Canvas, still: &Still, overlays: Overlays) {
     }
     for (group, route) in workings.routes.iter().filter(|_| overlays.routes) {
         canvas.stroke([flat(route)], false, 1.4, ink_of(*group).faded(0.55));
+    }
+    for (group, flock) in &workings.flocks {
+        for gaze in &flock.gazes {
+            let [eye, ahead, tip] =
+                [gaze.eye, gaze.ahead, gaze.feeler].map(|[x, y, _]| DVec2::new(x, y));
+            let rim = (-12..=12)
+                .map(|k| plane::direction((flock.view * f64::from(k) / 24.0).to_radians()));
+            let fan = rim
+                .map(|way| eye + way.rotate(ahead.normalize_or_zero()) * gaze.reach)
+                .chain([eye]);
+            if overlays.views {
+                canvas.fill([fan.clone()], ink_of(*group).faded(0.04));
+                canvas.stroke([fan], true, 0.6, ink_of(*group).faded(0.3));
+            }
+            if overlays.feelers {
+                canvas.stroke(
+                    [[eye, tip]],
+                    false,
+                    0.9,
+                    LINE.faded(if gaze.is_swerving { 0.9 } else { 0.3 }),
+                );
+            }
+        }
     }
     for (group, view) in &workings.formations {
         for cell in view.cells.iter().filter(|_| overlays.cells) {

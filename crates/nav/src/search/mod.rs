@@ -11,7 +11,7 @@ mod waypoints;
 use muster_geom::Point;
 
 pub(crate) use self::landmarks::Landmarks;
-pub(crate) use self::queue::Table;
+pub(crate) use self::queue::{Queue, Table};
 pub use self::shortest::{Corner, SharedSearch};
 pub use self::tiles::{Estimate, TileMethod};
 pub use self::waypoints::WaypointGraph;

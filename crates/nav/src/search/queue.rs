@@ -10,7 +10,7 @@ const ROUNDING: f64 = 1e-9;
 
 /// Gives out the cheapest item. Costs are never negative, so their bits sort as they do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Queue<T> {
+pub(crate) struct Queue<T> {
     order: BinaryHeap<Reverse<(u64, u32)>>,
     items: Vec<T>,
     /// Those that cost no more than the last one given out need no sorting.

@@ -214,7 +214,7 @@ pub fn capture(world: &World, figures: &mut Vec<Figure>) {
         group: world.memberships()[index].number(),
         position: world.positions()[index],
         velocity: world.velocities()[index],
-        attitude: [world.headings()[index], 0.0, 0.0],
+        attitude: [world.headings()[index], world.pitches()[index], world.rolls()[index]],
         gait: world.gaits()[index],
         phase: world.phases()[index],
         radius,

@@ -7,20 +7,30 @@ use muster_shot::{Overlays, Workings};
 
 /// A crowd shows the routes of about this many members.
 const ROUTES_PER_GROUP: usize = 60;
+/// A flock shows the views and feelers of about this many.
+const GAZES_PER_GROUP: usize = 60;
 
 pub(super) fn mesh(world: &World) -> Arc<Vec<Vec<Point>>> {
-    Arc::new(
-        world
-            .groups()
-            .next()
-            .and_then(|group| world.navigation_mesh(group).ok())
-            .unwrap_or_default(),
-    )
+    let first_walkers = world.groups().find(|&group| world.flies(group) == Ok(false));
+    let mesh = first_walkers.and_then(|group| world.mesh_as_built(group).ok());
+    Arc::new(mesh.into_iter().flat_map(|mesh| mesh.polygons()).collect())
 }
 
 pub(super) fn update(workings: &mut Workings, world: &World, overlays: Overlays) {
     workings.routes.clear();
     workings.formations.clear();
+    workings.flocks.clear();
+    for group in world.groups().filter(|_| overlays.views || overlays.feelers) {
+        if let Ok(Some(mut view)) = world.flock(group) {
+            view.gazes = view
+                .gazes
+                .iter()
+                .copied()
+                .step_by(1 + view.gazes.len() / GAZES_PER_GROUP)
+                .collect();
+            workings.flocks.push((group.number(), view));
+        }
+    }
     if !(overlays.routes || overlays.slots || overlays.cells || overlays.springs) {
         return;
     }

@@ -18,7 +18,7 @@ pub(super) fn read(
     warnings: &mut Vec<Fault>,
 ) -> Result<Ground, Fault> {
     let extras = EXTRAS.map(|(key, _)| key);
-    table.allow("the ground", &[FORMS, &extras])?;
+    table.allow("the ground", &[FORMS, &extras, &["ceiling"]])?;
     for (key, form) in EXTRAS.into_iter().filter(|(_, form)| table.get(form).is_none()) {
         if let Some(entry) = table.get(key) {
             return Err(entry.fault(
@@ -27,7 +27,7 @@ pub(super) fn read(
             ));
         }
     }
-    match table.one_of(FORMS)? {
+    let ground = match table.one_of(FORMS)? {
         Some(("map", name)) => {
             let tile = table.get("tile").map_or(Ok(1.0), Entry::parse)?;
             Ok(Ground::map(tile_map::read(&name.open(resolver)?)?, tile))
@@ -45,5 +45,6 @@ pub(super) fn read(
         },
         Some((_, outline)) => Ok(Ground::outline(outline.parse::<Vec<Point>>()?)),
         None => Ok(Ground::endless()),
-    }
+    };
+    table.get("ceiling").into_iter().try_fold(ground?, |ground, z| Ok(ground.ceiling(z.parse()?)))
 }

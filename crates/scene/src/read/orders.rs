@@ -2,18 +2,18 @@
 
 use std::ops::Range;
 
-use muster::{Order, Part, World};
+use muster::{Area, Order, Part, Settings, World};
 use serde::Deserialize;
 
 use super::entry::Entry;
-use super::{LONGEST, drawing};
+use super::{LONGEST, drawing, groups};
 use crate::fault::suggest;
 use crate::play::out_of_reach;
 use crate::scene::{Cast, Cue};
 use crate::{Fault, Resolver};
 
 /// The verbs that name groups or members, which the engine knows by their ids.
-pub(super) const REGROUPING: &[&str] = &["split", "merge", "role"];
+pub(super) const NAMING: &[&str] = &["split", "merge", "role", "drive", "chase", "follow"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -33,6 +33,24 @@ struct Role {
     count: usize,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Drive {
+    #[serde(rename = "herd")]
+    _herd: String,
+    into: Area,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Follow {
+    #[serde(rename = "group")]
+    _group: String,
+    #[serde(default)]
+    member: usize,
+    distance: Option<f64>,
+}
+
 /// Hands each order to its group, and returns the warnings. If the ground changes, only playing
 /// the scene tells whether a goal can be reached.
 pub(super) fn read(
@@ -48,7 +66,7 @@ pub(super) fn read(
     let mut rehearsal = world.clone();
     let mut warnings = Vec::new();
     for table in top.tables("order")? {
-        let verbs = [Order::VERBS, REGROUPING].concat();
+        let verbs = [Order::VERBS, NAMING].concat();
         table.allow("an order", &[&["group", "time"], &verbs])?;
         let index = cast_named(table.required("group", "\"legion\"")?, casts)?;
         let missing = || table.fault("the order has no verb", suggest("", &verbs));
@@ -87,8 +105,8 @@ pub(super) fn order_of(
     verb: Entry<'_>,
     casts: &[Cast],
 ) -> Result<(Order, Option<Range<usize>>), Fault> {
-    let into =
-        || Ok::<_, Fault>(casts[cast_named(verb.required("into", "\"reserve\"")?, casts)?].group);
+    let group = |name: Entry<'_>| Ok::<_, Fault>(casts[cast_named(name, casts)?].group);
+    let into = || group(verb.required("into", "\"reserve\"")?);
     Ok(match word {
         "split" => {
             let Split { count, part, .. } = verb.parse()?;
@@ -100,6 +118,20 @@ pub(super) fn order_of(
         "role" => {
             let Role { part, first, count } = verb.parse()?;
             (Order::role(part), Some(first..first.saturating_add(count)))
+        }
+        "drive" => {
+            let Drive { into, .. } = verb.parse()?;
+            (Order::drive(group(verb.required("herd", "\"sheep\"")?)?, into), None)
+        }
+        "chase" => (Order::chase(group(verb)?), None),
+        "follow" => {
+            let Follow { member, distance, .. } = verb.parse()?;
+            let leaders = group(verb.required("group", "\"hero\"")?)?;
+            (Order::follow_member(leaders, member, distance.unwrap_or(2.0)), None)
+        }
+        "set" => {
+            verb.allow("`set`", &[Settings::KEYS])?;
+            (groups::with_fears(groups::settings(verb)?, verb, casts)?.into(), None)
         }
         _ => (table.parse_keys(Order::VERBS)?, None),
     })

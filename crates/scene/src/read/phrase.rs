@@ -32,10 +32,15 @@ impl<'a> Phrase<'a> {
     }
 
     /// As `[[group]]`, without a name.
-    pub fn group(&self) -> Result<Group, Fault> {
+    pub fn group(
+        &self,
+        groups: impl IntoIterator<Item = (String, GroupId)>,
+    ) -> Result<Group, Fault> {
+        let casts = casts(groups);
         self.read(|table| {
             table.allow("a group", &[Group::KEYS, Settings::KEYS])?;
-            groups::group(table, self.resolver)
+            let fears = groups::with_fears(Settings::new(), table, &casts)?;
+            Ok(groups::group(table, self.resolver)?.settings(fears))
         })
     }
 
@@ -56,10 +61,9 @@ impl<'a> Phrase<'a> {
         &self,
         groups: impl IntoIterator<Item = (String, GroupId)>,
     ) -> Result<(Order, Option<Range<usize>>), Fault> {
-        let cast = |(name, group)| Cast { name, group, cues: Vec::new() };
-        let casts: Vec<Cast> = groups.into_iter().map(cast).collect();
+        let casts = casts(groups);
         self.read(|table| {
-            let verbs = [Order::VERBS, orders::REGROUPING].concat();
+            let verbs = [Order::VERBS, orders::NAMING].concat();
             table.allow("an order", &[&verbs])?;
             let missing = || table.fault("the order has no verb", suggest("", &verbs));
             let (word, verb) = table.one_of(&verbs)?.ok_or_else(missing)?;
@@ -75,4 +79,8 @@ impl<'a> Phrase<'a> {
         let value = Spanned::new(0..0, DeValue::Table(document.into_inner()));
         read(Entry { source: &self.source, value: &value })
     }
+}
+
+fn casts(groups: impl IntoIterator<Item = (String, GroupId)>) -> Vec<Cast> {
+    groups.into_iter().map(|(name, group)| Cast { name, group, cues: Vec::new() }).collect()
 }

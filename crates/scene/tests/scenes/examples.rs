@@ -52,6 +52,11 @@ fn film() {
 }
 
 #[test]
+fn nature() {
+    assert_all_hold("nature");
+}
+
+#[test]
 fn levels() {
     assert_all_hold("levels");
 }

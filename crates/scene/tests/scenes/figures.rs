@@ -17,9 +17,9 @@ const GRACE: f64 = 3.0;
 
 /// One group of a take, or all, from some frame on.
 pub struct Part<'a> {
-    take: &'a Take,
+    pub take: &'a Take,
     group: Option<usize>,
-    first: usize,
+    pub first: usize,
 }
 
 impl Take {
@@ -33,15 +33,19 @@ impl Take {
     }
 }
 
-fn most(values: impl IntoIterator<Item = f64>) -> f64 {
+fn flies(figure: &Figure) -> bool {
+    matches!(figure.gait, muster::Gait::Flap | muster::Gait::Glide)
+}
+
+pub fn most(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, f64::max)
 }
 
-fn number(value: &Value) -> f64 {
+pub fn number(value: &Value) -> f64 {
     value.as_float().unwrap_or_else(|| value.as_integer().unwrap() as f64)
 }
 
-fn pair(value: &Value) -> DVec2 {
+pub fn pair(value: &Value) -> DVec2 {
     dvec2(number(&value[0]), number(&value[1]))
 }
 
@@ -73,9 +77,6 @@ impl Part<'_> {
             "walked" => self.longest_walk(self.first),
             "rest" => 100.0 * self.longest_walk(end - 1 - (2.0 * self.take.set.fps) as usize),
             "shake" => self.reversals_a_minute(),
-            "astray" => most((self.first..end).map(|frame| {
-                plane::mean(self.points(frame)).distance(pair(self.last("to").unwrap()))
-            })),
             "done" => match (0..end).rposition(|frame| !self.is_there(frame)) {
                 Some(last) if last + 1 == end => f64::INFINITY,
                 last => last.map_or(0.0, |last| (last + 1) as f64 / self.take.set.fps),
@@ -103,11 +104,11 @@ impl Part<'_> {
                 let kept = stretches.iter().filter(|&&stretch| stretch <= 1.5).count();
                 100.0 * kept as f64 / stretches.len() as f64
             }
-            _ => panic!("there is no figure `{name}`"),
+            _ => self.swarm_figure(name),
         }
     }
 
-    fn members(&self, frame: usize) -> impl Iterator<Item = &Figure> {
+    pub fn members(&self, frame: usize) -> impl Iterator<Item = &Figure> {
         self.take.frames[frame].iter().filter(|figure| self.includes(figure))
     }
 
@@ -120,12 +121,20 @@ impl Part<'_> {
     }
 
     /// The last value that the group, or an order to it, gives a key.
-    fn last(&self, key: &str) -> Option<&Value> {
+    pub fn last(&self, key: &str) -> Option<&Value> {
         let group = &self.take.table["group"][self.group?];
         let orders = self.take.table.get("order").and_then(Value::as_array).into_iter().flatten();
         let own = orders.filter(|order| order["group"] == group["name"]);
         let tables = own.flat_map(|order| order.as_table().unwrap().values());
         [group].into_iter().chain(tables).rev().find_map(|table| table.get(key))
+    }
+
+    /// The area into which the group is driven.
+    fn pen(&self) -> Option<muster::Area> {
+        let name = &self.take.table["group"][self.group?]["name"];
+        let mut drives =
+            self.take.table.get("order")?.as_array()?.iter().filter_map(|order| order.get("drive"));
+        drives.rfind(|drive| drive["herd"] == *name)?["into"].clone().try_into().ok()
     }
 
     fn outline(&self) -> Option<Vec<DVec2>> {
@@ -143,7 +152,9 @@ impl Part<'_> {
             let near = pairs(&all.iter().map(point).collect::<Vec<_>>(), reach);
             near.into_iter().filter_map(move |(a, b, apart)| {
                 let (a, b) = (&all[a], &all[b]);
-                let counts = (a.position[2] - b.position[2]).abs() < HEIGHT
+                let rise = (a.position[2] - b.position[2]).abs();
+                let apart = if flies(a) || flies(b) { dvec2(apart, rise).length() } else { apart };
+                let counts = rise < HEIGHT
                     && apart < a.radius + b.radius + gap
                     && (self.includes(a) || self.includes(b));
                 counts.then(|| ([a.id, b.id], 1.0 - apart / (a.radius + b.radius)))
@@ -163,6 +174,7 @@ impl Part<'_> {
             let depths = props
                 .clone()
                 .filter_map(|prop| prop.obstacle())
+                .filter(|obstacle| !flies(figure) || figure.position[2] < obstacle.span()[1])
                 .map(|obstacle| obstacle.area().depth(point(figure)))
                 .chain(beyond);
             most(depths.map(|depth| depth + figure.radius))
@@ -194,6 +206,9 @@ impl Part<'_> {
 
     fn is_there(&self, frame: usize) -> bool {
         let points = self.points(frame);
+        if let Some(pen) = self.pen() {
+            return points.iter().all(|&point| pen.contains(point));
+        }
         if self.last("leave").is_some() {
             return points.is_empty();
         }
@@ -230,13 +245,15 @@ impl Part<'_> {
 
     fn pieces(&self, frame: usize) -> f64 {
         let points = self.points(frame);
+        let is_flock = self.last("kind").and_then(Value::as_str) == Some("flock");
+        let link = if is_flock { 6.0 } else { 2.0 * self.spacing() };
         let mut parents: Vec<usize> = (0..points.len()).collect();
         let root = |parents: &[usize], member| {
             std::iter::successors(Some(member), |&k| Some(parents[k]).filter(|&up| up != k))
                 .last()
                 .unwrap()
         };
-        for (a, b, _) in pairs(&points, 2.0 * self.spacing()) {
+        for (a, b, _) in pairs(&points, link) {
             let roots = [a, b].map(|member| root(&parents, member));
             [roots[0], roots[1], a, b]
                 .into_iter()

@@ -10,5 +10,6 @@ mod figures;
 mod levels;
 mod snapshots;
 mod staging;
+mod swarming;
 mod take;
 mod timeline;

@@ -1,9 +1,13 @@
 //! Where a new group's members start.
 
+mod aloft;
+
 use std::collections::HashMap;
 
 use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
 use muster_nav::Mesh;
+
+pub(crate) use self::aloft::Launch;
 
 /// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
 const GAPS: [f64; 2] = [0.7, 0.05];

@@ -1,0 +1,110 @@
+//! The sums of a flock's rules against brute force.
+
+use muster_avoid::{Cloud, Flocking, Impression, Lanes, Mote};
+use muster_geom::{Random, Vec3};
+
+const OPEN: Flocking = Flocking {
+    separation: 3.0,
+    alignment: 5.0,
+    cohesion: 6.0,
+    least_cosine: -0.5,
+    neighbours: 1e6,
+};
+
+/// A dense core in a thin halo, and a second one far off. One in three does not look.
+fn cloud(seed: u64) -> Cloud {
+    let (mut random, mut cloud) = (Random::keyed(&[seed]), Cloud::default());
+    let mut within =
+        |size: f64| Vec3::from_array([0; 3].map(|_| random.between(-size, size) as f32));
+    for index in 0..900 {
+        let position =
+            within([3.0, 25.0][index % 2]) + Vec3::Y * if index % 5 == 0 { 4000.0 } else { 0.0 };
+        let (velocity, is_looking) = (within(4.0), index % 3 > 0);
+        cloud.motes.push(Mote {
+            position,
+            velocity,
+            facing: velocity.normalize(),
+            radius: 0.2,
+            reach: 3.0,
+            is_looking,
+        });
+    }
+    cloud.sort();
+    cloud
+}
+
+/// Checks the sums, and returns how many are within the reach.
+fn check(motes: &[Mote], seen: &Impression) -> usize {
+    let own = motes[seen.mote];
+    let offsets = motes.iter().map(|other| (other.position - own.position, other.velocity));
+    let near: Vec<_> = offsets
+        .filter(|(offset, _)| *offset != Vec3::ZERO && offset.length() < seen.reach)
+        .collect();
+    let away: Vec3 = near
+        .iter()
+        .map(|(offset, _)| -offset.normalize() * (3.0 / offset.length() - 1.0).max(0.0))
+        .sum();
+    let mean = |radius: f32, part: fn(&(Vec3, Vec3)) -> Vec3| {
+        let is_seen = |(offset, _): &&(Vec3, Vec3)| {
+            offset.length() < radius && offset.angle_between(own.facing).to_degrees() <= 120.0
+        };
+        let count = near.iter().filter(is_seen).count() as f32;
+        near.iter().filter(is_seen).map(part).sum::<Vec3>() / count.max(1.0)
+    };
+    assert!(seen.away.abs_diff_eq(away, 1e-3 * (1.0 + away.length())), "{seen:?} against {away}");
+    assert!(seen.velocity.unwrap_or_default().abs_diff_eq(mean(5.0, |it| it.1), 1e-3));
+    assert!(seen.centre.abs_diff_eq(mean(6.0, |it| it.0), 1e-3));
+    let distance = mean(6.0, |it| Vec3::splat(it.0.length())).x;
+    assert!((seen.focus * distance - seen.centre.length()).abs() < 1e-3);
+    near.len()
+}
+
+#[test]
+fn without_a_cap_each_looker_sums_over_all_within_the_radii() {
+    let mut cloud = cloud(1);
+    let all: Vec<_> = cloud.impressions(Lanes::Widest, OPEN).collect();
+    assert_eq!(all.len(), 600);
+    assert!(all.iter().all(|seen| seen.reach == 6.0));
+    assert!(all.iter().map(|seen| check(&cloud.motes, seen)).max() > Some(300));
+}
+
+#[test]
+fn with_a_cap_each_minds_its_nearest_and_no_more_than_that() {
+    let mut cloud = cloud(2);
+    let all: Vec<_> =
+        cloud.impressions(Lanes::Widest, Flocking { neighbours: 20.0, ..OPEN }).collect();
+    let counts: Vec<_> = all.iter().map(|seen| (check(&cloud.motes, seen), seen.reach)).collect();
+    assert!(counts.iter().all(|&(count, _)| count <= 20));
+    let starved = counts.iter().filter(|&&(count, reach)| count < 6 && reach < 6.0).count();
+    assert!(starved < 12, "{starved} see few, and could have looked farther");
+}
+
+#[test]
+fn the_bits_are_the_same_at_any_width() {
+    let sums = |lanes| {
+        format!(
+            "{:?}",
+            cloud(3).impressions(lanes, Flocking { neighbours: 20.0, ..OPEN }).collect::<Vec<_>>()
+        )
+    };
+    assert_eq!(sums(Lanes::Four), sums(Lanes::Widest));
+}
+
+#[test]
+fn a_search_round_a_point_finds_just_those_within_reach() {
+    let cloud = cloud(4);
+    for (point, reach) in [
+        (Vec3::ZERO, 2.0),
+        (Vec3::splat(30.0), 20.0),
+        (Vec3::Y * 2000.0, 1990.0),
+        (Vec3::Z * 99.0, 1.0),
+    ] {
+        let mut found = Vec::new();
+        cloud.near(point, reach, |index| found.push(index));
+        found.sort_unstable();
+        let expected: Vec<_> = (0..900)
+            .filter(|&index| cloud.motes[index].position.distance(point) <= reach)
+            .collect();
+        assert_eq!(found, expected);
+    }
+}

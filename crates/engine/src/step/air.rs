@@ -1,0 +1,255 @@
+//! The flyers' share of the stages: they dodge each other and tall walkers, and move without
+//! entering anyone or anything. Walkers do not mind them.
+
+use muster_avoid::{Cloud, Dodging, Mote};
+use muster_geom::{DVec3, Random, plane};
+use muster_nav::internal::Airspace;
+
+use crate::World;
+use crate::agents::Agents;
+use crate::task::Task;
+use crate::traits::Traits;
+
+/// A flyer looks out for others this many seconds of its pace away.
+const LOOKOUT: f64 = 1.2;
+/// In units of two radii: the gap that pushes keep, and the overlap that no step may bring about.
+const SKIN: f64 = 0.05;
+const DEEPEST: f64 = 0.004;
+/// Those who overlap part at this share of the overlap in each step.
+const PARTING: f64 = 0.3;
+const MOST_PASSES: usize = 32;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Air {
+    /// By mote: the flyers first, and then the walkers near them.
+    cloud: Cloud,
+    rows: Vec<usize>,
+    velocities: Vec<DVec3>,
+    flyers: usize,
+    /// The distance between centres beyond which two cannot touch in this step.
+    reach: f32,
+    /// By flyer, whether its pairs are listed; and those whose pairs have to be.
+    is_listed: Vec<bool>,
+    unlisted: Vec<usize>,
+    pairs: Vec<Pair>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pair {
+    motes: [usize; 2],
+    /// From the first, which flies, towards the second.
+    normal: DVec3,
+    /// The speeds at which they would close their gap, and their two radii, in one step.
+    gap: f64,
+    size: f64,
+}
+
+pub(super) fn dodge(world: &mut World, dt: f64) {
+    let World { agents, groups, scratch, .. } = world;
+    let air = &mut scratch.air;
+    air.rows.clear();
+    air.rows.extend(
+        groups.all.iter().filter(|group| group.traits.flies()).flat_map(|group| &group.members),
+    );
+    air.flyers = air.rows.len();
+    if air.flyers == 0 {
+        return;
+    }
+    let dodging = air.gather(agents, dt);
+    air.velocities.clear();
+    air.velocities.extend(air.rows.iter().map(|&row| DVec3::from(agents.velocity[row])));
+    air.unlisted.clear();
+    for dodge in air.cloud.dodges(scratch.avoidance.lanes(), dodging) {
+        let row = air.rows[dodge.mote];
+        let (traits, wish, before) =
+            (&agents.traits[row], &scratch.wishes[row], air.velocities[dodge.mote]);
+        let wished = wish.velocity.extend(wish.climb);
+        let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
+        let acceleration =
+            swerve + (wished - before) / dt * (1.0 - swerve.length() / traits.acceleration);
+        let ahead = before.try_normalize().unwrap_or_else(|| wished.normalize_or(DVec3::X));
+        let (course, speed) = traits.bend((ahead, before.length()), acceleration, dt);
+        air.velocities[dodge.mote] = course * speed;
+        air.unlisted.extend(dodge.is_close.then_some(dodge.mote));
+        if let Task::Flock(boid) = &mut agents.task[row] {
+            boid.lookout = dodge.next_reach;
+        }
+    }
+}
+
+pub(super) fn fly(world: &mut World, dt: f64) {
+    let World { agents, scratch, terrain, .. } = world;
+    let Some((air, space)) = Some(&mut scratch.air).filter(|air| air.flyers > 0).zip(terrain.air())
+    else {
+        return;
+    };
+    for mote in 0..air.flyers {
+        let (row, wanted) = (air.rows[mote], air.velocities[mote]);
+        let (traits, stride) = (&agents.traits[row], agents.traits[row].max_speed * dt);
+        if agents.footing[row].room < stride {
+            agents.footing[row].room =
+                space.gap(agents.xyz(row), traits.radius + 16.0 * stride).distance - traits.radius;
+        }
+        air.velocities[mote] = confined(wanted, agents, row, space, dt);
+        air.unlisted.extend((air.velocities[mote] != wanted).then_some(mote));
+    }
+    air.separate(agents, space, dt);
+    for (&row, &velocity) in air.rows.iter().zip(&air.velocities).take(air.flyers) {
+        agents.position[row] = (agents.xyz(row) + velocity * dt).into();
+        agents.velocity[row] = velocity.into();
+        agents.footing[row].room -= velocity.length() * dt;
+    }
+}
+
+impl Air {
+    /// Fills the cloud.
+    fn gather(&mut self, agents: &Agents, dt: f64) -> Dodging {
+        let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+        let [mut pace, mut fastest, mut hardest, mut widest] = [0.0_f64; 4];
+        for &row in &self.rows {
+            let traits = &agents.traits[row];
+            (min, max) = (min.min(agents.xyz(row)), max.max(agents.xyz(row)));
+            (pace, hardest) = (pace.max(traits.speed), hardest.max(traits.acceleration));
+            widest = widest.max(traits.radius);
+        }
+        let (sight, origin) = (LOOKOUT * pace + 4.0 * widest, min.midpoint(max));
+        let is_near = |&row: &usize| {
+            let (centre, radius) = agents.ball(row);
+            !agents.traits[row].flies()
+                && (min - centre).max(centre - max).max_element() < sight + radius
+        };
+        if self.flyers < agents.len() {
+            self.rows.extend((0..agents.len()).filter(is_near));
+        }
+        let mut largest = 0.0_f64;
+        self.cloud.motes.clear();
+        for &row in &self.rows {
+            let ((centre, radius), is_looking) = (agents.ball(row), agents.traits[row].flies());
+            let lookout =
+                if let Task::Flock(boid) = &agents.task[row] { boid.lookout } else { 0.0 };
+            (largest, fastest) = (largest.max(radius), fastest.max(agents.traits[row].max_speed));
+            self.cloud.motes.push(Mote {
+                position: (centre - origin).as_vec3(),
+                velocity: DVec3::from(agents.velocity[row]).as_vec3(),
+                radius: radius as f32,
+                reach: if lookout > 0.0 { lookout } else { (sight / 2.0) as f32 },
+                is_looking,
+                ..Mote::default()
+            });
+        }
+        self.cloud.sort();
+        self.reach = ((1.0 + SKIN) * (widest + largest) + 2.0 * fastest * dt) as f32;
+        let margin = (2.0 * SKIN * widest + 3.0 * hardest * dt * dt) as f32;
+        Dodging { least_reach: self.reach, most_reach: sight as f32, dt: dt as f32, margin }
+    }
+
+    /// Close pairs push each other until none closes more than its gap. Those who still would, stop.
+    fn separate(&mut self, agents: &Agents, space: &Airspace, dt: f64) {
+        self.pairs.clear();
+        self.is_listed.clear();
+        self.is_listed.resize(self.flyers, false);
+        // It ends because each of the last passes stops someone who was moving.
+        for pass in 0.. {
+            self.list_pairs(agents, dt);
+            let mut is_settled = true;
+            for &Pair { motes, normal, gap, size } in &self.pairs {
+                let closing = (self.velocities[motes[0]] - self.velocities[motes[1]]).dot(normal);
+                let spare = gap - SKIN * size;
+                let excess = closing - spare.max(PARTING * spare);
+                let is_unsafe =
+                    gap > -5.0 * DEEPEST * size && closing > (gap + DEEPEST * size).max(0.0);
+                if if pass < MOST_PASSES { excess < DEEPEST * size } else { !is_unsafe } {
+                    continue;
+                }
+                let flyers = &motes[..if motes[1] < self.flyers { 2 } else { 1 }];
+                for (&mote, sign) in flyers.iter().zip([-1.0, 1.0]) {
+                    let pushed =
+                        self.velocities[mote] + normal * (sign * excess / flyers.len() as f64);
+                    let velocity = if pass < MOST_PASSES {
+                        confined(pushed, agents, self.rows[mote], space, dt)
+                    } else {
+                        DVec3::ZERO
+                    };
+                    is_settled &= std::mem::replace(&mut self.velocities[mote], velocity)
+                        == velocity
+                        && pass >= MOST_PASSES;
+                    self.unlisted.extend((!self.is_listed[mote]).then_some(mote));
+                }
+            }
+            if is_settled {
+                break;
+            }
+        }
+    }
+
+    fn list_pairs(&mut self, agents: &Agents, dt: f64) {
+        for mote in self.unlisted.drain(..) {
+            if std::mem::replace(&mut self.is_listed[mote], true) {
+                continue;
+            }
+            let (centre, radius) = agents.ball(self.rows[mote]);
+            self.cloud.near(self.cloud.motes[mote].position, self.reach, |other| {
+                if self.is_listed.get(other) != Some(&true) {
+                    let (their_centre, their_radius) = agents.ball(self.rows[other]);
+                    let (offset, size) = (their_centre - centre, radius + their_radius);
+                    let normal =
+                        offset.try_normalize().unwrap_or_else(|| any_direction([mote, other]));
+                    let gap = (offset.length() - size) / dt;
+                    self.pairs.push(Pair { motes: [mote, other], normal, gap, size: size / dt });
+                }
+            });
+        }
+    }
+}
+
+/// The way in which two on the very same spot part.
+fn any_direction(motes: [usize; 2]) -> DVec3 {
+    let mut random = Random::keyed(&motes.map(|mote| mote as u64));
+    plane::direction(random.between(0.0, std::f64::consts::TAU))
+        .extend(random.between(-1.0, 1.0))
+        .normalize()
+}
+
+/// The nearest velocity that is within the flyer's speeds and takes it into nothing solid.
+fn confined(velocity: DVec3, agents: &Agents, row: usize, space: &Airspace, dt: f64) -> DVec3 {
+    let (traits, point) = (&agents.traits[row], agents.xyz(row));
+    let mut velocity = at_flying_speed(velocity, traits, DVec3::Z);
+    if agents.footing[row].room >= traits.max_speed * dt {
+        return velocity;
+    }
+    let reach = traits.radius + traits.max_speed * dt;
+    let mut nearest = space.gap(point, reach);
+    if nearest.distance <= 0.0 {
+        return (velocity + nearest.normal * traits.acceleration * dt)
+            .clamp_length_max(traits.max_speed);
+    }
+    let (least, mut moved) = (nearest.distance.min(traits.radius), DVec3::ZERO);
+    for _ in 0..6 {
+        let gap = nearest.distance - moved.dot(nearest.normal) - 1.01 * traits.radius;
+        let excess = -velocity.dot(nearest.normal) - gap.max(PARTING * gap) / dt;
+        if excess > 0.0 {
+            velocity = at_flying_speed(velocity + nearest.normal * excess, traits, nearest.normal);
+        }
+        moved = velocity * dt;
+        nearest = space.gap(point + moved, reach);
+        // A long stride could pass right through a thin wall.
+        if nearest.distance >= least
+            && (moved.length() < least || space.is_clear(point, point + moved, least / 2.0))
+        {
+            return velocity;
+        }
+    }
+    DVec3::ZERO
+}
+
+/// One who has been slowed too much makes up for it across the normal of what slowed it.
+fn at_flying_speed(velocity: DVec3, traits: &Traits, normal: DVec3) -> DVec3 {
+    let (least, through) = (traits.least_speed(), velocity.dot(normal));
+    if velocity.length_squared() >= 0.98 * least * least {
+        return velocity.clamp_length_max(traits.max_speed);
+    }
+    let across = (velocity - normal * through)
+        .try_normalize()
+        .unwrap_or_else(|| normal.any_orthonormal_vector());
+    normal * through + across * (least * least - through * through).sqrt()
+}

@@ -1,0 +1,77 @@
+//! What an agent's body is like.
+
+use muster_geom::{Random, plane};
+use muster_nav::internal::MeshId;
+use muster_nav::{Body, Terrain};
+use serde::{Deserialize, Serialize};
+
+use crate::{GroupId, Invalid, Kind, Settings};
+
+/// Keeps the draws of size and pace apart from an agent's others.
+const BUILD: u64 = 3;
+
+/// An agent's settings, with the defaults filled in.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Traits {
+    pub radius: f64,
+    pub height: f64,
+    pub speed: f64,
+    pub max_speed: f64,
+    pub acceleration: f64,
+    pub turn_rate: f64,
+    pub give: f32,
+    /// The sine of a flyer's steepest climb; 0 on the ground.
+    pub steepest: f32,
+    pub keeps_to_tiles: bool,
+    #[serde(serialize_with = "muster_store::unhashed")]
+    pub mesh: MeshId,
+}
+
+impl Traits {
+    /// Of the member with this lot, or with none, of the largest and slowest that there could be.
+    pub fn new(
+        (group, kind, settings): (GroupId, Kind, &Settings),
+        lot: Option<u64>,
+        terrain: &mut Terrain,
+    ) -> Result<Self, Invalid> {
+        let mut random = lot.map(|lot| Random::keyed(&[lot, BUILD]));
+        let [size, pace] = [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
+        let (radius, speed) =
+            (settings.radius_or_usual().at(size), settings.speed_or_usual().at(pace));
+        let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
+        let climb = settings.altitude.map(|_| settings.slope.unwrap_or(30.0).to_radians());
+        // A flyer needs no mesh, and must not cost a bake of its own.
+        let body = match climb {
+            Some(_) => Settings::new().body(0.3)?,
+            None => Body::of_party(settings.body(radius)?, group.into()),
+        };
+        Ok(Self {
+            radius,
+            height: settings.height_or_usual(),
+            speed,
+            max_speed: settings.max_speed.unwrap_or(1.6 * speed),
+            acceleration: settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
+            turn_rate: settings.turn_rate.unwrap_or(if kind.is_band() { 150.0 } else { 360.0 }),
+            give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
+            steepest: climb.map_or(0.0, |climb| plane::direction(climb).y as f32),
+            keeps_to_tiles: settings.tiles == Some(true),
+            mesh: terrain.mesh_id(body)?,
+        })
+    }
+
+    /// What two who keep together must go by: the larger body, and the slower pace.
+    pub fn with(self, other: &Self) -> Self {
+        let larger = if other.radius > self.radius { *other } else { self };
+        Self {
+            speed: self.speed.min(other.speed),
+            max_speed: self.max_speed.min(other.max_speed),
+            acceleration: self.acceleration.min(other.acceleration),
+            ..larger
+        }
+    }
+
+    /// The speed from which it stops gently within `distance`.
+    pub fn approach_speed(&self, distance: f64) -> f64 {
+        (self.acceleration * distance).sqrt().min(4.0 * distance)
+    }
+}
