@@ -19,7 +19,9 @@ FROM_Y_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 def muster(folder, arguments, **options):
     command = [MUSTER, *arguments.split()]
-    return subprocess.run(command, cwd=folder, check=False, capture_output=True, encoding="utf-8", **options)
+    return subprocess.run(
+        command, cwd=folder, check=False, capture_output=True, encoding="utf-8", **options
+    )
 
 
 def shoot(folder, scene, arguments):

@@ -1,12 +1,13 @@
 import json
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
 from pxr import UsdGeom
 
 import strider
-from shots import muster, open_usd, read_gltf, shoot, sliding
+from shots import muster, named, open_usd, read_gltf, shoot, sliding
 
 SCENE = """
     duration = 3
@@ -49,6 +50,29 @@ def test_a_character_is_scaled_turned_and_keeps_its_feet(folder, speed, clip):
         stride, seconds, _ = strider.GAITS[clip]
         rate = speed / (stride * 1.6 / 200) * seconds
         assert 30 * np.median(np.diff(first)) == pytest.approx(rate, rel=0.02)
+
+
+def test_a_flyer_has_its_wingspan_and_the_clip_of_its_state(folder):
+    scene = """
+        duration = 20
+        fps = 5
+        [[group]]
+        name = "a"
+        kind = "flock"
+        positions = [[0, 0]]
+        altitude = [10, 20]
+        model = { file = "strider.gltf", glide = "Idle", fly = "Walk", size = 0.2, forward = "+z" }
+    """
+    shoot(folder, scene, "-o shot.glb -o shot.usda")
+    found = read_gltf(folder / "shot.glb", np.arange(100) / 5, "a_0_skin")
+    left = named(found, "a_0")["frames"][:, 0] / 0.2
+    spans = np.ptp(np.einsum("tvk,tk->tv", found["vertices"], left), axis=1)
+    assert spans.max() == pytest.approx(0.2, abs=0.01)
+    stage = open_usd(folder / "shot.usda")
+    primvars = UsdGeom.PrimvarsAPI(stage.GetPrimAtPath("/Shot/Crowd"))
+    words = [primvars.GetPrimvar(name) for name in ("state", "clipName")]
+    pairs = Counter(tuple(it.ComputeFlattened(frame)[0] for it in words) for frame in range(100))
+    assert {pair for pair, _ in pairs.most_common(2)} == {("flap", "Walk"), ("glide", "Idle")}
 
 
 @pytest.mark.parametrize(

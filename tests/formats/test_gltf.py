@@ -18,6 +18,8 @@ def test_agents_are_where_the_table_has_them_and_nowhere_else(table, found):
     agents = {node["id"]: node["frames"] for node in found["nodes"] if "id" in node}
     assert agents.keys() == {id for rows in table.frames.values() for id in rows}
     assert len({len(rows) for rows in table.frames.values()}) > 2, "some are to leave"
+    rolls = [float(rows[17]["roll"]) for rows in table.frames.values()]
+    assert max(map(abs, rolls)) > 10, "some are to bank"
     for frame, rows in table.frames.items():
         for id, frames in agents.items():
             left, _, ahead, position = frames[frame]

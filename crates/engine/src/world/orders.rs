@@ -57,7 +57,9 @@ impl World {
         self.check_flyers(&rows, &order.0)?;
         match order.0 {
             Verb::Follow(Quarry::Agent(id), _) => self.agents.row_of(id)?,
-            Verb::Follow(Quarry::Member(id, _) | Quarry::Nearest(id), _) => self.groups.index_of(id)?,
+            Verb::Follow(Quarry::Member(id, _) | Quarry::Nearest(id), _) => {
+                self.groups.index_of(id)?
+            }
             _ => 0,
         };
         self.settle_ground();

@@ -7,9 +7,11 @@ use muster_geom::Bounds;
 use muster_shot::Set;
 
 use super::canvas::{Canvas, Ink};
-use super::painter::{self, MESH, flat};
+use super::painter::{MESH, flat};
 use super::{reel, scenery};
 
+const ROUTE: Ink = Ink(0xC8402B, 1.0);
+const START: Ink = Ink(0x13876B, 1.0);
 const VISITED: Ink = Ink(0x1F6FB5, 0.25);
 
 /// What to draw over a set's ground. Each polygon is a list of corners.
@@ -39,11 +41,9 @@ impl Chart<'_> {
         let line_width = if self.mesh.len() > 5000 { 0.3 } else { 0.8 };
         self.mesh.iter().for_each(|polygon| canvas.stroke([flat(polygon)], true, line_width, MESH));
         if self.is_found {
-            canvas.stroke([flat(self.route)], false, 2.5, painter::ink_of(0));
+            canvas.stroke([flat(self.route)], false, 2.5, ROUTE);
         }
-        for (end, ink) in
-            [(self.route.first(), painter::ink_of(2)), (self.route.last(), painter::ink_of(0))]
-        {
+        for (end, ink) in [(self.route.first(), START), (self.route.last(), ROUTE)] {
             end.into_iter().for_each(|end| canvas.disc(end.xy(), 5.0, ink));
         }
         sink.write_all(&canvas.pixels.encode_png().map_err(io::Error::other)?)

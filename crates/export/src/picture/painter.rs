@@ -2,7 +2,7 @@
 
 use muster::Point;
 use muster_geom::{DVec2, plane};
-use muster_shot::Overlays;
+use muster_shot::{Overlays, Set};
 
 use super::canvas::{Canvas, Ink};
 use super::reel::{Dot, Still};
@@ -13,10 +13,6 @@ pub(super) const LINE: Ink = Ink(0x2B2F36, 1.0);
 pub(super) const MESH: Ink = Ink(0x1B9E9E, 0.55);
 /// Of a large crowd, only about this many leave trails.
 const MOST_TRAILS: usize = 400;
-
-pub(super) fn ink_of(group: u32) -> Ink {
-    Ink(muster_shot::usual_colour(group), 1.0)
-}
 
 pub(super) fn flat(points: &[Point]) -> impl Iterator<Item = DVec2> {
     points.iter().map(|point| point.xy())
@@ -44,7 +40,8 @@ pub(super) fn trails(canvas: &mut Canvas, stills: &[Still], opacity: f32) {
     }
 }
 
-pub(super) fn workings(canvas: &mut Canvas, still: &Still, overlays: Overlays) {
+pub(super) fn workings(canvas: &mut Canvas, set: &Set, still: &Still, overlays: Overlays) {
+    let ink_of = |group: u32| Ink(set.colour_of(group), 1.0);
     let workings = &still.workings;
     for polygon in workings.mesh.iter().filter(|_| overlays.mesh) {
         canvas.stroke([flat(polygon)], true, 0.8, MESH);

@@ -39,7 +39,7 @@ impl Plan {
     pub fn draw(&self, set: &Set, still: &Still) -> Vec<u8> {
         let mut canvas = self.ground.clone();
         scenery::props(&mut canvas, set, still.time);
-        painter::workings(&mut canvas, still, self.overlays);
+        painter::workings(&mut canvas, set, still, self.overlays);
         painter::agents(&mut canvas, still, 1.0);
         painter::clock(&mut canvas, still.time);
         canvas.pixels.take()

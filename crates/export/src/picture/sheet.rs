@@ -43,7 +43,7 @@ impl Sheet {
             );
             painter::agents(&mut canvas, &stills[0], 0.3);
         } else {
-            painter::workings(&mut canvas, still, self.options.overlays);
+            painter::workings(&mut canvas, set, still, self.options.overlays);
             painter::clock(&mut canvas, still.time);
         }
         painter::agents(&mut canvas, still, 1.0);

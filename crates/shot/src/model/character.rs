@@ -3,6 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use serde_json::Value;
 
+use super::pacing::at_blend;
 use super::{Footwork, Pacing};
 
 /// A skeleton, its skin and its clips.
@@ -18,6 +19,8 @@ pub struct Character {
     pub textures: Vec<Texture>,
     /// One for each of [`Pacing::clips`].
     pub clips: Vec<Clip>,
+    /// At even steps of [`Footwork::blend`], how far it is raised to keep its feet out of the ground.
+    pub lifts: Vec<f64>,
     /// Whom the file credits.
     pub copyright: Option<String>,
 }
@@ -104,7 +107,9 @@ impl Character {
     pub fn pose(&self, pacing: &Pacing, footwork: Footwork) -> Vec<Placement> {
         let [(lower, _), (upper, share)] = footwork.weights(self.clips.len());
         let of = |clip: usize| sample(&self.clips[clip], pacing.progress(clip, footwork));
-        if share > 0.0 { blended(&of(lower), &of(upper), share) } else { of(lower) }
+        let mut pose = if share > 0.0 { blended(&of(lower), &of(upper), share) } else { of(lower) };
+        pose[0].translation.z += at_blend(&self.lifts, footwork.blend);
+        pose
     }
 
     /// The vertices of all parts, in a pose.

@@ -43,14 +43,17 @@ impl Model {
         let soles = character.soles();
         if !flies && pacing.clips.len() > 1 {
             character.bring_into_step(&mut pacing, &soles);
-            if let (None, Some(way)) = (forward, way_of(&character.pushes(&pacing, &soles, 1.0))) {
+            if let (None, Some(way)) =
+                (forward, way_of(&pushes(&character.looks(&pacing, &soles, 1.0))))
+            {
                 character.fit(way, flies)?;
             }
         }
-        let blends = 0..=BLENDS * (pacing.clips.len() - 1);
-        let stride = |step: usize| {
-            stride_of(&character.pushes(&pacing, &soles, step as f64 / BLENDS as f64))
-        };
+        let steps = if flies { 0 } else { 1 + BLENDS * (pacing.clips.len() - 1) };
+        let blends = (0..steps).map(|step| step as f64 / BLENDS as f64);
+        character.lifts =
+            blends.clone().map(|blend| lift(&character.looks(&pacing, &soles, blend))).collect();
+        let stride = |blend: f64| stride_of(&pushes(&character.looks(&pacing, &soles, blend)));
         let measured: Vec<f64> = blends.map(stride).collect();
         let has_feet = !flies && measured.iter().step_by(BLENDS).skip(1).all(|&it| it > SHUFFLE);
         let guessed = || Pacing::even(pacing.clips.clone(), &[0.0, 0.8, 1.3]).strides;
@@ -157,19 +160,34 @@ impl Character {
         }
     }
 
-    /// How the soles move while they are on the ground, in heights a stride, at this blend.
-    fn pushes(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> Vec<DVec2> {
+    /// Where the soles are through one stride of this blend.
+    fn looks(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> Vec<Vec<DVec3>> {
         let places = |look: usize| {
             let footwork = Footwork { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
             self.places(soles, &self.pose(pacing, footwork))
         };
-        let looks: Vec<Vec<DVec3>> = (0..=LOOKS).map(places).collect();
-        // A clip may hover above the ground that its character stands on, or dip into it.
-        let ground = looks.iter().flatten().map(|at| at.z).fold(f64::INFINITY, f64::min).max(0.0);
-        let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
-        let planted = moves.filter(|(from, to)| from.z.max(to.z) < ground + PLANTED);
-        planted.map(|(from, to)| (*from - *to).truncate() * LOOKS as f64).collect()
+        (0..=LOOKS).map(places).collect()
     }
+}
+
+fn lowest<'a>(places: impl IntoIterator<Item = &'a DVec3>) -> f64 {
+    places.into_iter().map(|at| at.z).fold(f64::INFINITY, f64::min)
+}
+
+/// How deep the feet mostly sink, as they do in a blend of straight legs and bent ones.
+fn lift(looks: &[Vec<DVec3>]) -> f64 {
+    let mut depths: Vec<f64> = looks.iter().map(|soles| -lowest(soles)).collect();
+    depths.sort_by(f64::total_cmp);
+    depths[depths.len() / 2].max(0.0)
+}
+
+/// How the soles move while they are on the ground, in heights a stride.
+fn pushes(looks: &[Vec<DVec3>]) -> Vec<DVec2> {
+    // A clip may hover above the ground that its character stands on.
+    let ground = lowest(looks.iter().flatten()).max(0.0);
+    let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+    let planted = moves.filter(|(from, to)| from.z.max(to.z) < ground + PLANTED);
+    planted.map(|(from, to)| (*from - *to).truncate() * LOOKS as f64).collect()
 }
 
 /// The axis of the file along which the pushes carry it, if they agree on one.

@@ -116,7 +116,7 @@ impl Pacing {
         };
         let Some(walk) = own_speed(1) else { return 0.0 };
         if self.flies {
-            return if gait.name() == "glide" && self.can_rest { 0.0 } else { 1.0 };
+            return if gait == Gait::Glide && self.can_rest { 0.0 } else { 1.0 };
         }
         if gait == Gait::Stand {
             return 0.0;
@@ -145,8 +145,13 @@ impl Pacing {
     }
 
     fn stride(&self, blend: f64) -> f64 {
-        let among_steps = Footwork { blend: blend * BLENDS as f64, ..Footwork::default() };
-        let steps = among_steps.weights(self.strides.len());
-        steps.iter().map(|&(step, share)| self.strides[step] * share).sum()
+        at_blend(&self.strides, blend)
     }
+}
+
+/// Reads a table that has an entry for each step of [`Footwork::blend`]; 0 if it is empty.
+pub(super) fn at_blend(table: &[f64], blend: f64) -> f64 {
+    let among_steps = Footwork { blend: blend * BLENDS as f64, ..Footwork::default() };
+    let steps = among_steps.weights(table.len());
+    steps.iter().filter_map(|&(step, share)| Some(table.get(step)? * share)).sum()
 }
