@@ -64,7 +64,7 @@ def test_a_flyer_has_its_wingspan_and_the_clip_of_its_state(folder):
         model = { file = "strider.gltf", glide = "Idle", fly = "Walk", size = 0.2, forward = "+z" }
     """
     shoot(folder, scene, "-o shot.glb -o shot.usda")
-    found = read_gltf(folder / "shot.glb", np.arange(100) / 5, "a_0_skin")
+    found = read_gltf(folder / "shot.glb", np.arange(600) / 30.1, "a_0_skin")
     left = named(found, "a_0")["frames"][:, 0] / 0.2
     spans = np.ptp(np.einsum("tvk,tk->tv", found["vertices"], left), axis=1)
     assert spans.max() == pytest.approx(0.2, abs=0.01)
