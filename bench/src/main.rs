@@ -2,6 +2,7 @@
 
 mod avoidance;
 mod bindings;
+mod flocks;
 mod formations;
 mod navigation;
 mod peer;
@@ -13,8 +14,17 @@ use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 8] =
-    ["avoidance", "formations", "ways", "edit", "levels", "snapshots", "bindings", "shots"];
+const PARTS: [&str; 9] = [
+    "avoidance",
+    "formations",
+    "flocks",
+    "ways",
+    "edit",
+    "levels",
+    "snapshots",
+    "bindings",
+    "shots",
+];
 
 fn main() -> Outcome<()> {
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
@@ -34,6 +44,7 @@ fn main() -> Outcome<()> {
         match (part, &data) {
             ("avoidance", _) => avoidance::print(&peers.join("rvo2"), &[1_000, 10_000, 100_000])?,
             ("formations", _) => formations::print()?,
+            ("flocks", _) => flocks::print()?,
             ("edit", _) => navigation::edit::print()?,
             ("snapshots", _) => snapshots::print()?,
             ("bindings", _) => bindings::print(&peers.join("bindings"))?,

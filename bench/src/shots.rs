@@ -63,7 +63,8 @@ fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) ->
     let arguments = format!("run scene.toml --threads 1 --report report.json -o {name} {flags}");
     let mut command = Command::new(muster);
     command.args(arguments.split_whitespace()).current_dir(folder);
-    let (mut child, mut memory) = (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
+    let (mut child, mut memory) =
+        (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
     while child.try_wait()?.is_none() {
         memory = peak_memory(&child.id().to_string()).unwrap_or(0.0).max(memory);
         std::thread::sleep(Duration::from_millis(5));
@@ -80,9 +81,12 @@ fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) ->
 }
 
 pub fn print(folder: &Path) -> Outcome<()> {
-    let muster = std::path::absolute(std::env::var("MUSTER").map_err(|_| "run this through bench/run")?)?;
+    let muster =
+        std::path::absolute(std::env::var("MUSTER").map_err(|_| "run this through bench/run")?)?;
     fs::create_dir_all(folder)?;
-    println!("| format | MB | writing, s | million agent-frames a second | times the simulation | memory at 100 and 1,000 frames, MB | growth |");
+    println!(
+        "| format | MB | writing, s | million agent-frames a second | times the simulation | memory at 100 and 1,000 frames, MB | growth |"
+    );
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut have_grown = Vec::new();
     for (name, flags, streams) in FORMATS {
