@@ -55,7 +55,7 @@ fn check(motes: &[Mote], seen: &Impression) -> usize {
     assert!(seen.velocity.unwrap_or_default().abs_diff_eq(mean(5.0, |it| it.1), 1e-3));
     assert!(seen.centre.abs_diff_eq(mean(6.0, |it| it.0), 1e-3));
     let distance = mean(6.0, |it| Vec3::splat(it.0.length())).x;
-    assert!((seen.focus * distance - seen.centre.length()).abs() < 1e-3);
+    assert!((seen.distance - distance).abs() < 1e-3);
     near.len()
 }
 

@@ -110,6 +110,8 @@ columns! {
     task: Task,
     way: Way,
     tread: Option<Box<Tread>>,
+    /// While an order sets its pace: its own speed, top speed and acceleration.
+    own_pace: Option<Box<[f64; 3]>>,
     role: Option<Part>,
     precedence: Precedence,
 }

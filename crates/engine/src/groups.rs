@@ -7,6 +7,7 @@ use crate::band::Band;
 use crate::formation::Formation;
 use crate::task::Task;
 use crate::traits::Traits;
+use crate::world::Entrance;
 use crate::{Error, Kind, Settings};
 
 /// Names a group of one world. No id is used twice, so a stale one is always noticed.
@@ -40,6 +41,7 @@ pub(crate) struct GroupState {
     pub members: Vec<usize>,
     pub formation: Option<Formation>,
     pub band: Option<Box<Band>>,
+    pub entrance: Option<Box<Entrance>>,
     /// Those of its first member, and of its next new one.
     pub first_lot: u64,
     pub next_lot: u64,
@@ -57,9 +59,8 @@ impl Groups {
         GroupId(self.next_id)
     }
 
-    pub fn push(&mut self, group: GroupState) {
+    pub fn use_up_id(&mut self) {
         self.next_id += 1;
-        self.all.push(group);
     }
 
     pub fn index_of(&self, id: GroupId) -> Result<usize, Error> {

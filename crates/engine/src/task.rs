@@ -9,7 +9,7 @@ use crate::AgentId;
 use crate::band::drive::Shepherd;
 use crate::band::flock::Boid;
 use crate::band::herd::Beast;
-use crate::crowd::Rounds;
+use crate::crowd::{Rounds, Stroll};
 use crate::quarry::Quarry;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -27,6 +27,7 @@ pub(crate) enum Task {
         prey: Option<AgentId>,
     },
     Patrol(Box<Rounds>),
+    Wander(Box<Stroll>),
     /// Its flock or herd steers it, and a shepherd's herd steers that. A flyer has no other task.
     Flock(Box<Boid>),
     Herd(Box<Beast>),
@@ -44,6 +45,10 @@ pub(crate) struct Errand {
     /// How many orders the world had taken before it.
     pub issued: u64,
     pub via: Vec<Point>,
+    /// That of the crowd, if `via` is a curve.
+    pub width: Option<f64>,
+    /// All among which the nearest was chosen.
+    pub other_goals: Vec<Point>,
     /// In degrees.
     pub facing: Option<f64>,
     pub leave: Option<f64>,
@@ -53,6 +58,15 @@ pub(crate) struct Errand {
     pub throng: f64,
     /// The point of the mesh round which their spots lie.
     pub centre: DVec2,
+}
+
+impl Errand {
+    /// The unit vector to the left of a curve at one of its points.
+    pub fn left_at(&self, index: usize) -> Option<DVec2> {
+        let (before, after) =
+            (self.via.get(index.saturating_sub(1))?, self.via.get(index + 1).or(self.via.last())?);
+        Some((after.xy() - before.xy()).normalize_or_zero().perp())
+    }
 }
 
 /// One agent's progress on an errand.
@@ -66,6 +80,9 @@ pub(crate) struct Trip {
     pub has_fanned_out: bool,
     /// How many points of `via` it has passed.
     pub leg: u32,
+    /// On a curve: how far to its left it keeps, and its own point beside the next, once it knows that.
+    pub lane: f32,
+    pub in_lane: Option<Point>,
     /// For how long it has made no headway just off its goal, in seconds.
     pub held_up: f32,
     /// For how long it has been in a jam, in seconds, and its recent speed along its way.
@@ -91,12 +108,13 @@ impl Trip {
 
     pub fn next_stop(&self) -> Point {
         let last = self.spot.filter(|_| self.has_fanned_out).unwrap_or(self.goal);
-        self.errand.via.get(self.leg as usize).copied().unwrap_or(last)
+        self.in_lane.or(self.errand.via.get(self.leg as usize).copied()).unwrap_or(last)
     }
 
     /// The radius of the throng that is bound for the same next stop, if there is one.
     pub fn company(&self) -> Option<f64> {
-        (self.errand.is_common || !self.is_on_last_leg()).then_some(self.errand.throng)
+        (self.in_lane.is_none() && (self.errand.is_common || !self.is_on_last_leg()))
+            .then_some(self.errand.throng)
     }
 
     /// After a change of the ground, one who is not there yet checks that the goal is within reach.
@@ -125,7 +143,7 @@ impl Task {
             Self::Flock(boid) => boid.is_done,
             Self::Herd(beast) => beast.is_done,
             Self::Drive(shepherd) => shepherd.is_done,
-            Self::Steer(_) | Self::Follow { .. } | Self::Patrol(_) => false,
+            Self::Steer(_) | Self::Follow { .. } | Self::Patrol(_) | Self::Wander(_) => false,
         }
     }
 

@@ -38,6 +38,7 @@ impl Traits {
         let [size, pace] = [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
         let (radius, speed) =
             (settings.radius_or_usual().at(size), settings.speed_or_usual().at(pace));
+        let [speed, max_speed, acceleration] = Self::pace(settings, speed);
         let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
         let climb = settings.altitude.map(|_| settings.slope.unwrap_or(30.0).to_radians());
         // A flyer needs no mesh, and must not cost a bake of its own.
@@ -49,14 +50,23 @@ impl Traits {
             radius,
             height: settings.height_or_usual(),
             speed,
-            max_speed: settings.max_speed.unwrap_or(1.6 * speed),
-            acceleration: settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
+            max_speed,
+            acceleration,
             turn_rate: settings.turn_rate.unwrap_or(if kind.is_band() { 150.0 } else { 360.0 }),
             give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
             steepest: climb.map_or(0.0, |climb| plane::direction(climb).y as f32),
             keeps_to_tiles: settings.tiles == Some(true),
             mesh: terrain.mesh_id(body)?,
         })
+    }
+
+    /// The speed, with the top speed and the acceleration that go with it.
+    pub fn pace(settings: &Settings, speed: f64) -> [f64; 3] {
+        [
+            speed,
+            settings.max_speed.unwrap_or(1.6 * speed),
+            settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
+        ]
     }
 
     /// What two who keep together must go by: the larger body, and the slower pace.

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use crate::plane;
 
@@ -59,4 +59,32 @@ pub fn tapered(mut values: Vec<f64>, step: f64) -> Vec<f64> {
 pub fn eroded(values: &[f64], window: usize) -> Vec<f64> {
     let near = |k: usize| &values[k.saturating_sub(window)..values.len().min(k + window + 1)];
     (0..values.len()).map(|k| near(k).iter().copied().fold(f64::INFINITY, f64::min)).collect()
+}
+
+/// A smooth curve through the points, with a point about every `pitch`: a centripetal Catmull-Rom
+/// spline, which makes no loops where the points are uneven.
+pub fn curved(points: &[DVec3], pitch: f64) -> Vec<DVec3> {
+    let mut points = points.to_vec();
+    points.dedup();
+    let mut curve = Vec::new();
+    for (index, span) in points.windows(2).enumerate() {
+        let (from, to) = (span[0], span[1]);
+        let before = index.checked_sub(1).map_or(2.0 * from - to, |index| points[index]);
+        let after = points.get(index + 2).copied().unwrap_or(2.0 * to - from);
+        let knot = |a: DVec3, b: DVec3| a.distance(b).sqrt();
+        let tangent = |a: DVec3, b: DVec3, c: DVec3| {
+            ((b - a) / knot(a, b) - (c - a) / (knot(a, b) + knot(b, c)) + (c - b) / knot(b, c))
+                * knot(from, to)
+        };
+        let handles = [from + tangent(before, from, to) / 3.0, to - tangent(from, to, after) / 3.0];
+        let count = (from.distance(to) / pitch).ceil();
+        curve.extend((0..count as u32).map(|step| {
+            let (t, u) = (f64::from(step) / count, 1.0 - f64::from(step) / count);
+            from * (u * u * u)
+                + (handles[0] * u + handles[1] * t) * (3.0 * t * u)
+                + to * (t * t * t)
+        }));
+    }
+    curve.extend(points.last());
+    curve
 }

@@ -44,6 +44,12 @@ pub(crate) struct Cast {
 #[derive(Clone, Debug)]
 pub(crate) struct Cue {
     pub time: Option<f64>,
+    /// The seconds that it waits once its turn has come.
+    pub wait: f64,
+    /// The group and the order, by their indices, that must be done before its turn comes.
+    pub after: Option<[usize; 2]>,
+    /// Whether another comes after it.
+    pub is_awaited: bool,
     pub order: Order,
     /// Those of the group's members that it is for, oldest first, if not all.
     pub members: Option<Range<usize>>,

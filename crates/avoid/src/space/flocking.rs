@@ -41,8 +41,8 @@ pub struct Impression {
     pub velocity: Option<Vec3>,
     /// The mean offset of those in view; zero if there are none.
     pub centre: Vec3,
-    /// The length of that over their mean distance: 1 if all lie in one direction.
-    pub focus: f32,
+    /// Their mean distance.
+    pub distance: f32,
 }
 
 impl Sense for Flocking {
@@ -92,7 +92,7 @@ impl Cloud {
                 away: sum(0),
                 velocity: (look.sums[9] > 0.0).then(|| sum(3) / look.sums[9]),
                 centre: sum(6) / look.sums[10].max(1.0),
-                focus: sum(6).length() / look.sums[11].max(1e-6),
+                distance: look.sums[11] / look.sums[10].max(1.0),
             }
         })
     }

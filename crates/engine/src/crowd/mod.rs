@@ -1,10 +1,12 @@
 //! How agents move who are not in ranks: each after its own task.
 
+mod curve;
 mod detour;
 pub(crate) mod gathering;
 mod manners;
 mod pursuit;
 mod rounds;
+mod stroll;
 pub(crate) mod tiles;
 mod trip;
 
@@ -13,6 +15,7 @@ use muster_geom::DVec2;
 pub(crate) use self::manners::Bearing;
 pub(crate) use self::pursuit::on_track;
 pub(crate) use self::rounds::Rounds;
+pub(crate) use self::stroll::Stroll;
 pub(crate) use self::tiles::Tread;
 use crate::groups::Groups;
 use crate::quarry::Quarry;
@@ -51,6 +54,9 @@ fn carry_out(groups: &Groups, steering: &mut Steering<'_>, row: usize, mut task:
         }
         Task::Go(trip) => {
             steering.bearings[row] = trip::pursue(steering, row, trip).unwrap_or_default()
+        }
+        Task::Wander(stroll) => {
+            steering.bearings[row] = stroll.pursue(steering, row).unwrap_or_default()
         }
         Task::Steer(velocity) => steering.wishes[row].velocity = *velocity,
         Task::Follow { quarry, distance, prey } => match quarry.find(steering, groups, row, prey) {

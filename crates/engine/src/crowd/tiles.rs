@@ -15,6 +15,8 @@ const STEPS: [Tile; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1
 const OUTLOOK: f64 = 6.0;
 /// Pushed this many tiles from the one that it is bound for, it starts afresh.
 const PUSHED_OFF: f64 = 2.0;
+/// To keep in step, it changes its pace by up to this share.
+const KEEPING_STEP: f64 = 0.3;
 
 /// What one who walks on tiles keeps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub(crate) struct Tread {
     next: Option<Tile>,
     /// The two ends of its line, and how many steps of that it has begun.
     line: ([Tile; 2], i32),
+    /// The length of all the steps that it has begun, in metres.
+    walked: f64,
 }
 
 impl Tread {
@@ -35,7 +39,14 @@ impl Tread {
     pub fn on(ground: &Ground, anchor: DVec2) -> Box<Self> {
         let (origin, side) =
             ground.tile().map_or((anchor, 1.0), |side| (DVec2::splat(side / 2.0), side));
-        Box::new(Self { origin, side, is_in_step: false, next: None, line: Default::default() })
+        Box::new(Self {
+            origin,
+            side,
+            is_in_step: false,
+            next: None,
+            line: Default::default(),
+            walked: 0.0,
+        })
     }
 
     /// For one who always keeps to tiles.
@@ -79,20 +90,27 @@ impl Tread {
         } else {
             Some(self.tile_of(self.middle(tile) + wish.normalize_or_zero() * OUTLOOK * self.side))
         };
-        let pace =
-            if self.is_in_step { traits.speed } else { wish.length().max(traits.speed / 2.0) };
+        let pace = if self.is_in_step {
+            traits.speed * self.keeping_step(steering, row)
+        } else {
+            wish.length().max(traits.speed / 2.0)
+        };
         // It turns just so early that the bend's middle is the tile's.
         let early =
             (0.3 * pace * pace / traits.acceleration).min(self.side / 4.0).max(pace * steering.dt);
         let is_there =
             self.middle(tile).distance(point) < early || !self.is_walkable(steering, row, tile);
-        let is_stuck = steering.agents.precedence[row].is_held_up_for(1.0);
-        let next = goal.filter(|_| wish != DVec2::ZERO).map(|goal| {
-            if is_there || is_stuck { self.step(steering, row, tile, goal) } else { Some(tile) }
+        let is_stuck =
+            steering.agents.precedence[row].is_held_up_for(1.0) && steering.is_turn_of(row);
+        let next = goal.filter(|_| wish != DVec2::ZERO).map(|goal| match (is_there, is_stuck) {
+            (true, _) => self.step(steering, row, tile, goal),
+            (false, true) => self.step(steering, row, self.tile_of(point), goal),
+            (false, false) => Some(tile),
         });
         if goal.is_none() && matches!(steering.agents.task[row], Task::Go(_)) {
             return;
         }
+        self.walked += self.middle(tile).distance(self.middle(next.flatten().unwrap_or(tile)));
         let tile = *self.next.insert(next.flatten().unwrap_or(tile));
         let offset = self.middle(tile) - point;
         let speed = if next.flatten().is_some() {
@@ -103,6 +121,25 @@ impl Tread {
         let stands = offset.length() < 0.01 * self.side;
         steering.wishes[row].velocity =
             if stands { DVec2::ZERO } else { offset.normalize() * speed };
+        // Whether it is held up is judged along its step.
+        steering.bearings[row].ahead = DVec2::ZERO;
+    }
+
+    /// The share of its pace at which it comes level with its neighbours in the ranks.
+    fn keeping_step(&self, steering: &Steering<'_>, row: usize) -> f64 {
+        let agents = &*steering.agents;
+        let gone = |tread: &Self, row: usize| {
+            Some(tread.walked - tread.middle(tread.next?).distance(agents.point(row)))
+        };
+        let fellows = steering
+            .avoidance
+            .neighbours(row)
+            .filter(|&other| agents.group[other] == agents.group[row]);
+        let lags = fellows.filter_map(|other| {
+            Some(gone(agents.tread[other].as_ref()?, other)? - gone(self, row)?)
+        });
+        let (sum, count) = lags.fold((0.0, 0.0), |(sum, count), lag| (sum + lag, count + 1.0));
+        1.0 + (sum / f64::max(count, 1.0) / self.side).clamp(-KEEPING_STEP, KEEPING_STEP)
     }
 
     /// The next tile of its line, or else the free neighbour that is nearest to the goal.

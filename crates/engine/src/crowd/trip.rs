@@ -1,10 +1,11 @@
 //! Going to a goal, and knowing when one is there.
 
-use muster_geom::{DVec2, plane};
+use muster_geom::{DVec2, Point, plane};
 
 use super::gathering;
 use super::manners::Bearing;
 use crate::EventKind;
+use crate::routing::end_of_way;
 use crate::step::Steering;
 use crate::task::{Task, Trip};
 
@@ -24,21 +25,28 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
         steering.leave(row);
     }
     let is_unmoved = steering.agents.footing[row].is_resting && trip.rests_at == point;
-    if trip.is_settled && is_unmoved && !steering.agents.way[row].is_stale() {
+    let may_choose_anew = trip.is_blocked && !trip.errand.other_goals.is_empty();
+    if trip.is_settled && is_unmoved && !may_choose_anew && !steering.agents.way[row].is_stale() {
         steering.wishes[row].facing = trip.facing;
         return None;
     }
     if trip.has_fanned_out && !trip.is_settled && steering.is_turn_of(row) {
         gathering::trade_spots(steering, row, trip);
     }
+    super::curve::advance(steering, row, trip);
     let throng = if trip.has_fanned_out { None } else { trip.company() };
     let aim = steering.aim(row, trip.next_stop(), throng)?;
     let way = &steering.agents.way[row];
     let (distance, end) = (way.distance_from(point), way.end());
     let ahead = (aim - point).normalize_or_zero();
     if !trip.is_on_last_leg() {
-        if way.is_straight() && distance < trip.errand.throng + traits.radius {
-            trip.leg += 1;
+        let reach = if trip.in_lane.is_some() {
+            2.0 * traits.radius
+        } else {
+            trip.errand.throng + traits.radius
+        };
+        if way.is_straight() && distance < reach {
+            (trip.leg, trip.in_lane) = (trip.leg + 1, None);
             steering.agents.way[row].forget();
         }
         return Some(Bearing { ahead, speed: traits.speed, distance, end });
@@ -78,12 +86,35 @@ fn is_at_exit(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
 fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
     let is_blocked =
         steering.agents.way[row].shortfall() > trip.reach(steering.agents.traits[row].radius);
+    if is_blocked
+        && !trip.errand.other_goals.is_empty()
+        && (!trip.is_blocked || steering.is_time_to_plan(row))
+        && takes_another_goal(steering, row, trip)
+    {
+        return;
+    }
     if is_blocked != trip.is_blocked {
         (trip.is_blocked, trip.is_settled, trip.has_arrived) = (is_blocked, false, false);
         if is_blocked {
             steering.report(row, EventKind::Blocked);
         }
     }
+}
+
+/// Turns to the nearest of the order's goals that is not cut off, if there is one.
+fn takes_another_goal(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> bool {
+    let Some(place) = steering.agents.footing[row].place else { return false };
+    let reach = trip.reach(steering.agents.traits[row].radius);
+    let open = trip
+        .errand
+        .other_goals
+        .iter()
+        .filter(|&&goal| end_of_way(steering.mesh(row), place, goal).1 <= reach);
+    let apart = |goal: &Point| goal.xy().distance(place.point);
+    let Some(&goal) = open.min_by(|a, b| apart(a).total_cmp(&apart(b))) else { return false };
+    (trip.goal, trip.spot, trip.is_settled) = (goal, None, false);
+    steering.agents.way[row].forget();
+    true
 }
 
 /// Whether the agent stands where it is, at the end of its trip.

@@ -29,7 +29,7 @@ const SHORTEST_STEP: f64 = 1e-5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Edits of the ground take effect, and formations plan.
+    /// Edits of the ground take effect, those who are due enter, and formations plan.
     Orders,
     /// Each agent finds its nearest others and walls.
     Neighbours,
@@ -80,6 +80,7 @@ impl World {
 
     fn advance(&mut self, dt: f64, finished: &mut dyn FnMut(Stage)) {
         self.settle_ground();
+        self.admit();
         if self.groups.all.iter().any(|group| group.traits.flies()) {
             self.terrain.fresh_air();
         }

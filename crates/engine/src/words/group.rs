@@ -51,14 +51,28 @@ pub struct Group {
     pub(crate) facing: f64,
     pub(crate) shape: Option<Shape>,
     pub(crate) seed: Option<u64>,
+    pub(crate) from: Option<f64>,
+    pub(crate) rate: Option<f64>,
+    pub(crate) until: Option<f64>,
     #[serde(flatten)]
     pub(crate) settings: Settings,
 }
 
 impl Group {
     #[doc(hidden)]
-    pub const KEYS: &[&str] =
-        &["kind", "count", "positions", "area", "at", "facing", "shape", "seed"];
+    pub const KEYS: &[&str] = &[
+        "kind",
+        "count",
+        "positions",
+        "area",
+        "at",
+        "facing",
+        "shape",
+        "seed",
+        "from",
+        "rate",
+        "until",
+    ];
 
     /// A crowd. Until it is given a `count` or `positions`, it is empty.
     pub fn crowd() -> Self {
@@ -71,6 +85,9 @@ impl Group {
             facing: 0.0,
             shape: None,
             seed: None,
+            from: None,
+            rate: None,
+            until: None,
             settings: Settings::new(),
         }
     }
@@ -95,6 +112,25 @@ impl Group {
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// It is empty until this time of the world, in seconds, and then enters.
+    #[must_use]
+    pub fn enters_at(self, time: f64) -> Self {
+        Self { from: Some(time), ..self }
+    }
+
+    /// Its members enter one by one, this many a second, and take up the group's order. Without a
+    /// `count` or `positions`, the stream has no end.
+    #[must_use]
+    pub fn rate(self, rate: f64) -> Self {
+        Self { rate: Some(rate), ..self }
+    }
+
+    /// Its stream ends at this time of the world, in seconds.
+    #[must_use]
+    pub fn until(self, time: f64) -> Self {
+        Self { until: Some(time), ..self }
     }
 
     /// The number of members.
@@ -134,7 +170,7 @@ impl Group {
         Self { settings: self.settings.updated(&settings), ..self }
     }
 
-    /// How many members it starts with.
+    /// How many members it is given; 0 for a stream without a count.
     pub fn size(&self) -> usize {
         let listed = self.positions.as_ref().map(Vec::len);
         self.count.or(listed).or(self.shape.as_ref().and_then(Shape::capacity)).unwrap_or(0)
@@ -145,11 +181,31 @@ impl Group {
         self.shape.as_mut()
     }
 
+    fn check_entrance(&self) -> Result<(), Invalid> {
+        self.from.map_or(Ok(()), |from| check::number("from", from, 0.0..=1e9, "s"))?;
+        self.until.map_or(Ok(()), |until| {
+            check::number("until", until, self.from.unwrap_or(0.0)..=1e9, "s")
+        })?;
+        self.rate.map_or(Ok(()), |rate| {
+            check::number("rate", rate, 0.001..=100_000.0, "members a second")
+        })?;
+        if self.until.is_some() && self.rate.is_none() {
+            let remedy = "give a `rate`; to have members go, order `go` with `leave`";
+            return Err(Invalid::new("until", "only a stream has an `until`", remedy));
+        }
+        if self.rate.is_some() && self.kind == Kind::Formation {
+            let remedy = "remove `rate`, or stream a crowd and `merge` it into the formation";
+            return Err(Invalid::new("rate", "a formation enters as a whole", remedy));
+        }
+        Ok(())
+    }
+
     pub(crate) fn check(&self, room: usize) -> Result<(), Invalid> {
         let count = self.size();
         check::number("count", count as f64, 0.0..=room as f64, "")?;
         check::angle("facing", self.facing)?;
         self.settings.check(self.kind)?;
+        self.check_entrance()?;
         self.kind.allows("shape", self.shape.is_some(), &[Kind::Formation])?;
         self.shape
             .iter()
@@ -168,7 +224,10 @@ impl Group {
                 Err(Invalid::new("count", cause, "leave `count` out, or make them agree"))
             }
             Some(points) => check::points("positions", points),
-            None if count > 0 && self.area.is_none() && self.at.is_none() => {
+            None if (count > 0 || self.rate.is_some())
+                && self.area.is_none()
+                && self.at.is_none() =>
+            {
                 let remedy = "give `at`, an `area` or `positions`";
                 Err(Invalid::new("count", "the group has no place to start", remedy))
             }

@@ -1,6 +1,7 @@
 //! The vocabulary that the scene file and the API share: plain data, with its checks.
 
 mod form;
+mod go;
 mod group;
 mod layouts;
 mod limits;
@@ -12,9 +13,10 @@ mod shape;
 mod spread;
 
 pub use form::{Form, Part};
+pub use go::Go;
 pub use group::{Group, Kind};
+pub use order::Order;
 pub(crate) use order::Verb;
-pub use order::{Go, Order};
 pub use patrol::Patrol;
 pub use rule::Rule;
 pub use settings::{Recovery, Settings};

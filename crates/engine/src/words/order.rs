@@ -1,75 +1,17 @@
-use muster_geom::{Area, Invalid, Point, check};
+use muster_geom::{Area, Invalid, check};
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Part, Patrol, Settings, Shape};
+use super::{Form, Go, Part, Patrol, Settings, Shape};
 use crate::quarry::Quarry;
 use crate::{AgentId, GroupId};
 
-/// An order to go somewhere.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Go {
-    pub(crate) to: Option<Point>,
-    pub(crate) each: Option<Vec<Point>>,
-    #[serde(default)]
-    pub(crate) via: Vec<Point>,
-    pub(crate) facing: Option<f64>,
-    pub(crate) leave: Option<f64>,
-}
-
-impl Go {
-    /// A formation ends centred on the goal, a crowd or a herd gathers round it, and a flock circles it.
-    pub fn to(goal: impl Into<Point>) -> Self {
-        Self { to: Some(goal.into()), ..Self::default() }
-    }
-
-    /// One goal for each who is ordered, in their order.
-    pub fn each(goals: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        Self { each: Some(super::points(goals)), ..Self::default() }
-    }
-
-    /// Pass these points first.
-    #[must_use]
-    pub fn via(self, points: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        Self { via: super::points(points), ..self }
-    }
-
-    /// Face this way at the end, in degrees anticlockwise from +x, and not the way that they came.
-    #[must_use]
-    pub fn facing(self, facing: f64) -> Self {
-        Self { facing: Some(facing), ..self }
-    }
-
-    /// Each leaves the world once it is this many metres from the goal.
-    #[must_use]
-    pub fn leave(self, distance: f64) -> Self {
-        Self { leave: Some(distance), ..self }
-    }
-
-    fn check(&self, count: usize) -> Result<(), Invalid> {
-        check::points("via", &self.via)?;
-        self.facing.map_or(Ok(()), |facing| check::angle("facing", facing))?;
-        self.leave
-            .map_or(Ok(()), |leave| check::number("leave", leave, 0.0..=check::FARTHEST, "m"))?;
-        match (self.to, &self.each) {
-            (Some(goal), None) => check::point("to", goal),
-            (None, Some(goals)) if goals.len() == count => check::points("each", goals),
-            (None, Some(goals)) => {
-                let cause = format!("`each` lists {} goals for {count} members", goals.len());
-                Err(Invalid::new("each", cause, "list one goal for each member"))
-            }
-            (None, None) => Err(Invalid::new("to", "`go` has no goal", "give `to` or `each`")),
-            (Some(_), Some(_)) => {
-                Err(Invalid::new("each", "`go` has both `to` and `each`", "keep one"))
-            }
-        }
-    }
-}
-
 /// What a group, a selection or one agent is told to do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Order(pub(crate) Verb);
+pub struct Order {
+    #[serde(flatten)]
+    pub(crate) verb: Verb,
+    pub(crate) speed: Option<f64>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -80,7 +22,7 @@ pub(crate) enum Verb {
     Halt(bool),
     Form(Form),
     Patrol(Patrol),
-    #[serde(skip)]
+    Wander(Area),
     Drive(GroupId, Area),
     #[serde(skip)]
     Role(Option<Part>),
@@ -88,9 +30,7 @@ pub(crate) enum Verb {
     Split(GroupId, usize, Part),
     #[serde(skip)]
     Merge(GroupId),
-    #[serde(skip)]
     Steer([f64; 2]),
-    #[serde(skip)]
     Follow(Quarry, f64),
 }
 
@@ -115,65 +55,81 @@ impl Verb {
 
 impl Order {
     #[doc(hidden)]
-    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form", "patrol"];
+    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form", "patrol", "wander"];
+
+    fn of(verb: Verb) -> Self {
+        Self { verb, speed: None }
+    }
+
+    /// They carry it out at this pace, in m/s, and take their own again with the next order that
+    /// interrupts it. Those who differ in speed keep their differences.
+    #[must_use]
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed: Some(speed), ..self }
+    }
+
+    /// Stroll about in this area, until told otherwise.
+    pub fn wander(area: Area) -> Self {
+        Self::of(Verb::Wander(area))
+    }
 
     /// Stop. A formation stands in shape where it is.
     pub fn halt() -> Self {
-        Self(Verb::Halt(true))
+        Self::of(Verb::Halt(true))
     }
 
     /// Be at these points at these times of the world: each key is `[seconds, x, y]`. Several keep
     /// their places about the track.
     pub fn track(keys: impl IntoIterator<Item = [f64; 3]>) -> Self {
-        Self(Verb::Track(keys.into_iter().collect()))
+        Self::of(Verb::Track(keys.into_iter().collect()))
     }
 
     /// Move at this velocity, in m/s, until told otherwise. Walls and others still count.
     pub fn steer(velocity: [f64; 2]) -> Self {
-        Self(Verb::Steer(velocity))
+        Self::of(Verb::Steer(velocity))
     }
 
     /// Follow another agent, `distance` metres behind, until told otherwise or it is gone. A flock
     /// circles it.
     pub fn follow(leader: AgentId, distance: f64) -> Self {
-        Self(Verb::Follow(Quarry::Agent(leader), distance))
+        Self::of(Verb::Follow(Quarry::Agent(leader), distance))
     }
 
     /// As [`Order::follow`], for whoever is that group's member with this index, oldest first.
     pub fn follow_member(group: GroupId, member: usize, distance: f64) -> Self {
-        Self(Verb::Follow(Quarry::Member(group, member.min(crate::MOST_AGENTS)), distance))
+        Self::of(Verb::Follow(Quarry::Member(group, member.min(crate::MOST_AGENTS)), distance))
     }
 
     /// Each goes after the nearest member of that group, until told otherwise.
     pub fn chase(group: GroupId) -> Self {
-        Self(Verb::Follow(Quarry::Nearest(group), 0.0))
+        Self::of(Verb::Follow(Quarry::Nearest(group), 0.0))
     }
 
     /// As shepherds, bring a herd or a flock on the ground into an area, and keep it there.
     pub fn drive(herd: GroupId, into: Area) -> Self {
-        Self(Verb::Drive(herd, into))
+        Self::of(Verb::Drive(herd, into))
     }
 
     /// In any shape of their formation, keep to this part; or with none, to no part.
     pub fn role(part: Option<Part>) -> Self {
-        Self(Verb::Role(part))
+        Self::of(Verb::Role(part))
     }
 
     /// The `count` of them who stand in this part join another group, which may be empty.
     pub fn split(into: GroupId, count: usize, part: Part) -> Self {
-        Self(Verb::Split(into, count, part))
+        Self::of(Verb::Split(into, count, part))
     }
 
     /// All of them join another group. Each keeps its id, size and speed.
     pub fn merge(into: GroupId) -> Self {
-        Self(Verb::Merge(into))
+        Self::of(Verb::Merge(into))
     }
 
     /// Whether it replaces what they are doing. Settings, roles, a split and a change of shape on the
     /// march do not.
     pub fn interrupts(&self) -> bool {
         !matches!(
-            self.0,
+            self.verb,
             Verb::Set(_)
                 | Verb::Role(_)
                 | Verb::Split(..)
@@ -182,18 +138,33 @@ impl Order {
     }
 
     #[doc(hidden)]
+    pub fn go_mut(&mut self) -> Option<&mut Go> {
+        if let Verb::Go(go) = &mut self.verb { Some(go) } else { None }
+    }
+
+    #[doc(hidden)]
     pub fn shape_mut(&mut self) -> Option<&mut Shape> {
-        if let Verb::Form(form) = &mut self.0 { form.shape.as_mut() } else { None }
+        if let Verb::Form(form) = &mut self.verb { form.shape.as_mut() } else { None }
     }
 
     /// The order for a group that has lost members: `each` keeps the goals of those who remain.
     #[doc(hidden)]
     pub fn for_those(&self, remains: impl Fn(usize) -> bool) -> Self {
-        Self(self.0.clone().for_those(remains))
+        Self { verb: self.verb.clone().for_those(remains), ..*self }
     }
 
     pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
-        match &self.0 {
+        self.speed.map_or(Ok(()), |speed| check::number("speed", speed, 0.01..=100.0, "m/s"))?;
+        if self.speed.is_some() && !self.interrupts() {
+            let remedy = "remove it, or change the group's speed with `set`";
+            return Err(Invalid::new(
+                "speed",
+                "only an order that replaces the last has a `speed`",
+                remedy,
+            ));
+        }
+        match &self.verb {
+            Verb::Wander(area) => area.check().map_err(|fault| fault.within("wander")),
             Verb::Go(go) => go.check(count).map_err(|fault| fault.within("go")),
             Verb::Patrol(patrol) => patrol.check().map_err(|fault| fault.within("patrol")),
             Verb::Drive(_, into) => into.check().map_err(|fault| fault.within("drive.into")),
@@ -220,25 +191,25 @@ impl Order {
 
 impl From<Go> for Order {
     fn from(go: Go) -> Self {
-        Self(Verb::Go(go))
+        Self::of(Verb::Go(go))
     }
 }
 
 impl From<Form> for Order {
     fn from(form: Form) -> Self {
-        Self(Verb::Form(form))
+        Self::of(Verb::Form(form))
     }
 }
 
 impl From<Patrol> for Order {
     fn from(patrol: Patrol) -> Self {
-        Self(Verb::Patrol(patrol))
+        Self::of(Verb::Patrol(patrol))
     }
 }
 
 impl From<Settings> for Order {
     fn from(settings: Settings) -> Self {
-        Self(Verb::Set(Box::new(settings)))
+        Self::of(Verb::Set(Box::new(settings)))
     }
 }
 

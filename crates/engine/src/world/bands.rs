@@ -46,15 +46,17 @@ impl World {
         let is_flyer: Vec<bool> = rows.iter().map(|&row| flies(row)).collect();
         for (member, &row) in rows.iter().enumerate().filter(|&(member, _)| is_flyer[member]) {
             let own = match &verb {
-                Verb::Go(go @ Go { each: Some(goals), .. }) => &Verb::Go(Go {
-                    to: Some(goals[member]),
-                    each: None,
-                    via: go.via.clone(),
-                    ..*go
-                }),
-                verb => verb,
+                Verb::Go(Go { each: Some(goals), via, leave, .. }) => {
+                    Verb::Go(Go { via: via.clone(), leave: *leave, ..Go::to(goals[member]) })
+                }
+                verb => self.decided(
+                    verb.clone(),
+                    row,
+                    self.agents.spot(row),
+                    self.agents.traits[row].speed,
+                ),
             };
-            let mission = plan_for(own, self.agents.xyz(row)).map(Mission::new);
+            let mission = plan_for(&own, self.agents.xyz(row)).map(Mission::new);
             let is_done = mission.as_ref().is_none_or(|mission| mission.is_over(self.time));
             self.agents.assign(row, Task::Flock(Boid::new(is_done, mission)));
         }
@@ -111,4 +113,9 @@ fn plan_for(verb: &Verb, centre: DVec3) -> Option<Plan> {
         &Verb::Follow(quarry, distance) => Plan::Pursue(quarry, distance),
         _ => return None,
     })
+}
+
+/// Whether a flock or a herd carries it out as a whole.
+pub(super) fn is_for_a_band(verb: &Verb) -> bool {
+    !matches!(verb, Verb::Go(Go { each: Some(_), .. }) | Verb::Drive(..))
 }

@@ -1,15 +1,20 @@
 //! The world, and the calls that a game makes on it.
 
 mod bands;
+mod entrances;
+mod errands;
 mod ground;
 mod orders;
+mod pace;
 mod population;
 mod queries;
 mod regrouping;
+mod settings;
 mod snapshot;
 
 use muster_nav::Terrain;
 
+pub(crate) use self::entrances::Entrance;
 pub use self::orders::Who;
 pub use self::snapshot::SnapshotError;
 use crate::agents::Agents;

@@ -1,17 +1,14 @@
 //! Turning orders into tasks.
 
-use std::sync::Arc;
-
 use muster_geom::{DVec2, plane};
 
 use super::World;
-use crate::crowd::{Rounds, Tread, gathering};
+use crate::crowd::{Stroll, gathering};
 use crate::formation::Destination;
 use crate::quarry::Quarry;
-use crate::task::{Errand, Task, Trip};
-use crate::traits::Traits;
+use crate::task::Task;
 use crate::words::Verb;
-use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Order, Patrol, Point, Settings};
+use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Kind, Order, Patrol, Point, Settings};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +48,14 @@ impl World {
         who: impl Into<Who<'a>>,
         order: impl Into<Order>,
     ) -> Result<(), Error> {
-        let (who, order) = (who.into(), order.into());
+        let (who, mut order) = (who.into(), order.into());
         let rows = self.rows_for(who)?;
-        order.check(rows.len())?;
-        self.check_flyers(&rows, &order.0)?;
-        match order.0 {
+        let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
+        let planned = group.and_then(|group| self.planned_size(group, &order.verb));
+        order.check(planned.unwrap_or(rows.len()))?;
+        self.check_flyers(&rows, &order.verb)?;
+        self.check_pace(&rows, order.speed)?;
+        match order.verb {
             Verb::Follow(Quarry::Agent(id), _) => self.agents.row_of(id)?,
             Verb::Follow(Quarry::Member(id, _) | Quarry::Nearest(id), _) => {
                 self.groups.index_of(id)?
@@ -63,34 +63,138 @@ impl World {
             _ => 0,
         };
         self.settle_ground();
-        self.orders += 1;
-        let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
-        if group.is_some_and(|group| {
-            self.order_ranks(group, &order.0) || self.order_band(group, &order.0)
-        }) {
+        order.go_mut().into_iter().for_each(|go| *go = std::mem::take(go).unrolled());
+        let (speed, interrupts, issued) = (order.speed, order.interrupts(), self.orders + 1);
+        let is_awaited = order.verb.moves()
+            && group.is_some_and(|group| self.groups.all[group].entrance.is_some());
+        let standing = is_awaited.then(|| (order.clone(), issued));
+        let verb = group
+            .filter(|_| planned.is_some())
+            .into_iter()
+            .fold(order.verb, |verb, group| self.for_members(group, &rows, verb));
+        self.carry_out(rows.clone(), group, group, verb, issued)?;
+        self.orders = issued;
+        if interrupts {
+            self.set_pace(&rows, speed);
+        }
+        if let Some(entrance) =
+            group.and_then(|group| self.groups.all[group].entrance.as_mut()).filter(|_| is_awaited)
+        {
+            entrance.order = standing;
+        }
+        Ok(())
+    }
+
+    /// Gives the rows from `first` on the order that their group got before they entered.
+    pub(super) fn order_newcomers(
+        &mut self,
+        group: usize,
+        first: usize,
+        (order, issued): (Order, u64),
+    ) -> Result<(), Error> {
+        let (rows, state): (Vec<usize>, _) =
+            ((first..self.agents.len()).collect(), &self.groups.all[group]);
+        // A flock or a herd has its mission already, and they have joined in that.
+        let has_joined = state.band.is_some()
+            && state.members.len() > rows.len()
+            && super::bands::is_for_a_band(&order.verb);
+        if !has_joined {
+            let whole = Some(group)
+                .filter(|_| state.members.len() == rows.len() || state.formation.is_some());
+            let rows = if whole.is_some() { state.members.clone() } else { rows.clone() };
+            let verb = self.for_members(group, &rows, order.verb);
+            // What was sound when it was given may be stale now. Then they have no order.
+            self.carry_out(rows, whole, Some(group), verb, issued).unwrap_or_default();
+        }
+        self.set_pace(&rows, order.speed);
+        Ok(())
+    }
+
+    /// How many a group has had and is yet to have, if the verb lists a goal for each of those.
+    fn planned_size(&self, group: usize, verb: &Verb) -> Option<usize> {
+        let group = &self.groups.all[group];
+        let Verb::Go(Go { each: Some(goals), .. }) = verb else { return None };
+        let left = group.entrance.as_ref().map_or(Some(0), |entrance| entrance.left())?;
+        let is_own =
+            |&row: &usize| (group.first_lot..group.next_lot).contains(&self.agents.lot[row]);
+        let size = (group.next_lot - group.first_lot) as usize + left;
+        (goals.len() == size && group.members.iter().all(is_own)).then_some(size)
+    }
+
+    /// Keeps the goals of those rows, out of one for each whom the group has had and is yet to have.
+    fn for_members(&self, group: usize, rows: &[usize], verb: Verb) -> Verb {
+        let first = self.groups.all[group].first_lot;
+        verb.for_those(|member| {
+            rows.binary_search_by_key(&(first + member as u64), |&row| self.agents.lot[row]).is_ok()
+        })
+    }
+
+    /// `whole` is their group if they are all of it, and `group` that whose order this is.
+    fn carry_out(
+        &mut self,
+        rows: Vec<usize>,
+        whole: Option<usize>,
+        group: Option<usize>,
+        verb: Verb,
+        issued: u64,
+    ) -> Result<(), Error> {
+        let verb = whole.into_iter().fold(verb, |verb, group| self.as_one_body(group, verb));
+        if whole
+            .is_some_and(|group| self.order_ranks(group, &verb) || self.order_band(group, &verb))
+        {
             return Ok(());
         }
-        let (rows, verb) = self.order_flyers(rows, order.0);
+        let entrance = group.and_then(|group| self.groups.all[group].entrance.as_ref());
+        let company = entrance.map_or(0, |entrance| entrance.company());
+        let (rows, verb) = self.order_flyers(rows, verb);
         match &verb {
-            Verb::Set(settings) => return self.set(group, settings),
-            Verb::Form(form) => return self.form(group, form),
+            Verb::Set(settings) => return self.set(whole, settings),
+            Verb::Form(form) => return self.form(whole, form),
             &Verb::Role(part) => return self.give_role(&rows, part),
             &Verb::Split(into, count, part) => return self.split(&rows, into, count, part),
             &Verb::Merge(into) => return self.transfer(&rows, into),
-            Verb::Go(go) => self.go(&rows, go),
+            Verb::Go(go) => self.go(&rows, go, issued, company),
             Verb::Halt(_) => self.assign(&rows, &Task::Stand),
             Verb::Steer(velocity) => self.assign(&rows, &Task::Steer(DVec2::from(*velocity))),
             &Verb::Follow(quarry, distance) => {
                 self.assign(&rows, &Task::Follow { quarry, distance, prey: None })
             }
-            Verb::Patrol(patrol) => self.patrol(&rows, patrol, group),
+            Verb::Patrol(patrol) => self.patrol(&rows, patrol, whole),
+            Verb::Wander(area) => self.assign(&rows, &Task::Wander(Stroll::within(area))),
             Verb::Drive(herd, into) => self.drive(&rows, *herd, into)?,
             Verb::Track(keys) => self.track(&rows, keys),
         }
-        if let Some(formation) = group.and_then(|group| self.groups.all[group].formation.as_mut()) {
+        if let Some(formation) = whole.and_then(|group| self.groups.all[group].formation.as_mut()) {
             formation.dismiss();
         }
         Ok(())
+    }
+
+    /// Settles for a formation, a flock or a herd what a crowd's members each choose for themselves.
+    fn as_one_body(&self, group: usize, verb: Verb) -> Verb {
+        let group = &self.groups.all[group];
+        let Some(&first) = group.members.first().filter(|_| group.kind != Kind::Crowd) else {
+            return verb;
+        };
+        let centre = plane::mean(group.members.iter().map(|&row| self.agents.point(row)));
+        let room = gathering::radius_of(4.0 * group.members.len() as f64, group.traits.radius);
+        self.decided(verb, first, Point::on(centre, Some(self.agents.position[first][2])), room)
+    }
+
+    /// The verb with its goal or its wanderings chosen, for a body of this radius at `start`.
+    pub(super) fn decided(&self, verb: Verb, row: usize, start: Point, radius: f64) -> Verb {
+        match verb {
+            Verb::Wander(area) => Verb::Patrol(self.wanderings(&area, row, radius)),
+            Verb::Go(go) if go.to.is_none() => {
+                let start = [(row, go.via.last().copied().unwrap_or(start))].into_iter();
+                let to = go
+                    .nearest
+                    .as_ref()
+                    .map(|goals| goals[self.nearest_goals(start, goals, go.leave)[0]]);
+                Verb::Go(Go { to, ..go })
+            }
+            verb => verb,
+        }
     }
 
     /// Whether all of them who can have arrived or left, and a formation is in shape.
@@ -102,7 +206,10 @@ impl World {
             ref task => task.is_done(self.time),
         };
         Ok(match who.into() {
-            Who::Group(id) => self.groups.get(id)?.members.iter().all(is_done),
+            Who::Group(id) => {
+                let group = self.groups.get(id)?;
+                group.entrance.is_none() && group.members.iter().all(is_done)
+            }
             who => self.rows_for(who)?.iter().all(is_done),
         })
     }
@@ -117,76 +224,6 @@ impl World {
 
     fn assign(&mut self, rows: &[usize], task: &Task) {
         rows.iter().for_each(|&row| self.agents.assign(row, task.clone()));
-    }
-
-    fn go(&mut self, rows: &[usize], go: &Go) {
-        let traits = rows.iter().map(|&row| self.agents.traits[row]);
-        let Some(widest) = traits.max_by(|a, b| a.radius.total_cmp(&b.radius)) else { return };
-        let mut errand = Errand {
-            via: go.via.clone(),
-            facing: go.facing,
-            leave: go.leave,
-            is_common: go.to.is_some() && rows.len() > 1,
-            throng: gathering::radius_of(rows.len() as f64, widest.radius),
-            centre: DVec2::ZERO,
-            issued: self.orders,
-        };
-        let mesh = self.terrain.current(widest.mesh);
-        let gathers_at = go.to.filter(|_| errand.is_common && go.leave.is_none());
-        let mut spots = Vec::new();
-        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal, None)) {
-            let middle = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
-            let start = |&row: &usize| match errand.via.last() {
-                Some(last) => Point::on(self.agents.point(row) - middle + last.xy(), last.z()),
-                None => self.agents.spot(row),
-            };
-            let starts: Vec<Point> = rows.iter().map(start).collect();
-            (spots, errand.centre) =
-                (gathering::spots(mesh, centre, &starts, widest.radius), centre.point);
-        }
-        let (errand, goals) =
-            (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
-        for (member, (&row, goal)) in rows.iter().zip(goals).enumerate() {
-            let trip = Trip::new(&errand, *goal, spots.get(member).copied().flatten());
-            self.agents.assign(row, Task::Go(trip));
-        }
-    }
-
-    /// A formation gets here only on tiles, where its members keep their places about the pattern.
-    fn patrol(&mut self, rows: &[usize], patrol: &Patrol, group: Option<usize>) {
-        let is_in_step = group.is_some_and(|group| self.groups.all[group].formation.is_some());
-        let (stops, centre): (Arc<[Point]>, _) = (
-            patrol.points.as_slice().into(),
-            plane::mean(rows.iter().map(|&row| self.agents.point(row))),
-        );
-        let is_shared = rows.len() > 1 && !patrol.normalised && !is_in_step;
-        for &row in rows {
-            let point = self.agents.point(row);
-            let (start, offset) =
-                if is_in_step { (centre, point - centre) } else { (point, DVec2::ZERO) };
-            let shift = patrol.shift_for(start);
-            let throng = is_shared
-                .then(|| gathering::radius_of(rows.len() as f64, self.agents.traits[row].radius));
-            let rounds =
-                Rounds { stops: Arc::clone(&stops), shift: shift + offset, throng, leg: 0 };
-            self.agents.assign(row, Task::Patrol(Box::new(rounds)));
-            if patrol.tiles {
-                let tread = Tread::on(self.terrain.ground(), stops[0].xy() + shift);
-                self.agents.tread[row] =
-                    Some(if is_in_step { tread.in_step(offset) } else { tread });
-            }
-        }
-    }
-
-    fn track(&mut self, rows: &[usize], keys: &[[f64; 3]]) {
-        let centre = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
-        let is_ahead = keys.first().is_some_and(|first| first[0] > self.time);
-        let here = is_ahead.then_some([self.time, centre.x, centre.y]);
-        let keys: Arc<[[f64; 3]]> = here.into_iter().chain(keys.iter().copied()).collect();
-        for &row in rows {
-            let offset = self.agents.point(row) - centre;
-            self.agents.assign(row, Task::Track { keys: Arc::clone(&keys), offset });
-        }
     }
 
     /// A formation carries out as one body what can be done in shape. Tells whether it does.
@@ -238,52 +275,6 @@ impl World {
             formation.form(form);
         });
         group.settings = settings;
-        Ok(())
-    }
-
-    fn set(&mut self, group: Option<usize>, changes: &Settings) -> Result<(), Error> {
-        let remedy = "give them to a whole group; one agent can be a group of its own";
-        let group =
-            group.ok_or_else(|| Invalid::new("set", "settings belong to a group", remedy))?;
-        let group = &mut self.groups.all[group];
-        let settings = group.settings.updated(changes);
-        settings.check(group.kind).map_err(|fault| fault.within("set"))?;
-        if settings.altitude.is_some() != group.traits.flies() {
-            let remedy = "give the flock its `altitude` from the start";
-            return Err(Invalid::new(
-                "set.altitude",
-                "a flock on the ground cannot take off",
-                remedy,
-            )
-            .into());
-        }
-        let make = (group.id, group.kind, &settings);
-        let traits = Traits::new(make, None, &mut self.terrain)?;
-        let rows = if changes.concerns_members() { &group.members[..] } else { &[] };
-        let each = rows
-            .iter()
-            .map(|&row| Traits::new(make, Some(self.agents.lot[row]), &mut self.terrain));
-        let each = each.collect::<Result<Vec<_>, _>>()?;
-        if let Some(formation) = &mut group.formation {
-            formation
-                .shape()
-                .check(group.members.len(), traits.radius)
-                .map_err(|f| f.within("set"))?;
-            formation.resettle(&settings);
-        }
-        group.settings = settings;
-        if changes.concerns_members() {
-            group.traits = traits;
-        }
-        for (&row, traits) in group.members.iter().zip(each) {
-            let old = std::mem::replace(&mut self.agents.traits[row], traits);
-            if (old.mesh != traits.mesh || traits.flies()) && !self.agents.footing[row].is_on_link {
-                self.agents.relocate(row, &self.terrain);
-            }
-            if old.keeps_to_tiles != traits.keeps_to_tiles {
-                self.agents.tread[row] = Tread::of(&traits, self.terrain.ground());
-            }
-        }
         Ok(())
     }
 }

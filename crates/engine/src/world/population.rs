@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, Random, check, plane};
 
-use super::World;
+use super::{Entrance, World};
 use crate::agents::{Footing, Row};
 use crate::crowd::Tread;
 use crate::formation::{Formation, Pose};
@@ -23,23 +23,52 @@ impl World {
         group.check(MOST_AGENTS - self.agents.len())?;
         self.settle_ground();
         let id = self.groups.upcoming_id();
-        let make = (id, group.kind, &group.settings);
-        let traits = Traits::new(make, None, &mut self.terrain)?;
+        let traits = Traits::new((id, group.kind, &group.settings), None, &mut self.terrain)?;
         // Lots run on from here, so that the members' turns are evenly spread.
         let first_lot =
             Random::keyed(&[self.seed, group.seed.unwrap_or(id.number().into())]).bits() >> 16;
-        let mut starts = self.starts(&group, first_lot, &traits)?;
-        let formation = (group.kind == Kind::Formation).then(|| {
+        let pose = Pose {
+            centre: group.at.map_or(DVec2::ZERO, Point::xy),
+            heading: group.facing.to_radians(),
+        };
+        let shape = || group.shape.clone().unwrap_or_default();
+        let entrance =
+            Entrance::of(&group, self.time).filter(|entrance| entrance.left() != Some(0));
+        let is_late = entrance.is_some();
+        self.groups.all.push(GroupState {
+            id,
+            kind: group.kind,
+            settings: group.settings.clone(),
+            traits,
+            facing: group.facing,
+            members: Vec::new(),
+            formation: (group.kind == Kind::Formation)
+                .then(|| Formation::new(shape(), 0, &group.settings, pose)),
+            band: group.kind.is_band().then(Box::default),
+            entrance,
+            first_lot,
+            next_lot: first_lot,
+        });
+        if !is_late && let Err(error) = self.populate(self.groups.all.len() - 1, &group) {
+            self.groups.all.pop();
+            return Err(error);
+        }
+        self.groups.use_up_id();
+        Ok(id)
+    }
+
+    /// Adds these to the members of a group, or on an error, none.
+    pub(super) fn populate(&mut self, index: usize, group: &Group) -> Result<(), Error> {
+        let GroupState { traits, next_lot, .. } = self.groups.all[index];
+        let mut starts = self.starts(group, next_lot, &traits)?;
+        let state = &mut self.groups.all[index];
+        let formation = state.formation.as_ref().map(|formation| {
             let centre = group
                 .at
                 .map_or_else(|| plane::mean(starts.iter().map(|start| start.xy())), Point::xy);
             let pose = Pose { centre, heading: group.facing.to_radians() };
-            let formation = Formation::new(
-                group.shape.clone().unwrap_or_default(),
-                group.size(),
-                &group.settings,
-                pose,
-            );
+            let mut formation =
+                Formation::new(formation.shape().clone(), group.size(), &group.settings, pose);
             if starts.is_empty() {
                 starts.extend(
                     formation
@@ -47,33 +76,31 @@ impl World {
                         .map(|slot| Point::on(slot, group.at.and_then(Point::z))),
                 );
             }
+            // Some may have joined it before it entered.
+            let earlier = state.members.iter().map(|&row| Err(self.agents.point(row)));
+            if !state.members.is_empty() {
+                formation.reseat(earlier.chain((0..starts.len()).map(Ok)));
+            }
             formation
         });
         let is_varied = [group.settings.radius, group.settings.speed]
             .iter()
             .flatten()
             .any(|it| it.low < it.high);
+        let usual = Traits::new(state.make(), None, &mut self.terrain)?;
         let own = |lot| {
-            if is_varied { Traits::new(make, Some(lot), &mut self.terrain) } else { Ok(traits) }
+            if is_varied {
+                Traits::new(state.make(), Some(lot), &mut self.terrain)
+            } else {
+                Ok(usual)
+            }
         };
-        let each = (first_lot..).take(starts.len()).map(own).collect::<Result<Vec<_>, _>>()?;
-        let Group { kind, settings, facing, .. } = group;
-        self.groups.push(GroupState {
-            id,
-            kind,
-            settings,
-            traits,
-            facing,
-            members: Vec::new(),
-            formation,
-            band: kind.is_band().then(Box::default),
-            first_lot,
-            next_lot: first_lot,
-        });
+        let each = (next_lot..).take(starts.len()).map(own).collect::<Result<Vec<_>, _>>()?;
+        state.formation = formation;
         for (start, traits) in starts.into_iter().zip(each) {
-            self.enlist(self.groups.all.len() - 1, start, traits);
+            self.enlist(index, start, traits);
         }
-        Ok(id)
+        Ok(())
     }
 
     /// Adds an empty group of the same kind, shape and settings as another, for a split to fill.
@@ -179,7 +206,13 @@ impl World {
                             < self.agents.traits[row].height + traits.height / 2.0
                     })
             };
-            for row in (0..self.agents.len()).filter(is_on_storey) {
+            let within = group.area.as_ref().map(|area| area.bounds().grown(2.0 * traits.radius));
+            let is_near = |&row: &usize| {
+                within.is_none_or(|it| {
+                    it.distance(self.agents.point(row)) <= self.agents.traits[row].radius
+                })
+            };
+            for row in (0..self.agents.len()).filter(is_near).filter(is_on_storey) {
                 taken.add(self.agents.point(row), self.agents.traits[row].radius);
             }
             Scatter {
@@ -223,6 +256,7 @@ impl World {
             task: group.task(self.time),
             tread: Tread::of(&traits, self.terrain.ground()),
             way: Way::default(),
+            own_pace: None,
             role: None,
             precedence: Precedence::default(),
         });

@@ -173,7 +173,7 @@ impl World {
                     stops.into_iter().for_each(|stop| extend_route(mesh, &mut route, stop));
                 }
             }
-            Task::Follow { .. } | Task::Drive(_) => {
+            Task::Follow { .. } | Task::Drive(_) | Task::Wander(_) => {
                 self.agents.way[row].extend(&mut route);
             }
             Task::Track { keys, offset } => {

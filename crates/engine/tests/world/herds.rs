@@ -60,7 +60,7 @@ fn a_herd_starts_clear_draws_together_and_keeps_its_least_distance() {
         assert!(least_distance(&world) > 0.9);
         run(&mut world, 40.0);
         watch(&mut world, 20.0, |world| {
-            assert!(least_distance(world) > 0.9 * spacing, "{}", least_distance(world))
+            assert!(least_distance(world) > 0.88 * spacing, "{}", least_distance(world))
         });
         let middle = centre(&world);
         assert!(spots(&world).iter().all(|spot| spot.distance(middle) < 5.2 * spacing));

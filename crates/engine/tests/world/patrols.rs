@@ -76,7 +76,7 @@ fn on_tiles_the_legs_are_bresenham_lines_walked_at_the_set_pace() {
     let mut world = plain();
     let guard = loner(&mut world, [0.0, 0.0], Settings::new().speed(1.2));
     world.order(guard, Patrol::through([[0.0, 0.0], [7.0, 3.0], [6.0, -2.0]]).tiles()).unwrap();
-    let trail = trail(&mut world, 35.0);
+    let trail = trail(&mut world, 40.0);
     // Each is the tile nearest to the true line, along the leg's longer axis.
     let lap = [
         [0, 0],
@@ -99,7 +99,7 @@ fn on_tiles_the_legs_are_bresenham_lines_walked_at_the_set_pace() {
         [1, 0],
     ];
     assert_eq!(tiles(trail.clone())[..36], [lap, lap].concat());
-    assert!((plane::length(&trail) / 35.0 / 1.2 - 1.0).abs() < 0.08);
+    assert!((plane::length(&trail) / 40.0 / 1.2 - 1.0).abs() < 0.08);
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn progress(
     fresh: &Progress,
     past: f64,
 ) -> Option<Progress> {
-    let Progress { roll, timed: _, next, current, latest, started } = progress;
+    let Progress { roll, timed: _, next, current, latest, started, ended, ready_since } = progress;
     let ([old, new], is_same) = ([&old.cues, &new.cues], |(a, b): &(&Cue, &Cue)| is_same(a, b));
     let head = old.iter().zip(new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
@@ -86,7 +86,10 @@ fn progress(
     let might_be_due = is_chained(old) != is_chained(new)
         && head.checked_sub(1).is_none_or(|before| started[before].is_some());
     let is_past = |cue: &Cue| cue.time.is_some_and(|time| time <= past);
+    let was_held_back =
+        *next == head && old.get(head).is_some_and(|cue| cue.wait > 0.0 || cue.after.is_some());
     if might_be_due
+        || was_held_back
         || started[dropped.clone()].iter().any(Option::is_some)
         || new[added.clone()].iter().any(is_past)
         || (dropped.len() != added.len() && is_chained(old) && dropped.is_empty())
@@ -96,7 +99,9 @@ fn progress(
     }
     let moved = |index: usize| if index < head { index } else { index + new.len() - old.len() };
     let mut started = started.clone();
-    started.splice(dropped, added.map(|_| None));
+    started.splice(dropped.clone(), added.clone().map(|_| None));
+    let mut ended = ended.clone();
+    ended.splice(dropped, added.map(|_| false));
     Some(Progress {
         roll: roll.clone(),
         timed: fresh.timed.iter().copied().filter(|&cue| started[cue].is_none()).collect(),
@@ -104,10 +109,13 @@ fn progress(
         current: current.map(moved),
         latest: latest.map(moved),
         started,
+        ended,
+        ready_since: *ready_since,
     })
 }
 
 fn is_same(a: &Cue, b: &Cue) -> bool {
-    let Cue { time, order, members, bytes: _ } = a;
+    let Cue { time, wait, after, is_awaited, order, members, bytes: _ } = a;
     (time, order, members) == (&b.time, &b.order, &b.members)
+        && (*wait, *after, *is_awaited) == (b.wait, b.after, b.is_awaited)
 }

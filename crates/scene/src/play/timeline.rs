@@ -31,6 +31,10 @@ pub(super) struct Progress {
     pub latest: Option<usize>,
     /// By order, when it was given.
     pub started: Vec<Option<f64>>,
+    /// By order that another comes after, whether it is done, or was replaced or passed over.
+    pub ended: Vec<bool>,
+    /// When the turn of the next came, while it waits.
+    pub ready_since: Option<f64>,
 }
 
 impl Timeline {
@@ -47,6 +51,8 @@ impl Timeline {
                 current: None,
                 latest: None,
                 started: vec![None; cast.cues.len()],
+                ended: vec![false; cast.cues.len()],
+                ready_since: None,
             }
         };
         Self {
@@ -81,9 +87,14 @@ impl Timeline {
     }
 
     pub fn direct(&mut self, scene: &Scene, world: &mut World, time: f64) -> Result<(), Fault> {
-        for (cast, progress) in scene.casts.iter().zip(&mut self.progress) {
-            while let Some(index) = progress.due(cast, world, time + PUNCTUAL) {
-                let cue = &cast.cues[index];
+        scene
+            .casts
+            .iter()
+            .zip(&mut self.progress)
+            .for_each(|(cast, progress)| progress.note_ends(cast, world));
+        for (number, cast) in scene.casts.iter().enumerate() {
+            while let Some(index) = self.due(number, cast, world, time + PUNCTUAL) {
+                let (cue, progress) = (&cast.cues[index], &mut self.progress[number]);
                 let order = cue.order.for_those(|member| {
                     progress.roll.get(member).is_none_or(|&id| world.index_of(id).is_ok())
                 });
@@ -98,34 +109,54 @@ impl Timeline {
                 (progress.latest, progress.started[index]) = (Some(index), Some(time));
                 if cue.order.interrupts() {
                     (progress.current, progress.next) = (Some(index), index + 1);
+                    progress.ready_since = None;
                 }
             }
         }
         Ok(())
     }
-}
 
-impl Progress {
-    fn due(&mut self, cast: &Cast, world: &World, time: f64) -> Option<usize> {
-        // A group that a split will fill has its turn from then on.
-        if self.roll.is_empty()
-            && self.next == 0
+    /// The index of a group's order that is to be given now.
+    fn due(&mut self, number: usize, cast: &Cast, world: &World, time: f64) -> Option<usize> {
+        let own = &self.progress[number];
+        // A group that enters later, or that a split will fill, has its turn from then on.
+        if own.roll.is_empty()
+            && own.latest.is_none()
             && world.members(cast.group).is_ok_and(|members| members.is_empty())
         {
             return None;
         }
-        while let Some(cue) = cast.cues.get(self.next) {
-            if cue.time.is_none()
-                && (self.current.is_none() || world.is_done(cast.group) == Ok(true))
-            {
-                self.next += 1;
-                return Some(self.next - 1);
-            }
-            if cue.time.is_none() || self.timed.contains(&self.next) {
-                break;
-            }
-            self.next += 1;
+        let is_spent =
+            |index: usize| cast.cues[index].time.is_some() && !own.timed.contains(&index);
+        let next =
+            (own.next..cast.cues.len()).find(|&index| !is_spent(index)).unwrap_or(cast.cues.len());
+        let turn = cast.cues.get(next).filter(|cue| {
+            cue.time.is_none()
+                && cue.after.is_none_or(|[other, order]| self.progress[other].ended[order])
+                && (own.ready_since.is_some()
+                    || own.current.is_none()
+                    || world.is_done(cast.group) == Ok(true))
+        });
+        let own = &mut self.progress[number];
+        own.next = next;
+        if turn
+            .is_some_and(|cue| time + PUNCTUAL >= *own.ready_since.get_or_insert(time) + cue.wait)
+        {
+            (own.next, own.ready_since) = (next + 1, None);
+            return Some(next);
         }
-        self.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time.max(0.0)))
+        own.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time.max(0.0)))
+    }
+}
+
+impl Progress {
+    fn note_ends(&mut self, cast: &Cast, world: &World) {
+        for (index, _) in cast.cues.iter().enumerate().filter(|(_, cue)| cue.is_awaited) {
+            let has_had_its_turn = self.started[index].is_some()
+                || (index < self.next && !self.timed.contains(&index));
+            self.ended[index] = self.ended[index]
+                || (has_had_its_turn
+                    && (self.current != Some(index) || world.is_done(cast.group) == Ok(true)));
+        }
     }
 }

@@ -28,7 +28,7 @@ pub(super) fn read(
             group =
                 group.seed(Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits());
         }
-        if group.size() == 0 {
+        if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
             let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
             return Err(entry.fault(
                 "the group has no members",
@@ -81,7 +81,7 @@ pub(super) fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, 
     Ok(group)
 }
 
-fn positions(file: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Point>, Fault> {
+pub(super) fn positions(file: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Point>, Fault> {
     let source = file.open(resolver)?;
     let point = |row: table::Row| {
         let fault = |cause: &str, remedy: &str| source.fault(row.bytes.clone(), cause, remedy);

@@ -13,6 +13,7 @@ mod orders;
 pub(crate) mod phrase;
 mod props;
 pub(crate) mod queries;
+mod sequence;
 mod table;
 pub(crate) mod tile_map;
 mod wording;

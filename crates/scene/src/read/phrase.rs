@@ -8,8 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::entry::Entry;
-use super::{drawing, ground, groups, orders, props};
-use crate::fault::suggest;
+use super::{ground, groups, orders, props};
 use crate::scene::Cast;
 use crate::source::Source;
 use crate::{Fault, Resolver};
@@ -63,12 +62,8 @@ impl<'a> Phrase<'a> {
     ) -> Result<(Order, Option<Range<usize>>), Fault> {
         let casts = casts(groups);
         self.read(|table| {
-            let verbs = [Order::VERBS, orders::NAMING].concat();
-            table.allow("an order", &[&verbs])?;
-            let missing = || table.fault("the order has no verb", suggest("", &verbs));
-            let (word, verb) = table.one_of(&verbs)?.ok_or_else(missing)?;
-            let (mut order, members) = orders::order_of(table, word, verb, &casts)?;
-            drawing::open(order.shape_mut(), verb, self.resolver)?;
+            table.allow("an order", &[Order::VERBS, orders::NAMING, &["speed"]])?;
+            let (_, order, members) = orders::order(table, self.resolver, &casts)?;
             Ok((order, members))
         })
     }

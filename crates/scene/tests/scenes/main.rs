@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod directing;
 mod drawings;
 mod examples;
 mod experiments;

@@ -35,7 +35,6 @@ pub(super) struct Guide {
     pub pace: f64,
     /// Whether this takes a flyer out of its usual heights.
     pub sets_height: bool,
-    pub stands: bool,
 }
 
 impl Guide {
@@ -45,7 +44,6 @@ impl Guide {
         distance: f64::INFINITY,
         pace: 1.0,
         sets_height: false,
-        stands: false,
     };
 
     fn along(offset: DVec3, sets_height: bool) -> Self {
@@ -164,7 +162,7 @@ impl<'a> Pilot<'a> {
         let (pace, turning) = (traits.speed, traits.turning_radius());
         let goal = match target {
             Target::Nothing => return (Guide::FREE, false),
-            Target::Standstill => return (Guide { stands: true, ..Guide::FREE }, false),
+            Target::Standstill => return (Guide { pace: 0.0, ..Guide::FREE }, false),
             Target::Velocity(velocity) => {
                 let guide = Guide::along(velocity.extend(0.0), false);
                 return (
@@ -269,7 +267,7 @@ impl<'a> Pilot<'a> {
         let pace = speed / steering.agents.traits[body.row].speed;
         Guide {
             wanted: (ahead + to_place * plane::ease(to_place.length() / 2.0)).normalize_or_zero(),
-            pace: pace + KEEPING_UP * to_place.dot(body.ahead).clamp(-1.0, 1.0),
+            pace: (pace + KEEPING_UP * to_place.dot(body.ahead).clamp(-1.0, 1.0)).max(KEEPING_UP),
             ..Guide::along(offset, true)
         }
     }

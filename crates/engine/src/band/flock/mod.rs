@@ -33,6 +33,9 @@ const FLIGHT: f64 = 3.0;
 const SWERVING: f64 = 3.0;
 /// The pull back to its pace, for each pace that it is off.
 const CRUISING: f64 = 1.9;
+/// Asked for less than this share of its pace, a runner stands. Else no rule slows it below the next.
+const STANDING: f64 = 0.02;
+const SLOWEST: f64 = 0.5;
 /// The pull towards the climb that its heights ask for.
 const LEVELLING: f64 = 0.8;
 /// Each one's whim, which keeps a flock from freezing, and the seconds after which it has another.
@@ -132,10 +135,12 @@ pub(super) fn steer(
         let traits = &steering.agents.traits[row];
         let (course, speed) =
             traits.bend((body.ahead, body.speed), boid.force * traits.speed, steering.dt);
-        boid.course = if guide.stands {
+        boid.course = if guide.pace < STANDING && !traits.flies() {
             boid.course.move_towards(DVec3::ZERO, traits.speed * steering.dt)
         } else {
-            course * speed
+            let least =
+                (SLOWEST * guide.pace * traits.speed).min(body.speed + traits.speed * steering.dt);
+            course * speed.max(least)
         };
         steering.wishes[row] =
             Wish { velocity: boid.course.truncate(), climb: boid.course.z, ..Wish::default() };

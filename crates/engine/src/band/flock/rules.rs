@@ -16,8 +16,8 @@ const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 /// The whim that all share, in paces a second, and the seconds after which they have another.
 const MEANDER: [f64; 2] = [0.1, 5.0];
 
-/// Above this focus, those in view lie in one direction, and a member falls in behind them.
-const FOCUSED: f64 = 0.7;
+/// Above this mean cosine, those in view all lie ahead, and a member falls in behind them.
+const FOCUSED: f64 = 0.75;
 /// Forces in paces a second, along its course and across it: among others, and when falling in. One
 /// who falls in keeps its distance by its pace, and its line by steering.
 const SEPARATION: [[f64; 2]; 2] = [[0.9, 0.73], [2.8, 0.38]];
@@ -92,7 +92,7 @@ pub(super) struct Urges {
     away: Vec3,
     velocity: Option<Vec3>,
     centre: Vec3,
-    focus: f32,
+    distance: f32,
     /// In metres; zero before its first look.
     pub reach: f32,
 }
@@ -104,7 +104,8 @@ impl Urges {
         let split = |force: DVec3, [along, aside]: [f64; 2]| {
             force * aside + body.ahead * (force.dot(body.ahead) * (along - aside))
         };
-        let focus = plane::ease((f64::from(self.focus) - FOCUSED) / (1.0 - FOCUSED));
+        let cosine = self.centre.as_dvec3().dot(body.ahead) / f64::from(self.distance).max(1e-6);
+        let focus = plane::ease((cosine - FOCUSED) / (1.0 - FOCUSED));
         let gains =
             |[loose, keen]: [[f64; 2]; 2]| [0, 1].map(|k| loose[k] + (keen[k] - loose[k]) * focus);
         let separation =
@@ -156,8 +157,13 @@ pub(super) fn look(
         for seen in cloud.impressions(steering.avoidance.lanes(), manners.flocking) {
             if let Task::Flock(boid) = &mut steering.agents.task[rows[seen.mote]] {
                 let (away, velocity, centre) = (seen.away, seen.velocity, seen.centre);
-                boid.urges =
-                    Urges { away, velocity, centre, focus: seen.focus, reach: seen.next_reach };
+                boid.urges = Urges {
+                    away,
+                    velocity,
+                    centre,
+                    distance: seen.distance,
+                    reach: seen.next_reach,
+                };
             }
         }
     }

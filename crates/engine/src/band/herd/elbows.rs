@@ -6,7 +6,7 @@ use crate::step::Steering;
 
 /// It would close its gap in no less than this many seconds.
 const TIME_GAP: f64 = 0.5;
-/// In full alarm it gives up this share of the room between bodies.
+/// In full haste it gives up this share of the room between bodies.
 const BUNCHING: f64 = 0.6;
 /// One who is too near steps off at up to this share of its pace.
 const STEPPING_OFF: f64 = 0.25;
@@ -16,11 +16,11 @@ pub(super) fn mindful(
     steering: &Steering<'_>,
     row: usize,
     spacing: f64,
-    alarm: f64,
+    haste: f64,
 ) -> DVec2 {
     let agents = &*steering.agents;
     let (point, traits, speed) = (agents.point(row), &agents.traits[row], velocity.length());
-    let least = spacing - (spacing - 2.0 * traits.radius) * BUNCHING * alarm;
+    let least = spacing - (spacing - 2.0 * traits.radius) * BUNCHING * haste;
     // The way to each fellow, and the speed at which it may go there.
     let limits = || {
         let fellows = steering

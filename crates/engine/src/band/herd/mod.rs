@@ -122,7 +122,10 @@ pub(super) fn steer(
         );
         let urge = lean.map_or(urge, |lean| lean.kept_in(urge));
         beast.urge += (urge - beast.urge) * (EASING * (1.0 + 2.0 * alarm) * steering.dt);
-        let velocity = elbows::mindful(beast.urge, steering, row, spacing, alarm);
+        let share = beast.urge.length() / steering.agents.traits[row].speed;
+        let is_grazing = matches!(herd.target, Target::Nothing | Target::Standstill);
+        let haste = if is_grazing { alarm } else { alarm.max(plane::ease(2.5 * share - 1.3)) };
+        let velocity = elbows::mindful(beast.urge, steering, row, spacing, haste);
         let pace = velocity.length() / steering.agents.traits[row].speed;
         let facing = (pace > 0.06).then(|| plane::angle_of(velocity).to_degrees());
         steering.wishes[row] = Wish { velocity, climb: 0.0, facing, is_idle: pace < 0.4 };
@@ -198,7 +201,9 @@ impl Herd<'_> {
         }
         let (inward, apart) = (self.heart.xy() - point).normalize_and_length();
         // On the move, those in front wait for the rest, and those at the sides close in.
-        let closing = inward * 0.4 * plane::ease(apart / self.radius - 0.8);
+        let closing = inward
+            * if steering.agents.way[row].is_straight() { 0.4 } else { 0.1 }
+            * plane::ease(apart / self.radius - 0.8);
         match self.target {
             Target::Pass(_) => self.has_passed |= distance < 0.3 * self.radius,
             Target::Exit(_, exit) if !is_short => {
@@ -214,11 +219,12 @@ impl Herd<'_> {
                     steering.report(row, EventKind::Arrived);
                 }
                 // Those in front go on, so that the herd's centre gets there and not its edge.
-                let lag = (self.heart.xy().distance(steering.agents.way[row].end()) - berth)
-                    / self.radius;
-                let travel = plane::ease(lag - 0.2) * plane::ease((distance - berth) / self.radius);
-                return ahead * self.press((distance - berth).max(0.0), restlessness).max(travel)
-                    + closing * travel;
+                let (onward, lag) =
+                    (steering.agents.way[row].end() - self.heart.xy()).normalize_and_length();
+                let travel = plane::ease((lag - berth) / self.radius - 0.2);
+                let is_far = plane::ease((distance - berth) / self.radius - 0.5);
+                let settling = ahead * self.press((distance - berth).max(0.0), restlessness);
+                return settling.lerp((onward * 0.6).lerp(ahead, is_far) + closing, travel);
             }
         }
         ahead + closing
