@@ -17,7 +17,10 @@ export type Area =
   | { box: { at: Point; size: ArrayLike<number>; angle?: number } }
   | { polygon: Point[] };
 
-export type Ground =
+/** `ceiling` bounds flyers from above. */
+export type Ground = Floor & { ceiling?: number };
+
+type Floor =
   | { size: ArrayLike<number> }
   | { outline: Point[] }
   | { map: string; tile?: number }
@@ -38,16 +41,19 @@ export type Shape =
   | { kind: "text"; text: string; font?: string }
   | { kind: "svg" | "image"; file: string };
 
+/** One number for all, or the range from which each member draws its own. */
+export type Spread = number | [number, number];
+
 /** One of a flock's three rules. */
 export type Rule = { radius?: number; weight?: number };
 
 /** The keys of a group that can change at any time. */
 export interface Settings {
-  radius?: number;
+  radius?: Spread;
   height?: number;
   climb?: number;
   slope?: number;
-  speed?: number;
+  speed?: Spread;
   max_speed?: number;
   acceleration?: number;
   turn_rate?: number;
@@ -57,15 +63,18 @@ export interface Settings {
   stiffness?: number;
   looseness?: number;
   recovery?: "lloyd" | "slots";
+  tiles?: boolean;
   altitude?: [number, number];
   view?: number;
   separation?: Rule;
   alignment?: Rule;
   cohesion?: Rule;
+  neighbours?: number;
   mass?: number;
   think?: number;
   leader?: boolean;
   jostle?: number;
+  fears?: GroupName | GroupName[];
   fear?: number;
 }
 
@@ -78,11 +87,21 @@ export interface Group extends Settings {
   at?: Point;
   facing?: number;
   shape?: Shape;
-  fears?: GroupName[];
+  seed?: number;
+  /** When it enters, in seconds. */
+  from?: number;
+  /** Members a second, for a stream that lasts `until` a time. */
+  rate?: number;
+  until?: number;
 }
 
 export type Part = "front" | "rear" | "left" | "right" | "flanks" | "centre" | "edge";
-export type Go = ({ to: Point } | { each: Point[] }) & {
+export type Go = (
+  | { to: Point }
+  | { each: Point[] }
+  | { nearest: Point[] }
+  | { along: Point[] | string; width?: number }
+) & {
   via?: Point[];
   facing?: number;
   leave?: number;
@@ -95,10 +114,15 @@ export interface Form {
   marching?: boolean;
 }
 
-export type Order =
+/** `speed` is the pace for this order alone. */
+export type Order = Verb & { speed?: number };
+
+type Verb =
   | { go: Go }
   | { form: Form }
-  | { patrol: { points: Point[]; tiles?: boolean } }
+  | { patrol: { points: Point[]; tiles?: boolean; normalised?: boolean } }
+  | { wander: Area }
+  | { chase: GroupName }
   | { drive: { herd: GroupName; into: Area } }
   | { track: [time: number, ...point: number[]][] }
   | { set: Settings }
@@ -107,7 +131,8 @@ export type Order =
   | { split: { into: GroupName; count: number; part: Part } }
   | { merge: { into: GroupName } }
   | { steer: Point }
-  | { follow: { agent: number; distance: number } };
+  | { follow: { agent: number; distance: number } }
+  | { follow: { group: GroupName; member?: number; distance?: number } };
 
 /** Who a way is for: a group's members, or a body of this radius, which is 0.3 unless given. */
 export type Body = { group: GroupName } | { radius?: number };

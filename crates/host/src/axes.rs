@@ -8,10 +8,12 @@ use serde_json::Value;
 
 /// The keys whose values are points or lists of them, and those whose values are angles.
 const POINTS: &[&str] = &[
+    "along",
     "at",
     "each",
     "ends",
     "from",
+    "nearest",
     "outline",
     "points",
     "polygon",

@@ -1,6 +1,7 @@
 //! The engine's workings as straight lines.
 
-use muster::Point;
+use muster::{Gaze, Point};
+use muster_geom::{DVec2, plane};
 use muster_host::{Error, Session};
 use muster_shot::Overlays;
 
@@ -8,6 +9,10 @@ use crate::stage::player;
 
 /// Half the width of the cross that marks a slot, in metres.
 const MARK: f64 = 0.2;
+/// Stands for the group of a line that is drawn in no group's colour.
+const PLAIN: f64 = -1.0;
+/// More fields of view than this, of one flock, would hide each other.
+const FIELDS: usize = 5;
 
 /// Seven 32-bit floats for each line: its group, or -1, and its two ends.
 #[derive(Default)]
@@ -45,15 +50,36 @@ pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
         feelers: overlay == "feelers",
     };
     let (workings, mut lines) = (player(session)?.workings(overlays), Lines::default());
-    workings.mesh.iter().for_each(|polygon| lines.round(-1.0, polygon));
+    workings.mesh.iter().for_each(|polygon| lines.round(PLAIN, polygon));
     for (group, route) in workings.routes.iter().filter(|_| overlays.routes) {
         lines.through((*group).into(), route);
     }
     for (group, view) in &workings.formations {
         let group = f64::from(*group);
         view.slots.iter().filter(|_| overlays.slots).for_each(|&slot| lines.cross(group, slot));
-        view.cells.iter().filter(|_| overlays.cells).for_each(|cell| lines.round(group, cell));
+        view.cells.iter().filter(|_| overlays.cells).for_each(|cell| lines.round(PLAIN, cell));
         view.springs.iter().filter(|_| overlays.springs).for_each(|tie| lines.through(group, tie));
     }
+    for (group, flock) in &workings.flocks {
+        for gaze in flock.gazes.iter().filter(|_| overlays.feelers) {
+            let colour = if gaze.is_swerving { (*group).into() } else { PLAIN };
+            lines.through(colour, &[gaze.eye.into(), gaze.feeler.into()]);
+        }
+        let some = flock.gazes.iter().step_by(1 + flock.gazes.len() / FIELDS);
+        for gaze in some.filter(|_| overlays.views) {
+            lines.round((*group).into(), &field_of_view(gaze, flock.view));
+        }
+    }
     Ok(lines.0)
+}
+
+/// A level sector, `degrees` wide.
+fn field_of_view(gaze: &Gaze, degrees: f64) -> Vec<Point> {
+    let [x, y, z] = gaze.eye;
+    let ahead = DVec2::new(gaze.ahead[0], gaze.ahead[1]).normalize_or(DVec2::X) * gaze.reach;
+    let rim = (-12..=12).map(|step| {
+        let ray = plane::direction((degrees * f64::from(step) / 24.0).to_radians()).rotate(ahead);
+        Point::from([x + ray.x, y + ray.y, z])
+    });
+    rim.chain([gaze.eye.into()]).collect()
 }

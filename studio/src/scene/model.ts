@@ -1,0 +1,120 @@
+// A scene file's content, as the engine has accepted it.
+
+import type { Group as GroupWords, Settings, Shape } from "muster-crowd";
+
+export type Point = number[];
+
+export interface Area {
+  circle?: { at: Point; radius: number };
+  box?: { at: Point; size: number[]; angle?: number };
+  polygon?: Point[];
+}
+
+interface Timed {
+  from?: number;
+  until?: number;
+}
+
+export interface Obstacle extends Area, Timed {
+  name?: string;
+  base?: number;
+  height?: number;
+}
+
+export interface Edit extends Area {
+  time: number;
+  obstacle: string;
+}
+
+export interface Group extends Omit<GroupWords, "at" | "area" | "positions"> {
+  name: string;
+  at?: Point;
+  area?: Area;
+  positions?: Point[] | string;
+  model?: unknown;
+}
+
+export interface Order {
+  group: string;
+  time?: number;
+  go?: {
+    to?: Point;
+    via?: Point[];
+    facing?: number;
+    each?: Point[];
+    along?: Point[] | string;
+    nearest?: Point[];
+  };
+  wander?: Area;
+  form?: { shape?: Shape; marching?: boolean };
+  patrol?: { points: Point[] };
+  drive?: { herd: string; into: Area };
+  track?: number[][];
+  set?: Settings;
+  halt?: true;
+  split?: { into: string };
+  merge?: { into: string };
+  role?: object;
+}
+
+export interface Scene {
+  duration: number;
+  seed?: number;
+  ground?: { size?: number[]; outline?: Point[]; map?: string; level?: string; up?: string };
+  obstacle?: Obstacle[];
+  edit?: Edit[];
+  zone?: (Area & Timed & { cost?: number })[];
+  link?: (Timed & { ends: Point[] })[];
+  group?: Group[];
+  order?: Order[];
+}
+
+/** One table of the file. */
+export interface Item {
+  list: "obstacle" | "edit" | "group" | "order";
+  index: number;
+}
+
+/** A change to the scene's text, made at a time of the shot. */
+export type Change = (text: string, time: number) => string;
+
+const VERBS = [
+  "go",
+  "form",
+  "patrol",
+  "drive",
+  "wander",
+  "chase",
+  "follow",
+  "track",
+  "set",
+  "halt",
+  "split",
+  "merge",
+  "role",
+] as const;
+/** Covers the rounding in a count of steps times their length, in seconds. */
+const PUNCTUAL = 1e-6;
+
+export const verbOf = (order: Order) => VERBS.find((verb) => verb in order) ?? "wait";
+
+/** Whether it replaces what the group is doing. */
+export const interrupts = (order: Order) =>
+  !["set", "role", "split", "wait"].includes(verbOf(order)) && !order.form?.marching;
+
+export const hasCome = (moment: number, time: number) => moment <= time + PUNCTUAL;
+
+export const standsAt = ({ from = 0, until = Infinity }: Timed, time: number) =>
+  hasCome(from, time) && !hasCome(until, time);
+
+export const flies = (group: Group) => group.kind === "flock" && "altitude" in group;
+
+export const rounded = (value: number, places = 1) => Number(value.toFixed(places));
+
+/** `stem`, or that with the lowest number that makes it new. */
+export function freeName(stem: string, taken: { name?: string }[] = []): string {
+  for (let number = 1; ; number++) {
+    const name = number > 1 ? `${stem}${number}` : stem;
+    if (!taken.some((item) => item.name === name)) return name;
+  }
+}

@@ -1,0 +1,78 @@
+// All that a button or a key can do, but for the tools.
+
+import { type ReadonlySignal, signal } from "@preact/signals";
+import {
+  CircleHelp,
+  Download,
+  FilePlus,
+  FileText,
+  FolderOpen,
+  LayoutGrid,
+  type LucideIcon,
+  Play,
+  Redo2,
+  Save,
+  Scan,
+  SkipBack,
+  StepBack,
+  StepForward,
+  Trash2,
+  Undo2,
+  Video,
+} from "lucide-preact";
+import { canRedo, canUndo, redo, undo } from "../project/history";
+import { openEmpty, openFiles, save } from "../project/opening";
+import { good, playOrPause, seek, stepBy } from "../sim/playback";
+import { deleteSelection } from "../tools/toolbox";
+import type { Viewpoint } from "../view/cameras";
+import { frameAll, viewpoint } from "../view/follow";
+
+export interface Command {
+  label: string;
+  /** `Ctrl` also stands for a Mac's command key. */
+  key: string;
+  icon: LucideIcon;
+  run(): void;
+  can?: ReadonlySignal<boolean>;
+}
+
+export const dialog = signal<"examples" | "export" | "help" | null>(null);
+export const isTextShown = signal(innerWidth >= 1150);
+
+function chooseFiles(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.addEventListener("change", () => openFiles([...(input.files ?? [])]));
+  input.click();
+}
+
+function nextCamera(): void {
+  const all: Viewpoint[] = ["orbit", "top", ...(good.value?.stage.cameras.keys() ?? [])];
+  viewpoint.value = all[all.indexOf(viewpoint.value) + 1] ?? "orbit";
+}
+
+const show = (name: typeof dialog.value) => () => {
+  dialog.value = name;
+};
+
+function toggleText(): void {
+  isTextShown.value = !isTextShown.value;
+}
+
+export const COMMANDS = {
+  examples: { label: "Examples", key: "E", icon: LayoutGrid, run: show("examples") },
+  empty: { label: "New", key: "N", icon: FilePlus, run: openEmpty },
+  open: { label: "Open", key: "Ctrl+O", icon: FolderOpen, run: chooseFiles },
+  save: { label: "Save", key: "Ctrl+S", icon: Save, run: save },
+  export: { label: "Export", key: "Ctrl+E", icon: Download, run: show("export") },
+  undo: { label: "Undo", key: "Ctrl+Z", icon: Undo2, run: undo, can: canUndo },
+  redo: { label: "Redo", key: "Ctrl+Shift+Z", icon: Redo2, run: redo, can: canRedo },
+  remove: { label: "Delete", key: "Delete", icon: Trash2, run: deleteSelection },
+  play: { label: "Play or pause", key: "Space", icon: Play, run: playOrPause },
+  rewind: { label: "To the start", key: "Home", icon: SkipBack, run: () => seek(0) },
+  back: { label: "Step back", key: ",", icon: StepBack, run: () => stepBy(-1) },
+  on: { label: "Step on", key: ".", icon: StepForward, run: () => stepBy(1) },
+  camera: { label: "Next camera", key: "C", icon: Video, run: nextCamera },
+  frame: { label: "See all", key: "F", icon: Scan, run: frameAll },
+  text: { label: "Scene file", key: "X", icon: FileText, run: toggleText },
+  help: { label: "Help", key: "?", icon: CircleHelp, run: show("help") },
+} satisfies Record<string, Command>;

@@ -1,0 +1,73 @@
+import { useSignal } from "@preact/signals";
+import type { Format } from "muster-crowd";
+import { useEffect } from "preact/hooks";
+import { filesOf } from "../project/files";
+import { project } from "../project/history";
+import { download } from "../project/opening";
+import type { ExportReply, ExportRequest } from "../sim/protocol";
+
+const FORMATS: [Format, string, string][] = [
+  ["glb", "glTF", "Animated figures, buildings and cameras, for Blender and game engines."],
+  ["usda", "USD", "One point instancer, for Houdini, Maya and large crowds."],
+  ["csv", "CSV", "A row for each agent and frame, for spreadsheets and scripts."],
+];
+
+export function Export() {
+  const [format, progress, outcome] = [useSignal<Format | null>(null), useSignal(0), useSignal("")];
+  const finish = (message: string) => {
+    [format.value, outcome.value] = [null, message];
+  };
+  useEffect(() => {
+    if (!format.value) return undefined;
+    const worker = new Worker(new URL("../sim/exporter.ts", import.meta.url), { type: "module" });
+    const name = `${project.value.name}.${format.value}`;
+    worker.addEventListener("error", () => finish("The export cannot start; reload the page."));
+    worker.addEventListener("message", ({ data }: MessageEvent<ExportReply>) => {
+      if ("progress" in data) progress.value = data.progress;
+      else if ("failure" in data) finish(`The export failed: ${data.failure}`);
+      else {
+        download(name, data.file);
+        finish(`Wrote ${name}, ${(data.file.size / 2 ** 20).toFixed(1)} MB.`);
+      }
+    });
+    worker.postMessage({
+      text: project.value.text,
+      files: filesOf(project.value),
+      format: format.value,
+    } satisfies ExportRequest);
+    return () => worker.terminate();
+  }, [format.value]);
+  const start = (chosen: Format) => {
+    [format.value, progress.value, outcome.value] = [chosen, 0, ""];
+  };
+  return (
+    <>
+      {FORMATS.map(([extension, name, use]) => (
+        <button
+          key={name}
+          type="button"
+          class="format"
+          disabled={format.value !== null}
+          onClick={() => start(extension)}
+        >
+          <b>
+            {name} <small>.{extension}</small>
+          </b>{" "}
+          {use}
+        </button>
+      ))}
+      <footer>
+        {format.value && (
+          <>
+            <progress value={progress.value} aria-label="Export" />{" "}
+            {Math.floor(100 * progress.value)} %
+            <button type="button" onClick={() => finish("Cancelled. Nothing was written.")}>
+              Cancel
+            </button>
+          </>
+        )}
+        <output>{outcome.value}</output>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { TOOLS } from "../tools/toolbox";
+import { COMMANDS } from "./commands";
+
+function Keys({ title, rows }: { title: string; rows: { label: string; key: string }[] }) {
+  return (
+    <section>
+      <h3>{title}</h3>
+      {rows.map(({ label, key }) => (
+        <p key={label}>
+          {label} <kbd>{key.length > 1 ? key : key.toUpperCase()}</kbd>
+        </p>
+      ))}
+    </section>
+  );
+}
+
+const VIEW = [
+  { label: "Look round", key: "Drag" },
+  { label: "Pan", key: "Right drag" },
+  { label: "Zoom", key: "Scroll" },
+  { label: "Overlays", key: "1 to 8" },
+  { label: "Give up a drag", key: "Escape" },
+];
+
+export function Help() {
+  const { play, rewind, back, on, camera, frame, text, ...work } = COMMANDS;
+  return (
+    <>
+      <ol>
+        <li>
+          Choose <b>Group</b> and click the ground, then click where the group should go. Press{" "}
+          <kbd>Space</kbd>.
+        </li>
+        <li>
+          Put a <b>House</b> or a <b>Tower</b> in its way, and drag it about while they march.
+        </li>
+        <li>
+          A change holds from the playhead on, and lies on the timeline. Drag it there, or scrub
+          back and try again.
+        </li>
+        <li>
+          All that you do is written into the scene file, which the <code>muster</code> program
+          plays just the same.
+        </li>
+      </ol>
+      <div class="keys">
+        <Keys title="Tools" rows={Object.values(TOOLS)} />
+        <Keys title="View" rows={[...VIEW, camera, frame, text]} />
+        <Keys title="Time" rows={[play, rewind, back, on]} />
+        <Keys title="Work" rows={Object.values(work)} />
+      </div>
+    </>
+  );
+}

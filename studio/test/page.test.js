@@ -1,0 +1,255 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { unzipSync } from "fflate";
+import { source } from "./source.js";
+import { visit } from "./user.js";
+
+const { read } = await source("scene/toml.ts");
+const example = (path) => readFileSync(new URL(`../../scenes/${path}`, import.meta.url), "utf8");
+
+/** Gives what the program says, and the file of each format that it writes. */
+function runProgram(t, text, formats) {
+  const cwd = mkdtempSync(join(tmpdir(), "muster-"));
+  t.after(() => rmSync(cwd, { recursive: true }));
+  writeFileSync(join(cwd, "scene.toml"), text);
+  const outputs = formats.flatMap((format) => ["-o", `shot.${format}`]);
+  const { status, stdout, stderr } = spawnSync(
+    process.env.MUSTER,
+    ["run", "scene.toml", ...outputs],
+    { cwd, encoding: "utf8" },
+  );
+  assert.equal(status, 0, stderr);
+  return [stdout + stderr, ...formats.map((format) => readFileSync(join(cwd, `shot.${format}`)))];
+}
+
+test("a whole job: from an empty ground to a saved scene and its exports", async (t) => {
+  const user = await visit(t);
+  const { page } = user;
+  await user.passes(0.2);
+  await user.press("New");
+  await user.press("Top");
+  await page.getByLabel("Members").fill("36");
+  await page.getByLabel("Members").blur();
+  await user.settle();
+  await user.drag([[0.25, 0.5]]);
+  await user.sees("formation");
+  await user.press("Tower");
+  await user.drag([[0.5, 0.5]]);
+  await user.sees("radius");
+  await user.press("legion");
+  await user.press("Send");
+  await user.drag([
+    [0.75, 0.5],
+    [0.75, 0.4],
+  ]);
+  await user.sees("facing");
+  await user.press("Play");
+  await user.passes(0.5);
+  await user.scrubTo(55);
+  const [sent, sentHash] = [await user.text(), await user.hash()];
+  const { group, obstacle, order } = read(sent);
+  assert.deepEqual(
+    [group[0].count, obstacle[0].circle, order[0].go.facing],
+    [36, { at: [0, 0], radius: 3 }, 90],
+  );
+  const label = await page.locator(".tag").boundingBox();
+  const canvas = await page.locator("canvas").boundingBox();
+  assert.ok(
+    Math.abs((label.x + label.width / 2 - canvas.x) / canvas.width - 0.75) < 0.02,
+    "it is past the tower",
+  );
+
+  await user.scrubTo(10);
+  await user.press("Select");
+  await user.drag([
+    [0.5, 0.5],
+    [0.55, 0.53],
+  ]);
+  await page.getByText(/kept the first (9.5|9|10) s/).waitFor();
+  const [moved, movedHash] = [await user.text(), await user.hash()];
+  assert.ok(moved.startsWith(sent));
+  assert.equal(read(moved).edit[0].time, 10);
+  assert.notEqual(movedHash, sentHash);
+  assert.ok(runProgram(t, moved, ["csv"])[0].includes(movedHash));
+
+  await page.keyboard.press("Control+z");
+  await page.getByText(sentHash).waitFor();
+  assert.equal(await user.text(), sent);
+  const [said, ...files] = runProgram(t, sent, ["glb", "usda", "csv"]);
+  assert.ok(said.includes(sentHash), said);
+  await user.press("Export");
+  for (const [index, format] of [/^glTF/, /^USD/, /^CSV/].entries()) {
+    assert.ok((await user.take(format)).equals(files[index]), `${format}`);
+  }
+
+  await page.reload();
+  await page.getByRole("timer").getByText("10.00").waitFor();
+  await user.press("Redo");
+  assert.equal(await user.text(), moved);
+});
+
+test("the text and the view follow each other, and an error leaves the last good scene", async (t) => {
+  const user = await visit(t);
+  const { page } = user;
+  const name = "<img src=x>";
+  const text = `# Mine.\nduration = 10\n[[group]]\nname = "${name}" # odd\nkind = "formation"\ncount = 60\nat = [0, 0]\n[[order]]\ngroup = "${name}"\ntime = 2\ngo = { to = [30, 0] }\n`;
+  await user.open({ "mine.toml": text.replaceAll("\n", "\r\n") });
+  await page.locator(".tag").getByText(name).click();
+  assert.equal(await page.locator("img[src=x]").count(), 0);
+  await page.getByLabel("Spacing").fill("2");
+  await user.sees("spacing");
+  const chip = page.getByRole("button", { name: /^go to/ });
+  await user.drag(
+    [
+      [0.1, 0.5],
+      [0.35, 0.5],
+    ],
+    chip,
+  );
+  await page.getByRole("button", { name: "go to 30, 0 at 4 s" }).waitFor();
+  const edited = text.replace("0]\n[[", "0]\nspacing = 2\n[[").replace("time = 2", "time = 4");
+  assert.equal(await user.text(), edited);
+
+  await user.editor.getByText("count").click();
+  await page.getByLabel("Members").waitFor();
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+  await page.getByText("600 agents").waitFor();
+  await page.keyboard.type("\nsped = 2");
+  await page
+    .getByRole("alert")
+    .getByText(/Line 7: .*`sped`.*did you mean `speed`/)
+    .waitFor();
+  await page.reload();
+  await page.getByText("This is the last good scene").waitFor();
+  await page.getByText("600 agents").waitFor();
+  while ((await user.text()) !== edited) await user.press("Undo");
+
+  await page.locator(".tag").click();
+  await page.getByLabel("Members").fill("-3");
+  await page.keyboard.press("Enter");
+  await page.getByText("That cannot be done").waitFor();
+  await user.scrubTo(1);
+  await page.getByLabel("Or a word").fill("HI");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "form “HI” at 1 s" }).waitFor();
+  assert.ok((await user.text()).startsWith(edited));
+});
+
+test("buildings are placed, resized, turned and deleted, and ways are drawn", async (t) => {
+  const user = await visit(t);
+  const { page } = user;
+  await user.press("New");
+  await user.press("Top");
+  await user.press("herd");
+  await user.settle();
+  await user.drag([[0.3, 0.5]]);
+  await user.sees("sheep");
+  await page.keyboard.press("w");
+  await user.drag([
+    [0.3, 0.5],
+    [0.4, 0.3],
+    [0.5, 0.3],
+    [0.6, 0.3],
+    [0.7, 0.5],
+  ]);
+  await user.sees("via");
+  await page.keyboard.press("b");
+  await user.drag([
+    [0.5, 0.55],
+    [0.6, 0.62],
+  ]);
+  await user.sees("box");
+  const box = async () => read(await user.text()).obstacle[0].box;
+  const placed = await box();
+  await user.drag(
+    [
+      [0.5, 0.5],
+      [1.5, 0.5],
+    ],
+    page.getByTitle("Drag to resize"),
+  );
+  await user.drag(
+    [
+      [0.5, 0.5],
+      [3, 0.5],
+    ],
+    page.getByTitle("Drag to turn"),
+  );
+  const changed = await box();
+  assert.ok(changed.size[0] > placed.size[0] + 3 && changed.angle > 20, JSON.stringify(changed));
+  await user.scrubTo(2);
+  await page.keyboard.press("Delete");
+  await user.sees("until");
+
+  for (const key of "12345678h") await page.keyboard.press(key);
+  const view = await page.locator("canvas").boundingBox();
+  await page.mouse.move(view.x + 0.15 * view.width, view.y + 0.5 * view.height);
+  await page.mouse.down();
+  await page.mouse.move(view.x + 0.3 * view.width, view.y + 0.5 * view.height);
+  await user.passes(4);
+  await page.mouse.up();
+  await user.press("Pause");
+  const { group, obstacle, order } = read(await user.text());
+  assert.deepEqual(
+    [obstacle[0].until, order[0].go.via.length, group[0].fears],
+    [2, 2, ["shepherd"]],
+  );
+  assert.ok(order[1].track.at(-1)[1] > order[1].track[0][1] + 3, JSON.stringify(order[1]));
+});
+
+test("a level, a map and a drawing are dropped in, outlive a reload, and are saved with the scene", async (t) => {
+  const user = await visit(t);
+  await user.press("New");
+  await user.drop("keep.obj", example("levels/keep.obj"));
+  await user.sees("keep.obj");
+  await user.drop(
+    "yard.map",
+    `type octile\nheight 40\nwidth 40\nmap\n${`${".".repeat(39)}@\n`.repeat(40)}`,
+  );
+  await user.sees("yard.map");
+  await user.drop(
+    "disc.svg",
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>',
+  );
+  await user.page.getByText("300 agents").waitFor();
+  await user.page.reload();
+  await user.page.getByText("300 agents").waitFor();
+  const zip = await user.take("Save");
+  assert.deepEqual(Object.keys(unzipSync(zip)), ["scene.toml", "yard.map", "disc.svg"]);
+  await user.press("Examples");
+  await user.press(/^stair/);
+  await user.page.getByText("30 agents").waitFor();
+  await user.open({ "scene.zip": zip });
+  await user.page.getByText("300 agents").waitFor();
+});
+
+test("with 10,000 agents the page answers while the engine works, and an export can be cancelled", async (t) => {
+  // Without WebAssembly of its own, the page's thread cannot be the one that simulates.
+  const user = await visit(t, () => delete globalThis.WebAssembly);
+  const { page } = user;
+  await user.open({
+    "host.toml":
+      'duration = 3600\ngroup = [{ name = "host", kind = "formation", count = 10000, at = [0, 0] }]\norder = [{ group = "host", go = { to = [4000, 0] } }]',
+  });
+  await page.getByText("10,000 agents").waitFor();
+  await page.getByLabel("Playhead").fill("3000");
+  await user.press("Export");
+  await user.press(/^CSV/);
+  await user.press("Cancel");
+  await page.getByText("Nothing was written").waitFor();
+  await user.press("Close");
+  assert.equal(await page.getByRole("timer").textContent(), "0.00");
+  await user.scrubTo(1);
+});
+
+test("a browser without WebGL2 gets a message", async (t) => {
+  const { page } = await visit(t, () => {
+    HTMLCanvasElement.prototype.getContext = () => null;
+  });
+  assert.match(await page.getByRole("alert").textContent(), /needs WebGL2/);
+});

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { init, World } from "muster-crowd";
+import { source } from "./source.js";
+
+const { Shot } = await source("sim/shot.ts");
+await init();
+
+const never = () => false;
+
+function opened(text) {
+  const scene = World.fromScene(text);
+  scene.nextFrame();
+  return scene;
+}
+
+/** The agents at a time, as a run straight from the start has them. */
+function straight(text, time) {
+  const shot = new Shot(opened(text));
+  shot.seek(time, false, never);
+  return shot.frame([], 0).figures;
+}
+
+const MARCH = `duration = 20
+obstacle = [{ name = "tower", circle = { at = [0, 1], radius = 2 } }]
+edit = [{ time = 12.2, obstacle = "tower", circle = { at = [6, 1], radius = 2 } }]
+group = [{ name = "a", kind = "formation", count = 20, at = [-12, 0] }]
+order = [{ group = "a", go = { to = [20, 0] } }]`;
+
+test("scrubbing both ways shows what a straight run shows, and an edit costs only its future", () => {
+  const shot = new Shot(opened(MARCH));
+  shot.scout(never);
+  for (const time of [17, 3.3, 9, 0]) {
+    let steps = 0;
+    shot.seek(time, false, () => ++steps < 0);
+    assert.ok(steps < 15, `${steps} steps to ${time} s`);
+    assert.deepEqual(shot.frame([], 0).figures, straight(MARCH, time));
+  }
+  const edited = MARCH.replace("[6, 1]", "[8, -1]");
+  shot.edit(opened(edited));
+  assert.equal(shot.outlook().from, 12);
+  shot.seek(19, false, never);
+  assert.deepEqual(shot.frame([], 0).figures, straight(edited, 19));
+  shot.seek(19, true, never);
+  assert.equal(shot.frame(["trails"], 0).lines.length / 7, 20 * 30, "6 s of trail for each");
+  assert.notDeepEqual(straight(edited, 19), straight(MARCH, 19));
+});
+
+test("with 10,000 agents, memory stops growing on a long timeline", () => {
+  const shot = new Shot(
+    opened(
+      'duration = 3600\ngroup = [{ name = "a", kind = "crowd", count = 10000, area = { circle = { at = [0, 0], radius = 150 } } }]',
+    ),
+  );
+  const memoryAt = (time) => {
+    shot.seek(time, false, never);
+    return shot.outlook().memory;
+  };
+  const [early, late] = [memoryAt(26), memoryAt(80)];
+  assert.ok(late < 1.1 * early && late < 512 << 20, `${early} and then ${late} bytes`);
+});
