@@ -17,7 +17,8 @@ def found(fair, table):
 def test_agents_are_where_the_table_has_them_and_nowhere_else(table, found):
     agents = {node["id"]: node["frames"] for node in found["nodes"] if "id" in node}
     assert agents.keys() == {id for rows in table.frames.values() for id in rows}
-    assert len({len(rows) for rows in table.frames.values()}) > 2, "some are to leave"
+    first, last = table.frames[0].keys(), table.frames[216].keys()
+    assert first - last and last - first, "some are to leave, and some to enter"
     rolls = [float(rows[17]["roll"]) for rows in table.frames.values()]
     assert max(map(abs, rolls)) > 10, "some are to bank"
     for frame, rows in table.frames.items():

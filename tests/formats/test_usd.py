@@ -28,7 +28,7 @@ def assert_crowd_is_as_in(table, stage):
         is_shown = np.array(crowd.ComputeMaskAtTime(frame) or [True] * len(ids))
         assert list(ids[is_shown]) == list(rows)
         matrices = np.array(crowd.ComputeInstanceTransformsAtTime(frame, frame))
-        matrices = matrices @ np.array(crowd.ComputeLocalToWorldTransform(frame))
+        matrices = matrices.reshape(-1, 4, 4) @ np.array(crowd.ComputeLocalToWorldTransform(frame))
         velocities = np.array(crowd.GetVelocitiesAttr().Get(frame))[is_shown] @ inward
         for row, matrix, velocity in zip(rows.values(), matrices, velocities, strict=True):
             x, y, z, position = matrix[:, :3] @ inward
@@ -137,3 +137,17 @@ def test_a_shot_without_agents_is_valid(tmp_path):
     shoot(tmp_path, "duration = 1", "-o shot.usda")
     stage = open_usd(tmp_path / "shot.usda")
     assert stage.GetPrimAtPath("/Shot/Set/ground")
+
+
+def test_a_shot_may_start_empty(tmp_path):
+    scene = """
+        duration = 2
+        group = [{ name = "a", kind = "crowd", count = 3, at = [5000, 0], from = 1 }]
+        camera = [{ follow = "a", offset = [0, -9, 0] }]
+    """
+    shoot(tmp_path, scene, "-o shot.usda -o shot.csv")
+    stage, rows = open_usd(tmp_path / "shot.usda"), Table.read(tmp_path / "shot.csv").frames
+    assert min(rows) in (30, 31)
+    assert_crowd_is_as_in({frame: rows.get(frame, {}) for frame in range(61)}, stage)
+    camera = UsdGeom.Camera(stage.GetPrimAtPath("/Shot/Cameras/camera1")).GetCamera(0)
+    assert [*camera.frustum.position] == pytest.approx([5000, -9, 0])

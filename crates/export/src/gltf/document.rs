@@ -13,6 +13,8 @@ const WHOLE: u32 = 5125;
 const FLOAT: u32 = 5126;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
+/// The buffer view that all keys share.
+const KEYS: usize = 0;
 
 #[derive(Default)]
 pub(super) struct Document {
@@ -20,14 +22,14 @@ pub(super) struct Document {
     lists: BTreeMap<&'static str, (usize, String)>,
     /// All but the keys.
     data: Vec<u8>,
-    /// They share the first buffer view.
     keys: Vec<u8>,
     pub extensions: BTreeSet<String>,
     pub credits: BTreeSet<String>,
 }
 
-fn shape(width: usize) -> &'static str {
-    ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4")
+fn accessor(view: usize, component: u32, count: usize, width: usize) -> Value {
+    let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
+    json!({ "bufferView": view, "componentType": component, "count": count, "type": shape })
 }
 
 impl Document {
@@ -64,21 +66,21 @@ impl Document {
                 .map(|k| numbers.iter().copied().skip(k).step_by(width).reduce(pick))
                 .collect()
         };
-        let (count, min, max) = (numbers.len() / width, extreme(f32::min), extreme(f32::max));
-        let accessor = json!({ "bufferView": view, "componentType": FLOAT, "count": count, "type": shape(width), "min": min, "max": max });
+        let mut accessor = accessor(view, FLOAT, numbers.len() / width, width);
+        (accessor["min"], accessor["max"]) = (extreme(f32::min).into(), extreme(f32::max).into());
         self.add("accessors", accessor)
     }
 
     pub fn joints(&mut self, joints: &[[u16; 4]]) -> usize {
         let view =
             self.view(joints.as_flattened().iter().flat_map(|it| it.to_le_bytes()), Some(VERTICES));
-        self.add("accessors", json!({ "bufferView": view, "componentType": SHORT, "count": joints.len(), "type": "VEC4" }))
+        self.add("accessors", accessor(view, SHORT, joints.len(), 4))
     }
 
     pub fn triangles(&mut self, triangles: &[[u32; 3]]) -> usize {
         let indices = triangles.as_flattened();
         let view = self.view(indices.iter().flat_map(|index| index.to_le_bytes()), Some(INDICES));
-        self.add("accessors", json!({ "bufferView": view, "componentType": WHOLE, "count": indices.len(), "type": "SCALAR" }))
+        self.add("accessors", accessor(view, WHOLE, indices.len(), 1))
     }
 
     /// Gives the next node its first key as `path`, and animates it if there are more.
@@ -94,7 +96,8 @@ impl Document {
         node["weights"] = keys.first()[..targets].into();
         if !keys.is_still() {
             let weights = keys.keys.iter().flat_map(|key| &key.1[..targets]);
-            let accessor = json!({ "componentType": BYTE, "normalized": true, "count": targets * keys.keys.len(), "type": "SCALAR" });
+            let mut accessor = accessor(KEYS, BYTE, targets * keys.keys.len(), 1);
+            accessor["normalized"] = true.into();
             let output =
                 self.key_data(weights.map(|weight| (255.0 * weight).round() as u8), accessor);
             self.channel("weights", "LINEAR", &keys.keys, output);
@@ -109,16 +112,14 @@ impl Document {
         keys: &[(f32, [f32; N])],
     ) {
         let bytes = keys.iter().flat_map(|key| key.1).flat_map(f32::to_le_bytes);
-        let output = self.key_data(
-            bytes,
-            json!({ "componentType": FLOAT, "count": keys.len(), "type": shape(N) }),
-        );
+        let output = self.key_data(bytes, accessor(KEYS, FLOAT, keys.len(), N));
         self.channel(path, interpolation, keys, output);
     }
 
     fn channel<T>(&mut self, path: &str, interpolation: &str, keys: &[(f32, T)], output: usize) {
         let [min, max] = [keys.first(), keys.last()].map(|key| [key.map(|key| key.0)]);
-        let accessor = json!({ "componentType": FLOAT, "count": keys.len(), "type": "SCALAR", "min": min, "max": max });
+        let mut accessor = accessor(KEYS, FLOAT, keys.len(), 1);
+        (accessor["min"], accessor["max"]) = (json!(min), json!(max));
         let input = self.key_data(keys.iter().flat_map(|key| key.0.to_le_bytes()), accessor);
         let sampler = self.add(
             "_samplers",
@@ -132,7 +133,7 @@ impl Document {
     }
 
     fn key_data(&mut self, bytes: impl Iterator<Item = u8>, mut accessor: Value) -> usize {
-        (accessor["bufferView"], accessor["byteOffset"]) = (0.into(), self.keys.len().into());
+        accessor["byteOffset"] = self.keys.len().into();
         self.keys.extend(bytes);
         self.keys.resize(self.keys.len().next_multiple_of(4), 0);
         self.add("accessors", accessor)

@@ -61,8 +61,9 @@ impl Glb {
     fn solid(&self, document: &mut Document, wardrobe: &mut Wardrobe, solid: &Solid) -> usize {
         let origin = self.origin.unwrap_or_default();
         let name = if solid.is_ground { "ground" } else { "obstacle" };
+        let points = solid.points.iter().map(|&point| Space::GLTF.point(point - origin));
         let primitive = json!({
-            "attributes": { "POSITION": wardrobe::points(document, solid.points.iter().map(|&point| Space::GLTF.point(point - origin))) },
+            "attributes": { "POSITION": wardrobe::points(document, points) },
             "indices": document.triangles(&solid.triangles),
             "material": wardrobe.material(document, name, solid.colour()),
         });

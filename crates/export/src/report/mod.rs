@@ -109,7 +109,8 @@ impl Report {
             json!({ "id": fate.id, "group": name(fate), "since": fate.blocked.map(rounded), "at": fate.at.map(rounded) })
         });
         let overlap = self.overlap.map(|(share, time, [a, b])| {
-            json!({ "percent": rounded(100.0 * share), "time": rounded(time), "ids": [a.id, b.id], "at": a.position.map(rounded) })
+            let (percent, at) = (rounded(100.0 * share), a.position.map(rounded));
+            json!({ "percent": percent, "time": rounded(time), "ids": [a.id, b.id], "at": at })
         });
         json!({
             "version": VERSION,

@@ -7,6 +7,8 @@ use crate::Resolver;
 
 const HEADER_BYTES: u32 = 12;
 
+type Decoder = fn(&[u8]) -> f32;
+
 pub(super) struct File<'a> {
     pub json: Value,
     buffers: Vec<Vec<u8>>,
@@ -81,16 +83,15 @@ impl<'a> File<'a> {
         let accessor = self.entry("accessors", accessor);
         let kinds = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
         let width = kinds.into_iter().find(|kind| accessor["type"] == kind.0)?.1;
-        let (size, unit, read): (usize, f32, fn(&[u8]) -> f32) =
-            match index(&accessor["componentType"])? {
-                5120 => (1, 127.0, |b| f32::from(b[0] as i8)),
-                5121 => (1, 255.0, |b| f32::from(b[0])),
-                5122 => (2, 32767.0, |b| f32::from(i16::from_le_bytes([b[0], b[1]]))),
-                5123 => (2, 65535.0, |b| f32::from(u16::from_le_bytes([b[0], b[1]]))),
-                5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as f32),
-                5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
-                _ => return None,
-            };
+        let (size, unit, read): (usize, f32, Decoder) = match index(&accessor["componentType"])? {
+            5120 => (1, 127.0, |b| f32::from(b[0] as i8)),
+            5121 => (1, 255.0, |b| f32::from(b[0])),
+            5122 => (2, 32767.0, |b| f32::from(i16::from_le_bytes([b[0], b[1]]))),
+            5123 => (2, 65535.0, |b| f32::from(u16::from_le_bytes([b[0], b[1]]))),
+            5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]) as f32),
+            5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]])),
+            _ => return None,
+        };
         let unit = if accessor["normalized"] == true { unit } else { 1.0 };
         let view = self.entry("bufferViews", &accessor["bufferView"]);
         let stride = index(&view["byteStride"]).unwrap_or(0).max(size * width);
