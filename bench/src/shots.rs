@@ -12,22 +12,20 @@ const FRAMES: [usize; 2] = [100, 1_000];
 /// The most that memory may grow with the longer shot, in the formats that stream.
 const MOST_GROWTH: f64 = 1.1;
 /// The file, further flags, and whether it streams.
-const FORMATS: [(&str, &str, bool); 9] = [
+const FORMATS: [(&str, &str, bool); 8] = [
     ("shot.csv", "", true),
     ("shot.parquet", "", true),
     ("shot.usda", "", true),
     ("shot.mp4", "", true),
     ("shot.mp4", "--above", true),
     ("shot.glb", "", false),
-    ("shot.gif", "", false),
     ("shot.gif", "--above", false),
     ("shot.png", "", false),
 ];
 
 struct Take {
-    /// In seconds.
-    writing: f64,
-    simulating: f64,
+    /// On the processor, with the kernel's and ffmpeg's, in seconds.
+    time: f64,
     /// In megabytes.
     memory: f64,
     size: f64,
@@ -58,47 +56,52 @@ fn peak_memory(process: &str) -> Option<f64> {
     Some(total)
 }
 
+/// What all finished children have spent on the processor, in seconds. Unlike the clock's time, it
+/// hardly depends on what else runs.
+fn time_of_children() -> Outcome<f64> {
+    let stat = fs::read_to_string("/proc/self/stat")?;
+    // After the program's name, the 14th and 15th field count it in hundredths of a second.
+    let fields = stat.rsplit(')').next().unwrap_or("").split_whitespace().skip(13).take(2);
+    Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+}
+
 fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) -> Outcome<Take> {
     fs::write(folder.join("scene.toml"), scene(frames))?;
-    let arguments = format!("run scene.toml --threads 1 --report report.json -o {name} {flags}");
-    let mut command = Command::new(muster);
+    let arguments = format!("run scene.toml --threads 1 -o {name} {flags}");
+    let (mut command, before) = (Command::new(muster), time_of_children()?);
     command.args(arguments.split_whitespace()).current_dir(folder);
     let (mut child, mut memory) =
         (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
     while child.try_wait()?.is_none() {
         memory = peak_memory(&child.id().to_string()).unwrap_or(0.0).max(memory);
-        std::thread::sleep(Duration::from_millis(5));
+        std::thread::sleep(Duration::from_millis(20));
     }
     let output = child.wait_with_output()?;
     if !output.status.success() {
         return Err(String::from_utf8_lossy(&output.stderr).into());
     }
-    let report: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("report.json"))?)?;
-    let seconds = |part: &str| report["seconds"][part].as_f64().ok_or("the report has no times");
     let size = folder.join(name).metadata()?.len() as f64 / 1e6;
     fs::remove_file(folder.join(name))?;
-    Ok(Take { writing: seconds("writing")?, simulating: seconds("simulating")?, memory, size })
+    Ok(Take { time: time_of_children()? - before, memory, size })
 }
 
 pub fn print(folder: &Path) -> Outcome<()> {
     let muster =
         std::path::absolute(std::env::var("MUSTER").map_err(|_| "run this through bench/run")?)?;
     fs::create_dir_all(folder)?;
-    println!(
-        "| format | MB | writing, s | million agent-frames a second | times the simulation | memory at 100 and 1,000 frames, MB | growth |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let last_alone = format!("--frames {}", FRAMES[1] - 1);
+    let simulating = take(&muster, folder, "shot.csv", &last_alone, FRAMES[1])?.time;
+    println!("The simulation alone takes {simulating:.1} s.\n");
+    println!("| format | MB | writing, s | million agent-frames a second | memory, MB | growth |");
+    println!("|---|--:|--:|--:|--:|--:|");
     let mut have_grown = Vec::new();
     for (name, flags, streams) in FORMATS {
         let [short, long] = FRAMES.map(|frames| take(&muster, folder, name, flags, frames));
-        let (short, Take { writing, simulating, memory, size }) = (short?.memory, long?);
-        let (rate, growth) = ((AGENTS * FRAMES[1]) as f64 / writing / 1e6, memory / short);
-        let format = format!("{} {flags}", &name[4..]);
-        println!(
-            "| `{}` | {size:.0} | {writing:.1} | {rate:.2} | {:.2} | {short:.0}; {memory:.0} | {growth:.2} |",
-            format.trim(),
-            writing / simulating
-        );
+        let (short, Take { time, memory, size }) = (short?.memory, long?);
+        let (writing, growth) = (time - simulating, memory / short);
+        let rate = (AGENTS * FRAMES[1]) as f64 / writing / 1e6;
+        let format = format!("`{}`", format!("{} {flags}", &name[4..]).trim());
+        println!("| {format} | {size:.0} | {writing:.1} | {rate:.2} | {memory:.0} | {growth:.2} |");
         have_grown.extend((streams && growth > MOST_GROWTH).then_some(format));
     }
     match have_grown.is_empty() {
