@@ -14,11 +14,11 @@ Group crows = world.AddGroup(GroupKind.Flock, new GroupOptions
     Speed = 9,
 });
 
-foreach (Vector3 target in new[] { new Vector3(50, 12, 0), new Vector3(0, 12, 70) })
+foreach (Vector3 target in new[] { new Vector3(50, 12, 0), new Vector3(-30, 12, 70) })
 {
     crows.Go(target);
     double deadline = world.Time + 60;
-    while (Vector3.Distance(Middle(world.Positions), target) > 12)
+    while (!crows.IsDone)
     {
         world.Step();
         if (world.Time > deadline)
@@ -27,7 +27,8 @@ foreach (Vector3 target in new[] { new Vector3(50, 12, 0), new Vector3(0, 12, 70
             return 1;
         }
     }
-    Console.WriteLine($"{world.Count} crows are at {target} after {world.Time:F1} s");
+    float distance = Vector3.Distance(Middle(world.Positions), target);
+    Console.WriteLine($"after {world.Time:F1} s, {world.Count} crows circle {target}, {distance:F0} m from it");
 }
 return 0;
 

@@ -102,6 +102,11 @@ namespace Muster.Tests
             guard.Patrol((60, 9), (69, 9), (60, 0));
             world.Step(1);
             Expect(world.Gaits[5] != Gait.Stand && world.Positions[6].Y > 0.5 && !dogs.IsDone);
+            sheep.Set(new Settings { Jostle = 2, Fears = new[] { guard }, Fear = 4 });
+            Add(GroupKind.Flock, 2, -90).Set(new Settings { View = 200, Leader = true, ["speed"] = (1, 2) });
+            guard.Chase(sheep);
+            world.Step(1);
+            Expect(world.Velocities[6].X < -1);
         }
 
         public static void WaysFollowEdits()

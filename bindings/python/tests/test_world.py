@@ -82,6 +82,10 @@ def test_flocks_fly_dogs_drive_and_guards_patrol():
     world.step(1)
     assert (world.positions[:5, 2] > 4).all() and (world.gaits[:5] >= muster.Gait.FLAP).all()
     assert world.gaits[10] != muster.Gait.STAND and world.positions[11, 1] > 0.5
+    sheep.set(fears=[world.group(3)])
+    world.group(3).chase(sheep)
+    world.step(1)
+    assert world.velocities[11, 0] < -1
 
 
 def test_ways_follow_edits():

@@ -62,6 +62,10 @@ class Party(ABC):
         """Makes them keep within `distance` of an agent."""
         self.order(follow={"agent": agent, "distance": distance})
 
+    def chase(self, group: Group | str) -> None:
+        """Each goes after the nearest member of another group."""
+        self.order(chase=group)
+
     def set(self, **settings: object) -> None:
         """Changes keys of the group, such as `speed`. This interrupts nothing."""
         self.order(set=settings)

@@ -48,6 +48,9 @@ namespace Muster
         public void Follow(AgentId leader, double distance) =>
             Order("follow", new Words { ["agent"] = leader, ["distance"] = distance });
 
+        /// <summary>Each goes after the nearest member of another group.</summary>
+        public void Chase(Group quarry) => Order("chase", quarry);
+
         /// <summary>Changes their settings. This interrupts nothing.</summary>
         public void Set(Settings settings) => Order("set", settings);
 

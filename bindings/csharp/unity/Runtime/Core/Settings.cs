@@ -44,6 +44,21 @@ namespace Muster
 
         /// <summary>Makes a flock fly, between these heights.</summary>
         public (double Low, double High)? Altitude { get => Get<(double Low, double High)?>(); set => Set(value); }
+
+        /// <summary>A flock's field of view, in degrees.</summary>
+        public double? View { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>If true, one of a flock takes the group's orders and the rest follow it.</summary>
+        public bool? Leader { get => Get<bool?>(); set => Set(value); }
+
+        /// <summary>How restless a herd is.</summary>
+        public double? Jostle { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>The groups from which a flock or a herd runs.</summary>
+        public IEnumerable<Group>? Fears { get => Get<IEnumerable<Group>?>(); set => Set(value); }
+
+        /// <summary>It runs from them, and from its shepherds, within this many metres.</summary>
+        public double? Fear { get => Get<double?>(); set => Set(value); }
     }
 
     /// <summary>A group at its start. What is not given has the scene file's default.</summary>
