@@ -81,3 +81,11 @@ def test_the_sweep_gives_one_table_here_and_on_a_cluster(tmp_path):
         address = cluster.scheduler_address
         assert output_of("sweep.py", tmp_path, *small, "--cluster", address) == table
         assert cluster.scheduler.n_tasks == 12
+
+
+def test_those_who_enter_late_are_nan_until_then():
+    stream = {"name": "a", "kind": "crowd", "count": 7, "from": 1, "rate": 2}
+    shot = muster.run({"duration": 5, "group": [stream | {"area": muster.circle((0, 0), 9)}]})
+    is_there = ~np.isnan(shot.positions[..., 0])
+    assert shot.positions.shape == (151, 7, 3) and is_there[-1].all()
+    assert np.diff(shot.times[is_there.argmax(axis=0)]) == pytest.approx([0.5] * 6, abs=0.05)
