@@ -45,7 +45,9 @@ pub(super) struct Lean {
     pub room: f64,
     /// It is not in yet, and a way leads there.
     is_wanted: bool,
+    /// How far it strays, in the herd's radii, and how long its way is, in metres.
     apart: f64,
+    left: f64,
 }
 
 impl Lean {
@@ -95,7 +97,9 @@ pub(super) fn direct(
                 own_mesh.leads(own_mesh.region_of(place), own_mesh.region_of(goal))
             })
         });
-        let is_stray = depth < 0.0 && !is_heart_in && apart > STRAYING[1] * radius;
+        // Those who lead the way are no strays.
+        let astray = apart.min(point.distance(lure.xy()));
+        let is_stray = depth < 0.0 && !is_heart_in && astray > STRAYING[1] * radius;
         let aim = steering.aim(
             row,
             if is_stray {
@@ -115,7 +119,8 @@ pub(super) fn direct(
             is_in: depth > 0.0,
             room: plane::ease(depth / ample),
             is_wanted: is_out && can_get_in,
-            apart: if is_stray { apart / radius } else { 0.0 },
+            left: steering.agents.way[row].distance_from(point),
+            apart: if is_stray { astray / radius } else { 0.0 },
         });
     }
     let is_done = leans.iter().all(|lean| !lean.is_wanted);
@@ -144,6 +149,12 @@ pub(super) fn direct(
     let wanted = rows.iter().zip(leans.iter()).filter(|(_, lean)| lean.is_wanted);
     let has_body = wanted.clone().any(|(_, lean)| lean.apart == 0.0);
     let body = wanted.filter(|(_, lean)| !has_body || lean.apart == 0.0);
+    // Once most are in, the rest may be strung out round the fence, and only their tail needs driving.
+    let last = body.clone().max_by(|a, b| a.1.left.total_cmp(&b.1.left)).filter(|_| is_heart_in);
+    let tail = last.map(|(&row, _)| steering.agents.point(row));
+    let body = body.filter(|&(&row, _)| {
+        tail.is_none_or(|tail| tail.distance(steering.agents.point(row)) < 0.5 * radius)
+    });
     if !drivers.is_empty() {
         animals.clear();
         animals.extend(body.map(|(&row, lean)| (row, lean.way)));

@@ -1,6 +1,6 @@
 //! Where a flock's order, or its leader, takes each member.
 
-use muster_geom::{DVec3, Point, Random, plane};
+use muster_geom::{DVec2, DVec3, Point, Random, plane};
 use muster_nav::internal::Flyer;
 
 use super::rules::Manners;
@@ -15,9 +15,9 @@ use crate::step::Steering;
 /// Ways through the air are searched for a ball this many times as wide as the flyer.
 const GIRTH: f64 = 1.25;
 /// It circles at this many seconds of its pace from the target, or farther if the flock is large.
-const CIRCLING: f64 = 2.2;
+const CIRCLING: f64 = 2.1;
 /// The circle strays by up to this share of its radius.
-const DRIFT: f64 = 0.3;
+const DRIFT: f64 = 0.22;
 /// It passes a stop once it is this many seconds off.
 const PASSING: f64 = 0.8;
 /// To keep up or to wait, it changes its pace by up to this share.
@@ -224,17 +224,20 @@ impl<'a> Pilot<'a> {
         }
         // The circle swells and drifts, so that no two rounds are alike.
         let [swell, drift] = [self.manners.lot, !self.manners.lot]
-            .map(|key| Random::sway(key, steering.time * pace / (3.0 * circle)));
-        let offset = offset
-            + (drift * DRIFT * circle).extend(if has_height {
-                swell.y * DRIFT * radius
-            } else {
-                0.0
-            });
-        (
-            circling(mission, offset, has_height, [circle * (1.0 + DRIFT * swell.x), radius], body),
-            false,
-        )
+            .map(|key| Random::sway(key, steering.time * pace / (3.0 * circle)) * DRIFT);
+        let rise = if has_height { swell.y * radius } else { 0.0 };
+        let (offset, circle) = (offset + (drift * circle).extend(rise), circle * (1.0 + swell.x));
+        let guide = circling(mission, offset, has_height, [circle, radius], body);
+        if radius == 0.0 || mission.spin.is_none() {
+            return (guide, false);
+        }
+        // The outer ones hurry, and those who are ahead of the rest wait, or the flock would shear apart.
+        let (own, theirs) = (-offset.truncate(), (self.centre - body.position - offset).truncate());
+        let lag = plane::angle_of(DVec2::new(own.dot(theirs), own.perp_dot(theirs)))
+            * mission.spin.unwrap_or(0.0);
+        let haste = 0.5 * (own.length() / circle - 1.0).min(0.5) + 0.25 * lag;
+        let nearness = plane::ease(2.5 - own.length() / circle);
+        (Guide { pace: 1.0 + nearness * haste.clamp(-KEEPING_UP, KEEPING_UP), ..guide }, false)
     }
 
     fn arrive(&self, steering: &mut Steering<'_>, body: Body, boid: &mut Boid) {
@@ -296,7 +299,8 @@ impl<'a> Pilot<'a> {
         let aside = if self.leader.is_some() || guide.weight > 1.0 { 0.0 } else { 0.7 * pull };
         Guide {
             wanted: (guide.wanted + inward * aside).normalize_or_zero(),
-            pace: guide.pace + KEEPING_UP * pull * inward.dot(guide.wanted),
+            pace: (guide.pace + KEEPING_UP * pull * inward.dot(guide.wanted))
+                .max(guide.pace.min(1.0 - KEEPING_UP)),
             ..guide
         }
     }

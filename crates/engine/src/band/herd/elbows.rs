@@ -8,6 +8,8 @@ use crate::step::Steering;
 const TIME_GAP: f64 = 0.5;
 /// In full haste it gives up this share of the room between bodies.
 const BUNCHING: f64 = 0.6;
+/// In full haste it gives up this much less of a move that others bar, and leaves them to avoidance.
+const PUSHING: f64 = 0.7;
 /// One who is too near steps off at up to this share of its pace.
 const STEPPING_OFF: f64 = 0.25;
 
@@ -46,5 +48,5 @@ pub(super) fn mindful(
         let (closing, most) = (velocity.dot(towards), most.max(0.0) + 0.02 * traits.speed);
         if closing > most { share.min(most / closing) } else { share }
     });
-    velocity * share
+    velocity * (share + (1.0 - share) * PUSHING * haste)
 }

@@ -29,7 +29,9 @@ const MATCHING: f64 = 0.3;
 /// A driven animal leans this much towards the way to the pen, against 1 away from the shepherd.
 const LEANING: f64 = 0.9;
 /// One who flees makes for the others by this much.
-const HUDDLING: f64 = 0.7;
+const HUDDLING: f64 = 0.5;
+/// While a shepherd alarms any, the calm ones move on at this share of their pace.
+const MOVING_ON: f64 = 1.1;
 /// Its wish follows its urges at this rate a second, and three times as fast in alarm.
 const EASING: f64 = 2.0;
 
@@ -107,6 +109,11 @@ pub(super) fn steer(
         is_on_last_leg: band.mission.is_on_last_leg(),
         has_passed: false,
     };
+    let alarm_of = |&row: &usize| {
+        if let Task::Herd(beast) = &steering.agents.task[row] { beast.alarm.level } else { 0.0 }
+    };
+    let unrest =
+        if band.pen.is_some() { rows.iter().map(alarm_of).fold(0.0, f64::max) } else { 0.0 };
     for (member, &row) in rows.iter().enumerate() {
         let Task::Herd(mut beast) = std::mem::take(&mut steering.agents.task[row]) else {
             continue;
@@ -114,7 +121,14 @@ pub(super) fn steer(
         beast.is_done |= band.mission.is_over(steering.time);
         beast.alarm.follow(scratch.threats.at(steering.agents.xyz(row)), steering, row, spacing);
         let (lean, alarm) = (scratch.leans.get(member), beast.alarm.level);
-        let calm = herd.calm_urge(steering, row, &mut beast, lean);
+        let mut calm = herd.calm_urge(steering, row, &mut beast, lean);
+        // In a large herd the alarm is spent before it gets to the front, which would bar the way.
+        if let Some(lean) = lean.filter(|lean| !lean.is_stray && lean.room < 1.0) {
+            calm = calm.lerp(
+                lean.way * steering.agents.traits[row].speed * MOVING_ON,
+                unrest * (1.0 - lean.room),
+            );
+        }
         let urge = matched(
             calm.lerp(herd.flight(steering, row, &beast.alarm, lean), alarm),
             steering,
@@ -246,6 +260,11 @@ impl Herd<'_> {
         let inward = plane::cap((self.heart.xy() - steering.agents.point(row)) / self.radius, 1.0);
         // Those in front do not turn back into the rest, but for a little.
         let inward = inward - alarm.away * 0.7 * inward.dot(alarm.away).min(0.0);
+        // Nor does a driven one make for a heart that is round a corner.
+        let inward = inward
+            * lean.map_or(1.0, |lean| {
+                if steering.agents.way[row].is_straight() && !lean.is_in { 1.0 } else { 0.2 }
+            });
         let leaning = lean.map_or(DVec2::ZERO, |lean| lean.way * LEANING);
         plane::cap(away + HUDDLING * inward + leaning, 1.0) * traits.max_speed * 0.9
     }
