@@ -70,3 +70,13 @@ def test_a_missing_ffmpeg_is_named_and_nothing_is_written(tmp_path):
     done = muster(tmp_path, "run scene.toml -o shot.csv -o shot.mp4", env=bare)
     assert done.returncode == 1 and "ffmpeg, which is missing" in done.stderr
     assert os.listdir(tmp_path) == ["scene.toml"]
+
+
+def test_a_video_has_the_colours_of_a_gif(tmp_path):
+    shoot(tmp_path, SCENE, "-o shot.mp4 -o shot.gif --width 200 --above --frames 0")
+    decode = ["-vframes", "1", "-vf", "crop=200:30:0:0", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
+    means = []
+    for name in ("shot.mp4", "shot.gif"):
+        pixels = subprocess.check_output(["ffmpeg", "-v", "error", "-i", tmp_path / name, *decode])
+        means.append(np.frombuffer(pixels, np.uint8).reshape(-1, 3).mean(axis=0))
+    assert means[0] == pytest.approx(means[1], abs=3)

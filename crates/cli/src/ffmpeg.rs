@@ -11,12 +11,12 @@ use crate::leftovers;
 const VARIABLE: &str = "MUSTER_FFMPEG";
 pub const HOW_TO_GET_IT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
     `winget install ffmpeg`), name it in MUSTER_FFMPEG, or write a .gif instead";
-const DECODING: &str = "-v error -xerror -f image2pipe -c:v ppm";
+const DECODING: &str = "-v error -xerror -f yuv4mpegpipe -i -";
 /// ffmpeg picks the codec: H.264 if it has that. `-crf` is the quality for it, `-q` for the others.
-const ENCODING: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 \
-    -color_primaries bt709 -color_trc bt709 -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
+const ENCODING: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
+    -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
 
-/// A running ffmpeg, which takes PPM pictures.
+/// A running ffmpeg, which takes YUV4MPEG2.
 pub struct Ffmpeg {
     id: u32,
     input: Option<BufWriter<ChildStdin>>,
@@ -24,17 +24,10 @@ pub struct Ffmpeg {
     complaints: Option<JoinHandle<Vec<u8>>>,
 }
 
-/// 23.976 and its kin stand for exact fractions, which editing programs go by.
-fn rate(fps: f64) -> String {
-    let whole = (fps * 1.001).round();
-    let is_ntsc = fps.fract() != 0.0 && (whole / 1.001 - fps).abs() < 1e-3;
-    if is_ntsc { format!("{whole}000/1001") } else { fps.to_string() }
-}
-
 impl Ffmpeg {
-    pub fn start(video: &Path, fps: f64) -> io::Result<Self> {
+    pub fn start(video: &Path) -> io::Result<Self> {
         let mut command = Command::new(std::env::var_os(VARIABLE).unwrap_or("ffmpeg".into()));
-        command.args(DECODING.split(' ')).args(["-framerate", &rate(fps), "-i", "-"]);
+        command.args(DECODING.split(' '));
         command.args(ENCODING.split(' ')).arg(std::path::absolute(video)?);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
         // Ctrl-C is to reach only this program, which then ends ffmpeg.

@@ -88,9 +88,9 @@ impl Output {
         })
     }
 
-    /// From here on it takes PPM pictures, and the file becomes a video of them.
-    pub fn through_ffmpeg(mut self, fps: f64) -> Result<Self, Failure> {
-        let ffmpeg = Ffmpeg::start(&self.draft_path, fps).map_err(|error| {
+    /// From here on it takes YUV4MPEG2, and the file becomes a video of that.
+    pub fn through_ffmpeg(mut self) -> Result<Self, Failure> {
+        let ffmpeg = Ffmpeg::start(&self.draft_path).map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::NotFound => "a video needs the program ffmpeg, which is missing".into(),
                 _ => format!("a video needs the program ffmpeg, which does not start: {error}"),

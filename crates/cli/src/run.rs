@@ -101,11 +101,7 @@ fn start<'a>(
     let (mut options, mut outputs) = (arguments.options(set)?, Vec::new());
     for (path, &format) in arguments.outputs.iter().zip(formats) {
         let output = Output::start(path, inputs)?;
-        outputs.push(if format == Format::Video {
-            output.through_ffmpeg(set.fps)?
-        } else {
-            output
-        });
+        outputs.push(if format == Format::Video { output.through_ffmpeg()? } else { output });
         if format == Format::Glb && arguments.asks_what_gltf_cannot() {
             let cause = "glTF is always in metres with y up, whatever --units and --up say";
             warn(&Fault::new(

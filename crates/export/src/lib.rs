@@ -59,7 +59,7 @@ pub enum Format {
     /// The motion from above, or through a camera.
     #[cfg(feature = "pictures")]
     Gif,
-    /// The same, as one PPM picture for each frame, for a video encoder to take.
+    /// The same, uncompressed as YUV4MPEG2, for a video encoder to take.
     #[cfg(feature = "pictures")]
     Video,
 }
