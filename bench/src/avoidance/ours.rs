@@ -40,7 +40,7 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
 pub fn whole(work: &Workload) -> Outcome<Take> {
     let mut world = World::new(Ground::endless())?;
     let settings =
-        Settings::new().radius(RADIUS.into()).speed(SPEED.into()).max_speed(SPEED.into());
+        Settings::new().radius(f64::from(RADIUS)).speed(f64::from(SPEED)).max_speed(SPEED.into());
     let starts = work.starts.iter().map(|start| start.as_dvec2());
     let crowd = world.add_group(Group::crowd().positions(starts).settings(settings))?;
     let goals = work
