@@ -5,7 +5,7 @@ import { openEmpty } from "./project/opening";
 import { startSimulation } from "./sim/playback";
 import { Apology, App } from "./ui/app";
 import { listenToKeys } from "./ui/keys";
-import { nextZoom } from "./view/follow";
+
 import "./style/base.css";
 import "./style/panels.css";
 import "./style/view.css";
@@ -18,7 +18,7 @@ async function start(): Promise<void> {
   const memory = await remember();
   if (!memory) {
     const example = EXAMPLES.find(({ name }) => name === FIRST_EXAMPLE);
-    nextZoom.value = 1.55;
+
     await (example ? openExample(example) : openEmpty());
   }
   keepRemembering();

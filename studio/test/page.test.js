@@ -35,7 +35,7 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   await page.getByLabel("Members").fill("36");
   await page.getByLabel("Members").blur();
   await user.settle();
-  await user.drag([[0.25, 0.5]]);
+  await user.drag([[0.3, 0.5]]);
   await user.sees("formation");
   await user.press("Tower");
   await user.drag([[0.5, 0.5]]);
@@ -43,8 +43,8 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   await user.press("legion");
   await user.press("Send");
   await user.drag([
-    [0.75, 0.5],
-    [0.75, 0.4],
+    [0.7, 0.5],
+    [0.7, 0.4],
   ]);
   await user.sees("facing");
   await user.press("Play");
@@ -59,7 +59,7 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   const label = await page.locator(".tag").boundingBox();
   const canvas = await page.locator("canvas").boundingBox();
   assert.ok(
-    Math.abs((label.x + label.width / 2 - canvas.x) / canvas.width - 0.75) < 0.02,
+    Math.abs((label.x + label.width / 2 - canvas.x) / canvas.width - 0.7) < 0.02,
     "it is past the tower",
   );
 
@@ -188,7 +188,7 @@ test("buildings are placed, resized, turned and deleted, and ways are drawn", as
 
   for (const key of "12345678h") await page.keyboard.press(key);
   const view = await page.locator("canvas").boundingBox();
-  await page.mouse.move(view.x + 0.15 * view.width, view.y + 0.5 * view.height);
+  await page.mouse.move(view.x + 0.18 * view.width, view.y + 0.5 * view.height);
   await page.mouse.down();
   await page.mouse.move(view.x + 0.3 * view.width, view.y + 0.5 * view.height);
   await user.passes(4);

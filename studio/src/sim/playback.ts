@@ -24,8 +24,8 @@ export interface Good {
 
 export const good = signal<Good | null>(null);
 export const scene = computed(() => good.value?.scene ?? { duration: 0 });
-/** Why the engine refuses the present text. */
-export const refusal = signal<Fault | null>(null);
+/** Why the engine refused the latest text that it has read. */
+export const refusal = signal<(Fault & { project: Project }) | null>(null);
 export const failure = signal<string | null>(null);
 /** With the `opening` of the scene that it shows. */
 export const frame = signal<(Frame & { opening?: number }) | null>(null);
@@ -113,7 +113,7 @@ function refuse(refused: Project, fault: Fault): void {
     takeBack();
     notify(`That cannot be done: ${fault.cause}; ${fault.remedy}.`);
   } else {
-    refusal.value = fault;
+    refusal.value = { ...fault, project: refused };
   }
 }
 

@@ -90,7 +90,7 @@ export function apply(change: Change, gesture?: unknown, time = editTime.value):
 
 function changed(change: Change, time: number): string | undefined {
   try {
-    if (!refusal.value) return change(project.value.text, time);
+    if (refusal.value?.project !== project.value) return change(project.value.text, time);
   } catch {}
   notify("First mend the scene's text, or undo.");
   return undefined;

@@ -72,7 +72,7 @@ export const COMMANDS = {
   back: { label: "Step back", key: ",", icon: StepBack, run: () => stepBy(-1) },
   on: { label: "Step on", key: ".", icon: StepForward, run: () => stepBy(1) },
   camera: { label: "Next camera", key: "C", icon: Video, run: nextCamera },
-  frame: { label: "See all", key: "F", icon: Scan, run: frameAll },
+  frame: { label: "See all", key: "F", icon: Scan, run: () => frameAll() },
   text: { label: "Scene file", key: "X", icon: FileText, run: toggleText },
   help: { label: "Help", key: "?", icon: CircleHelp, run: show("help") },
 } satisfies Record<string, Command>;

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId } from "preact/hooks";
+import { useEffect, useId, useRef } from "preact/hooks";
 import { good } from "../sim/playback";
 import type { Command } from "./commands";
 
@@ -40,15 +40,20 @@ interface Field<T> {
 /** What is being typed or dragged, which the running shot must not overwrite. */
 function useDraft(value: string | number, finish: (text: string) => void) {
   const draft = useSignal<string | null>(null);
+  const isOpen = useRef(false);
   useEffect(() => {
-    draft.value = null;
+    if (!isOpen.current) draft.value = null;
   }, [value, good.value]);
   return {
     value: draft.value ?? value,
     onInput: (event: Event) => {
+      isOpen.current = true;
       draft.value = (event.target as HTMLInputElement).value;
     },
-    onChange: (event: Event) => finish((event.target as HTMLInputElement).value),
+    onChange: (event: Event) => {
+      isOpen.current = false;
+      finish((event.target as HTMLInputElement).value);
+    },
     onBlur: () => {
       draft.value = null;
     },

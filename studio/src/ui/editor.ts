@@ -43,7 +43,9 @@ const problemWords = computed(() => {
     ...(error ? [{ ...error, severity: "error" }] : []),
     ...warnings.map((it) => ({ ...it, severity: "warning" })),
   ];
-  return JSON.stringify(all.map((it) => ({ ...it, file: it.file === OWN_FILE ? null : it.file })));
+  return JSON.stringify(
+    all.map((it) => ({ ...it, project: undefined, file: it.file === OWN_FILE ? null : it.file })),
+  );
 });
 /** Their `file` is null if it is the scene's own. */
 export const problems = computed((): Problem[] => JSON.parse(problemWords.value));

@@ -72,7 +72,8 @@ export class Cameras {
       box.getCenter(new Vector3()).setZ(box.min.z),
       box.getSize(new Vector3()),
     ];
-    const half = 0.58 * Math.max(size.x / this.#aspect, size.y, 12);
+    // The margin keeps it clear of the tools.
+    const half = 0.7 * Math.max(size.x / this.#aspect, size.y, 12);
     this.#orbiting.target.copy(middle);
     this.#orbit.position.copy(middle).addScaledVector(FROM, (3.4 * half) / zoom);
     this.#panning.target.copy(middle);

@@ -15,9 +15,11 @@ import type { Viewport } from "./viewport";
 
 const [INK, MESH] = [new Color("#e08a00"), new Color("#3d6b78")];
 
+/** The example that greets a newcomer is seen from near by. */
+const FIRST_ZOOM = 1.85;
+
 export const viewpoint = signal<Viewpoint>("orbit");
-/** How closely the next scene is framed. */
-export const nextZoom = signal(1);
+
 export const viewport = signal<Viewport | null>(null);
 
 const colours = computed(() => good.value?.stage.colours.map((colour) => new Color(colour)) ?? []);
@@ -31,7 +33,7 @@ export const sceneCamera = computed(() => {
   return optics && view && { ...optics, ...view };
 });
 
-export function frameAll(): void {
+export function frameAll(zoom = 1): void {
   const [stage, box, figures] = [good.peek()?.stage, new Box3(), frame.peek()?.figures ?? []];
   const cover = ([x = 0, y = 0, z = 0]: number[]) => box.expandByPoint(new Vector3(x, y, z));
   landmarks(scene.peek()).forEach(cover);
@@ -43,8 +45,7 @@ export function frameAll(): void {
       [-30, -20],
       [30, 20],
     ].forEach(cover);
-  viewport.peek()?.cameras.frame(box, nextZoom.peek());
-  nextZoom.value = 1;
+  viewport.peek()?.cameras.frame(box, zoom);
 }
 
 export function follow(view: Viewport): void {
@@ -59,7 +60,9 @@ export function follow(view: Viewport): void {
     if (opening.value !== undefined && stage) view.setGround(stage);
   });
   const shownOpening = computed(() => frame.value?.opening);
-  draw(() => shownOpening.value !== undefined && frameAll());
+  draw(
+    () => shownOpening.value !== undefined && frameAll(shownOpening.value === 1 ? FIRST_ZOOM : 1),
+  );
   effect(() => {
     const cameras = good.value?.stage.cameras ?? [];
     if (typeof viewpoint.value === "number" && !cameras[viewpoint.value]) viewpoint.value = "orbit";
