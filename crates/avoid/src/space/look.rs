@@ -186,10 +186,14 @@ impl Cloud {
         let mut own = Lookers::<S> { velocity: [zero; 3], facing: [zero; 3], radius: zero };
         for (lane, look) in looks.iter().enumerate() {
             let mote = &self.motes[look.mote as usize];
-            for axis in 0..3 {
-                position[axis].as_mut_slice()[lane] = mote.position[axis];
-                own.velocity[axis].as_mut_slice()[lane] = mote.velocity[axis];
-                own.facing[axis].as_mut_slice()[lane] = mote.facing[axis];
+            let columns = [&mut position, &mut own.velocity, &mut own.facing];
+            for (triple, vector) in
+                columns.into_iter().zip([mote.position, mote.velocity, mote.facing])
+            {
+                triple
+                    .iter_mut()
+                    .zip(vector.to_array())
+                    .for_each(|(axis, value)| axis.as_mut_slice()[lane] = value);
             }
             own.radius.as_mut_slice()[lane] = mote.radius;
             reach.as_mut_slice()[lane] = look.reach;

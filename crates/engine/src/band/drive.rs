@@ -16,7 +16,7 @@ const STRAYING: [f64; 2] = [1.8, 1.2];
 /// The herd is driven towards the point this many of its radii along its heart's way.
 const LURE: f64 = 2.0;
 /// An animal is in once it is this many radii inside, and has all the room that it needs at this many.
-const WELL_IN: [f64; 2] = [1.5, 7.0];
+const WELL_IN: [f64; 2] = [3.0, 8.0];
 
 /// What one shepherd keeps.
 #[derive(Clone, Debug, Serialize, Deserialize)]

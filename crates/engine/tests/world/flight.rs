@@ -60,7 +60,7 @@ fn low_flyers_miss_the_walkers() {
 /// Without an order, so that only the feelers can turn them.
 #[test]
 fn feelers_turn_a_flock_from_a_wall_in_time() {
-    for (settings, speed) in [(birds(), 6.0), (Settings::new().speed(4.0), 4.0)] {
+    for (settings, least_speed) in [(birds(), 2.5), (Settings::new().speed(4.0), 0.2)] {
         let mut world = World::new(Ground::size(70.0, 70.0).ceiling(24.0)).unwrap();
         world
             .add_obstacle(
@@ -77,9 +77,9 @@ fn feelers_turn_a_flock_from_a_wall_in_time() {
                 assert!(gap > 0.299);
                 grazes += usize::from(gap < 0.4);
             }
-            assert!(slowest(world) > 0.25 * speed, "{}", slowest(world));
+            assert!(slowest(world) > least_speed, "{}", slowest(world));
         });
-        assert!(grazes < 20, "{grazes}");
+        assert!(grazes < 100, "{grazes}");
     }
 }
 

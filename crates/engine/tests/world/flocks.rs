@@ -273,13 +273,15 @@ fn chasers_catch_up_with_another_group() {
     let mut idle = world.clone();
     world.order(hunters, Order::chase(prey)).unwrap();
     let [hunting, idle] = [&mut world, &mut idle].map(|world| {
-        run(world, 40.0);
-        spots(world)[3..]
-            .iter()
-            .map(|spot| spot.distance(spots(world)[0]))
-            .fold(f64::INFINITY, f64::min)
+        run(world, 35.0);
+        let mut nearest = f64::INFINITY;
+        watch(world, 10.0, |world| {
+            let all = spots(world);
+            nearest = all[3..].iter().map(|spot| spot.distance(all[0])).fold(nearest, f64::min);
+        });
+        nearest
     });
-    assert!(hunting < 10.0 && idle > 60.0, "{hunting} {idle}");
+    assert!(hunting < 5.0 && idle > 60.0, "{hunting} {idle}");
 }
 
 #[test]

@@ -20,6 +20,8 @@ const CIRCLING: f64 = 2.1;
 const DRIFT: f64 = 0.22;
 /// It passes a stop once it is this many seconds off.
 const PASSING: f64 = 0.8;
+/// One who has missed a point flies on for this many turning radii.
+const GOING_ABOUT: f64 = 5.0;
 /// To keep up or to wait, it changes its pace by up to this share.
 const KEEPING_UP: f64 = 0.35;
 
@@ -207,11 +209,11 @@ impl<'a> Pilot<'a> {
                 if straight.distance <= exit.max(steering.agents.traits[body.row].radius) {
                     steering.leave(body.row);
                 }
-                return (homing(straight, body, turning, pace), false);
+                return (homing(straight, body, boid, turning, pace), false);
             }
             Target::Prey(_) if !is_short => {
                 return (
-                    Guide { pace: 1.0 + KEEPING_UP, ..homing(straight, body, turning, pace) },
+                    Guide { pace: 1.0 + KEEPING_UP, ..homing(straight, body, boid, turning, pace) },
                     false,
                 );
             }
@@ -369,11 +371,16 @@ fn broadly(offset: DVec3, radius: f64, body: Body) -> DVec3 {
 }
 
 /// Right at a point. One who cannot turn so tightly goes on, and comes round again.
-fn homing(straight: Guide, body: Body, turning: f64, pace: f64) -> Guide {
-    let aside = straight.wanted.reject_from_normalized(body.ahead).length();
-    let is_too_tight = straight.distance < 2.0 * turning * aside;
+fn homing(straight: Guide, body: Body, boid: &mut Boid, turning: f64, pace: f64) -> Guide {
+    let (level, ahead) = (straight.wanted.truncate(), body.ahead.truncate());
+    let is_too_tight =
+        straight.distance * level.length_squared() < 2.5 * turning * ahead.perp_dot(level).abs();
+    // If it turned as soon as it could, it would circle the point for ever.
+    boid.is_going_about =
+        is_too_tight || (boid.is_going_about && straight.distance < GOING_ABOUT * turning);
     let weight = 1.0 + 3.0 * plane::ease(1.0 - straight.distance / (3.0 * pace));
-    Guide { weight: if is_too_tight { 0.0 } else { weight }, ..straight }
+    let onward = ahead.extend(straight.wanted.z).normalize_or_zero();
+    Guide { weight, wanted: if boid.is_going_about { onward } else { straight.wanted }, ..straight }
 }
 
 /// Towards a circle round the offset, and then along it. A flock of this radius keeps its width.

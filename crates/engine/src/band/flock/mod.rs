@@ -55,6 +55,7 @@ pub(crate) struct Boid {
     /// How far a flyer last had to look for others to dodge, in metres.
     pub lookout: f32,
     is_blocked: bool,
+    is_going_about: bool,
     /// The velocity that a runner means to have.
     course: DVec3,
     force: DVec3,

@@ -10,6 +10,8 @@ const TIME_GAP: f64 = 0.5;
 const BUNCHING: f64 = 0.6;
 /// In full haste it gives up this much less of a move that others bar, and leaves them to avoidance.
 const PUSHING: f64 = 0.7;
+/// It puts up with closing in faster than it should by this share of its pace.
+const SLACK: f64 = 0.12;
 /// One who is too near steps off at up to this share of its pace.
 const STEPPING_OFF: f64 = 0.25;
 
@@ -45,7 +47,7 @@ pub(super) fn mindful(
     }
     // Going round one may have turned it into another.
     let share = limits().fold(1.0, |share: f64, (towards, most)| {
-        let (closing, most) = (velocity.dot(towards), most.max(0.0) + 0.02 * traits.speed);
+        let (closing, most) = (velocity.dot(towards), (most + SLACK * traits.speed).max(0.0));
         if closing > most { share.min(most / closing) } else { share }
     });
     velocity * (share + (1.0 - share) * PUSHING * haste)

@@ -140,6 +140,7 @@ pub(super) fn steer(
         let is_grazing = matches!(herd.target, Target::Nothing | Target::Standstill);
         let haste = if is_grazing { alarm } else { alarm.max(plane::ease(2.5 * share - 1.3)) };
         let velocity = elbows::mindful(beast.urge, steering, row, spacing, haste);
+        let velocity = lean.map_or(velocity, |lean| lean.kept_in(velocity));
         let pace = velocity.length() / steering.agents.traits[row].speed;
         let facing = (pace > 0.06).then(|| plane::angle_of(velocity).to_degrees());
         steering.wishes[row] = Wish { velocity, climb: 0.0, facing, is_idle: pace < 0.4 };
