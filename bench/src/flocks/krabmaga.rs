@@ -11,7 +11,7 @@ use krabmaga::engine::location::Real2D;
 use muster_geom::{Random, Vec2, vec2};
 
 /// How far a bird goes in a step, in metres.
-const JUMP: f32 = 0.7;
+pub const JUMP: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 struct Bird {

@@ -1,13 +1,16 @@
 //! A flock's neighbour search and rules beside krabmaga's, and how their cost grows.
 
 mod krabmaga;
+mod ours;
 
 use std::time::Instant;
 
 use muster::{Area, Ground, Group, Rule, Settings, Stage, World};
+use muster_avoid::Flocking;
 use muster_geom::{DVec3, Random};
 
-use self::krabmaga::Flockers;
+use self::krabmaga::{Flockers, JUMP};
+use self::ours::Boids;
 use crate::{Outcome, timed};
 
 /// Those of krabmaga's own benchmark: members to a square metre, and the radius in metres.
@@ -16,15 +19,30 @@ const RADIUS: f64 = 10.0;
 /// Few steps are taken, so that neither side's density has time to change.
 const WARM_UP: usize = 3;
 const STEPS: usize = 8;
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 3;
+/// The engine's own rules and cap.
+const USUAL: Flocking = Flocking {
+    separation: 3.0,
+    alignment: 6.0,
+    cohesion: 6.0,
+    least_cosine: -0.707,
+    neighbours: 32.0,
+};
 
 pub fn print() -> Outcome<()> {
     println!(
-        "| members | neighbours | krabmaga | Muster, search and rules | Muster, whole step |\n|--:|--:|--:|--:|--:|"
+        "| members | neighbours | krabmaga | Muster, search and rules | all steering | whole step |\n|--:|--:|--:|--:|--:|--:|"
     );
     for count in [1_000, 10_000, 100_000] {
-        let side = (count as f64 / DENSITY).sqrt();
-        let (mut theirs, mut ours, mut neighbours) = (f64::INFINITY, [f64::INFINITY; 2], 0.0);
+        let (side, radius) = ((count as f64 / DENSITY).sqrt(), RADIUS as f32);
+        let open = Flocking {
+            separation: radius,
+            alignment: radius,
+            cohesion: radius,
+            least_cosine: -1.0,
+            neighbours: count as f32,
+        };
+        let (mut theirs, mut ours, mut neighbours) = (f64::INFINITY, [f64::INFINITY; 3], 0.0);
         for _ in 0..ROUNDS {
             let mut world = runners(count, side)?;
             for cell in [RADIUS, RADIUS / 2.0] {
@@ -36,40 +54,46 @@ pub fn print() -> Outcome<()> {
                     }
                 }
             }
-            time(&mut world, &mut ours);
+            time(&mut world, open, JUMP, &mut ours);
         }
-        let [rules, whole] = ours.map(|each| format!("{each:.0} ({:.1} ×)", theirs / each));
-        println!("| {count} | {neighbours:.0} | {theirs:.0} | {rules} | {whole} |");
+        let [rules, steering, whole] =
+            ours.map(|each| format!("{each:.0} ({:.1} ×)", theirs / each));
+        println!("| {count} | {neighbours:.0} | {theirs:.0} | {rules} | {steering} | {whole} |");
     }
-    println!("\n| flyers | metres apart | search and rules | whole step |\n|--:|--:|--:|--:|");
+    println!(
+        "\n| flyers | metres apart | search and rules | all steering | whole step |\n|--:|--:|--:|--:|--:|"
+    );
     let cases = [(1_000, 2.0), (10_000, 2.0), (100_000, 2.0), (100_000, 0.8)];
-    let mut costs = cases.map(|_| [f64::INFINITY; 2]);
+    let mut costs = cases.map(|_| [f64::INFINITY; 3]);
     for _ in 0..ROUNDS {
         for ((count, apart), cost) in cases.into_iter().zip(&mut costs) {
-            time(&mut ball(count, apart)?, cost);
+            time(&mut ball(count, apart)?, USUAL, 0.2, cost);
         }
     }
     for ((count, apart), cost) in cases.into_iter().zip(costs) {
-        let [rules, whole] =
-            [0, 1].map(|k| format!("{:.0} ({:.2} ×)", cost[k], cost[k] / costs[0][k]));
-        println!("| {count} | {apart} | {rules} | {whole} |");
+        let [rules, steering, whole] =
+            [0, 1, 2].map(|k| format!("{:.0} ({:.2} ×)", cost[k], cost[k] / costs[0][k]));
+        println!("| {count} | {apart} | {rules} | {steering} | {whole} |");
     }
     Ok(())
 }
 
-/// Lowers the nanoseconds for each member, of the steering and of the whole step, to the least seen.
-fn time(world: &mut World, least: &mut [f64; 2]) {
+/// Lowers the nanoseconds for each member to the least seen: of the search and rules alone, of the
+/// world's steering, and of its whole step.
+fn time(world: &mut World, flocking: Flocking, jump: f32, least: &mut [f64; 3]) {
+    let mut boids = Boids::new(world.positions(), flocking);
     for step in 0..WARM_UP + STEPS {
-        let (started, mut steering) = (Instant::now(), [Instant::now(); 2]);
-        world.step_observed(1.0 / 30.0, |stage| match stage {
-            Stage::Neighbours => steering[0] = Instant::now(),
-            Stage::Steer => steering[1] = Instant::now(),
-            _ => {}
+        let (alone, mut steering) = (timed(|| boids.step(jump)).1, [Instant::now(); 2]);
+        let ((), whole) = timed(|| {
+            world.step_observed(1.0 / 30.0, |stage| match stage {
+                Stage::Neighbours => steering[0] = Instant::now(),
+                Stage::Steer => steering[1] = Instant::now(),
+                _ => {}
+            });
         });
-        let each = [steering[1] - steering[0], started.elapsed()]
-            .map(|it| 1e9 * it.as_secs_f64() / world.ids().len() as f64);
+        let seconds = [alone, (steering[1] - steering[0]).as_secs_f64(), whole];
         if step >= WARM_UP {
-            *least = [0, 1].map(|k| least[k].min(each[k]));
+            *least = [0, 1, 2].map(|k| least[k].min(1e9 * seconds[k] / world.ids().len() as f64));
         }
     }
 }

@@ -124,6 +124,10 @@ pub(super) fn direct(
         });
     }
     let is_done = leans.iter().all(|lean| !lean.is_wanted);
+    if is_done && !was_done {
+        let penned = rows.iter().zip(leans.iter()).filter(|(_, lean)| lean.is_in);
+        penned.for_each(|(&row, _)| steering.report(row, EventKind::Arrived));
+    }
     let fear = group.settings.fear_or_usual();
     drivers.clear();
     for &row in shepherds.iter() {

@@ -4,7 +4,7 @@ use muster_geom::Random;
 use crate::run;
 
 /// Every platform has to agree on this. A change of behaviour changes it.
-const PINNED: u64 = 17478997194436048711;
+const PINNED: u64 = 3721721507555447205;
 
 /// Enough agents, of mixed kinds and among walls, for the work to be shared out.
 fn hash_of_a_busy_square(lanes: Lanes, seed: u64) -> u64 {

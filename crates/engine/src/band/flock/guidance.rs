@@ -1,6 +1,6 @@
 //! Where a flock's order, or its leader, takes each member.
 
-use muster_geom::{DVec2, DVec3, Point, Random, plane};
+use muster_geom::{DVec3, Point, Random, plane};
 use muster_nav::internal::Flyer;
 
 use super::rules::Manners;
@@ -15,7 +15,7 @@ use crate::step::Steering;
 /// Ways through the air are searched for a ball this many times as wide as the flyer.
 const GIRTH: f64 = 1.25;
 /// It circles at this many seconds of its pace from the target, or farther if the flock is large.
-const CIRCLING: f64 = 2.1;
+const CIRCLING: f64 = 1.8;
 /// The circle strays by up to this share of its radius.
 const DRIFT: f64 = 0.22;
 /// It passes a stop once it is this many seconds off.
@@ -229,17 +229,13 @@ impl<'a> Pilot<'a> {
             .map(|key| Random::sway(key, steering.time * pace / (3.0 * circle)) * DRIFT);
         let rise = if has_height { swell.y * radius } else { 0.0 };
         let (offset, circle) = (offset + (drift * circle).extend(rise), circle * (1.0 + swell.x));
-        let guide = circling(mission, offset, has_height, [circle, radius], body);
-        if radius == 0.0 || mission.spin.is_none() {
-            return (guide, false);
-        }
-        // The outer ones hurry, and those who are ahead of the rest wait, or the flock would shear apart.
-        let (own, theirs) = (-offset.truncate(), (self.centre - body.position - offset).truncate());
-        let lag = plane::angle_of(DVec2::new(own.dot(theirs), own.perp_dot(theirs)))
-            * mission.spin.unwrap_or(0.0);
-        let haste = 0.5 * (own.length() / circle - 1.0).min(0.5) + 0.25 * lag;
-        let nearness = plane::ease(2.5 - own.length() / circle);
-        (Guide { pace: 1.0 + nearness * haste.clamp(-KEEPING_UP, KEEPING_UP), ..guide }, false)
+        // All take the course that suits their centre, as pigeons do. On circles of their own, the inner
+        // ones would lap the outer ones and tear the flock apart.
+        let from_centre = (body.position - self.centre).with_z(0.0);
+        let is_among = plane::ease(4.0 - from_centre.length() / radius.max(1e-9));
+        let share = is_among * plane::ease(4.0 - (offset + from_centre).length() / circle);
+        let offset = offset + from_centre * if radius > 0.0 { share } else { 0.0 };
+        (circling(mission, offset, has_height, [circle, radius], body), false)
     }
 
     fn arrive(&self, steering: &mut Steering<'_>, body: Body, boid: &mut Boid) {
@@ -383,7 +379,7 @@ fn homing(straight: Guide, body: Body, boid: &mut Boid, turning: f64, pace: f64)
     Guide { weight, wanted: if boid.is_going_about { onward } else { straight.wanted }, ..straight }
 }
 
-/// Towards a circle round the offset, and then along it. A flock of this radius keeps its width.
+/// Towards a circle round the offset, and then along it. `radius` is the flock's.
 fn circling(
     mission: &mut Mission,
     offset: DVec3,
@@ -398,8 +394,7 @@ fn circling(
     }
     let spin = *mission.spin.get_or_insert(body.ahead.truncate().perp_dot(inward).signum());
     // A little inward makes up for the turn that the circle itself asks.
-    let off = apart - circle;
-    let pull = 0.45 + (off - 0.7 * off.clamp(-radius / 2.0, radius / 2.0)) / circle;
+    let pull = 0.55 + (apart - circle) / circle;
     let level = (inward * pull * pull.abs().max(1.0) - inward.perp() * spin).normalize_or_zero();
     let wanted = level.extend(rise / apart.max(circle)).normalize_or_zero();
     Guide { wanted, distance: apart.max(circle), sets_height: has_height, ..Guide::FREE }
