@@ -18,6 +18,33 @@ const MEMORY: f64 = 5.0;
 const WIDEST_NECK: f64 = 40.0;
 /// The neck is looked for up to this many radii ahead of the queue's head.
 const NECK_AHEAD: u32 = 8;
+/// A jam has cleared once no one is slow within this many radii of its neck.
+const CLEARING: f64 = 8.0;
+
+/// Those who keep clear of a jam that has cleared take the shortest way again.
+pub(super) fn forget_cleared_jams(steering: &mut Steering<'_>) {
+    let mut known: Vec<([DVec2; 2], bool)> = Vec::new();
+    for row in 0..steering.agents.len() {
+        if !steering.is_time_to_plan(row) {
+            continue;
+        }
+        let agents = &*steering.agents;
+        let Some(neck @ [left, right]) = agents.way[row].barrier() else { continue };
+        let blocks = |other: usize| {
+            let (point, traits) = (agents.point(other), &agents.traits[other]);
+            plane::nearest_on_segment(point, left, right).distance(point) < CLEARING * traits.radius
+                && agents.motion(other).length() < JAMMED * traits.speed
+                && agents.way[other].barrier().is_none()
+        };
+        let is_jammed = known.iter().find(|it| it.0 == neck).map(|it| it.1).unwrap_or_else(|| {
+            known.push((neck, (0..agents.len()).any(blocks)));
+            known[known.len() - 1].1
+        });
+        if !is_jammed {
+            steering.agents.way[row].forget();
+        }
+    }
+}
 
 pub(super) fn consider(steering: &mut Steering<'_>, row: usize) {
     let (bearing, agents, dt) = (steering.bearings[row], &mut *steering.agents, steering.dt);

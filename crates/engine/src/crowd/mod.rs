@@ -23,6 +23,7 @@ use crate::step::Steering;
 use crate::task::Task;
 
 pub(crate) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
+    detour::forget_cleared_jams(steering);
     for row in 0..steering.agents.len() {
         if !matches!(
             steering.agents.task[row],

@@ -86,6 +86,10 @@ impl Way {
         self.is_stale
     }
 
+    pub fn barrier(&self) -> Option<[DVec2; 2]> {
+        self.barrier
+    }
+
     pub fn is_planned(&self) -> bool {
         self.goal.is_some()
     }
