@@ -126,7 +126,14 @@ impl Fill {
 
 /// Halves the samples again and again, so that each part of the figure starts with its due.
 fn share_out(samples: &mut [DVec2], count: usize, points: &mut Vec<DVec2>) {
+    let along = |axis: usize| {
+        move |a: &DVec2, b: &DVec2| {
+            a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]))
+        }
+    };
     if count < 2 || samples.len() < 2 {
+        // The order that a selection leaves may differ between releases of Rust, and so would the sum.
+        samples.sort_unstable_by(along(0));
         let middle = plane::mean(samples.iter().copied());
         let nearest = samples
             .iter()
@@ -135,9 +142,7 @@ fn share_out(samples: &mut [DVec2], count: usize, points: &mut Vec<DVec2>) {
     }
     let size = Bounds::of(samples.iter().copied()).size();
     let (axis, half) = (usize::from(size.y > size.x), samples.len() * (count / 2) / count);
-    samples.select_nth_unstable_by(half, |a, b| {
-        a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]))
-    });
+    samples.select_nth_unstable_by(half, along(axis));
     let (first, second) = samples.split_at_mut(half);
     share_out(first, count / 2, points);
     share_out(second, count - count / 2, points);
