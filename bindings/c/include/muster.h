@@ -7,6 +7,8 @@
 // - A pointer is null or valid. A result that is not wanted may be null; any other null is an error.
 // - What a world hands out stays its own, and is good until the same function is next called on it,
 //   or until it is freed.
+// - No struct ever changes its size. Later releases put new fields where `reserved` is, with 0 for
+//   the old behaviour. So start a struct as all zeros, set its fields by name, and never name that one.
 // - One thread at a time may use a world. Different worlds may be used at once.
 
 #ifndef MUSTER_H
@@ -81,6 +83,7 @@ typedef struct MusterOptions {
   // Files that are looked for before those on disk.
   const struct MusterFile *files;
   size_t file_count;
+  uint64_t reserved[8];
 } MusterOptions;
 
 // A point in metres, or a vector.
@@ -105,6 +108,7 @@ typedef struct MusterError {
   const char *file;
   // The line in that file, from 1, or 0.
   size_t line;
+  uint64_t reserved[4];
 } MusterError;
 
 // Who gets an order: the listed agents, or the whole group if `agents` is null.
@@ -113,6 +117,19 @@ typedef struct MusterWho {
   const MusterId *agents;
   size_t agent_count;
 } MusterWho;
+
+// Something that happened in the last step.
+typedef struct MusterEvent {
+  enum MusterEventKind kind;
+  MusterId agent;
+  MusterId group;
+  struct MusterPoint at;
+  // The link that it concerns, or MUSTER_NONE.
+  MusterId link;
+  // For a late change of shape, how long it takes; else 0.
+  double seconds;
+  uint64_t reserved[4];
+} MusterEvent;
 
 // A list of ids.
 typedef struct MusterIds {
@@ -126,6 +143,7 @@ typedef struct MusterPath {
   size_t count;
   // In metres.
   double length;
+  uint64_t reserved[4];
 } MusterPath;
 
 // An agent's progress over a link, for a game to animate.
@@ -135,13 +153,15 @@ typedef struct MusterCrossing {
   // Where it got on, and where it gets off.
   struct MusterPoint ends[2];
   // From 0 to 1.
-  double share;
+  double progress;
+  uint64_t reserved[4];
 } MusterCrossing;
 
 // For whom a way is sought: a body of this radius, or the group's members if it is 0.
 typedef struct MusterBody {
   MusterId group;
   double radius;
+  uint64_t reserved[4];
 } MusterBody;
 
 // Where a straight way meets a wall.
@@ -149,19 +169,8 @@ typedef struct MusterHit {
   struct MusterPoint at;
   // The unit vector away from the wall.
   struct MusterPoint normal;
+  uint64_t reserved[4];
 } MusterHit;
-
-// Something that happened in the last step.
-typedef struct MusterEvent {
-  enum MusterEventKind kind;
-  MusterId agent;
-  MusterId group;
-  struct MusterPoint at;
-  // The link that it concerns, or MUSTER_NONE.
-  MusterId link;
-  // For a late change of shape, how long it takes; else 0.
-  double seconds;
-} MusterEvent;
 
 // No group or link.
 #define MUSTER_NONE 18446744073709551615ull
@@ -309,6 +318,12 @@ const double *muster_radii(struct MusterWorld *world);
 // A MusterGait for each.
 const uint8_t *muster_gaits(struct MusterWorld *world);
 
+// What happened in the last step.
+bool muster_events(struct MusterWorld *world, const struct MusterEvent **events, size_t *count);
+
+// What is doubtful about the scene or its level, and what has come up in playing it.
+bool muster_warnings(struct MusterWorld *world, const struct MusterError **warnings, size_t *count);
+
 // The groups, oldest first.
 bool muster_groups(struct MusterWorld *world, struct MusterIds *groups);
 
@@ -332,6 +347,20 @@ bool muster_agents_near(struct MusterWorld *world,
 
 // An agent's index in the columns. It holds until an agent leaves or is removed.
 bool muster_index_of(struct MusterWorld *world, MusterId agent, size_t *index);
+
+// The state as bytes, with a version and a checksum. That of a scene includes how far its orders
+// have come. Without `with_level` it leaves out a 3D level, and fits only a world on that level.
+bool muster_snapshot(struct MusterWorld *world,
+                     bool with_level,
+                     const uint8_t **bytes,
+                     size_t *size);
+
+// Goes back, or on, to a snapshot from any platform. That of a scene needs a world that was loaded
+// from the same scene; any other needs a world that was not loaded.
+bool muster_restore(struct MusterWorld *world, const uint8_t *bytes, size_t size);
+
+// A hash of the state: the same for the same calls, in every language and on every platform.
+uint64_t muster_state_hash(const struct MusterWorld *world);
 
 // The way that an agent has yet to go, from where it is.
 bool muster_route(struct MusterWorld *world, MusterId agent, struct MusterPath *route);
@@ -360,26 +389,6 @@ bool muster_raycast(struct MusterWorld *world,
                     struct MusterPoint to,
                     bool *is_hit,
                     struct MusterHit *hit);
-
-// What happened in the last step.
-bool muster_events(struct MusterWorld *world, const struct MusterEvent **events, size_t *count);
-
-// What is doubtful about the scene or its level, and what has come up in playing it.
-bool muster_warnings(struct MusterWorld *world, const struct MusterError **warnings, size_t *count);
-
-// The state as bytes, with a version and a checksum. That of a scene includes how far its orders
-// have come. Without `with_level` it leaves out a 3D level, and fits only a world on that level.
-bool muster_snapshot(struct MusterWorld *world,
-                     bool with_level,
-                     const uint8_t **bytes,
-                     size_t *size);
-
-// Goes back, or on, to a snapshot from any platform. That of a scene needs a world that was loaded
-// from the same scene; any other needs a world that was not loaded.
-bool muster_restore(struct MusterWorld *world, const uint8_t *bytes, size_t size);
-
-// A hash of the state: the same for the same calls, in every language and on every platform.
-uint64_t muster_state_hash(const struct MusterWorld *world);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -14,12 +14,10 @@
 
 namespace muster {
 
-using Body = MusterBody;
 using Crossing = MusterCrossing;
 using Event = MusterEvent;
 using Hit = MusterHit;
 using Id = MusterId;
-using Options = MusterOptions;
 using Point = MusterPoint;
 
 // Why a call was refused, or a warning. A refused call has changed nothing.
@@ -41,6 +39,23 @@ struct Who : MusterWho {
 
 private:
   static constexpr Id nobody = MUSTER_NONE;
+};
+
+// How a world is made. It starts as the defaults.
+struct Options : MusterOptions {
+  Options(MusterAxes world_axes = MUSTER_Z_UP) : MusterOptions{} { axes = world_axes; }
+};
+
+// For whom a way is sought.
+struct Body : MusterBody {
+  static Body of_group(Id id) { return {id, 0}; }
+  static Body of_radius(double metres) { return {MUSTER_NONE, metres}; }
+
+private:
+  Body(Id id, double metres) : MusterBody{} {
+    group = id;
+    radius = metres;
+  }
 };
 
 struct Path {

@@ -16,7 +16,7 @@ pub enum MusterGait {
     Glide,
 }
 
-/// Each column has a buffer of its own, so that a caller can hold them all at once.
+/// Each column has a buffer of its own, so that a caller can hold them all, through any edit.
 #[derive(Default)]
 pub(crate) struct Columns {
     numbers: [Vec<f64>; Column::ALL.len()],
@@ -33,8 +33,7 @@ fn lend<T>(
 ) -> *const T {
     let Some(MusterWorld { native, lent }) = world else { return std::ptr::null() };
     let buffer = buffer(&mut lent.columns);
-    buffer.clear();
-    buffer.extend(native.session.column(column).iter().map(|&number| convert(number)));
+    native.session.copy_column(column, buffer, convert);
     buffer.as_ptr()
 }
 

@@ -19,6 +19,13 @@ pub struct MusterError {
     file: *const c_char,
     /// The line in that file, from 1, or 0.
     line: usize,
+    reserved: [u64; 4],
+}
+
+impl MusterError {
+    fn new([message, cause, remedy, file]: [*const c_char; 4], line: usize) -> Self {
+        Self { message, cause, remedy, file, line, reserved: [0; 4] }
+    }
 }
 
 /// Owns the texts that a [`MusterError`] points at.
@@ -35,8 +42,7 @@ impl Texts {
     }
 
     pub fn view(&self) -> MusterError {
-        let [message, cause, remedy, file] = self.0.each_ref().map(|text| text.as_ptr());
-        MusterError { message, cause, remedy, file, line: self.1 }
+        MusterError::new(self.0.each_ref().map(|text| text.as_ptr()), self.1)
     }
 }
 
@@ -59,7 +65,6 @@ pub fn attempt(work: impl FnOnce() -> Result<(), Error>) -> bool {
 /// Why this thread's last failed call failed. The texts are good until its next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_error() -> MusterError {
-    let empty = c"".as_ptr();
-    let none = MusterError { message: empty, cause: empty, remedy: empty, file: empty, line: 0 };
-    LAST.try_with(|last| last.borrow().view()).unwrap_or(none)
+    let none = || MusterError::new([c"".as_ptr(); 4], 0);
+    LAST.try_with(|last| last.borrow().view()).unwrap_or_else(|_| none())
 }

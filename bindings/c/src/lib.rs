@@ -13,5 +13,7 @@ mod error;
 mod orders;
 
 mod columns;
+mod events;
 mod queries;
 mod snapshots;
+mod ways;

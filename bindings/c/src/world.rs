@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 
 use crate::columns::Columns;
 use crate::error::{MusterError, Texts, attempt};
-use crate::queries::MusterEvent;
+use crate::events::MusterEvent;
 use crate::raw::{self, Out, give};
-use crate::types::{MusterId, MusterOptions, MusterPoint, axes_of};
+use crate::types::{MusterId, MusterOptions, MusterPoint, axes_of, check_unused};
 
 /// A ground, its obstacles, and the groups of agents that move on it.
 pub struct MusterWorld {
@@ -65,6 +65,7 @@ unsafe fn make(
         let world = world.ok_or_else(|| raw::null("world"))?.write(std::ptr::null_mut());
         let (usual, mut files) = (MusterOptions::default(), Files::default());
         let options = options.unwrap_or(&usual);
+        check_unused("MusterOptions", &options.reserved)?;
         for file in unsafe { raw::list("files", options.files, options.file_count) }? {
             let name = unsafe { raw::text("name", file.name) }?;
             files.insert(name, unsafe { raw::list("bytes", file.bytes, file.size) }?);

@@ -1,4 +1,4 @@
-//! The committed header is the one that the source gives. `UPDATE_HEADER=1` writes it anew.
+//! The committed header is the one that the source gives. `scripts/renew c` writes it anew.
 
 #[test]
 fn the_header_is_up_to_date() {
@@ -10,5 +10,5 @@ fn the_header_is_up_to_date() {
     if std::env::var_os("UPDATE_HEADER").is_some() {
         std::fs::write(&path, &fresh).unwrap();
     }
-    assert!(std::fs::read(path).unwrap() == fresh, "run this test with UPDATE_HEADER=1");
+    assert!(std::fs::read(path).unwrap() == fresh, "the header is stale; run `scripts/renew c`");
 }

@@ -14,6 +14,12 @@ namespace {
 
 using muster::Id, muster::Point, muster::World;
 
+// Programs that were built against the first release rely on these sizes.
+static_assert(sizeof(void *) != 8 ||
+              (sizeof(MusterOptions) == 96 && sizeof(MusterBody) == 48 &&
+               sizeof(MusterError) == 72 && sizeof(MusterEvent) == 96 && sizeof(MusterPath) == 56 &&
+               sizeof(MusterHit) == 80 && sizeof(MusterCrossing) == 96));
+
 int failures = 0;
 
 void expect(bool holds, int line) {
@@ -34,8 +40,6 @@ std::string refusal(auto call) try {
 bool is_near(Point a, Point b, double slack = 0.1) {
   return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z) < slack;
 }
-
-MusterOptions with_axes(MusterAxes axes) { return {axes, false, 0, nullptr, 0}; }
 
 std::vector<muster::Event> finish(World &world, muster::Who who) {
   std::vector<muster::Event> all;
@@ -59,7 +63,7 @@ void all_axes_give_one_motion() {
        {Case{MUSTER_Z_UP, {0, 3, MUSTER_ANY_HEIGHT}, {0, 3, 0}, 90},
         Case{MUSTER_Y_UP, {0, MUSTER_ANY_HEIGHT, -3}, {0, 0, -3}, 90},
         Case{MUSTER_Y_UP_LEFT, {0, MUSTER_ANY_HEIGHT, 3}, {0, 0, 3}, -90}}) {
-    auto world = World::on("", with_axes(axes));
+    auto world = World::on("", axes);
     const Id one = world.add_group("kind = 'crowd', positions = [[0, 0]]");
     world.go(one, goal);
     const auto events = finish(world, one);
@@ -105,7 +109,7 @@ void ways_follow_edits() {
   const Id one = world.add_group("kind = 'crowd', positions = [[-4, 0]]");
   const Id wall = world.add_obstacle("box = { at = [0, 0], size = [2, 4] }");
   const Point from{-4, 0, 0}, to{4, 0, 0};
-  const muster::Body own{one, 0}, thin{0, 0.01};
+  const auto own = muster::Body::of_group(one), thin = muster::Body::of_radius(0.01);
   const uint64_t hash = world.state_hash();
   EXPECT(std::abs(world.path(thin, from, to)->length - (2 + 2 * std::sqrt(13))) < 0.05);
   EXPECT(is_near(world.raycast(own, from, to)->at, {-1.3, 0, 0}));
@@ -132,7 +136,7 @@ void ways_follow_edits() {
 
 void a_level_has_heights() {
   const Point a{0, 0, 0}, b{12, 3, 0}, c{12, 3, 6}, d{0, 0, 6};
-  auto world = World::on_level(std::vector{a, d, c, a, c, b}, with_axes(MUSTER_Y_UP_LEFT));
+  auto world = World::on_level(std::vector{a, d, c, a, c, b}, MUSTER_Y_UP_LEFT);
   world.add_group("kind = 'crowd', positions = [[8, 3]]");
   EXPECT(is_near(world.positions()[0], {8, 2, 3}));
   auto other = World::on();
@@ -143,7 +147,12 @@ void a_level_has_heights() {
 
 World scene(std::string_view text) {
   const MusterFile file{"a.toml", reinterpret_cast<const uint8_t *>(text.data()), text.size()};
-  return World::load("a.toml", {MUSTER_Z_UP, true, 7, &file, 1});
+  muster::Options options;
+  options.has_seed = true;
+  options.seed = 7;
+  options.files = &file;
+  options.file_count = 1;
+  return World::load("a.toml", options);
 }
 
 void a_scene_plays_and_rolls_back_on_any_thread() {
@@ -182,7 +191,12 @@ void mistakes_are_errors() {
   REFUSES(world.go(group + 1, {0, 0, 0}), "no longer");
   REFUSES(world.teleport(MUSTER_NONE, {0, 0, 0}), "no longer");
   REFUSES(world.next_frame(), "only a scene");
-  REFUSES(World::on("", with_axes(9)), "no axes");
+  REFUSES(World::on("", 9), "no axes");
+  muster::Options later;
+  auto taller = muster::Body::of_radius(1);
+  later.reserved[7] = taller.reserved[0] = 1;
+  REFUSES(World::on("", later), "`reserved` of MusterOptions");
+  REFUSES(world.nearest(taller, {0, 0, 0}), "`reserved` of MusterBody");
   REFUSES(World::load("nowhere.toml"), "nowhere.toml");
   REFUSES(scene("duration = 1\nfsp = 2"), "a.toml:2");
   EXPECT(!muster_step(nullptr) && muster_count(nullptr) == 0 && !muster_positions(nullptr));

@@ -177,6 +177,18 @@ namespace Muster.Tests
             Expect(Allocated() > 0 && Allocated() == 0);
         }
 
+        public static void LongColumnsAndListsOfEventsAreWhole()
+        {
+            using var world = new World();
+            Group town = world.AddGroup(GroupKind.Crowd, new GroupOptions { Count = 37, At = (0, 0) });
+            town.Go((0, 0), leave: 50);
+            float[] exact = Array.ConvertAll(world.ExactPositions(), number => (float)number);
+            Expect(world.Positions.ToArray().SelectMany(at => new[] { at.X, at.Y, at.Z }).SequenceEqual(exact));
+            AgentId[] all = town.Members();
+            world.Step();
+            Expect(world.Events().Where(it => it.Kind == EventKind.Left).Select(it => it.Agent).SequenceEqual(all));
+        }
+
         private static World Scene(string text) => World.Load(
             "a.toml", seed: 7, files: new Dictionary<string, byte[]> { ["a.toml"] = Encoding.UTF8.GetBytes(text) });
 

@@ -46,12 +46,12 @@ export function memoryUsed(): number {
   return engine?.memory.buffer.byteLength ?? 0;
 }
 
-/** A number that no session has had. */
+/** @internal A number that no session has had. */
 export function newSession(): number {
   return ++sessions;
 }
 
-/** JSON, in which typed arrays are lists. */
+/** @internal JSON, in which typed arrays are lists. */
 export function toJson(value: unknown): string {
   return JSON.stringify(value, (key, item) => {
     if (typeof item === "number" && !Number.isFinite(item)) {
@@ -61,7 +61,7 @@ export function toJson(value: unknown): string {
   });
 }
 
-/** Gives the reply's JSON, or a copy of its bytes. */
+/** @internal Gives the reply's JSON, or a copy of its bytes. */
 export function ask<T>(session: number, request: unknown, enclosed: Files | Uint8Array = {}): T {
   if (!engine || !module) {
     throw new MusterError({ cause: "the engine is not loaded", remedy: "first `await init()`" });

@@ -17,7 +17,7 @@ export class MusterError extends Error implements Fault {
   readonly file: string | null;
   readonly line: number | null;
   readonly column: number | null;
-  /** The name of a file that was needed and not given. */
+  /** @internal The name of a file that was needed and not given. */
   readonly missing: string | null;
 
   constructor(fault: Pick<Fault, "cause" | "remedy"> & Partial<Fault>, missing?: string | null) {

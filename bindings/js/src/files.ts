@@ -12,7 +12,7 @@ interface Node {
 // Asked for at run time, so that bundlers see no import of Node's modules.
 const disk = () => (globalThis as { process?: Node }).process?.getBuiltinModule?.("node:fs");
 
-/** Reads a path or a `file:` URL in Node, and fetches anything else. */
+/** @internal Reads a path or a `file:` URL in Node, and fetches anything else. */
 export async function read(place: string | URL): Promise<Uint8Array> {
   try {
     const fs = /^(https?|blob|data):/.test(String(place)) ? undefined : disk();
@@ -27,7 +27,7 @@ export async function read(place: string | URL): Promise<Uint8Array> {
   }
 }
 
-/** Where a file is that another names. */
+/** @internal Where a file is that another names. */
 export function beside(place: string | URL, name: string): string | URL {
   if (place instanceof URL)
     return new URL(name.split("/").map(encodeURIComponent).join("/"), place);

@@ -1,15 +1,16 @@
 import { ask, newSession } from "./engine.js";
 
-/** Not in the package's public entry. */
+/** @internal */
 export const SESSION = Symbol("session");
 
 const forgotten = new FinalizationRegistry<number>((session) => ask(session, "free"));
 
 /** A world's state. Each array is a fresh copy, with the agents in the order of their ids. */
 export class State {
+  /** @internal */
   readonly [SESSION] = newSession();
 
-  /** `open` asks the engine for the session of this number. */
+  /** @internal `open` asks the engine for the session of this number. */
   protected constructor(open: (session: number) => void) {
     open(this[SESSION]);
     forgotten.register(this, this[SESSION]);

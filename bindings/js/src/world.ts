@@ -156,7 +156,7 @@ export class World extends State {
   /** The link that an agent is on, and how far along it is, from 0 to 1. */
   crossing(
     agent: number,
-  ): { link: number; ends: [Words.Vector, Words.Vector]; share: number } | null {
+  ): { link: number; ends: [Words.Vector, Words.Vector]; progress: number } | null {
     return this.#call("crossing", { agent });
   }
 
@@ -199,6 +199,7 @@ export class World extends State {
   }
 }
 
+/** @internal */
 export function opened(open: (session: number) => void): World {
   return new World({ [OPEN]: open } as Options);
 }

@@ -1,4 +1,4 @@
-//! `muster._native`: the shared session, with the GIL released in every call. `_native.pyi` has its
+//! `muster._native`: the shared session, with the GIL released while it works. `_native.pyi` has its
 //! Python types.
 
 use std::collections::BTreeMap;
@@ -8,6 +8,7 @@ use muster_host::native::{self, Native};
 use muster_host::{Axes, Column, Error, Files};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::sync::MutexExt;
 use pyo3::types::PyByteArray;
 
 pyo3::import_exception!(muster._error, MusterError);
@@ -18,8 +19,11 @@ fn released<T: Send>(
     py: Python<'_>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    py.detach(|| native::guarded(work))
-        .map_err(|error| MusterError::new_err((error.cause, error.remedy, error.file, error.line)))
+    py.detach(|| native::guarded(work)).map_err(raised)
+}
+
+fn raised(error: Error) -> PyErr {
+    MusterError::new_err((error.cause, error.remedy, error.file, error.line))
 }
 
 /// Calls from several threads take turns.
@@ -96,12 +100,11 @@ impl Session {
         self.with(py, |native| Ok(native.session.count()))
     }
 
+    /// It keeps the GIL, so that the numbers are copied just once: into Python's memory.
     fn column<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyByteArray>> {
-        let bytes: Vec<[u8; 8]> = self.with(py, |native| {
-            let numbers = native.session.column(name.parse::<Column>()?);
-            Ok(numbers.iter().map(|number| number.to_ne_bytes()).collect())
-        })?;
-        Ok(PyByteArray::new(py, bytes.as_flattened()))
+        let column: Column = name.parse().map_err(raised)?;
+        let mut native = self.0.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
+        Ok(PyByteArray::new(py, bytemuck::cast_slice(native.session.column(column))))
     }
 
     fn snapshot(&self, py: Python<'_>, with_level: bool) -> PyResult<Vec<u8>> {

@@ -10,6 +10,7 @@ use crate::{Invalid, Point};
 /// let north_and_up = [0.0, 5.0, 1.0];
 /// assert_eq!(Axes::YUp.outward(north_and_up), [0.0, 1.0, -5.0]);
 /// assert_eq!(Axes::YUp.inward([0.0, 1.0, -5.0]), north_and_up);
+/// assert_eq!(Axes::YUp.on_ground([0.0, -5.0]), [0.0, 5.0]);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,7 +41,21 @@ impl Axes {
         if self == Self::YUp { [x, opposite(z), y] } else { self.outward([x, y, z]) }
     }
 
+    /// A point of the ground in these axes, in a world's: with y up it is `[x, z]`. It names no height,
+    /// so it lies on the lowest storey, or for flyers at their own altitude.
+    pub fn on_ground(self, [x, other]: [f64; 2]) -> [f64; 2] {
+        [x, if self == Self::YUp { opposite(other) } else { other }]
+    }
+
+    /// A triangle of a game's mesh, for [`Level::new`](crate::Level::new). Its front stays its front,
+    /// though left-handed axes wind it the other way.
+    pub fn triangle(self, corners: [[f64; 3]; 3]) -> [[f64; 3]; 3] {
+        let [a, b, c] = corners.map(|corner| self.inward(corner));
+        if self == Self::YUpLeft { [a, c, b] } else { [a, b, c] }
+    }
+
     /// A heading in degrees from +x about the up axis, in either direction.
+    #[inline]
     pub fn turn(self, degrees: f64) -> f64 {
         if self == Self::YUpLeft { opposite(degrees) } else { degrees }
     }
@@ -64,6 +79,7 @@ impl FromStr for Axes {
 }
 
 /// Never -0, so that all axes give a world the same bits.
+#[inline]
 fn opposite(number: f64) -> f64 {
     0.0 - number
 }

@@ -27,11 +27,13 @@ impl Point {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn xy(self) -> DVec2 {
         dvec2(self.x, self.y)
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn xyz(self) -> DVec3 {
         self.xy().extend(self.z.unwrap_or(0.0))
     }
@@ -61,6 +63,7 @@ impl From<DVec2> for Point {
     }
 }
 
+#[doc(hidden)]
 impl TryFrom<Vec<f64>> for Point {
     type Error = String;
 
@@ -73,6 +76,7 @@ impl TryFrom<Vec<f64>> for Point {
     }
 }
 
+#[doc(hidden)]
 impl From<Point> for Vec<f64> {
     fn from(point: Point) -> Self {
         [point.x, point.y].into_iter().chain(point.z).collect()

@@ -20,7 +20,6 @@ const POINTS: &[&str] = &[
     "positions",
     "steer",
     "to",
-    "triangles",
     "via",
 ];
 const ANGLES: &[&str] = &["angle", "facing"];

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use muster::World;
 use muster_shot::Figure;
 
 use crate::{Axes, Error};
@@ -50,21 +51,77 @@ impl Column {
     pub fn width(self) -> usize {
         if matches!(self, Self::Positions | Self::Velocities) { 3 } else { 1 }
     }
+}
 
-    pub(crate) fn fill(self, numbers: &mut Vec<f64>, figures: &[Figure], axes: Axes) {
-        numbers.clear();
-        let all = figures.iter();
+/// Whom the columns show.
+#[derive(Clone, Copy)]
+pub(crate) enum Rows<'a> {
+    World(&'a World),
+    /// A scene's frame, which may lie between two steps.
+    Frame(&'a [Figure]),
+}
+
+impl<'a> Rows<'a> {
+    pub fn count(self) -> usize {
         match self {
-            Self::Ids => numbers.extend(all.map(|one| one.id as f64)),
-            Self::Groups => numbers.extend(all.map(|one| f64::from(one.group))),
-            Self::Positions => numbers.extend(all.flat_map(|one| axes.outward(one.position))),
-            Self::Velocities => numbers.extend(all.flat_map(|one| axes.outward(one.velocity))),
-            Self::Headings => numbers.extend(all.map(|one| axes.turn(one.attitude[0]))),
-            Self::Pitches => numbers.extend(all.map(|one| one.attitude[1])),
-            Self::Rolls => numbers.extend(all.map(|one| one.attitude[2])),
-            Self::Gaits => numbers.extend(all.map(|one| f64::from(one.gait as u8))),
-            Self::Phases => numbers.extend(all.map(|one| one.phase)),
-            Self::Radii => numbers.extend(all.map(|one| one.radius)),
+            Self::World(world) => world.ids().len(),
+            Self::Frame(figures) => figures.len(),
+        }
+    }
+
+    /// The world's own slice, where that is the column as it stands.
+    pub fn lend(self, column: Column, axes: Axes) -> Option<&'a [f64]> {
+        let Self::World(world) = self else { return None };
+        match (column, axes) {
+            (Column::Positions, Axes::ZUp) => Some(world.positions().as_flattened()),
+            (Column::Velocities, Axes::ZUp) => Some(world.velocities().as_flattened()),
+            (Column::Headings, Axes::ZUp | Axes::YUp) => Some(world.headings()),
+            (Column::Pitches, _) => Some(world.pitches()),
+            (Column::Rolls, _) => Some(world.rolls()),
+            (Column::Phases, _) => Some(world.phases()),
+            _ => None,
+        }
+    }
+
+    /// Replaces what `into` holds, in one pass.
+    pub fn copy<T>(self, column: Column, axes: Axes, into: &mut Vec<T>, cast: impl Fn(f64) -> T) {
+        into.clear();
+        if let Some(numbers) = self.lend(column, axes) {
+            return into.extend(numbers.iter().map(|&number| cast(number)));
+        }
+        let turned = |vector: &[f64; 3]| axes.outward(*vector).map(&cast);
+        let heading = |degrees: f64| cast(axes.turn(degrees));
+        match self {
+            Self::World(world) => match column {
+                Column::Ids => into.extend(world.ids().iter().map(|id| cast(id.number() as f64))),
+                Column::Groups => {
+                    into.extend(world.memberships().iter().map(|id| cast(id.number().into())));
+                }
+                Column::Positions => into.extend(world.positions().iter().flat_map(turned)),
+                Column::Velocities => into.extend(world.velocities().iter().flat_map(turned)),
+                Column::Headings => into.extend(world.headings().iter().copied().map(heading)),
+                Column::Gaits => {
+                    into.extend(world.gaits().iter().map(|&gait| cast((gait as u8).into())));
+                }
+                Column::Radii => into.extend(world.radii().map(&cast)),
+                // These are always lent.
+                Column::Pitches | Column::Rolls | Column::Phases => {}
+            },
+            Self::Frame(figures) => {
+                let all = figures.iter();
+                match column {
+                    Column::Ids => into.extend(all.map(|one| cast(one.id as f64))),
+                    Column::Groups => into.extend(all.map(|one| cast(one.group.into()))),
+                    Column::Positions => into.extend(all.flat_map(|one| turned(&one.position))),
+                    Column::Velocities => into.extend(all.flat_map(|one| turned(&one.velocity))),
+                    Column::Headings => into.extend(all.map(|one| heading(one.attitude[0]))),
+                    Column::Pitches => into.extend(all.map(|one| cast(one.attitude[1]))),
+                    Column::Rolls => into.extend(all.map(|one| cast(one.attitude[2]))),
+                    Column::Gaits => into.extend(all.map(|one| cast((one.gait as u8).into()))),
+                    Column::Phases => into.extend(all.map(|one| cast(one.phase))),
+                    Column::Radii => into.extend(all.map(|one| cast(one.radius))),
+                }
+            }
         }
     }
 }

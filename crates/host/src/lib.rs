@@ -24,7 +24,7 @@
 //! | `index_of` | `agent` | its row in the columns |
 //! | `agents_near` | `at`, `distance` | ids, nearest first |
 //! | `route` | `agent` | `{points, length}`: the way that it has yet to go |
-//! | `crossing` | `agent` | `{link, ends, share}` or null |
+//! | `crossing` | `agent` | `{link, ends, progress}` or null |
 //! | `path` | `from`, `to`, and `group` or `radius` | `{points, length}` or null |
 //! | `nearest` | `at`, and `group` or `radius` | a point or null |
 //! | `raycast` | `from`, `to`, and `group` or `radius` | `{at, normal}` or null |
@@ -43,6 +43,7 @@ mod files;
 pub mod native;
 mod queries;
 mod session;
+mod survey;
 mod words;
 
 pub use columns::Column;

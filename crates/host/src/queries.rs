@@ -1,20 +1,12 @@
 //! The calls that change nothing.
 
-use muster::{Event, EventKind, Group, GroupId, Mesh, Method, Point, Route, Settings, World};
+use muster::{Event, EventKind, GroupId, Mesh, Method, Point, Route};
 use serde_json::{Value, json};
 
 use crate::edits::unknown;
+use crate::survey::Survey;
 use crate::words::Words;
 use crate::{Error, Session};
-
-/// A copy of the world on which ways are searched. Building a mesh changes a world's state, and a
-/// question that only one player of a lockstep game asks must not.
-#[derive(Clone, Debug)]
-pub(crate) struct Survey {
-    world: Box<World>,
-    /// An empty group for each radius that was asked about.
-    bodies: Vec<(Option<f64>, GroupId)>,
-}
 
 impl Session {
     pub(crate) fn query(&mut self, method: &str, mut words: Words) -> Result<Value, Error> {
@@ -39,7 +31,7 @@ impl Session {
             "crossing" => json!(world.crossing(words.last("agent")?)?.map(|crossing| json!({
                 "link": crossing.link(),
                 "ends": crossing.ends().map(|end| axes.outward(end)),
-                "share": crossing.progress(),
+                "progress": crossing.progress(),
             }))),
             "path" => {
                 let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
@@ -105,23 +97,8 @@ impl Session {
         let group = words.optional("group")?.map(|name| self.group(&name)).transpose()?;
         let radius: Option<f64> = if group.is_some() { None } else { words.optional("radius")? };
         words.end()?;
-        let survey = self.survey.take();
-        let survey = survey.unwrap_or_else(|| Survey {
-            world: Box::new(self.world().clone()),
-            bodies: Vec::new(),
-        });
-        let Survey { world, bodies } = self.survey.insert(survey);
-        let known = bodies.iter().find(|body| body.0 == radius).map(|body| body.1);
-        let group = match group.or(known) {
-            Some(group) => group,
-            None => {
-                let body = radius.into_iter().fold(Settings::new(), Settings::radius);
-                let group = world.add_group(Group::crowd().settings(body))?;
-                bodies.push((radius, group));
-                group
-            }
-        };
-        Ok(world.mesh(group)?)
+        let survey = self.survey.take().unwrap_or_else(|| Survey::of(self.world()));
+        Ok(self.survey.insert(survey).mesh(group, radius)?)
     }
 }
 

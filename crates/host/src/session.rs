@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use muster::{Ground, GroupId, Lanes, Level, World};
-use muster_scene::{Fault, Player, Resolver, Scene, capture};
-use muster_shot::{Figure, Overlays};
+use muster::{Ground, GroupId, Level, World};
+use muster_scene::{Fault, Player, Resolver, Scene};
 
-use crate::queries::Survey;
+use crate::columns::Rows;
+use crate::survey::Survey;
 use crate::words::Words;
 use crate::{Axes, Column, Error};
 
@@ -21,23 +21,15 @@ pub struct Session {
     pub(crate) axes: Axes,
     pub(crate) names: BTreeMap<String, GroupId>,
     pub(crate) survey: Option<Survey>,
-    shown: Shown,
-    figures: Vec<Figure>,
+    /// Whether the columns show a scene's last frame, and not the world.
+    shows_frame: bool,
     numbers: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
 enum Run {
     Built(Box<World>, Vec<Fault>),
-    Played(Box<Player<Arc<Scene>>>),
-}
-
-/// Where the columns come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shown {
-    World,
-    Figures,
-    Frame,
+    Played(Box<Player>),
 }
 
 impl Session {
@@ -47,10 +39,13 @@ impl Session {
         let (mut words, mut warnings) = (Words::parse(json, axes)?, Vec::new());
         let (seed, ground) = (words.optional("seed")?, words.optional("ground")?);
         words.end()?;
-        let ground = match ground {
-            Some(table) => ground_of(Words::of(table)?, axes, files, &mut warnings)?,
-            None => Ground::endless(),
+        let Some(mut ground) = ground.map(Words::of).transpose()? else {
+            return Self::on(Ground::endless(), warnings, seed, axes);
         };
+        if ground.get_mut("triangles").is_some() {
+            return Self::on_level(&ground.last::<Vec<_>>("triangles")?, seed, axes);
+        }
+        let ground = ground.phrase(files)?.ground(&mut warnings)?;
         Self::on(ground, warnings, seed, axes)
     }
 
@@ -60,8 +55,8 @@ impl Session {
         seed: Option<u64>,
         axes: Axes,
     ) -> Result<Self, Error> {
-        let triangles = triangles.iter().map(|corners| corners.map(|corner| axes.inward(corner)));
-        Self::on(level_of(triangles, axes)?, Vec::new(), seed, axes)
+        let triangles = triangles.iter().map(|&corners| axes.triangle(corners));
+        Self::on(Ground::level(Level::new(triangles)?), Vec::new(), seed, axes)
     }
 
     fn on(
@@ -81,15 +76,13 @@ impl Session {
         seed: Option<u64>,
         axes: Axes,
     ) -> Result<Self, Error> {
-        let scene = Arc::new(Scene::read(name, files, seed)?);
+        let scene = Scene::read(name, files, seed)?;
         let names = scene.set().groups.into_iter().zip(scene.world().groups()).collect();
-        let player = Player::new(scene, Lanes::default(), Overlays::default());
-        Ok(Self::of(Run::Played(Box::new(player)), axes, names))
+        Ok(Self::of(Run::Played(Box::new(scene.play())), axes, names))
     }
 
     fn of(run: Run, axes: Axes, names: BTreeMap<String, GroupId>) -> Self {
-        let (figures, numbers) = Default::default();
-        Self { run, axes, names, survey: None, shown: Shown::World, figures, numbers }
+        Self { run, axes, names, survey: None, shows_frame: false, numbers: Vec::new() }
     }
 
     /// Edits or asks the world. The [crate's front page](crate) lists the methods.
@@ -104,7 +97,7 @@ impl Session {
             .iter()
             .any(|verb| method.starts_with(verb))
         {
-            self.shown = Shown::World;
+            self.shows_frame = false;
             self.survey.take_if(|_| !matches!(method, "teleport" | "add_agent"));
             self.edit(method, words, files)
         } else {
@@ -116,7 +109,7 @@ impl Session {
     /// Advances by `dt` seconds, or by 1/30. A scene gives the orders that are due, and keeps to its
     /// own step.
     pub fn step(&mut self, dt: Option<f64>) -> Result<(), Error> {
-        self.shown = Shown::World;
+        self.shows_frame = false;
         match &mut self.run {
             Run::Built(world, _) => world.step(dt.unwrap_or(USUAL_STEP)),
             Run::Played(player) => {
@@ -139,35 +132,33 @@ impl Session {
         };
         self.survey = None;
         let has_frame = player.next_frame()?.is_some();
-        self.shown = if has_frame { Shown::Frame } else { self.shown };
+        self.shows_frame |= has_frame;
         Ok(has_frame)
     }
 
     /// The time that the columns show, in seconds.
     pub fn time(&self) -> f64 {
-        let shown = self.player().filter(|_| self.shown == Shown::Frame);
+        let shown = self.player().filter(|_| self.shows_frame);
         shown.map_or(self.world().time(), |player| player.frame().time)
     }
 
     /// How many agents the columns hold.
     pub fn count(&self) -> usize {
-        let shown = self.player().filter(|_| self.shown == Shown::Frame);
-        shown.map_or(self.world().ids().len(), |player| player.frame().figures.len())
+        self.run.rows(self.shows_frame).count()
     }
 
-    /// [`Column::width`] numbers for each agent.
+    /// [`Column::width`] numbers for each agent. Where it can, it lends the engine's own.
     pub fn column(&mut self, column: Column) -> &[f64] {
-        let figures = match (&self.run, self.shown) {
-            (Run::Played(player), Shown::Frame) => &player.frame().figures,
-            (_, Shown::Figures) => &self.figures,
-            (run, _) => {
-                capture(run.world(), &mut self.figures);
-                self.shown = Shown::Figures;
-                &self.figures
-            }
-        };
-        column.fill(&mut self.numbers, figures, self.axes);
-        &self.numbers
+        let rows = self.run.rows(self.shows_frame);
+        rows.lend(column, self.axes).unwrap_or_else(|| {
+            rows.copy(column, self.axes, &mut self.numbers, |number| number);
+            &self.numbers
+        })
+    }
+
+    /// The same, cast into a buffer of the caller's.
+    pub fn copy_column<T>(&self, column: Column, into: &mut Vec<T>, cast: impl Fn(f64) -> T) {
+        self.run.rows(self.shows_frame).copy(column, self.axes, into, cast);
     }
 
     /// The world's state, and for a scene how far its orders have come.
@@ -184,7 +175,7 @@ impl Session {
             Run::Built(world, _) => world.restore(snapshot)?,
             Run::Played(player) => player.restore(snapshot)?,
         }
-        (self.shown, self.survey) = (Shown::World, None);
+        (self.shows_frame, self.survey) = (false, None);
         Ok(())
     }
 
@@ -196,9 +187,11 @@ impl Session {
     /// This run as one of another session's scene, if that would have gone just the same so far.
     pub fn revised(&self, edited: &Self) -> Option<Self> {
         let player = self.player()?.revised(Arc::clone(edited.player()?.scene()))?;
-        let shown = if self.shown == Shown::Frame { Shown::Frame } else { Shown::World };
         let run = Run::Played(Box::new(player));
-        Some(Self { shown, ..Self::of(run, self.axes, edited.names.clone()) })
+        Some(Self {
+            shows_frame: self.shows_frame,
+            ..Self::of(run, self.axes, edited.names.clone())
+        })
     }
 
     /// The axes that it was made with.
@@ -207,7 +200,7 @@ impl Session {
     }
 
     /// The scene's player, unless the world was built by calls.
-    pub fn player(&self) -> Option<&Player<Arc<Scene>>> {
+    pub fn player(&self) -> Option<&Player> {
         if let Run::Played(player) = &self.run { Some(player) } else { None }
     }
 
@@ -232,30 +225,17 @@ impl Session {
 }
 
 impl Run {
+    fn rows(&self, shows_frame: bool) -> Rows<'_> {
+        match self {
+            Self::Played(player) if shows_frame => Rows::Frame(&player.frame().figures),
+            _ => Rows::World(self.world()),
+        }
+    }
+
     fn world(&self) -> &World {
         match self {
             Self::Built(world, _) => world,
             Self::Played(player) => player.world(),
         }
     }
-}
-
-fn ground_of(
-    mut words: Words,
-    axes: Axes,
-    files: &dyn Resolver,
-    warnings: &mut Vec<Fault>,
-) -> Result<Ground, Error> {
-    let Some(triangles) = words.optional::<Vec<[[f64; 3]; 3]>>("triangles")? else {
-        return Ok(words.phrase(files)?.ground(warnings)?);
-    };
-    words.end()?;
-    level_of(triangles.into_iter(), axes)
-}
-
-/// The corners are in the engine's axes already, but still wound as is usual for `axes`.
-fn level_of(triangles: impl Iterator<Item = [[f64; 3]; 3]>, axes: Axes) -> Result<Ground, Error> {
-    let anticlockwise =
-        |[a, b, c]: [_; 3]| if axes == Axes::YUpLeft { [a, c, b] } else { [a, b, c] };
-    Ok(Ground::level(Level::new(triangles.map(anticlockwise))?))
 }

@@ -64,6 +64,25 @@ fn under_any_axes_the_calls_make_the_engines_own_world() {
 }
 
 #[test]
+fn a_frame_on_a_step_has_the_columns_of_the_world() {
+    let mut files = Files::default();
+    files.insert("a.toml", include_str!("../../../bindings/replay/everyone.toml"));
+    for axes in [Axes::ZUp, Axes::YUp, Axes::YUpLeft] {
+        let mut stepped = Session::load("a.toml", &files, None, axes).unwrap();
+        let mut framed = stepped.clone();
+        (0..20).for_each(|_| stepped.step(None).unwrap());
+        (0..21).for_each(|_| assert!(framed.next_frame().unwrap()));
+        for (column, name) in Column::ALL {
+            let mut copy = vec![7.0];
+            stepped.copy_column(column, &mut copy, |number| number);
+            assert_eq!(copy.len(), stepped.count() * column.width(), "{name}");
+            assert_eq!(stepped.column(column), copy, "{name}");
+            assert_eq!(framed.column(column), copy, "{name}");
+        }
+    }
+}
+
+#[test]
 fn paths_follow_edits_and_closed_zones() {
     let session = &mut field(Axes::YUp).unwrap();
     let length = |session: &mut Session, group: Value| {

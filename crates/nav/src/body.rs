@@ -16,8 +16,10 @@ pub struct Body {
 
 impl Body {
     /// The highest step that a body takes unless told, in metres.
+    #[doc(hidden)]
     pub const USUAL_CLIMB: f64 = 0.4;
     /// The steepest ground that a body takes unless told, in degrees.
+    #[doc(hidden)]
     pub const USUAL_SLOPE: f64 = 45.0;
 
     /// An upright cylinder, in metres. A radius of 0 is a point.
@@ -50,6 +52,7 @@ impl Body {
 
     /// The same body on a mesh without the obstacles that are at most `width` metres across.
     #[must_use]
+    #[doc(hidden)]
     pub fn overlooking(self, width: f64) -> Self {
         Self {
             overlooks: size_class(if width > 0.0 { width.min(check::FARTHEST) } else { 0.0 }),

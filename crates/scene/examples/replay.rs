@@ -4,18 +4,14 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use muster::Lanes;
-use muster_scene::{Folder, Player, Scene};
-use muster_shot::Overlays;
+use muster_scene::Scene;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let [path, steps, snapshots @ ..] = &arguments[..] else {
         return Err("usage: replay SCENE STEPS [FROM [TO]]".into());
     };
-    let (folder, name) = path.rsplit_once(std::path::is_separator).unwrap_or((".", path));
-    let scene = Scene::read(name, &Folder::new(folder), None)?;
-    let mut player = Player::new(&scene, Lanes::default(), Overlays::default());
+    let mut player = Scene::load(path)?.play();
     if let Some(from) = snapshots.first().filter(|from| !from.is_empty()) {
         player.restore(&std::fs::read(from)?)?;
     }

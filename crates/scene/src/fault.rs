@@ -31,6 +31,7 @@ struct Spot {
 
 impl Fault {
     /// A fault of a whole file.
+    #[doc(hidden)]
     pub fn new(file: &str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self(Box::new(Details {
             file: file.into(),
@@ -51,6 +52,7 @@ impl Fault {
     }
 
     /// The text round the fault.
+    #[doc(hidden)]
     pub fn quote(&self) -> Option<&str> {
         self.0.spot.as_ref().map(|spot| spot.quote.as_str())
     }

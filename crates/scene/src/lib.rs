@@ -1,8 +1,18 @@
-//! Reads Muster scene files and plays them.
+//! Reads Muster's scene files, and plays them.
 //!
-//! This crate is a part of Muster's insides, and may change in any release.
+//! ```
+//! use muster_scene::Scene;
+//!
+//! let scene = Scene::load("../../scenes/formations/tower.toml")?;
+//! let mut player = scene.play();
+//! while player.world().time() < 2.0 {
+//!     player.advance()?; // then draw player.world().positions()
+//! }
+//! # Ok::<(), muster_scene::Fault>(())
+//! ```
 
 mod fault;
+mod game;
 mod play;
 mod read;
 mod scene;
@@ -11,9 +21,19 @@ mod staging;
 mod survey;
 
 pub use fault::Fault;
-pub use play::{Player, capture};
-pub use read::level::{LevelOptions, Up};
-pub use read::phrase::Phrase;
+pub use play::Player;
 pub use scene::Scene;
 pub use source::{Folder, Resolver};
-pub use survey::Survey;
+
+// For Muster's other crates. What is hidden may change in any release.
+#[doc(hidden)]
+pub use {
+    read::level::{LevelOptions, Up},
+    read::phrase::Phrase,
+    survey::Survey,
+};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

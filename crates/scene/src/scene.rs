@@ -89,6 +89,7 @@ impl Scene {
     }
 
     /// What agents can look like.
+    #[doc(hidden)]
     pub fn models(&self) -> &[std::sync::Arc<muster_shot::model::Model>] {
         &self.wardrobe.models
     }
@@ -99,6 +100,7 @@ impl Scene {
     }
 
     /// What exporters need before the first frame.
+    #[doc(hidden)]
     pub fn set(&self) -> Set {
         let colour = |group: usize| {
             let own = self.wardrobe.looks.get(group).and_then(|look| look.colour);
@@ -118,6 +120,7 @@ impl Scene {
     }
 
     /// Takes all its frames, at this rate instead of its own.
+    #[doc(hidden)]
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Invalid> {
         check::number("fps", fps, read::FRAME_RATES, "frames a second")?;
         (self.fps, self.cut) = (fps, None);
@@ -125,6 +128,7 @@ impl Scene {
     }
 
     /// Takes only these frames, which keep their numbers and are as in the whole shot.
+    #[doc(hidden)]
     pub fn set_frames(&mut self, first: u64, last: Option<u64>) -> Result<(), Invalid> {
         let (end, last) = (self.last_frame(), last.unwrap_or(self.last_frame()));
         if first > last || last > end {

@@ -37,6 +37,7 @@ impl Folder {
     }
 
     /// The files that were read through it.
+    #[doc(hidden)]
     pub fn into_files_read(self) -> Vec<PathBuf> {
         self.files_read.into_inner()
     }

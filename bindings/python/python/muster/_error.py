@@ -1,6 +1,11 @@
 class _Remark(Exception):
     """What is wrong, what to do about it, and the file and line at fault, if any."""
 
+    cause: str
+    remedy: str
+    file: str | None
+    line: int | None
+
     def __init__(
         self, cause: str, remedy: str, file: str | None = None, line: int | None = None
     ) -> None:

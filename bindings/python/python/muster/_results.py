@@ -20,7 +20,7 @@ class Gait(IntEnum):
     GLIDE = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Event:
     """Something that happened to an agent."""
 
@@ -34,7 +34,7 @@ class Event:
     """For a late change of shape, how long it takes."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Route:
     """A way: a row for each of its points, and its length in metres."""
 
@@ -42,7 +42,7 @@ class Route:
     length: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Hit:
     """Where a straight way meets a wall, and the unit vector away from the wall."""
 
@@ -50,10 +50,10 @@ class Hit:
     normal: Floats
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Crossing:
     """An agent on a link: where it got on and gets off, and how far along it is, from 0 to 1."""
 
     link: int
     ends: Floats
-    share: float
+    progress: float

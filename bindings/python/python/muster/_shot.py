@@ -25,7 +25,7 @@ _ARRAYS: dict[str, tuple[type, float, tuple[int, ...]]] = {
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Shot:
     """A scene that has been played.
 

@@ -21,7 +21,7 @@ Files: TypeAlias = Mapping[str, bytes]
 class World:
     """A ground, its obstacles, and the groups of agents that move on it.
 
-    The arrays are copies, with a row for each agent in the order of `ids`. Every call releases the
+    The arrays are copies, with a row for each agent in the order of `ids`. All else releases the
     GIL, and calls on one world from several threads take turns.
     """
 
@@ -234,7 +234,7 @@ class World:
     def crossing(self, agent: int) -> Crossing | None:
         """The link that an agent is on, if any."""
         found = self._call("crossing", agent=agent)
-        return Crossing(found["link"], np.array(found["ends"]), found["share"]) if found else None
+        return Crossing(**found | {"ends": np.array(found["ends"])}) if found else None
 
     def path(
         self,
@@ -265,7 +265,7 @@ class World:
     ) -> Hit | None:
         """Where a wall stops such a body on a straight way, if one does."""
         found = self._call("raycast", **{"from": start}, to=end, group=group, radius=radius)
-        return Hit(np.array(found["at"]), np.array(found["normal"])) if found else None
+        return Hit(at=np.array(found["at"]), normal=np.array(found["normal"])) if found else None
 
     def snapshot(self, *, with_level: bool = True) -> bytes:
         """The state as bytes. Without its 3D level, it fits only a world on that level."""
@@ -287,4 +287,4 @@ class World:
 
 
 def _route(words: Mapping[str, Any]) -> Route:
-    return Route(np.array(words["points"]), words["length"])
+    return Route(points=np.array(words["points"]), length=words["length"])

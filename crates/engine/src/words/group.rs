@@ -171,6 +171,7 @@ impl Group {
     }
 
     /// How many members it is given; 0 for a stream without a count.
+    #[doc(hidden)]
     pub fn size(&self) -> usize {
         let listed = self.positions.as_ref().map(Vec::len);
         self.count.or(listed).or(self.shape.as_ref().and_then(Shape::capacity)).unwrap_or(0)

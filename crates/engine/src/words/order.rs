@@ -127,6 +127,7 @@ impl Order {
 
     /// Whether it replaces what they are doing. Settings, roles, a split and a change of shape on the
     /// march do not.
+    #[doc(hidden)]
     pub fn interrupts(&self) -> bool {
         !matches!(
             self.verb,

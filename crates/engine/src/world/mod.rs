@@ -79,6 +79,7 @@ impl World {
     }
 
     /// Limits the width of the vectors that avoidance uses. The motion stays the same.
+    #[doc(hidden)]
     pub fn set_lanes(&mut self, lanes: Lanes) {
         self.scratch.avoidance.set_lanes(lanes);
     }

@@ -104,6 +104,7 @@ impl World {
     }
 
     /// Adds an empty group of the same kind, shape and settings as another, for a split to fill.
+    #[doc(hidden)]
     pub fn add_group_like(&mut self, other: GroupId) -> Result<GroupId, Error> {
         let GroupState { kind, settings, formation, next_lot, .. } = self.groups.get(other)?;
         let shape = formation.as_ref().map(|formation| formation.shape().clone());

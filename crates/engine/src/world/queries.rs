@@ -110,6 +110,7 @@ impl World {
     }
 
     /// What a flock's members see and feel, for drawing; none for another kind of group.
+    #[doc(hidden)]
     pub fn flock(&self, group: GroupId) -> Result<Option<FlockView>, Error> {
         let group = self.groups.get(group)?;
         Ok((group.kind == Kind::Flock).then(|| flock::view(group, &self.agents)))
@@ -201,6 +202,7 @@ impl World {
     }
 
     /// How many ways have been searched for so far: a measure of what orders and edits cost.
+    #[doc(hidden)]
     pub fn ways_planned(&self) -> u64 {
         self.router.plans
     }

@@ -24,7 +24,7 @@ const ON_THE_STEP: f64 = 1e-6;
 
 /// One run of a scene, which it borrows or shares.
 #[derive(Clone, Debug)]
-pub struct Player<S> {
+pub struct Player<S = std::sync::Arc<Scene>> {
     scene: S,
     world: World,
     timeline: Timeline,
@@ -44,6 +44,7 @@ pub struct Player<S> {
 
 impl<S: Deref<Target = Scene>> Player<S> {
     /// Stands before frame 0.
+    #[doc(hidden)]
     pub fn new(scene: S, lanes: Lanes, overlays: Overlays) -> Self {
         let mut world = scene.world.clone();
         world.set_lanes(lanes);
@@ -79,11 +80,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
     }
 
     /// The frame that was taken last.
+    #[doc(hidden)]
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
     /// Everyone as of the latest step, with their looks.
+    #[doc(hidden)]
     pub fn figures(&self) -> Vec<Figure> {
         let mut figures = Vec::new();
         self.staging.clone().capture(&self.scene, &self.world, &mut figures);
@@ -91,11 +94,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
     }
 
     /// The cameras as of the latest step.
+    #[doc(hidden)]
     pub fn views(&self) -> Vec<View> {
         self.staging.views(0.0)
     }
 
     /// The engine's workings as of the latest step.
+    #[doc(hidden)]
     pub fn workings(&self, overlays: Overlays) -> Workings {
         let mut found = Workings::default();
         if overlays.mesh {
@@ -120,6 +125,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     }
 
     /// Plays on to the next frame, unless the last has been taken.
+    #[doc(hidden)]
     pub fn next_frame(&mut self) -> Result<Option<&Frame>, Fault> {
         if self.frames == self.scene.frames() {
             return Ok(None);
@@ -207,7 +213,7 @@ fn news(world: &World, time: f64) -> impl Iterator<Item = News> {
 }
 
 /// Fills the list with everyone in the world, but not with their looks.
-pub fn capture(world: &World, figures: &mut Vec<Figure>) {
+fn capture(world: &World, figures: &mut Vec<Figure>) {
     figures.clear();
     figures.extend(world.radii().enumerate().map(|(index, radius)| Figure {
         id: world.ids()[index].number(),

@@ -11,11 +11,13 @@ use crate::scene::{Cast, Cue};
 
 impl<S: Deref<Target = Scene>> Player<S> {
     /// By group and then in the file's order, when each order was given, if it has been.
+    #[doc(hidden)]
     pub fn starts(&self) -> Vec<Vec<Option<f64>>> {
         self.timeline.progress.iter().map(|progress| progress.started.clone()).collect()
     }
 
     /// This run as one of another scene, if that would have gone just the same so far.
+    #[doc(hidden)]
     pub fn revised(&self, scene: S) -> Option<Self> {
         let old = &*self.scene;
         if (old.step, old.fps, old.casts.len()) != (scene.step, scene.fps, scene.casts.len())

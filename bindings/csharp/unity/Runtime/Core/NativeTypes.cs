@@ -8,6 +8,12 @@ namespace Muster
     // The structs of muster.h.
 
     [StructLayout(LayoutKind.Sequential)]
+    internal readonly struct Reserved
+    {
+        private readonly ulong first, second, third, fourth;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct NativePoint
     {
         public double X, Y, Z;
@@ -20,6 +26,7 @@ namespace Muster
     {
         public IntPtr Message, Cause, Remedy, File;
         public nuint Line;
+        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -37,6 +44,7 @@ namespace Muster
         public ulong Seed;
         public IntPtr Files;
         public nuint FileCount;
+        private readonly Reserved reserved, moreReserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -52,6 +60,7 @@ namespace Muster
     {
         public ulong Group;
         public double Radius;
+        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -69,6 +78,7 @@ namespace Muster
         public NativePoint* Points;
         public nuint Count;
         public double Length;
+        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -79,12 +89,14 @@ namespace Muster
         public NativePoint At;
         public ulong Link;
         public double Seconds;
+        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
     internal struct NativeHit
     {
         public NativePoint At, Normal;
+        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -92,6 +104,7 @@ namespace Muster
     {
         public ulong Link;
         public NativePoint From, To;
-        public double Share;
+        public double Progress;
+        private readonly Reserved reserved;
     }
 }

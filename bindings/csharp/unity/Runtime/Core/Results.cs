@@ -66,8 +66,8 @@ namespace Muster
     /// <summary>An agent's progress over a link, for a game to animate.</summary>
     public readonly struct Crossing
     {
-        internal Crossing(World world, NativeCrossing native) => (Link, From, To, Share) =
-            (new Link(world, native.Link), native.From.ToVector(), native.To.ToVector(), native.Share);
+        internal Crossing(World world, NativeCrossing native) => (Link, From, To, Progress) =
+            (new Link(world, native.Link), native.From.ToVector(), native.To.ToVector(), native.Progress);
 
         /// <summary>The link that it is on.</summary>
         public Link Link { get; }
@@ -79,6 +79,6 @@ namespace Muster
         public Vector3 To { get; }
 
         /// <summary>From 0 to 1.</summary>
-        public double Share { get; }
+        public double Progress { get; }
     }
 }

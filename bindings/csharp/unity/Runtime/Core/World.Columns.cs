@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Numerics;
+using System.Runtime.InteropServices;
 
 namespace Muster
 {
@@ -70,14 +71,22 @@ namespace Muster
 
         private static void Narrow(void* from, Span<float> into)
         {
-            for (int index = 0; index < into.Length; index++)
+            var all = new ReadOnlySpan<double>(from, into.Length);
+            ReadOnlySpan<Vector<double>> wide = MemoryMarshal.Cast<double, Vector<double>>(all);
+            // Without vector instructions, as under some of Unity's runtimes, the plain loop is quicker.
+            Span<Vector<float>> narrow = Vector.IsHardwareAccelerated ? MemoryMarshal.Cast<float, Vector<float>>(into) : default;
+            for (int index = 0; index < narrow.Length; index++)
             {
-                into[index] = (float)((double*)from)[index];
+                narrow[index] = Vector.Narrow(wide[2 * index], wide[2 * index + 1]);
+            }
+            for (int index = narrow.Length * Vector<float>.Count; index < into.Length; index++)
+            {
+                into[index] = (float)all[index];
             }
         }
 
         private static void Narrow(void* from, Span<Vector3> into) =>
-            Narrow(from, System.Runtime.InteropServices.MemoryMarshal.Cast<Vector3, float>(into));
+            Narrow(from, MemoryMarshal.Cast<Vector3, float>(into));
 
         private sealed class Column<T>
         {
