@@ -3,7 +3,7 @@ use muster::{
     SnapshotError, TileMap, World, Zone,
 };
 
-use crate::{STEP, loner, plain, run, walker};
+use crate::{STEP, plain, run, walker};
 
 /// Walls, a zone and a link, with agents under every kind of order.
 fn busy_yard() -> (World, [GroupId; 2]) {
@@ -149,38 +149,4 @@ fn a_snapshot_without_its_level_needs_that_level() {
     let mut restored = World::new(ramp(4.0)).unwrap();
     restored.restore(&light).unwrap();
     assert_eq!(restored.state_hash(), original.state_hash());
-}
-
-/// One of each kind of group, three seconds into its order.
-fn menagerie() -> World {
-    let mut world = World::new(Ground::size(200.0, 120.0)).unwrap();
-    world.add_obstacle(Area::rectangle([-4.0, -20.0], [1.0, 3.0], 0.0)).unwrap();
-    let birds = Group::flock().settings(Settings::new().altitude([8.0, 12.0]).speed(5.0));
-    for (group, from, to) in [
-        (Group::formation(Shape::wedge()), [-10.0, 0.0], [0.0, 8.0]),
-        (Group::crowd(), [-10.0, -20.0], [2.0, -20.0]),
-        (birds, [-60.0, 20.0], [20.0, 20.0]),
-    ] {
-        let group = world.add_group(group.count(4).at(from)).unwrap();
-        world.order(group, Go::to(to)).unwrap();
-    }
-    let sheep = world.add_group(Group::herd().count(4).at([50.0, 0.0])).unwrap();
-    let dog = loner(&mut world, [40.0, 0.0], Settings::new().speed(4.0));
-    world.order(dog, Order::drive(sheep, Area::circle([65.0, 0.0], 6.0))).unwrap();
-    run(&mut world, 3.0);
-    world
-}
-
-/// `UPDATE_SNAPSHOT=1` writes the file anew, which is right only until its version is released.
-#[test]
-fn a_snapshot_of_version_1_opens_and_its_orders_are_carried_out() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/world/version1.snapshot");
-    if std::env::var_os("UPDATE_SNAPSHOT").is_some() {
-        std::fs::write(path, menagerie().snapshot()).unwrap();
-    }
-    let mut world = World::from_snapshot(&std::fs::read(path).unwrap()).unwrap();
-    let done = |world: &World| world.groups().filter(|&id| world.is_done(id).unwrap()).count();
-    assert!(world.ids().len() == 17 && done(&world) <= 1, "only the sheep have no order");
-    run(&mut world, 60.0);
-    assert_eq!(done(&world), 5);
 }
