@@ -15,43 +15,48 @@ launcher() {
 install_c() {
   need_program cmake cmake
   need_program pkg-config pkg-config
-  cmake --log-level=warning -S bindings/c -B "$away/c-build" -DCMAKE_INSTALL_LIBDIR=lib \
+  cmake -S bindings/c -B "$away/build" --log-level=warning -DCMAKE_INSTALL_LIBDIR=lib \
     -DMUSTER_PROFILE="${profile:?}" -DMUSTER_TARGET_DIR="${CARGO_TARGET_DIR:?}" >/dev/null
-  cmake --build "$away/c-build"
-  cmake --install "$away/c-build" --prefix "$away/c" >/dev/null
-  read -ra c_flags < <(PKG_CONFIG_PATH=$away/c/lib/pkgconfig pkg-config --cflags --libs muster)
-  c_flags+=("-Wl,-rpath,$away/c/lib")
+  cmake --build "$away/build"
+  cmake --install "$away/build" --prefix "$away/installed" >/dev/null
+  read -ra c_flags < <(PKG_CONFIG_PATH=$away/installed/lib/pkgconfig pkg-config --cflags --libs muster)
+  c_flags+=("-Wl,-rpath,$away/installed/lib")
   cc -O2 -Wall -Wextra -Werror bindings/replay/replay.c "${c_flags[@]}" -o "$away/replay/c"
 }
 
 # Usage, after install_csharp: build_csharp PROJECT
 build_csharp() {
-  NUGET_PACKAGES=$away/nuget dotnet build "$away/csharp/$1" --nologo --verbosity quiet \
+  dotnet build "$away/bindings/csharp/$1" --nologo --verbosity quiet \
     --disable-build-servers --configuration Release --output "$away/csharp-$1"
 }
 
 # After install_c.
 install_csharp() {
   need_dotnet
-  cp -R bindings/csharp "$away/csharp"
-  rm -rf "$away"/csharp/{dist,*/obj}
-  bindings/csharp/pack "$away/csharp/dist" "$(find "$away/c/lib" -name '*.so' -o -name '*.dylib')"
+  export NUGET_PACKAGES=$away/nuget
+  mkdir -p "$away/bindings"
+  cp -R bindings/csharp "$away/bindings"
+  rm -rf "$away"/bindings/csharp/{dist,*/obj}
+  bindings/csharp/pack "$away/bindings/csharp/dist" "$(find "$away/installed/lib" -name '*.so' -o -name '*.dylib')"
   build_csharp replay
   launcher csharp "$(command -v dotnet)" "$away/csharp-replay/Replay.dll"
 }
 
-# Usage: install_python REQUIREMENT
+# Usage: install_python pip install REQUIREMENT
 install_python() {
   need_python
-  MATURIN_PEP517_ARGS="--profile $profile" pip install --quiet --disable-pip-version-check \
-    --no-deps --target "$away/python" "$1"
+  MATURIN_PEP517_ARGS="--profile $profile" "$@" --quiet --disable-pip-version-check --no-deps --target "$away/python"
   launcher python env PYTHONPATH="$away/python" "$(command -v python)" "$PWD/bindings/replay/replay.py"
 }
 
 install_javascript() {
-  (unset "${!CARGO_PROFILE@}" CARGO_TARGET_DIR CARGO_INCREMENTAL && bindings/js/build)
-  mkdir -p "$away/js/node_modules/muster-crowd"
-  cp -R bindings/js/{package.json,dist} "$away/js/node_modules/muster-crowd"
+  mkdir -p "$away/js"
+  (
+    unset "${!CARGO_PROFILE@}" CARGO_TARGET_DIR CARGO_INCREMENTAL
+    need_packages bindings/js
+    npm pack ./bindings/js --silent --pack-destination "$away/js" >/dev/null
+  )
+  npm install --prefix "$away/js" --silent --no-audit --no-fund "$away"/js/*.tgz
   cp bindings/replay/replay.mjs "$away/js"
   launcher javascript node "$away/js/replay.mjs"
 }

@@ -93,6 +93,7 @@ need_chromium() {
 # From the project's root: builds the program, which MUSTER then names, unless it names one already.
 need_muster() {
   [ -n "${MUSTER:-}" ] && return
-  cargo build --quiet --locked --bin muster --target-dir target
+  # With the whole workspace, its dependencies have the features of the tests' build.
+  cargo build --quiet --locked --workspace --bin muster --target-dir target
   export MUSTER=$PWD/target/debug/muster
 }
