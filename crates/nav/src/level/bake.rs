@@ -8,7 +8,7 @@ use rerecast::{
 use serde::{Deserialize, Serialize};
 
 use super::surface::Patch;
-use super::{Triangle, box_round, normal_of};
+use super::{Triangle, box_round, holes, normal_of};
 use crate::Body;
 use crate::build::snap;
 
@@ -17,6 +17,8 @@ const MOST_COLUMNS: f64 = 40e6;
 const LONGEST_AXIS: f64 = 32_000.0;
 /// The most cells that the library erodes.
 const MOST_ERODED: f64 = 100.0;
+/// Each round cuts one hole of each region open.
+const MOST_CUTS: usize = 16;
 // The rest are the Recast demo's, in cells.
 const SMALLEST_REGION: u16 = 8 * 8;
 const SMALLEST_UNMERGED_REGION: u16 = 20 * 20;
@@ -135,7 +137,14 @@ fn run_stages(
 
     walkable.build_distance_field();
     walkable.build_regions(0, SMALLEST_REGION, SMALLEST_UNMERGED_REGION)?;
-    let contours = walkable.build_contours(EDGE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
+    let mut contours =
+        walkable.build_contours(EDGE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
+    for _ in 0..MOST_CUTS {
+        if !holes::cut_open(&mut walkable, &contours) {
+            break;
+        }
+        contours = walkable.build_contours(EDGE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
+    }
     let polygons = contours.into_polygon_mesh(MOST_CORNERS)?;
     let detail = DetailNavmesh::new(&polygons, &walkable, DETAIL_SPACING * cell_size, cell_height)?;
     Ok((polygons, detail))

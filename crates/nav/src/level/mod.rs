@@ -3,6 +3,7 @@
 mod bake;
 mod doubts;
 mod file;
+mod holes;
 mod relief;
 mod strays;
 mod surface;
