@@ -10,6 +10,7 @@ mod figure;
 mod flight;
 mod formation;
 mod groups;
+mod headway;
 mod placement;
 mod quarry;
 mod routing;

@@ -140,8 +140,8 @@ impl Task {
             Self::Stand | Self::Ranks => true,
             Self::Go(trip) => trip.has_arrived || (trip.is_blocked && trip.is_settled),
             Self::Track { keys, .. } => keys.last().is_none_or(|last| time >= last[0]),
-            Self::Flock(boid) => boid.is_done,
-            Self::Herd(beast) => beast.is_done,
+            Self::Flock(boid) => boid.progress.is_done,
+            Self::Herd(beast) => beast.progress.is_done,
             Self::Drive(shepherd) => shepherd.is_done,
             Self::Steer(_) | Self::Follow { .. } | Self::Patrol(_) | Self::Wander(_) => false,
         }

@@ -9,6 +9,8 @@ use crate::{Point, plane};
 pub const FARTHEST: f64 = 100_000.0;
 /// No size may be smaller, in metres.
 pub const SMALLEST: f64 = 0.001;
+/// What is due this many seconds from now is due: it covers the rounding in a sum of steps.
+pub const PUNCTUAL: f64 = 1e-6;
 /// The most corners that one polygon may have.
 pub const MOST_CORNERS: usize = 20_000;
 

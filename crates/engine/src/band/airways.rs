@@ -14,6 +14,8 @@ const PAUSE_IN_VAIN: f64 = 5.0;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Airways {
     goal: Option<DVec3>,
+    /// The last that it was asked for.
+    asked: Option<Goal>,
     ways: Vec<Way>,
     /// How many ways it has ever had.
     laid: u64,
@@ -27,14 +29,38 @@ struct Way {
     is_blocked: bool,
 }
 
+/// A goal, which may lie in a solid.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Goal {
+    meant: DVec3,
+    /// A point near it in the free air, and how deep in a solid it is: less than 0 if outside.
+    pub free: DVec3,
+    pub depth: f64,
+}
+
 /// The number of a way, and the index of the point that a flyer makes for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Waypoint(u64, usize);
 
 impl Airways {
     pub fn clear(&mut self) {
-        (self.goal, self.next_search) = (None, f64::MIN);
+        (self.goal, self.asked, self.next_search) = (None, None, f64::MIN);
         self.ways.clear();
+    }
+
+    /// A whole flock asks for the same, so the answer is kept.
+    pub fn examine(&mut self, meant: DVec3, air: &Airspace, flyer: Flyer) -> Goal {
+        let examined = || Goal {
+            meant,
+            free: air.freed(meant, 2.0 * flyer.radius),
+            depth: -air.gap(meant, flyer.radius).distance,
+        };
+        *self.asked.insert(self.asked.filter(|it| it.meant == meant).unwrap_or_else(examined))
+    }
+
+    /// How deep in a solid the goal is, as far as is known.
+    pub fn depth(&self) -> Option<f64> {
+        self.asked.map(|goal| goal.depth)
     }
 
     /// Moves the goal. The ways grow after it, as long as it moves through the free air.

@@ -30,6 +30,10 @@ pub(crate) struct Mission {
     pub plan: Plan,
     /// The index of the stop that is next.
     leg: usize,
+    /// Counts the stops that it has passed, and the edits: after each, ways have other lengths.
+    pub(super) stage: u32,
+    /// Its leader has got stuck in this stage, so each finds its own way.
+    pub(super) is_leaderless: bool,
     /// 1 if it circles anticlockwise and -1 if clockwise, once the first has come near.
     pub(super) spin: Option<f64>,
     pub(super) airways: Airways,
@@ -50,6 +54,13 @@ pub(super) enum Target {
     Prey(Quarry),
 }
 
+impl Target {
+    /// How near to an exit a way has to end, for a body of this radius.
+    pub fn reach(self, radius: f64) -> Option<f64> {
+        if let Self::Exit(_, exit) = self { Some(exit.max(1.25 * radius)) } else { None }
+    }
+}
+
 impl Mission {
     pub fn new(plan: Plan) -> Self {
         Self { plan, ..Self::default() }
@@ -62,6 +73,11 @@ impl Mission {
             Plan::Track(keys) => keys.last().is_none_or(|last| time >= last[0]),
             _ => false,
         }
+    }
+
+    /// Whether its target stands still, and has to be reached.
+    pub fn has_stops(&self) -> bool {
+        matches!(self.plan, Plan::Go { .. } | Plan::Patrol(_))
     }
 
     /// Whether those who are at its target have arrived.
@@ -107,7 +123,12 @@ impl Mission {
     pub(super) fn pass(&mut self) {
         if let Plan::Go { stops, .. } | Plan::Patrol(stops) = &self.plan {
             self.leg = (self.leg + 1) % stops.len();
-            self.airways.clear();
+            self.forget_ways();
         }
+    }
+
+    pub(super) fn forget_ways(&mut self) {
+        self.airways.clear();
+        (self.stage, self.is_leaderless) = (self.stage.wrapping_add(1), false);
     }
 }

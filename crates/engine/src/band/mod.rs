@@ -4,20 +4,26 @@ mod airways;
 pub(crate) mod drive;
 mod drove;
 pub(crate) mod flock;
+mod heart;
 pub(crate) mod herd;
+mod lean;
 mod mission;
 mod pen;
+mod progress;
 mod threats;
 
 use muster_avoid::Cloud;
-use muster_geom::{DVec2, Point};
+use muster_geom::{DVec2, DVec3, Point};
 use serde::{Deserialize, Serialize};
 
 use self::airways::Airways;
-use self::drive::Lean;
+use self::heart::Heart;
+use self::lean::Lean;
 pub(crate) use self::mission::{Mission, Plan};
 pub(crate) use self::pen::Pen;
+pub(crate) use self::progress::Progress;
 use self::threats::Threats;
+use crate::agents::Agents;
 use crate::groups::{GroupState, Groups};
 use crate::step::Steering;
 use crate::task::Task;
@@ -30,7 +36,7 @@ pub(crate) struct Band {
     pub leader: Option<AgentId>,
     /// The ways by which a flock's members find their leader.
     trail: Airways,
-    /// A point on the mesh near its centre, which moves seldom so that all share one search for it.
+    /// Where its [`Heart`] was last.
     heart: Option<Point>,
     /// Where its shepherds are to bring it.
     pub pen: Option<Pen>,
@@ -63,7 +69,7 @@ impl Band {
 
     /// After an edit, the ways through the air may be cut.
     pub fn notice_edits(&mut self) {
-        self.mission.airways.clear();
+        self.mission.forget_ways();
         self.trail.clear();
         self.pen.iter_mut().for_each(Pen::forget_way);
         self.heart = None;
@@ -76,15 +82,31 @@ pub(crate) fn steer(groups: &mut Groups, steering: &mut Steering<'_>, scratch: &
         let group = &groups.all[index];
         call_the_roll(&mut band, group, steering, scratch);
         if !scratch.rows.is_empty() {
-            drive::direct(&mut band, group, steering, scratch);
             scratch.threats.gather(group, groups, steering.agents, &scratch.shepherds);
-            match group.kind {
-                Kind::Flock => flock::steer(&mut band, group, groups, steering, scratch),
-                _ => herd::steer(&mut band, group, groups, steering, scratch),
+            let has_heart = group.kind == Kind::Herd || band.pen.is_some();
+            let heart =
+                has_heart.then(|| Heart::of(group, &scratch.rows, steering, &mut band.heart));
+            scratch.leans.clear();
+            if let Some((pen, heart)) = band.pen.as_mut().zip(heart) {
+                let state = lean::find(pen, heart, steering, scratch);
+                drive::direct(state, heart, group.settings.fear_or_usual(), steering, scratch);
+            }
+            let stage = band.mission.stage;
+            match heart.filter(|_| group.kind == Kind::Herd) {
+                Some(heart) => herd::steer(&mut band, group, groups, heart, steering, scratch),
+                None => flock::steer(&mut band, group, groups, steering, scratch),
+            }
+            if !group.traits.flies() {
+                progress::finish(&scratch.rows, band.mission.stage != stage, steering);
             }
         }
         groups.all[index].band = Some(band);
     }
+}
+
+/// The mean of their positions; the origin if there are none.
+pub(crate) fn centre_of(agents: &Agents, rows: &[usize]) -> DVec3 {
+    rows.iter().map(|&row| agents.xyz(row)).sum::<DVec3>() / rows.len().max(1) as f64
 }
 
 fn call_the_roll(

@@ -4,6 +4,8 @@ use muster_geom::{Area, DVec2, Point, dvec2, plane};
 use muster_nav::{Mesh, Method};
 use serde::{Deserialize, Serialize};
 
+use crate::headway::Headway;
+
 /// Its middle is looked for on a grid with this many points a side.
 const SAMPLES: u32 = 25;
 
@@ -15,6 +17,8 @@ pub(crate) struct Pen {
     pub(super) roominess: f64,
     /// The last start and result of `lure`.
     lured: Option<[Point; 2]>,
+    /// Of all the animals that are not in yet, together.
+    pub(super) headway: Headway,
 }
 
 impl Pen {
@@ -32,7 +36,8 @@ impl Pen {
         let open = (0..SAMPLES * SAMPLES).map(sample).filter(|&point| mesh.contains(point));
         let middle = open.max_by(|a, b| worth(a).total_cmp(&worth(b)));
         let middle = middle.unwrap_or(Point::on(bounds.centre(), area.z()));
-        Self { middle, roominess: plane::depth(&ring, middle.xy()).max(1e-3), ring, lured: None }
+        let roominess = plane::depth(&ring, middle.xy()).max(1e-3);
+        Self { middle, roominess, ring, lured: None, headway: Headway::default() }
     }
 
     /// The point `distance` along the way in. If each animal took its own way, the herd would part
@@ -58,7 +63,7 @@ impl Pen {
     }
 
     pub(super) fn forget_way(&mut self) {
-        self.lured = None;
+        (self.lured, self.headway) = (None, Headway::default());
     }
 
     /// How far inside it a point lies; negative outside.

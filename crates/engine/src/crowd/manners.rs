@@ -44,7 +44,7 @@ pub(crate) struct Bearing {
 }
 
 /// The velocity for keeping its bearing among others.
-pub(super) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
+pub(crate) fn among_others(steering: &Steering<'_>, row: usize) -> DVec2 {
     let agents = &*steering.agents;
     let (traits, point) = (&agents.traits[row], agents.point(row));
     let Bearing { ahead, speed, distance, end } = steering.bearings[row];

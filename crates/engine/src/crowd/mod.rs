@@ -12,7 +12,7 @@ mod trip;
 
 use muster_geom::DVec2;
 
-pub(crate) use self::manners::Bearing;
+pub(crate) use self::manners::{Bearing, among_others};
 pub(crate) use self::pursuit::on_track;
 pub(crate) use self::rounds::Rounds;
 pub(crate) use self::stroll::Stroll;

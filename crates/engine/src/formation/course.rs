@@ -77,10 +77,12 @@ impl Surveyor<'_> {
     ) -> Option<Route> {
         let mut route = Route::default();
         for (&from, &to) in [&start].into_iter().chain(stops).zip(stops) {
-            let leg = self.route(wide, from, &[to]).points;
+            let Route { points: leg, has_links, .. } = self.route(wide, from, &[to]);
             let (&first, &last) = (leg.get(1)?, leg.last()?);
             let [on, off] =
-                [(from, first), (last, to)].map(|(from, to)| self.route(open, from, &[to]).points);
+                [(from, first), (last, to)].map(|(from, to)| self.route(open, from, &[to]));
+            route.has_links |= has_links || on.has_links || off.has_links;
+            let [on, off] = [on.points, off.points];
             let is_short = |points: &[Point]| plane::length(&flat(points)) <= 2.0 * wide.radius();
             (is_short(&on) && is_short(&off))
                 .then(|| route.points.extend([&on[..], &leg[1..], &off].concat()))?;

@@ -1,7 +1,6 @@
 //! How a formation's members steer.
 
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use muster_geom::{DVec2, Random, plane};
 
@@ -9,17 +8,14 @@ use super::springs::Springs;
 use super::{Formation, field, lloyd};
 use crate::groups::GroupState;
 use crate::step::{Steering, Wish};
-use crate::task::{Errand, Task, Trip};
-use crate::{EventKind, Point};
+use crate::task::Task;
 
 /// Within this many spacings of its slot, a member stands.
 const DRESSED: f64 = 0.005;
 /// Within this many spacings of its slot, a member is in place.
-const IN_PLACE: f64 = 0.05;
+pub(super) const IN_PLACE: f64 = 0.05;
 /// Within this many spacings of its slot, it makes way for one who is farther from its own.
 const DISPLACED: f64 = 0.45;
-/// If no one has moved for this many seconds, the shape is as good as it will get.
-const STUCK: f64 = 2.0;
 /// Farther than this many spacings from its slot, a member may need a way round something.
 const ASTRAY: f64 = 1.0;
 /// It looks for that way to where its slot will be in this many seconds.
@@ -61,8 +57,6 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
     let is_strained = errors.iter().any(|error| error.length_squared() > dressed * dressed);
     let stiffness = if is_strained { group.settings.stiffness.unwrap_or(1.0) } else { 0.0 };
     formation.errors = errors;
-    let exit = formation.destination.as_ref().filter(|destination| destination.stops.len() == 1);
-    let exit = exit.and_then(|destination| Some((destination.stops[0], destination.leave?)));
     for (member, &row) in members.iter().enumerate() {
         if in_ranks(steering, row) {
             if !formation.springs[member].are_orderly && steering.is_turn_of(row) {
@@ -80,9 +74,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             };
         }
     }
-    if let Some((goal, distance)) = exit {
-        formation.file_out(steering, members, goal, distance);
-    }
+    formation.file_out(steering, members);
     formation.take_stock(steering, members);
 }
 
@@ -200,54 +192,5 @@ impl Formation {
             velocity += field::push(wall, marching, side, self.ranks.spacing);
         }
         velocity
-    }
-
-    /// Members leave as they come near the exit. Once the march is over, the rest walk up to it.
-    fn file_out(
-        &mut self,
-        steering: &mut Steering<'_>,
-        members: &[usize],
-        goal: Point,
-        distance: f64,
-    ) {
-        let front = self.ranks.extent.max.x.max(0.0) + self.ranks.spacing;
-        if self.march.is_some() && self.stance.pose.centre.distance(goal.xy()) > distance + front
-            || self.is_blocked
-        {
-            return;
-        }
-        let errand =
-            Arc::new(Errand { leave: Some(distance), is_common: true, ..Errand::default() });
-        for &row in members {
-            if matches!(steering.agents.task[row], Task::Ranks) {
-                steering.agents.assign(row, Task::Go(Trip::new(&errand, goal, None)));
-            }
-        }
-        self.dismiss();
-    }
-
-    /// Slows the march for those who lag, and notices when the shape stands.
-    fn take_stock(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
-        let lag = self.errors.iter().map(|error| error.length()).sum::<f64>()
-            / self.errors.len().max(1) as f64;
-        self.bearable_pace = (1.5 - lag / self.ranks.spacing).clamp(0.25, 1.0);
-        if (self.march.is_some() && (self.destination.is_some() || self.pace > 0.0))
-            || self.ranks.is_busy()
-            || self.is_formed
-        {
-            return;
-        }
-        let agents = &*steering.agents;
-        let is_still = |&row: &usize| {
-            agents.motion(row).length() < 0.1 * agents.traits[row].speed
-                || !matches!(agents.task[row], Task::Ranks)
-        };
-        self.still_for =
-            if members.iter().all(is_still) { self.still_for + steering.dt } else { 0.0 };
-        self.is_formed = self.still_for > STUCK
-            || self.errors.iter().all(|error| error.length() < IN_PLACE * self.ranks.spacing);
-        if self.is_formed() && !self.is_blocked && self.destination.take().is_some() {
-            members.iter().for_each(|&row| steering.report(row, EventKind::Arrived));
-        }
     }
 }

@@ -17,6 +17,7 @@ mod march;
 mod parade;
 mod planning;
 mod ranks;
+mod roll_call;
 mod springs;
 mod traffic;
 mod tube;
@@ -32,6 +33,7 @@ use self::lane::Fence;
 use self::march::{March, Stance};
 pub(crate) use self::planning::plan;
 use self::ranks::{Occasion, Ranks};
+use self::roll_call::RollCall;
 use self::springs::Springs;
 pub use self::view::FormationView;
 use crate::routing::Edit;
@@ -92,8 +94,7 @@ pub(crate) struct Formation {
     errors: Vec<DVec2>,
     /// Seconds until slots are dealt out again, if the ranks are in disorder then.
     next_deal: f64,
-    /// For how long no member has moved to speak of, in seconds.
-    still_for: f64,
+    roll_call: RollCall,
     needs_plan: bool,
     is_blocked: bool,
     is_formed: bool,
@@ -122,7 +123,7 @@ impl Formation {
             springs,
             errors,
             next_deal: 0.0,
-            still_for: 0.0,
+            roll_call: RollCall::default(),
             needs_plan: false,
             is_blocked: false,
             is_formed: false,
@@ -171,6 +172,7 @@ impl Formation {
     /// Forms up round what is left of it after a split, and goes on from there.
     pub fn regroup_at(&mut self, centre: DVec2) {
         let shift = self.stance.pose.offset_of(centre);
+        self.stand(self.stance.pose);
         self.stand(Pose { centre, ..self.stance.pose });
         self.ranks.slots.iter_mut().for_each(|slot| *slot -= shift);
         self.needs_plan = self.destination.is_some();
@@ -215,13 +217,14 @@ impl Formation {
         self.needs_plan = destination.is_some();
         (self.destination, self.circuit, self.is_blocked) = (destination, None, false);
         self.fences.clear();
+        self.roll_call = RollCall::default();
         self.unsettle();
     }
 
     pub fn dismiss(&mut self) {
         (self.destination, self.march, self.needs_plan, self.is_dismissed) =
             (None, None, false, true);
-        self.circuit = None;
+        (self.circuit, self.roll_call) = (None, RollCall::default());
     }
 
     /// Plans again if an edit is in the way, or could open a better one.
@@ -271,6 +274,7 @@ impl Formation {
     }
 
     fn unsettle(&mut self) {
-        (self.next_deal, self.still_for, self.is_formed) = (0.0, 0.0, false);
+        (self.next_deal, self.is_formed) = (0.0, false);
+        self.roll_call.start_over();
     }
 }

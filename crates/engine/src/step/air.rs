@@ -239,7 +239,16 @@ fn confined(velocity: DVec3, agents: &Agents, row: usize, space: &Airspace, dt: 
             return velocity;
         }
     }
-    DVec3::ZERO
+    // In a crevice it turns to where there is most room: up, down or back.
+    let ways =
+        (0..27).map(|k| DVec3::new((k % 3).into(), (k / 3 % 3).into(), (k / 9).into()) - 1.0);
+    let stride = (traits.least_speed() * dt).min(least);
+    let moves = ways.filter_map(DVec3::try_normalize).map(|way| way * stride);
+    let rooms = moves.map(|moved| (space.gap(point + moved, reach).distance, moved / dt));
+    let before = DVec3::from(agents.velocity[row]).normalize_or_zero() * (0.2 * dt);
+    let worth = |&(room, velocity): &(f64, DVec3)| room + velocity.dot(before);
+    let free = rooms.filter(|&(room, _)| room >= least);
+    free.max_by(|a, b| worth(a).total_cmp(&worth(b))).map_or(DVec3::ZERO, |(_, velocity)| velocity)
 }
 
 /// One who has been slowed too much makes up for it across the normal of what slowed it.

@@ -1,4 +1,5 @@
-//! Agents on links. On one, an agent is off the mesh, keeps to the line, and gives way to no one.
+//! Agents on links. On one, an agent is off the mesh and gives way to no one. Only a contact takes it
+//! off the line, or holds it back.
 
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
@@ -9,9 +10,21 @@ use crate::agents::Agents;
 use crate::{AgentId, Event, EventKind, World};
 
 /// An agent gets onto a link from within this many radii of its end.
-const AT_THE_END: f64 = 1.0;
+const AT_THE_END: f64 = 1.5;
 /// One follows another onto a link once there is this much between their centres, in their two radii.
 const HEADWAY: f64 = 1.5;
+
+/// It gets on along the link while it is within this many radii of where it should be.
+const KEEPING_UP: f64 = 0.05;
+/// It climbs no farther while it is this near to another, in their two radii.
+const TOUCHING: f64 = 0.994;
+
+/// It waits this many of their two radii from an end at which another is to get off.
+const CLEARING: f64 = 2.0;
+/// It can get off within this many radii of the end.
+const BESIDE: f64 = 3.0;
+/// Held up on a link for this many seconds, it turns back.
+const PATIENCE: f64 = 6.0;
 
 /// An agent on a link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +34,10 @@ pub struct Crossing {
     from: DVec3,
     to: DVec3,
     share: f64,
+    /// In m/s: that of the slowest who was on the link when it got on.
+    speed: f64,
+    /// The seconds since its share last grew.
+    held_up: f64,
 }
 
 impl Crossing {
@@ -44,18 +61,21 @@ impl Crossing {
         [self.from.z.min(self.to.z), self.from.z.max(self.to.z)]
     }
 
-    /// The share of the link that it covers in a second.
-    fn rate(&self, speed: f64) -> f64 {
-        speed / self.from.distance(self.to).max(1e-3)
+    /// Its share after another step from this position, to which it may have been pushed on.
+    fn share_after(&self, position: DVec3, dt: f64) -> f64 {
+        let (along, length) = (self.to - self.from).normalize_and_length();
+        let gone = (position - self.from).dot(along).max(self.share * length);
+        if length > 0.0 { ((gone + self.speed * dt) / length).min(1.0) } else { 1.0 }
     }
 
-    fn across(&self) -> DVec2 {
-        (self.to - self.from).truncate()
+    fn point_at(&self, share: f64) -> DVec3 {
+        if share < 1.0 { self.from.lerp(self.to, share) } else { self.to }
     }
 }
 
-/// Lets those at a link's end wait for it or get on, and steers those who are on one.
-pub(super) fn steer(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) {
+/// Lets those at a link's end wait for it or get on.
+pub(super) fn board(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) {
+    let earlier = crossings.len();
     for row in 0..if steering.terrain.has_links() { steering.agents.len() } else { 0 } {
         let (agents, wish) = (&*steering.agents, &mut steering.wishes[row]);
         let Some((link, [entry, exit])) =
@@ -71,7 +91,25 @@ pub(super) fn steer(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) 
             from: agents.position[row].into(),
             to: exit.xyz(),
             share: 0.0,
+            speed: crossings
+                .iter()
+                .filter(|other| other.link == link)
+                .fold(traits.speed, |least, other| least.min(other.speed)),
+            held_up: 0.0,
         };
+        let is_oncoming = |other: &&Crossing| {
+            other.link == link && other.to.distance(entry.xyz()) < other.to.distance(exit.xyz())
+        };
+        let oncoming =
+            crossings.iter().filter(is_oncoming).filter_map(|it| agents.row_of(it.agent).ok());
+        if let Some(radius) = oncoming.map(|other| agents.traits[other].radius).reduce(f64::max) {
+            let spare = apart - CLEARING * (traits.radius + radius);
+            let back = (agents.point(row) - entry.xy()).normalize_or_zero();
+            let speed = traits.approach_speed(spare.abs()).min(traits.speed);
+            wish.velocity =
+                if spare > 0.0 { wish.velocity.clamp_length_max(speed) } else { back * speed };
+            continue;
+        }
         if apart < AT_THE_END * traits.radius
             && crossings.iter().all(|other| can_follow(agents, row, &crossing, other))
         {
@@ -84,9 +122,19 @@ pub(super) fn steer(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) 
             steering.agents.way[row].forget();
         }
     }
-    for crossing in crossings.iter() {
+    cross(steering, &crossings[earlier..]);
+}
+
+/// Steers those who are on links.
+pub(super) fn cross(steering: &mut Steering<'_>, crossings: &[Crossing]) {
+    for crossing in crossings {
         let Ok(row) = steering.agents.row_of(crossing.agent) else { continue };
-        let velocity = crossing.across() * crossing.rate(steering.agents.traits[row].speed);
+        let (speed, point) = (steering.agents.traits[row].speed, steering.agents.point(row));
+        let next = crossing
+            .point_at(crossing.share_after(steering.agents.xyz(row), steering.dt))
+            .truncate();
+        let most = speed.midpoint(steering.agents.traits[row].max_speed);
+        let velocity = ((next - point) / steering.dt).clamp_length_max(most);
         steering.wishes[row] = Wish { velocity, ..Wish::default() };
     }
 }
@@ -99,33 +147,63 @@ fn can_follow(agents: &Agents, row: usize, own: &Crossing, other: &Crossing) -> 
     own.link != other.link || agents.row_of(other.agent).is_ok_and(is_clear)
 }
 
-/// Moves each along its link as far as contacts allow, and sets those down who are across.
+/// Those on links neither swerve nor take time to speed up.
+pub(super) fn keep_course(world: &mut World) {
+    let World { agents, scratch, crossings, .. } = world;
+    for row in crossings.iter().filter_map(|crossing| agents.row_of(crossing.agent).ok()) {
+        scratch.velocities[row] = scratch.wishes[row].velocity.as_vec2();
+    }
+}
+
+/// Moves each as contacts allow, and sets those down who are across.
 pub(super) fn advance(world: &mut World, dt: f64) {
     let World { agents, scratch, terrain, crossings, events, .. } = world;
     crossings.retain_mut(|crossing| {
         let Ok(row) = agents.row_of(crossing.agent) else { return false };
-        let (wanted, allowed) = (scratch.wishes[row].velocity, scratch.velocities[row].as_dvec2());
-        let pace = if wanted.length() > 0.01 {
-            (allowed.dot(wanted) / wanted.length_squared()).clamp(0.0, 1.0)
-        } else {
-            1.0
+        let (traits, before) = (&agents.traits[row], agents.xyz(row));
+        let point = before.truncate() + scratch.velocities[row].as_dvec2() * dt;
+        let share = crossing.share_after(before, dt);
+        // Whoever stood at its far end when it got on has yet to make room.
+        let is_in_the_way = |other: usize| {
+            let touching = traits.radius + agents.traits[other].radius;
+            agents.point(other).distance(point) < TOUCHING * touching
         };
-        crossing.share =
-            (crossing.share + pace * crossing.rate(agents.traits[row].speed) * dt).min(1.0);
-        let position = if crossing.share < 1.0 {
-            crossing.from.lerp(crossing.to, crossing.share)
+        let climbs = crossing.from.z != crossing.to.z;
+        if point.distance(crossing.point_at(share).truncate()) < KEEPING_UP * traits.radius
+            && !(climbs && scratch.avoidance.neighbours(row).any(is_in_the_way))
+        {
+            (crossing.share, crossing.held_up) = (share, 0.0);
+        } else if crossing.held_up < PATIENCE {
+            crossing.held_up += dt;
         } else {
-            crossing.to
-        };
-        agents.velocity[row] = ((position - DVec3::from(agents.position[row])) / dt).into();
+            let Crossing { from, to, share, .. } = *crossing;
+            *crossing =
+                Crossing { from: to, to: from, share: 1.0 - share, held_up: 0.0, ..*crossing };
+        }
+        let on_line = crossing.point_at(crossing.share);
+        let is_on_line = point.distance(on_line.truncate()) < 1e-4;
+        let position = if is_on_line { on_line } else { point.extend(on_line.z) };
+        agents.velocity[row] = ((position - before) / dt).into();
         (agents.position[row], agents.footing[row].is_resting) = (position.into(), false);
-        if crossing.share == 1.0 {
+        // One who is kept from the very end gets off beside it.
+        let is_beside_the_end = || {
+            let (mesh, near) =
+                (terrain.current(agents.traits[row].mesh), BESIDE * agents.traits[row].radius);
+            position.distance(crossing.to) < near
+                && (position.z - crossing.to.z).abs() < near / 10.0
+                && mesh
+                    .locate(position.to_array())
+                    .is_some_and(|place| mesh.sees(place, crossing.to.to_array().into()))
+        };
+        let is_across =
+            if crossing.held_up > 0.0 { is_beside_the_end() } else { crossing.share == 1.0 };
+        if is_across {
             agents.relocate(row, terrain);
             events.push(Event {
                 link: Some(crossing.link),
                 ..agents.event(row, EventKind::LeftLink)
             });
         }
-        crossing.share < 1.0
+        !is_across
     });
 }

@@ -91,6 +91,7 @@ impl World {
         steer::wish(self, dt);
         finished(Stage::Steer);
         avoid::choose_velocities(self, dt);
+        links::keep_course(self);
         air::dodge(self, dt);
         finished(Stage::Avoid);
         air::fly(self, dt);

@@ -162,7 +162,8 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
     band::steer(groups, &mut steering, &mut scratch.band);
     crowd::tiles::walk(&mut steering);
+    super::links::cross(&mut steering, crossings);
     super::right_of_way::settle(&mut steering, &mut scratch.claims);
-    super::links::steer(&mut steering, crossings);
+    super::links::board(&mut steering, crossings);
     steering.return_strays();
 }

@@ -148,12 +148,6 @@ impl Order {
         if let Verb::Form(form) = &mut self.verb { form.shape.as_mut() } else { None }
     }
 
-    /// The order for a group that has lost members: `each` keeps the goals of those who remain.
-    #[doc(hidden)]
-    pub fn for_those(&self, remains: impl Fn(usize) -> bool) -> Self {
-        Self { verb: self.verb.clone().for_those(remains), ..*self }
-    }
-
     pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
         self.speed.map_or(Ok(()), |speed| check::number("speed", speed, 0.01..=100.0, "m/s"))?;
         if self.speed.is_some() && !self.interrupts() {

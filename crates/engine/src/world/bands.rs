@@ -1,11 +1,13 @@
 //! Orders to flocks, herds, flyers and shepherds.
 
+use std::borrow::Cow;
+
 use muster_geom::{Area, DVec2, DVec3, Point};
 
 use super::World;
 use crate::band::drive::Shepherd;
 use crate::band::flock::Boid;
-use crate::band::{Mission, Pen, Plan};
+use crate::band::{Band, Mission, Pen, Plan, Progress, centre_of};
 use crate::crowd::Tread;
 use crate::task::Task;
 use crate::words::Verb;
@@ -14,9 +16,7 @@ use crate::{Error, Go, GroupId, Invalid, Patrol};
 impl World {
     /// A flock or a herd carries out as one body what it can. Tells whether it does.
     pub(super) fn order_band(&mut self, group: usize, verb: &Verb) -> bool {
-        let rows = &self.groups.all[group].members;
-        let centre =
-            rows.iter().map(|&row| self.agents.xyz(row)).sum::<DVec3>() / rows.len().max(1) as f64;
+        let centre = centre_of(&self.agents, &self.groups.all[group].members);
         let (group, ground) = (&mut self.groups.all[group], self.terrain.ground());
         let Some((band, plan)) = group.band.as_mut().zip(plan_for(verb, centre)) else {
             return false;
@@ -38,10 +38,14 @@ impl World {
     }
 
     /// Gives each flyer among the rows a mission of its own. Returns the other rows, and their order.
-    pub(super) fn order_flyers(&mut self, rows: Vec<usize>, verb: Verb) -> (Vec<usize>, Verb) {
+    pub(super) fn order_flyers<'a>(
+        &mut self,
+        rows: &'a [usize],
+        verb: Verb,
+    ) -> (Cow<'a, [usize]>, Verb) {
         let flies = |row: usize| self.agents.traits[row].flies();
         if !rows.iter().any(|&row| flies(row)) || !verb.moves() {
-            return (rows, verb);
+            return (rows.into(), verb);
         }
         let is_flyer: Vec<bool> = rows.iter().map(|&row| flies(row)).collect();
         for (member, &row) in rows.iter().enumerate().filter(|&(member, _)| is_flyer[member]) {
@@ -95,6 +99,13 @@ impl World {
             );
         };
         band.pen = Some(Pen::new(into, self.terrain.current(group.traits.mesh)));
+        // Those who had orders of their own rejoin the herd, with nothing left to do.
+        for &row in &group.members {
+            if !matches!(self.agents.task[row], Task::Flock(_) | Task::Herd(_)) {
+                self.agents.assign(row, Band::default().task(group.kind, self.time));
+            }
+            Progress::of(&mut self.agents.task[row]).into_iter().for_each(Progress::start_drive);
+        }
         rows.iter().for_each(|&row| self.agents.assign(row, Task::Drive(Shepherd::of(herd))));
         Ok(())
     }

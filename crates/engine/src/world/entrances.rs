@@ -1,6 +1,7 @@
 //! Groups that enter later, at once or in a stream.
 
 use muster_geom::Random;
+use muster_geom::check::PUNCTUAL;
 use serde::{Deserialize, Serialize};
 
 use super::World;
@@ -16,8 +17,6 @@ const RETRY: f64 = 0.25;
 const COMPANY: f64 = 10.0;
 /// A rehearsal lets at most this many of a stream enter.
 const REHEARSED: usize = 500;
-/// Covers the rounding in a sum of steps, in seconds.
-const PUNCTUAL: f64 = 1e-6;
 
 /// Those of a group who are yet to enter.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -72,7 +72,7 @@ impl World {
             .filter(|_| planned.is_some())
             .into_iter()
             .fold(order.verb, |verb, group| self.for_members(group, &rows, verb));
-        self.carry_out(rows.clone(), group, group, verb, issued)?;
+        self.carry_out(&rows, group, group, verb, issued)?;
         self.orders = issued;
         if interrupts {
             self.set_pace(&rows, speed);
@@ -104,7 +104,7 @@ impl World {
             let rows = if whole.is_some() { state.members.clone() } else { rows.clone() };
             let verb = self.for_members(group, &rows, order.verb);
             // What was sound when it was given may be stale now. Then they have no order.
-            self.carry_out(rows, whole, Some(group), verb, issued).unwrap_or_default();
+            self.carry_out(&rows, whole, Some(group), verb, issued).unwrap_or_default();
         }
         self.set_pace(&rows, order.speed);
         Ok(())
@@ -132,7 +132,7 @@ impl World {
     /// `whole` is their group if they are all of it, and `group` that whose order this is.
     fn carry_out(
         &mut self,
-        rows: Vec<usize>,
+        rows: &[usize],
         whole: Option<usize>,
         group: Option<usize>,
         verb: Verb,

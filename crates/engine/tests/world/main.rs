@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod arriving;
 mod avoidance;
 mod determinism;
 mod edits;

@@ -2,9 +2,10 @@
 
 use std::ops::Deref;
 
+use muster_geom::check::PUNCTUAL;
 use muster_shot::Prop;
 
-use super::timeline::{PUNCTUAL, Progress, Timeline};
+use super::timeline::{Progress, Timeline};
 use super::{Built, Player, Staging};
 use crate::Scene;
 use crate::scene::{Cast, Cue};
@@ -78,7 +79,8 @@ fn progress(
     fresh: &Progress,
     past: f64,
 ) -> Option<Progress> {
-    let Progress { roll, timed: _, next, current, latest, started, ended, ready_since } = progress;
+    let Progress { has_entered, timed: _, next, current, latest, started, ended, ready_since } =
+        progress;
     let ([old, new], is_same) = ([&old.cues, &new.cues], |(a, b): &(&Cue, &Cue)| is_same(a, b));
     let head = old.iter().zip(new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
@@ -105,7 +107,7 @@ fn progress(
     let mut ended = ended.clone();
     ended.splice(dropped, added.map(|_| false));
     Some(Progress {
-        roll: roll.clone(),
+        has_entered: *has_entered,
         timed: fresh.timed.iter().copied().filter(|&cue| started[cue].is_none()).collect(),
         next: if *next == head { head } else { moved(*next) },
         current: current.map(moved),

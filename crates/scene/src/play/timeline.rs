@@ -1,14 +1,12 @@
 //! Gives each order, and builds each fixture, when its time comes.
 
-use muster::{AgentId, World};
+use muster::World;
+use muster_geom::check::PUNCTUAL;
 use serde::{Deserialize, Serialize};
 
 use super::Built;
 use crate::scene::{Cast, Cue};
 use crate::{Fault, Scene};
-
-/// Covers the rounding in a count of steps times their length, in seconds.
-pub(super) const PUNCTUAL: f64 = 1e-6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Timeline {
@@ -20,8 +18,8 @@ pub(super) struct Timeline {
 /// How far a group is through its orders.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Progress {
-    /// Its members at the start, for whom `each` lists goals.
-    pub roll: Vec<AgentId>,
+    /// It has had members. One that enters later, or that a split will fill, has its turn from then on.
+    pub has_entered: bool,
     /// The orders with a time that are yet to come, the next last.
     pub timed: Vec<usize>,
     /// The order whose turn it is in the file.
@@ -45,7 +43,7 @@ impl Timeline {
             timed.sort_by(|a, b| a.0.total_cmp(&b.0));
             let timed = timed.into_iter().rev().map(|(_, index)| index).collect();
             Progress {
-                roll: scene.world.members(cast.group).unwrap_or_default(),
+                has_entered: false,
                 timed,
                 next: 0,
                 current: None,
@@ -95,10 +93,7 @@ impl Timeline {
         for (number, cast) in scene.casts.iter().enumerate() {
             while let Some(index) = self.due(number, cast, world, time + PUNCTUAL) {
                 let (cue, progress) = (&cast.cues[index], &mut self.progress[number]);
-                let order = cue.order.for_those(|member| {
-                    progress.roll.get(member).is_none_or(|&id| world.index_of(id).is_ok())
-                });
-                cue.give(world, cast.group, order).map_err(|error| {
+                cue.give(world, cast.group, cue.order.clone()).map_err(|error| {
                     let cause = format!("at {time:.1} s this order cannot be carried out: {error}");
                     scene.source.fault(
                         cue.bytes.clone(),
@@ -118,14 +113,10 @@ impl Timeline {
 
     /// The index of a group's order that is to be given now.
     fn due(&mut self, number: usize, cast: &Cast, world: &World, time: f64) -> Option<usize> {
-        let own = &self.progress[number];
-        // A group that enters later, or that a split will fill, has its turn from then on.
-        if own.roll.is_empty()
-            && own.latest.is_none()
-            && world.members(cast.group).is_ok_and(|members| members.is_empty())
-        {
-            return None;
-        }
+        let own = &mut self.progress[number];
+        own.has_entered =
+            own.has_entered || !world.members(cast.group).is_ok_and(|all| all.is_empty());
+        let own = Some(&self.progress[number]).filter(|own| own.has_entered)?;
         let is_spent =
             |index: usize| cast.cues[index].time.is_some() && !own.timed.contains(&index);
         let next =

@@ -4,7 +4,7 @@ use muster_geom::{DVec3, plane};
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use super::guidance::Guide;
+use super::courses::Guide;
 use crate::step::Steering;
 use crate::traits::Traits;
 
@@ -93,8 +93,8 @@ fn clearest(
     if felt >= length {
         return swerve;
     }
-    let (needed, is_on_a_way) = (guide.distance.min(length), guide.weight > 1.0);
-    if guide.wanted != DVec3::ZERO && feeler(guide.wanted, needed, is_on_a_way) >= needed {
+    let needed = guide.distance.min(length);
+    if guide.wanted != DVec3::ZERO && feeler(guide.wanted, needed, guide.is_urgent) >= needed {
         return Swerve { way: guide.wanted, ..swerve };
     }
     let (level, steepest) = (body.ahead.truncate().normalize_or_zero(), f64::from(traits.steepest));

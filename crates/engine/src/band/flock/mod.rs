@@ -3,6 +3,8 @@
 //! The three rules, the group's order, fear and the feelers each give a force. Their sum bends the
 //! course of a body that has a mass and cannot turn on the spot.
 
+mod aim;
+mod courses;
 mod feelers;
 mod guidance;
 mod leader;
@@ -12,16 +14,18 @@ mod view;
 use muster_geom::{DVec3, Random, plane};
 use serde::{Deserialize, Serialize};
 
+use self::courses::Guide;
 use self::feelers::Swerve;
-use self::guidance::{Guide, Pilot};
+use self::guidance::Pilot;
 use self::rules::{Manners, Urges};
 pub(crate) use self::view::view;
 pub use self::view::{FlockView, Gaze};
 use super::airways::Waypoint;
-use super::drive::Lean;
+use super::lean::Lean;
+use super::progress::Progress;
 use super::threats::Menace;
 use super::{Band, Mission, Scratch};
-use crate::AgentId;
+
 use crate::flight::turn_towards;
 use crate::groups::{GroupState, Groups};
 use crate::step::{Steering, Wish};
@@ -36,6 +40,8 @@ const CRUISING: f64 = 1.9;
 /// Asked for less than this share of its pace, a runner stands. Else no rule slows it below the next.
 const STANDING: f64 = 0.02;
 const SLOWEST: f64 = 0.5;
+/// A driven runner that is not afraid keeps this share of its pace.
+const DAWDLING: f64 = 0.25;
 /// The pull towards the climb that its heights ask for.
 const LEVELLING: f64 = 0.8;
 /// Each one's whim, which keeps a flock from freezing, and the seconds after which it has another.
@@ -49,25 +55,27 @@ const GIVING_IN: f64 = 3.0;
 /// What one member keeps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Boid {
-    pub is_done: bool,
+    pub progress: Progress,
     /// A flyer's order of its own.
     pub mission: Option<Box<Mission>>,
     /// How far a flyer last had to look for others to dodge, in metres.
     pub lookout: f32,
-    is_blocked: bool,
+
     is_going_about: bool,
+    /// Its way leads to its leader, and not to the target.
+    is_following: bool,
     /// The velocity that a runner means to have.
     course: DVec3,
     force: DVec3,
     urges: Urges,
     swerve: Swerve,
     waypoint: Option<Waypoint>,
-    prey: Option<AgentId>,
 }
 
 impl Boid {
     pub fn new(is_done: bool, mission: Option<Mission>) -> Box<Self> {
-        Box::new(Self { is_done, mission: mission.map(Box::new), ..Self::default() })
+        let progress = Progress::new(is_done);
+        Box::new(Self { progress, mission: mission.map(Box::new), ..Self::default() })
     }
 
     /// Keeps the motion of the one that it replaces, so that a new order makes no jolt.
@@ -77,7 +85,7 @@ impl Boid {
     }
 
     pub fn notice_edits(&mut self) {
-        self.mission.iter_mut().for_each(|mission| mission.airways.clear());
+        self.mission.iter_mut().for_each(|mission| mission.forget_ways());
     }
 }
 
@@ -136,7 +144,9 @@ pub(super) fn steer(
         let traits = &steering.agents.traits[row];
         let (course, speed) =
             traits.bend((body.ahead, body.speed), boid.force * traits.speed, steering.dt);
-        boid.course = if guide.pace < STANDING && !traits.flies() {
+        boid.course = if let Some(velocity) = guide.alone {
+            velocity.extend(0.0)
+        } else if guide.pace < STANDING && !traits.flies() {
             boid.course.move_towards(DVec3::ZERO, traits.speed * steering.dt)
         } else {
             let least =
@@ -150,11 +160,15 @@ pub(super) fn steer(
     pilot.finish(band);
 }
 
-/// Under a shepherd, a runner leans towards the pen when it is afraid, and stays in once it is there.
+/// Under a shepherd, a runner dawdles until it is afraid, leans towards the pen, and comes to stand in it.
 fn driven(lean: &Lean, menace: Menace) -> Guide {
-    let weight =
-        if lean.is_in { 3.0 * (1.0 - lean.room) } else { 2.0 * plane::ease(3.0 * menace.nearness) };
-    Guide { wanted: lean.way.extend(0.0), weight, ..Guide::FREE }
+    let (weight, pace) = if lean.is_in {
+        (3.0, DAWDLING * (1.0 - lean.room))
+    } else {
+        (1.0 + plane::ease(3.0 * menace.nearness), DAWDLING)
+    };
+    let wanted = lean.way.extend(0.0);
+    Guide { wanted, weight, pace, is_urgent: true, alone: lean.alone, ..Guide::FREE }
 }
 
 /// In paces a second.

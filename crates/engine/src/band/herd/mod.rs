@@ -3,21 +3,21 @@
 
 mod alarm;
 mod elbows;
+mod travel;
 
 use muster_geom::{DVec2, Point, Random, plane};
 use serde::{Deserialize, Serialize};
 
 use self::alarm::Alarm;
-use super::drive::Lean;
+use super::heart::Heart;
+use super::lean::Lean;
 use super::mission::Target;
-use super::{Band, Scratch};
+use super::progress::{self, Progress};
+use super::{Band, Mission, Scratch};
 use crate::groups::{GroupState, Groups};
 use crate::step::{Steering, Wish};
 use crate::task::Task;
-use crate::{AgentId, EventKind};
 
-/// A herd at rest fills a disc of this many spacings, times the root of its number.
-const HUDDLE: f64 = 0.62;
 /// An animal makes for the middle of a pen at this share of its pace, and from afar for its herd at this one.
 const PRESSING: f64 = 0.08;
 const REJOINING: f64 = 0.8;
@@ -38,45 +38,19 @@ const EASING: f64 = 2.0;
 /// What one animal keeps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Beast {
-    pub is_done: bool,
+    pub progress: Progress,
     pub alarm: Alarm,
-    is_blocked: bool,
     urge: DVec2,
-    prey: Option<AgentId>,
 }
 
 impl Beast {
     pub fn new(is_done: bool) -> Box<Self> {
-        Box::new(Self { is_done, ..Self::default() })
+        Box::new(Self { progress: Progress::new(is_done), ..Self::default() })
     }
 
     /// Keeps the mood of the one that it replaces.
     pub fn take_over(&mut self, old: &Self) {
         (self.alarm, self.urge) = (old.alarm, old.urge);
-    }
-}
-
-/// The radius of the disc that a herd or a running flock fills, in metres.
-pub(super) fn radius_of(group: &GroupState, count: usize) -> f64 {
-    let spacing = group.settings.spacing_or_usual(group.kind);
-    HUDDLE * spacing * (count as f64).sqrt() + spacing
-}
-
-impl Band {
-    /// The centre itself may lie in a wall, or beyond a fence from all: the nearest animal does not.
-    pub(super) fn heart(&mut self, steering: &Steering<'_>, rows: &[usize], radius: f64) -> Point {
-        let agents = &*steering.agents;
-        let centre = plane::mean(rows.iter().map(|&row| agents.point(row)));
-        let apart = |row: usize| agents.point(row).distance_squared(centre);
-        let nearest = rows.iter().copied().min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
-        let (row, mesh) = (nearest.unwrap_or(rows[0]), steering.mesh(nearest.unwrap_or(rows[0])));
-        let sight = agents.footing[row].place.map(|place| mesh.look(place, centre));
-        let new = sight
-            .filter(|sight| sight.is_clear())
-            .map_or(agents.spot(row), |sight| mesh.point_of(sight.end));
-        *self.heart.insert(
-            self.heart.filter(|old| old.xy().distance(new.xy()) < 0.2 * radius).unwrap_or(new),
-        )
     }
 }
 
@@ -87,7 +61,7 @@ struct Herd<'a> {
     heart: Point,
     radius: f64,
     jostle: f64,
-    is_on_last_leg: bool,
+    mission: &'a Mission,
     has_passed: bool,
 }
 
@@ -95,18 +69,19 @@ pub(super) fn steer(
     band: &mut Band,
     group: &GroupState,
     groups: &Groups,
+    heart: Heart,
     steering: &mut Steering<'_>,
     scratch: &Scratch,
 ) {
     let (rows, spacing) = (&scratch.rows, group.settings.spacing_or_usual(group.kind));
-    let radius = radius_of(group, rows.len());
+
     let mut herd = Herd {
         groups,
         target: band.mission.target(steering, groups, rows[0]),
-        heart: band.heart(steering, rows, radius),
-        radius,
+        heart: heart.point,
+        radius: heart.radius,
         jostle: JOSTLE * group.settings.jostle.unwrap_or(1.0),
-        is_on_last_leg: band.mission.is_on_last_leg(),
+        mission: &band.mission,
         has_passed: false,
     };
     let alarm_of = |&row: &usize| {
@@ -118,10 +93,10 @@ pub(super) fn steer(
         let Task::Herd(mut beast) = std::mem::take(&mut steering.agents.task[row]) else {
             continue;
         };
-        beast.is_done |= band.mission.is_over(steering.time);
+        beast.progress.is_done |= band.mission.is_over(steering.time);
         beast.alarm.follow(scratch.threats.at(steering.agents.xyz(row)), steering, row, spacing);
         let (lean, alarm) = (scratch.leans.get(member), beast.alarm.level);
-        let mut calm = herd.calm_urge(steering, row, &mut beast, lean);
+        let (mut calm, alone) = herd.calm_urge(steering, row, &mut beast, lean);
         // In a large herd the alarm is spent before it gets to the front, which would bar the way.
         if let Some(lean) = lean.filter(|lean| !lean.is_stray && lean.room < 1.0) {
             calm = calm.lerp(
@@ -140,10 +115,12 @@ pub(super) fn steer(
         let is_grazing = matches!(herd.target, Target::Nothing | Target::Standstill);
         let haste = if is_grazing { alarm } else { alarm.max(plane::ease(2.5 * share - 1.3)) };
         let velocity = elbows::mindful(beast.urge, steering, row, spacing, haste);
-        let velocity = lean.map_or(velocity, |lean| lean.kept_in(velocity));
+        let velocity = alone.unwrap_or(lean.map_or(velocity, |lean| lean.kept_in(velocity)));
+        beast.urge = alone.unwrap_or(beast.urge);
         let pace = velocity.length() / steering.agents.traits[row].speed;
         let facing = (pace > 0.06).then(|| plane::angle_of(velocity).to_degrees());
-        steering.wishes[row] = Wish { velocity, climb: 0.0, facing, is_idle: pace < 0.4 };
+        steering.wishes[row] =
+            Wish { velocity, climb: 0.0, facing, is_idle: alone.is_none() && pace < 0.4 };
         steering.agents.task[row] = Task::Herd(beast);
     }
     if herd.has_passed {
@@ -152,19 +129,21 @@ pub(super) fn steer(
 }
 
 impl Herd<'_> {
+    /// Also its velocity, if it goes by its way alone.
     fn calm_urge(
         &mut self,
         steering: &mut Steering<'_>,
         row: usize,
         beast: &mut Beast,
         lean: Option<&Lean>,
-    ) -> DVec2 {
+    ) -> (DVec2, Option<DVec2>) {
         let (point, pace) = (steering.agents.point(row), steering.agents.traits[row].speed);
         let (lot, time) = (steering.agents.lot[row], steering.time / NOISE_LASTS);
         // It grazes for a while, and then takes a few steps.
         let restlessness = plane::ease(0.6 + 1.5 * Random::sway(!lot, 1.5 * time).x);
         let noise = Random::sway(lot, time) * self.jostle;
         let (inward, apart) = (self.heart.xy() - point).normalize_and_length();
+        let mut alone = lean.and_then(|lean| lean.alone);
         let errand = match (lean, self.target) {
             (Some(lean), _) if lean.is_stray => lean.way * REJOINING,
             (Some(lean), _) if lean.is_in => lean.way * PRESSING * (1.0 + 3.0 * (1.0 - lean.room)),
@@ -174,9 +153,18 @@ impl Herd<'_> {
                     * self.press(apart, restlessness)
             }
             (None, Target::Velocity(velocity)) => velocity / pace + inward * self.press(apart, 0.0),
-            (None, _) => self.on_its_way(steering, row, beast, restlessness),
+            (None, _) => {
+                let progress = &mut beast.progress;
+                self.aim(steering, row, progress).map_or(DVec2::ZERO, |aim| {
+                    let errand = self.on_its_way(steering, row, aim, progress, restlessness);
+                    // A herd that flees keeps together.
+                    alone = progress::alone(steering, row, aim, progress.has_broken_away)
+                        .filter(|_| beast.alarm.level < 0.5);
+                    errand
+                })
+            }
         };
-        plane::cap(errand + noise * restlessness, 1.0) * pace
+        (plane::cap(errand + noise * restlessness, 1.0) * pace, alone)
     }
 
     /// The share of its pace at which it makes for a centre that is this far off.
@@ -185,64 +173,6 @@ impl Herd<'_> {
         REJOINING
             * plane::ease((share - 0.2) / 1.4)
             * restlessness.max(plane::ease(2.0 * share - 1.0))
-    }
-
-    /// In paces.
-    fn on_its_way(
-        &mut self,
-        steering: &mut Steering<'_>,
-        row: usize,
-        beast: &mut Beast,
-        restlessness: f64,
-    ) -> DVec2 {
-        let (goal, berth) = match self.target {
-            Target::Stay(goal, berth) => (goal, berth),
-            Target::Pass(goal) | Target::Exit(goal, _) => (goal, 0.0),
-            Target::Prey(quarry) => {
-                let prey = quarry.find(steering, self.groups, row, &mut beast.prey);
-                (prey.map_or(self.heart, |prey| steering.agents.spot(prey)), 0.0)
-            }
-            _ => (self.heart, 0.0),
-        };
-        let Some(aim) = steering.aim(row, goal, Some(self.radius)) else { return DVec2::ZERO };
-        let (point, way) = (steering.agents.point(row), &steering.agents.way[row]);
-        let (ahead, distance) = ((aim - point).normalize_or_zero(), way.distance_from(point));
-        let is_short = way.shortfall() > self.radius;
-        if self.is_on_last_leg && is_short != std::mem::replace(&mut beast.is_blocked, is_short) {
-            beast.is_done = false;
-            if is_short {
-                steering.report(row, EventKind::Blocked);
-            }
-        }
-        let (inward, apart) = (self.heart.xy() - point).normalize_and_length();
-        // On the move, those in front wait for the rest, and those at the sides close in.
-        let closing = inward
-            * if steering.agents.way[row].is_straight() { 0.4 } else { 0.1 }
-            * plane::ease(apart / self.radius - 0.8);
-        match self.target {
-            Target::Pass(_) => self.has_passed |= distance < 0.3 * self.radius,
-            Target::Exit(_, exit) if !is_short => {
-                if distance <= exit.max(steering.agents.traits[row].radius) {
-                    steering.leave(row);
-                }
-                return ahead;
-            }
-            Target::Prey(_) if goal != self.heart => {}
-            _ => {
-                let is_there = self.is_on_last_leg && distance < 1.6 * self.radius;
-                if is_there && !std::mem::replace(&mut beast.is_done, true) && !is_short {
-                    steering.report(row, EventKind::Arrived);
-                }
-                // Those in front go on, so that the herd's centre gets there and not its edge.
-                let (onward, lag) =
-                    (steering.agents.way[row].end() - self.heart.xy()).normalize_and_length();
-                let travel = plane::ease((lag - berth) / self.radius - 0.2);
-                let is_far = plane::ease((distance - berth) / self.radius - 0.5);
-                let settling = ahead * self.press((distance - berth).max(0.0), restlessness);
-                return settling.lerp((onward * 0.6).lerp(ahead, is_far) + closing, travel);
-            }
-        }
-        ahead + closing
     }
 
     /// Away from the threat and along any wall, towards the others, and perhaps towards the pen.
