@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 /// A quoted line shows this many characters before the fault, and twice as many in all.
 const CONTEXT: usize = 60;
+/// A cause or a remedy that quotes more of a file is cut to this many characters.
+const LONGEST: usize = 1000;
+/// A remedy lists this many choices, and compares this many letters of each.
+const MOST_CHOICES: usize = 50;
 
 /// An error or a warning about a file: where, why, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,8 +40,8 @@ impl Fault {
         Self(Box::new(Details {
             file: file.into(),
             spot: None,
-            cause: cause.into(),
-            remedy: remedy.into(),
+            cause: cut(&cause.into(), LONGEST),
+            remedy: cut(&remedy.into(), LONGEST),
         }))
     }
 
@@ -87,6 +91,10 @@ impl Fault {
     }
 }
 
+fn cut(text: &str, characters: usize) -> String {
+    text.chars().take(characters).collect()
+}
+
 /// Text from a file must not steer the terminal that shows it.
 fn printable(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
@@ -110,12 +118,13 @@ impl std::error::Error for Fault {}
 /// The remedy for a word that is none of the `known` ones.
 pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     let likeness = |other: &str| {
-        let (a, b) = (word.to_lowercase(), other.to_lowercase());
+        let [a, b] = [word, other].map(|word| cut(word, MOST_CHOICES).to_lowercase());
         strsim::normalized_damerau_levenshtein(&a, &b) + strsim::jaro_winkler(&a, &b)
     };
-    let quoted: Vec<String> = known.iter().take(24).map(|word| format!("`{word}`")).collect();
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 1.1 => format!("did you mean `{nearest}`?"),
+    let quoted: Vec<String> =
+        known.iter().take(MOST_CHOICES).map(|word| format!("`{word}`")).collect();
+    match known.iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, nearest)) if likeness > 1.1 => format!("did you mean `{nearest}`?"),
         Some(_) => format!("use one of {}", quoted.join(", ")),
         None => "remove it; there is none to choose from here".into(),
     }

@@ -13,23 +13,27 @@
 
 mod fault;
 mod game;
+mod limits;
 mod play;
 mod read;
+mod resolver;
 mod scene;
+mod schema;
 mod source;
 mod staging;
 mod survey;
 
 pub use fault::Fault;
 pub use play::Player;
+pub use resolver::{Folder, Resolver};
 pub use scene::Scene;
-pub use source::{Folder, Resolver};
 
 // For Muster's other crates. What is hidden may change in any release.
 #[doc(hidden)]
 pub use {
     read::level::{LevelOptions, Up},
     read::phrase::Phrase,
+    schema::schema,
     survey::Survey,
 };
 

@@ -6,6 +6,7 @@ use muster::{Error, GroupId, Invalid, Order, World};
 use muster_geom::check;
 use muster_shot::{Prop, Set, usual_colour};
 
+use crate::limits::{FRAME_RATES, LARGEST_MARKUP};
 use crate::play::Built;
 use crate::source::Source;
 use crate::staging::{Tripod, Wardrobe};
@@ -75,7 +76,7 @@ impl Cue {
 impl Scene {
     /// Reads the scene with this name, and the files that it names. `seed` replaces its own.
     pub fn read(name: &str, resolver: &dyn Resolver, seed: Option<u64>) -> Result<Self, Fault> {
-        read::scene(&Source::open(name, resolver)?, resolver, seed)
+        read::scene(&Source::open(name, resolver, LARGEST_MARKUP)?, resolver, seed)
     }
 
     /// What can be seen, without playing it, to be unlikely to go as meant.
@@ -122,7 +123,7 @@ impl Scene {
     /// Takes all its frames, at this rate instead of its own.
     #[doc(hidden)]
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Invalid> {
-        check::number("fps", fps, read::FRAME_RATES, "frames a second")?;
+        check::number("fps", fps, FRAME_RATES, "frames a second")?;
         (self.fps, self.cut) = (fps, None);
         Ok(())
     }

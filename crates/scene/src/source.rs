@@ -1,75 +1,22 @@
 //! The texts that a scene is read from.
 
-use std::cell::RefCell;
-use std::io::{self, Read};
 use std::ops::Range;
-use std::path::PathBuf;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use crate::Fault;
+use crate::resolver::{fetch, remedy};
+use crate::{Fault, Resolver};
 
-/// No input file may be larger, in bytes.
-const LARGEST_FILE: u64 = 256 << 20;
-
-/// Gives readers their bytes, so that they run where there are no files.
-pub trait Resolver {
-    /// The content of the file with this name, which is relative to the scene.
-    fn read(&self, name: &str) -> io::Result<Vec<u8>>;
-
-    /// How messages name that file.
-    fn describe(&self, name: &str) -> String {
-        name.to_owned()
-    }
-}
-
-/// Finds files relative to a folder.
-#[derive(Clone, Debug)]
-pub struct Folder {
-    path: PathBuf,
-    files_read: RefCell<Vec<PathBuf>>,
-}
-
-impl Folder {
-    /// Reads nothing yet.
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), files_read: RefCell::default() }
-    }
-
-    /// The files that were read through it.
-    #[doc(hidden)]
-    pub fn into_files_read(self) -> Vec<PathBuf> {
-        self.files_read.into_inner()
-    }
-}
-
-impl Resolver for Folder {
-    fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(self.path.join(name))?
-            .take(LARGEST_FILE + 1)
-            .read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(io::Error::other(format!("it is larger than {} MB", LARGEST_FILE >> 20)));
-        }
-        self.files_read.borrow_mut().push(self.path.join(name));
-        Ok(bytes)
-    }
-
-    fn describe(&self, name: &str) -> String {
-        self.path.join(name).display().to_string()
-    }
-}
-
-pub(crate) fn bytes_of(name: &str, resolver: &dyn Resolver) -> Result<Vec<u8>, Fault> {
-    let unread = |error| {
-        Fault::new(
-            &resolver.describe(name),
-            format!("the file cannot be read: {error}"),
-            "check its name",
-        )
-    };
-    resolver.read(name).map_err(unread)
+/// A file that the user named on the command line, of at most this many megabytes.
+pub(crate) fn bytes_of(
+    name: &str,
+    resolver: &dyn Resolver,
+    largest: usize,
+) -> Result<Vec<u8>, Fault> {
+    fetch(name, resolver, largest).map_err(|error| {
+        let cause = format!("the file cannot be read: {error}");
+        Fault::new(&resolver.describe(name), cause, remedy(&error, "check its name"))
+    })
 }
 
 /// A file's text, with `\n` between its lines.
@@ -80,21 +27,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// A file that the user named on the command line.
-    pub fn open(name: &str, resolver: &dyn Resolver) -> Result<Self, Fault> {
-        Ok(Self::decode(resolver.describe(name), &bytes_of(name, resolver)?))
-    }
-
-    pub fn decode(name: String, bytes: &[u8]) -> Self {
-        let guess = match bytes[..] {
-            [first, 0, ..] if first != 0 => UTF_16LE,
-            [0, second, ..] if second != 0 => UTF_16BE,
-            _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
-            _ => WINDOWS_1252,
-        };
-        // A byte order mark overrules the guess.
-        let text = guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        Self { name, text }
+    /// As [`bytes_of`].
+    pub fn open(name: &str, resolver: &dyn Resolver, largest: usize) -> Result<Self, Fault> {
+        let text = text_of(&bytes_of(name, resolver, largest)?);
+        Ok(Self { name: resolver.describe(name), text })
     }
 
     pub fn fault(
@@ -114,4 +50,16 @@ impl Source {
             Some((line, bytes))
         })
     }
+}
+
+/// Every reader's bytes become text here, with `\n` between its lines.
+pub(crate) fn text_of(bytes: &[u8]) -> String {
+    let guess = match bytes[..] {
+        [first, 0, ..] if first != 0 => UTF_16LE,
+        [0, second, ..] if second != 0 => UTF_16BE,
+        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    // A byte order mark overrules the guess.
+    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }

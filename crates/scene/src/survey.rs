@@ -5,8 +5,10 @@ use muster_geom::{DVec3, dvec2};
 use muster_nav::Terrain;
 use muster_shot::Set;
 
+use crate::limits::LARGEST_FILE;
 use crate::read::level::{self, LevelOptions, Up};
 use crate::read::{queries, tile_map};
+use crate::resolver::extension_of;
 use crate::source::{self, Source};
 use crate::{Fault, Resolver, Scene};
 
@@ -40,15 +42,19 @@ impl Survey {
         let blame = |invalid: Invalid| {
             Fault::new(&resolver.describe(name), invalid.cause(), invalid.remedy())
         };
-        let (ground, warnings, axes) = match level::extension_of(name).as_str() {
+        let (ground, warnings, axes) = match extension_of(name).as_str() {
             "map" => {
-                let map = tile_map::read(&Source::open(name, resolver)?)?;
+                let map = tile_map::read(&Source::open(name, resolver, LARGEST_FILE)?)?;
                 (Ground::map(map.clone(), 1.0), Vec::new(), Axes::Map(map))
             }
             extension if level::EXTENSIONS.contains(&extension) => {
-                let (level, doubts) =
-                    level::read(&source::bytes_of(name, resolver)?, name, options)
-                        .map_err(blame)?;
+                let (level, doubts) = level::read(
+                    &source::bytes_of(name, resolver, LARGEST_FILE)?,
+                    name,
+                    resolver,
+                    options,
+                )
+                .map_err(blame)?;
                 (
                     Ground::level(level),
                     doubts.into_iter().map(blame).collect(),
@@ -75,7 +81,7 @@ impl Survey {
 
     /// The starts and goals in a `.scen` file or a table, each with 2 or 3 numbers.
     pub fn queries(name: &str, resolver: &dyn Resolver) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
-        queries::read(&Source::open(name, resolver)?)
+        queries::read(&Source::open(name, resolver, LARGEST_FILE)?)
     }
 
     /// The tile map, if the file is one.

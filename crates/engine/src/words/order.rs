@@ -54,9 +54,6 @@ impl Verb {
 }
 
 impl Order {
-    #[doc(hidden)]
-    pub const VERBS: &[&str] = &["go", "track", "set", "halt", "form", "patrol", "wander"];
-
     fn of(verb: Verb) -> Self {
         Self { verb, speed: None }
     }

@@ -1,14 +1,13 @@
 //! `[[camera]]`.
 
 use glam::DVec3;
-use muster::{Area, Point};
+use muster::{Area, GroupId, Point};
 use muster_geom::check;
 use muster_shot::Camera;
 
 use super::entry::Entry;
-use super::orders::cast_named;
+use super::names::Names;
 use crate::Fault;
-use crate::scene::Cast;
 use crate::staging::{Anchor, Tripod};
 
 const KEYS: &[&str] = &["name", "at", "follow", "offset", "look_at", "lens", "aspect", "lag"];
@@ -17,18 +16,16 @@ const USUAL_OFFSET: DVec3 = DVec3::new(0.0, -25.0, 12.0);
 /// The z of a camera whose `at` has none.
 const EYE_LEVEL: f64 = 1.7;
 
-pub(super) fn read(top: Entry<'_>, casts: &[Cast]) -> Result<Vec<Tripod>, Fault> {
-    let mut tripods: Vec<Tripod> = Vec::new();
+pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<Tripod>, Fault> {
+    let (mut tripods, mut names) = (Vec::new(), Names::of("camera", []));
+    let group_tables = top.tables("group")?;
     for (number, table) in (1..).zip(top.tables("camera")?) {
         table.allow("a camera", &[KEYS])?;
-        let name = table.get("name").map_or(Ok(format!("camera{number}")), Entry::parse)?;
-        if tripods.iter().any(|tripod| tripod.camera.name == name) {
-            let entry = table.get("name").unwrap_or(table);
-            return Err(entry.fault("an earlier camera has this name", "give each its own"));
-        }
+        let name = table.optional("name")?.unwrap_or(format!("camera{number}"));
+        names.add(table.get("name").unwrap_or(table), name.clone(), ())?;
         let on_group = |entry: Entry<'_>, offset: DVec3| {
-            let group = cast_named(entry, casts)?;
-            let home = top.tables("group")?.get(group).and_then(|&group| home(group));
+            let group = groups.find(entry)?.number() as usize;
+            let home = group_tables.get(group).and_then(|&group| home(group));
             Ok::<_, Fault>(Anchor::Group { group, home: home.unwrap_or_default(), offset })
         };
         let fixed = |entry: Entry<'_>| point(entry, EYE_LEVEL).map(Anchor::Point);
@@ -49,7 +46,7 @@ pub(super) fn read(top: Entry<'_>, casts: &[Cast]) -> Result<Vec<Tripod>, Fault>
                     .fault("the camera has no place", "give it an `at`, or a group to `follow`"));
             }
         };
-        let is_group = subject.value.get_ref().is_str();
+        let is_group = subject.is_text();
         let target = if is_group { on_group(subject, DVec3::ZERO)? } else { fixed(subject)? };
         if target == eye {
             return Err(subject

@@ -1,16 +1,13 @@
 //! The shapes that come from files: fonts, SVG drawings and images.
 
-use image::{ImageReader, Limits};
+use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 use muster::{Shape, ShapeFile};
-use resvg::{tiny_skia, usvg};
 
 use super::entry::Entry;
-use crate::source::Source;
+use super::svg;
+use crate::limits::{LARGEST_FILE, LARGEST_IMAGE, LARGEST_MARKUP};
 use crate::{Fault, Resolver};
 
-/// A drawing is rendered this many pixels wide or high, and no image may be larger than this.
-const RENDERED: f32 = 1600.0;
-const LARGEST: u32 = 8192;
 /// A pixel is inked if it is more opaque than this, and some colour of it is darker than this.
 const OPAQUE: u8 = 127;
 const PAPER: u8 = 200;
@@ -24,57 +21,48 @@ pub(super) fn open(
     let Some((shape, entry)) = shape.zip(table.get("shape")) else { return Ok(()) };
     let Some(kind) = shape.file() else { return Ok(()) };
     let name = entry.get("file").or(entry.get("font")).unwrap_or(entry);
-    let bytes = name.bytes(resolver)?;
+    let bytes = name.bytes(
+        resolver,
+        if matches!(kind, ShapeFile::Svg) { LARGEST_MARKUP } else { LARGEST_FILE },
+    )?;
     *shape = match kind {
         ShapeFile::Font { text } => {
             Shape::text_in_font(text, &bytes).map_err(|invalid| entry.blame(invalid))?
         }
-        ShapeFile::Svg => svg(&bytes).map_err(|cause| {
+        ShapeFile::Svg => drawing(&bytes).map_err(|cause| {
             name.fault(
                 format!("the drawing cannot be read: {cause}"),
-                "save it as plain SVG, with its text as paths",
+                "save it as plain SVG, with its text as paths and no bitmaps",
             )
         })?,
         ShapeFile::Image => picture(&bytes).map_err(|cause| {
             name.fault(
                 format!("the image cannot be read: {cause}"),
-                format!("save it as PNG or JPEG, at most {LARGEST} pixels each way"),
+                format!("save it as PNG or JPEG, at most {LARGEST_IMAGE} pixels each way"),
             )
         })?,
     };
     Ok(())
 }
 
-fn svg(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
-    // A drawing gets no other file.
-    let image_href_resolver = usvg::ImageHrefResolver {
-        resolve_data: Box::new(|_, _, _| None),
-        resolve_string: Box::new(|_, _| None),
-    };
-    let tree = usvg::Tree::from_str(
-        &Source::decode(String::new(), bytes).text,
-        &usvg::Options { image_href_resolver, ..Default::default() },
-    )?;
-    let scale = RENDERED / tree.size().width().max(tree.size().height());
-    let [width, height] =
-        [tree.size().width(), tree.size().height()].map(|side| (side * scale).ceil() as u16);
-    let mut pixels = tiny_skia::Pixmap::new(width.into(), height.into()).ok_or("it has no size")?;
-    resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixels.as_mut());
-    let colours = pixels.pixels().iter().map(|pixel| pixel.demultiply());
-    Ok(inked(
-        width,
-        &colours
-            .map(|colour| [colour.red(), colour.green(), colour.blue(), colour.alpha()])
-            .collect::<Vec<_>>(),
-    ))
+fn drawing(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
+    let picture = svg::render(bytes)?;
+    let colours = picture.pixels().iter().map(|pixel| pixel.demultiply());
+    let pixels: Vec<_> = colours.map(|it| [it.red(), it.green(), it.blue(), it.alpha()]).collect();
+    Ok(inked(picture.width() as u16, &pixels))
 }
 
 fn picture(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
     let (mut reader, mut limits) =
         (ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?, Limits::default());
-    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST), Some(LARGEST));
+    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_IMAGE), Some(LARGEST_IMAGE));
     reader.limits(limits);
-    let pixels = reader.decode()?.into_rgba8();
+    let mut decoder = reader.into_decoder()?;
+    // A camera stores its picture as the sensor lay, and notes how to turn it.
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let pixels = image.into_rgba8();
     Ok(inked(pixels.width() as u16, pixels.as_chunks().0))
 }
 

@@ -10,7 +10,9 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::wording;
 use crate::fault::suggest;
-use crate::source::Source;
+use crate::limits::{LARGEST_FILE, LATEST, MOST_TABLES};
+use crate::resolver::{fetch, remedy};
+use crate::source::{Source, text_of};
 use crate::{Fault, Resolver};
 
 #[derive(Clone, Copy)]
@@ -29,6 +31,16 @@ impl<'a> Entry<'a> {
         let value =
             key.parse::<usize>().map_or_else(|_| inner.get(key), |index| inner.get(index))?;
         Some(Self { value, ..self })
+    }
+
+    pub fn is_text(self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    /// Its items if it is a list, or else itself.
+    pub fn one_or_many(self) -> Vec<Self> {
+        let items = self.value.get_ref().as_array();
+        items.map_or(vec![self], |items| items.iter().map(|value| Self { value, ..self }).collect())
     }
 
     /// Refuses anything but a table with some of these keys.
@@ -66,24 +78,36 @@ impl<'a> Entry<'a> {
     /// The tables of `[[key]]`.
     pub fn tables(self, key: &str) -> Result<Vec<Self>, Fault> {
         let Some(list) = self.get(key) else { return Ok(Vec::new()) };
-        let remedy = format!("write `[[{key}]]`, in double brackets, above each");
-        let items = list
-            .value
-            .get_ref()
-            .as_array()
-            .ok_or_else(|| list.fault(format!("`{key}` is a list"), remedy))?;
-        Ok(items.iter().map(|value| Self { value, ..self }).collect())
+        if !list.value.get_ref().is_array() {
+            let remedy = format!("write `[[{key}]]`, in double brackets, above each");
+            return Err(list.fault(format!("`{key}` is a list"), remedy));
+        }
+        let tables = list.one_or_many();
+        match tables.get(MOST_TABLES) {
+            Some(extra) => {
+                Err(extra
+                    .fault(format!("`{key}` has more than {MOST_TABLES} entries"), "remove some"))
+            }
+            None => Ok(tables),
+        }
     }
 
     pub fn parse<T: DeserializeOwned>(self) -> Result<T, Fault> {
         self.deserialize(self.value.clone())
     }
 
-    /// Reads a table as if it had only these keys.
-    pub fn parse_keys<T: DeserializeOwned>(self, keys: &[&str]) -> Result<T, Fault> {
+    pub fn optional<T: DeserializeOwned>(self, key: &str) -> Result<Option<T>, Fault> {
+        self.get(key).map(Self::parse).transpose()
+    }
+
+    /// Reads a table as if it had only the keys that are wanted.
+    pub fn parse_where<T: DeserializeOwned>(
+        self,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<T, Fault> {
         let all = self.value.get_ref().as_table().into_iter().flatten();
         let mut table = DeTable::new();
-        for (key, value) in all.filter(|(key, _)| keys.contains(&key.get_ref().as_ref())) {
+        for (key, value) in all.filter(|(key, _)| is_wanted(key.get_ref())) {
             table.insert(key.clone(), value.clone());
         }
         self.deserialize(Spanned::new(self.value.span(), DeValue::Table(table)))
@@ -101,16 +125,28 @@ impl<'a> Entry<'a> {
         Ok(Some(number))
     }
 
-    /// The text of the file that this string names.
-    pub fn open(self, resolver: &dyn Resolver) -> Result<Source, Fault> {
-        Ok(Source::decode(resolver.describe(&self.parse::<String>()?), &self.bytes(resolver)?))
+    /// A time of the scene, in seconds.
+    pub fn time(self, key: &str) -> Result<Option<f64>, Fault> {
+        self.number(key, 0.0..=LATEST, "s")
     }
 
-    pub fn bytes(self, resolver: &dyn Resolver) -> Result<Vec<u8>, Fault> {
+    /// The text of the file that this string names.
+    pub fn open(self, resolver: &dyn Resolver) -> Result<Source, Fault> {
+        let text = text_of(&self.bytes(resolver, LARGEST_FILE)?);
+        Ok(Source { name: resolver.describe(&self.parse::<String>()?), text })
+    }
+
+    /// Its bytes, if they are at most this many megabytes.
+    pub fn bytes(self, resolver: &dyn Resolver, largest: usize) -> Result<Vec<u8>, Fault> {
         let name: String = self.parse()?;
-        resolver.read(&name).map_err(|error| {
+        fetch(&name, resolver, largest).map_err(|error| {
+            // In double quotes, TOML makes a tab of the `\t` in `maps\town.map`.
+            let advice = match name.contains(char::is_control) {
+                true => "write `/` between folders, or put the name in single quotes",
+                false => "check the name and its letter case; it is relative to the scene file",
+            };
             let cause = format!("{} cannot be read: {error}", resolver.describe(&name));
-            self.fault(cause, "check the name; it is relative to the scene file")
+            self.fault(cause, remedy(&error, advice))
         })
     }
 

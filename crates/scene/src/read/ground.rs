@@ -5,6 +5,7 @@ use muster::{Ground, Point};
 use super::entry::Entry;
 use super::level::{self, LevelOptions};
 use super::tile_map;
+use crate::limits::LARGEST_FILE;
 use crate::{Fault, Resolver};
 
 const FORMS: &[&str] = &["size", "outline", "map", "level"];
@@ -29,12 +30,17 @@ pub(super) fn read(
     }
     let ground = match table.one_of(FORMS)? {
         Some(("map", name)) => {
-            let tile = table.get("tile").map_or(Ok(1.0), Entry::parse)?;
+            let tile = table.optional("tile")?.unwrap_or(1.0);
             Ok(Ground::map(tile_map::read(&name.open(resolver)?)?, tile))
         }
         Some(("level", name)) => {
-            let options: LevelOptions = table.parse_keys(&extras)?;
-            let level = level::read(&name.bytes(resolver)?, &name.parse::<String>()?, &options);
+            let options: LevelOptions = table.parse_where(|key| extras.contains(&key))?;
+            let level = level::read(
+                &name.bytes(resolver, LARGEST_FILE)?,
+                &name.parse::<String>()?,
+                resolver,
+                &options,
+            );
             let (level, doubts) = level.map_err(|invalid| table.blame(invalid))?;
             warnings.extend(doubts.into_iter().map(|doubt| table.blame(doubt)));
             Ok(Ground::level(level))

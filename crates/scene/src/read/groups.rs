@@ -1,94 +1,110 @@
 //! `[[group]]`.
 
-use muster::{Group, Point, Settings, World};
-use muster_geom::{Random, check};
+use muster::{Group, GroupId, MOST_AGENTS, Settings, World};
+use muster_geom::Random;
 
 use super::entry::Entry;
-use super::orders::cast_named;
-use super::{drawing, table};
+use super::names::Names;
+use super::{drawing, looks, table};
+use crate::limits::MOST_GROUPS;
 use crate::scene::Cast;
 use crate::{Fault, Resolver};
 
-/// Adds the groups to the world.
+/// Adds the groups to a world that has none, so that a group's number is its index among the casts.
 pub(super) fn read(
     top: Entry<'_>,
     resolver: &dyn Resolver,
     world: &mut World,
-) -> Result<Vec<Cast>, Fault> {
-    let mut casts: Vec<Cast> = Vec::new();
-    for table in top.tables("group")? {
-        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS, super::looks::KEYS])?;
-        let entry = table.required("name", "\"legion\"")?;
-        let name: String = entry.parse()?;
-        if casts.iter().any(|cast| cast.name == name) {
-            return Err(entry.fault("an earlier group has this name", "give each its own"));
-        }
-        let mut group = group(table, resolver)?;
-        if table.get("seed").is_none() {
-            group =
-                group.seed(Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits());
-        }
-        if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
-            let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
-            return Err(entry.fault(
-                "the group has no members",
-                "give a `count` of 1 or more, or list `positions`",
-            ));
-        }
+) -> Result<(Vec<Cast>, Names<GroupId>), Fault> {
+    let (tables, mut casts, mut names) = (top.tables("group")?, Vec::new(), Names::of("group", []));
+    let mut enrol = |names: &mut Names<GroupId>, entry: Entry<'_>, group| {
+        casts.push(Cast { name: entry.parse()?, group, cues: Vec::new() });
+        check_count(entry, casts.len())?;
+        names.add(entry, entry.parse()?, group)
+    };
+    tables.last().map_or(Ok(()), |&last| check_count(last, tables.len()))?;
+    for (&table, group) in tables.iter().zip(all(&tables, resolver)?) {
         let group = world.add_group(group).map_err(|error| table.blame(error))?;
-        casts.push(Cast { name, group, cues: Vec::new() });
+        enrol(&mut names, table.required("name", "")?, group)?;
     }
     // A group may fear one that comes later in the file.
-    for (table, cast) in top.tables("group")?.into_iter().zip(&casts) {
-        if table.get("fears").is_some() {
-            world
-                .order(cast.group, with_fears(Settings::new(), table, &casts)?)
-                .map_err(|error| table.blame(error))?;
+    for &table in tables.iter().filter(|table| table.get("fears").is_some()) {
+        let group = names.find(table.required("name", "")?)?;
+        let fears = with_fears(Settings::new(), table, &names)?;
+        world.order(group, fears).map_err(|error| table.blame(error))?;
+    }
+    // A split into a new name makes a group of that name, which is empty until then.
+    for table in top.tables("order")? {
+        let Some(into) = table.get("split").and_then(|split| split.get("into")) else { continue };
+        if names.get(&into.parse::<String>()?).is_none() {
+            let group = world.add_group_like(names.find(table.required("group", "\"legion\"")?)?);
+            enrol(&mut names, into, group.map_err(|error| table.blame(error))?)?;
         }
     }
-    Ok(casts)
+    Ok((casts, names))
 }
 
-/// The settings that a table gives, but for `fears`.
-pub(super) fn settings(table: Entry<'_>) -> Result<Settings, Fault> {
-    table.parse_keys(
-        &Settings::KEYS.iter().copied().filter(|&key| key != "fears").collect::<Vec<_>>(),
-    )
+/// Counts the agents at the start, so that too many are refused before any is placed.
+fn all(tables: &[Entry<'_>], resolver: &dyn Resolver) -> Result<Vec<Group>, Fault> {
+    let mut room = MOST_AGENTS;
+    let read = |&table: &Entry<'_>| {
+        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS, looks::KEYS])?;
+        let name: String = table.required("name", "\"legion\"")?.parse()?;
+        let group = named_group(table, &name, resolver)?;
+        if table.get("from").or(table.get("rate")).is_none() {
+            let remedy = format!("give a number from 0 to {room}");
+            let cause = format!("the scene would have more than {MOST_AGENTS} agents");
+            let too_many = || table.get("count").unwrap_or(table).fault(cause, remedy);
+            room = room.checked_sub(group.size()).ok_or_else(too_many)?;
+        }
+        Ok(group)
+    };
+    tables.iter().map(read).collect()
 }
 
-/// `fears` is one name, or a list of them.
-pub(super) fn with_fears(
-    settings: Settings,
-    table: Entry<'_>,
-    casts: &[Cast],
-) -> Result<Settings, Fault> {
-    let Some(names) = table.get("fears") else { return Ok(settings) };
-    let names = if names.value.get_ref().is_array() { table.tables("fears")? } else { vec![names] };
-    let groups = names.into_iter().map(|name| Ok(casts[cast_named(name, casts)?].group));
-    Ok(settings.fears(groups.collect::<Result<Vec<_>, Fault>>()?))
+fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
+    if count > MOST_GROUPS {
+        let remedy = "join some: a group's members can have goals, sizes and speeds of their own";
+        return Err(last.fault(format!("the scene has more than {MOST_GROUPS} groups"), remedy));
+    }
+    Ok(())
 }
 
+fn named_group(table: Entry<'_>, name: &str, resolver: &dyn Resolver) -> Result<Group, Fault> {
+    let group = group(table, resolver)?;
+    if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
+        let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
+        let remedy = "give a `count` of 1 or more, or list `positions`";
+        return Err(entry.fault("the group has no members", remedy));
+    }
+    let of_name = Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits();
+    Ok(group.seed(table.optional("seed")?.unwrap_or(of_name)))
+}
+
+/// All that a table says of a group, but for its name, its looks and `fears`.
 pub(super) fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
     table.required("kind", "\"crowd\"")?;
-    let file = table.get("positions").filter(|positions| positions.value.get_ref().is_str());
-    let keys: Vec<&str> =
-        Group::KEYS.iter().copied().filter(|&key| key != "positions" || file.is_none()).collect();
-    let mut group = table.parse_keys::<Group>(&keys)?.settings(settings(table)?);
+    let file = table.get("positions").filter(|positions| positions.is_text());
+    let is_plain = |key: &str| Group::KEYS.contains(&key) && (key != "positions" || file.is_none());
+    let mut group = table.parse_where::<Group>(is_plain)?.settings(settings(table)?);
     if let Some(file) = file {
-        group = group.positions(positions(file, resolver)?);
+        group = group.positions(table::points(&file.open(resolver)?)?);
     }
     drawing::open(group.shape_mut(), table, resolver)?;
     Ok(group)
 }
 
-pub(super) fn positions(file: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Point>, Fault> {
-    let source = file.open(resolver)?;
-    let point = |row: table::Row| {
-        let fault = |cause: &str, remedy: &str| source.fault(row.bytes.clone(), cause, remedy);
-        let point = Point::try_from(row.numbers).map_err(|cause| fault(&cause, "give x and y"))?;
-        check::point("positions", point)
-            .map_err(|invalid| fault(invalid.cause(), invalid.remedy()))?;
-        Ok(point)
-    };
-    table::read(&source, &["x", "y"], &["z"])?.into_iter().map(point).collect()
+/// The settings that a table gives, but for `fears`.
+pub(super) fn settings(table: Entry<'_>) -> Result<Settings, Fault> {
+    table.parse_where(|key| key != "fears" && Settings::KEYS.contains(&key))
+}
+
+pub(super) fn with_fears(
+    settings: Settings,
+    table: Entry<'_>,
+    groups: &Names<GroupId>,
+) -> Result<Settings, Fault> {
+    let Some(names) = table.get("fears") else { return Ok(settings) };
+    let feared = names.one_or_many().into_iter().map(|name| groups.find(name));
+    Ok(settings.fears(feared.collect::<Result<Vec<_>, _>>()?))
 }

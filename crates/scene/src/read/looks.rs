@@ -1,5 +1,6 @@
 //! What a group looks like: its `model`, `scale` and `colour`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster_shot::model::{Model, Stock};
@@ -19,7 +20,7 @@ const WINGSPAN: f64 = 3.0;
 pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, Fault> {
     let mut wardrobe = Wardrobe::new();
     // Groups often share a character, which a shot then holds once.
-    let mut known: Vec<((toml::Value, Stock, bool), u32)> = Vec::new();
+    let mut known = BTreeMap::new();
     for table in top.tables("group")? {
         let kind: String = table.required("kind", "\"crowd\"")?.parse()?;
         let flies = kind == "flock" && table.get("altitude").is_some();
@@ -28,19 +29,16 @@ pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, 
             "flock" | "herd" => Stock::Animal,
             _ => Stock::Walker,
         };
-        let entries = match table.get("model") {
-            Some(list) if list.value.get_ref().is_array() => table.tables("model")?,
-            one => one.into_iter().collect(),
-        };
+        let entries = table.get("model").map_or(Vec::new(), Entry::one_or_many);
         let mut choices = Vec::new();
         for entry in entries.iter().map(Some).chain(entries.is_empty().then_some(None)) {
-            let key = (entry.map_or(Ok(usual.name().into()), |entry| entry.parse())?, usual, flies);
-            let model = known.iter().find(|other| other.0 == key).map(|other| other.1);
-            let model = model.unwrap_or(wardrobe.models.len() as u32);
+            let words: toml::Value =
+                entry.map_or(Ok(usual.name().into()), |entry| entry.parse())?;
+            let key = (words.to_string(), usual.name(), flies);
+            let model = *known.entry(key).or_insert(wardrobe.models.len() as u32);
             if model as usize == wardrobe.models.len() {
                 let read = |entry: &Entry<'_>| models::read(*entry, usual, flies, resolver);
                 wardrobe.models.push(Arc::new(entry.map_or(Ok(Model::stock(usual, flies)), read)?));
-                known.push((key, model));
             }
             let number =
                 |key, unit| entry.map_or(Ok(None), |entry| entry.number(key, 0.001..=1000.0, unit));

@@ -4,68 +4,73 @@ mod cameras;
 mod character;
 mod drawing;
 mod entry;
+mod gltf;
 mod ground;
 mod groups;
 pub(crate) mod level;
 mod looks;
 mod models;
+mod names;
 mod orders;
 pub(crate) mod phrase;
 mod props;
 pub(crate) mod queries;
 mod sequence;
+mod svg;
+mod syntax;
 mod table;
 pub(crate) mod tile_map;
+mod verbs;
 mod wording;
 
 use muster::World;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use self::entry::Entry;
+use self::orders::Rehearsal;
+use crate::limits::FRAME_RATES;
 use crate::play::Built;
 use crate::source::Source;
 use crate::{Fault, Resolver, Scene};
 
 /// The newest version of the format that this program reads.
-const VERSION: u64 = 1;
-/// No time in a scene may be later, in seconds.
-const LONGEST: f64 = 86_400.0;
-pub(crate) const FRAME_RATES: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
+pub(crate) const VERSION: u64 = 1;
+/// No one reads more, and each takes a pass over the text.
+const MOST_WARNINGS: usize = 100;
 const KEYS: &[&str] = &[
     "duration", "version", "fps", "step", "seed", "ground", "obstacle", "edit", "zone", "link",
     "group", "order", "preroll", "camera",
 ];
+
+struct Warnings(Vec<Fault>);
+
+impl Warnings {
+    fn add(&mut self, warning: impl FnOnce() -> Fault) {
+        self.0.extend((self.0.len() < MOST_WARNINGS).then(warning));
+    }
+}
 
 pub(crate) fn scene(
     source: &Source,
     resolver: &dyn Resolver,
     seed: Option<u64>,
 ) -> Result<Scene, Fault> {
-    let document = DeTable::parse(&source.text).map_err(|error| {
-        let cause = format!("this is not TOML: {}", error.message());
-        source.fault(
-            error.span().unwrap_or(0..0),
-            cause,
-            "mend the line; look for a missing quote, comma or bracket",
-        )
-    })?;
-    let value = Spanned::new(0..0, DeValue::Table(document.into_inner()));
+    let mut value = syntax::parse(source)?;
+    syntax::lower_case(source, value.get_mut())?;
     let top = Entry { source, value: &value };
     check_version(top)?;
     top.allow("a scene", &[KEYS])?;
     top.required("duration", "30")?;
-    let duration = top.number("duration", 0.0..=LONGEST, "s")?.unwrap_or_default();
+    let duration = top.time("duration")?.unwrap_or_default();
     let fps = top.number("fps", FRAME_RATES, "frames a second")?.unwrap_or(30.0);
     let step = top.number("step", 0.001..=1.0, "s")?.unwrap_or(1.0 / 30.0);
-    let seed = seed.or(top.get("seed").map(Entry::parse).transpose()?).unwrap_or(0);
-    let preroll = top.number("preroll", 0.0..=LONGEST, "s")?.unwrap_or(0.0);
+    let seed = seed.or(top.optional("seed")?).unwrap_or(0);
+    let preroll = top.time("preroll")?.unwrap_or(0.0);
     let first_step = -(preroll / step).round() as i64;
 
-    let (ground, mut warnings) = (top.get("ground"), Vec::new());
+    let (ground, mut warnings) = (top.get("ground"), Warnings(Vec::new()));
     let world = World::new(
         ground
-            .map(|entry| ground::read(entry, resolver, &mut warnings))
+            .map(|entry| ground::read(entry, resolver, &mut warnings.0))
             .transpose()?
             .unwrap_or_default(),
     );
@@ -78,11 +83,14 @@ pub(crate) fn scene(
         .iter()
         .map(|prop| prop.stands_at(0.0).then(|| Built::new(&prop.fixture, &mut world)).transpose());
     let standing = standing.collect::<Result<_, _>>().map_err(|error| top.blame(error))?;
-    let mut casts = groups::read(top, resolver, &mut world)?;
+    let (mut casts, groups) = groups::read(top, resolver, &mut world)?;
     let ground_changes = props
         .iter()
         .any(|prop| prop.until <= duration || (prop.from > 0.0 && prop.obstacle().is_none()));
-    warnings.extend(orders::read(top, resolver, &mut world, &mut casts, duration, ground_changes)?);
+    let mut rehearsal =
+        Rehearsal { world: world.clone(), duration, ground_changes, warnings: &mut warnings };
+    rehearsal.entrances(top, &casts, &world)?;
+    orders::read(top, resolver, &groups, &mut casts, &mut rehearsal)?;
     Ok(Scene {
         source: source.clone(),
         world,
@@ -93,11 +101,11 @@ pub(crate) fn scene(
         first_step,
         cut: None,
         wardrobe: looks::read(top, resolver)?,
-        tripods: cameras::read(top, &casts)?,
+        tripods: cameras::read(top, &groups)?,
         props,
         standing,
         casts,
-        warnings,
+        warnings: warnings.0,
     })
 }
 

@@ -5,8 +5,10 @@ use muster_shot::model::{Asset, Model, Stock, Timing};
 
 use super::character::Rig;
 use super::entry::Entry;
-use super::level::{Up, extension_of};
+use super::level::Up;
 use crate::fault::suggest;
+use crate::limits::LARGEST_FILE;
+use crate::resolver::extension_of;
 use crate::{Fault, Resolver};
 
 const KEYS: &[&str] = &["figure", "file", "usd", "forward", "size", "share"];
@@ -59,7 +61,7 @@ pub(super) fn read(
 
 fn stock(entry: Entry<'_>) -> Result<Stock, Fault> {
     let name: String = entry.parse()?;
-    Stock::ALL.into_iter().find(|stock| stock.name() == name).ok_or_else(|| {
+    Stock::ALL.into_iter().find(|stock| stock.name().eq_ignore_ascii_case(&name)).ok_or_else(|| {
         entry.fault(
             format!("Muster has no figure `{name}`"),
             suggest(&name, &Stock::ALL.map(Stock::name)),
@@ -86,13 +88,14 @@ fn character(
             "export it as glTF (.glb), without compression",
         )
     };
-    let rig = Rig::read(&file.bytes(resolver)?, &name, resolver).map_err(|cause| unfit(&cause))?;
+    let rig = Rig::read(&file.bytes(resolver, LARGEST_FILE)?, &name, resolver)
+        .map_err(|cause| unfit(&cause))?;
     let (mut clips, mut timings) = (Vec::new(), Vec::new());
     for (role, choice) in
         choose_clips(table, file, roles, &rig.clip_names())?.into_iter().enumerate()
     {
         let (clip, timing) = match choice {
-            Some(number) => rig.clip(number).ok_or_else(|| unfit("a clip is damaged"))?,
+            Some(number) => rig.clip(number).map_err(|cause| unfit(&cause))?,
             None if role == 0 => (Vec::new(), Timing::new(roles[0].0, 1.0)),
             None => continue,
         };
@@ -148,16 +151,16 @@ fn choose_clips(
 
 fn asset(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<Asset, Fault> {
     let mut file = entry;
-    if !entry.value.get_ref().is_str() {
+    if !entry.is_text() {
         entry.allow("a USD asset", &[&["file", "prim", "up", "forward", "size"]])?;
         file = entry.required("file", "\"soldier.usd\"")?;
     }
-    file.bytes(resolver)?;
+    file.bytes(resolver, LARGEST_FILE)?;
     let name: String = file.parse()?;
     if name.contains(|letter: char| letter.is_control() || letter == '@') {
         return Err(file.fault("USD cannot refer to a file of this name", "rename it, without `@`"));
     }
-    let (up, usual_forward) = match entry.get("up").map(Entry::parse).transpose()? {
+    let (up, usual_forward) = match entry.optional("up")? {
         Some(Up::Z) => (DVec3::Z, DVec3::NEG_Y),
         Some(Up::Y) | None => (DVec3::Y, DVec3::Z),
     };

@@ -4,12 +4,10 @@ use std::ops::Range;
 
 use muster::{Ground, Group, GroupId, Order, Settings};
 use muster_shot::Fixture;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
 use super::entry::Entry;
-use super::{ground, groups, orders, props};
-use crate::scene::Cast;
+use super::names::Names;
+use super::{ground, groups, props, syntax, verbs};
 use crate::source::Source;
 use crate::{Fault, Resolver};
 
@@ -35,10 +33,10 @@ impl<'a> Phrase<'a> {
         &self,
         groups: impl IntoIterator<Item = (String, GroupId)>,
     ) -> Result<Group, Fault> {
-        let casts = casts(groups);
+        let names = Names::of("group", groups);
         self.read(|table| {
             table.allow("a group", &[Group::KEYS, Settings::KEYS])?;
-            let fears = groups::with_fears(Settings::new(), table, &casts)?;
+            let fears = groups::with_fears(Settings::new(), table, &names)?;
             Ok(groups::group(table, self.resolver)?.settings(fears))
         })
     }
@@ -49,7 +47,7 @@ impl<'a> Phrase<'a> {
             (Some(time), _) => {
                 Err(time.fault("only a scene has times", "add and remove it when the time comes"))
             }
-            (None, "zone") => props::zone(table, &[]),
+            (None, "zone") => props::zone(table, &Names::of("group", [])),
             (None, "link") => props::link(table),
             (None, _) => props::obstacle(table),
         })
@@ -60,22 +58,14 @@ impl<'a> Phrase<'a> {
         &self,
         groups: impl IntoIterator<Item = (String, GroupId)>,
     ) -> Result<(Order, Option<Range<usize>>), Fault> {
-        let casts = casts(groups);
+        let names = Names::of("group", groups);
         self.read(|table| {
-            table.allow("an order", &[Order::VERBS, orders::NAMING, &["speed"]])?;
-            let (_, order, members) = orders::order(table, self.resolver, &casts)?;
-            Ok((order, members))
+            table.allow("an order", &[verbs::VERBS, &["speed"]])?;
+            Ok(verbs::read(table, self.resolver, &names)?.1)
         })
     }
 
     fn read<T>(&self, read: impl FnOnce(Entry<'_>) -> Result<T, Fault>) -> Result<T, Fault> {
-        let document = DeTable::parse(&self.source.text)
-            .map_err(|error| Fault::new("", error.message(), "give a table of keys"))?;
-        let value = Spanned::new(0..0, DeValue::Table(document.into_inner()));
-        read(Entry { source: &self.source, value: &value })
+        read(Entry { source: &self.source, value: &syntax::parse(&self.source)? })
     }
-}
-
-fn casts(groups: impl IntoIterator<Item = (String, GroupId)>) -> Vec<Cast> {
-    groups.into_iter().map(|(name, group)| Cast { name, group, cues: Vec::new() }).collect()
 }

@@ -1,14 +1,12 @@
 //! `[[obstacle]]`, `[[edit]]`, `[[zone]]` and `[[link]]`.
 
-use std::collections::BTreeMap;
-
 use muster::{Area, Link, Obstacle, Point, Zone};
 use muster_shot::{Fixture, Prop};
 
-use super::LONGEST;
 use super::entry::Entry;
+use super::names::Names;
 use crate::Fault;
-use crate::fault::suggest;
+use crate::limits::LATEST;
 
 const AREAS: &[&str] = &["circle", "box", "polygon"];
 
@@ -16,7 +14,7 @@ pub(super) fn read(top: Entry<'_>) -> Result<Vec<Prop>, Fault> {
     let name_of = |group: &Entry<'_>| {
         group.get("name").and_then(|name| name.parse().ok()).unwrap_or_default()
     };
-    let groups: Vec<String> = top.tables("group")?.iter().map(name_of).collect();
+    let groups = Names::of("group", top.tables("group")?.iter().map(name_of).zip(0..));
     let zones = top.tables("zone")?.into_iter().map(|table| timed(table, zone(table, &groups)?));
     let links = top.tables("link")?.into_iter().map(|table| timed(table, link(table)?));
     obstacles(top)?.into_iter().map(Ok).chain(zones).chain(links).collect()
@@ -24,31 +22,26 @@ pub(super) fn read(top: Entry<'_>) -> Result<Vec<Prop>, Fault> {
 
 /// An obstacle that is edited becomes one prop for each of its areas.
 fn obstacles(top: Entry<'_>) -> Result<Vec<Prop>, Fault> {
-    let (mut props, mut named) = (Vec::new(), BTreeMap::new());
+    let (mut props, mut names) = (Vec::new(), Names::of("obstacle", []));
     for table in top.tables("obstacle")? {
-        if let Some(name) = table.get("name")
-            && named.insert(name.parse::<String>()?, props.len()).is_some()
-        {
-            return Err(name.fault("an earlier obstacle has this name", "give each its own"));
+        if let Some(name) = table.get("name") {
+            names.add(name, name.parse()?, props.len())?;
         }
         props.push(timed(table, obstacle(table)?)?);
     }
     let edits = top.tables("edit")?.into_iter().map(|table| {
         table.allow("an edit", &[&["time", "obstacle"], AREAS])?;
         table.required("time", "5")?;
-        Ok((table.number("time", 0.0..=LONGEST, "s")?.unwrap_or_default(), table))
+        Ok((table.time("time")?.unwrap_or_default(), table))
     });
     let mut edits: Vec<(f64, Entry<'_>)> = edits.collect::<Result<_, Fault>>()?;
     edits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // By obstacle, the prop of its latest area.
+    let mut latests: Vec<usize> = (0..props.len()).collect();
     for (time, table) in edits {
         let entry = table.required("obstacle", "\"gate\"")?;
         let name: String = entry.parse()?;
-        let Some(latest) = named.get_mut(&name) else {
-            let known: Vec<&str> = named.keys().map(String::as_str).collect();
-            return Err(
-                entry.fault(format!("no obstacle is named `{name}`"), suggest(&name, &known))
-            );
-        };
+        let latest = &mut latests[names.find(entry)?];
         let before = &mut props[*latest];
         if !before.stands_at(time) {
             let cause = format!("`{name}` does not stand at {time} s");
@@ -84,7 +77,7 @@ pub(super) fn obstacle(table: Entry<'_>) -> Result<Fixture, Fault> {
     Ok(Fixture::Obstacle(obstacle))
 }
 
-pub(super) fn zone(table: Entry<'_>, groups: &[String]) -> Result<Fixture, Fault> {
+pub(super) fn zone(table: Entry<'_>, groups: &Names<u32>) -> Result<Fixture, Fault> {
     table.allow("a zone", &[AREAS, &["cost", "closed_to", "from", "until"]])?;
     let mut zone = Zone::new(area(table)?);
     match (table.get("cost"), table.get("closed_to")) {
@@ -97,15 +90,8 @@ pub(super) fn zone(table: Entry<'_>, groups: &[String]) -> Result<Fixture, Fault
         }
         (None, Some(_)) => {}
     }
-    if let Some(list) = table.get("closed_to") {
-        for name in list.parse::<Vec<String>>()? {
-            let known: Vec<&str> = groups.iter().map(String::as_str).collect();
-            let unknown =
-                || list.fault(format!("no group is named `{name}`"), suggest(&name, &known));
-            zone = zone.closed_to(
-                groups.iter().position(|group| *group == name).ok_or_else(unknown)? as u32,
-            );
-        }
+    for name in table.get("closed_to").map_or(Vec::new(), Entry::one_or_many) {
+        zone = zone.closed_to(groups.find(name)?);
     }
     zone.check().map_err(|invalid| table.blame(invalid))?;
     Ok(Fixture::Zone(zone))
@@ -117,8 +103,8 @@ pub(super) fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
     let [from, to] = ends.parse::<Vec<Point>>()?[..] else {
         return Err(ends.fault("a link has 2 ends", "list two points"));
     };
-    let mut link = Link::new(from, to).cost(table.get("cost").map_or(Ok(1.0), Entry::parse)?);
-    if table.get("one_way").map_or(Ok(false), Entry::parse)? {
+    let mut link = Link::new(from, to).cost(table.optional("cost")?.unwrap_or(1.0));
+    if table.optional("one_way")? == Some(true) {
         link = link.one_way();
     }
     link.check().map_err(|invalid| table.blame(invalid))?;
@@ -126,15 +112,15 @@ pub(super) fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
 }
 
 fn timed(table: Entry<'_>, fixture: Fixture) -> Result<Prop, Fault> {
-    let from = table.number("from", 0.0..=LONGEST, "s")?.unwrap_or(0.0);
-    let until = table.number("until", from..=LONGEST, "s")?.unwrap_or(f64::INFINITY);
-    Ok(Prop { name: table.get("name").map(Entry::parse).transpose()?, fixture, from, until })
+    let from = table.time("from")?.unwrap_or(0.0);
+    let until = table.number("until", from..=LATEST, "s")?.unwrap_or(f64::INFINITY);
+    Ok(Prop { name: table.optional("name")?, fixture, from, until })
 }
 
 fn area(table: Entry<'_>) -> Result<Area, Fault> {
     let missing = || table.fault("this has no area", "add a `circle`, a `box` or a `polygon`");
     table.one_of(AREAS)?.ok_or_else(missing)?;
-    let area: Area = table.parse_keys(AREAS)?;
+    let area: Area = table.parse_where(|key| AREAS.contains(&key))?;
     area.check().map_err(|invalid| table.blame(invalid))?;
     Ok(area)
 }

@@ -1,35 +1,31 @@
 //! Pairs of points to find ways between: a Moving AI `.scen` file, or a table.
 
-use super::table;
+use std::ops::Range;
+
+use super::table::{self, Row};
 use crate::Fault;
+use crate::limits::MOST_ROWS;
 use crate::source::Source;
 
 /// Each query's start and goal, with 2 or 3 numbers.
 pub(crate) fn read(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
-    let mut lines = source.lines().filter(|(line, _)| !line.trim().is_empty()).peekable();
-    if lines.next_if(|(line, _)| line.trim().to_lowercase().starts_with("version")).is_none() {
-        return from_table(source);
-    }
-    let query = |(line, bytes): (&str, _)| {
-        // The map's name may have spaces in it, so the columns are counted from the end.
-        let numbers: Vec<f64> =
-            line.split_whitespace().rev().take(5).map_while(|word| word.parse().ok()).collect();
-        let [_, goal_y, goal_x, start_y, start_x] = numbers[..] else {
-            return Err(source.fault(
-                bytes,
-                "this is no query",
-                "write `bucket map width height start_x start_y goal_x goal_y length`",
-            ));
-        };
-        Ok([vec![start_x, start_y], vec![goal_x, goal_y]])
+    let is_version = |(line, _): &(&str, Range<usize>)| {
+        let words: Vec<&str> = words(line).take(3).collect();
+        matches!(words[..], [first, "1" | "1.0"] if first.eq_ignore_ascii_case("version"))
     };
-    lines.map(query).collect()
-}
-
-fn from_table(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
-    let rows =
-        table::read(source, &["start_x", "start_y", "goal_x", "goal_y"], &["start_z", "goal_z"])?;
-    let query = |row: table::Row| match row.numbers[..] {
+    let filled = source.lines().filter(|(line, _)| words(line).next().is_some());
+    let mut lines = filled.skip_while(|line| !is_version(line));
+    let rows = match lines.next() {
+        Some(_) => lines.take(MOST_ROWS + 1).map(|line| of_scen(source, line)).collect(),
+        None => {
+            table::read(source, &["start_x", "start_y", "goal_x", "goal_y"], &["start_z", "goal_z"])
+        }
+    }?;
+    if rows.len() > MOST_ROWS {
+        let cause = format!("the file has more than {MOST_ROWS} queries");
+        return Err(Fault::new(&source.name, cause, "shorten it"));
+    }
+    let query = |row: Row| match row.numbers[..] {
         [a, b, c, d] => Ok([vec![a, b], vec![c, d]]),
         [a, b, c, d, start_z, goal_z] => Ok([vec![a, b, start_z], vec![c, d, goal_z]]),
         _ => Err(source.fault(
@@ -39,4 +35,22 @@ fn from_table(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
         )),
     };
     rows.into_iter().map(query).collect()
+}
+
+fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
+    line.split(|it: char| it.is_whitespace() || it == ';').filter(|word| !word.is_empty())
+}
+
+fn of_scen(source: &Source, (line, bytes): (&str, Range<usize>)) -> Result<Row, Fault> {
+    // The map's name may have spaces in it, so the columns are counted from the end.
+    let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
+    match words(line).rev().skip(1).take(6).map_while(number).collect::<Vec<_>>()[..] {
+        [goal_y, goal_x, start_y, start_x, _height, _width] => {
+            Ok(Row { numbers: vec![start_x, start_y, goal_x, goal_y], bytes })
+        }
+        _ => {
+            let remedy = "write `bucket map width height start_x start_y goal_x goal_y length`";
+            Err(source.fault(bytes, "this is no query", remedy))
+        }
+    }
 }

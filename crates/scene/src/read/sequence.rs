@@ -1,51 +1,40 @@
 //! An order's `after`: which order of another group it waits for.
 
 use super::entry::Entry;
+use super::names::Names;
 use crate::Fault;
-use crate::fault::suggest;
 use crate::scene::Cast;
 
-/// Links each order to the one that it comes after. `orders` has each table of the file, with the
-/// indices of its group and of itself there.
-pub(super) fn link(orders: &[(Entry<'_>, [usize; 2])], casts: &mut [Cast]) -> Result<(), Fault> {
-    let mut names: Vec<(String, [usize; 2])> = Vec::new();
-    for (entry, place) in
-        orders.iter().filter_map(|(table, place)| Some((table.get("name")?, *place)))
-    {
-        let name: String = entry.parse()?;
-        if names.iter().any(|other| other.0 == name) || casts.iter().any(|cast| cast.name == name) {
-            return Err(
-                entry.fault("a group or an earlier order has this name", "give each its own")
-            );
+/// An order's table, and the indices of its group and of itself there.
+pub(super) type Listed<'a> = (Entry<'a>, [usize; 2]);
+
+#[derive(Clone, Copy)]
+enum Named {
+    Group(usize),
+    Order([usize; 2]),
+}
+
+/// Links each of the file's orders to the one that it comes after.
+pub(super) fn link(orders: &[Listed<'_>], casts: &mut [Cast]) -> Result<(), Fault> {
+    let groups = casts.iter().enumerate().map(|(k, cast)| (cast.name.clone(), Named::Group(k)));
+    let mut names = Names::of("group or order", groups);
+    // By group, where in the file those of its orders stand that can be waited for.
+    let mut awaitable = vec![Vec::new(); casts.len()];
+    for (position, &(table, [cast, cue])) in orders.iter().enumerate() {
+        if let Some(entry) = table.get("name") {
+            names.add(entry, entry.parse()?, Named::Order([cast, cue]))?;
         }
-        names.push((name, place));
+        awaitable[cast].extend(casts[cast].cues[cue].order.interrupts().then_some(position));
     }
     for (position, &(table, [cast, cue])) in orders.iter().enumerate() {
         let Some(entry) = table.get("after") else { continue };
-        let name: String = entry.parse()?;
-        let named = names.iter().find(|other| other.0 == name).map(|other| other.1);
-        // A group's name means its nearest order above this one, or else its first below.
-        let (above, below) = (orders[..position].iter().rev(), &orders[position + 1..]);
-        let mut places = above.chain(below).map(|order| order.1);
-        let of_group = || {
-            places.find(|&[cast, cue]| {
-                casts[cast].name == name && casts[cast].cues[cue].order.interrupts()
-            })
-        };
-        let Some(awaited @ [other, order]) = named.or_else(of_group) else {
-            let known: Vec<&str> = names
-                .iter()
-                .map(|other| &*other.0)
-                .chain(casts.iter().map(|cast| &*cast.name))
-                .collect();
-            return Err(if known.contains(&&*name) {
-                entry.fault(
-                    format!("`{name}` has no order to wait for"),
-                    "give it one, or remove `after`",
-                )
-            } else {
-                entry.fault(format!("no group or order is named `{name}`"), suggest(&name, &known))
-            });
+        let awaited @ [other, order] = match names.find(entry)? {
+            Named::Order(place) => place,
+            Named::Group(group) => {
+                let cause = format!("`{}` has no order to wait for", casts[group].name);
+                let none = || entry.fault(cause, "give it one, or remove `after`");
+                orders[nearest(&awaitable[group], position).ok_or_else(none)?].1
+            }
         };
         casts[cast].cues[cue].after = Some(awaited);
         casts[other].cues[order].is_awaited = true;
@@ -62,17 +51,31 @@ pub(super) fn link(orders: &[(Entry<'_>, [usize; 2])], casts: &mut [Cast]) -> Re
     })
 }
 
+/// A group's name means its nearest order above this one, or else its first below.
+fn nearest(positions: &[usize], own: usize) -> Option<usize> {
+    let (above, rest) = positions.split_at(positions.partition_point(|&other| other < own));
+    above.last().or_else(|| rest.iter().find(|&&other| other != own)).copied()
+}
+
 /// By group and order, whether all that it waits for can happen.
 fn turns_that_come(casts: &[Cast]) -> Vec<Vec<bool>> {
     let mut comes: Vec<Vec<bool>> = casts.iter().map(|cast| vec![false; cast.cues.len()]).collect();
-    let mut has_news = true;
-    while std::mem::take(&mut has_news) {
-        for (number, cast) in casts.iter().enumerate() {
-            for (index, cue) in cast.cues.iter().enumerate() {
-                let follows = index == 0 || comes[number][index - 1];
-                let can = cue.time.is_some()
-                    || (follows && cue.after.is_none_or(|[other, order]| comes[other][order]));
-                has_news |= std::mem::replace(&mut comes[number][index], can) != can;
+    let mut waiting: Vec<Vec<Vec<[usize; 2]>>> =
+        casts.iter().map(|cast| vec![Vec::new(); cast.cues.len()]).collect();
+    let all = casts
+        .iter()
+        .enumerate()
+        .flat_map(|(k, cast)| (0..cast.cues.len()).map(move |cue| [k, cue]));
+    let mut open: Vec<[usize; 2]> = all.collect();
+    while let Some([cast, index]) = open.pop() {
+        let cue = &casts[cast].cues[index];
+        let needs = [index.checked_sub(1).map(|before| [cast, before]), cue.after];
+        let unmet = needs.into_iter().flatten().find(|&[other, order]| !comes[other][order]);
+        match unmet.filter(|_| cue.time.is_none()) {
+            Some([other, order]) => waiting[other][order].push([cast, index]),
+            None => {
+                comes[cast][index] = true;
+                open.append(&mut waiting[cast][index]);
             }
         }
     }

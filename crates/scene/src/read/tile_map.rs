@@ -10,7 +10,7 @@ const HEADER: &str = "start the file with the lines `type octile`, `height H`, `
 pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
     let trimmed = source.lines().map(|(line, bytes)| (line.trim(), bytes));
     let mut lines = trimmed.filter(|(line, _)| !line.is_empty());
-    let (mut width, mut height) = (None, None);
+    let (mut width, mut height, mut is_title) = (None, None, true);
     let start = loop {
         let (line, bytes) =
             lines.next().ok_or_else(|| source.fault(0..0, "the line `map` is missing", HEADER))?;
@@ -26,12 +26,12 @@ pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
                 source.fault(bytes.clone(), format!("the map cannot have this {word}"), remedy)
             })
         };
-        match word.to_lowercase().as_str() {
-            "type" => {}
+        match word.trim_end_matches(':').to_lowercase().as_str() {
+            "type" => is_title = false,
             "width" => width = Some(number()?),
             "height" => height = Some(number()?),
-            "map" => break bytes,
-            _ if word.starts_with('#') => {}
+            "map" if rest.is_empty() => break bytes,
+            _ if word.starts_with('#') || (is_title && width.or(height).is_none()) => {}
             _ => {
                 return Err(source.fault(
                     bytes,
@@ -57,6 +57,10 @@ pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
         if line.len() != width {
             let cause = format!("this row has {} tiles, but the width is {width}", line.len());
             return Err(source.fault(bytes, cause, "mend the row, or the header"));
+        }
+        if rows.len() == height {
+            let cause = format!("this row is one too many for the height of {height}");
+            return Err(source.fault(bytes, cause, "remove it, or mend the header"));
         }
         rows.push(line.as_bytes());
     }

@@ -4,7 +4,7 @@ use muster_scene::{Fault, Scene};
 
 use crate::take::{Files, Take};
 
-fn shaped(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
+pub fn shaped(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
     let text = format!(
         "duration = 0\ngroup = [{{ name = 'a', kind = 'formation', count = 90, at = [0, 0], shape = {shape} }}]"
     );
@@ -12,7 +12,7 @@ fn shaped(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
 }
 
 /// How many stand in the north-east, north-west, south-west and south-east.
-fn quarters(scene: Result<Scene, Fault>) -> [usize; 4] {
+pub fn quarters(scene: Result<Scene, Fault>) -> [usize; 4] {
     let scene = scene.unwrap();
     [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|[east, north]| {
         scene

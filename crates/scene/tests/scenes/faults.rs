@@ -1,7 +1,5 @@
 //! A fault names its file, quotes its line and gives a remedy.
 
-use muster_geom::Random;
-
 use crate::take::scene;
 
 const SOUND: &str = r#"version = 1
@@ -54,19 +52,6 @@ fn each_fault_is_shown_at_its_line_with_a_remedy() {
         let message = scene(&text).unwrap_err().to_string();
         for part in [&format!("scene.toml:{}:", index + 1), line, remedy] {
             assert!(message.contains(part), "{part} is missing from {message}");
-        }
-    }
-}
-
-#[test]
-fn no_change_of_a_few_characters_panics() {
-    let pieces = ["", "-", "0", "e9", "[", "]", "{", ",", "\"", "\n", "é", "=", ".", "nan"];
-    for seed in 0..1500 {
-        let (mut random, mut text) = (Random::keyed(&[seed]), SOUND.to_owned());
-        let start = random.below(text.len() - 3);
-        text.replace_range(start..start + random.below(3), pieces[random.below(pieces.len())]);
-        if let Err(fault) = scene(&text) {
-            assert!(fault.to_string().contains("help: "));
         }
     }
 }

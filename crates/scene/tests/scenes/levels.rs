@@ -1,6 +1,5 @@
 //! Levels as users export them.
 
-use muster_geom::Random;
 use muster_scene::{Fault, Scene};
 
 use crate::take::{Files, Take, example};
@@ -77,7 +76,7 @@ fn bad_triangles_are_skipped_with_a_warning_and_parts_left_out() {
 }
 
 /// One square of 2 by 2, scaled and lifted by a node's parent, and once more as a lid.
-fn glb() -> Vec<u8> {
+pub fn glb() -> Vec<u8> {
     let json = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0,2]}],"nodes":[{"translation":[20,2.5,0],"children":[1]},
     {"mesh":0,"scale":[-5,1,5]},{"name":"Lid","mesh":0,"translation":[20,4.5,0],"scale":[5,1,5]}],
     "meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":6}]}],"buffers":[{"byteLength":48}],"bufferViews":[{"buffer":0,"byteLength":48}],
@@ -104,18 +103,6 @@ fn glb() -> Vec<u8> {
 fn a_glb_is_read_with_its_nodes() {
     assert_eq!(height_of(on_level("a.glb", &glb(), "")), 4.5);
     assert_eq!(height_of(on_level("a.glb", &glb(), "leave_out = ['Lid']")), 2.5);
-}
-
-#[test]
-fn no_damaged_glb_panics() {
-    for seed in 0..1500 {
-        let (mut random, mut bytes) = (Random::keyed(&[seed]), glb());
-        let digits: Vec<usize> =
-            (0..bytes.len()).filter(|&index| index < 20 || bytes[index].is_ascii_digit()).collect();
-        bytes[digits[random.below(digits.len())]] = b"0123456789\0\xff"[random.below(12)];
-        let scene = "duration = 0\nground = { level = 'a.glb' }";
-        Files(&[("scene.toml", scene.as_bytes()), ("a.glb", &bytes)]).scene(None).ok();
-    }
 }
 
 #[test]

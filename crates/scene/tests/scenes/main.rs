@@ -8,6 +8,7 @@ mod examples;
 mod experiments;
 mod faults;
 mod figures;
+mod files;
 mod levels;
 mod pinned;
 mod snapshots;

@@ -1,11 +1,13 @@
 //! A character's clips, as poses at even intervals.
 
+use std::collections::BTreeSet;
+
 use glam::{DQuat, DVec4};
 use muster_shot::model::{Clip, Placement, Timing};
 use serde_json::Value;
 
 use super::Rig;
-use super::file::{index, list};
+use crate::read::gltf::{index, list};
 
 const POSES_A_SECOND: f64 = 120.0;
 /// A long clip of many bones has fewer.
@@ -21,7 +23,7 @@ struct Channel<'a> {
 }
 
 pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, Timing)> {
-    let mut channels = Vec::new();
+    let (mut channels, mut targets) = (Vec::new(), BTreeSet::new());
     for channel in list(&animation["channels"]) {
         let (target, sampler) =
             (&channel["target"], &animation["samplers"][index(&channel["sampler"])?]);
@@ -31,9 +33,12 @@ pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip
         else {
             continue;
         };
+        // glTF allows each only once, which bounds the work by the bones.
+        targets.insert((bone, path)).then_some(())?;
         let times =
             rig.file.elements::<1>(&sampler["input"])?.into_iter().map(|[time]| time.into());
         let (numbers, width) = rig.file.numbers(&sampler["output"])?;
+        rig.file.spend((numbers.len() / width).saturating_mul(size_of::<DVec4>()))?;
         let value =
             |it: &[f32]| DVec4::from([0, 1, 2, 3].map(|k| it.get(k).map_or(0.0, |&n| n.into())));
         let interpolation = sampler["interpolation"].as_str().unwrap_or("LINEAR");

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use muster_shot::model::{Character, Texture};
 use serde_json::Value;
 
-use super::file::{File, damaged, index};
+use crate::read::gltf::{File, damaged, index};
 
 /// Takes in those that its parts name, and numbers them anew.
 pub(super) fn gather(file: &File<'_>, character: &mut Character) -> Result<(), String> {
@@ -48,6 +48,7 @@ fn texture(file: &File<'_>, texture: &Value) -> Result<Texture, String> {
         Some(uri) => file.fetch(uri)?,
         None => file.view(file.entry("bufferViews", &source["bufferView"])).unwrap_or(&[]).into(),
     };
+    file.spend(image.len()).ok_or_else(|| file.unfit("texture"))?;
     let media_type = match image[..] {
         [0x89, b'P', b'N', b'G', ..] => "image/png",
         [0xFF, 0xD8, ..] => "image/jpeg",

@@ -1,20 +1,18 @@
 //! A user's skinned glTF model.
 
 mod clips;
-mod file;
 mod materials;
 mod skin;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::DAffine3;
 use muster_shot::model::{Bone, Character, Clip, Placement, Timing};
 use serde_json::Value;
 
-use self::file::{File, damaged, index, list};
+use super::gltf::{File, damaged, index, list, placement_of};
 use crate::Resolver;
-
-const MOST_BONES: usize = 4096;
+use crate::limits::MOST_BONES;
 
 /// A character without clips yet, and the file that they can be taken from.
 pub(super) struct Rig<'a> {
@@ -24,7 +22,9 @@ pub(super) struct Rig<'a> {
     file: File<'a>,
     bone_of_node: BTreeMap<usize, usize>,
     /// The bones that move skin, whose `bind` is thus settled.
-    bound: Vec<usize>,
+    bound: BTreeSet<usize>,
+    /// Of all its parts so far.
+    vertices: usize,
 }
 
 impl<'a> Rig<'a> {
@@ -38,17 +38,20 @@ impl<'a> Rig<'a> {
             rest: Vec::new(),
             file,
             bone_of_node: BTreeMap::new(),
-            bound: Vec::new(),
+            bound: BTreeSet::new(),
+            vertices: 0,
         };
         rig.add_bone("model", 0, Placement::NONE)?;
-        let scene = &rig.file.json["scenes"][index(&rig.file.json["scene"]).unwrap_or(0)];
-        let mut open: Vec<_> = list(&scene["nodes"]).iter().map(|node| (index(node), 0)).collect();
+        let mut open: Vec<_> = rig.file.roots().iter().map(|node| (index(node), 0)).collect();
         while let Some((number, parent)) = open.pop() {
             let node = number.and_then(|number| rig.file.json["nodes"].get(number)).cloned();
             let (number, node) = number.zip(node).ok_or_else(|| damaged("skeleton"))?;
             let name = node["name"].as_str().unwrap_or("bone");
-            let bone =
-                rig.add_bone(name, parent, placement(&node).ok_or_else(|| damaged("skeleton"))?)?;
+            let bone = rig.add_bone(
+                name,
+                parent,
+                placement_of(&node).ok_or_else(|| damaged("skeleton"))?,
+            )?;
             if rig.bone_of_node.insert(number, bone).is_some() {
                 return Err("a node has two parents".into());
             }
@@ -72,8 +75,9 @@ impl<'a> Rig<'a> {
     }
 
     /// The clip with this index among the names.
-    pub fn clip(&self, number: usize) -> Option<(Clip, Timing)> {
+    pub fn clip(&self, number: usize) -> Result<(Clip, Timing), String> {
         clips::read(self, &self.file.json["animations"][number], &self.clip_names()[number])
+            .ok_or_else(|| self.file.unfit("clip"))
     }
 
     fn add_bone(&mut self, name: &str, parent: usize, rest: Placement) -> Result<usize, String> {
@@ -84,24 +88,4 @@ impl<'a> Rig<'a> {
         self.rest.push(rest);
         Ok(self.rest.len() - 1)
     }
-}
-
-fn placement(node: &Value) -> Option<Placement> {
-    fn numbers<const N: usize>(value: &Value, usual: [f64; N]) -> Option<[f64; N]> {
-        let given = list(value).iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?;
-        if value.is_null() { Some(usual) } else { given.try_into().ok() }
-    }
-    let (scale, rotation, translation) = match &node["matrix"] {
-        Value::Null => (
-            DVec3::from(numbers(&node["scale"], [1.0; 3])?),
-            DQuat::from_array(numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])?),
-            DVec3::from(numbers(&node["translation"], [0.0; 3])?),
-        ),
-        matrix => {
-            DMat4::from_cols_array(&numbers(matrix, [0.0; 16])?).to_scale_rotation_translation()
-        }
-    };
-    let rotation = rotation.normalize();
-    let fits = scale.as_vec3().is_finite() && translation.as_vec3().is_finite();
-    (fits && rotation.is_finite()).then_some(Placement { translation, rotation, scale })
 }

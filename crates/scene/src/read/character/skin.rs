@@ -5,9 +5,9 @@ use muster_shot::model::{Part, Placement};
 use serde_json::Value;
 
 use super::Rig;
-use super::file::{File, damaged, index, list};
+use crate::limits::MOST_VERTICES;
+use crate::read::gltf::{File, index, list};
 
-const TRIANGLES: usize = 4;
 /// The attributes that are carried over, with the widths that glTF allows them.
 const ATTRIBUTES: [(&str, &[usize]); 5] = [
     ("NORMAL", &[3]),
@@ -19,31 +19,37 @@ const ATTRIBUTES: [(&str, &[usize]); 5] = [
 
 impl Rig<'_> {
     pub(super) fn add_skin(&mut self, node: usize, bone: usize) -> Result<(), String> {
-        let node = &self.file.json["nodes"][node];
-        let primitives = list(&self.file.entry("meshes", &node["mesh"])["primitives"]).to_vec();
-        if primitives.is_empty() {
+        let (number, node) = (node, &self.file.json["nodes"][node]);
+        if self.file.primitives(node).is_empty() {
             return Ok(());
         }
         let is_skinned = !node["skin"].is_null();
         let joints = match is_skinned {
             true => self
                 .joints(self.file.entry("skins", &node["skin"]))
-                .ok_or_else(|| damaged("skin"))?,
+                .ok_or_else(|| self.file.unfit("skin"))?,
             false => vec![(bone, DAffine3::IDENTITY)],
         };
         let bones = joints.into_iter().map(|(bone, bind)| self.bind(bone, bind));
         let bones: Vec<u16> = bones.collect::<Result<_, _>>()?;
-        for primitive in
-            primitives.iter().filter(|it| index(&it["mode"]).is_none_or(|mode| mode == TRIANGLES))
-        {
-            let part =
-                part(&self.file, primitive, &bones, is_skinned).ok_or_else(|| damaged("mesh"))?;
-            self.character.parts.push(part);
+        let file = &self.file;
+        for primitive in file.primitives(&file.json["nodes"][number]) {
+            let positions = file.entry("accessors", &primitive["attributes"]["POSITION"]);
+            let vertices = index(&positions["count"]).unwrap_or(0).max(1);
+            self.vertices = self.vertices.saturating_add(vertices);
+            if self.vertices > MOST_VERTICES {
+                return Err(format!("it has more than {MOST_VERTICES} vertices"));
+            }
+            if file.count_triangles(primitive) > 0 {
+                let part = part(file, primitive, &bones, is_skinned);
+                self.character.parts.push(part.ok_or_else(|| file.unfit("mesh"))?);
+            }
         }
         Ok(())
     }
 
     fn joints(&self, skin: &Value) -> Option<Vec<(usize, DAffine3)>> {
+        self.file.spend(list(&skin["joints"]).len() * size_of::<DAffine3>())?;
         let binds = match &skin["inverseBindMatrices"] {
             Value::Null => vec![Mat4::IDENTITY.to_cols_array(); list(&skin["joints"]).len()],
             accessor => self.file.elements::<16>(accessor)?,
@@ -62,7 +68,7 @@ impl Rig<'_> {
             bone = self.add_bone(&name, bone, Placement::NONE)?;
         }
         self.character.bones[bone].bind = bind;
-        self.bound.push(bone);
+        self.bound.insert(bone);
         Ok(bone as u16)
     }
 }
@@ -77,10 +83,6 @@ fn part(file: &File<'_>, primitive: &Value, bones: &[u16], is_skinned: bool) -> 
     };
     let pulls = (0..count).map(|k| pulls(*joints.get(k)?, *weights.get(k)?, bones));
     let (joints, weights) = pulls.collect::<Option<_>>()?;
-    let indices: Vec<u32> = match &primitive["indices"] {
-        Value::Null => (0..count as u32).collect(),
-        accessor => file.elements::<1>(accessor)?.into_iter().map(|[index]| index as u32).collect(),
-    };
     let mut attributes = Vec::new();
     for (name, widths) in ATTRIBUTES.into_iter().filter(|(name, _)| !given[name].is_null()) {
         let (mut numbers, width) = file.numbers(&given[name])?;
@@ -92,9 +94,8 @@ fn part(file: &File<'_>, primitive: &Value, bones: &[u16], is_skinned: bool) -> 
         }
         attributes.push((name, numbers));
     }
-    let is_sound = indices.len() >= 3 && indices.iter().all(|&index| (index as usize) < count);
-    let (triangles, material) = (indices.as_chunks().0.to_vec(), index(&primitive["material"]));
-    is_sound.then_some(Part { positions, joints, weights, attributes, triangles, material })
+    let (triangles, material) = (file.triangles(primitive, count)?, index(&primitive["material"]));
+    Some(Part { positions, joints, weights, attributes, triangles, material })
 }
 
 /// A vertex's bones and weights as glTF wants them: each bone once, and a sum of 1.

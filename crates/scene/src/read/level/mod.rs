@@ -1,15 +1,20 @@
-//! 3D levels: OBJ, binary glTF, and what `muster bake` writes.
+//! 3D levels: OBJ, glTF, and what `muster bake` writes.
 
-mod glb;
+mod faces;
+mod gltf;
 mod obj;
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use muster::{Doubt, Invalid, Level};
 use muster_geom::{DVec3, check};
 use serde::Deserialize;
 
+use super::gltf::File;
+use crate::Resolver;
 use crate::fault::suggest;
+use crate::resolver::extension_of;
 
 /// The axis that is up in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -67,24 +72,36 @@ struct Contents {
     triangles: Vec<[DVec3; 3]>,
     /// Of all its parts, those that were left out too.
     names: Vec<String>,
+    expected: usize,
 }
 
-pub(crate) const EXTENSIONS: [&str; 3] = ["obj", "glb", "navmesh"];
-
-pub(crate) fn extension_of(name: &str) -> String {
-    name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
+impl Contents {
+    /// Counts triangles that are to come, so that too many are refused before they take memory.
+    fn expect(&mut self, triangles: usize) -> Result<(), String> {
+        self.expected = self.expected.saturating_add(triangles);
+        if self.expected > Level::MOST_TRIANGLES {
+            return Err(format!("it has more than {} triangles", Level::MOST_TRIANGLES));
+        }
+        Ok(())
+    }
 }
+
+pub(crate) const EXTENSIONS: [&str; 4] = ["obj", "glb", "gltf", "navmesh"];
 
 /// The level, and the warnings about it.
 pub(crate) fn read(
     bytes: &[u8],
     name: &str,
+    resolver: &dyn Resolver,
     options: &LevelOptions,
 ) -> Result<(Level, Vec<Invalid>), Invalid> {
     options.scale.map_or(Ok(()), |scale| check::number("scale", scale, 1e-6..=1e6, ""))?;
+    let leave_out: BTreeSet<&str> = options.leave_out.iter().map(String::as_str).collect();
     let contents = match extension_of(name).as_str() {
-        "obj" => obj::read(bytes, &options.leave_out),
-        "glb" => glb::read(bytes, &options.leave_out),
+        "obj" => obj::read(bytes, &leave_out),
+        "glb" | "gltf" => {
+            File::open(bytes, name, resolver).and_then(|file| gltf::read(&file, &leave_out))
+        }
         "navmesh" if options.leave_out.is_empty() && options.scale.is_none() => {
             return Ok((Level::from_bytes(bytes)?, Vec::new()));
         }
@@ -99,15 +116,20 @@ pub(crate) fn read(
             return Err(Invalid::new(
                 "level",
                 "this is no kind of level that Muster reads",
-                "export it as .obj or .glb",
+                "export it as .obj, .glb or .gltf",
             ));
         }
     };
-    let Contents { triangles, names } = contents.map_err(|cause| {
-        Invalid::new("level", format!("`{name}` cannot be read: {cause}"), "export it again")
+    let Contents { triangles, names, .. } = contents.map_err(|cause| {
+        Invalid::new(
+            "level",
+            format!("`{name}` cannot be read: {cause}"),
+            "export it again, uncompressed and within docs/limits.md",
+        )
     })?;
-    if let Some(missing) = options.leave_out.iter().find(|wanted| !names.contains(wanted)) {
-        let known: Vec<&str> = names.iter().map(String::as_str).collect();
+    let known: BTreeSet<&str> = names.iter().map(String::as_str).collect();
+    if let Some(missing) = leave_out.difference(&known).next() {
+        let known: Vec<&str> = known.iter().copied().collect();
         return Err(Invalid::new(
             "leave_out",
             format!("the level has no part named `{missing}`"),
@@ -115,7 +137,7 @@ pub(crate) fn read(
         ));
     }
     let level = Level::new(
-        triangles.iter().map(|triangle| triangle.map(|corner| options.inward(corner).into())),
+        triangles.into_iter().map(|triangle| triangle.map(|corner| options.inward(corner).into())),
     )?;
     let mut warnings = Vec::new();
     for &doubt in level.doubts() {

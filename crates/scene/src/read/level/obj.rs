@@ -1,63 +1,74 @@
-//! Wavefront OBJ.
+//! A level in Wavefront OBJ.
 
-use std::cell::Cell;
-use std::io::{self, BufRead, Read};
+use std::collections::BTreeSet;
 
-use muster_geom::DVec3;
+use muster_geom::{DVec3, check};
 
-use super::Contents;
-use crate::source::Source;
+use super::{Contents, faces};
+use crate::source::text_of;
 
-pub(super) fn read(bytes: &[u8], leave_out: &[String]) -> Result<Contents, String> {
-    let text = Source::decode(String::new(), bytes).text;
-    let options = tobj::LoadOptions {
-        triangulate: true,
-        ignore_points: true,
-        ignore_lines: true,
-        ..Default::default()
-    };
-    let taken = Cell::new(0);
-    let loaded = tobj::load_obj_buf(&mut Counting(text.as_bytes(), &taken), &options, |_| {
-        Ok(Default::default())
-    });
+pub(super) fn read(bytes: &[u8], leave_out: &BTreeSet<&str>) -> Result<Contents, String> {
+    let mut contents = Contents::default();
+    let text = tidied(&text_of(bytes), &mut contents)?;
+    let options =
+        tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
+    // The library's errors name no line, so what it has left tells how far it came.
+    let mut rest = text.as_bytes();
+    let loaded = tobj::load_obj_buf(&mut rest, &options, |_| Ok(Default::default()));
     let (models, _) = loaded.map_err(|error| {
-        let read = text[..text.floor_char_boundary(taken.get())].trim_end();
+        let read = text[..text.floor_char_boundary(text.len() - rest.len())].trim_end();
         let line: String = read.lines().next_back().unwrap_or("").chars().take(60).collect();
         format!("{error}, at or before line {}: `{line}`", read.lines().count())
     })?;
-    let mut contents = Contents::default();
     for tobj::Model { mesh, name } in models {
-        let corner = |index: u32| {
-            mesh.positions
-                .as_chunks()
-                .0
-                .get(index as usize)
-                .map_or(DVec3::NAN, |&corner| corner.into())
-        };
-        let triangles = mesh.indices.as_chunks::<3>().0.iter().map(|indices| indices.map(corner));
-        contents.triangles.extend(triangles.filter(|_| !leave_out.contains(&name)));
+        let (vertices, mut indices) = (mesh.positions.as_chunks().0, &mesh.indices[..]);
+        let corner =
+            |&index: &u32| vertices.get(index as usize).map_or(DVec3::NAN, |&it| it.into());
+        // The library lists no sizes if all faces are triangles.
+        let mut sizes = mesh.face_arities.iter().map(|&size| size as usize);
+        while let Some(face) = indices.split_off(..sizes.next().unwrap_or(3))
+            && !leave_out.contains(&*name)
+        {
+            faces::cut(&face.iter().map(corner).collect::<Vec<_>>(), &mut contents.triangles);
+        }
         contents.names.push(name);
     }
     Ok(contents)
 }
 
-/// Counts the bytes that are taken, as the library's errors name no line.
-struct Counting<'a>(&'a [u8], &'a Cell<usize>);
-
-impl Read for Counting<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.fill_buf()?.read(buffer)?;
-        self.consume(count);
-        Ok(count)
+/// The lines of vertices, faces and names as the library takes them, each at its own number, and
+/// the others empty. Counts the triangles before any is made.
+fn tidied(text: &str, contents: &mut Contents) -> Result<String, String> {
+    let (mut tidy, mut statement) = (String::with_capacity(text.len()), String::new());
+    for line in text.lines().map(str::trim) {
+        if let Some(start) = line.strip_suffix('\\').filter(|_| !line.starts_with('#')) {
+            statement.extend([start, " "]);
+            tidy.push('\n');
+            continue;
+        }
+        statement += line;
+        let (word, rest) = statement.split_once(char::is_whitespace).unwrap_or((&statement, ""));
+        let words = rest.split_whitespace().take_while(|word| !word.starts_with('#'));
+        match word {
+            "v" | "V" => {
+                tidy.push('v');
+                // Some exporters follow their system's decimal comma.
+                words.take(3).for_each(|number| tidy.extend([" ", &number.replace(',', ".")]));
+            }
+            "f" | "F" => {
+                let corners = words.clone().count();
+                if corners > check::MOST_CORNERS {
+                    return Err(format!("a face has more than {} corners", check::MOST_CORNERS));
+                }
+                contents.expect(corners.saturating_sub(2).max(1))?;
+                tidy.push('f');
+                words.for_each(|it| tidy.extend([" ", it.split('/').next().unwrap_or(it)]));
+            }
+            "o" | "O" | "g" | "G" => tidy.extend(["o ", rest]),
+            _ => {}
+        }
+        statement.clear();
+        tidy.push('\n');
     }
-}
-
-impl BufRead for Counting<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        Ok(self.0.get(self.1.get()..).unwrap_or(&[]))
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.1.set(self.1.get() + count);
-    }
+    Ok(tidy)
 }

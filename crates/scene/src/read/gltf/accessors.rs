@@ -1,0 +1,89 @@
+//! The numbers in a glTF file's buffers.
+
+use serde_json::Value;
+
+use super::{File, index};
+
+const TRIANGLES: usize = 4;
+const STRIP: usize = 5;
+const FAN: usize = 6;
+const WIDTHS: [(&str, usize); 5] =
+    [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+
+type Decoder = fn(&[u8]) -> f64;
+
+impl File<'_> {
+    /// An accessor's numbers if all are finite, and how many of them make one element.
+    pub fn numbers(&self, accessor: &Value) -> Option<(Vec<f32>, usize)> {
+        let (numbers, width) = self.decoded(accessor, |number| number as f32)?;
+        numbers.iter().all(|number| number.is_finite()).then_some((numbers, width))
+    }
+
+    /// An accessor's elements, if each has `N` finite numbers.
+    pub fn elements<const N: usize>(&self, accessor: &Value) -> Option<Vec<[f32; N]>> {
+        let elements = self.raw_elements(accessor)?;
+        elements.as_flattened().iter().all(|number| number.is_finite()).then_some(elements)
+    }
+
+    /// The same, finite or not.
+    pub fn raw_elements<const N: usize>(&self, accessor: &Value) -> Option<Vec<[f32; N]>> {
+        let (numbers, width) = self.decoded(accessor, |number| number as f32)?;
+        (width == N).then(|| numbers.as_chunks().0.to_vec())
+    }
+
+    /// As the file states it. Points and lines have none.
+    pub fn count_triangles(&self, primitive: &Value) -> usize {
+        let corners = match &primitive["indices"] {
+            Value::Null => &primitive["attributes"]["POSITION"],
+            indices => indices,
+        };
+        // One that states no count is damaged, which reading it tells.
+        let count = index(&self.entry("accessors", corners)["count"]).unwrap_or(3);
+        match index(&primitive["mode"]).unwrap_or(TRIANGLES) {
+            TRIANGLES => count / 3,
+            STRIP | FAN => count.saturating_sub(2),
+            _ => 0,
+        }
+    }
+
+    /// Those of a primitive with this many vertices.
+    pub fn triangles(&self, primitive: &Value, vertices: usize) -> Option<Vec<[u32; 3]>> {
+        let indices: Vec<u32> = match &primitive["indices"] {
+            Value::Null => (0..vertices as u32).collect(),
+            accessor => self.decoded(accessor, |index| index as u32).filter(|it| it.1 == 1)?.0,
+        };
+        let picks: fn(usize) -> [usize; 3] = match index(&primitive["mode"]) {
+            Some(STRIP) => |k| [k, k + 1 + k % 2, k + 2 - k % 2],
+            Some(FAN) => |k| [0, k + 1, k + 2],
+            _ => |k| [3 * k, 3 * k + 1, 3 * k + 2],
+        };
+        let count = self.count_triangles(primitive);
+        self.spend(count.saturating_mul(size_of::<[u32; 3]>()))?;
+        let is_sound = indices.iter().all(|&index| (index as usize) < vertices);
+        is_sound.then(|| (0..count).map(|k| picks(k).map(|pick| indices[pick])).collect())
+    }
+
+    fn decoded<T>(&self, accessor: &Value, convert: fn(f64) -> T) -> Option<(Vec<T>, usize)> {
+        let accessor = self.entry("accessors", accessor);
+        let width = WIDTHS.into_iter().find(|kind| accessor["type"] == kind.0)?.1;
+        let (size, unit, read): (usize, f64, Decoder) = match index(&accessor["componentType"])? {
+            5120 => (1, 127.0, |b| (b[0] as i8).into()),
+            5121 => (1, 255.0, |b| b[0].into()),
+            5122 => (2, 32767.0, |b| i16::from_le_bytes([b[0], b[1]]).into()),
+            5123 => (2, 65535.0, |b| u16::from_le_bytes([b[0], b[1]]).into()),
+            5125 => (4, 1.0, |b| u32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            5126 => (4, 1.0, |b| f32::from_le_bytes([b[0], b[1], b[2], b[3]]).into()),
+            _ => return None,
+        };
+        let unit = if accessor["normalized"] == true { unit } else { 1.0 };
+        let view = self.entry("bufferViews", &accessor["bufferView"]);
+        let stride = index(&view["byteStride"]).unwrap_or(0).max(size * width);
+        let bytes = self.view(view)?.get(index(&accessor["byteOffset"]).unwrap_or(0)..)?;
+        let count = index(&accessor["count"]).filter(|_| accessor["sparse"].is_null())?;
+        bytes.get(count.checked_sub(1)?.checked_mul(stride)?..)?.get(..size * width)?;
+        self.spend((count * width).saturating_mul(size_of::<T>()))?;
+        let elements = bytes.chunks(stride).take(count);
+        let numbers = elements.flat_map(|element| element[..size * width].chunks(size));
+        Some((numbers.map(|number| convert(read(number) / unit)).collect(), width))
+    }
+}

@@ -1,0 +1,30 @@
+//! The JSON of a `.gltf` or a `.glb` file, and the data that the latter holds.
+
+use serde_json::Value;
+
+use crate::source::text_of;
+
+const HEADER_BYTES: usize = 12;
+/// Each value of JSON follows a comma or a bracket, and takes tens of bytes of memory.
+const MOST_VALUES: usize = 4_000_000;
+
+pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), String> {
+    let (mut text, mut blob) = (bytes, None);
+    if bytes.starts_with(b"glTF") {
+        let mut rest = bytes.get(HEADER_BYTES..).unwrap_or_default();
+        text = chunk(&mut rest, b"JSON").ok_or("it is cut short, or older than glTF 2")?;
+        blob = chunk(&mut rest, b"BIN\0");
+    }
+    // Its length would not do: a `.gltf` file may hold all its data as text.
+    if text.iter().filter(|byte| b",[{".contains(byte)).count() > MOST_VALUES {
+        return Err(format!("its JSON has more than {MOST_VALUES} values"));
+    }
+    let json = serde_json::from_str(text_of(text).trim_end_matches('\0'));
+    Ok((json.map_err(|error| format!("it is not glTF: {error}"))?, blob))
+}
+
+fn chunk<'a>(rest: &mut &'a [u8], kind: &[u8; 4]) -> Option<&'a [u8]> {
+    let (length, after) = rest.split_first_chunk()?;
+    *rest = after.strip_prefix(kind)?;
+    rest.split_off(..u32::from_le_bytes(*length) as usize)
+}

@@ -1,0 +1,144 @@
+//! A glTF file, binary or not, for levels and characters. Nothing in it is taken on trust: the
+//! `gltf` crate panics on damaged files, and sets no bound on what they unfold to.
+
+mod accessors;
+mod container;
+
+use std::cell::Cell;
+
+use base64::Engine;
+use glam::{DMat4, DQuat, DVec3};
+use muster_shot::model::Placement;
+use serde_json::Value;
+
+use crate::Resolver;
+use crate::limits::{LARGEST_FILE, LARGEST_UNFOLDED};
+use crate::resolver::fetch;
+
+/// Its errors are clauses such as "it is cut short".
+pub(super) struct File<'a> {
+    pub json: Value,
+    buffers: Vec<Vec<u8>>,
+    /// The file's own folder, as a prefix of names.
+    folder: &'a str,
+    resolver: &'a dyn Resolver,
+    /// The bytes that it may yet hand out, unless more were asked for.
+    room: Cell<Option<usize>>,
+}
+
+/// Some exporters write `1.0` for 1.
+pub(super) fn index(value: &Value) -> Option<usize> {
+    let number = value.as_f64()?;
+    (f64::from(number as u32) == number).then_some(number as usize)
+}
+
+pub(super) fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn damaged(what: &str) -> String {
+    format!("its {what} is damaged")
+}
+
+impl<'a> File<'a> {
+    pub fn open(bytes: &[u8], name: &'a str, resolver: &'a dyn Resolver) -> Result<Self, String> {
+        let (json, mut blob) = container::open(bytes)?;
+        let mut needs = list(&json["extensionsRequired"]).iter().filter_map(Value::as_str);
+        if let Some(need) = needs.find(|need| need.contains("compression")) {
+            return Err(format!("it is compressed with {need}"));
+        }
+        let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
+        let room = Cell::new(Some(LARGEST_UNFOLDED << 20));
+        let mut file = Self { json, buffers: Vec::new(), folder, resolver, room };
+        let buffers =
+            list(&file.json["buffers"]).iter().map(|buffer| match buffer["uri"].as_str() {
+                Some(uri) => file.fetch(uri),
+                None => blob.take().map(Into::into).ok_or_else(|| damaged("data")),
+            });
+        file.buffers = buffers.collect::<Result<_, _>>()?;
+        Ok(file)
+    }
+
+    /// The entry of one of its lists that this value numbers, or null.
+    pub fn entry(&self, list: &str, number: &Value) -> &Value {
+        index(number).map_or(&Value::Null, |number| &self.json[list][number])
+    }
+
+    /// The numbers of the nodes at the top of its scene.
+    pub fn roots(&self) -> &[Value] {
+        list(&self.json["scenes"][index(&self.json["scene"]).unwrap_or(0)]["nodes"])
+    }
+
+    pub fn primitives(&self, node: &Value) -> &[Value] {
+        list(&self.entry("meshes", &node["mesh"])["primitives"])
+    }
+
+    /// Data that is given in place, or in a file beside it.
+    pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
+        let bytes = match uri.strip_prefix("data:").and_then(|it| it.split_once(";base64,")) {
+            Some((_, data)) => {
+                base64::prelude::BASE64_STANDARD.decode(data).map_err(|_| damaged("data"))?
+            }
+            None => {
+                let own = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+                let name = self.folder.to_owned() + &own;
+                fetch(&name, self.resolver, LARGEST_FILE)
+                    .map_err(|error| format!("it needs `{name}`: {error}"))?
+            }
+        };
+        self.spend(bytes.len()).ok_or_else(|| self.unfit("data"))?;
+        Ok(bytes)
+    }
+
+    pub fn view(&self, view: &Value) -> Option<&[u8]> {
+        let buffer = self.buffers.get(index(&view["buffer"])?)?;
+        buffer.get(index(&view["byteOffset"]).unwrap_or(0)..)?.get(..index(&view["byteLength"])?)
+    }
+
+    /// Counts bytes that are made of it, while there is room.
+    pub fn spend(&self, bytes: usize) -> Option<()> {
+        self.room.update(|room| room?.checked_sub(bytes));
+        self.room.get().map(drop)
+    }
+
+    /// Why this part of it could not be read.
+    pub fn unfit(&self, what: &str) -> String {
+        match self.room.get() {
+            Some(_) => damaged(what),
+            None => format!("it unfolds to more than {LARGEST_UNFOLDED} MB"),
+        }
+    }
+}
+
+/// Where a node lies in its parent.
+pub(super) fn placement_of(node: &Value) -> Option<Placement> {
+    let (scale, rotation, translation) = match &node["matrix"] {
+        Value::Null => (
+            DVec3::from(numbers(&node["scale"], [1.0; 3])?),
+            DQuat::from_array(numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])?),
+            DVec3::from(numbers(&node["translation"], [0.0; 3])?),
+        ),
+        _ => matrix_of(node)?.to_scale_rotation_translation(),
+    };
+    let rotation = rotation.normalize();
+    let fits = scale.as_vec3().is_finite() && translation.as_vec3().is_finite();
+    (node.is_object() && fits && rotation.is_finite()).then_some(Placement {
+        translation,
+        rotation,
+        scale,
+    })
+}
+
+/// The same as a matrix, which can also shear or flatten.
+pub(super) fn matrix_of(node: &Value) -> Option<DMat4> {
+    if !node["matrix"].is_null() {
+        return Some(DMat4::from_cols_array(&numbers(&node["matrix"], [0.0; 16])?));
+    }
+    let Placement { translation, rotation, scale } = placement_of(node)?;
+    Some(DMat4::from_scale_rotation_translation(scale, rotation, translation))
+}
+
+fn numbers<const N: usize>(value: &Value, usual: [f64; N]) -> Option<[f64; N]> {
+    let given = list(value).iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?;
+    if value.is_null() { Some(usual) } else { given.try_into().ok() }
+}

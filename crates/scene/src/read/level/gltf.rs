@@ -1,0 +1,45 @@
+//! A level in glTF: the triangles of all its nodes.
+
+use std::collections::BTreeSet;
+
+use glam::{DMat4, DVec3};
+use serde_json::Value;
+
+use super::Contents;
+use crate::read::gltf::{File, damaged, index, list, matrix_of};
+
+pub(super) fn read(file: &File<'_>, leave_out: &BTreeSet<&str>) -> Result<Contents, String> {
+    let mut open: Vec<_> = file.roots().iter().map(|node| (node, DMat4::IDENTITY, false)).collect();
+    let (mut contents, mut seen, mut placed) = (Contents::default(), BTreeSet::new(), Vec::new());
+    while let Some((number, parent, is_left_out)) = open.pop() {
+        let node = file.entry("nodes", number);
+        let frame = parent * matrix_of(node).ok_or_else(|| damaged("list of nodes"))?;
+        if !seen.insert(index(number)) {
+            return Err("a node has two parents".into());
+        }
+        let name = node["name"].as_str();
+        let is_left_out = is_left_out || name.is_some_and(|name| leave_out.contains(name));
+        contents.names.extend(name.map(String::from));
+        // All are counted before any is read: nodes can repeat a small mesh without end.
+        for primitive in file.primitives(node).iter().filter(|_| !is_left_out) {
+            contents.expect(file.count_triangles(primitive).max(1))?;
+            placed.push((primitive, frame));
+        }
+        open.extend(list(&node["children"]).iter().map(|child| (child, frame, is_left_out)));
+    }
+    for (primitive, frame) in placed.into_iter().filter(|it| file.count_triangles(it.0) > 0) {
+        add(file, primitive, frame, &mut contents.triangles).ok_or_else(|| file.unfit("mesh"))?;
+    }
+    Ok(contents)
+}
+
+fn add(file: &File<'_>, primitive: &Value, frame: DMat4, all: &mut Vec<[DVec3; 3]>) -> Option<()> {
+    let points = file.raw_elements::<3>(&primitive["attributes"]["POSITION"])?;
+    let is_mirrored = frame.determinant() < 0.0;
+    all.extend(file.triangles(primitive, points.len())?.into_iter().map(|corners| {
+        let [a, b, c] =
+            corners.map(|k| frame.transform_point3(points[k as usize].map(f64::from).into()));
+        if is_mirrored { [a, c, b] } else { [a, b, c] }
+    }));
+    Some(())
+}

@@ -1,0 +1,134 @@
+//! Small scenes that have every table of the format between them, and one file of each kind.
+
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+use base64::Engine;
+use muster_scene::{Fault, Scene};
+
+use crate::take::Files;
+
+const CAST: &str = "group = [
+    { name = 'a', kind = 'formation', count = 4, at = [0, 0] },
+    { name = 'b', kind = 'herd', positions = [[6, 0]] },
+    { name = 'c', kind = 'crowd', positions = [[0, 6]] },
+]";
+const SETS: &[&str] = &[
+    "version = 1\nfps = 10\nground = { size = [9, 9] }",
+    "ground = { outline = [[0, 0], [9, 0], [0, 9]], ceiling = 5 }",
+    "ground = { map = 'one.map', tile = 2 }",
+    "ground = { level = 'a.obj', leave_out = ['roof'] }",
+    "obstacle = [{ name = 'o', circle = { at = [0, 0], radius = 1 } }]
+     edit = [{ time = 0.1, obstacle = 'o', box = { at = [1, 0], size = [1, 2], angle = 9 } }]",
+    "zone = [{ polygon = [[0, 0], [1, 0], [0, 1]], cost = 2 }]",
+    "link = [{ ends = [[0, 0], [3, 0]] }]",
+];
+const GROUPS: &[&str] = &[
+    "kind = 'crowd', count = 2, area = { circle = { at = [0, 0], radius = 3 } }, rate = 9",
+    "kind = 'flock', count = 2, at = [0, 0], cohesion = { weight = 2 }, model = { size = 1 }",
+    "kind = 'flock', count = 2, at = [0, 0], altitude = [3, 9], model = [{ figure = 'bird' }]",
+    "kind = 'crowd', positions = 'a.csv', model = { usd = { file = 'a.usd' } }, colour = '#102030'",
+];
+const SHAPES: &[&str] = &[
+    "kind = 'block', files = 2",
+    "kind = 'wedge'",
+    "kind = 'ring'",
+    "kind = 'line'",
+    "kind = 'column'",
+    "kind = 'disc'",
+    "kind = 'square'",
+    "kind = 'points', points = [[0, 0], [1, 0], [2, 0], [3, 0]]",
+    "kind = 'outline', outline = [[0, 0], [9, 0], [0, 9]]",
+    "kind = 'text', text = 'L'",
+    "kind = 'svg', file = 'a.svg'",
+    "kind = 'image', file = 'a.png'",
+];
+const ORDERS: &[&str] = &[
+    "group = 'c', go = { to = [3, 3], via = [[1, 5]] }, speed = 2",
+    "group = 'c', go = { along = 'a.csv', width = 2 }, time = 0.1",
+    "group = 'c', track = [[0, 0, 6], [1, 1, 6]]",
+    "group = 'c', patrol = { points = [[0, 6], [3, 6]] }",
+    "group = 'c', wander = { box = { at = [0, 6], size = [3, 3] } }",
+    "group = 'c', follow = { group = 'a' }",
+    "group = 'c', chase = 'b'",
+    "group = 'c', drive = { herd = 'b', into = { circle = { at = [9, 9], radius = 3 } } }",
+    "group = 'a', role = { count = 1, part = 'front' }",
+    "group = 'a', split = { into = 'd', count = 1, part = 'rear' }",
+    "group = 'c', merge = { into = 'a' }",
+    "group = 'b', set = { speed = [1, 2], fears = ['c'] }",
+    "group = 'a', halt = true",
+    "group = 'a', wait = 1",
+];
+const CAMERAS: &str = "camera = [{ follow = 'a' }, { at = [9, 9], look_at = [0, 0] }]";
+
+pub const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@.\n...@.\n";
+pub const SCEN: &str = "version 1\n0\ta.map\t5\t3\t0\t0\t2\t1\t6.5\n";
+pub const TABLE: &str = "name,time,x,y\nRené,0,1.5,-2.25\n\"B, b\",1.5,4,3\n";
+/// An L of 6 by 6 whose first corner does not see all others, and a roof.
+pub const OBJ: &str = "o floor\nv 6 0 0\nv 0 0 0\nv 0 0 6\nv 2.5 0 6\nv 2.5 0 2.5\nv 6 0 2.5
+vn 0 1 0\nf 1//1 2//1 3//1 4//1 5//1 6//1\ng roof\nv 0 3 0\nv 0 3 1\nv 1 3 0\nf -3 -2 -1\n";
+pub const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 2">
+<title>Café</title><g transform="translate(1 0)"><path d="M0 0 L8 0 Q4 1 0 2 Z"/></g></svg>"#;
+
+pub fn scenes() -> Vec<String> {
+    let groups = GROUPS.iter().map(|keys| format!("group = [{{ name = 'a', {keys} }}]"));
+    let forms = SHAPES.iter().map(|keys| format!("group = 'a', form = {{ shape = {{ {keys} }} }}"));
+    let orders = ORDERS.iter().map(|&keys| keys.to_owned()).chain(forms);
+    let directed = orders.map(|keys| format!("order = [{{ {keys} }}]")).chain([CAMERAS.into()]);
+    let all = SETS.iter().map(|&set| set.into()).chain(groups);
+    let all = all.chain(directed.map(|rest| format!("{CAST}\n{rest}")));
+    all.map(|keys: String| format!("duration = 0.2\n{keys}\n")).collect()
+}
+
+/// A skinned square of 4 by 4 that rises by 1, with a clip.
+pub fn gltf() -> String {
+    let numbers = [
+        [-2.0_f32, 0.0, -2.0, -2.0, 0.0, 2.0, 2.0, 1.0, 2.0, 2.0, 1.0, -2.0].as_slice(),
+        &[0.0, 0.1],
+        &[1.0, 0.0, 0.0, 0.0].repeat(4),
+    ];
+    let mut data: Vec<u8> = numbers.concat().into_iter().flat_map(f32::to_le_bytes).collect();
+    data.extend([0; 16].iter().chain(&[0, 1, 2, 0, 2, 3]));
+    let data = base64::prelude::BASE64_STANDARD.encode(data);
+    format!(
+        r#"{{"asset":{{"version":"2.0","copyright":"René"}},"scenes":[{{"nodes":[0]}}],
+"nodes":[{{"translation":[0,2,0],"children":[1]}},{{"mesh":0,"skin":0,"rotation":[0,0,0,1]}}],
+"skins":[{{"joints":[0]}}],"materials":[{{"name":"cloth"}}],
+"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0,"WEIGHTS_0":3,"JOINTS_0":4}},"indices":5,"material":0}}]}}],
+"animations":[{{"name":"walk","samplers":[{{"input":1,"output":2}}],
+"channels":[{{"sampler":0,"target":{{"node":0,"path":"translation"}}}}]}}],
+"bufferViews":[{{"buffer":0,"byteLength":142}}],"accessors":[
+{{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"}},
+{{"bufferView":0,"byteOffset":48,"componentType":5126,"count":2,"type":"SCALAR"}},
+{{"bufferView":0,"componentType":5126,"count":2,"type":"VEC3"}},
+{{"bufferView":0,"byteOffset":56,"componentType":5126,"count":4,"type":"VEC4"}},
+{{"bufferView":0,"byteOffset":120,"componentType":5121,"count":4,"type":"VEC4"}},
+{{"bufferView":0,"byteOffset":136,"componentType":5121,"count":6,"type":"SCALAR"}}],
+"buffers":[{{"byteLength":142,"uri":"data:application/octet-stream;base64,{data}"}}]}}"#
+    )
+}
+
+/// 16 by 16, and dark but for its top right quarter.
+pub fn picture(format: image::ImageFormat) -> Vec<u8> {
+    let shade = |x, y| [if x >= 8 && y < 8 { 255 } else { 40 }].into();
+    let mut bytes = Vec::new();
+    image::GrayImage::from_fn(16, 16, shade)
+        .write_to(&mut Cursor::new(&mut bytes), format)
+        .unwrap();
+    bytes
+}
+
+/// Reads one of the scenes, changed or not.
+pub fn read(scene: &[u8]) -> Result<Scene, Fault> {
+    static PNG: LazyLock<Vec<u8>> = LazyLock::new(|| picture(image::ImageFormat::Png));
+    Files(&[
+        ("scene.toml", scene),
+        ("one.map", b"type octile\nheight 1\nwidth 1\nmap\n."),
+        ("a.obj", OBJ.as_bytes()),
+        ("a.csv", TABLE.as_bytes()),
+        ("a.svg", SVG.as_bytes()),
+        ("a.png", &PNG),
+        ("a.usd", b""),
+    ])
+    .scene(None)
+}

@@ -1,0 +1,54 @@
+//! The scene file itself.
+
+use muster_scene::{Folder, Scene};
+
+use super::samples::read;
+use super::{assert_says, savings};
+use crate::take::examples;
+
+const SCENE: &str = r#"duration = 1
+[ground]
+size = [20.5, 10]
+[[group]]
+name = "Légion"
+kind = "formation"
+shape = { kind = "wedge" }
+count = 3
+at = [2, 0]
+speed = 1.5
+"#;
+
+#[test]
+fn a_scene_is_the_same_however_it_is_saved_and_in_any_letter_case() {
+    let shouted = SCENE.to_uppercase().replace("LÉGION", "Légion");
+    let clean = read(SCENE.as_bytes()).unwrap().world().state_hash();
+    for bytes in savings(SCENE).into_iter().chain([shouted.into()]) {
+        let scene = read(&bytes).unwrap();
+        assert_eq!(
+            (scene.world().state_hash(), scene.set().groups),
+            (clean, vec!["Légion".into()])
+        );
+    }
+}
+
+#[test]
+fn a_slip_of_the_keyboard_is_named() {
+    for (right, wrong, remedy) in [
+        ("speed = 1.5", "speed = 1,5", "decimals with a point"),
+        ("speed = 1.5", "speed\u{a0}= 1.5", "special space"),
+        ("speed = 1.5", "speed = 1.5\nSpeed = 2", "`speed` is given twice"),
+        ("[2, 0]", "[−2, 0]", "plain `-`"),
+        ("\"Légion\"", "“Légion”", "straight quotes"),
+        ("duration", "My first scene\nduration", "start the line with `#`"),
+        ("size = [20.5, 10]", r#"map = "maps\one.map""#, "`/` between folders"),
+        ("size = [20.5, 10]", r#"map = "maps\town.map""#, "`/` between folders"),
+    ] {
+        assert_says(read(SCENE.replace(right, wrong).as_bytes()), remedy);
+    }
+}
+
+#[test]
+fn a_file_is_found_by_its_name_on_windows() {
+    let found = Scene::read(r"crowds\face_to_face.toml", &Folder::new(examples()), None);
+    assert_eq!(found.unwrap().world().ids().len(), 2);
+}
