@@ -9,7 +9,7 @@ use muster_nav::Point;
 use crate::failure::Failure;
 use crate::output::{Output, format_of};
 use crate::site::Site;
-use crate::{counted, say};
+use crate::terminal::{counted, say};
 
 #[derive(Args)]
 pub struct Arguments {

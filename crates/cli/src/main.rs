@@ -1,71 +1,68 @@
 //! The `muster` program: from a scene file to a shot.
 
-mod arguments;
 mod bake;
+mod check;
 mod failure;
 mod ffmpeg;
+mod input;
 mod leftovers;
+mod new;
 mod output;
 mod path;
 mod run;
 mod site;
+mod terminal;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
-use muster_scene::{Fault, Folder, Scene};
+use clap::{CommandFactory, Parser};
+use clap_complete::Shell;
 
-use self::arguments::Command;
-use self::failure::Failure;
+use self::terminal::print;
+
+/// Muster directs crowds and formations: from a scene file to a shot.
+#[derive(Parser)]
+#[command(name = "muster", version)]
+enum Command {
+    /// Make a scene file from a template
+    New(new::Arguments),
+    /// Simulate a scene and write the shot
+    Run(run::Arguments),
+    /// Read and validate a scene, and simulate nothing
+    Check {
+        /// The scene file
+        scene: PathBuf,
+    },
+    /// Find ways on a scene, a tile map or a level
+    Path(path::Arguments),
+    /// Write the navigation mesh of a scene, a tile map or a level
+    Bake(bake::Arguments),
+    /// Print the JSON Schema of scene files, for an editor
+    Schema,
+    /// Print the script with which a shell completes commands and flags
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
 
 fn main() -> ExitCode {
     #[cfg(unix)]
     leftovers::hold_back_signals();
     let outcome = match Command::parse() {
+        Command::New(arguments) => new::create(&arguments),
         Command::Run(arguments) => run::run(&arguments),
-        Command::Check { scene } => check(&scene),
+        Command::Check { scene } => check::check(&scene),
         Command::Path(arguments) => path::find(&arguments),
         Command::Bake(arguments) => bake::bake(&arguments),
+        Command::Schema => print(format!("{:#}\n", muster_scene::schema()).as_bytes()),
+        Command::Completions { shell } => {
+            // The library would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "muster", &mut script);
+            print(&script)
+        }
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
-}
-
-fn check(path: &Path) -> Result<(), Failure> {
-    let (scene, _) = open(path, |name, folder| Scene::read(name, folder, None))?;
-    scene.warnings().iter().for_each(warn);
-    let (set, agents) = (scene.set(), scene.world().ids().len());
-    let counts = [
-        counted(agents as u64, "agent"),
-        counted(set.groups.len() as u64, "group"),
-        counted(set.frames, "frame"),
-    ];
-    say(&format!("{} is valid: {}", path.display(), counts.join(", ")));
-    Ok(())
-}
-
-/// What `read` makes of a file, and all the files that it was read from.
-fn open<T>(
-    path: &Path,
-    read: impl FnOnce(&str, &Folder) -> Result<T, Fault>,
-) -> Result<(T, Vec<PathBuf>), Fault> {
-    let folder = Folder::new(path.parent().unwrap_or(Path::new("")));
-    Ok((
-        read(&path.file_name().unwrap_or_default().to_string_lossy(), &folder)?,
-        folder.into_files_read(),
-    ))
-}
-
-fn counted(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
-// A closed pipe is no reason to fail, nor to panic as `println!` would.
-fn say(line: &str) {
-    writeln!(std::io::stdout(), "{line}").ok();
-}
-
-fn warn(warning: &Fault) {
-    writeln!(std::io::stderr(), "warning: {warning}").ok();
 }

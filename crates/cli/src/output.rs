@@ -77,7 +77,7 @@ impl Output {
             ErrorKind::NotFound | ErrorKind::NotADirectory => {
                 refuse("its folder does not exist", "create the folder first")
             }
-            _ => cannot_write(path, &error),
+            _ => Failure::cannot_write(path, &error),
         })?;
         let (file, draft_path) = draft.into_parts();
         Ok(Self {
@@ -127,7 +127,7 @@ impl Output {
             Some(ffmpeg) => ffmpeg.write(write),
             None => write(&mut self.draft),
         };
-        outcome.map_err(|error| cannot_write(&self.target, &error))
+        outcome.map_err(|error| Failure::cannot_write(&self.target, &error))
     }
 
     /// Hands over all that is still on its way to the draft.
@@ -135,24 +135,36 @@ impl Output {
         let encoded = self.ffmpeg.take().map_or(Ok(()), Ffmpeg::finish);
         encoded
             .and_then(|()| self.draft.flush())
-            .map_err(|error| cannot_write(&self.target, &error))
+            .map_err(|error| Failure::cannot_write(&self.target, &error))
     }
 
     /// Replaces no target until all drafts are whole.
     pub fn put_in_place(outputs: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
-        let whole = |mut output: Self| {
-            output.complete()?;
-            // Some file systems tell only now that they are full.
-            let synced = output.draft.get_ref().sync_data();
-            synced.map_err(|error| cannot_write(&output.target, &error))?;
-            Ok((output.draft_path, output.target))
-        };
-        let drafts = outputs.into_iter().map(whole).collect::<Result<Vec<_>, Failure>>()?;
+        let drafts = outputs.into_iter().map(Self::whole).collect::<Result<Vec<_>, _>>()?;
         let _uninterrupted = leftovers::lock();
         for (draft, target) in drafts {
-            draft.persist(&target).map_err(|failed| cannot_write(&target, &failed.error))?;
+            draft
+                .persist(&target)
+                .map_err(|failed| Failure::cannot_write(&target, &failed.error))?;
         }
         Ok(())
+    }
+
+    /// Replaces nothing, not even a file that has come since the start.
+    pub fn put_in_new_place(self) -> Result<(), Failure> {
+        let (draft, target) = self.whole()?;
+        draft
+            .persist_noclobber(&target)
+            .map_err(|failed| Failure::cannot_write(&target, &failed.error))
+    }
+
+    /// The draft on its disk, and the target.
+    fn whole(mut self) -> Result<(TempPath, PathBuf), Failure> {
+        self.complete()?;
+        // Some file systems tell only now that they are full.
+        let synced = self.draft.get_ref().sync_data();
+        synced.map_err(|error| Failure::cannot_write(&self.target, &error))?;
+        Ok((self.draft_path, self.target))
     }
 }
 
@@ -171,13 +183,4 @@ fn draft_beside(target: &Path, existing: Option<std::fs::Metadata>) -> io::Resul
     leftovers.drafts.push(draft.path().into());
     existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;
     Ok(draft)
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
-    let remedy = "check that the folder can be written to and that its disk has room";
-    Failure::Other(Fault::new(
-        &path.display().to_string(),
-        format!("the file cannot be written: {error}"),
-        remedy,
-    ))
 }

@@ -6,12 +6,13 @@ use clap::Args;
 use muster_nav::{Body, Invalid};
 use muster_scene::{Fault, LevelOptions, Survey, Up};
 
-use crate::arguments::blame_flag;
-use crate::{open, warn};
+use crate::failure::blame_flag;
+use crate::input::open;
+use crate::terminal::warn;
 
 #[derive(Args)]
 pub struct Site {
-    /// A scene, a tile map (.map) or a level (.obj, .glb or .navmesh)
+    /// A scene, a tile map (.map) or a level (.obj, .glb, .gltf or .navmesh)
     input: PathBuf,
     /// The body's radius in metres; 0 is a point
     #[arg(long, value_name = "R", default_value_t = 0.3, allow_negative_numbers = true)]

@@ -195,3 +195,66 @@ fn a_baked_level_gives_the_ways_of_its_source() {
         assert_eq!(desk.muster(arguments).status.code(), Some(2), "{arguments}");
     }
 }
+
+#[test]
+fn each_template_runs_to_its_goal_without_a_warning() {
+    let desk = Desk::with(&[]);
+    let templates = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/templates")).unwrap();
+    for path in templates.map(|entry| entry.unwrap().path()) {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        lines(&desk.muster(&format!("new {name} --template {name}")));
+        assert_eq!(desk.read(&format!("{name}.toml")), std::fs::read(&path).unwrap());
+        let output = desk.muster(&format!("run {name}.toml -o a.csv --fps 1 --report a.json"));
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        let report: serde_json::Value = serde_json::from_slice(&desk.read("a.json")).unwrap();
+        let groups = report["groups"].as_array().unwrap();
+        assert!(groups.iter().all(|group| group["blocked"] == 0), "{report}");
+        assert_eq!(groups[0]["arrived"], groups[0]["agents"], "{report}");
+    }
+}
+
+#[test]
+fn a_new_scene_replaces_nothing() {
+    let desk = Desk::with(&[]);
+    lines(&desk.muster("new"));
+    let first = desk.read("scene.toml");
+    for arguments in ["new -t herd", "new scene", "new none/a.toml", "new a.toml -t zoo"] {
+        assert_eq!(desk.muster(arguments).status.code(), Some(2), "{arguments}");
+    }
+    assert_eq!((desk.read("scene.toml"), desk.0.path().read_dir().unwrap().count()), (first, 1));
+}
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_commands_and_choices() {
+    let desk = Desk::with(&[]);
+    std::fs::write(desk.0.path().join("script"), desk.muster("completions bash").stdout).unwrap();
+    for (typed, offer) in [("muster ch", "check"), ("muster new --template fl", "flock")] {
+        let script = format!(
+            "source ./script; COMP_WORDS=({typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _muster muster ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}
+            echo ${{COMPREPLY[@]}}"
+        );
+        let bash = Command::new("bash").args(["-c", &script]).current_dir(&desk.0).output();
+        assert_eq!(lines(&bash.unwrap()), [offer]);
+    }
+    for shell in ["zsh", "fish", "powershell", "elvish"] {
+        assert!(lines(&desk.muster(&format!("completions {shell}"))).concat().contains("template"));
+    }
+}
+
+#[test]
+fn the_manual_names_every_command_and_flag() {
+    let (desk, manual) = (Desk::with(&[]), include_str!("../../../docs/program.md"));
+    let help = lines(&desk.muster("--help"));
+    let listed = help.iter().skip_while(|line| *line != "Commands:").skip(1);
+    let commands = listed.map_while(|line| line.split_whitespace().next());
+    for command in commands.filter(|&command| command != "help") {
+        assert!(manual.contains(&format!("`muster {command}")), "{command}");
+        let help = lines(&desk.muster(&format!("{command} -h"))).join(" ");
+        let flags = help.split_whitespace().filter(|word| word.starts_with("--"));
+        for flag in flags.filter(|&flag| flag != "--help" && flag != "--output") {
+            assert!(manual.contains(flag), "{command} {flag}");
+        }
+    }
+}

@@ -1,23 +1,24 @@
 //! `muster path`.
 
+mod finder;
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use muster_export::Chart;
-use muster_nav::{Estimate, Mesh, Method, Point, Route, Search, TileMap, TileMethod};
+use muster_nav::{Estimate, Method, Point, Route, Terrain, TileMethod};
 use muster_scene::{Fault, Survey};
 use rayon::prelude::*;
 
+use self::finder::Finder;
 use crate::failure::Failure;
+use crate::input::open;
 use crate::output::{Output, format_of};
 use crate::site::Site;
-use crate::{open, say, warn};
+use crate::terminal::{print, warn};
 
 /// From this many queries on, landmarks save more than they cost.
 const WORTH_LANDMARKS: usize = 500;
-/// A point is moved onto the mesh by at most this many radii, and in a level this many metres more.
-const SNAP_RADII: f64 = 2.0;
-const SNAP_IN_A_LEVEL: f64 = 1.0;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -75,14 +76,9 @@ fn numbers(text: &str) -> Result<Numbers, &'static str> {
         .ok_or("give 2 or 3 numbers, as in 4,-2.5")
 }
 
-enum Finder<'a> {
-    OnMesh(&'a Mesh, Method),
-    OnTiles(&'a TileMap, TileMethod),
-}
-
 pub fn find(arguments: &Arguments) -> Result<(), Failure> {
     let site = &arguments.site;
-    let (body, (survey, inputs)) = (site.body()?, site.open()?);
+    let (survey, inputs) = site.open()?;
     let queries = match (&arguments.queries, &arguments.from, &arguments.to) {
         (Some(path), ..) => open(path, |name, folder| Survey::queries(name, folder))?.0,
         (None, from, to) => {
@@ -99,76 +95,83 @@ pub fn find(arguments: &Arguments) -> Result<(), Failure> {
     let mut picture = arguments.output.as_ref().map(start).transpose()?;
 
     let mut terrain = survey.terrain.clone();
-    let no_map = || {
-        site.fault(
-            "only a tile map can be searched tile by tile",
-            "use the method `shortest` or `funnel`",
-        )
-    };
-    let blame = |invalid| site.blame(&invalid);
-    let finder = match arguments.method {
-        Kind::Shortest if queries.len() >= WORTH_LANDMARKS => {
-            Finder::OnMesh(terrain.mesh_with_landmarks(body).map_err(blame)?, Method::Shortest)
+    let finder = arguments.finder(&survey, &mut terrain, queries.len())?;
+    match (&queries[..], &arguments.queries) {
+        (&[ends], None) => show(ends, &finder, &survey, picture.as_mut(), site.width)?,
+        _ => {
+            let line = |&ends: &[Point; 2]| length_of(finder.route(ends).as_ref());
+            print(queries.par_iter().map(line).collect::<String>().as_bytes())?;
         }
-        Kind::Shortest => Finder::OnMesh(terrain.mesh(body).map_err(blame)?, Method::Shortest),
-        Kind::Funnel => Finder::OnMesh(terrain.mesh(body).map_err(blame)?, Method::Funnel),
-        Kind::Astar => Finder::OnTiles(
-            survey.tile_map().ok_or_else(no_map)?,
-            TileMethod::AStar(arguments.estimate.into()),
-        ),
-        Kind::Bfs => {
-            Finder::OnTiles(survey.tile_map().ok_or_else(no_map)?, TileMethod::BreadthFirst)
-        }
-    };
-    let (&[ends], None) = (&queries[..], &arguments.queries) else {
-        let lines: Vec<String> =
-            queries.par_iter().map(|&ends| length_of(finder.route(ends).as_ref())).collect();
-        lines.iter().for_each(|line| say(line));
-        return Ok(());
-    };
-
-    let search = finder.search(ends);
-    let route = search.as_ref().and_then(|search| search.route.as_ref());
-    if search.is_none() {
-        warn(&Fault::new(
-            "--from or --to",
-            "the body cannot stand there",
-            "choose a point on open ground, or a smaller --radius",
-        ));
-    }
-    say(&length_of(route));
-    let points: Vec<Point> = route.map_or(ends.into(), |route| route.points().collect());
-    for &point in points.iter().filter(|_| route.is_some()) {
-        let numbers = survey.numbers(point).into_iter().map(|number| {
-            if let Finder::OnTiles(..) = finder {
-                number.floor()
-            } else {
-                (number * 1e4).round() / 1e4 + 0.0
-            }
-        });
-        say(&numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(","));
-    }
-    if let Some(output) = &mut picture {
-        let mesh: Vec<_> = if let Finder::OnMesh(mesh, _) = finder {
-            mesh.polygons().collect()
-        } else {
-            Vec::new()
-        };
-        let visited = search.as_ref().map_or(&[][..], |search| &search.visited);
-        let chart = Chart {
-            set: &survey.set,
-            mesh: &mesh,
-            visited,
-            route: &points,
-            is_found: route.is_some(),
-        };
-        output.write(|sink| chart.write(site.width, sink))?;
     }
     Output::put_in_place(picture)
 }
 
+impl Arguments {
+    fn finder<'a>(
+        &self,
+        survey: &'a Survey,
+        terrain: &'a mut Terrain,
+        queries: usize,
+    ) -> Result<Finder<'a>, Fault> {
+        let (body, blame) = (self.site.body()?, |invalid| self.site.blame(&invalid));
+        let map = || {
+            let cause = "only a tile map can be searched tile by tile";
+            survey
+                .tile_map()
+                .ok_or_else(|| self.site.fault(cause, "use the method `shortest` or `funnel`"))
+        };
+        Ok(match self.method {
+            Kind::Shortest if queries >= WORTH_LANDMARKS => {
+                Finder::OnMesh(terrain.mesh_with_landmarks(body).map_err(blame)?, Method::Shortest)
+            }
+            Kind::Shortest => Finder::OnMesh(terrain.mesh(body).map_err(blame)?, Method::Shortest),
+            Kind::Funnel => Finder::OnMesh(terrain.mesh(body).map_err(blame)?, Method::Funnel),
+            Kind::Astar => Finder::OnTiles(map()?, TileMethod::AStar(self.estimate.into())),
+            Kind::Bfs => Finder::OnTiles(map()?, TileMethod::BreadthFirst),
+        })
+    }
+}
+
+/// Prints one way's length and points, and draws it.
+fn show(
+    ends: [Point; 2],
+    finder: &Finder<'_>,
+    survey: &Survey,
+    picture: Option<&mut Output>,
+    width: u32,
+) -> Result<(), Failure> {
+    let search = finder.search(ends);
+    let route = search.as_ref().and_then(|search| search.route.as_ref());
+    if search.is_none() {
+        let remedy = "choose a point on open ground, or a smaller --radius";
+        warn(&Fault::new("--from or --to", "the body cannot stand there", remedy));
+    }
+    let rounded = |number: f64| match finder {
+        Finder::OnTiles(..) => number.floor(),
+        Finder::OnMesh(..) => (number * 1e4).round() / 1e4 + 0.0,
+    };
+    let line = |point: Point| {
+        let numbers = survey.numbers(point).into_iter().map(|it| rounded(it).to_string());
+        numbers.collect::<Vec<_>>().join(",") + "\n"
+    };
+    let lines = route.into_iter().flat_map(Route::points).map(line);
+    print(lines.fold(length_of(route), |text, line| text + &line).as_bytes())?;
+
+    let Some(output) = picture else { return Ok(()) };
+    let mesh: Vec<_> = match finder {
+        Finder::OnMesh(mesh, _) => mesh.polygons().collect(),
+        Finder::OnTiles(..) => Vec::new(),
+    };
+    let points: Vec<Point> = route.map_or(ends.into(), |route| route.points().collect());
+    let visited = search.as_ref().map_or(&[][..], |search| &search.visited);
+    let chart =
+        Chart { set: &survey.set, mesh: &mesh, visited, route: &points, is_found: route.is_some() };
+    output.write(|sink| chart.write(width, sink))
+}
+
+/// As a line.
 fn length_of(route: Option<&Route>) -> String {
-    route.map_or("none".into(), |route| format!("{:.5}", route.length()))
+    route.map_or("none\n".into(), |route| format!("{:.5}\n", route.length()))
 }
 
 impl From<Guess> for Estimate {
@@ -179,37 +182,4 @@ impl From<Guess> for Estimate {
             Guess::Manhattan => Self::Manhattan,
         }
     }
-}
-
-impl Finder<'_> {
-    fn route(&self, [from, to]: [Point; 2]) -> Option<Route> {
-        match *self {
-            Self::OnMesh(mesh, method) => {
-                mesh.route(on_mesh(mesh, from)?, on_mesh(mesh, to)?, method)
-            }
-            Self::OnTiles(map, method) => map.route(tile_at(from)?, tile_at(to)?, method),
-        }
-    }
-
-    /// None if an end is off the ground.
-    fn search(&self, [from, to]: [Point; 2]) -> Option<Search> {
-        Some(match *self {
-            Self::OnMesh(mesh, method) => {
-                mesh.search(on_mesh(mesh, from)?, on_mesh(mesh, to)?, method)
-            }
-            Self::OnTiles(map, method) => map.search(tile_at(from)?, tile_at(to)?, method),
-        })
-    }
-}
-
-fn on_mesh(mesh: &Mesh, point: Point) -> Option<Point> {
-    let reach =
-        SNAP_RADII * mesh.body().radius() + if mesh.is_level() { SNAP_IN_A_LEVEL } else { 1e-3 };
-    mesh.nearest(point).filter(|nearest| nearest.xy().distance(point.xy()) <= reach)
-}
-
-/// The tile whose top left corner is at the point, or that holds it.
-fn tile_at(point: Point) -> Option<[usize; 2]> {
-    let tile = [point.x().floor(), point.y().ceil() - 1.0];
-    tile.iter().all(|&index| index >= 0.0).then(|| tile.map(|index| index as usize))
 }

@@ -1,32 +1,17 @@
-//! The command line.
+//! The flags of `muster run`.
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, ValueEnum, value_parser};
-use muster::{Invalid, Lanes};
+use clap::{Args, ValueEnum, value_parser};
+use muster::Lanes;
 use muster_export::{Options, Space};
 use muster_scene::{Fault, Scene, Up};
 use muster_shot::{Overlays, Set};
 
-/// Muster directs crowds and formations: from a scene file to a shot.
-#[derive(Parser)]
-#[command(name = "muster", version)]
-pub enum Command {
-    /// Simulate a scene and write the shot
-    Run(Run),
-    /// Read and validate a scene, and simulate nothing
-    Check {
-        /// The scene file
-        scene: PathBuf,
-    },
-    /// Find ways on a scene, a tile map or a level
-    Path(crate::path::Arguments),
-    /// Write the navigation mesh of a scene, a tile map or a level
-    Bake(crate::bake::Arguments),
-}
+use crate::failure::blame_flag;
 
 #[derive(Args)]
-pub struct Run {
+pub struct Arguments {
     /// The scene file
     pub scene: PathBuf,
     /// A file to write: .glb, .usda, .mp4, .gif, .png, .csv or .parquet. May be given more than once
@@ -124,11 +109,6 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
     Ok(number(above)? / number(below)?)
 }
 
-/// The fault of the flag that an error names.
-pub fn blame_flag(invalid: Invalid) -> Fault {
-    Fault::new(&format!("--{}", invalid.key()), invalid.cause(), invalid.remedy())
-}
-
 fn playback(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
@@ -136,7 +116,7 @@ fn playback(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0.01 to 1000")
 }
 
-impl Run {
+impl Arguments {
     /// Sets a scene's frame rate and range.
     pub fn cut(&self, scene: &mut Scene) -> Result<(), Fault> {
         self.fps.map_or(Ok(()), |fps| scene.set_fps(fps)).map_err(blame_flag)?;

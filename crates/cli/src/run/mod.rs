@@ -1,18 +1,21 @@
 //! `muster run`.
 
+mod arguments;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use muster_export::{Exporter, Format, Options, Report};
 use muster_scene::{Fault, Player, Scene};
 use muster_shot::{Frame, Overlays, Set};
 use serde_json::json;
 
-use crate::arguments::Run;
+pub use self::arguments::Arguments;
 use crate::failure::Failure;
+use crate::input::open;
 use crate::output::{Output, check_apart, format_of};
-use crate::{counted, open, say, warn};
+use crate::terminal::{counted, progress_bar, say, warn};
 
 /// One file in the making.
 struct Take<'a> {
@@ -22,7 +25,7 @@ struct Take<'a> {
     has_warned: bool,
 }
 
-pub fn run(arguments: &Run) -> Result<(), Failure> {
+pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
     let pool = threads.build().map_err(|error| {
@@ -35,7 +38,7 @@ pub fn run(arguments: &Run) -> Result<(), Failure> {
     pool.install(|| shoot(arguments))
 }
 
-fn shoot(arguments: &Run) -> Result<(), Failure> {
+fn shoot(arguments: &Arguments) -> Result<(), Failure> {
     let started = Instant::now();
     let formats = arguments.outputs.iter().map(|path| format_of(path, Format::ALL));
     let formats: Vec<Format> = formats.collect::<Result<_, _>>()?;
@@ -92,7 +95,7 @@ fn shoot(arguments: &Run) -> Result<(), Failure> {
 
 /// Whatever can be refused is, before anything is simulated.
 fn start<'a>(
-    arguments: &'a Run,
+    arguments: &'a Arguments,
     formats: &[Format],
     scene: &Scene,
     set: &Set,
@@ -138,13 +141,4 @@ impl Take<'_> {
         }
         Ok(())
     }
-}
-
-/// It shows only on a terminal.
-fn progress_bar(message: &'static str, frames: u64) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg:10} {wide_bar} frame {pos} of {len}, {eta} left");
-    let bar =
-        ProgressBar::new(frames).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    bar.with_message(message).with_finish(ProgressFinish::AndClear)
 }
