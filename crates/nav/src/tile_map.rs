@@ -12,6 +12,9 @@ const STEPS: [Tile; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 /// The corner of a tile from which its edge runs in each of those directions.
 const EDGE_STARTS: [Tile; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
+/// The most corners that a map's walls may have, which decide what its mesh costs.
+const MOST_CORNERS: usize = 2_000_000;
+
 /// A grid of free and blocked tiles.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TileMap {
@@ -34,7 +37,24 @@ impl TileMap {
         check::number("width", columns as f64, sides.clone(), "tiles")?;
         check::number("height", rows as f64, sides, "tiles")?;
         let blocked = (0..columns * rows).map(|k| !is_free(k % columns, k / columns)).collect();
-        Ok(Self { columns: columns as i32, rows: rows as i32, blocked })
+        let map = Self { columns: columns as i32, rows: rows as i32, blocked };
+        if map.corners() > MOST_CORNERS {
+            let cause = format!("the map's walls have more than {MOST_CORNERS} corners");
+            return Err(Invalid::new("map", cause, "smooth them, or cut the map down"));
+        }
+        Ok(map)
+    }
+
+    fn corners(&self) -> usize {
+        let rows = self.blocked.chunks(self.columns());
+        let squares =
+            rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
+        // Of four tiles that meet, two that touch only there make a corner each.
+        let count = |(a, b): (&[bool], &[bool])| match [a[0] != a[1], b[0] != b[1]] {
+            [true, true] => 2 * usize::from(a[0] != b[0]),
+            [first, second] => usize::from(first != second),
+        };
+        squares.map(count).sum()
     }
 
     /// How many tiles there are from west to east.

@@ -1,13 +1,13 @@
 //! Where a new group's members start.
 
 mod aloft;
-
-use std::collections::HashMap;
+mod taken;
 
 use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
 use muster_nav::Mesh;
 
 pub(crate) use self::aloft::Launch;
+pub(crate) use self::taken::Taken;
 
 /// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
 const GAPS: [f64; 2] = [0.7, 0.05];
@@ -16,41 +16,6 @@ const MISSES_BEFORE_GIVING_UP: usize = 400;
 const MOST_LATTICE_POINTS: f64 = 2e7;
 /// The share of the ground that a crowd covers when it starts round a point.
 const LOOSE_COVER: f64 = 0.25;
-
-/// Bodies that stand already, seen by a new one of a given radius.
-#[derive(Clone)]
-pub(crate) struct Taken {
-    radius: f64,
-    /// Only looked up, never iterated.
-    cells: HashMap<[i64; 2], Vec<(DVec2, f64)>>,
-    giants: Vec<(DVec2, f64)>,
-}
-
-impl Taken {
-    pub fn new(radius: f64) -> Self {
-        Self { radius, cells: HashMap::new(), giants: Vec::new() }
-    }
-
-    pub fn add(&mut self, centre: DVec2, radius: f64) {
-        if radius > 2.0 * self.radius {
-            self.giants.push((centre, radius));
-        } else {
-            self.cells.entry(self.cell(centre)).or_default().push((centre, radius));
-        }
-    }
-
-    /// The least gap that a body here would leave; any that is wider than its radius may be missed.
-    pub fn gap(&self, point: DVec2) -> f64 {
-        let [x, y] = self.cell(point);
-        let near = (0..9).filter_map(|k| self.cells.get(&[x + k % 3 - 1, y + k / 3 - 1])).flatten();
-        let gap = |(centre, radius): &(DVec2, f64)| centre.distance(point) - radius - self.radius;
-        near.chain(&self.giants).map(gap).fold(f64::INFINITY, f64::min)
-    }
-
-    fn cell(&self, point: DVec2) -> [i64; 2] {
-        (point / (4.0 * self.radius)).floor().to_array().map(|index| index as i64)
-    }
-}
 
 /// Finds free spots for a group.
 pub(crate) struct Scatter<'a> {
@@ -82,14 +47,18 @@ impl Scatter<'_> {
         Ok(spots)
     }
 
+    /// Those that are tried round a point, the widest last.
+    pub fn discs(centre: DVec2, count: usize, radius: f64) -> [Area; 5] {
+        let least = radius * (count as f64 / LOOSE_COVER).sqrt();
+        [1.0, 1.5, 2.5, 4.0, 8.0].map(|k| Area::circle(centre, k * least))
+    }
+
     /// In a disc that grows until they fit.
     pub fn round(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
         if self.count == 1 && self.taken.gap(centre) >= 0.0 {
             return Ok(vec![centre]);
         }
-        let radius = self.taken.radius * (self.count as f64 / LOOSE_COVER).sqrt();
-        let mut discs =
-            [1.0, 1.5, 2.5, 4.0, 8.0].into_iter().map(|k| Area::circle(centre, k * radius));
+        let mut discs = Self::discs(centre, self.count, self.taken.radius).into_iter();
         discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| {
             let cause = format!("there is no free room for {} members round {centre}", self.count);
             Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")

@@ -5,6 +5,9 @@ use muster_geom::{Invalid, check};
 use super::Kind::{Crowd, Flock, Formation, Herd};
 use super::{Kind, Settings};
 
+/// Of a body, in metres.
+pub(crate) const LARGEST_RADIUS: f64 = 100.0;
+
 impl Settings {
     pub(crate) fn check(&self, kind: Kind) -> Result<(), Invalid> {
         self.check_ranges()?;
@@ -28,7 +31,7 @@ impl Settings {
 
     fn check_ranges(&self) -> Result<(), Invalid> {
         let spreads = [
-            ("radius", self.radius, 0.01..=100.0, "m"),
+            ("radius", self.radius, 0.01..=LARGEST_RADIUS, "m"),
             ("speed", self.speed, 0.01..=100.0, "m/s"),
             ("altitude", self.altitude.map(Into::into), -check::FARTHEST..=check::FARTHEST, "m"),
         ];

@@ -15,6 +15,7 @@ mod spread;
 pub use form::{Form, Part};
 pub use go::Go;
 pub use group::{Group, Kind};
+pub(crate) use limits::LARGEST_RADIUS;
 pub use order::Order;
 pub(crate) use order::Verb;
 pub use patrol::Patrol;

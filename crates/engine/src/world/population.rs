@@ -11,6 +11,7 @@ use crate::placement::{Launch, Scatter, Taken};
 use crate::routing::Way;
 use crate::step::Precedence;
 use crate::traits::Traits;
+use crate::words::LARGEST_RADIUS;
 use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
 
 /// What a random stream is for.
@@ -207,11 +208,13 @@ impl World {
                             < self.agents.traits[row].height + traits.height / 2.0
                     })
             };
-            let within = group.area.as_ref().map(|area| area.bounds().grown(2.0 * traits.radius));
+            let centre = group.at.map_or(DVec2::ZERO, Point::xy);
+            let [.., widest] = Scatter::discs(centre, group.size(), traits.radius);
+            let within = group.area.as_ref().unwrap_or(&widest).bounds().grown(2.0 * traits.radius);
+            let reach = within.grown(LARGEST_RADIUS);
             let is_near = |&row: &usize| {
-                within.is_none_or(|it| {
-                    it.distance(self.agents.point(row)) <= self.agents.traits[row].radius
-                })
+                let point = self.agents.point(row);
+                reach.contains(point) && within.distance(point) <= self.agents.traits[row].radius
             };
             for row in (0..self.agents.len()).filter(is_near).filter(is_on_storey) {
                 taken.add(self.agents.point(row), self.agents.traits[row].radius);

@@ -1,5 +1,7 @@
 //! One tile's walkable ground, as triangles.
 
+use std::borrow::Cow;
+
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::{Overlay, ShapeType};
 use i_overlay::core::overlay_rule::OverlayRule;
@@ -12,6 +14,9 @@ use super::erode::Piece;
 
 type Ring = Vec<IntPoint<i32>>;
 
+/// A ring with more corners is shortened for each tile, or else a long shore would cost its square.
+const SHORT: usize = 128;
+
 /// Anticlockwise triangles that cover what is in the tile, in any ring of the `floor` if there is
 /// one, and in no piece.
 pub(super) fn triangles(
@@ -21,15 +26,33 @@ pub(super) fn triangles(
 ) -> Vec<[DVec2; 3]> {
     let mut ground = vec![to_units(&tile.corners())];
     if let Some(floor) = floor {
-        let floor: Vec<Ring> = floor.iter().map(|ring| to_units(ring)).collect();
+        let floor: Vec<Ring> = floor.iter().map(|ring| to_units(&shortened(ring, tile))).collect();
         ground = combine(&ground, &floor, OverlayRule::Intersect);
     }
     if !ground.is_empty() && !pieces.is_empty() {
-        let blocked: Vec<Ring> = pieces.iter().map(|piece| to_units(&piece.ring)).collect();
+        let blocked: Vec<Ring> =
+            pieces.iter().map(|piece| to_units(&shortened(&piece.ring, tile))).collect();
         ground = combine(&ground, &blocked, OverlayRule::Difference);
     }
     let rings: Vec<Vec<DVec2>> = ground.iter().map(|ring| straightened(ring, tile)).collect();
     triangulate(&rings).or_else(|| triangulate(&in_metres(&ground))).unwrap_or_default()
+}
+
+/// A ring that winds round the same parts of the tile, and takes short cuts outside it.
+fn shortened(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
+    if ring.len() <= SHORT {
+        return ring.into();
+    }
+    let Bounds { min, max } = tile.grown(1.0);
+    let sides = |corner: DVec2| corner.cmplt(min).bitmask() << 2 | corner.cmpgt(max).bitmask();
+    let (mut kept, mut before) = (Vec::new(), 0);
+    for (&corner, &after) in ring.iter().zip(ring[1..].iter().chain(&ring[..1])) {
+        if before & sides(corner) & sides(after) == 0 {
+            kept.push(corner);
+            before = sides(corner);
+        }
+    }
+    kept.into()
 }
 
 fn to_units(ring: &[DVec2]) -> Ring {

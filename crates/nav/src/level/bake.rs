@@ -15,6 +15,8 @@ use crate::build::snap;
 /// The most columns of voxels, and the most voxels along an axis.
 const MOST_COLUMNS: f64 = 40e6;
 const LONGEST_AXIS: f64 = 32_000.0;
+/// The most columns that the triangles pass through, each triangle counted on its own.
+const MOST_VOXELS: f64 = 200e6;
 /// The most cells that the library erodes.
 const MOST_ERODED: f64 = 100.0;
 /// Each round cuts one hole of each region open.
@@ -41,6 +43,12 @@ impl Build {
         Self { radius, height, climb, slope }
     }
 
+    /// Whether it is that of a body.
+    pub fn is_sound(self) -> bool {
+        let body = Body::new(self.radius, self.height);
+        body.and_then(|body| body.climbing(self.climb, self.slope)).is_ok()
+    }
+
     /// The rise of the steepest ground for each metre across.
     fn gradient(self) -> f64 {
         let slope = plane::direction(self.slope.to_radians());
@@ -48,7 +56,7 @@ impl Build {
     }
 
     /// A voxel's width and height. Two fit the radius, and a slope must not look like a ledge.
-    fn voxel(self) -> DVec2 {
+    pub fn voxel(self) -> DVec2 {
         let finest = (self.height / 24.0).max(self.radius / MOST_ERODED);
         let width = (self.radius / 2.0).min(self.climb / 2.5 / self.gradient()).max(finest);
         let cells = (self.radius / width - 1e-6).ceil();
@@ -71,21 +79,31 @@ impl Frame {
     }
 }
 
-pub(super) fn patches(triangles: &[Triangle], build: Build) -> Result<Vec<Patch>, Invalid> {
+/// Refuses a bake that would take too long, or too much memory.
+pub(super) fn check_size(triangles: &[Triangle], build: Build) -> Result<(), Invalid> {
     let ([min, max], voxel) = (box_round(triangles), build.voxel());
     let voxels = (max - min) / voxel.with_y(voxel.x).extend(voxel.y);
-    if voxels.x * voxels.y > MOST_COLUMNS || voxels.max_element() > LONGEST_AXIS {
+    let passed = |triangle: &Triangle| {
+        let [low, high] = box_round([triangle]);
+        let outline = (high - low).truncate().element_sum() / voxel.x;
+        1.0 + outline + normal_of(triangle).z.abs() / (2.0 * voxel.x * voxel.x)
+    };
+    let size = if voxels.x * voxels.y > MOST_COLUMNS || voxels.max_element() > LONGEST_AXIS {
         let [x, y, z] = (max - min).round().to_array();
-        let cause = format!(
-            "a level of {x} × {y} × {z} m is too large to bake in voxels of {:.2} m",
-            voxel.x
-        );
-        return Err(Invalid::new(
-            "level",
-            cause,
-            "if it is in centimetres give it a `scale` of 0.01; else cut it down",
-        ));
-    }
+        format!("{x} × {y} × {z} m")
+    } else if triangles.iter().map(passed).sum::<f64>() > MOST_VOXELS {
+        format!("more than {} million voxels", MOST_VOXELS / 1e6)
+    } else {
+        return Ok(());
+    };
+    let cause = format!("a level of {size} is too large to bake in voxels of {:.2} m", voxel.x);
+    let remedy = "if it is in centimetres give it a `scale` of 0.01; else cut it down";
+    Err(Invalid::new("level", cause, remedy))
+}
+
+pub(super) fn patches(triangles: &[Triangle], build: Build) -> Result<Vec<Patch>, Invalid> {
+    check_size(triangles, build)?;
+    let ([min, max], voxel) = (box_round(triangles), build.voxel());
     let frame = Frame(min.with_y(max.y));
     let (polygons, detail) = run_stages(triangles, build, &frame, frame.inward(max.with_y(min.y)))
         .map_err(|error| {

@@ -5,16 +5,19 @@
 
 use std::sync::{Arc, PoisonError};
 
-use muster_geom::{DVec2, DVec3, Invalid, check};
+use muster_geom::{DVec2, DVec3, Invalid};
 use serde::{Deserialize, Serialize};
 
-use super::Level;
-use super::bake::Build;
+use super::bake::{Build, check_size};
 use super::surface::{Patch, Surface};
+use super::{Level, box_round};
 use crate::build::snap;
 
 const MAGIC: &[u8] = b"MUSTERNAV";
 const VERSION: u32 = 1;
+
+/// A bake stands out from its level by less than this many voxels.
+const OVERHANG: f64 = 8.0;
 
 type Corners = [[f64; 3]; 3];
 
@@ -77,9 +80,15 @@ impl Level {
         let stored: Stored = postcard::from_bytes(body).map_err(|_| damaged())?;
         let level = make(stored.triangles)?;
         for (build, patches) in stored.bakes {
+            // What a bake may cost bounds what its mesh does, if the patches keep to the level.
+            if !build.is_sound() || check_size(&level.0.triangles, build).is_err() {
+                return Err(damaged());
+            }
+            let margin = OVERHANG * build.voxel().max_element() + build.height;
+            let [min, max] = box_round(&level.0.triangles);
             let patches = patches
                 .iter()
-                .map(|patch| patch.restored(patches.len()))
+                .map(|patch| patch.restored(patches.len(), [min - margin, max + margin]))
                 .collect::<Option<_>>()
                 .ok_or_else(damaged)?;
             let surface = Arc::new(Surface::new(patches, &level.0.treads, build));
@@ -100,11 +109,11 @@ impl StoredPatch {
         }
     }
 
-    fn restored(&self, count: usize) -> Option<Patch> {
+    fn restored(&self, count: usize, [min, max]: [DVec3; 2]) -> Option<Patch> {
         let mut points =
             self.corners.iter().map(|(point, _)| point).chain(self.detail.iter().flatten());
         let is_sound = self.corners.len() >= 3
-            && points.all(|point| point.iter().all(|length| length.abs() <= 1.1 * check::FARTHEST))
+            && points.all(|&point| min.cmple(point.into()).all() && max.cmpge(point.into()).all())
             && self
                 .corners
                 .iter()

@@ -227,3 +227,21 @@ fn what_is_overhead_or_overlooked_does_not_block() {
         .map(|b| terrain.mesh(b).unwrap().contains([0.0, 0.0]));
     assert_eq!(open, [true, false, true]);
 }
+
+#[test]
+fn a_shore_and_an_island_of_many_corners_are_carved_as_they_lie() {
+    let wavy = |radius: f64| {
+        let far = |k: f64| radius * (1.0 + 0.3 * plane::direction(k / 20.0).x);
+        let turn = |k: f64| plane::direction(k * std::f64::consts::TAU / 1500.0);
+        (0..1500).map(|k| turn(k.into()) * far(k.into())).collect::<Vec<_>>()
+    };
+    let (shore, island) = (wavy(150.0), wavy(70.0));
+    let mut terrain = Terrain::new(Ground::outline(shore.clone())).unwrap();
+    terrain.add_obstacle(Area::polygon(island.clone())).unwrap();
+    let (mesh, mut random) = (terrain.mesh(person()).unwrap(), Random::keyed(&[1]));
+    for point in (0..3000).map(|_| random.inside(FIELD.grown(180.0))) {
+        let room = plane::depth(&shore, point).min(-plane::depth(&island, point));
+        assert!(mesh.contains(point) == (room > 0.3) || (room - 0.3).abs() < 0.05, "{point}");
+        assert!(room < 0.35 || mesh.connected(point, [120.0, 0.0]), "{point}");
+    }
+}
