@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::Mesh;
 use crate::mesh::{EdgeId, Place, PolygonId};
 
+const MOST_ROUND_A_CORNER: u32 = 1 << 16;
+
 /// The directions from `right` anticlockwise to `left`, less than a half turn.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Cone {
@@ -50,10 +52,11 @@ pub(super) struct Jut {
 impl Jut {
     /// The corner at which an edge starts, if it juts.
     pub fn at(mesh: &Mesh, edge: EdgeId) -> Option<Self> {
-        let mut wall = edge;
+        // Only a damaged bake, whose floors overlap, can make a walk round a corner endless.
+        let (mut wall, mut steps) = (edge, 0..MOST_ROUND_A_CORNER);
         while let Some(twin) = mesh.polygons[wall.polygon].edges[wall.edge()].twin {
             wall = EdgeId::new(twin.polygon, mesh.polygons[twin.polygon].after(twin.edge()));
-            if wall == edge {
+            if wall == edge || steps.next().is_none() {
                 return None;
             }
         }
@@ -62,7 +65,7 @@ impl Jut {
             let polygon = &mesh.polygons[last.polygon];
             let arriving = polygon.edges[polygon.before(last.edge())];
             match arriving.twin {
-                Some(twin) => last = twin,
+                Some(twin) => last = steps.next().map(|_| twin)?,
                 None => break arriving.from,
             }
         };
