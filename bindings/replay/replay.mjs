@@ -11,4 +11,4 @@ const seconds = Array.from({ length: Number(steps) }, () => {
   return (performance.now() - started) / 1000;
 });
 if (to) writeFileSync(to, world.snapshot());
-console.log([...seconds, world.hash()].join("\n"));
+console.log([...seconds, world.stateHash()].join("\n"));

@@ -9,4 +9,4 @@ if (from) world.restore(readFileSync(from));
 if (steps === undefined) while (world.nextFrame());
 for (let step = 0; step < Number(steps); step++) world.step();
 if (to) writeFileSync(to, world.snapshot());
-console.log(world.hash());
+console.log(world.stateHash());

@@ -11,5 +11,5 @@ const start = world.snapshot();
 for (const take of [1, 2]) {
   world.restore(start);
   while (!world.isDone(legion)) world.step(1 / 30); // then draw world.positions and world.headings
-  console.log(`take ${take}: arrived after ${world.time.toFixed(1)} s, hash ${world.hash()}`);
+  console.log(`take ${take}: arrived after ${world.time.toFixed(1)} s, hash ${world.stateHash()}`);
 }

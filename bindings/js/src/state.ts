@@ -76,7 +76,7 @@ export class State {
   }
 
   /** 16 hexadecimal digits: the same for the same state, in every language. */
-  hash(): string {
+  stateHash(): string {
     return ask(this[SESSION], "hash");
   }
 

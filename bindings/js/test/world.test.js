@@ -57,7 +57,7 @@ test("a restored world goes on as the original, also in a worker", async () => {
   world.order(0, { go: { to: [0, 20] } });
   for (let step = 0; step < 40; step++) world.step();
   const workerData = world.snapshot();
-  const before = world.hash();
+  const before = world.stateHash();
   for (let step = 0; step < 40; step++) world.step();
   const code = `import("muster-crowd").then(async ({ init, World }) => {
     const { workerData, parentPort } = await import("node:worker_threads");
@@ -65,19 +65,19 @@ test("a restored world goes on as the original, also in a worker", async () => {
     const world = new World();
     world.restore(workerData);
     for (let step = 0; step < 40; step++) world.step();
-    parentPort.postMessage(world.hash());
+    parentPort.postMessage(world.stateHash());
   })`;
   assert.deepEqual(await once(new Worker(code, { eval: true, workerData }), "message"), [
-    world.hash(),
+    world.stateHash(),
   ]);
-  assert.notEqual(world.hash(), before);
+  assert.notEqual(world.stateHash(), before);
 });
 
 test("errors are MusterErrors, and leave the world as it was", async () => {
   const world = new World();
   const refused = (call, message) =>
     assert.throws(call, (error) => error instanceof MusterError && message.test(error.message));
-  const before = world.hash();
+  const before = world.stateHash();
   refused(() => world.addGroup({ kind: "crowd", cuont: 3 }), /did you mean `count`/);
   refused(
     () => world.addObstacle({ circle: { at: [0, 0], radius: Number.NaN } }),
@@ -88,7 +88,7 @@ test("errors are MusterErrors, and leave the world as it was", async () => {
   refused(() => new World({ axes: "x_up" }), /y_up_left/);
   refused(() => World.fromScene("duration = 1\nfsp = 3"), /^scene.toml:2: .*`fps`/);
   await assert.rejects(World.load("no/such.toml"), MusterError);
-  assert.equal(world.hash(), before);
+  assert.equal(world.stateHash(), before);
   world.free();
   refused(() => world.step(), /freed/);
 });

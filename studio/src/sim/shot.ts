@@ -97,7 +97,7 @@ export class Shot {
       starts: moment(world).starts,
       warnings: world.warnings(),
       fault: this.#fault,
-      hash: tick >= this.last && !this.#fault ? world.hash() : null,
+      hash: tick >= this.last && !this.#fault ? world.stateHash() : null,
       memory: memoryUsed(),
     };
   }
