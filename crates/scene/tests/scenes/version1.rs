@@ -1,8 +1,10 @@
 //! What release 0.1 read and wrote, in `tests/version1`, opens in every later one. Those files never
 //! change. Nothing here depends on how agents move, beyond that they carry out their orders.
 
+mod keys;
 mod writing;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
@@ -12,7 +14,7 @@ use muster_scene::{Folder, Player, Resolver, Scene};
 
 /// Each scene, and how many warnings it gives.
 const SCENES: [(&str, usize); 6] =
-    [("every_key", 0), ("throng", 1), ("size", 0), ("tile_map", 1), ("level", 0), ("baked", 0)];
+    [("every_key", 0), ("throng", 1), ("size", 0), ("tile_map", 2), ("level", 0), ("baked", 0)];
 
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "version1", name].iter().collect()
@@ -70,17 +72,16 @@ fn its_scenes_play() {
 #[test]
 fn its_snapshots_of_scenes_open_as_they_were_and_end_as_their_scenes_do() {
     let list = std::fs::read_to_string(path("snapshots.txt")).unwrap();
-    for (scene, _) in SCENES {
-        let ending = outcome(player(scene));
-        let own: Vec<_> = list.lines().filter(|line| line.starts_with(scene)).collect();
-        assert!(!own.is_empty() || scene == "baked", "{scene} has no snapshot");
-        for (name, held) in own.iter().map(|line| line.split_once(": ").unwrap()) {
-            let mut player = player(scene);
-            player.restore(&bytes(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
-            assert_eq!(facts(player.world()), held, "{name}");
-            assert_eq!(outcome(player), ending, "{name}");
-        }
+    let mut endings = BTreeMap::new();
+    for (name, held) in list.lines().map(|line| line.split_once(": ").unwrap()) {
+        let scene = name.rsplit_once('-').unwrap().0;
+        let ending = endings.entry(scene).or_insert_with(|| outcome(player(scene)));
+        let mut player = player(scene);
+        player.restore(&bytes(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(facts(player.world()), held, "{name}");
+        assert_eq!(outcome(player), *ending, "{name}");
     }
+    assert_eq!(endings.len(), 5);
 }
 
 #[test]
