@@ -1,32 +1,21 @@
-// Times RVO2 on a workload from standard input, and prints the seconds and the final positions.
-#include <chrono>
-#include <cstddef>
-#include <iostream>
-
+// Runs RVO2 on a workload, which is followed by the number of neighbours, their range and the horizon.
 #include "RVO.h"
+#include "workload.h"
 
 int main() {
-  std::size_t count, neighbours, warm_up, timed;
-  float radius, speed, range, horizon, step;
-  std::cin >> count >> neighbours >> warm_up >> timed >> radius >> speed >> range >> horizon >> step;
+  const Workload work;
+  std::size_t neighbours;
+  float range, horizon;
+  if (!(std::cin >> neighbours >> range >> horizon)) return 2;
 
-  RVO::RVOSimulator simulator(step, range, neighbours, horizon, horizon, radius, speed);
-  for (std::size_t agent = 0; agent < count; ++agent) {
-    float x, y, vx, vy;
-    std::cin >> x >> y >> vx >> vy;
-    simulator.addAgent(RVO::Vector2(x, y));
-    simulator.setAgentPrefVelocity(agent, RVO::Vector2(vx, vy));
+  RVO::RVOSimulator simulator(work.step, range, neighbours, horizon, horizon, work.radius, work.speed);
+  for (const Workload::Trip& trip : work.trips) {
+    const RVO::Vector2 start(trip.x, trip.y), goal(trip.goal_x, trip.goal_y);
+    simulator.setAgentPrefVelocity(simulator.addAgent(start), RVO::normalize(goal - start) * work.speed);
   }
-  if (!std::cin) return 2;
-
-  for (std::size_t k = 0; k < warm_up; ++k) simulator.doStep();
-  const auto start = std::chrono::steady_clock::now();
-  for (std::size_t k = 0; k < timed; ++k) simulator.doStep();
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-
-  std::cout << taken.count() << '\n';
-  for (std::size_t agent = 0; agent < count; ++agent) {
-    const RVO::Vector2 &position = simulator.getAgentPosition(agent);
-    std::cout << position.x() << ' ' << position.y() << '\n';
-  }
+  work.run([&] { simulator.doStep(); },
+           [&](std::size_t agent) {
+             const RVO::Vector2& position = simulator.getAgentPosition(agent);
+             return std::array{position.x(), position.y()};
+           });
 }

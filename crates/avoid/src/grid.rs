@@ -12,8 +12,8 @@ use crate::radix::RadixSort;
 
 /// Agents in a block: the lanes of the widest vector.
 pub(crate) const BLOCK: usize = 16;
-/// The agent of a seat that only fills up its block.
-pub(crate) const VACANT: u32 = u32::MAX;
+/// The seat of one who takes no part.
+const UNSEATED: u32 = u32::MAX;
 /// Where vacant seats are: far from everything, yet its square is finite.
 pub(crate) const NOWHERE: f32 = 1e18;
 
@@ -23,28 +23,38 @@ const TIERS: usize = 12;
 const STRIP_RADII: f32 = 13.0;
 const CELLS_PER_STRIP_HEIGHT: f32 = 8.0;
 const TWO_TO_THE_23: f32 = (1 << 23) as f32;
+/// An agent's tier, strip, cell and index have to fit into 64 bits.
+const AGENT_BITS: u32 = 22;
+const MOST_CELLS: f32 = 500_000.0;
 
-/// Columns by seat. Each strip starts a new block, and the last block is vacant.
+/// Columns by block or seat. Each strip starts a new block, and the last block is vacant.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
-    pub agent_at: Vec<u32>,
+    /// A vacant seat repeats an agent, so that it can be fetched, and lies [`NOWHERE`].
+    pub agents: Vec<[u32; BLOCK]>,
     pub seat_of: Vec<u32>,
     pub x: Vec<f32>,
     pub y: Vec<f32>,
-    pub radius: Vec<f32>,
-    /// The farthest that each looks, from its centre to another's edge.
-    pub limit: Vec<f32>,
     /// By block, whether all in it rest.
     pub rests: Vec<bool>,
+    /// By block: the farthest that any in it looks, from its centre to another's edge, and the
+    /// farthest that any had to the last time. The latter saves time, and changes no result.
+    pub sights: Vec<[f32; 2]>,
+    /// By block and lane, how far each had to look, as the upper half of a number's bits.
+    pub needed: Vec<[u16; BLOCK]>,
     /// Whether all have one radius, and none could pass over the head of another.
     pub is_plain: bool,
+    pub least_sight: f32,
     /// By block, the cells of its first and last agent.
     cells: Vec<[u32; 2]>,
     tiers: Vec<Tier>,
     strips: Vec<Strip>,
-    sorted: Vec<(u64, u32)>,
-    sorter: RadixSort,
+    sorted: Vec<u64>,
+    sorter: RadixSort<u64>,
 }
+
+/// Blocks next to each other, and the largest radius that is in them at most.
+pub(crate) type Run = (Range<usize>, f32);
 
 #[derive(Clone, Debug)]
 struct Tier {
@@ -115,11 +125,14 @@ impl Grid {
         let (cell_bits, strip_bits) = (bits(0), bits(1));
         let lowest = self.tiers.iter().position(|tier| tier.count > 0).unwrap_or(0);
         self.sorted.clear();
-        let mut agents = 0_u32..;
+        self.sorted.reserve_exact(bodies.len());
+        self.seat_of.resize(bodies.len(), UNSEATED);
+        let mut agents = 0..;
         let kind = |body: &Body| (body.radius > 0.0).then(|| tier_of(body.radius));
         for like_sized in bodies.chunk_by(|a, b| kind(a) == kind(b)) {
             if like_sized[0].radius == 0.0 {
-                agents.start += like_sized.len() as u32;
+                self.seat_of[agents.start..][..like_sized.len()].fill(UNSEATED);
+                agents.start += like_sized.len();
                 continue;
             }
             let rank = tier_of(like_sized[0].radius);
@@ -127,18 +140,29 @@ impl Grid {
                 (self.tiers[rank].clone(), ((rank - lowest) as u64) << strip_bits);
             self.sorted.extend(like_sized.iter().zip(&mut agents).map(|(body, agent)| {
                 let [cell, strip] = tier.locate(body.position).map(u64::from);
-                ((first_key | strip) << cell_bits | cell, agent)
+                ((first_key | strip) << cell_bits | cell) << AGENT_BITS | agent as u64
             }));
         }
         let highest = self.tiers.iter().rposition(|tier| tier.count > 0).unwrap_or(0);
-        let tier_bits = usize::BITS - (highest - lowest).leading_zeros();
-        self.sorter.sort(&mut self.sorted, tier_bits + strip_bits + cell_bits);
+        let bits = usize::BITS - (highest - lowest).leading_zeros() + strip_bits + cell_bits;
+        self.sorter.sort(&mut self.sorted, bits, |entry| entry >> AGENT_BITS);
         self.seat(bodies, cell_bits);
+    }
+
+    /// The first block of the largest tiers that hold no more than `count` between them.
+    pub fn first_block_of_largest(&self, count: u32) -> usize {
+        let mut total = 0;
+        let is_too_many = |tier: &&Tier| {
+            total += tier.count;
+            total > count
+        };
+        let below = self.tiers.iter().rev().find(is_too_many);
+        below.map_or(0, |tier| self.strips[tier.strips.end - 1].blocks.end)
     }
 
     /// Lists runs of blocks that hold everyone whose body is within `reach` of the rectangle.
     #[inline(always)]
-    pub fn runs_near(&self, [min, max]: [Vec2; 2], reach: f32, runs: &mut Vec<Range<usize>>) {
+    pub fn runs_near(&self, [min, max]: [Vec2; 2], reach: f32, runs: &mut Vec<Run>) {
         runs.clear();
         for tier in self.tiers.iter().filter(|tier| tier.count > 0) {
             let margin = reach + tier.largest_radius;
@@ -150,7 +174,8 @@ impl Grid {
                 let cells = &self.cells[strip.blocks.clone()];
                 let before = cells.partition_point(|&[_, last]| last < west);
                 let count = cells[before..].iter().take_while(|&&[first, _]| first <= east).count();
-                runs.push(strip.blocks.start + before..strip.blocks.start + before + count);
+                let first = strip.blocks.start + before;
+                runs.push((first..first + count, tier.largest_radius));
             }
         }
     }
@@ -158,10 +183,13 @@ impl Grid {
     fn measure(&mut self, bodies: &[Body]) {
         self.tiers.clear();
         self.tiers.resize(TIERS, Tier::EMPTY);
+        self.least_sight = f32::INFINITY;
         let (mut highest_foot, mut lowest_head) = (f32::NEG_INFINITY, f32::INFINITY);
         let (mut has_one_radius, mut first_radius) = (true, None);
-        for like_sized in bodies.chunk_by(|a, b| a.radius == b.radius && a.span == b.span) {
-            let Body { radius, span: [foot, head], .. } = like_sized[0];
+        for like_sized in
+            bodies.chunk_by(|a, b| (a.radius, a.sight, a.span) == (b.radius, b.sight, b.span))
+        {
+            let Body { radius, sight, span: [foot, head], .. } = like_sized[0];
             if radius == 0.0 {
                 continue;
             }
@@ -173,6 +201,7 @@ impl Grid {
             tier.largest_radius = tier.largest_radius.max(radius);
             tier.radius_sum += radius * like_sized.len() as f32;
             tier.count += like_sized.len() as u32;
+            self.least_sight = self.least_sight.min(sight);
             has_one_radius &= radius == *first_radius.get_or_insert(radius);
             (highest_foot, lowest_head) = (highest_foot.max(foot), lowest_head.min(head));
         }
@@ -180,6 +209,7 @@ impl Grid {
         for tier in self.tiers.iter_mut().filter(|tier| tier.count > 0) {
             let height = STRIP_RADII * tier.radius_sum / tier.count as f32;
             tier.scale = Vec2::new(CELLS_PER_STRIP_HEIGHT, 1.0) / height;
+            tier.scale = tier.scale.min(MOST_CELLS / (tier.max - tier.min));
         }
     }
 
@@ -187,62 +217,70 @@ impl Grid {
         self.strips.clear();
         self.cells.clear();
         self.rests.clear();
-        self.seat_of.clear();
-        self.seat_of.resize(bodies.len(), VACANT);
+        self.sights.clear();
+        self.agents.clear();
+        self.x.clear();
+        self.y.clear();
         let sorted = std::mem::take(&mut self.sorted);
+        let strip_of = |entry: u64| entry >> (AGENT_BITS + cell_bits);
+        let cell_of = |entry: u64| ((entry >> AGENT_BITS) & ((1 << cell_bits) - 1)) as u32;
         let mut rest = &sorted[..];
-        while let Some(&(key, agent)) = rest.first() {
+        while let Some(&first) = rest.first() {
             let strip;
-            (strip, rest) = rest
-                .split_at(rest.partition_point(|other| other.0 >> cell_bits == key >> cell_bits));
-            let (body, start) = (&bodies[agent as usize], self.blocks());
+            (strip, rest) =
+                rest.split_at(rest.partition_point(|&other| strip_of(other) == strip_of(first)));
+            let (body, start) = (&bodies[agent_of(first) as usize], self.blocks());
             let tier = &mut self.tiers[tier_of(body.radius)];
             let blocks = start..start + strip.len().div_ceil(BLOCK);
             self.strips.push(Strip { index: tier.locate(body.position)[1], blocks });
             tier.strips = self.strips.len() - tier.strips.len() - 1..self.strips.len();
             for block in strip.chunks(BLOCK) {
-                let rests = self.seat_block(bodies, block);
-                let cell = |(key, _): (u64, u32)| (key & ((1 << cell_bits) - 1)) as u32;
-                self.cells.push([cell(block[0]), cell(block[block.len() - 1])]);
-                self.rests.push(rests);
+                self.seat_block(bodies, block);
+                self.cells.push([cell_of(block[0]), cell_of(block[block.len() - 1])]);
             }
         }
-        self.seat_block(bodies, &[]);
-        self.resize(self.blocks() + 1);
+        self.agents.push([0; BLOCK]);
+        self.x.extend(VACANT_X);
+        self.y.extend([NOWHERE; BLOCK]);
+        self.needed.resize(self.blocks(), [0; BLOCK]);
         self.sorted = sorted;
     }
 
-    /// Fills the next block. Tells whether all in it rest.
     #[inline]
-    fn seat_block(&mut self, bodies: &[Body], agents: &[(u64, u32)]) -> bool {
-        let first = self.blocks() * BLOCK;
-        if self.agent_at.len() <= first {
-            self.resize(self.blocks() + 1);
-        }
-        let agent_at = &mut self.agent_at[first..first + BLOCK];
-        let [x, y, radius, limit] = [&mut self.x, &mut self.y, &mut self.radius, &mut self.limit]
-            .map(|column| &mut column[first..first + BLOCK]);
-        let mut rests = true;
-        for lane in 0..BLOCK {
-            let Some(&(_, agent)) = agents.get(lane) else {
-                let apart = NOWHERE * (1.0 + lane as f32 / BLOCK as f32);
-                (agent_at[lane], x[lane], y[lane]) = (VACANT, apart, NOWHERE);
-                (radius[lane], limit[lane]) = (0.0, 0.0);
-                continue;
-            };
+    fn seat_block(&mut self, bodies: &[Body], entries: &[u64]) {
+        let (mut agents, mut x, mut y) =
+            ([agent_of(entries[0]); BLOCK], VACANT_X, [NOWHERE; BLOCK]);
+        let (first, mut rests, mut limit, mut hint) = (self.nobody(), true, 0, 0);
+        let needed = self.needed.as_flattened();
+        for (lane, &entry) in entries.iter().enumerate().take(BLOCK) {
+            let agent = agent_of(entry);
             let body = &bodies[agent as usize];
-            (agent_at[lane], x[lane], y[lane]) = (agent, body.position.x, body.position.y);
-            (radius[lane], limit[lane]) = (body.radius, body.radius + body.sight);
-            self.seat_of[agent as usize] = (first + lane) as u32;
+            (agents[lane], x[lane], y[lane]) = (agent, body.position.x, body.position.y);
+            let last_seat =
+                std::mem::replace(&mut self.seat_of[agent as usize], first + lane as u32);
+            hint = hint.max(needed.get(last_seat as usize).copied().unwrap_or(0));
+            limit = limit.max((body.radius + body.sight).to_bits());
             rests &= body.is_resting;
         }
-        rests
-    }
-
-    fn resize(&mut self, blocks: usize) {
-        self.agent_at.resize(blocks * BLOCK, VACANT);
-        for column in [&mut self.x, &mut self.y, &mut self.radius, &mut self.limit] {
-            column.resize(blocks * BLOCK, 0.0);
-        }
+        self.agents.push(agents);
+        self.x.extend(x);
+        self.y.extend(y);
+        self.rests.push(rests);
+        self.sights.push([limit, u32::from(hint) << 16].map(f32::from_bits));
     }
 }
+
+#[inline]
+fn agent_of(entry: u64) -> u32 {
+    (entry & ((1 << AGENT_BITS) - 1)) as u32
+}
+
+/// Vacant seats lie apart, so that none takes another for its neighbour.
+const VACANT_X: [f32; BLOCK] = {
+    let (mut x, mut lane) = ([0.0; BLOCK], 0);
+    while lane < BLOCK {
+        x[lane] = NOWHERE * (1.0 + lane as f32 / BLOCK as f32);
+        lane += 1;
+    }
+    x
+};

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
+use muster_geom::Vec2;
 
 use crate::grid::BLOCK;
 
@@ -50,6 +51,17 @@ pub(crate) fn load<S: Simd>(simd: S, numbers: &[f32], first: usize) -> S::f32s {
 #[inline(always)]
 pub(crate) fn store<S: Simd>(vector: S::f32s, numbers: &mut [f32], first: usize) {
     vector.store_slice(&mut numbers[first..first + S::f32s::LEN]);
+}
+
+// Processors disagree on the sign of min(0, -0); a comparison and a choice are the same on all.
+#[inline(always)]
+pub(crate) fn at_least<S: Simd>(value: S::f32s, low: S::f32s) -> S::f32s {
+    value.simd_lt(low).select(low, value)
+}
+
+#[inline(always)]
+pub(crate) fn at_most<S: Simd>(value: S::f32s, high: S::f32s) -> S::f32s {
+    value.simd_gt(high).select(high, value)
 }
 
 /// The lanes that are set in a mask's bits.
@@ -138,6 +150,22 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn left(self) -> Self {
         Self { x: -self.y, y: self.x }
+    }
+
+    /// Reads the vectors of a block, from `lane` on.
+    #[inline(always)]
+    pub fn load(simd: S, block: &[Vec2; BLOCK], lane: usize) -> Self {
+        let own = &block[lane..lane + S::f32s::LEN];
+        Self { x: S::f32s::from_fn(simd, |k| own[k].x), y: S::f32s::from_fn(simd, |k| own[k].y) }
+    }
+
+    /// Writes the vectors into a block, from `lane` on.
+    #[inline(always)]
+    pub fn store(self, block: &mut [Vec2; BLOCK], lane: usize) {
+        let (x, y) = (self.x.as_slice(), self.y.as_slice());
+        for (k, vector) in block[lane..lane + S::f32s::LEN].iter_mut().enumerate() {
+            *vector = Vec2::new(x[k], y[k]);
+        }
     }
 
     /// This where the mask is set, and `other` elsewhere.

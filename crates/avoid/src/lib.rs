@@ -1,4 +1,4 @@
-//! Neighbour search, ORCA and contacts in SIMD lanes, for the Muster crowd engine.
+//! Neighbour search, manners, ORCA and contacts in SIMD lanes, for the Muster crowd engine.
 //!
 //! Agents are sorted into compact blocks of sixteen, and each takes one lane of its block. No lane
 //! reads another's result, and the blocks are the same at any vector width and thread count, so the
@@ -6,10 +6,14 @@
 //!
 //! This crate is a part of Muster's insides, and may change in any release.
 
+mod anchors;
 mod contacts;
+mod fetch;
 mod grid;
 mod half_planes;
 mod lanes;
+mod manners;
+mod mover;
 mod neighbours;
 mod orca;
 pub mod parallel;
@@ -17,15 +21,21 @@ mod program;
 mod radix;
 mod shortlist;
 mod space;
+mod sweep;
+mod walls;
 
+pub use itertools::izip;
 use muster_geom::Vec2;
+use serde::{Deserialize, Serialize};
 
+pub use self::anchors::Anchors;
 use self::contacts::Contacts;
-use self::grid::Grid;
+use self::grid::{BLOCK, Grid};
 pub use self::lanes::Lanes;
+pub use self::mover::{Bearing, Build, End, Intent, Mover};
 use self::neighbours::Nearest;
-use self::orca::Outcome;
 pub use self::space::{Cloud, Dodge, Dodging, Flocking, Impression, Mote};
+pub use self::walls::{Wall, Walls, WallsOfPart};
 
 /// How many neighbours each agent minds.
 pub const NEIGHBOURS: usize = 10;
@@ -34,8 +44,10 @@ pub const WALLS: usize = 3;
 /// The `give` of one who keeps its course.
 pub const UNYIELDING: f32 = 1e-20;
 
+const BLOCKS_PER_TASK: usize = 32;
+
 /// Where an agent is.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Body {
     /// In metres from any origin nearby.
     pub position: Vec2,
@@ -45,48 +57,22 @@ pub struct Body {
     pub sight: f32,
     /// The z of its feet and its head. It minds only those whom it could touch.
     pub span: [f32; 2],
-    /// It stands and means to go on standing. Where all do, nothing is computed.
+    /// It stands and means to go on standing. Where all do, they are asleep, and nothing is computed.
     pub is_resting: bool,
 }
 
-/// What an agent wants.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Intent {
-    /// The velocity that others reckon with, in m/s.
-    pub velocity: Vec2,
-    /// The velocity that it would like, in m/s.
-    pub preferred: Vec2,
-    /// In m/s.
-    pub max_speed: f32,
-    /// Its radius and the room that it likes to keep, in metres.
-    pub padded_radius: f32,
-    /// How much of the way it gives, relative to another's `give`.
-    pub give: f32,
-    /// How far it looks ahead, in seconds.
-    pub horizon: f32,
-    /// The index of its first wall, and how many it has: at most [`WALLS`].
-    pub walls: (u32, u8),
-}
-
-/// A line that an agent's centre must not cross.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Wall {
-    /// The unit vector from the line towards the agent.
-    pub normal: Vec2,
-    /// In metres.
-    pub distance: f32,
-}
-
-/// The three stages of avoidance, in the order of a step, and their buffers.
+/// The stages of avoidance, and their buffers.
 #[derive(Clone, Debug, Default)]
 pub struct Avoidance {
     lanes: Lanes,
     grid: Grid,
     nearest: Vec<Nearest>,
-    /// By agent, how far off its last neighbour was. It saves time, and changes no result.
-    reach_hints: Vec<f32>,
-    seen: orca::Seen,
-    outcomes: Vec<Outcome>,
+    /// By block, the least gap between any of its agents and one whom it could miss, in metres.
+    leeways: Vec<f32>,
+    /// By block and lane, what the latest stage found.
+    velocities: Vec<[Vec2; BLOCK]>,
+    /// By block and rank, the lanes whose neighbour could be touched in this step; each pair once.
+    close: Vec<[u16; NEIGHBOURS]>,
     contacts: Contacts,
 }
 
@@ -101,61 +87,33 @@ impl Avoidance {
         self.lanes
     }
 
-    /// Finds each body's nearest others.
-    pub fn find_neighbours(&mut self, bodies: &[Body]) {
-        self.grid.fill(bodies);
-        neighbours::find(self.lanes, &self.grid, bodies, &mut self.reach_hints, &mut self.nearest);
-    }
-
-    /// The indices of an agent's neighbours, by the gap between them, least first. There are none
-    /// where everyone rests.
+    /// The indices of an agent's neighbours, by the gap between them when they were found, least
+    /// first. One who is asleep has none.
     #[inline]
     pub fn neighbours(&self, agent: usize) -> impl Iterator<Item = usize> {
         let seat = self.grid.seat_of[agent] as usize;
-        let block = self.nearest.get(seat / grid::BLOCK).unwrap_or(&Nearest::NONE);
-        let seats = block.of_lane(seat % grid::BLOCK);
-        seats.map(|other| self.grid.agent_at[other as usize] as usize)
+        let ranks = self.nearest.get(seat / BLOCK).map_or(&[][..], Nearest::ranks);
+        ranks.iter().map(move |rank| rank[seat % BLOCK] as usize).take_while(move |&k| k != agent)
     }
 
-    /// Gives each agent the velocity nearest to its preferred one that meets no one within its
-    /// horizon, or else the one that comes closest to that.
-    pub fn avoid(&mut self, intents: &[Intent], walls: &[Wall], dt: f32, safe: &mut Vec<Vec2>) {
-        self.seen.fill(&self.grid, intents);
-        let scene = orca::Scene {
-            grid: &self.grid,
-            nearest: &self.nearest,
-            seen: &self.seen,
-            intents,
-            walls,
-            dt,
-        };
-        orca::solve(self.lanes, &scene, &mut self.outcomes);
-        safe.clear();
-        safe.extend(self.grid.seat_of.iter().map(|&seat| {
-            let outcome = self.outcomes.get(seat as usize / grid::BLOCK);
-            outcome.map_or(Vec2::ZERO, |outcome| outcome.velocity(seat as usize % grid::BLOCK))
-        }));
+    /// Whether the agent and all round it rested when the lists were found.
+    #[inline]
+    pub fn is_asleep(&self, agent: usize) -> bool {
+        self.nearest.get(self.grid.seat_of[agent] as usize / BLOCK).is_some_and(|it| it.is_asleep)
     }
 
-    /// Changes the velocities so that a step of `dt` brings no bodies to overlap and no one through
-    /// a wall, and so that those who overlap part.
-    pub fn separate(
-        &mut self,
-        bodies: &[Body],
-        intents: &[Intent],
-        walls: &[Wall],
-        dt: f32,
-        velocities: &mut [Vec2],
-    ) {
-        let agent = |seat: u32| self.grid.agent_at[seat as usize];
-        let close = self.outcomes.iter().zip(&self.nearest).enumerate().flat_map(
-            |(block, (outcome, nearest))| {
-                outcome.close_neighbours().map(move |(rank, lane)| {
-                    [agent((block * grid::BLOCK + lane) as u32), agent(nearest.seats[rank][lane])]
-                })
-            },
-        );
-        self.contacts.collect(close, bodies, intents, dt);
-        self.contacts.solve(intents, walls, dt, velocities);
+    /// Overrules the latest stage.
+    pub fn set_velocity(&mut self, agent: usize, velocity: Vec2) {
+        let seat = self.grid.seat_of[agent] as usize;
+        if let Some(found) = self.velocities.as_flattened_mut().get_mut(seat) {
+            *found = velocity;
+        }
+    }
+
+    /// The velocity that the latest stage found for an agent.
+    #[inline]
+    pub fn velocity(&self, agent: usize) -> Vec2 {
+        let seat = self.grid.seat_of[agent] as usize;
+        self.velocities.as_flattened().get(seat).copied().unwrap_or_default()
     }
 }

@@ -1,19 +1,17 @@
 //! Each agent's nearest others.
 //!
 //! A block gathers one list of candidates, and every lane keeps the nearest of them in a sorting
-//! network. The block looks only as far as sufficed in the last step, and again if that falls short.
-
-use std::cell::RefCell;
-use std::ops::Range;
+//! network. The block looks only as far as sufficed the last time, and again if that falls short.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
+use itertools::{Itertools, izip};
 use muster_geom::Vec2;
 
-use crate::grid::{BLOCK, Grid, NOWHERE};
-use crate::lanes::{Lanes, Row, load, store, vectors};
+use crate::grid::{BLOCK, Grid, NOWHERE, Run};
+use crate::lanes::{Row, load, store, vectors};
 use crate::shortlist::{BATCH, Shortlist};
-use crate::{Body, NEIGHBOURS, parallel};
+use crate::{Avoidance, BLOCKS_PER_TASK, Body, NEIGHBOURS, parallel};
 
 /// A key is the bits of a distance, with the candidate's index in the lowest of them.
 const INDEX_MASK: u32 = 1023;
@@ -21,65 +19,80 @@ const INDEX_MASK: u32 = 1023;
 const UNFILLED: usize = INDEX_MASK as usize;
 /// Covers what a key has lost of its distance.
 const KEY_SLACK: f32 = 1.001;
-/// A block first looks this much farther than it had to in the last step.
-const HINT_SLACK: f32 = 1.04;
-const BLOCKS_PER_TASK: usize = 32;
+/// A block first looks this much farther than it had to the last time.
+const HINT_SLACK: f32 = 1.08;
+/// The leeway between this many large bodies among smaller ones is worked out pair by pair.
+const FEW_GIANTS: u32 = 64;
 
-/// The seats of a block's neighbours, by rank and lane.
+/// The neighbours of a block's agents.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Nearest {
-    pub seats: [[u32; BLOCK]; NEIGHBOURS],
-    /// The seat that stands for a missing neighbour.
-    pub nobody: u32,
+    /// By rank and lane. The lane's own agent stands for a missing neighbour.
+    agents: [[u32; BLOCK]; NEIGHBOURS],
+    /// The least gap between any of its agents and one who is not on that agent's list.
+    leeway: f32,
     /// How many ranks are filled in any lane.
-    pub ranks: usize,
-    /// How far each lane had to look, from its centre to another's edge.
-    reach: Row,
+    filled: u8,
+    pub is_asleep: bool,
 }
 
 impl Nearest {
-    pub const NONE: Self =
-        Self { seats: [[0; BLOCK]; NEIGHBOURS], nobody: 0, ranks: 0, reach: [0.0; BLOCK] };
-
     #[inline]
-    pub fn of_lane(&self, lane: usize) -> impl Iterator<Item = u32> {
-        let seats = self.seats[..self.ranks].iter().map(move |rank| rank[lane]);
-        seats.take_while(|&seat| seat != self.nobody)
+    pub fn ranks(&self) -> &[[u32; BLOCK]] {
+        &self.agents[..self.filled.into()]
     }
 }
 
-thread_local! {
-    static RUNS: RefCell<Vec<Range<usize>>> = const { RefCell::new(Vec::new()) };
-}
-
-pub(crate) fn find(
-    lanes: Lanes,
-    grid: &Grid,
-    bodies: &[Body],
-    hints: &mut Vec<f32>,
-    nearest: &mut Vec<Nearest>,
-) {
-    hints.resize(bodies.len(), 0.0);
-    nearest.resize_with(grid.blocks(), Nearest::default);
-    parallel::for_each_part(nearest, BLOCKS_PER_TASK, |first, part| {
-        RUNS.with_borrow_mut(|runs| {
-            let search = Search { grid, bodies, hints };
-            dispatch!(lanes.level(), simd => search.blocks(simd, first, part, runs));
+impl Avoidance {
+    /// Finds each body's nearest others.
+    pub fn find_neighbours(&mut self, bodies: &[Body]) {
+        let Self { lanes, grid, nearest, .. } = self;
+        grid.fill(bodies);
+        nearest.resize_with(grid.blocks(), Nearest::default);
+        let mut needed = std::mem::take(&mut grid.needed);
+        let parts = nearest.chunks_mut(BLOCKS_PER_TASK).zip(needed.chunks_mut(BLOCKS_PER_TASK));
+        parallel::map(parts, |part, (nearest, needed)| {
+            let (search, first) = (Search { grid, bodies }, part * BLOCKS_PER_TASK);
+            dispatch!(lanes.level(), simd => search.blocks(simd, first, nearest, needed));
         });
-    });
-    for (agents, found) in grid.agent_at.chunks(BLOCK).zip(nearest.iter()) {
-        for (&agent, &reach) in agents.iter().zip(&found.reach) {
-            if let Some(hint) = hints.get_mut(agent as usize) {
-                *hint = reach;
-            }
+        grid.needed = needed;
+        self.velocities.resize(grid.blocks(), [Vec2::ZERO; BLOCK]);
+        self.close.resize(grid.blocks(), [0; NEIGHBOURS]);
+        self.leeways.clear();
+        self.leeways.extend(self.nearest.iter().map(|block| block.leeway));
+        self.excuse_giants(bodies);
+    }
+
+    /// The smaller of two minds their contact, so a giant's list matters only for other giants.
+    fn excuse_giants(&mut self, bodies: &[Body]) {
+        let first = self.grid.first_block_of_largest(FEW_GIANTS);
+        if first > 0 {
+            let giants =
+                self.grid.agents[first..self.grid.blocks()].as_flattened().iter().sorted().dedup();
+            let gap = |[a, b]: [&Body; 2]| a.position.distance(b.position) - a.radius - b.radius;
+            let apart =
+                least(giants.map(|&giant| &bodies[giant as usize]).array_combinations().map(gap));
+            self.leeways[first..].iter_mut().for_each(|leeway| *leeway = leeway.max(apart));
         }
     }
+}
+
+fn least(numbers: impl Iterator<Item = f32>) -> f32 {
+    numbers.fold(f32::INFINITY, f32::min)
 }
 
 struct Search<'a> {
     grid: &'a Grid,
     bodies: &'a [Body],
-    hints: &'a [f32],
+}
+
+/// The bodies of a block's own agents, by lane.
+struct Own {
+    block: usize,
+    radius: Row,
+    /// How far each looks, from its centre to another's edge; 0 in a vacant seat.
+    limit: Row,
+    span: [Row; 2],
 }
 
 /// The block's own seats come first, and then the others in order, so that ties fall the same way
@@ -110,44 +123,70 @@ impl Search<'_> {
         simd: S,
         first: usize,
         part: &mut [Nearest],
-        runs: &mut Vec<Range<usize>>,
+        needed: &mut [[u16; BLOCK]],
     ) {
-        let grid = self.grid;
+        let (grid, mut runs) = (self.grid, Vec::new());
         let mut candidates = Candidates { seats: [grid.nobody(); UNFILLED + 1], count: 0 };
-        let mut keys = [[0; BLOCK]; NEIGHBOURS];
-        for (block, nearest) in (first..).zip(part) {
-            let seats = block * BLOCK..(block + 1) * BLOCK;
-            let (bounds, limit) = (self.bounds(simd, block), greatest(&grid.limit[seats.clone()]));
-            (nearest.nobody, nearest.ranks) = (grid.nobody(), 0);
-            if grid.rests[block] {
-                grid.runs_near(bounds, limit, runs);
-                if runs.iter().cloned().flatten().all(|other| grid.rests[other]) {
-                    continue;
-                }
+        let (mut keys, mut reaches) = ([[0; BLOCK]; NEIGHBOURS], [0.0; BLOCK]);
+        for (block, nearest, needed) in izip!(first.., part, needed) {
+            let (bounds, [limit, hint]) = (self.bounds(simd, block), grid.sights[block]);
+            nearest.is_asleep = grid.rests[block] && {
+                grid.runs_near(bounds, limit, &mut runs);
+                runs.iter().all(|(blocks, _)| grid.rests[blocks.clone()].iter().all(|&rests| rests))
+            };
+            if nearest.is_asleep {
+                (nearest.filled, nearest.leeway) = (0, grid.least_sight);
+                continue;
             }
-            let hint =
-                |&agent: &u32| self.hints.get(agent as usize).map_or(0, |hint| hint.to_bits());
-            let hint = f32::from_bits(grid.agent_at[seats].iter().map(hint).max().unwrap_or(0));
-            let mut reach = limit.min(hint * HINT_SLACK);
+            let (own, mut reach) = (self.own(block), limit.min(hint * HINT_SLACK));
             loop {
-                grid.runs_near(bounds, reach * KEY_SLACK, runs);
-                self.gather(simd, block, bounds, reach * KEY_SLACK, runs, &mut candidates);
-                self.select(simd, block, &mut candidates, &mut keys);
-                self.measure(simd, block, &keys[NEIGHBOURS - 1], &mut nearest.reach);
-                let needed = limit.min(greatest(&nearest.reach));
-                if needed <= reach {
+                grid.runs_near(bounds, reach * KEY_SLACK, &mut runs);
+                self.gather(simd, &own, bounds, reach * KEY_SLACK, &runs, &mut candidates);
+                self.select(simd, &own, &mut candidates, &mut keys);
+                self.measure(simd, &own, &keys[NEIGHBOURS - 1], &mut reaches);
+                let farthest = limit.min(greatest(&reaches));
+                if farthest <= reach {
                     break;
                 }
-                reach = needed;
+                reach = farthest;
             }
-            for (seats, keys) in nearest.seats.iter_mut().zip(&keys) {
-                for lane in 0..BLOCK {
-                    seats[lane] = candidates.seats[index_in(keys[lane])];
-                }
-            }
-            let is_filled = |rank: &[u32; BLOCK]| rank.iter().any(|&key| index_in(key) != UNFILLED);
-            nearest.ranks = keys.iter().rposition(is_filled).map_or(0, |last| last + 1);
+            *needed = reaches.map(|reach| (reach.to_bits() >> 16) as u16);
+            let leeways = izip!(reaches, own.radius, own.limit).filter(|&(.., limit)| limit > 0.0);
+            nearest.leeway = least(leeways.map(|(reach, radius, _)| reach - radius));
+            self.list(block, &mut candidates, &keys, nearest);
         }
+    }
+
+    #[inline(always)]
+    fn own(&self, block: usize) -> Own {
+        let empty = [0.0; BLOCK];
+        let mut own = Own { block, radius: empty, limit: empty, span: [empty; 2] };
+        for (lane, &agent) in self.grid.agents[block].iter().enumerate() {
+            if self.grid.y[block * BLOCK + lane] < NOWHERE {
+                let body = &self.bodies[agent as usize];
+                (own.radius[lane], own.limit[lane]) = (body.radius, body.radius + body.sight);
+                [own.span[0][lane], own.span[1][lane]] = body.span;
+            }
+        }
+        own
+    }
+
+    /// Turns the keys into agents.
+    #[inline(always)]
+    fn list(&self, block: usize, candidates: &mut Candidates, keys: &Keys, nearest: &mut Nearest) {
+        let (own, seated) = (&self.grid.agents[block], self.grid.agents.as_flattened());
+        let agents = &mut candidates.seats;
+        agents[..candidates.count].iter_mut().for_each(|seat| *seat = seated[*seat as usize]);
+        for (rank, keys) in nearest.agents.iter_mut().zip(keys) {
+            for lane in 0..BLOCK {
+                rank[lane] = agents[index_in(keys[lane])];
+            }
+            for lane in 0..BLOCK {
+                rank[lane] = if index_in(keys[lane]) == UNFILLED { own[lane] } else { rank[lane] };
+            }
+        }
+        let is_filled = |rank: &[u32; BLOCK]| rank.iter().any(|&key| index_in(key) != UNFILLED);
+        nearest.filled = keys.iter().rposition(is_filled).map_or(0, |last| last as u8 + 1);
     }
 
     #[inline(always)]
@@ -171,22 +210,23 @@ impl Search<'_> {
     fn gather<S: Simd>(
         &self,
         simd: S,
-        block: usize,
+        own: &Own,
         [min, max]: [Vec2; 2],
         reach: f32,
-        runs: &[Range<usize>],
+        runs: &[Run],
         candidates: &mut Candidates,
     ) {
-        let (grid, zero) = (self.grid, S::f32s::splat(simd, 0.0));
+        let (grid, block, zero) = (self.grid, own.block, S::f32s::splat(simd, 0.0));
         for (seat, own) in candidates.seats[..BLOCK].iter_mut().zip(block * BLOCK..) {
             *seat = own as u32;
         }
         let mut count = BLOCK;
-        for run in runs {
+        for (run, radius) in runs {
+            let within = (radius + reach) * (radius + reach);
             for start in run.clone().filter(|&other| other != block).map(|other| other * BLOCK) {
                 if count + BLOCK + BATCH > UNFILLED {
                     candidates.count = count;
-                    count = self.weed(simd, block, candidates);
+                    count = self.weed(simd, own, candidates);
                 }
                 let mut near = 0;
                 for lane in vectors::<S>() {
@@ -194,8 +234,7 @@ impl Search<'_> {
                         (load(simd, &grid.x, start + lane), load(simd, &grid.y, start + lane));
                     let dx = (-x + min.x).max(x - max.x).max(zero);
                     let dy = (-y + min.y).max(y - max.y).max(zero);
-                    let within = load(simd, &grid.radius, start + lane) + reach;
-                    near |= (dx * dx + dy * dy).simd_le(within * within).to_bitmask() << lane;
+                    near |= (dx * dx + dy * dy).simd_le(within).to_bitmask() << lane;
                 }
                 for lane in [0, 8] {
                     let bits = (near >> lane) as u8;
@@ -212,9 +251,9 @@ impl Search<'_> {
 
     /// Makes room in a full list: keeps only those that some lane would choose. Returns how many.
     #[inline(always)]
-    fn weed<S: Simd>(&self, simd: S, block: usize, candidates: &mut Candidates) -> usize {
+    fn weed<S: Simd>(&self, simd: S, own: &Own, candidates: &mut Candidates) -> usize {
         let mut keys = [[0; BLOCK]; NEIGHBOURS];
-        self.select(simd, block, candidates, &mut keys);
+        self.select(simd, own, candidates, &mut keys);
         let mut is_chosen = [false; UNFILLED + 1];
         keys.as_flattened().iter().for_each(|&key| is_chosen[index_in(key)] = true);
         let mut count = BLOCK;
@@ -226,16 +265,15 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn select<S: Simd>(&self, simd: S, block: usize, candidates: &mut Candidates, keys: &mut Keys) {
+    fn select<S: Simd>(&self, simd: S, own: &Own, candidates: &mut Candidates, keys: &mut Keys) {
         let count = candidates.count.next_multiple_of(BATCH);
         candidates.seats[candidates.count..count].fill(self.grid.nobody());
         let seats = &candidates.seats[..count];
         for lane in vectors::<S>() {
-            let first = block * BLOCK + lane;
             let best = if self.grid.is_plain {
-                self.shortlist::<S, true>(simd, first, seats)
+                self.shortlist::<S, true>(simd, own, lane, seats)
             } else {
-                self.shortlist::<S, false>(simd, first, seats)
+                self.shortlist::<S, false>(simd, own, lane, seats)
             };
             for (row, kept) in keys.iter_mut().zip(best.0) {
                 kept.bitcast::<S::u32s>().store_slice(&mut row[lane..lane + S::f32s::LEN]);
@@ -247,34 +285,33 @@ impl Search<'_> {
     fn shortlist<S: Simd, const IS_PLAIN: bool>(
         &self,
         simd: S,
-        first: usize,
+        own: &Own,
+        lane: usize,
         seats: &[u32],
     ) -> Shortlist<S> {
-        let grid = self.grid;
+        let (grid, first) = (self.grid, own.block * BLOCK + lane);
         let (xs, ys) = (&grid.x[..], &grid.y[..grid.x.len()]);
         let (x, y) = (load(simd, xs, first), load(simd, ys, first));
-        let mut limit = load(simd, &grid.limit, first);
-        let [mut foot, mut head] = [limit; 2];
+        let mut limit = load(simd, &own.limit, lane);
+        let (foot, head) = (load(simd, &own.span[0], lane), load(simd, &own.span[1], lane));
         if IS_PLAIN {
-            let to_centre = limit + load(simd, &grid.radius, first);
+            let to_centre = limit + load(simd, &own.radius, lane);
             limit = to_centre * to_centre;
-        } else {
-            foot = S::f32s::from_fn(simd, |k| self.span(first + k)[0]);
-            head = S::f32s::from_fn(simd, |k| self.span(first + k)[1]);
         }
         let unfilled = key::<S>(limit, S::u32s::splat(simd, INDEX_MASK));
-        let own_index = S::u32s::from_fn(simd, |k| (first % BLOCK + k) as u32);
+        let own_index = S::u32s::from_fn(simd, |k| (lane + k) as u32);
         let (mut best, mut index) = (Shortlist([unfilled; NEIGHBOURS]), S::u32s::splat(simd, 0));
-        let (own, others) = seats.as_chunks::<BATCH>().0.split_at(BLOCK / BATCH);
-        for (batches, holds_self) in [(own, true), (others, false)] {
+        let (fellows, others) = seats.as_chunks::<BATCH>().0.split_at(BLOCK / BATCH);
+        for (batches, holds_self) in [(fellows, true), (others, false)] {
             for batch in batches {
                 let mut keys = [unfilled; BATCH];
                 for (offer, &seat) in keys.iter_mut().zip(batch) {
                     let (dx, dy) = (x - xs[seat as usize], y - ys[seat as usize]);
                     let mut distance = dx * dx + dy * dy;
                     if !IS_PLAIN {
-                        let [low, high] = self.span(seat as usize);
-                        let to_edge = in_order::<S>(distance.sqrt() - grid.radius[seat as usize]);
+                        let agent = grid.agents.as_flattened()[seat as usize];
+                        let Body { radius, span: [low, high], .. } = self.bodies[agent as usize];
+                        let to_edge = in_order::<S>(distance.sqrt() - radius);
                         distance = (foot.simd_ge(high) | head.simd_le(low))
                             .select(S::f32s::splat(simd, NOWHERE), to_edge);
                     }
@@ -290,20 +327,15 @@ impl Search<'_> {
         best
     }
 
-    #[inline(always)]
-    fn span(&self, seat: usize) -> [f32; 2] {
-        self.bodies.get(self.grid.agent_at[seat] as usize).map_or([0.0; 2], |body| body.span)
-    }
-
     /// Turns keys back into distances from a centre to an edge.
     #[inline(always)]
-    fn measure<S: Simd>(&self, simd: S, block: usize, keys: &[u32; BLOCK], reach: &mut Row) {
+    fn measure<S: Simd>(&self, simd: S, own: &Own, keys: &[u32; BLOCK], reach: &mut Row) {
         for lane in vectors::<S>() {
             let keys: S::i32s =
                 S::u32s::from_slice(simd, &keys[lane..lane + S::f32s::LEN]).bitcast();
             let mut distance: S::f32s = keys.max(0).bitcast();
             if self.grid.is_plain {
-                distance = distance.sqrt() - load(simd, &self.grid.radius, block * BLOCK + lane);
+                distance = distance.sqrt() - load(simd, &own.radius, lane);
             }
             store::<S>(distance.max(0.0), reach, lane);
         }

@@ -4,227 +4,149 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use muster_geom::Vec2;
 
+use crate::fetch::{Fetched, agents_in};
 use crate::grid::{BLOCK, Grid};
 use crate::half_planes::{self, HalfPlane, Movers};
-use crate::lanes::{Lanes, Quad, Row, Wide, load, set_bits, store, transposed, vectors};
+use crate::lanes::{Row, Wide, load, set_bits, transposed, vectors};
 use crate::neighbours::Nearest;
 use crate::program::{self, PLANES};
-use crate::{Intent, NEIGHBOURS, WALLS, Wall, parallel};
+use crate::{Avoidance, BLOCKS_PER_TASK, Mover, NEIGHBOURS, WALLS, Walls, parallel};
 
 /// Walls stand still, so agents need look only this share of their horizon ahead for them.
 const WALL_HORIZON: f32 = 0.3;
-const BLOCKS_PER_TASK: usize = 32;
 
-/// By seat, the numbers that the lanes fetch, in fours.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Seen {
-    /// Position and velocity.
-    motion: Vec<Quad>,
-    /// Radius, padded radius, give and top speed.
-    build: Vec<Quad>,
-    /// Preferred velocity, horizon, and the number of walls.
-    wish: Vec<Quad>,
-    /// Whether all have one build, so that it need not be fetched.
-    is_uniform: bool,
+struct Scene<'a> {
+    grid: &'a Grid,
+    nearest: &'a [Nearest],
+    movers: &'a [Mover],
+    walls: Option<&'a Walls>,
+    dt: f32,
 }
 
-impl Seen {
-    pub fn fill(&mut self, grid: &Grid, intents: &[Intent]) {
-        for column in [&mut self.motion, &mut self.build, &mut self.wish] {
-            column.resize(grid.agent_at.len(), [0.0; 4]);
-        }
-        let vacant = Intent { give: 1.0, horizon: 1.0, ..Intent::default() };
-        let columns = self.motion.iter_mut().zip(&mut self.build).zip(&mut self.wish);
-        let bodies = grid.agent_at.iter().zip(&grid.x).zip(&grid.y).zip(&grid.radius);
-        for (((motion, build), wish), (((&agent, &x), &y), &radius)) in columns.zip(bodies) {
-            let intent = intents.get(agent as usize).unwrap_or(&vacant);
-            *motion = [x, y, intent.velocity.x, intent.velocity.y];
-            *build = [radius, intent.padded_radius, intent.give, intent.max_speed];
-            *wish = [intent.preferred.x, intent.preferred.y, intent.horizon, intent.walls.1.into()];
-        }
-        let build = |intent: &Intent| {
-            [intent.padded_radius, intent.give, intent.max_speed].map(f32::to_bits)
-        };
-        self.is_uniform =
-            grid.is_plain && intents.iter().all(|other| build(other) == build(&intents[0]));
+impl Avoidance {
+    /// Gives each agent the [velocity](Self::velocity) nearest to its preferred one that meets no one
+    /// within its horizon, or else the one that comes closest to that.
+    pub fn avoid(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
+        let Self { lanes, grid, nearest, velocities, close, .. } = self;
+        let scene =
+            Scene { grid, nearest, movers, walls: (!walls.is_empty()).then_some(walls), dt };
+        let parts = velocities.chunks_mut(BLOCKS_PER_TASK).zip(close.chunks_mut(BLOCKS_PER_TASK));
+        parallel::map(parts, |part, (velocities, close)| {
+            let first = part * BLOCKS_PER_TASK;
+            dispatch!(lanes.level(), simd => scene.blocks(simd, first, velocities, close));
+        });
     }
-}
-
-/// What avoidance found for a block.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Outcome {
-    x: Row,
-    y: Row,
-    /// By rank, the lanes whose neighbour could be touched in this step. Each pair is marked once.
-    close: [u16; NEIGHBOURS],
-}
-
-impl Outcome {
-    #[inline]
-    pub fn velocity(&self, lane: usize) -> Vec2 {
-        Vec2::new(self.x[lane], self.y[lane])
-    }
-
-    /// The rank and lane of each close neighbour.
-    pub fn close_neighbours(&self) -> impl Iterator<Item = (usize, usize)> {
-        let lanes = |mask: u16| set_bits(mask.into());
-        (0..)
-            .zip(self.close)
-            .flat_map(move |(rank, mask)| lanes(mask).map(move |lane| (rank, lane)))
-    }
-}
-
-pub(crate) struct Scene<'a> {
-    pub grid: &'a Grid,
-    pub nearest: &'a [Nearest],
-    pub seen: &'a Seen,
-    pub intents: &'a [Intent],
-    pub walls: &'a [Wall],
-    pub dt: f32,
-}
-
-pub(crate) fn solve(lanes: Lanes, scene: &Scene<'_>, outcomes: &mut Vec<Outcome>) {
-    outcomes.resize_with(scene.grid.blocks(), Outcome::default);
-    parallel::for_each_part(outcomes, BLOCKS_PER_TASK, |first, part| {
-        dispatch!(lanes.level(), simd => scene.blocks(simd, first, part));
-    });
 }
 
 impl Scene<'_> {
     #[inline(always)]
-    fn blocks<S: Simd>(&self, simd: S, first: usize, part: &mut [Outcome]) {
+    fn blocks<S: Simd>(
+        &self,
+        simd: S,
+        first: usize,
+        velocities: &mut [[Vec2; BLOCK]],
+        close: &mut [[u16; NEIGHBOURS]],
+    ) {
         let mut cornered = Cornered::default();
         let mut planes = [HalfPlane::open(simd); PLANES];
-        let mut motions = [[S::f32s::splat(simd, 0.0); 4]; NEIGHBOURS];
-        for offset in 0..part.len() {
-            let block = first + offset;
-            part[offset].close = [0; NEIGHBOURS];
+        let mut fetches = [[[S::f32s::splat(simd, 0.0); 4]; 2]; NEIGHBOURS];
+        for (offset, close) in close.iter_mut().enumerate() {
+            let (agents, nearest) =
+                (&self.grid.agents[first + offset], &self.nearest[first + offset]);
+            if nearest.is_asleep {
+                velocities[offset] = [Vec2::ZERO; BLOCK];
+                continue;
+            }
+            *close = [0; NEIGHBOURS];
             for lane in vectors::<S>() {
-                let seat = block * BLOCK + lane;
-                let [x, y, horizon, wall_count] = in_a_row(simd, &self.seen.wish, seat);
-                let own = movers(simd, &self.seen.motion, &self.seen.build, seat);
+                let fetched = Fetched::new::<S>(self.movers, agents, lane);
+                let [x, y, horizon, _] = fetched.quad(simd, |mover| &mover.wish);
+                let (own, own_agent) =
+                    (movers::<S>(bodies(simd, &fetched)), agents_in(simd, agents, lane));
                 let urgency = S::f32s::splat(simd, 1.0) / horizon;
-                let walls = wall_count.reduce_max() as usize;
-                self.wall_planes(simd, seat, walls, urgency, &mut planes);
-                let (buffers, outcome) = ((&mut planes, &mut motions), &mut part[offset]);
-                if self.seen.is_uniform {
-                    self.neighbour_planes::<S, true>(simd, seat, &own, urgency, buffers, outcome);
-                } else {
-                    self.neighbour_planes::<S, false>(simd, seat, &own, urgency, buffers, outcome);
+                let walls = self.wall_planes(simd, &agents[lane..], urgency, &mut planes);
+                // Short loops of their own let the processor overlap the loads, and then the roots.
+                for (fetch, others) in fetches.iter_mut().zip(nearest.ranks()) {
+                    *fetch = bodies(simd, &Fetched::new::<S>(self.movers, others, lane));
                 }
-                let used = &planes[WALLS - walls..WALLS + self.nearest[block].ranks];
+                for (rank, (&fetch, others)) in fetches.iter().zip(nearest.ranks()).enumerate() {
+                    let other = movers::<S>(fetch);
+                    let other_agent = agents_in(simd, others, lane);
+                    let is_present = other_agent.simd_ne(own_agent);
+                    planes[WALLS + rank] =
+                        half_planes::between(simd, &own, &other, urgency, self.dt, is_present);
+                    // A large body may have more neighbours than its list holds, so the smaller marks a pair.
+                    let is_first = own.radius.simd_lt(other.radius)
+                        | (own.radius.simd_eq(other.radius) & own_agent.simd_lt(other_agent));
+                    let is_marked = is_first & could_touch(&own, &other, self.dt);
+                    close[rank] |= (is_marked.to_bitmask() << lane) as u16;
+                }
+                let end = WALLS + nearest.ranks().len();
+                planes[end..].fill(HalfPlane::open(simd));
+                let used = &planes[WALLS - walls..end];
                 let (velocity, has_failed) =
                     program::nearest_allowed(simd, used, Wide { x, y }, own.max_speed);
-                store::<S>(velocity.x, &mut part[offset].x, lane);
-                store::<S>(velocity.y, &mut part[offset].y, lane);
+                velocity.store(&mut velocities[offset], lane);
                 for failed in set_bits(has_failed.to_bitmask()) {
-                    cornered.add(
-                        offset * BLOCK + lane + failed,
-                        failed,
-                        &planes,
-                        walls,
-                        own.max_speed,
-                    );
+                    let seat = offset * BLOCK + lane + failed;
+                    cornered.add(seat, failed, &planes, walls, own.max_speed);
                     if cornered.count == S::f32s::LEN {
-                        cornered.solve(simd, part);
+                        cornered.solve(simd, velocities.as_flattened_mut());
                     }
                 }
             }
         }
-        cornered.solve(simd, part);
+        cornered.solve(simd, velocities.as_flattened_mut());
     }
 
     /// Fills the planes before the neighbours', backwards, so that unused ones can be left off.
+    /// Returns how many are used.
     #[inline(always)]
     fn wall_planes<S: Simd>(
         &self,
         simd: S,
-        seat: usize,
-        count: usize,
+        agents: &[u32],
         urgency: S::f32s,
         planes: &mut [HalfPlane<S>; PLANES],
-    ) {
+    ) -> usize {
+        let Some(walls) = self.walls else { return 0 };
+        let (mut quads, mut count) = ([[[0.0; 4]; BLOCK]; WALLS], 0);
+        for (lane, &agent) in agents[..S::f32s::LEN].iter().enumerate() {
+            let own = walls.of(agent as usize);
+            for (quads, wall) in quads.iter_mut().zip(own) {
+                quads[lane] = [wall.normal.x, wall.normal.y, wall.distance, 1.0];
+            }
+            count = count.max(own.len());
+        }
         planes[..WALLS].fill(HalfPlane::open(simd));
-        for rank in 0..count.min(WALLS) {
-            let mut quads = [[0.0; 4]; BLOCK];
-            for (quad, &agent) in quads.iter_mut().zip(&self.grid.agent_at[seat..][..S::f32s::LEN])
-            {
-                let (first, count) = self.intents.get(agent as usize).map_or((0, 0), |i| i.walls);
-                if rank < count.into() {
-                    let wall = self.walls[first as usize + rank];
-                    *quad = [wall.normal.x, wall.normal.y, wall.distance, 1.0];
-                }
-            }
-            let [x, y, distance, is_present] = in_a_row(simd, &quads, 0);
-            let plane = HalfPlane {
-                normal: Wide { x, y },
-                offset: distance * urgency * (-1.0 / WALL_HORIZON),
-            };
-            planes[WALLS - 1 - rank] = plane.only(simd, is_present.simd_gt(0.0));
+        for (plane, quads) in planes[..WALLS].iter_mut().rev().zip(&quads[..count]) {
+            let [x, y, distance, is_present] = transposed(simd, |lane| &quads[lane]);
+            let offset = distance * urgency * (-1.0 / WALL_HORIZON);
+            *plane =
+                HalfPlane { normal: Wide { x, y }, offset }.only(simd, is_present.simd_gt(0.0));
         }
-    }
-
-    #[inline(always)]
-    fn neighbour_planes<S: Simd, const IS_UNIFORM: bool>(
-        &self,
-        simd: S,
-        seat: usize,
-        own: &Movers<S>,
-        urgency: S::f32s,
-        (planes, motions): (&mut [HalfPlane<S>; PLANES], &mut [[S::f32s; 4]; NEIGHBOURS]),
-        outcome: &mut Outcome,
-    ) {
-        let (nearest, lane) = (&self.nearest[seat / BLOCK], seat % BLOCK);
-        let own_seat = S::u32s::from_fn(simd, |k| (seat + k) as u32);
-        let seats_of = |rank: usize| &nearest.seats[rank][lane..lane + S::f32s::LEN];
-        // A short loop of its own lets the processor overlap the loads.
-        for (rank, motion) in motions.iter_mut().enumerate().take(nearest.ranks) {
-            *motion = fetch(simd, &self.seen.motion, seats_of(rank));
-        }
-        for (rank, &[x, y, vx, vy]) in motions.iter().enumerate().take(nearest.ranks) {
-            let seats = seats_of(rank);
-            let mut other =
-                Movers { position: Wide { x, y }, velocity: Wide { x: vx, y: vy }, ..*own };
-            if !IS_UNIFORM {
-                [other.radius, other.padded_radius, other.give, other.max_speed] =
-                    fetch(simd, &self.seen.build, seats);
-            }
-            let other_seat = S::u32s::from_slice(simd, seats);
-            let is_present = other_seat.simd_ne(nearest.nobody);
-            planes[WALLS + rank] =
-                half_planes::between(simd, own, &other, urgency, self.dt, is_present);
-
-            let offset = other.position.minus(own.position);
-            let reach = own.radius + other.radius + (own.max_speed + other.max_speed) * self.dt;
-            let is_close = is_present & offset.dot(offset).simd_lt(reach * reach);
-            if is_close.any_true() {
-                // A large body may have more neighbours than its list holds, so the smaller marks a pair.
-                let is_first = own.radius.simd_lt(other.radius)
-                    | (own.radius.simd_eq(other.radius) & own_seat.simd_lt(other_seat));
-                outcome.close[rank] |= ((is_close & is_first).to_bitmask() << lane) as u16;
-            }
-        }
-        planes[WALLS + nearest.ranks..].fill(HalfPlane::open(simd));
+        count
     }
 }
 
 #[inline(always)]
-fn movers<S: Simd>(simd: S, motion: &[Quad], build: &[Quad], seat: usize) -> Movers<S> {
-    let [x, y, vx, vy] = in_a_row(simd, motion, seat);
-    let [radius, padded_radius, give, max_speed] = in_a_row(simd, build, seat);
+fn bodies<S: Simd>(simd: S, fetched: &Fetched<'_>) -> [[S::f32s; 4]; 2] {
+    [fetched.quad(simd, |mover| &mover.motion), fetched.quad(simd, |mover| &mover.build)]
+}
+
+#[inline(always)]
+fn movers<S: Simd>(
+    [[x, y, vx, vy], [radius, padded_radius, give, max_speed]]: [[S::f32s; 4]; 2],
+) -> Movers<S> {
     let (position, velocity) = (Wide { x, y }, Wide { x: vx, y: vy });
     Movers { position, velocity, radius, padded_radius, give, max_speed }
 }
 
 #[inline(always)]
-fn in_a_row<S: Simd>(simd: S, column: &[Quad], first: usize) -> [S::f32s; 4] {
-    let quads = &column[first..first + S::f32s::LEN];
-    transposed(simd, |lane| &quads[lane])
-}
-
-#[inline(always)]
-fn fetch<S: Simd>(simd: S, column: &[Quad], seats: &[u32]) -> [S::f32s; 4] {
-    transposed(simd, |lane| &column[seats[lane] as usize])
+fn could_touch<S: Simd>(own: &Movers<S>, other: &Movers<S>, dt: f32) -> S::mask32s {
+    let offset = other.position.minus(own.position);
+    let reach = own.radius + other.radius + (own.max_speed + other.max_speed) * dt;
+    offset.dot(offset).simd_lt(reach * reach)
 }
 
 /// Agents with no allowed velocity. They are few and scattered, and their program is dear, so they
@@ -261,7 +183,7 @@ impl Cornered {
     }
 
     #[inline(always)]
-    fn solve<S: Simd>(&mut self, simd: S, part: &mut [Outcome]) {
+    fn solve<S: Simd>(&mut self, simd: S, velocities: &mut [Vec2]) {
         let seats = &self.seats[..std::mem::take(&mut self.count)];
         if seats.is_empty() {
             return;
@@ -273,15 +195,14 @@ impl Cornered {
         }
         let (mut x, mut y) = ([0.0; BLOCK], [0.0; BLOCK]);
         for (lane, &seat) in seats.iter().enumerate() {
-            [x[lane], y[lane]] = part[seat / BLOCK].velocity(seat % BLOCK).to_array();
+            [x[lane], y[lane]] = velocities[seat].to_array();
         }
         let start = Wide { x: load(simd, &x, 0), y: load(simd, &y, 0) };
         let walls = std::mem::take(&mut self.walls);
         let velocity =
             program::least_bad(simd, &planes, walls, start, load(simd, &self.max_speed, 0));
         for (lane, &seat) in seats.iter().enumerate() {
-            part[seat / BLOCK].x[seat % BLOCK] = velocity.x.as_slice()[lane];
-            part[seat / BLOCK].y[seat % BLOCK] = velocity.y.as_slice()[lane];
+            velocities[seat] = Vec2::new(velocity.x.as_slice()[lane], velocity.y.as_slice()[lane]);
         }
     }
 }

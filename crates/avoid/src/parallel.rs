@@ -1,6 +1,9 @@
-//! Work on the parts of a slice, on threads where the `threads` feature allows.
+//! Work in parts, on threads where the `threads` feature allows.
 
 use std::cell::Cell;
+
+/// How many agents make one part of a pass over all of them.
+pub const PART: usize = 1024;
 
 thread_local! {
     static IS_ALONE: Cell<bool> = const { Cell::new(false) };
@@ -14,13 +17,39 @@ pub fn alone<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
-/// Calls `work` with the start and the items of each part of `size` items.
-pub fn for_each_part<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+/// Calls `work` with the index of each part and the part, and keeps the order of the results.
+pub fn map<T: Send, R: Send>(
+    parts: impl ExactSizeIterator<Item = T>,
+    work: impl Fn(usize, T) -> R + Sync,
+) -> Vec<R> {
     // Waking threads costs more than a few parts take.
     #[cfg(feature = "threads")]
-    if items.len() > 2 * size && !IS_ALONE.get() && rayon::current_num_threads() > 1 {
+    if parts.len() > 2 && !IS_ALONE.get() && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
-        return items.par_chunks_mut(size).enumerate().for_each(|(k, part)| work(k * size, part));
+        let parts: Vec<T> = parts.collect();
+        return parts.into_par_iter().enumerate().map(|(k, part)| work(k, part)).collect();
     }
-    items.chunks_mut(size).enumerate().for_each(|(k, part)| work(k * size, part));
+    parts.enumerate().map(|(k, part)| work(k, part)).collect()
+}
+
+/// Calls `work` with the start and the items of each part of `size` items.
+pub fn for_each_part<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    map(items.chunks_mut(size), |k, part| work(k * size, part));
+}
+
+/// Cuts mutable columns into parts of [`PART`] rows. For each part, evaluates the body with `$rows`
+/// as an iterator over its rows: the index, and the entry in each column.
+#[macro_export]
+macro_rules! map_rows {
+    ($($column:ident),+ => |$rows:ident| $body:expr) => {
+        $crate::parallel::map(
+            $crate::izip!($($column.chunks_mut($crate::parallel::PART)),+),
+            #[allow(unused_parens)]
+            |part, ($($column),+)| {
+                let first = part * $crate::parallel::PART;
+                let $rows = $crate::izip!(first..first + $crate::parallel::PART, $($column),+);
+                $body
+            },
+        )
+    };
 }

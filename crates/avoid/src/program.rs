@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use crate::half_planes::HalfPlane;
-use crate::lanes::Wide;
+use crate::lanes::{Wide, at_least, at_most};
 use crate::{NEIGHBOURS, WALLS};
 
 /// The most half-planes that one agent has.
@@ -107,15 +107,4 @@ fn allowed_stretch<S: Simd>(
 #[inline(always)]
 fn on_line<S: Simd>(plane: &HalfPlane<S>, along: S::f32s) -> Wide<S> {
     plane.normal.times(plane.offset).plus(plane.normal.left().times(along))
-}
-
-// Processors disagree on the sign of min(0, -0); a comparison and a choice are the same on all.
-#[inline(always)]
-fn at_least<S: Simd>(value: S::f32s, low: S::f32s) -> S::f32s {
-    value.simd_lt(low).select(low, value)
-}
-
-#[inline(always)]
-fn at_most<S: Simd>(value: S::f32s, high: S::f32s) -> S::f32s {
-    value.simd_gt(high).select(high, value)
 }

@@ -2,21 +2,37 @@
 
 mod scalar;
 
-use muster_avoid::{Avoidance, Body, Intent, Lanes, WALLS, Wall};
+use muster_avoid::{Anchors, Avoidance, Body, Build, Intent, Lanes, Mover, WALLS, Wall, Walls};
 use muster_geom::{Bounds, DVec2, Random, Vec2, plane};
 
 const DT: f32 = 1.0 / 30.0;
 
+#[derive(Default)]
 struct Throng {
     bodies: Vec<Body>,
     intents: Vec<Intent>,
-    walls: Vec<Wall>,
+    max_speeds: Vec<f32>,
+    walls: Vec<Vec<Wall>>,
+}
+
+impl Throng {
+    fn movers(&self) -> Vec<Mover> {
+        let mover = |k: usize| {
+            let (body, intent) = (self.bodies[k], self.intents[k]);
+            let build =
+                Build { radius: body.radius, give: 1.0, pace: 1.0, max_speed: self.max_speeds[k] };
+            let mut mover = Mover::new(body.position, intent.velocity, build);
+            mover.set_intent(intent);
+            mover
+        };
+        (0..self.bodies.len()).map(mover).collect()
+    }
 }
 
 /// Odd seeds mix sizes, storeys and priorities, and put a part of the throng far away.
 fn throng(seed: u64, count: usize, width: f64) -> Throng {
     let mut random = Random::keyed(&[seed]);
-    let mut throng = Throng { bodies: Vec::new(), intents: Vec::new(), walls: Vec::new() };
+    let mut throng = Throng::default();
     let square = |half: f64| Bounds::of([DVec2::ZERO]).grown(half);
     for agent in 0..count {
         let mut pick = |choices: &[f32]| choices[random.below(choices.len()) * (seed as usize % 2)];
@@ -27,34 +43,36 @@ fn throng(seed: u64, count: usize, width: f64) -> Throng {
         let position = random.inside(square(width / 2.0)).as_vec2() + shift;
         let span = [foot, foot + 1.8];
         throng.bodies.push(Body { position, radius, sight: 3.4, span, is_resting: false });
-        let walls = (
-            throng.walls.len() as u32,
-            random.below(4 * WALLS).saturating_sub(3 * WALLS - 1) as u8,
-        );
-        for _ in 0..walls.1 {
+        let count = random.below(4 * WALLS).saturating_sub(3 * WALLS - 1);
+        let wall = |_| {
             let normal = plane::direction(random.between(0.0, 6.3)).as_vec2();
-            throng.walls.push(Wall { normal, distance: random.between(0.0, 0.5) as f32 });
-        }
+            Wall { normal, distance: random.between(0.0, 0.5) as f32 }
+        };
+        throng.walls.push((0..count).map(wall).collect());
+        throng.max_speeds.push(max_speed);
         let [velocity, preferred] = [1.0, 1.5].map(|half| random.inside(square(half)).as_vec2());
         let padded_radius = radius + 0.05;
         throng.intents.push(Intent {
             velocity,
             preferred,
-            max_speed,
             padded_radius,
             give,
             horizon: 2.0,
-            walls,
+            greatest_change: 0.0,
         });
     }
     throng
 }
 
 fn avoid(throng: &Throng, avoidance: &mut Avoidance) -> Vec<Vec2> {
-    let mut safe = Vec::new();
+    let mut walls = Walls::default();
+    let parts = walls.start(throng.bodies.len());
+    for (agent, own) in throng.walls.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+        parts[agent / muster_avoid::parallel::PART].add(agent, own.iter().copied());
+    }
     avoidance.find_neighbours(&throng.bodies);
-    avoidance.avoid(&throng.intents, &throng.walls, DT, &mut safe);
-    safe
+    avoidance.avoid(&throng.movers(), &walls, DT);
+    (0..throng.bodies.len()).map(|agent| avoidance.velocity(agent)).collect()
 }
 
 #[test]
@@ -94,14 +112,14 @@ fn velocities_are_those_of_the_scalar_reference() {
         let safe = avoid(&throng, &mut avoidance);
         let agent = |k: usize| (&throng.bodies[k], &throng.intents[k]);
         for (k, intent) in throng.intents.iter().enumerate() {
-            let own_walls = &throng.walls[intent.walls.0 as usize..][..intent.walls.1.into()];
+            let own_walls = &throng.walls[k];
             let walls: Vec<_> =
                 own_walls.iter().map(|wall| scalar::wall_plane(wall, intent)).collect();
             let others: Vec<_> = avoidance
                 .neighbours(k)
                 .map(|j| scalar::neighbour_plane(agent(k), agent(j)))
                 .collect();
-            let (velocity, max_speed) = (safe[k].as_dvec2(), intent.max_speed.into());
+            let (velocity, max_speed) = (safe[k].as_dvec2(), throng.max_speeds[k].into());
             assert!(
                 scalar::worst_violation(&walls, velocity) < 1e-3
                     && velocity.length() < max_speed + 1e-3
@@ -145,21 +163,62 @@ fn neither_the_vector_width_nor_the_step_before_changes_a_bit() {
 
 #[test]
 fn a_crush_that_ignores_orca_still_does_not_overlap() {
-    let Throng { mut bodies, mut intents, .. } = throng(0, 225, 1.0);
-    for (k, (body, intent)) in bodies.iter_mut().zip(&mut intents).enumerate() {
+    let mut throng = throng(0, 225, 1.0);
+    for (k, body) in throng.bodies.iter_mut().enumerate() {
         body.position = Vec2::new((k % 15) as f32 - 7.1, (k / 15) as f32 - 7.3) * 0.7;
-        intent.walls = (0, 0);
     }
-    let (mut avoidance, mut velocities) = (Avoidance::default(), Vec::new());
+    let (mut avoidance, walls) = (Avoidance::default(), Walls::default());
     for _ in 0..200 {
-        avoidance.find_neighbours(&bodies);
-        avoidance.avoid(&intents, &[], DT, &mut velocities);
-        velocities = bodies.iter().map(|body| -body.position.normalize_or_zero() * 1.5).collect();
-        avoidance.separate(&bodies, &intents, &[], DT, &mut velocities);
-        bodies.iter_mut().zip(&velocities).for_each(|(body, &v)| body.position += v * DT);
+        for (body, intent) in throng.bodies.iter().zip(&mut throng.intents) {
+            intent.velocity = -body.position.normalize_or_zero() * 1.5;
+        }
+        avoidance.find_neighbours(&throng.bodies);
+        avoidance.avoid(&throng.movers(), &walls, DT);
+        avoidance.separate(&throng.movers(), &walls, DT);
+        let bodies = &mut throng.bodies;
+        bodies
+            .iter_mut()
+            .enumerate()
+            .for_each(|(k, body)| body.position += avoidance.velocity(k) * DT);
         for (k, body) in bodies.iter().enumerate() {
             assert!(bodies[..k].iter().all(|other| scalar::gap(body, other) > -0.006));
         }
     }
-    assert!(bodies.iter().all(|body| body.position.length() < 6.2), "it does close up");
+    assert!(throng.bodies.iter().all(|body| body.position.length() < 6.2), "it does close up");
+}
+
+#[test]
+fn kept_lists_miss_no_one_who_could_touch() {
+    let (mut kept, mut pairs) = (0, 0);
+    // The bodies pass through each other, at any speed up to their greatest.
+    for (seed, width, speed) in
+        [(0, 20.0, 1.0), (0, 30.0, 6.0), (2, 45.0, 12.0), (1, 40.0, 2.0), (3, 60.0, 5.0)]
+    {
+        let Throng { mut bodies, intents, .. } = throng(seed, 300, width);
+        let (mut avoidance, mut anchors) = (Avoidance::default(), Anchors::default());
+        for _ in 0..40 {
+            let holds = avoidance.lists_hold(&mut anchors, 300, DT, |k| Some((bodies[k], speed)));
+            if !holds {
+                avoidance.anchor(&mut anchors, 300, |k| bodies[k]);
+            }
+            kept += usize::from(holds);
+            for (k, body) in bodies.iter().enumerate().filter(|_| holds) {
+                for other in scalar::neighbours(&bodies, k) {
+                    if bodies[other].radius >= body.radius
+                        && scalar::gap(body, &bodies[other]) < 2.0 * speed * DT
+                    {
+                        assert!(
+                            avoidance.neighbours(k).any(|listed| listed == other),
+                            "seed {seed}"
+                        );
+                        pairs += 1;
+                    }
+                }
+            }
+            for (body, intent) in bodies.iter_mut().zip(&intents) {
+                body.position += intent.preferred.clamp_length_max(1.0) * speed * DT;
+            }
+        }
+    }
+    assert!(kept > 50 && pairs > 1000, "lists are kept, and bodies meet: {kept}, {pairs}");
 }

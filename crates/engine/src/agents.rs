@@ -1,11 +1,13 @@
 //! The agents, as columns. A row is an agent's index in them; rows keep the order of the ids.
 
+use muster_avoid::Anchors;
 use muster_geom::{DVec2, DVec3, Point, dvec2};
-use muster_nav::Terrain;
-use muster_nav::internal::Place;
+use muster_nav::internal::{Foothold, Place};
+use muster_nav::{Mesh, Terrain};
 use serde::{Deserialize, Serialize};
 
-use crate::crowd::Tread;
+use crate::columns::{Alike, Column, Rare};
+use crate::crowd::{Conduct, Tread};
 use crate::routing::{Edit, Way};
 use crate::step::Precedence;
 use crate::task::Task;
@@ -54,71 +56,97 @@ impl Gait {
     }
 }
 
+/// Beyond this many metres, an f32 would not notice a small stride.
+const MOST_DEPTH: f64 = 8.0;
+
 /// Where an agent stands on its mesh.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// None while it is off the mesh.
-    pub place: Option<Place>,
-    /// How far it can still go before a wall could matter, in metres.
-    pub room: f64,
+    pub hold: Option<Foothold>,
+    /// How far it can still go before a wall could matter, in metres; below 0 beside one.
+    pub room: f32,
+    /// How far it can still go without leaving its polygon, at least.
+    #[serde(serialize_with = "muster_store::unhashed")]
+    pub depth: f32,
     /// It stands, and wanted nothing else in the last step.
     pub is_resting: bool,
+    /// All round it rested when neighbours were last found, so that most of a step passes it by.
+    pub is_asleep: bool,
     pub is_on_link: bool,
+    /// As its traits say, but nearer to hand.
+    pub flies: bool,
+}
+
+impl Footing {
+    pub fn enter(&mut self, mesh: &Mesh, place: Place) -> Place {
+        // A little is kept back for the rounding of the strides.
+        (self.hold, self.depth) =
+            (Some(Foothold::of(place)), (0.99 * mesh.depth(place)).min(MOST_DEPTH) as f32);
+        place
+    }
+
+    /// Whether it takes part in avoidance on the ground.
+    #[inline]
+    pub fn is_underway(&self) -> bool {
+        !(self.is_asleep | self.flies)
+    }
 }
 
 macro_rules! columns {
     ($($(#[$doc:meta])* $column:ident: $type:ty,)*) => {
         #[derive(Clone, Debug, Default, Serialize, Deserialize)]
         pub(crate) struct Agents {
-            $($(#[$doc])* pub $column: Vec<$type>,)*
+            $($(#[$doc])* pub $column: $type,)*
+            /// Where they were when their neighbours were last found, from this origin.
+            pub anchors: Anchors,
+            pub origin: DVec2,
             next_id: u64,
         }
 
         /// One agent's entry in each column.
         pub(crate) struct Row {
-            $(pub $column: $type,)*
+            $(pub $column: <$type as Column>::Entry,)*
         }
 
         impl Agents {
-            pub fn push(&mut self, row: Row) {
-                $(self.$column.push(row.$column);)*
+            pub fn push(&mut self, entries: Row) {
+                let row = self.len();
+                $(self.$column.add_row(row, entries.$column);)*
             }
 
             /// Removes the rows, which are sorted, and keeps the order of the rest.
             pub fn remove(&mut self, rows: &[usize]) {
-                $(remove_sorted(&mut self.$column, rows);)*
+                $(self.$column.remove_sorted(rows);)*
+                self.anchors.forget();
             }
         }
     };
 }
 
 columns! {
-    id: AgentId,
-    group: GroupId,
+    id: Vec<AgentId>,
+    group: Vec<GroupId>,
     /// Keys its random draws and its turns. Unlike its id, it does not depend on other groups.
-    lot: u64,
-    position: [f64; 3],
-    velocity: [f64; 3],
+    lot: Vec<u64>,
+    position: Vec<[f64; 3]>,
+    velocity: Vec<[f64; 3]>,
     /// In degrees.
-    heading: f64,
-    pitch: f64,
-    roll: f64,
-    gait: Gait,
-    phase: f64,
-    traits: Traits,
-    footing: Footing,
-    task: Task,
-    way: Way,
-    tread: Option<Box<Tread>>,
+    heading: Vec<f64>,
+    pitch: Vec<f64>,
+    roll: Vec<f64>,
+    gait: Vec<Gait>,
+    phase: Vec<f64>,
+    traits: Alike<Traits>,
+    footing: Vec<Footing>,
+    task: Vec<Task>,
+    way: Vec<Way>,
+    tread: Rare<Tread>,
     /// While an order sets its pace: its own speed, top speed and acceleration.
-    own_pace: Option<Box<[f64; 3]>>,
-    role: Option<Part>,
-    precedence: Precedence,
-}
-
-fn remove_sorted<T>(column: &mut Vec<T>, rows: &[usize]) {
-    let (mut doomed, mut row) = (rows.iter().peekable(), 0..);
-    column.retain(|_| doomed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
+    own_pace: Rare<[f64; 3]>,
+    role: Vec<Option<Part>>,
+    precedence: Vec<Precedence>,
+    conduct: Vec<Conduct>,
 }
 
 impl Agents {
@@ -153,6 +181,12 @@ impl Agents {
         (self.xyz(row) + DVec3::Z * half_height, traits.radius + half_height)
     }
 
+    /// Where it is on its mesh, unless it is off that.
+    #[inline]
+    pub fn place(&self, row: usize) -> Option<Place> {
+        Some(self.footing[row].hold?.at(self.point(row)))
+    }
+
     /// Where its feet are.
     pub fn spot(&self, row: usize) -> Point {
         self.position[row].into()
@@ -166,9 +200,22 @@ impl Agents {
     pub fn assign(&mut self, row: usize, mut task: Task) {
         task.take_over(&self.task[row]);
         self.task[row] = task;
-        self.tread[row].take_if(|_| !self.traits[row].keeps_to_tiles);
+        if !self.traits[row].keeps_to_tiles {
+            self.tread.take(row);
+        }
         self.way[row].forget();
-        self.footing[row].is_resting = false;
+        self.conduct[row] = Conduct::default();
+        if std::mem::take(&mut self.footing[row].is_resting) {
+            self.precedence[row] = Precedence::default();
+        }
+    }
+
+    pub fn set_traits(&mut self, row: usize, traits: Traits) {
+        if self.traits[row] != traits {
+            self.traits.set(row, traits);
+            self.footing[row].is_resting = false;
+            self.anchors.forget();
+        }
     }
 
     /// Finds the agent on its mesh anew, after a jump or a change of its size.
@@ -177,7 +224,8 @@ impl Agents {
         let place = (!traits.flies())
             .then(|| terrain.current(traits.mesh).locate(self.spot(row)))
             .flatten();
-        self.footing[row] = Footing { place, ..Footing::default() };
+        self.footing[row] =
+            Footing { hold: place.map(Foothold::of), flies: traits.flies(), ..Footing::default() };
         if let Task::Go(trip) = &mut self.task[row] {
             trip.reconsider();
         }
@@ -203,14 +251,14 @@ impl Agents {
         if let Task::Flock(boid) = &mut self.task[row] {
             boid.notice_edits();
         }
-        let (mesh, footing) = (terrain.current(self.traits[row].mesh), &mut self.footing[row]);
-        let Some(place) = footing.place.and_then(|place| mesh.refind(place, self.position[row][2]))
-        else {
+        let (mesh, place) = (terrain.current(self.traits[row].mesh), self.place(row));
+        let footing = &mut self.footing[row];
+        let Some(place) = place.and_then(|place| mesh.refind(place, self.position[row][2])) else {
             return if !footing.is_on_link {
                 self.relocate(row, terrain)
             };
         };
-        (footing.place, footing.room) = (Some(place), 0.0);
+        (footing.hold, footing.room, footing.depth) = (Some(Foothold::of(place)), 0.0, 0.0);
         self.way[row].notice(edits, mesh, place);
         if let Task::Go(trip) = &mut self.task[row]
             && self.way[row].is_stale()

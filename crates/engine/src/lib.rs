@@ -3,6 +3,7 @@
 mod agents;
 mod axes;
 mod band;
+mod columns;
 mod crowd;
 mod error;
 mod event;

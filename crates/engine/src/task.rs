@@ -2,41 +2,31 @@
 
 use std::sync::Arc;
 
-use muster_geom::{DVec2, Point};
+use muster_geom::{DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
-use crate::AgentId;
 use crate::band::drive::Shepherd;
 use crate::band::flock::Boid;
 use crate::band::herd::Beast;
-use crate::crowd::{Rounds, Stroll};
-use crate::quarry::Quarry;
+use crate::crowd::{Pursuit, Rounds, Stroll, Track};
 
+/// Each is boxed, so that the column stays small.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) enum Task {
     #[default]
     Stand,
     /// Its formation steers it.
     Ranks,
-    /// Boxed, so that the column stays small for those in ranks.
     Go(Box<Trip>),
-    Steer(DVec2),
-    Follow {
-        quarry: Quarry,
-        distance: f64,
-        prey: Option<AgentId>,
-    },
+    Steer(Box<DVec2>),
+    Follow(Box<Pursuit>),
     Patrol(Box<Rounds>),
     Wander(Box<Stroll>),
     /// Its flock or herd steers it, and a shepherd's herd steers that. A flyer has no other task.
     Flock(Box<Boid>),
     Herd(Box<Beast>),
-    Drive(Shepherd),
-    Track {
-        #[serde(with = "muster_store::shared")]
-        keys: Arc<[[f64; 3]]>,
-        offset: DVec2,
-    },
+    Drive(Box<Shepherd>),
+    Track(Box<Track>),
 }
 
 /// What all who got one `go` order share.
@@ -75,45 +65,74 @@ pub(crate) struct Trip {
     #[serde(with = "muster_store::shared")]
     pub errand: Arc<Errand>,
     pub goal: Point,
-    /// Its place in the crowd round the goal, and whether it makes for that yet.
-    pub spot: Option<Point>,
+    pub own: Option<Box<OwnPoints>>,
+    /// Whether it makes for its own spot yet.
     pub has_fanned_out: bool,
     /// How many points of `via` it has passed.
     pub leg: u32,
-    /// On a curve: how far to its left it keeps, and its own point beside the next, once it knows that.
-    pub lane: f32,
-    pub in_lane: Option<Point>,
     /// For how long it has made no headway just off its goal, in seconds.
     pub held_up: f32,
-    /// For how long it has been in a jam, in seconds, and its recent speed along its way.
-    pub waited: f64,
-    pub headway: f64,
-    /// Whether it stands, how far from its goal it came to stand, where it was last, and facing what.
+    /// Whether it stands, and how far from its goal it came to stand.
     pub is_settled: bool,
-    pub settled_at: f64,
-    pub rests_at: DVec2,
-    pub facing: Option<f64>,
+    pub settled_at: f32,
     pub has_arrived: bool,
     pub is_blocked: bool,
 }
 
+/// What sets one agent's trip apart from its fellows', if anything does.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct OwnPoints {
+    /// Its place in the crowd round the goal.
+    pub spot: Option<Point>,
+    /// On a curve: how far to its left it keeps, and its own point beside the next, once it knows that.
+    pub lane: f32,
+    pub in_lane: Option<Point>,
+}
+
 impl Trip {
     pub fn new(errand: &Arc<Errand>, goal: Point, spot: Option<Point>) -> Box<Self> {
-        Box::new(Self { errand: Arc::clone(errand), goal, spot, ..Self::default() })
+        let own = spot.map(|_| Box::new(OwnPoints { spot, ..OwnPoints::default() }));
+        Box::new(Self { errand: Arc::clone(errand), goal, own, ..Self::default() })
     }
 
+    pub fn own_mut(&mut self) -> &mut OwnPoints {
+        self.own.get_or_insert_default()
+    }
+
+    pub fn spot(&self) -> Option<Point> {
+        self.own.as_ref()?.spot
+    }
+
+    pub fn in_lane(&self) -> Option<Point> {
+        self.own.as_ref()?.in_lane
+    }
+
+    /// Goes on to the next point of `via`, or to the goal.
+    pub fn pass_stop(&mut self) {
+        self.leg += 1;
+        self.own.iter_mut().for_each(|own| own.in_lane = None);
+    }
+
+    /// Where it faces at the end, in degrees.
+    pub fn facing(&self) -> Option<f64> {
+        self.errand
+            .facing
+            .or_else(|| Some(plane::angle_of(self.goal.xy() - self.spot()?.xy()).to_degrees()))
+    }
+
+    #[inline]
     pub fn is_on_last_leg(&self) -> bool {
         self.leg as usize == self.errand.via.len()
     }
 
     pub fn next_stop(&self) -> Point {
-        let last = self.spot.filter(|_| self.has_fanned_out).unwrap_or(self.goal);
-        self.in_lane.or(self.errand.via.get(self.leg as usize).copied()).unwrap_or(last)
+        let last = self.spot().filter(|_| self.has_fanned_out).unwrap_or(self.goal);
+        self.in_lane().or(self.errand.via.get(self.leg as usize).copied()).unwrap_or(last)
     }
 
     /// The radius of the throng that is bound for the same next stop, if there is one.
     pub fn company(&self) -> Option<f64> {
-        (self.in_lane.is_none() && (self.errand.is_common || !self.is_on_last_leg()))
+        (self.in_lane().is_none() && (self.errand.is_common || !self.is_on_last_leg()))
             .then_some(self.errand.throng)
     }
 
@@ -139,11 +158,11 @@ impl Task {
         match self {
             Self::Stand | Self::Ranks => true,
             Self::Go(trip) => trip.has_arrived || (trip.is_blocked && trip.is_settled),
-            Self::Track { keys, .. } => keys.last().is_none_or(|last| time >= last[0]),
+            Self::Track(track) => track.keys.last().is_none_or(|last| time >= last[0]),
             Self::Flock(boid) => boid.progress.is_done,
             Self::Herd(beast) => beast.progress.is_done,
             Self::Drive(shepherd) => shepherd.is_done,
-            Self::Steer(_) | Self::Follow { .. } | Self::Patrol(_) | Self::Wander(_) => false,
+            Self::Steer(_) | Self::Follow(_) | Self::Patrol(_) | Self::Wander(_) => false,
         }
     }
 

@@ -1,5 +1,6 @@
 //! What an agent's body is like.
 
+use muster_avoid::Build;
 use muster_geom::{Random, plane};
 use muster_nav::internal::MeshId;
 use muster_nav::{Body, Terrain};
@@ -11,7 +12,7 @@ use crate::{GroupId, Invalid, Kind, Settings};
 const BUILD: u64 = 3;
 
 /// An agent's settings, with the defaults filled in.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Traits {
     pub radius: f64,
     pub height: f64,
@@ -78,6 +79,19 @@ impl Traits {
             acceleration: self.acceleration.min(other.acceleration),
             ..larger
         }
+    }
+
+    #[inline]
+    pub fn build(&self) -> Build {
+        let (radius, pace, max_speed) =
+            (self.radius as f32, self.speed as f32, self.max_speed as f32);
+        Build { radius, give: self.give, pace, max_speed }
+    }
+
+    /// Whether [`Self::approach_speed`] would not slow it.
+    #[inline]
+    pub fn is_at_full_pace(&self, distance: f64) -> bool {
+        self.acceleration * distance >= self.speed * self.speed && 4.0 * distance >= self.speed
     }
 
     /// The speed from which it stops gently within `distance`.

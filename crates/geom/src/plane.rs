@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, dvec2};
+use glam::{DVec2, Vec2, dvec2};
 
 use crate::Bounds;
 
@@ -15,6 +15,22 @@ pub fn direction(angle: f64) -> DVec2 {
 /// The angle of a vector in radians, anticlockwise from +x.
 pub fn angle_of(vector: DVec2) -> f64 {
     libm::atan2(vector.y, vector.x)
+}
+
+/// [`angle_of`] in degrees, within 0.0002 of one, and fit for vectors. Along an axis it is exact.
+#[inline]
+pub fn degrees_of(vector: Vec2) -> f32 {
+    // The odd powers of the polynomial that strays least from the arctangent between 0 and 1.
+    const TERMS: [f32; 6] = [57.294474, -19.057885, 11.089048, -6.670746, 3.01647, -0.671457];
+    let (x, y) = (vector.x.abs(), vector.y.abs());
+    let tangent = if x < y { x } else { y } / (if x < y { y } else { x } + f32::MIN_POSITIVE);
+    let (square, [a, b, c, d, e, f]) = (tangent * tangent, TERMS);
+    let fourth = square * square;
+    let off_axis =
+        tangent * (a + b * square + fourth * (c + d * square + fourth * (e + f * square)));
+    // Signs in place of branches, which a crowd's mixed headings would mispredict.
+    let off_x_axis = 45.0 - (45.0 - off_axis).copysign(x - y);
+    (90.0 - (90.0 - off_x_axis).copysign(vector.x)).copysign(vector.y)
 }
 
 /// The same direction as `angle`, between -π and π.
@@ -30,6 +46,7 @@ pub fn cap(vector: DVec2, length: f64) -> DVec2 {
 }
 
 /// Rises smoothly from 0 to 1 as `t` does, and is level outside.
+#[inline]
 pub fn ease(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)

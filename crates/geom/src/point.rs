@@ -2,28 +2,33 @@ use glam::{DVec2, DVec3, dvec2};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Optional;
+
 /// A place, in metres: `[x, y]` on the ground, or `[x, y, z]` with z up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     x: f64,
     y: f64,
-    z: Option<f64>,
+    z: Optional,
 }
 
 impl Point {
     /// Metres east.
+    #[inline]
     pub fn x(self) -> f64 {
         self.x
     }
 
     /// Metres north.
+    #[inline]
     pub fn y(self) -> f64 {
         self.y
     }
 
     /// Metres up, if the point names a height.
+    #[inline]
     pub fn z(self) -> Option<f64> {
-        self.z
+        self.z.get()
     }
 
     #[doc(hidden)]
@@ -35,24 +40,25 @@ impl Point {
     #[doc(hidden)]
     #[inline]
     pub fn xyz(self) -> DVec3 {
-        self.xy().extend(self.z.unwrap_or(0.0))
+        self.xy().extend(self.z().unwrap_or(0.0))
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn on(point: DVec2, z: Option<f64>) -> Self {
-        Self { x: point.x, y: point.y, z }
+        Self { x: point.x, y: point.y, z: z.into() }
     }
 }
 
 impl From<[f64; 2]> for Point {
     fn from([x, y]: [f64; 2]) -> Self {
-        Self { x, y, z: None }
+        Self { x, y, z: Optional::NONE }
     }
 }
 
 impl From<[f64; 3]> for Point {
     fn from([x, y, z]: [f64; 3]) -> Self {
-        Self { x, y, z: Some(z) }
+        Self { x, y, z: Some(z).into() }
     }
 }
 
@@ -79,7 +85,7 @@ impl TryFrom<Vec<f64>> for Point {
 #[doc(hidden)]
 impl From<Point> for Vec<f64> {
     fn from(point: Point) -> Self {
-        [point.x, point.y].into_iter().chain(point.z).collect()
+        [point.x, point.y].into_iter().chain(point.z()).collect()
     }
 }
 
@@ -90,7 +96,7 @@ fn miscounted(count: usize) -> String {
 // Written out, because a snapshot holds too many points to allocate a list for each.
 impl Serialize for Point {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.xyz().to_array()[..2 + usize::from(self.z.is_some())].serialize(serializer)
+        self.xyz().to_array()[..2 + usize::from(self.z().is_some())].serialize(serializer)
     }
 }
 

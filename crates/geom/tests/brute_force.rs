@@ -79,3 +79,13 @@ fn a_box_turns_anticlockwise() {
     let plank = Area::rectangle([1.0, 1.0], [10.0, 1.0], 45.0);
     assert!(plank.contains([4.0, 4.0]) && !plank.contains([4.0, -2.0]));
 }
+
+#[test]
+fn quick_degrees_are_those_of_the_arctangent() {
+    for turn in 0..3600 {
+        let vector = (muster_geom::plane::direction(f64::from(turn) * 0.001_745) * 3.7).as_vec2();
+        let exact = muster_geom::plane::angle_of(vector.as_dvec2()).to_degrees();
+        assert!((f64::from(muster_geom::plane::degrees_of(vector)) - exact).abs() < 2e-4);
+    }
+    assert_eq!(muster_geom::plane::degrees_of(muster_geom::Vec2::NEG_Y), -90.0);
+}

@@ -48,7 +48,7 @@ pub use zone::{Zone, ZoneId};
 pub mod internal {
     pub use crate::air::{Airspace, Airway, Flyer, Gap};
     pub use crate::build::triangulate;
-    pub use crate::mesh::Place;
+    pub use crate::mesh::{Foothold, Place};
     pub use crate::search::{Corner, SharedSearch};
     pub use crate::stored::StoredGround;
     pub use crate::terrain::MeshId;

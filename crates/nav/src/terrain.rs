@@ -169,6 +169,7 @@ impl Terrain {
 
     /// A mesh as it was when it was last brought up to date.
     #[doc(hidden)]
+    #[inline]
     pub fn current(&self, id: MeshId) -> &Mesh {
         &self.meshes[id.0 as usize]
     }

@@ -3,7 +3,7 @@
 use muster_geom::{DVec2, Point, plane};
 
 use crate::Mesh;
-use crate::mesh::{Place, PolygonId};
+use crate::mesh::{Edge, Place, PolygonId};
 
 /// A look round ends after this many polygons, which bounds its cost among very fine detail.
 const MOST_VISITED: usize = 48;
@@ -37,6 +37,18 @@ impl Mesh {
         } else {
             self.slide_beyond(from, target)
         }
+    }
+
+    /// How far a place is from the edges of its polygon, at least.
+    pub fn depth(&self, place: Place) -> f64 {
+        let inside = |(edge, to): (&Edge, DVec2)| {
+            let along = to - edge.from;
+            along.perp_dot(place.point - edge.from) / along.abs().element_sum()
+        };
+        self.polygons[place.polygon]
+            .sides()
+            .map(inside)
+            .fold(f64::INFINITY, |a, b| if b < a { b } else { a })
     }
 
     fn slide_beyond(&self, from: Place, target: DVec2) -> Place {

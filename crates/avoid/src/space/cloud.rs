@@ -31,7 +31,7 @@ pub struct Cloud {
     bounds: [Vec3; 2],
     scale: Vec3,
     cell_bits: u32,
-    sorter: RadixSort,
+    sorter: RadixSort<(u64, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Cloud {
             let [cell, lane, layer] = self.locate(mote.position).map(u64::from);
             ((layer << lane_bits | lane) << cell_bits | cell, index)
         }));
-        self.sorter.sort(&mut sorted, cell_bits + lane_bits + layer_bits);
+        self.sorter.sort(&mut sorted, cell_bits + lane_bits + layer_bits, |(key, _)| key);
         (self.sorted, self.cell_bits) = (sorted, cell_bits);
         self.seat(lane_bits);
     }

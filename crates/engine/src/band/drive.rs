@@ -51,7 +51,8 @@ pub(super) fn direct(
         if is_done {
             let facing =
                 plane::angle_of(heart.point.xy() - steering.agents.point(row)).to_degrees();
-            steering.wishes[row] = Wish { facing: Some(facing), is_idle: true, ..Wish::default() };
+            steering.wishes[row] =
+                Wish { facing: Some(facing).into(), is_idle: true, ..Wish::default() };
         } else if let Some(member) = stray {
             Drove::of(steering, &[(rows[member], leans[member].way)])
                 .push(steering, row, fear, 0.0);

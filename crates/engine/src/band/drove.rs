@@ -64,7 +64,7 @@ impl<'a> Drove<'a> {
             (&steering.agents.traits[row], steering.agents.way[row].distance_from(point));
         let velocity = (aim - point).normalize_or_zero() * (1.2 * left).min(traits.speed);
         let facing = (apart > 0.0).then(|| plane::angle_of(-outward).to_degrees());
-        steering.wishes[row] = Wish { velocity, facing, ..Wish::default() };
+        steering.wishes[row] = Wish { velocity, facing: facing.into(), ..Wish::default() };
     }
 
     /// How far out along a bearing from the centre one is `berth` from all, and the row of the nearest.

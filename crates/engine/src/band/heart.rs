@@ -32,7 +32,7 @@ impl Heart {
         let apart = |row: usize| agents.point(row).distance_squared(centre);
         let nearest = rows.iter().copied().min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
         let row = nearest.unwrap_or(rows[0]);
-        let (mesh, place) = (steering.mesh(row), agents.footing[row].place);
+        let (mesh, place) = (steering.mesh(row), agents.place(row));
         let sight = place.map(|place| mesh.look(place, centre)).filter(|sight| sight.is_clear());
         let new = sight.map_or(agents.spot(row), |sight| mesh.point_of(sight.end));
         let old = kept.filter(|old| old.xy().distance(new.xy()) < LAG * radius);

@@ -162,14 +162,14 @@ impl<'a> Drive<'a> {
             || (mesh, mesh.nearest_place(pen.middle, None).filter(|it| pen.depth(it.point) > 0.0));
         let known = self.inside.filter(|known| std::ptr::eq(known.0, mesh));
         let (_, inside) = *self.inside.insert(known.unwrap_or_else(find));
-        steering.agents.footing[row].place.is_none_or(|place| {
+        steering.agents.place(row).is_none_or(|place| {
             inside.is_some_and(|inside| mesh.leads(mesh.region_of(place), mesh.region_of(inside)))
         })
     }
 }
 
 fn can_get_to(steering: &Steering<'_>, shepherd: usize, animal: usize) -> bool {
-    let (mesh, from) = (steering.mesh(shepherd), steering.agents.footing[shepherd].place);
+    let (mesh, from) = (steering.mesh(shepherd), steering.agents.place(shepherd));
     from.zip(mesh.nearest_place(steering.agents.spot(animal), None))
         .is_some_and(|(from, to)| mesh.leads(mesh.region_of(from), mesh.region_of(to)))
 }

@@ -7,7 +7,7 @@ use muster_geom::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Mission;
-use crate::crowd::{self, Bearing};
+use crate::crowd;
 use crate::headway::Headway;
 use crate::step::Steering;
 use crate::task::Task;
@@ -124,20 +124,15 @@ pub(super) fn alone(
     let (ahead, apart) = (aim - point).normalize_and_length();
     let speed = traits.approach_speed(apart / 2.0 + traits.radius).min(traits.speed);
     (apart > 0.0 && (has_broken_away || apart < NEAR_A_LINK * traits.speed)).then(|| {
-        let (distance, end) = (way.distance_from(point), way.end());
-        steering.bearings[row] = Bearing { ahead, speed, distance, end };
+        let bearing = crowd::bearing(&steering.agents.way[row], point, aim, speed);
+        steering.set_bearing(row, bearing);
         ahead * speed
     })
 }
 
-/// Those who go alone queue as a crowd does. If a stop `was_passed`, the ways to it are void.
+/// If a stop `was_passed`, the ways to it are void.
 pub(super) fn finish(rows: &[usize], was_passed: bool, steering: &mut Steering<'_>) {
-    for &row in rows {
-        if steering.bearings[row].ahead != DVec2::ZERO {
-            steering.wishes[row].velocity = crowd::among_others(steering, row);
-        }
-        if was_passed {
-            steering.agents.way[row].forget();
-        }
+    if was_passed {
+        rows.iter().for_each(|&row| steering.agents.way[row].forget());
     }
 }

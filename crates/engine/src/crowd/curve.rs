@@ -13,6 +13,7 @@ pub(super) fn advance(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) 
     let Some(width) = trip.errand.width else { return };
     let (point, mesh) = (steering.agents.point(row), steering.mesh(row));
     let ahead = FORESIGHT * steering.agents.traits[row].speed;
+    let lane = f64::from(trip.own_mut().lane);
     while let Some((&stop, left)) =
         trip.errand.via.get(trip.leg as usize).zip(trip.errand.left_at(trip.leg as usize))
     {
@@ -21,23 +22,23 @@ pub(super) fn advance(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) 
         let is_level = left.perp_dot(offset) < ahead
             && offset.length() < width + 2.0 * ahead + 2.0 * trip.errand.throng;
         let is_in_sight = || {
-            steering.agents.footing[row]
-                .place
-                .is_some_and(|place| mesh.sees(place, trip.in_lane.unwrap_or(stop)))
+            steering
+                .agents
+                .place(row)
+                .is_some_and(|place| mesh.sees(place, trip.in_lane().unwrap_or(stop)))
         };
         if !(is_level && is_in_sight()) {
             // A point in a building is left out, and a lane ends at a wall.
             let own = || {
-                let end =
-                    mesh.look(mesh.locate(stop)?, stop.xy() + left * f64::from(trip.lane)).end;
+                let end = mesh.look(mesh.locate(stop)?, stop.xy() + left * lane).end;
                 Some(Point::on(end.point, mesh.point_of(end).z()))
             };
-            trip.in_lane = trip.in_lane.or_else(own);
-            if trip.in_lane.is_some() {
+            trip.own_mut().in_lane = trip.in_lane().or_else(own);
+            if trip.in_lane().is_some() {
                 return;
             }
         }
-        (trip.leg, trip.in_lane) = (trip.leg + 1, None);
+        trip.pass_stop();
         steering.agents.way[row].forget();
     }
 }

@@ -3,17 +3,19 @@
 //! It takes a detour that costs no more than it has waited already, nor than it expects to wait yet.
 //! So no jam costs it more than about twice what foresight would have.
 
+use muster_avoid::Mover;
 use muster_geom::{DVec2, plane};
+use serde::{Deserialize, Serialize};
 
 use crate::step::Steering;
 use crate::task::Task;
 
 /// At less than this share of its pace, an agent is in a jam.
-const JAMMED: f64 = 0.3;
+const JAMMED: f32 = 0.3;
 /// It looks for another way once it has waited this many seconds.
-const PATIENCE: f64 = 6.0;
+const PATIENCE: f32 = 6.0;
 /// Its recent headway is a mean over about this many seconds.
-const MEMORY: f64 = 5.0;
+const MEMORY: f32 = 5.0;
 /// A place that is wider than this many radii is no bottleneck: one can walk round the jam.
 const WIDEST_NECK: f64 = 40.0;
 /// The neck is looked for up to this many radii ahead of the queue's head.
@@ -21,65 +23,81 @@ const NECK_AHEAD: u32 = 8;
 /// A jam has cleared once no one is slow within this many radii of its neck.
 const CLEARING: f64 = 8.0;
 
-/// Those who keep clear of a jam that has cleared take the shortest way again.
-pub(super) fn forget_cleared_jams(steering: &mut Steering<'_>) {
-    let mut known: Vec<([DVec2; 2], bool)> = Vec::new();
-    for row in 0..steering.agents.len() {
-        if !steering.is_time_to_plan(row) {
-            continue;
-        }
+/// How an agent has got on lately.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Delay {
+    /// For how long it has been in a jam, in seconds.
+    waited: f32,
+    /// Its recent speed along its way.
+    headway: f32,
+}
+
+impl Delay {
+    /// Counts this step, and tells whether the agent has run out of patience.
+    #[inline]
+    pub(super) fn is_long(&mut self, mover: &Mover, dt: f32) -> bool {
+        let bearing = mover.bearing();
+        let headway = mover.velocity().dot(bearing.ahead);
+        self.headway += (headway - self.headway) * (dt / MEMORY);
+        self.waited =
+            (self.waited + dt.copysign(JAMMED * bearing.speed - headway)).clamp(0.0, f32::MAX);
+        self.waited >= PATIENCE
+    }
+}
+
+/// The necks that have been looked at in this step, and whether each is still jammed.
+#[derive(Default)]
+pub(super) struct Jams(Vec<([DVec2; 2], bool)>);
+
+impl Jams {
+    /// One who keeps clear of a jam that has cleared takes the shortest way again.
+    pub fn forget_if_cleared(&mut self, steering: &mut Steering<'_>, row: usize) {
         let agents = &*steering.agents;
-        let Some(neck @ [left, right]) = agents.way[row].barrier() else { continue };
+        let barrier = agents.way[row].barrier().filter(|_| steering.is_time_to_plan(row));
+        let Some(neck @ [left, right]) = barrier else { return };
         let blocks = |other: usize| {
             let (point, traits) = (agents.point(other), &agents.traits[other]);
             plane::nearest_on_segment(point, left, right).distance(point) < CLEARING * traits.radius
-                && agents.motion(other).length() < JAMMED * traits.speed
+                && agents.motion(other).length() < f64::from(JAMMED) * traits.speed
                 && agents.way[other].barrier().is_none()
         };
-        let is_jammed = known.iter().find(|it| it.0 == neck).map(|it| it.1).unwrap_or_else(|| {
-            known.push((neck, (0..agents.len()).any(blocks)));
-            known[known.len() - 1].1
-        });
+        let known = self.0.iter().find(|it| it.0 == neck).map(|it| it.1);
+        let is_jammed = known.unwrap_or_else(|| (0..agents.len()).any(blocks));
+        self.0.extend(known.is_none().then_some((neck, is_jammed)));
         if !is_jammed {
             steering.agents.way[row].forget();
         }
     }
 }
 
+/// Sends one who has waited long round its jam, if that pays.
 pub(super) fn consider(steering: &mut Steering<'_>, row: usize) {
-    let (bearing, agents, dt) = (steering.bearings[row], &mut *steering.agents, steering.dt);
-    let (headway, speed) = (agents.motion(row).dot(bearing.ahead), agents.traits[row].speed);
-    let Task::Go(trip) = &mut agents.task[row] else { return };
-    trip.headway += (headway - trip.headway) * dt / MEMORY;
-    trip.waited = (trip.waited + if headway < JAMMED * bearing.speed { dt } else { -dt }).max(0.0);
-    let (waited, headway, company) = (trip.waited, trip.headway, trip.company());
-    if waited < PATIENCE || !steering.is_time_to_plan(row) {
-        return;
-    }
+    let agents = &*steering.agents;
+    let Task::Go(trip) = &agents.task[row] else { return };
     let Some([left, right]) = neck_ahead_of(steering, head_of_queue(steering, row)) else { return };
-    let to_wait = steering.agents.point(row).distance(left.midpoint(right)) / headway.max(1e-3);
-    if steering.go_round(row, company, [left, right], speed * to_wait.min(waited))
-        && let Task::Go(trip) = &mut steering.agents.task[row]
-    {
-        trip.waited = 0.0;
+    let Delay { waited, headway } = agents.conduct[row].delay;
+    let to_wait = agents.point(row).distance(left.midpoint(right)) / f64::from(headway.max(1e-3));
+    let detour = agents.traits[row].speed * to_wait.min(waited.into());
+    if steering.go_round(row, trip.company(), [left, right], detour) {
+        steering.agents.conduct[row].delay.waited = 0.0;
     }
 }
 
 /// Goes from each to the neighbour who is nearest to the same goal, while they too are jammed.
 fn head_of_queue(steering: &Steering<'_>, row: usize) -> usize {
-    let (bearings, agents) = (&*steering.bearings, &*steering.agents);
+    let bearing = |row: usize| steering.movers[row].bearing();
     let before = |&behind: &usize| {
         let goes_first = |&other: &usize| {
-            let (theirs, own) = (&bearings[other], &bearings[behind]);
+            let (theirs, own) = (bearing(other), bearing(behind));
             theirs.end == own.end
                 && theirs.distance < own.distance
-                && agents.motion(other).length() < JAMMED * theirs.speed
+                && steering.movers[other].velocity().length() < JAMMED * theirs.speed
         };
         steering
             .avoidance
             .neighbours(behind)
             .filter(goes_first)
-            .min_by(|&a, &b| bearings[a].distance.total_cmp(&bearings[b].distance))
+            .min_by(|&a, &b| bearing(a).distance.total_cmp(&bearing(b).distance))
     };
     std::iter::successors(Some(row), before).last().unwrap_or(row)
 }
@@ -87,9 +105,9 @@ fn head_of_queue(steering: &Steering<'_>, row: usize) -> usize {
 /// The shortest line from wall to wall across the way just ahead of an agent, or one across
 /// the foot of the link that it waits for.
 fn neck_ahead_of(steering: &Steering<'_>, row: usize) -> Option<[DVec2; 2]> {
-    let (traits, ahead) = (&steering.agents.traits[row], steering.bearings[row].ahead);
-    let (mesh, place) =
-        (steering.terrain.current(traits.mesh), steering.agents.footing[row].place?);
+    let (traits, ahead) =
+        (&steering.agents.traits[row], steering.movers[row].bearing().ahead.as_dvec2());
+    let (mesh, place) = (steering.terrain.current(traits.mesh), steering.agents.place(row)?);
     if let Some((_, [entry, _])) = steering.agents.way[row].next_link() {
         return Some([1.0, -1.0].map(|side| entry.xy() + DVec2::X * side * traits.radius));
     }

@@ -6,6 +6,7 @@ use muster_geom::{DVec2, Point, assignment, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::{Place, SharedSearch};
 
+use crate::routing::{Walker, Way};
 use crate::step::Steering;
 use crate::task::{Task, Trip};
 
@@ -91,29 +92,29 @@ fn nearest_spots(
 }
 
 /// Whether it is time to leave the common way for the agent's own spot.
-pub(super) fn is_time_to_fan_out(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
-    let (agents, way) = (&*steering.agents, &steering.agents.way[row]);
-    let (Some(spot), Some(place)) = (trip.spot, agents.footing[row].place) else { return false };
-    let is_near = way.distance_from(place.point)
+pub(super) fn is_time_to_fan_out(trip: &Trip, way: &Way, walker: &Walker<'_>) -> bool {
+    let Some(spot) = trip.spot() else { return false };
+    let is_near = way.distance_from(walker.place.point)
         < 1.5 * trip.errand.throng.max(spot.xy().distance(way.end()));
-    way.end().distance(trip.errand.centre) < agents.traits[row].radius
-        && (is_near || (way.is_straight() && steering.mesh(row).sees(place, spot)))
+    way.end().distance(trip.errand.centre) < walker.radius
+        && (is_near || (way.is_straight() && walker.mesh.sees(walker.place, spot)))
 }
 
 /// Trades spots with a neighbour if their ways would cross, as when it came later than planned.
 pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
-    let Some(own) = trip.spot else { return };
+    let Some(own) = trip.spot() else { return };
     let agents = &mut *steering.agents;
     let (point, radius) = (agents.point(row), agents.traits[row].radius);
     for other in steering.avoidance.neighbours(row) {
         let offset = agents.point(other) - point;
         if let Task::Go(theirs) = &mut agents.task[other]
-            && let Some(spot) = theirs.spot
+            && let Some(spot) = theirs.spot()
             && theirs.has_fanned_out
             && Arc::ptr_eq(&theirs.errand, &trip.errand)
             && offset.dot(spot.xy() - own.xy()) < -radius * radius
         {
-            (trip.spot, theirs.spot, theirs.is_settled) = (Some(spot), Some(own), false);
+            (trip.own_mut().spot, theirs.own_mut().spot) = (Some(spot), Some(own));
+            theirs.is_settled = false;
             agents.way[row].forget();
             agents.way[other].forget();
             return;

@@ -1,75 +1,117 @@
 //! How agents move who are not in ranks: each after its own task.
 
+mod conduct;
 mod curve;
 mod detour;
 pub(crate) mod gathering;
-mod manners;
 mod pursuit;
 mod rounds;
 mod stroll;
 pub(crate) mod tiles;
 mod trip;
 
+use muster_avoid::{Bearing, End, map_rows};
 use muster_geom::DVec2;
 
-pub(crate) use self::manners::{Bearing, among_others};
-pub(crate) use self::pursuit::on_track;
+pub(crate) use self::conduct::{Conduct, mind_manners};
+pub(crate) use self::pursuit::{Pursuit, Track, on_track};
 pub(crate) use self::rounds::Rounds;
 pub(crate) use self::stroll::Stroll;
 pub(crate) use self::tiles::Tread;
 use crate::groups::Groups;
 use crate::quarry::Quarry;
-use crate::step::Steering;
+use crate::routing::Way;
+use crate::step::{Steering, Wish};
 use crate::task::Task;
 
-pub(crate) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
-    detour::forget_cleared_jams(steering);
-    for row in 0..steering.agents.len() {
-        if !matches!(
-            steering.agents.task[row],
-            Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_)
-        ) {
-            let task = std::mem::take(&mut steering.agents.task[row]);
-            steering.agents.task[row] = carry_out(groups, steering, row, task);
-        }
+/// The bearing of one who is at `point` on a way, and walks towards `aim`.
+#[inline]
+pub(crate) fn bearing(way: &Way, point: DVec2, aim: DVec2, speed: f64) -> Bearing {
+    Bearing {
+        ahead: (aim - point).as_vec2().normalize_or_zero(),
+        speed: speed as f32,
+        distance: way.distance_from(point) as f32,
+        end: End::at(way.end()),
     }
-    for row in 0..steering.agents.len() {
-        if steering.bearings[row].ahead != DVec2::ZERO {
-            steering.wishes[row].velocity = manners::among_others(steering, row);
-            detour::consider(steering, row);
+}
+
+/// Starts every agent's wish afresh. Most only walk on, which threads can see to; the rest decide
+/// something that touches others, and take their turns.
+pub(crate) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
+    let mut jams = detour::Jams::default();
+    for row in walk_on(steering) {
+        jams.forget_if_cleared(steering, row);
+        let mut task = std::mem::take(&mut steering.agents.task[row]);
+        let bearing = carry_out(groups, steering, row, &mut task);
+        steering.agents.task[row] = task;
+        if let Some(bearing) = bearing {
+            steering.set_bearing(row, bearing);
         }
     }
 }
 
-/// Returns the task that the agent has next.
-fn carry_out(groups: &Groups, steering: &mut Steering<'_>, row: usize, mut task: Task) -> Task {
-    match &mut task {
+/// Returns the rows of those who have something to decide.
+fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
+    let mut ways = std::mem::take(&mut steering.agents.way);
+    let Steering { agents, terrain, router, movers, wishes, .. } = steering;
+    let (agents, terrain, router) = (&**agents, &**terrain, &**router);
+    let parts = map_rows!(ways, movers, wishes => |rows| {
+        let (mut deciding, mut has_bearings) = (Vec::new(), false);
+        for (row, way, mover, wish) in rows {
+            *wish = Wish::default();
+            match &agents.task[row] {
+                Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_) => {}
+                Task::Go(trip) if trip.is_settled => {
+                    if !(agents.footing[row].is_resting && trip::is_over(trip, way)) {
+                        deciding.push(row);
+                    }
+                }
+                Task::Go(trip) => match trip::walk_on((agents, terrain, router), row, trip, way) {
+                    Some(bearing) => {
+                        wish.take_bearing(mover, bearing);
+                        has_bearings = true;
+                    }
+                    None => deciding.push(row),
+                },
+                _ => deciding.push(row),
+            }
+        }
+        (deciding, has_bearings)
+    });
+    steering.agents.way = ways;
+    steering.has_bearings = parts.iter().any(|part| part.1);
+    parts.into_iter().flat_map(|part| part.0).collect()
+}
+
+/// Returns the agent's bearing, if its task gives it one and not a wish.
+fn carry_out(
+    groups: &Groups,
+    steering: &mut Steering<'_>,
+    row: usize,
+    task: &mut Task,
+) -> Option<Bearing> {
+    match task {
         Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_) => {}
         Task::Drive(shepherd) => {
             if groups.get(shepherd.herd).map_or(true, |herd| herd.members.is_empty()) {
                 shepherd.is_done = true;
             }
         }
-        Task::Patrol(rounds) => {
-            steering.bearings[row] = rounds.pursue(steering, row).unwrap_or_default()
-        }
-        Task::Go(trip) => {
-            steering.bearings[row] = trip::pursue(steering, row, trip).unwrap_or_default()
-        }
-        Task::Wander(stroll) => {
-            steering.bearings[row] = stroll.pursue(steering, row).unwrap_or_default()
-        }
-        Task::Steer(velocity) => steering.wishes[row].velocity = *velocity,
-        Task::Follow { quarry, distance, prey } => match quarry.find(steering, groups, row, prey) {
-            Some(leader) if leader != row => {
-                steering.wishes[row].velocity = pursuit::follow(steering, row, leader, *distance)
+        Task::Patrol(rounds) => return rounds.pursue(steering, row),
+        Task::Go(trip) => return trip::pursue(steering, row, trip),
+        Task::Wander(stroll) => return stroll.pursue(steering, row),
+        Task::Steer(velocity) => steering.wishes[row].velocity = **velocity,
+        Task::Follow(pursuit) => {
+            match pursuit.quarry.find(steering, groups, row, &mut pursuit.prey) {
+                Some(leader) if leader != row => {
+                    steering.wishes[row].velocity =
+                        pursuit::follow(steering, row, leader, pursuit.distance)
+                }
+                None if matches!(pursuit.quarry, Quarry::Agent(_)) => *task = Task::Stand,
+                _ => {}
             }
-            None if matches!(quarry, Quarry::Agent(_)) => return Task::Stand,
-            _ => {}
-        },
-        Task::Track { keys, offset } => {
-            steering.wishes[row].velocity = pursuit::track(steering, row, keys, *offset)
         }
+        Task::Track(track) => steering.wishes[row].velocity = pursuit::track(steering, row, track),
     }
-    task
+    None
 }

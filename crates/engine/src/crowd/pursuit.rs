@@ -1,11 +1,31 @@
 //! Keeping up with something that moves: another agent, or a track.
 
-use muster_geom::{DVec2, dvec2};
+use std::sync::Arc;
 
+use muster_geom::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
+
+use crate::AgentId;
+use crate::quarry::Quarry;
 use crate::step::Steering;
 
 /// Nearer than this to where it should be, in metres, an agent stands.
 const CLOSE_ENOUGH: f64 = 0.01;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Pursuit {
+    pub quarry: Quarry,
+    pub distance: f64,
+    pub prey: Option<AgentId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Track {
+    /// Time, x and y.
+    #[serde(with = "muster_store::shared")]
+    pub keys: Arc<[[f64; 3]]>,
+    pub offset: DVec2,
+}
 
 pub(super) fn follow(
     steering: &mut Steering<'_>,
@@ -31,8 +51,7 @@ pub(super) fn follow(
 pub(super) fn track(
     steering: &mut Steering<'_>,
     row: usize,
-    keys: &[[f64; 3]],
-    offset: DVec2,
+    Track { keys, offset }: &Track,
 ) -> DVec2 {
     let traits = steering.agents.traits[row];
     // Looking ahead by half the time that a stop takes rounds each bend evenly about its key.

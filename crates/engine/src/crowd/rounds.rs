@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use muster_avoid::Bearing;
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
-use super::Bearing;
 use crate::step::Steering;
 
 /// One who is held up makes do with a point this many radii from its stop.
@@ -35,20 +35,15 @@ impl Rounds {
             steering.agents.way[row].forget();
         }
         let aim = steering.aim(row, self.stops().next()?, self.throng)?;
-        let (point, way) = (steering.agents.point(row), &steering.agents.way[row]);
-        Some(Bearing {
-            ahead: (aim - point).normalize_or_zero(),
-            speed: steering.agents.traits[row].speed,
-            distance: way.distance_from(point),
-            end: way.end(),
-        })
+        let agents = &*steering.agents;
+        Some(super::bearing(&agents.way[row], agents.point(row), aim, agents.traits[row].speed))
     }
 
     fn is_at_stop(&self, steering: &Steering<'_>, row: usize) -> bool {
         let agents = &*steering.agents;
         let (way, traits) = (&agents.way[row], &agents.traits[row]);
         let distance = way.distance_from(agents.point(row));
-        let is_near = match &agents.tread[row] {
+        let is_near = match agents.tread.get(row) {
             Some(tread) => tread.is_bound_for(agents.point(row), way.end()),
             // It turns just so early that the bend's middle is at the stop.
             None => {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use muster_avoid::Bearing;
 use muster_geom::{Area, Bounds, DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
-use super::Bearing;
 use crate::step::Steering;
 
 /// It pauses at this share of its goals, for up to this many seconds.
@@ -40,27 +40,26 @@ impl Stroll {
         let aim = steering.aim(row, self.goal?, None)?;
         let agents = &mut *steering.agents;
         let (point, traits, way) = (agents.point(row), &agents.traits[row], &mut agents.way[row]);
-        let (distance, end) = (way.distance_from(point), way.end());
+        let distance = way.distance_from(point);
         let speed = if self.pause > 0.0 {
             traits.approach_speed(distance).min(traits.speed)
         } else {
             traits.speed
         };
+        let bearing = super::bearing(way, point, aim, speed);
         if distance < NEAR_ENOUGH * traits.radius || agents.precedence[row].is_held_up_for(PATIENCE)
         {
             self.goal = None;
             way.forget();
         }
-        Some(Bearing { ahead: (aim - point).normalize_or_zero(), speed, distance, end })
+        Some(bearing)
     }
 
     /// A point that it can reach, and the pause that it will make there.
     fn choose(&mut self, steering: &Steering<'_>, row: usize) -> Option<Point> {
         let (mesh, mut random) = (steering.mesh(row), steering.random(row));
-        let (region, bounds) = (
-            mesh.region_of(steering.agents.footing[row].place?),
-            Bounds::of(self.ring.iter().copied()),
-        );
+        let (region, bounds) =
+            (mesh.region_of(steering.agents.place(row)?), Bounds::of(self.ring.iter().copied()));
         self.pause = LONGEST_PAUSE * (random.unit() / PAUSING - (1.0 - PAUSING) / PAUSING).max(0.0);
         let is_open = |&point: &Point| {
             plane::encloses(&self.ring, point.xy())

@@ -1,6 +1,7 @@
 //! Walking from tile to tile: a wish becomes steps along a Bresenham line, from middle to middle.
 
-use muster_geom::{DVec2, Point, dvec2};
+use muster_avoid::Bearing;
+use muster_geom::{DVec2, Point, Vec2, dvec2};
 use muster_nav::Ground;
 use serde::{Deserialize, Serialize};
 
@@ -122,7 +123,8 @@ impl Tread {
         steering.wishes[row].velocity =
             if stands { DVec2::ZERO } else { offset.normalize() * speed };
         // Whether it is held up is judged along its step.
-        steering.bearings[row].ahead = DVec2::ZERO;
+        let mover = &mut steering.movers[row];
+        mover.set_bearing(Bearing { ahead: Vec2::ZERO, ..mover.bearing() });
     }
 
     /// The share of its pace at which it comes level with its neighbours in the ranks.
@@ -135,9 +137,8 @@ impl Tread {
             .avoidance
             .neighbours(row)
             .filter(|&other| agents.group[other] == agents.group[row]);
-        let lags = fellows.filter_map(|other| {
-            Some(gone(agents.tread[other].as_ref()?, other)? - gone(self, row)?)
-        });
+        let lags = fellows
+            .filter_map(|other| Some(gone(agents.tread.get(other)?, other)? - gone(self, row)?));
         let (sum, count) = lags.fold((0.0, 0.0), |(sum, count), lag| (sum + lag, count + 1.0));
         1.0 + (sum / f64::max(count, 1.0) / self.side).clamp(-KEEPING_STEP, KEEPING_STEP)
     }
@@ -174,7 +175,7 @@ impl Tread {
     }
 
     fn is_walkable(&self, steering: &Steering<'_>, row: usize, tile: Tile) -> bool {
-        let place = steering.agents.footing[row].place;
+        let place = steering.agents.place(row);
         place.is_some_and(|place| steering.mesh(row).sees(place, Point::from(self.middle(tile))))
     }
 
@@ -184,7 +185,7 @@ impl Tread {
         steering.avoidance.neighbours(row).any(|other| {
             let touching = agents.traits[row].radius + agents.traits[other].radius;
             let is_on = |point: DVec2| point.distance(self.middle(tile)) < touching;
-            let Some(theirs) = &agents.tread[other] else {
+            let Some(theirs) = agents.tread.get(other) else {
                 return agents.footing[other].is_resting && is_on(agents.point(other));
             };
             let is_oncoming =
@@ -207,12 +208,12 @@ fn bresenham([from, to]: [Tile; 2], steps: i32) -> Tile {
 }
 
 pub(crate) fn walk(steering: &mut Steering<'_>) {
-    for row in 0..steering.agents.len() {
-        if let Some(mut tread) = steering.agents.tread[row].take() {
+    for row in steering.agents.tread.rows() {
+        if let Some(mut tread) = steering.agents.tread.take(row) {
             if steering.agents.way[row].next_link().is_none() {
                 tread.walk(steering, row);
             }
-            steering.agents.tread[row] = Some(tread);
+            steering.agents.tread.set(row, Some(tread));
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Going to a goal, and knowing when one is there.
 
-use muster_geom::{DVec2, Point, plane};
+use muster_avoid::Bearing;
+use muster_geom::{DVec2, Point};
+use muster_nav::Terrain;
 
 use super::gathering;
-use super::manners::Bearing;
 use crate::EventKind;
-use crate::routing::end_of_way;
+use crate::agents::Agents;
+use crate::routing::{Router, Walker, Way, end_of_way};
 use crate::step::Steering;
 use crate::task::{Task, Trip};
 
@@ -18,49 +20,96 @@ const TOGETHER: f64 = 0.6;
 /// Kept just off its goal for this many seconds, an agent makes do with where it is.
 const PATIENCE: f32 = 3.0;
 
+/// Whether one who has settled and rests has nothing to reconsider.
+#[inline]
+pub(super) fn is_over(trip: &Trip, way: &Way) -> bool {
+    let may_choose_anew = trip.is_blocked && !trip.errand.other_goals.is_empty();
+    !(may_choose_anew || way.is_stale())
+}
+
+/// The bearing of one who has nothing to decide in this step. It touches no other agent.
+#[inline(always)]
+pub(super) fn walk_on(
+    (agents, terrain, router): (&Agents, &Terrain, &Router),
+    row: usize,
+    trip: &Trip,
+    way: &mut Way,
+) -> Option<Bearing> {
+    let (traits, point, errand) = (&agents.traits[row], agents.point(row), &*trip.errand);
+    if trip.is_blocked || errand.width.is_some() || agents.footing[row].hold.is_none() {
+        return None;
+    }
+    if router.is_review_due(way, agents.lot[row], point, traits.radius) {
+        let walker = Walker::of(agents, terrain, row, throng_of(trip))?;
+        if !passes_review(router, trip, way, &walker) {
+            return None;
+        }
+    }
+    let bearing = super::bearing(way, point, way.aim(), traits.speed);
+    let is_in_company = !trip.is_on_last_leg() || (errand.is_common && trip.own.is_none());
+    let company = if is_in_company { 2.0 * errand.throng } else { 0.0 };
+    let nearest =
+        errand.leave.filter(|_| trip.is_on_last_leg()).unwrap_or(company) + 8.0 * traits.radius;
+    let left = way.end().distance_squared(point);
+    (left > nearest * nearest
+        && traits.is_at_full_pace(bearing.distance.into())
+        && way.shortfall() == 0.0)
+        .then_some(bearing)
+}
+
+fn passes_review(router: &Router, trip: &Trip, way: &mut Way, walker: &Walker<'_>) -> bool {
+    // Now and then, one who is held up looks whether those ahead have settled, and a jam has cleared.
+    let looks_round =
+        router.is_time_to_plan(walker.lot) && (walker.is_jostled || way.barrier().is_some());
+    !looks_round
+        && !trip.has_fanned_out
+        && (!router.is_worth_a_look(way, walker) || router.mends(way, walker, trip.next_stop()))
+        && !(trip.is_on_last_leg() && gathering::is_time_to_fan_out(trip, way, walker))
+}
+
+/// The radius of the crowd that shares the agent's way.
+fn throng_of(trip: &Trip) -> Option<f64> {
+    trip.company().filter(|_| !trip.has_fanned_out)
+}
+
 /// The way that the agent goes now; none while it stands.
 pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Bearing> {
     let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
     if trip.is_on_last_leg() && is_at_exit(steering, row, trip) {
         steering.leave(row);
     }
-    let is_unmoved = steering.agents.footing[row].is_resting && trip.rests_at == point;
-    let may_choose_anew = trip.is_blocked && !trip.errand.other_goals.is_empty();
-    if trip.is_settled && is_unmoved && !may_choose_anew && !steering.agents.way[row].is_stale() {
-        steering.wishes[row].facing = trip.facing;
-        return None;
-    }
     if trip.has_fanned_out && !trip.is_settled && steering.is_turn_of(row) {
         gathering::trade_spots(steering, row, trip);
     }
     super::curve::advance(steering, row, trip);
-    let throng = if trip.has_fanned_out { None } else { trip.company() };
-    let aim = steering.aim(row, trip.next_stop(), throng)?;
+    let aim = steering.aim(row, trip.next_stop(), throng_of(trip))?;
     let way = &steering.agents.way[row];
-    let (distance, end) = (way.distance_from(point), way.end());
-    let ahead = (aim - point).normalize_or_zero();
+    let (bearing, distance) =
+        (super::bearing(way, point, aim, traits.speed), way.distance_from(point));
     if !trip.is_on_last_leg() {
-        let reach = if trip.in_lane.is_some() {
+        let reach = if trip.in_lane().is_some() {
             2.0 * traits.radius
         } else {
             trip.errand.throng + traits.radius
         };
         if way.is_straight() && distance < reach {
-            (trip.leg, trip.in_lane) = (trip.leg + 1, None);
+            trip.pass_stop();
             steering.agents.way[row].forget();
         }
-        return Some(Bearing { ahead, speed: traits.speed, distance, end });
+        return Some(bearing);
     }
     if !trip.has_fanned_out {
         notice_blockage(steering, row, trip);
-        if steering.is_turn_of(row) && gathering::is_time_to_fan_out(steering, row, trip) {
+        if steering.is_turn_of(row)
+            && let Some(walker) = Walker::of(steering.agents, steering.terrain, row, None)
+            && gathering::is_time_to_fan_out(trip, &steering.agents.way[row], &walker)
+        {
             trip.has_fanned_out = true;
             steering.agents.way[row].forget();
         }
     }
-    if stays(steering, row, trip, distance, ahead) {
-        steering.wishes[row].facing = trip.facing;
-        trip.rests_at = point;
+    if stays(steering, row, trip, distance, bearing.ahead.as_dvec2()) {
+        steering.wishes[row].facing = trip.facing().into();
         return None;
     }
     let walks_through =
@@ -70,7 +119,7 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
     } else {
         traits.approach_speed(distance).min(traits.speed)
     };
-    Some(Bearing { ahead, speed, distance, end })
+    Some(Bearing { speed: speed as f32, ..bearing })
 }
 
 fn is_at_exit(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {
@@ -103,7 +152,7 @@ fn notice_blockage(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) {
 
 /// Turns to the nearest of the order's goals that is not cut off, if there is one.
 fn takes_another_goal(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> bool {
-    let Some(place) = steering.agents.footing[row].place else { return false };
+    let Some(place) = steering.agents.place(row) else { return false };
     let reach = trip.reach(steering.agents.traits[row].radius);
     let open = trip
         .errand
@@ -112,7 +161,7 @@ fn takes_another_goal(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) 
         .filter(|&&goal| end_of_way(steering.mesh(row), place, goal).1 <= reach);
     let apart = |goal: &Point| goal.xy().distance(place.point);
     let Some(&goal) = open.min_by(|a, b| apart(a).total_cmp(&apart(b))) else { return false };
-    (trip.goal, trip.spot, trip.is_settled) = (goal, None, false);
+    (trip.goal, trip.own_mut().spot, trip.is_settled) = (goal, None, false);
     steering.agents.way[row].forget();
     true
 }
@@ -127,7 +176,7 @@ fn stays(
 ) -> bool {
     let radius = steering.agents.traits[row].radius;
     if trip.is_settled {
-        trip.is_settled = distance < trip.settled_at + DISPLACED * radius;
+        trip.is_settled = distance < f64::from(trip.settled_at) + DISPLACED * radius;
         return trip.is_settled;
     }
     let is_held_up = distance < 4.0 * radius
@@ -139,9 +188,7 @@ fn stays(
     {
         return false;
     }
-    (trip.is_settled, trip.settled_at, trip.held_up) = (true, distance, 0.0);
-    let to_centre = trip.spot.map(|spot| plane::angle_of(trip.goal.xy() - spot.xy()).to_degrees());
-    trip.facing = trip.errand.facing.or(to_centre);
+    (trip.is_settled, trip.settled_at, trip.held_up) = (true, distance as f32, 0.0);
     if !trip.is_blocked {
         if trip.errand.leave.is_some() {
             steering.leave(row);

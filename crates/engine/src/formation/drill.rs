@@ -35,6 +35,9 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
         return;
     };
     let (members, dt) = (&group.members, steering.dt);
+    if formation.is_asleep(steering, members) {
+        return;
+    }
     let in_ranks =
         |steering: &Steering<'_>, row: usize| matches!(steering.agents.task[row], Task::Ranks);
     formation.springs.resize(members.len(), Springs::default());
@@ -69,7 +72,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
             steering.wishes[row] = Wish {
                 velocity,
                 climb: 0.0,
-                facing: Some(formation.facing_of(member, marching)),
+                facing: Some(formation.facing_of(member, marching)).into(),
                 is_idle,
             };
         }
@@ -79,6 +82,18 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
 }
 
 impl Formation {
+    /// Whether it stands in shape with no one stirring near it. Now and then it makes sure.
+    fn is_asleep(&self, steering: &Steering<'_>, members: &[usize]) -> bool {
+        let footing = &steering.agents.footing;
+        self.is_formed
+            && self.march.is_none()
+            && self.destination.is_none()
+            && self.intruders.is_empty()
+            && !self.ranks.is_busy()
+            && members.first().is_some_and(|&row| !steering.is_time_to_plan(row))
+            && members.iter().all(|&row| footing[row].is_asleep && footing[row].is_resting)
+    }
+
     /// Where a member belongs, this many seconds from now.
     #[inline]
     fn slot(&self, member: usize, place: impl Fn(DVec2) -> DVec2, later: f64) -> DVec2 {

@@ -139,7 +139,7 @@ impl Formation {
         else {
             return false;
         };
-        if steering.agents.footing[row].place.is_none()
+        if steering.agents.place(row).is_none()
             || (own.is_blocked && !steering.is_time_to_plan(row))
         {
             return true;
@@ -171,7 +171,7 @@ fn is_in_ranks(steering: &Steering<'_>, row: usize) -> bool {
 
 /// Whether an agent has a way that ends within `reach` metres of the goal.
 fn leads_to(goal: Point, steering: &Steering<'_>, row: usize, reach: f64) -> bool {
-    let place = steering.agents.footing[row].place;
+    let place = steering.agents.place(row);
     place.is_some_and(|place| end_of_way(steering.mesh(row), place, goal).1 <= reach)
 }
 

@@ -4,10 +4,11 @@ mod way;
 
 use muster_geom::{DVec2, Point, Random};
 use muster_nav::internal::{MeshId, Place, SharedSearch};
-use muster_nav::{Mesh, Region};
+use muster_nav::{Mesh, Region, Terrain};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::way::{Edit, Way};
+use crate::agents::Agents;
 
 /// The searches that are kept for the next who asks.
 const KEPT_SEARCHES: usize = 32;
@@ -18,6 +19,11 @@ const STEPS_PER_REVIEW: u64 = 8;
 /// One who is jostled plans again after this many checks: the crowd may have carried it to where
 /// another way is shorter.
 const REVIEWS_PER_PLAN: u64 = 8;
+/// One who is this many radii from where it aims looks only in one of this many checks.
+const FAR_SIGHT: f64 = 15.0;
+const REVIEWS_PER_FAR_LOOK: u64 = 4;
+/// Once the way back to its next turn is this many radii longer than a straight one, it plans anew.
+const STRAYING: f64 = 6.0;
 /// An agent rounds corners at this many radii. In a crowd each adds up to this share of the
 /// throng's radius, so that a stream keeps its width.
 const BERTH: f64 = 1.0;
@@ -33,6 +39,28 @@ pub(crate) struct Walker<'a> {
     /// The radius of the crowd that has the same goal, if one has.
     pub throng: Option<f64>,
     pub is_jostled: bool,
+}
+
+impl<'a> Walker<'a> {
+    /// None for one who is off the mesh.
+    #[inline]
+    pub fn of(
+        agents: &Agents,
+        terrain: &'a Terrain,
+        row: usize,
+        throng: Option<f64>,
+    ) -> Option<Self> {
+        let traits = &agents.traits[row];
+        Some(Self {
+            lot: agents.lot[row],
+            radius: traits.radius,
+            place: agents.place(row)?,
+            mesh: terrain.current(traits.mesh),
+            mesh_id: traits.mesh,
+            throng,
+            is_jostled: agents.precedence[row].is_held_up(),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,6 +97,11 @@ impl Router {
         (self.step, self.searches) = (step, 0);
     }
 
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    #[inline]
     pub fn is_turn_of(&self, lot: u64) -> bool {
         (self.step + lot).is_multiple_of(STEPS_PER_REVIEW)
     }
@@ -83,6 +116,18 @@ impl Router {
         Random::keyed(&[lot, self.step])
     }
 
+    /// Whether a way is worth its look along a long line in this turn. One who walks freely towards
+    /// a far point loses little by seeing late that the next is in sight.
+    #[inline]
+    pub fn is_worth_a_look(&self, way: &Way, walker: &Walker<'_>) -> bool {
+        let far = FAR_SIGHT * walker.radius;
+        !way.is_planned()
+            || way.is_stale()
+            || walker.is_jostled
+            || walker.place.point.distance_squared(way.aim()) < far * far
+            || (self.step + walker.lot).is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_FAR_LOOK)
+    }
+
     /// True in one of every few of the agent's turns.
     pub fn is_time_to_plan(&self, lot: u64) -> bool {
         (self.step + lot).is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN)
@@ -95,14 +140,24 @@ impl Router {
     /// The point to walk towards now; none while the walker waits for a search. The goal may move.
     #[inline]
     pub fn aim(&mut self, way: &mut Way, walker: &Walker<'_>, goal: Point) -> Option<DVec2> {
-        let is_at_turn = !way.is_straight() && walker.place.point.distance(way.aim) < walker.radius;
-        if way.goal.is_none() || self.is_turn_of(walker.lot) || is_at_turn {
-            self.review(way, walker, goal);
+        if self.is_review_due(way, walker.lot, walker.place.point, walker.radius)
+            && !self.mends(way, walker, goal)
+            && !self.rejoins(way, walker, goal)
+        {
+            if self.plan(way, walker, goal, way.barrier(), f64::INFINITY) {
+                way.advance(walker.mesh, walker.place);
+            } else {
+                way.drop_barrier();
+            }
         }
-        if way.is_straight() && way.goal == Some(way.end) {
-            (way.goal, way.end, way.aim) = (Some(goal), goal, goal.xy());
-        }
-        way.goal.map(|_| way.aim)
+        way.follow(goal);
+        way.is_planned().then(|| way.aim())
+    }
+
+    #[inline]
+    pub fn is_review_due(&self, way: &Way, lot: u64, point: DVec2, radius: f64) -> bool {
+        let is_at_turn = !way.is_straight() && point.distance_squared(way.aim()) < radius * radius;
+        !way.is_planned() || self.is_turn_of(lot) || is_at_turn
     }
 
     /// Takes a way that does not cross the barrier, if there is one that is at most `detour` longer.
@@ -113,7 +168,7 @@ impl Router {
         barrier: [DVec2; 2],
         detour: f64,
     ) -> bool {
-        let Some(goal) = way.goal else { return false };
+        let Some(goal) = way.goal() else { return false };
         // Each who asks has found the jam a little differently, and one search should serve them all.
         let is_same = |[a, b]: &[DVec2; 2]| {
             a.midpoint(*b).distance(barrier[0].midpoint(barrier[1]))
@@ -130,28 +185,41 @@ impl Router {
             && way.advance(walker.mesh, walker.place)
     }
 
-    fn review(&mut self, way: &mut Way, walker: &Walker<'_>, goal: Point) {
+    /// Brings the way up to date, and tells whether that could be done without a search.
+    pub fn mends(&self, way: &mut Way, walker: &Walker<'_>, goal: Point) -> bool {
         let Walker { mesh, place, .. } = *walker;
-        let slack = 0.1 * way.distance_from(place.point);
-        let still_serves =
-            way.goal.is_some_and(|planned| planned.xyz().distance(goal.xyz()) <= slack);
+        let slack = || 0.1 * way.distance_from(place.point);
+        let still_serves = way.goal().is_some_and(|planned| {
+            planned == goal || planned.xyz().distance(goal.xyz()) <= slack()
+        });
         let is_due = walker.is_jostled
             && walker.throng.is_some()
             && !way.is_straight()
             && self.is_time_to_plan(walker.lot);
-        if still_serves && !is_due && !way.is_stale && way.advance(mesh, place) {
-            return;
+        if still_serves && !is_due && !way.is_stale() && way.advance(mesh, place) {
+            return true;
         }
-        let is_plain_sailing = way.barrier.is_none()
+        let is_plain_sailing = way.barrier().is_none()
             && mesh.has_even_costs()
-            && (goal.z().is_some() || !mesh.is_level());
-        if is_plain_sailing && mesh.sees(place, goal) {
-            way.lay(goal, (goal, 0.0), place.point.distance(goal.xy()), std::iter::empty(), 0.0);
-        } else if self.plan(way, walker, goal, way.barrier, f64::INFINITY) {
-            way.advance(mesh, place);
-        } else {
-            way.barrier = None;
+            && (goal.z().is_some() || !mesh.is_level())
+            && mesh.sees(place, goal);
+        if is_plain_sailing {
+            *way = Way::straight_to(goal);
         }
+        is_plain_sailing
+    }
+
+    /// One who has been pushed out of sight of its next turn needs only the short way back to that.
+    fn rejoins(&mut self, way: &mut Way, walker: &Walker<'_>, goal: Point) -> bool {
+        let Walker { mesh, place, .. } = *walker;
+        let is_its_own = walker.throng.is_none() && way.goal() == Some(goal) && !way.is_stale();
+        let turn = way.next_turn().filter(|_| is_its_own && self.searches < SEARCHES_PER_STEP);
+        let Some(turn) = turn.and_then(|turn| mesh.locate(turn)) else { return false };
+        self.searches += 1;
+        let limit = place.point.distance(turn.point) + STRAYING * walker.radius;
+        let mut search = SharedSearch::new(mesh, turn, place.point, way.barrier());
+        search.way(mesh, place, limit).map(|(_, corners)| way.put_first(corners)).is_some()
+            && way.advance(mesh, place)
     }
 
     /// Tells whether there was time to, and a way that costs less than `limit`.
@@ -185,9 +253,8 @@ impl Router {
         let found = kept
             .search
             .way(mesh, place, limit)
-            .map(|(cost, corners)| way.lay(goal, kept.end, cost, corners, berth));
+            .map(|(cost, corners)| way.lay(goal, kept.end, cost, corners, (berth, barrier)));
         if found.is_some() {
-            way.barrier = barrier;
             self.plans += 1;
         }
         // One agent's own search must not push out those that many use.

@@ -16,6 +16,10 @@ struct Turn {
 }
 
 impl Turn {
+    fn onward(&self) -> (DVec2, f64) {
+        (self.corner.point.xy(), self.distance)
+    }
+
     /// Just off the corner.
     fn tight(&self) -> Point {
         Point::on(self.corner.point.xy() + self.corner.outward * 1e-3, self.corner.point.z())
@@ -57,87 +61,141 @@ impl Edit {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Way {
+    /// The reachable point nearest to the goal.
+    end: Point,
+    /// None for a way that needed no search, and leads straight to its goal.
+    plan: Option<Box<Plan>>,
+    is_planned: bool,
+    /// An edit has cut it, or may have opened a better one. It is followed until its turn comes.
+    is_stale: bool,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
+struct Plan {
+    // Each step reads the first three, so they lie together.
+    aim: DVec2,
+    /// The next turn's corner, and the length from there to the way's end.
+    next: Option<(DVec2, f64)>,
+    /// How far short of the goal the way ends.
+    shortfall: f64,
     /// The next turn is the last.
     turns: Vec<Turn>,
-    /// The goal for which it was planned, if it has been.
-    pub(super) goal: Option<Point>,
-    /// The reachable point nearest to the goal, and how far short of it that is.
-    pub(super) end: Point,
-    shortfall: f64,
+    goal: Point,
     /// What it cost when it was planned.
     cost: f64,
-    pub(super) aim: DVec2,
     /// How widely it would round corners, and the point at which it rounds the next, once known.
     berth: f64,
     wide: Option<DVec2>,
     /// The jam that it keeps clear of.
-    pub(super) barrier: Option<[DVec2; 2]>,
-    /// An edit has cut it, or may have opened a better one. It is followed until its turn comes.
-    pub(super) is_stale: bool,
+    barrier: Option<[DVec2; 2]>,
 }
 
 impl Way {
-    pub fn forget(&mut self) {
-        self.turns.clear();
-        (self.goal, self.barrier) = (None, None);
+    pub(super) fn straight_to(goal: Point) -> Self {
+        Self { end: goal, plan: None, is_planned: true, is_stale: false }
     }
 
+    #[inline]
+    pub fn forget(&mut self) {
+        (self.plan, self.is_planned) = (None, false);
+    }
+
+    #[inline]
     pub fn is_stale(&self) -> bool {
         self.is_stale
     }
 
+    #[inline]
     pub fn barrier(&self) -> Option<[DVec2; 2]> {
-        self.barrier
+        self.plan.as_ref()?.barrier
     }
 
+    pub(super) fn drop_barrier(&mut self) {
+        self.plan.iter_mut().for_each(|plan| plan.barrier = None);
+    }
+
+    #[inline]
     pub fn is_planned(&self) -> bool {
-        self.goal.is_some()
+        self.is_planned
+    }
+
+    /// The goal for which it was planned, if it has been.
+    #[inline]
+    pub(super) fn goal(&self) -> Option<Point> {
+        self.is_planned.then(|| self.plan.as_ref().map_or(self.end, |plan| plan.goal))
+    }
+
+    /// The point to walk towards.
+    #[inline]
+    pub fn aim(&self) -> DVec2 {
+        self.plan.as_ref().map_or(self.end(), |plan| plan.aim)
+    }
+
+    /// Moves the end along with the goal, if it leads straight to that.
+    #[inline]
+    pub(super) fn follow(&mut self, goal: Point) {
+        if self.is_straight() && self.goal() == Some(self.end) {
+            self.end = goal;
+            self.plan.iter_mut().for_each(|plan| (plan.goal, plan.aim) = (goal, goal.xy()));
+        }
+    }
+
+    fn turns(&self) -> &[Turn] {
+        self.plan.as_ref().map_or(&[], |plan| &plan.turns)
     }
 
     /// Its turns and its end.
     pub fn points(&self) -> impl Iterator<Item = DVec2> {
-        self.turns.iter().rev().map(|turn| turn.corner.point.xy()).chain([self.end()])
+        self.turns().iter().rev().map(|turn| turn.corner.point.xy()).chain([self.end()])
     }
 
+    #[inline]
     pub fn is_straight(&self) -> bool {
-        self.turns.is_empty()
+        self.plan.as_ref().is_none_or(|plan| plan.next.is_none())
     }
 
     /// How far the way ends from its goal.
+    #[inline]
     pub fn shortfall(&self) -> f64 {
-        self.goal.map_or(0.0, |_| self.shortfall)
+        self.plan.as_ref().map_or(0.0, |plan| plan.shortfall)
     }
 
+    #[inline]
     pub fn end(&self) -> DVec2 {
         self.end.xy()
     }
 
     pub fn end_z(&self) -> Option<f64> {
-        self.goal.and(self.end.z())
+        self.end.z().filter(|_| self.is_planned)
     }
 
+    #[inline]
     pub fn distance_from(&self, point: DVec2) -> f64 {
-        match self.turns.last() {
-            Some(turn) => point.distance(turn.corner.point.xy()) + turn.distance,
-            None => point.distance(self.end()),
-        }
+        let next = self.plan.as_ref().and_then(|plan| plan.next);
+        let (corner, beyond) = next.unwrap_or((self.end(), 0.0));
+        point.distance(corner) + beyond
     }
 
     /// The link that it takes next, with its two ends, if no other turn comes first.
     pub fn next_link(&self) -> Option<(LinkId, [Point; 2])> {
-        let (next, later) = self.turns.split_last()?;
+        let (next, later) = self.turns().split_last()?;
         Some((next.corner.link?, [next.corner.point, later.last()?.corner.point]))
     }
 
     /// Adds its turns and its end, and tells whether it has been planned.
     pub fn extend(&self, route: &mut Route) -> bool {
-        self.turns.iter().rev().for_each(|turn| route.push(turn.corner.point, turn.corner.link));
-        self.goal.inspect(|_| route.push(self.end, None)).is_some()
+        self.turns().iter().rev().for_each(|turn| route.push(turn.corner.point, turn.corner.link));
+        if self.is_planned {
+            route.push(self.end, None);
+        }
+        self.is_planned
     }
 
     /// Marks it as stale if one of the edits cuts it, or could shorten it.
     pub fn notice(&mut self, edits: &[Edit], mesh: &Mesh, place: Place) {
-        if self.goal.is_none() || self.is_stale {
+        if !self.is_planned || self.is_stale {
             return;
         }
         // A cut corner stands out a little farther than the radius.
@@ -145,13 +203,15 @@ impl Way {
         let dearest = if mesh.has_even_costs() {
             self.distance_from(place.point)
         } else {
-            self.cost / mesh.least_cost()
+            self.plan.as_ref().map_or(self.distance_from(place.point), |plan| plan.cost)
+                / mesh.least_cost()
         };
         let may_gain = |edit: &Edit| {
-            (edit.may_shorten && self.shortfall > 0.0)
+            (edit.may_shorten && self.shortfall() > 0.0)
                 || edit.could_shorten([place.point, self.end()], dearest, reach)
         };
-        let stops = self.turns.iter().rev().map(|turn| (turn.tight(), turn.corner.link.is_some()));
+        let stops =
+            self.turns().iter().rev().map(|turn| (turn.tight(), turn.corner.link.is_some()));
         let mut legs = [(mesh.point_of(place), false)]
             .into_iter()
             .chain(stops.clone())
@@ -174,25 +234,47 @@ impl Way {
         (end, shortfall): (Point, f64),
         cost: f64,
         corners: impl Iterator<Item = Corner>,
-        berth: f64,
+        (berth, barrier): (f64, Option<[DVec2; 2]>),
     ) {
-        self.turns.clear();
-        self.turns.extend(corners.map(|corner| Turn { corner, distance: 0.0 }));
-        self.turns.reverse();
-        let (mut distance, mut after) = (0.0, end.xyz());
-        for turn in &mut self.turns {
-            distance += std::mem::replace(&mut after, turn.corner.point.xyz())
-                .distance(turn.corner.point.xyz());
-            turn.distance = distance;
+        let plan = Plan { aim: end.xy(), shortfall, goal, cost, berth, barrier, ..Plan::default() };
+        *self = Self { plan: Some(Box::new(plan)), ..Self::straight_to(end) };
+        self.put_first(corners);
+    }
+
+    /// Just off its next corner.
+    pub(super) fn next_turn(&self) -> Option<Point> {
+        self.turns().last().map(Turn::tight)
+    }
+
+    /// Adds turns to a planned way, before those that it has.
+    pub(super) fn put_first(&mut self, corners: impl Iterator<Item = Corner>) {
+        let Some(plan) = &mut self.plan else { return };
+        let onward = |turn: &Turn| (turn.distance, turn.corner.point.xyz());
+        let (mut distance, mut after) = plan.turns.last().map_or((0.0, self.end.xyz()), onward);
+        let mut corners: Vec<Corner> = corners.collect();
+        corners.pop_if(|corner| !plan.turns.is_empty() && corner.point.xyz() == after);
+        plan.turns.reserve_exact(corners.len());
+        for corner in corners.into_iter().rev() {
+            distance +=
+                std::mem::replace(&mut after, corner.point.xyz()).distance(corner.point.xyz());
+            plan.turns.push(Turn { corner, distance });
         }
-        (self.goal, self.end, self.aim, self.shortfall) = (Some(goal), end, end.xy(), shortfall);
-        (self.cost, self.berth, self.wide, self.is_stale) = (cost, berth, None, false);
+        (plan.wide, plan.next) = (None, plan.turns.last().map(Turn::onward));
     }
 
     /// Drops the turns that are behind, and tells whether the next is still in sight.
     pub(super) fn advance(&mut self, mesh: &Mesh, place: Place) -> bool {
+        match &mut self.plan {
+            Some(plan) => plan.advance(mesh, place, self.end),
+            None => mesh.sees(place, self.end),
+        }
+    }
+}
+
+impl Plan {
+    fn advance(&mut self, mesh: &Mesh, place: Place, end: Point) -> bool {
         while let Some((next, later)) = self.turns.split_last() {
-            let after = later.last().map_or(self.end, Turn::tight);
+            let after = later.last().map_or(end, Turn::tight);
             if next.corner.link.is_some()
                 || !mesh.sees(place, after)
                 || !self.is_short_cut(mesh, place, next.tight(), after)
@@ -200,11 +282,11 @@ impl Way {
                 break;
             }
             self.turns.pop();
-            self.wide = None;
+            (self.wide, self.next) = (None, self.turns.last().map(Turn::onward));
         }
         let Some(&turn) = self.turns.last() else {
-            self.aim = self.end();
-            return mesh.sees(place, self.end);
+            self.aim = end.xy();
+            return mesh.sees(place, end);
         };
         let (mut wide, tight) =
             (*self.wide.get_or_insert_with(|| turn.wide(self.berth, mesh)), turn.tight());

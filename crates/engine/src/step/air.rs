@@ -63,7 +63,7 @@ pub(super) fn dodge(world: &mut World, dt: f64) {
         let row = air.rows[dodge.mote];
         let (traits, wish, before) =
             (&agents.traits[row], &scratch.wishes[row], air.velocities[dodge.mote]);
-        let wished = wish.velocity.extend(wish.climb);
+        let wished = wish.velocity.extend(wish.climb.into());
         let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
         let acceleration =
             swerve + (wished - before) / dt * (1.0 - swerve.length() / traits.acceleration);
@@ -86,9 +86,11 @@ pub(super) fn fly(world: &mut World, dt: f64) {
     for mote in 0..air.flyers {
         let (row, wanted) = (air.rows[mote], air.velocities[mote]);
         let (traits, stride) = (&agents.traits[row], agents.traits[row].max_speed * dt);
-        if agents.footing[row].room < stride {
-            agents.footing[row].room =
-                space.gap(agents.xyz(row), traits.radius + 16.0 * stride).distance - traits.radius;
+        if f64::from(agents.footing[row].room) < stride {
+            agents.footing[row].room = (space
+                .gap(agents.xyz(row), traits.radius + 16.0 * stride)
+                .distance
+                - traits.radius) as f32;
         }
         air.velocities[mote] = confined(wanted, agents, row, space, dt);
         air.unlisted.extend((air.velocities[mote] != wanted).then_some(mote));
@@ -97,7 +99,7 @@ pub(super) fn fly(world: &mut World, dt: f64) {
     for (&row, &velocity) in air.rows.iter().zip(&air.velocities).take(air.flyers) {
         agents.position[row] = (agents.xyz(row) + velocity * dt).into();
         agents.velocity[row] = velocity.into();
-        agents.footing[row].room -= velocity.length() * dt;
+        agents.footing[row].room -= (velocity.length() * dt) as f32;
     }
 }
 
@@ -214,7 +216,7 @@ fn any_direction(motes: [usize; 2]) -> DVec3 {
 fn confined(velocity: DVec3, agents: &Agents, row: usize, space: &Airspace, dt: f64) -> DVec3 {
     let (traits, point) = (&agents.traits[row], agents.xyz(row));
     let mut velocity = at_flying_speed(velocity, traits, DVec3::Z);
-    if agents.footing[row].room >= traits.max_speed * dt {
+    if f64::from(agents.footing[row].room) >= traits.max_speed * dt {
         return velocity;
     }
     let reach = traits.radius + traits.max_speed * dt;

@@ -118,7 +118,7 @@ pub(super) fn board(steering: &mut Steering<'_>, crossings: &mut Vec<Crossing>) 
                 .events
                 .push(Event { link: Some(link), ..agents.event(row, EventKind::EnteredLink) });
             let footing = &mut steering.agents.footing[row];
-            (footing.place, footing.is_on_link) = (None, true);
+            (footing.hold, footing.is_on_link) = (None, true);
             steering.agents.way[row].forget();
         }
     }
@@ -151,7 +151,7 @@ fn can_follow(agents: &Agents, row: usize, own: &Crossing, other: &Crossing) -> 
 pub(super) fn keep_course(world: &mut World) {
     let World { agents, scratch, crossings, .. } = world;
     for row in crossings.iter().filter_map(|crossing| agents.row_of(crossing.agent).ok()) {
-        scratch.velocities[row] = scratch.wishes[row].velocity.as_vec2();
+        scratch.avoidance.set_velocity(row, scratch.wishes[row].velocity.as_vec2());
     }
 }
 
@@ -161,7 +161,7 @@ pub(super) fn advance(world: &mut World, dt: f64) {
     crossings.retain_mut(|crossing| {
         let Ok(row) = agents.row_of(crossing.agent) else { return false };
         let (traits, before) = (&agents.traits[row], agents.xyz(row));
-        let point = before.truncate() + scratch.velocities[row].as_dvec2() * dt;
+        let point = before.truncate() + scratch.avoidance.velocity(row).as_dvec2() * dt;
         let share = crossing.share_after(before, dt);
         // Whoever stood at its far end when it got on has yet to make room.
         let is_in_the_way = |other: usize| {

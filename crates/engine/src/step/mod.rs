@@ -8,10 +8,10 @@ mod neighbours;
 mod pose;
 mod right_of_way;
 mod steer;
+mod walls;
 mod wings;
 
-use muster_avoid::{Avoidance, Body, Intent, Wall};
-use muster_geom::{DVec2, Vec2};
+use muster_avoid::{Avoidance, Mover, Walls};
 
 pub use self::links::Crossing;
 pub(crate) use self::right_of_way::Precedence;
@@ -43,22 +43,28 @@ pub enum Stage {
     Pose,
 }
 
-/// What the stages hand to each other, by row. Nothing in it outlives a step but its memory, so
-/// snapshots leave it out.
+/// What the stages hand to each other, by row. All that outlives a step in it follows from the agents'
+/// anchors, so snapshots leave it out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub avoidance: Avoidance,
+    /// Whether its neighbours are those of the anchors.
+    has_lists: bool,
     air: air::Air,
     band: crate::band::Scratch,
-    bodies: Vec<Body>,
-    intents: Vec<Intent>,
-    walls: Vec<Wall>,
+    movers: Vec<Mover>,
+    walls: Walls,
     wishes: Vec<Wish>,
-    bearings: Vec<crate::crowd::Bearing>,
-    claims: right_of_way::Claims,
-    velocities: Vec<Vec2>,
+    /// Those who are off the mesh.
+    strays: Vec<usize>,
     leavers: Vec<usize>,
-    wall_sightings: Vec<([DVec2; 2], DVec2)>,
+}
+
+impl Scratch {
+    /// Takes its memory and its lanes, for another world.
+    pub fn hand_over(&mut self) -> Self {
+        Self { has_lists: false, ..std::mem::take(self) }
+    }
 }
 
 impl World {
@@ -86,7 +92,7 @@ impl World {
         }
         crate::formation::plan(self, dt);
         finished(Stage::Orders);
-        neighbours::find(self);
+        neighbours::find(self, dt);
         finished(Stage::Neighbours);
         steer::wish(self, dt);
         finished(Stage::Steer);

@@ -1,8 +1,12 @@
 //! The stage in which agents move: never into each other, and never off the mesh.
 
-use muster_geom::{DVec2, Point};
+use muster_avoid::map_rows;
+use muster_geom::{DVec2, DVec3, Point};
+use muster_nav::Mesh;
 
+use super::Scratch;
 use crate::World;
+use crate::agents::{Agents, Footing};
 
 /// Slower than this, in m/s, one who wants to stand does.
 const CREEP: f32 = 0.002;
@@ -11,46 +15,62 @@ const STEPPING: f64 = 1.0;
 
 pub(super) fn integrate(world: &mut World, dt: f64) {
     let World { agents, scratch, terrain, .. } = world;
-    let velocities = &mut scratch.velocities;
-    scratch.avoidance.separate(
-        &scratch.bodies,
-        &scratch.intents,
-        &scratch.walls,
-        dt as f32,
-        velocities,
-    );
-    for (row, velocity) in velocities.iter().enumerate() {
-        if agents.traits[row].flies() {
+    let Scratch { avoidance, movers, walls, wishes, .. } = scratch;
+    avoidance.separate(movers, walls, dt as f32);
+    let Agents { position, velocity, footing, traits, .. } = agents;
+    let per_second = 1.0 / dt;
+    map_rows!(position, velocity, footing => |rows| for (row, position, velocity, footing) in rows {
+        if footing.flies {
             continue;
         }
-        let (from, z, wish) = (agents.point(row), agents.position[row][2], &scratch.wishes[row]);
-        let (footing, traits) = (&mut agents.footing[row], &agents.traits[row]);
+        let (safe, wish) = (avoidance.velocity(row), &wishes[row]);
         let is_still = wish.velocity == DVec2::ZERO
             && wish.climb == 0.0
-            && velocity.length_squared() < CREEP * CREEP;
-        footing.is_resting = is_still && agents.velocity[row][2] == 0.0;
-        if footing.is_resting {
-            agents.velocity[row] = [0.0; 3];
-        }
-        if footing.is_resting || footing.is_on_link {
+            && safe.length_squared() < CREEP * CREEP;
+        if is_still && (footing.is_resting || velocity[2] == 0.0) {
+            if !std::mem::replace(&mut footing.is_resting, true) {
+                *velocity = [0.0; 3];
+            }
             continue;
         }
-        let (mesh, target) = (
-            terrain.current(traits.mesh),
-            if is_still { from } else { from + velocity.as_dvec2() * dt },
-        );
-        footing.place = match footing.place {
-            Some(place) => Some(mesh.slide(place, target)),
-            None => mesh.locate(Point::on(target, Some(z))),
-        };
-        let to = footing.place.map_or(target, |place| place.point);
-        let moved = to.distance(from);
-        let most = (STEPPING * traits.height * dt).max(2.0 * moved);
-        let height = footing
-            .place
-            .map_or(z + wish.climb * dt, |place| mesh.height(place).clamp(z - most, z + most));
-        footing.room -= moved;
-        agents.position[row] = [to.x, to.y, height];
-        agents.velocity[row] = ((to - from).extend(height - z) / dt).to_array();
+        footing.is_resting = false;
+        if footing.is_on_link {
+            continue;
+        }
+        let (from, traits) = (DVec3::from(*position), &traits[row]);
+        let stride = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
+        let rise = [f64::from(wish.climb), STEPPING * traits.height].map(|speed| speed * dt);
+        let to = walk(terrain.current(traits.mesh), footing, from, stride, rise);
+        (*position, *velocity) = (to.into(), ((to - from) * per_second).into());
+    });
+}
+
+/// Where a stride ends. Off the mesh one rises by `climb`, and on it by `step` at most.
+#[inline]
+fn walk(
+    mesh: &Mesh,
+    footing: &mut Footing,
+    from: DVec3,
+    stride: DVec2,
+    [climb, step]: [f64; 2],
+) -> DVec3 {
+    let (start, target) = (from.truncate(), from.truncate() + stride);
+    let length = stride.as_vec2().length();
+    if footing.room > 0.0 {
+        footing.room = (footing.room - length).clamp(0.0, f32::MAX);
     }
+    footing.depth -= length;
+    let place = match footing.hold {
+        Some(hold) if footing.depth > 0.0 => hold.at(target),
+        Some(hold) => footing.enter(mesh, mesh.slide(hold.at(start), target)),
+        None => match mesh.locate(Point::on(target, Some(from.z))) {
+            Some(place) => footing.enter(mesh, place),
+            None => return target.extend(from.z + climb),
+        },
+    };
+    if !mesh.is_level() && from.z == 0.0 {
+        return place.point.extend(0.0);
+    }
+    let most = step.max(2.0 * place.point.distance(start));
+    place.point.extend(mesh.height(place).clamp(from.z - most, from.z + most))
 }

@@ -1,87 +1,99 @@
 //! The stage in which each agent finds the others and the walls near it.
 
-use muster_avoid::{Body, Intent, WALLS, Wall};
+use muster_avoid::parallel::{self, PART};
+use muster_avoid::{Body, Build, Mover, izip};
 use muster_geom::{Bounds, DVec2};
-use muster_nav::Mesh;
-use muster_nav::internal::Place;
 
+use super::walls::Sightings;
+use super::{Crossing, Scratch};
 use crate::World;
-use crate::traits::Traits;
+use crate::agents::Agents;
 
 /// An agent minds those whom it could reach in this many seconds at its pace.
-const SIGHT_SECONDS: f64 = 2.4;
-/// It minds the walls that it could reach in this many seconds at its top speed.
-const WALL_SECONDS: f64 = 0.45;
+const SIGHT_SECONDS: f32 = 2.4;
 
-pub(super) fn find(world: &mut World) {
-    let World { agents, scratch, terrain, crossings, .. } = world;
-    // The lanes work in f32, which is finest near its origin.
-    let origin = Bounds::of((0..agents.len()).map(|row| agents.point(row))).centre().round();
-    scratch.bodies.clear();
-    scratch.bodies.extend((0..agents.len()).map(|row| {
-        let (traits, z) = (&agents.traits[row], agents.position[row][2]);
-        Body {
-            position: (agents.point(row) - origin).as_vec2(),
-            radius: if traits.flies() { 0.0 } else { traits.radius as f32 },
-            sight: (SIGHT_SECONDS * traits.speed)
-                .max(traits.max_speed / 2.0)
-                .max(4.0 * traits.radius) as f32,
-            span: [z as f32, (z + traits.height) as f32],
-            is_resting: agents.footing[row].is_resting,
+pub(super) fn find(world: &mut World, dt: f64) {
+    let has_new_lists = keep_lists(world, dt as f32);
+    let World { agents, scratch, terrain, .. } = world;
+    let Scratch { avoidance, movers, walls, strays, .. } = scratch;
+    let mut footings = std::mem::take(&mut agents.footing);
+    movers.resize(agents.len(), Mover::default());
+    let parts =
+        izip!(movers.chunks_mut(PART), footings.chunks_mut(PART), walls.start(agents.len()));
+    let parts = parallel::map(parts, |part, (movers, footings, walls)| {
+        let (mut sightings, mut strays) = (Sightings::default(), Vec::new());
+        for (row, mover, footing) in izip!(part * PART.., movers, footings) {
+            if has_new_lists {
+                footing.is_asleep = avoidance.is_asleep(row);
+            } else if !footing.is_underway() {
+                continue;
+            }
+            *mover = mover_of(agents, row);
+            let could_move = || !footing.is_resting || avoidance.neighbours(row).next().is_some();
+            match footing.hold {
+                Some(hold) if footing.room <= 0.0 && could_move() => {
+                    let (traits, place) = (&agents.traits[row], hold.at(agents.point(row)));
+                    footing.room = sightings.look(
+                        terrain.current(traits.mesh),
+                        place,
+                        traits,
+                        footing.room < 0.0,
+                    ) as f32;
+                    if footing.room < 0.0 {
+                        walls.add(row, sightings.shields(place.point));
+                    }
+                }
+                None if footing.is_underway() && !footing.is_on_link => strays.push(row),
+                _ => {}
+            }
         }
-    }));
-    for (crossing, row) in crossings
-        .iter()
-        .filter_map(|crossing| Some((crossing, agents.row_of(crossing.agent).ok()?)))
-    {
-        let [low, high] = crossing.span();
-        scratch.bodies[row].span = [low as f32, (high + agents.traits[row].height) as f32];
+        strays
+    });
+    (agents.footing, *strays) = (footings, parts.concat());
+}
+
+/// Finds the lists of neighbours anew where the old ones no longer do, and tells whether it did.
+fn keep_lists(world: &mut World, dt: f32) -> bool {
+    let World { agents, scratch, crossings, .. } = world;
+    let (mut anchors, avoidance) = (std::mem::take(&mut agents.anchors), &mut scratch.avoidance);
+    let is_recalled = !std::mem::replace(&mut scratch.has_lists, true);
+    if is_recalled {
+        avoidance.recall(&anchors);
     }
-    scratch.avoidance.find_neighbours(&scratch.bodies);
+    let hold = avoidance.lists_hold(&mut anchors, agents.len(), dt, |row| {
+        let footing = &agents.footing[row];
+        (!(footing.flies || (footing.is_asleep && footing.is_resting)))
+            .then(|| (body_of(agents, crossings, row), agents.traits[row].max_speed as f32))
+    });
+    if !hold {
+        // The lanes work in f32, which is finest near its origin.
+        let points = agents.position.iter().map(|position| DVec2::from_slice(position));
+        agents.origin = Bounds::of(points).centre().round();
+        avoidance.anchor(&mut anchors, agents.len(), |row| body_of(agents, crossings, row));
+    }
+    agents.anchors = anchors;
+    is_recalled || !hold
+}
 
-    scratch.walls.clear();
-    scratch.intents.resize(agents.len(), Intent::default());
-    for (row, (footing, traits)) in agents.footing.iter_mut().zip(&agents.traits).enumerate() {
-        let first = scratch.walls.len();
-        let could_move =
-            || !footing.is_resting || scratch.avoidance.neighbours(row).next().is_some();
-        if let Some(place) = footing.place.filter(|_| footing.room <= 0.0 && could_move()) {
-            let mesh = terrain.current(traits.mesh);
-            footing.room =
-                nearest_walls(mesh, place, traits, &mut scratch.wall_sightings, &mut scratch.walls);
-        }
-        scratch.intents[row].walls = (first as u32, (scratch.walls.len() - first) as u8);
+#[inline(always)]
+fn body_of(agents: &Agents, crossings: &[Crossing], row: usize) -> Body {
+    let (traits, footing) = (&agents.traits[row], &agents.footing[row]);
+    let crossing = || crossings.iter().find(|crossing| crossing.agent == agents.id[row]);
+    let [low, high] = (footing.is_on_link.then(crossing).flatten())
+        .map_or([agents.position[row][2]; 2], Crossing::span);
+    let Build { radius, pace, max_speed, .. } = traits.build();
+    let longer = |a: f32, b: f32| if a > b { a } else { b };
+    Body {
+        position: (agents.point(row) - agents.origin).as_vec2(),
+        radius: if footing.flies { 0.0 } else { radius },
+        sight: longer(longer(SIGHT_SECONDS * pace, max_speed / 2.0), 4.0 * radius),
+        span: [low as f32, (high + traits.height) as f32],
+        is_resting: footing.is_resting,
     }
 }
 
-/// Adds the lines that shield the place from the walls near it, nearest first. Returns how far it
-/// is from minding any.
-fn nearest_walls(
-    mesh: &Mesh,
-    place: Place,
-    traits: &Traits,
-    sightings: &mut Vec<([DVec2; 2], DVec2)>,
-    walls: &mut Vec<Wall>,
-) -> f64 {
-    let reach = (WALL_SECONDS * traits.max_speed).max(3.0 * traits.radius);
-    let mut nearest_distance = 3.0 * reach;
-    sightings.clear();
-    mesh.walls_near(place, nearest_distance, |ends, nearest| {
-        let distance = nearest.distance(place.point);
-        nearest_distance = nearest_distance.min(distance);
-        if distance < reach {
-            sightings.push((ends, nearest));
-        }
-    });
-    for _ in 0..WALLS {
-        let distance = |point: DVec2| point.distance_squared(place.point);
-        let closest = sightings.iter().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
-        let Some(&([from, to], nearest)) = closest else { break };
-        let away = place.point - nearest;
-        let is_corner = (nearest == from || nearest == to) && away.length_squared() > 1e-14;
-        let normal = if is_corner { away } else { (to - from).perp() }.normalize_or_zero();
-        walls.push(Wall { normal: normal.as_vec2(), distance: away.length() as f32 });
-        sightings.retain(|(ends, _)| ends.iter().any(|&end| (end - nearest).dot(normal) > 1e-3));
-    }
-    nearest_distance - reach
+#[inline]
+fn mover_of(agents: &Agents, row: usize) -> Mover {
+    let position = (agents.point(row) - agents.origin).as_vec2();
+    Mover::new(position, agents.motion(row).as_vec2(), agents.traits[row].build())
 }

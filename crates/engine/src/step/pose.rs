@@ -1,48 +1,136 @@
 //! The last stage: what an animation needs, and who has left.
 
-use muster_geom::plane;
+use std::hint::select_unpredictable as pick;
 
+use muster_avoid::izip;
+use muster_avoid::parallel::{self, PART};
+use muster_geom::{Vec2, plane};
+
+use crate::agents::Agents;
 use crate::{EventKind, Gait, World};
 
 /// Slower than this share of its pace, an agent stands.
-const STANDING: f64 = 0.04;
+const STANDING: f32 = 0.04;
 /// Slower than this share of its pace, it steps aside or back without turning to do so.
-const STRIDING: f64 = 0.4;
+const STRIDING: f32 = 0.4;
 /// People break into a run at about 2.2 m/s. For other sizes, the square of that goes with height.
-const RUNNING_SQUARED_PER_HEIGHT: f64 = 2.3 * 2.3 / 1.8;
+const RUNNING_SQUARED_PER_HEIGHT: f32 = 2.3 * 2.3 / 1.8;
 /// The length of two steps, in heights.
-const WALKING_STRIDE: f64 = 0.8;
-const RUNNING_STRIDE: f64 = 1.3;
+const WALKING_STRIDE: f32 = 0.8;
+const RUNNING_STRIDE: f32 = 1.3;
 /// A heading closes on its target at this rate a second, which smooths the jostling out of it.
-const TURN_EASING: f64 = 8.0;
+const TURN_EASING: f32 = 8.0;
+/// Within the first of these, in degrees, a heading snaps to its target; within the second it is there.
+const LAST_TURN: f32 = 0.05;
+const NO_TURN: f32 = 1e-3;
+/// Walkers are posed this many at a time.
+const BATCH: usize = 32;
 
 pub(super) fn follow_motion(world: &mut World, dt: f64) {
-    let agents = &mut world.agents;
-    for (row, wish) in world.scratch.wishes.iter().enumerate() {
-        if agents.traits[row].flies() {
-            super::wings::follow_flight(agents, row, world.time, dt);
-            continue;
-        }
-        let (traits, velocity) = (&agents.traits[row], agents.motion(row));
-        let speed = velocity.length();
-        let is_striding = speed > STRIDING * traits.speed;
-        let ahead = if is_striding { velocity } else { wish.velocity };
-        let is_going =
-            is_striding || (wish.facing.is_none() && ahead.length() > STRIDING * traits.speed);
-        let target = if is_going { Some(plane::angle_of(ahead).to_degrees()) } else { wish.facing };
-        if let Some(target) = target {
-            let (turn, most) = (half_turns(target - agents.heading[row]), traits.turn_rate * dt);
-            let eased = if turn.abs() < 0.05 { turn } else { turn * TURN_EASING * dt };
-            agents.heading[row] = half_turns(agents.heading[row] + eased.clamp(-most, most));
-        }
-        let (gait, stride) = if speed * speed > RUNNING_SQUARED_PER_HEIGHT * traits.height {
-            (Gait::Run, RUNNING_STRIDE)
-        } else {
-            (if speed < STANDING * traits.speed { Gait::Stand } else { Gait::Walk }, WALKING_STRIDE)
-        };
-        agents.gait[row] = gait;
-        agents.phase[row] = (agents.phase[row] + speed * dt / (stride * traits.height)).fract();
+    let World { agents, groups, scratch, time, .. } = world;
+    for &row in
+        groups.all.iter().filter(|group| group.traits.flies()).flat_map(|group| &group.members)
+    {
+        super::wings::follow_flight(agents, row, *time, dt);
     }
+    let (Agents { heading, gait, phase, footing, velocity, traits, .. }, wishes) =
+        (agents, &scratch.wishes);
+    let parts = izip!(
+        heading.chunks_mut(PART),
+        gait.chunks_mut(PART),
+        phase.chunks_mut(PART),
+        footing.chunks_mut(PART)
+    );
+    parallel::map(parts, |part, (heading, gait, phase, footing)| {
+        let (mut batch, mut members, mut next) = (Batch::default(), [0; BATCH], 0);
+        while next < heading.len() {
+            let mut count = 0;
+            while count < BATCH && next < heading.len() {
+                let (row, k) = (part * PART + next, next);
+                next += 1;
+                let (wish, footing) = (&wishes[row], &footing[k]);
+                let facing = wish.facing.get();
+                if footing.flies
+                    || (footing.is_resting && gait[k] == Gait::Stand && facing.is_none())
+                {
+                    continue;
+                }
+                let (traits, [x, y, _]) = (&traits[row], velocity[row]);
+                let numbers = [
+                    x,
+                    y,
+                    wish.velocity.x,
+                    wish.velocity.y,
+                    facing.unwrap_or(f64::NAN),
+                    heading[k],
+                    traits.speed,
+                    traits.turn_rate,
+                    traits.height,
+                ];
+                izip!(&mut batch.given, numbers)
+                    .for_each(|(column, number)| column[count] = number as f32);
+                members[count] = k;
+                count += 1;
+            }
+            batch.pose(dt as f32);
+            for (&k, &new, &turn, &cycles, &speed) in
+                izip!(&members[..count], &batch.heading, &batch.turn, &batch.cycles, &batch.gait)
+            {
+                (heading[k], gait[k]) =
+                    (new.into(), [Gait::Stand, Gait::Walk, Gait::Run][speed as usize]);
+                footing[k].is_resting &= turn.abs() < NO_TURN;
+                phase[k] += f64::from(cycles);
+                if phase[k] >= 1.0 {
+                    phase[k] = phase[k].fract();
+                }
+            }
+        }
+    });
+}
+
+/// Walkers as short columns, on which the compiler uses vectors.
+#[derive(Default)]
+struct Batch {
+    /// Velocity, wish, facing or NaN, heading, pace, turn rate and height.
+    given: [[f32; BATCH]; 9],
+    heading: [f32; BATCH],
+    turn: [f32; BATCH],
+    cycles: [f32; BATCH],
+    /// Stand, walk or run, from 0.
+    gait: [u32; BATCH],
+}
+
+impl Batch {
+    #[inline(never)]
+    fn pose(&mut self, dt: f32) {
+        let [x, y, wish_x, wish_y, facing, heading, pace, turn_rate, height] = &self.given;
+        for k in 0..BATCH {
+            let (square, striding) =
+                (x[k] * x[k] + y[k] * y[k], STRIDING * STRIDING * pace[k] * pace[k]);
+            let is_striding = square > striding;
+            let ahead =
+                Vec2::new(pick(is_striding, x[k], wish_x[k]), pick(is_striding, y[k], wish_y[k]));
+            let course =
+                pick(ahead.length_squared() > striding, plane::degrees_of(ahead), heading[k]);
+            let target = pick(is_striding | facing[k].is_nan(), course, facing[k]);
+            let (turn, most) = (wrapped(target - heading[k]), turn_rate[k] * dt);
+            let eased = turn.abs() * pick(turn.abs() < LAST_TURN, 1.0, TURN_EASING * dt);
+            self.turn[k] = pick(eased < most, eased, most).copysign(turn);
+            self.heading[k] = wrapped(heading[k] + self.turn[k]);
+
+            let (speed, runs) = (square.sqrt(), square > RUNNING_SQUARED_PER_HEIGHT * height[k]);
+            self.gait[k] = pick(runs, 2, u32::from(speed >= STANDING * pace[k]));
+            self.cycles[k] = speed * dt / (pick(runs, RUNNING_STRIDE, WALKING_STRIDE) * height[k]);
+        }
+    }
+}
+
+/// The same direction, from -180 to 180 degrees.
+#[inline(always)]
+fn wrapped(degrees: f32) -> f32 {
+    // Adding this rounds to a whole number, where `round` would be a call.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    degrees - 360.0 * (degrees * (1.0 / 360.0) + ROUNDER - ROUNDER)
 }
 
 pub(super) fn see_off_leavers(world: &mut World) {
@@ -53,9 +141,4 @@ pub(super) fn see_off_leavers(world: &mut World) {
     world.remove_rows(&rows);
     rows.clear();
     world.scratch.leavers = rows;
-}
-
-/// The same direction, from -180 to 180 degrees.
-pub(super) fn half_turns(degrees: f64) -> f64 {
-    degrees - 360.0 * (degrees / 360.0 + 0.5).floor()
 }

@@ -3,58 +3,115 @@
 //! Whoever steps back passes the claim on to those behind it, so that a whole knot makes room. This
 //! is priority inheritance, as in path finding for many on a grid.
 
-use muster_geom::{DVec2, plane};
+use muster_avoid::{Mover, UNYIELDING, Walls, map_rows, parallel};
+use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::Steering;
+use super::{Steering, Wish};
+use crate::agents::Agents;
 use crate::task::Task;
 
 /// Below these shares of the speed that it wants, an agent is held up, and stuck.
-const HELD_UP: f64 = 0.5;
-const STUCK: f64 = 0.1;
+const HELD_UP: f32 = 0.5;
+const STUCK: f32 = 0.1;
 /// One whose manners leave it less than this share of its speed is queueing, and not stuck.
-const QUEUEING: f64 = 0.3;
-/// Held up for a second it starts to claim the way, and it counts no more seconds than this.
-const LONGEST_WAIT: f64 = 3.0;
+const QUEUEING: f32 = 0.3;
+/// Held up for this many seconds it starts to claim the way, and it counts no more than this many.
+const CLAIMING: f32 = 1.0;
+const LONGEST_WAIT: f32 = 3.0;
 /// Stuck for this many seconds, it claims the way even from those with the same order.
-const PATIENCE: f64 = 2.0;
+const PATIENCE: f32 = 2.0;
 /// Stuck for this many, it takes it that the others cannot go back, and gives way for as long.
-const STAMINA: f64 = 12.0;
+const STAMINA: f32 = 12.0;
 /// In units of two radii: those within this gap ahead step back, and those within this one wait.
-const STEPPING_BACK: f64 = 0.5;
-const WAITING: f64 = 0.65;
+const STEPPING_BACK: f32 = 0.5;
+const WAITING: f32 = 0.65;
 /// One steps back at this share of its pace.
-const RETREAT: f64 = 0.5;
+const RETREAT: f32 = 0.5;
 /// A claim that is passed on keeps this share of its strength, so that none goes round for ever.
-const FADING: f64 = 0.98;
-const FAINTEST: f64 = 0.1;
+const FADING: f32 = 0.98;
+const FAINTEST: f32 = 0.1;
 /// How fast an agent enters into its part in a jam and leaves it, as shares a second.
-const ONSET: f64 = 4.0;
-const RELEASE: f64 = 0.6;
+const ONSET: f32 = 4.0;
+const RELEASE: f32 = 0.6;
+/// Waiting is counted once in this many steps.
+const STEPS_PER_COUNT: u64 = 2;
 
 /// An agent's part in a jam.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Precedence {
-    /// From 0 to 1: how far it holds back for another, and how far another does for it.
-    pub restraint: f64,
-    pub pressure: f64,
+    /// From 0 to 1: how far another holds back for it.
+    pub pressure: f32,
     /// In seconds.
-    held_up: f64,
-    stuck: f64,
-    defers_for: f64,
-    /// Another's claim, for which it steps back.
-    yields_to: Option<Claim>,
+    held_up: f32,
+    stuck: f32,
+    defers_for: f32,
+    yielding: Option<Box<Yielding>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Yielding {
+    /// The claim that reached it in the last step.
+    to: Option<Claim>,
+    /// From 0 to 1: how far it holds back.
+    restraint: f32,
     /// The way of that claim, eased so that it makes no jolt.
-    retreat: DVec2,
+    retreat: Vec2,
 }
 
 impl Precedence {
+    #[inline]
     pub fn is_held_up(&self) -> bool {
         self.held_up > 0.0
     }
 
     pub fn is_held_up_for(&self, seconds: f64) -> bool {
-        self.held_up > seconds
+        f64::from(self.held_up) > seconds
+    }
+
+    /// From 0 to 1: how far it holds back for another.
+    #[inline]
+    pub fn restraint(&self) -> f32 {
+        self.yielding.as_ref().map_or(0.0, |yielding| yielding.restraint)
+    }
+
+    fn yields_to(&self) -> Option<Claim> {
+        self.yielding.as_ref()?.to
+    }
+
+    /// Counts a while, in which it had this velocity, this wish, and `wanted` without others.
+    #[inline]
+    fn keep_time(&mut self, velocity: Vec2, wish: Vec2, wanted: Vec2, dt: f32) {
+        let (headway, full) = (velocity.dot(wanted), wanted.length_squared());
+        let is_queueing = wish.length_squared() < QUEUEING * QUEUEING * full;
+        // Shares in place of branches, which a mixed crowd would mispredict.
+        let share = |is_so: bool| f32::from(u8::from(is_so));
+        let (held_up, stuck) =
+            (share(headway < HELD_UP * full), share((headway < STUCK * full) & !is_queueing));
+        self.held_up = (self.held_up + (1.5 * held_up - 0.5) * dt).clamp(0.0, LONGEST_WAIT);
+        let eased = (self.stuck - dt).clamp(0.0, LONGEST_WAIT - dt);
+        self.stuck = stuck * (self.stuck + dt) + (1.0 - stuck) * eased;
+        self.defers_for = (self.defers_for - dt).clamp(0.0, STAMINA);
+        self.pressure = (self.pressure - RELEASE * dt).clamp(0.0, 1.0);
+        if self.stuck > STAMINA && self.yields_to().is_none() {
+            (self.defers_for, self.stuck) = (STAMINA, 0.0);
+        }
+    }
+
+    /// Obeys the claim that reached the agent in the last step, and returns it.
+    #[inline]
+    fn step_back(&mut self, wish: &mut Wish, mover: &Mover, dt: f32) -> Option<Claim> {
+        let own = self.yielding.as_mut()?;
+        let claim = own.to.take();
+        let (retreat, restraint) = claim.map_or((Vec2::ZERO, 0.0), |claim| {
+            (claim.way * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
+        });
+        own.retreat += (retreat - own.retreat).clamp_length_max(ONSET * dt);
+        own.restraint = restraint.clamp(own.restraint - RELEASE * dt, own.restraint + ONSET * dt);
+        wish.velocity = wish.velocity * f64::from(1.0 - own.restraint)
+            + (own.retreat * RETREAT * mover.build().pace).as_dvec2();
+        self.yielding.take_if(|own| own.restraint == 0.0);
+        claim
     }
 }
 
@@ -72,10 +129,10 @@ struct Rank {
 struct Claim {
     rank: Rank,
     /// The unit vector along which room is wanted.
-    way: DVec2,
+    way: Vec2,
     /// From 0 to 1: its force, and how near the one is who asks.
-    strength: f64,
-    nearness: f64,
+    strength: f32,
+    nearness: f32,
     scope: Scope,
 }
 
@@ -88,142 +145,163 @@ enum Scope {
     Everyone,
 }
 
-/// The claims of one step, each with its holder's row.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Claims(Vec<(usize, Claim)>);
-
-pub(super) fn settle(steering: &mut Steering<'_>, Claims(claims): &mut Claims) {
-    claims.clear();
-    for row in 0..steering.agents.len() {
-        if steering.agents.traits[row].flies() {
-            continue;
+pub(super) fn settle(steering: &mut Steering<'_>) {
+    // The steps in which manners rest, so that all steps cost about the same.
+    let is_time_to_count = !steering.router.step().is_multiple_of(STEPS_PER_COUNT);
+    let mut precedence = std::mem::take(&mut steering.agents.precedence);
+    let Steering { agents, avoidance, movers, wishes, walls, dt, .. } = steering;
+    let (crowd, dt) = (Crowd { agents, movers, walls }, *dt as f32);
+    let claims = map_rows!(precedence, wishes => |rows| {
+        let mut claims = Vec::new();
+        for (row, own, wish) in rows {
+            if crowd.agents.footing[row].is_underway() {
+                if is_time_to_count {
+                    let (velocity, wanted) = (crowd.movers[row].velocity(), crowd.wanted(row, wish));
+                    own.keep_time(velocity, wish.velocity.as_vec2(), wanted, STEPS_PER_COUNT as f32 * dt);
+                }
+                let claim = if own.held_up > CLAIMING { crowd.own_claim(row, own, wish) } else { None };
+                let passed_on = own.step_back(wish, &crowd.movers[row], dt);
+                if let Some(claim) = passed_on.or(claim) {
+                    claims.push((row, claim));
+                }
+            }
         }
-        let own = own_claim(steering, row);
-        claims.extend(step_back(steering, row).or(own).map(|claim| (row, claim)));
-    }
-    for &(row, claim) in claims.iter() {
-        for other in steering.avoidance.neighbours(row) {
-            press(steering, [row, other], claim);
+        claims
+    });
+    let demands = parallel::map(claims.iter(), |_, claims| {
+        let mut demands = Vec::new();
+        for (holder, claim) in claims {
+            for other in
+                avoidance.neighbours(*holder).filter(|&other| crowd.may_yield(other, claim))
+            {
+                let demand =
+                    crowd.demand([*holder, other], claim, &precedence[other], &wishes[other]);
+                demands.extend(demand.map(|demand| ([*holder, other], demand)));
+            }
+        }
+        demands
+    });
+    for ([holder, other], demand) in demands.into_iter().flatten() {
+        let is_better = |held: Claim| (demand.rank, -demand.strength) < (held.rank, -held.strength);
+        if precedence[other].yields_to().is_none_or(is_better) {
+            precedence[other].yielding.get_or_insert_default().to = Some(demand);
+            let pressure = &mut precedence[holder].pressure;
+            *pressure = demand.strength.clamp(*pressure, *pressure + ONSET * dt);
         }
     }
+    steering.agents.precedence = precedence;
 }
 
-/// The velocity that it would have if it were alone.
-fn wanted(steering: &Steering<'_>, row: usize) -> DVec2 {
-    let bearing = &steering.bearings[row];
-    if bearing.ahead == DVec2::ZERO {
-        steering.wishes[row].velocity
-    } else {
-        bearing.ahead * bearing.speed
+struct Crowd<'a> {
+    agents: &'a Agents,
+    movers: &'a [Mover],
+    walls: &'a Walls,
+}
+
+impl Crowd<'_> {
+    /// The velocity that it would have if it were alone.
+    #[inline]
+    fn wanted(&self, row: usize, wish: &Wish) -> Vec2 {
+        let mover = &self.movers[row];
+        if mover.bearing().ahead == Vec2::ZERO {
+            wish.velocity.as_vec2()
+        } else {
+            mover.preferred()
+        }
+    }
+
+    fn rank(&self, row: usize, own: &Precedence) -> Rank {
+        let errand = if let Task::Go(trip) = &self.agents.task[row] {
+            Some(trip.errand.issued)
+        } else {
+            None
+        };
+        let mover = &self.movers[row];
+        let (give, distance) = (mover.build().give, mover.bearing().distance);
+        Rank { defers: own.defers_for > 0.0, give, errand, distance }
+    }
+
+    fn own_claim(&self, row: usize, own: &Precedence, wish: &Wish) -> Option<Claim> {
+        let strength = ease(own.held_up - CLAIMING);
+        if FADING * strength < FAINTEST || self.is_idle(row, wish) {
+            return None;
+        }
+        let scope = match (own.stuck >= PATIENCE, self.walls.of(row)) {
+            (true, _) => Scope::Everyone,
+            (false, []) => Scope::Idlers,
+            (false, _) => Scope::Strangers,
+        };
+        let (rank, way) = (self.rank(row, own), self.wanted(row, wish).try_normalize()?);
+        Some(Claim { rank, way, strength, nearness: 0.0, scope })
+    }
+
+    /// A quick test that spares most of those in the open a closer look.
+    #[inline]
+    fn may_yield(&self, row: usize, claim: &Claim) -> bool {
+        claim.scope > Scope::Idlers
+            || self.is_near_its_end(row)
+            || self.movers[row].preferred() == Vec2::ZERO
+    }
+
+    /// The claim as it reaches another, if that one has to make way.
+    fn demand(
+        &self,
+        [holder, other]: [usize; 2],
+        claim: &Claim,
+        theirs: &Precedence,
+        wish: &Wish,
+    ) -> Option<Claim> {
+        let [own, mover] = [holder, other].map(|row| &self.movers[row]);
+        let (offset, touching) =
+            (mover.position() - own.position(), own.build().radius + mover.build().radius);
+        let (away, gap) = (offset.normalize_or_zero(), offset.length() / touching - 1.0);
+        let in_the_way =
+            [WAITING - gap, 1.1 - claim.way.perp_dot(offset).abs() / touching, away.dot(claim.way)];
+        let strength =
+            in_the_way.iter().fold(FADING * claim.strength, |all, part| all * ease(4.0 * part));
+        if strength < FAINTEST || self.stands_firm(other, theirs, wish, claim) {
+            return None;
+        }
+        // An idler steps aside: one who backed away would return the same way, again and again.
+        let aside = claim.way.perp() * claim.way.perp_dot(away).signum();
+        let mut way = (away + if self.is_idle(other, wish) { aside } else { claim.way / 2.0 })
+            .normalize_or_zero();
+        for wall in self.walls.of(other).iter().filter(|wall| wall.distance < touching / 5.0) {
+            way = (way - wall.normal * way.dot(wall.normal).min(0.0)).normalize_or_zero();
+        }
+        let nearness = (1.0 - gap / STEPPING_BACK).clamp(0.0, 1.0);
+        Some(Claim { way, strength, nearness, ..*claim })
+    }
+
+    fn stands_firm(&self, row: usize, precedence: &Precedence, wish: &Wish, claim: &Claim) -> bool {
+        let own = self.rank(row, precedence);
+        match self.agents.task[row] {
+            _ if own.give == UNYIELDING || self.agents.footing[row].is_on_link => true,
+            Task::Steer(_) | Task::Track(_) => true,
+            _ if self.is_idle(row, wish) => false,
+            _ if own.errand == claim.rank.errand => {
+                own <= claim.rank || claim.scope < Scope::Everyone
+            }
+            _ => own <= claim.rank || claim.scope < Scope::Strangers,
+        }
+    }
+
+    #[inline]
+    fn is_near_its_end(&self, row: usize) -> bool {
+        self.movers[row].bearing().distance < 4.0 * self.movers[row].build().radius
+    }
+
+    /// Whether it has nowhere to go, but perhaps back to the place that it was pushed from.
+    fn is_idle(&self, row: usize, wish: &Wish) -> bool {
+        let has_arrived = || matches!(&self.agents.task[row], Task::Go(trip) if trip.has_arrived);
+        (self.is_near_its_end(row) && has_arrived())
+            || wish.is_idle
+            || self.wanted(row, wish) == Vec2::ZERO
     }
 }
 
-fn rank(steering: &Steering<'_>, row: usize) -> Rank {
-    let agents = &*steering.agents;
-    let errand =
-        if let Task::Go(trip) = &agents.task[row] { Some(trip.errand.issued) } else { None };
-    Rank {
-        defers: agents.precedence[row].defers_for > 0.0,
-        give: agents.traits[row].give,
-        errand,
-        distance: steering.bearings[row].distance as f32,
-    }
-}
-
-fn own_claim(steering: &mut Steering<'_>, row: usize) -> Option<Claim> {
-    let (wanted, dt) = (wanted(steering, row), steering.dt);
-    let (headway, full) = (steering.agents.motion(row).dot(wanted), wanted.length_squared());
-    let is_queueing = steering.wishes[row].velocity.length_squared() < QUEUEING * QUEUEING * full;
-    let own = &mut steering.agents.precedence[row];
-    own.held_up = (own.held_up + if headway < HELD_UP * full { dt } else { -dt / 2.0 })
-        .clamp(0.0, LONGEST_WAIT);
-    own.stuck = if headway < STUCK * full && !is_queueing {
-        own.stuck + dt
-    } else {
-        (own.stuck.min(LONGEST_WAIT) - dt).max(0.0)
-    };
-    own.defers_for -= dt;
-    if own.stuck > STAMINA && own.yields_to.is_none() {
-        (own.defers_for, own.stuck) = (STAMINA, 0.0);
-    }
-    let (strength, is_stuck) = (plane::ease(own.held_up - 1.0), own.stuck >= PATIENCE);
-    let way = (strength > 0.0 && !is_idle(steering, row)).then(|| wanted.try_normalize())??;
-    let scope = match (is_stuck, steering.walls(row)) {
-        (true, _) => Scope::Everyone,
-        (false, []) => Scope::Idlers,
-        (false, _) => Scope::Strangers,
-    };
-    Some(Claim { rank: rank(steering, row), way, strength, nearness: 0.0, scope })
-}
-
-/// Obeys the claim that reached the agent in the last step, and returns it.
-fn step_back(steering: &mut Steering<'_>, row: usize) -> Option<Claim> {
-    let (own, dt) = (&mut steering.agents.precedence[row], steering.dt);
-    let claim = own.yields_to.take();
-    own.pressure = (own.pressure - RELEASE * dt).max(0.0);
-    if claim.is_some() || own.restraint > 0.0 {
-        let (retreat, restraint) = claim.map_or((DVec2::ZERO, 0.0), |claim| {
-            (claim.way * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
-        });
-        own.retreat += plane::cap(retreat - own.retreat, ONSET * dt);
-        own.restraint = restraint.clamp(own.restraint - RELEASE * dt, own.restraint + ONSET * dt);
-        let wish = &mut steering.wishes[row].velocity;
-        *wish = *wish * (1.0 - own.restraint)
-            + own.retreat * RETREAT * steering.agents.traits[row].speed;
-    }
-    claim
-}
-
-fn press(steering: &mut Steering<'_>, [holder, other]: [usize; 2], claim: Claim) {
-    let agents = &*steering.agents;
-    let (offset, touching) = (
-        agents.point(other) - agents.point(holder),
-        agents.traits[holder].radius + agents.traits[other].radius,
-    );
-    let (away, gap) = (offset.normalize_or_zero(), offset.length() / touching - 1.0);
-    let in_the_way =
-        [WAITING - gap, 1.1 - claim.way.perp_dot(offset).abs() / touching, away.dot(claim.way)];
-    let strength =
-        in_the_way.iter().fold(FADING * claim.strength, |all, part| all * plane::ease(4.0 * part));
-    let is_better = |held: Claim| (claim.rank, -strength) < (held.rank, -held.strength);
-    if strength < FAINTEST
-        || !agents.precedence[other].yields_to.is_none_or(is_better)
-        || stands_firm(steering, other, claim)
-    {
-        return;
-    }
-    // An idler steps aside: one who backed away would return the same way, again and again.
-    let aside = claim.way.perp() * claim.way.perp_dot(away).signum();
-    let mut way =
-        (away + if is_idle(steering, other) { aside } else { claim.way / 2.0 }).normalize_or_zero();
-    for wall in
-        steering.walls(other).iter().filter(|wall| f64::from(wall.distance) < touching / 5.0)
-    {
-        let normal = wall.normal.as_dvec2();
-        way = (way - normal * way.dot(normal).min(0.0)).normalize_or_zero();
-    }
-    let nearness = (1.0 - gap / STEPPING_BACK).clamp(0.0, 1.0);
-    steering.agents.precedence[other].yields_to = Some(Claim { way, strength, nearness, ..claim });
-    let pressure = &mut steering.agents.precedence[holder].pressure;
-    *pressure = strength.clamp(*pressure, *pressure + ONSET * steering.dt);
-}
-
-fn stands_firm(steering: &Steering<'_>, other: usize, claim: Claim) -> bool {
-    let (agents, own) = (&*steering.agents, rank(steering, other));
-    match agents.task[other] {
-        _ if own.give == muster_avoid::UNYIELDING || agents.footing[other].is_on_link => true,
-        Task::Steer(_) | Task::Track { .. } => true,
-        _ if is_idle(steering, other) => false,
-        _ if own.errand == claim.rank.errand => own <= claim.rank || claim.scope < Scope::Everyone,
-        _ => own <= claim.rank || claim.scope < Scope::Strangers,
-    }
-}
-
-/// Whether it has nowhere to go, but perhaps back to the place that it was pushed from.
-fn is_idle(steering: &Steering<'_>, row: usize) -> bool {
-    let is_near = || steering.bearings[row].distance < 4.0 * steering.agents.traits[row].radius;
-    match &steering.agents.task[row] {
-        Task::Go(trip) if trip.has_arrived && is_near() => true,
-        _ => steering.wishes[row].is_idle || wanted(steering, row) == DVec2::ZERO,
-    }
+/// Rises smoothly from 0 to 1 as `t` does, and is level outside.
+#[inline]
+fn ease(t: f32) -> f32 {
+    muster_geom::plane::ease(t.into()) as f32
 }

@@ -1,10 +1,10 @@
 //! The stage in which behaviours say how their agents would like to move.
 
-use muster_avoid::{Avoidance, Intent, Wall};
-use muster_geom::{DVec2, Point, Random};
+use muster_avoid::{Avoidance, Bearing, Mover, Wall, Walls};
+use muster_geom::{DVec2, Optional, Point, Random};
 use muster_nav::{Mesh, Terrain};
 
-use crate::agents::{Agents, Footing};
+use crate::agents::Agents;
 use crate::routing::{Router, Walker};
 use crate::{Event, EventKind, World, band, crowd, formation};
 
@@ -13,25 +13,34 @@ use crate::{Event, EventKind, World, band, crowd, formation};
 pub(crate) struct Wish {
     pub velocity: DVec2,
     /// In m/s, for a flyer or one who is off the mesh.
-    pub climb: f64,
+    pub climb: f32,
     /// Where to face when it is not striding out, in degrees.
-    pub facing: Option<f64>,
+    pub facing: Optional,
     /// It only keeps its place, and makes way for anyone who is going somewhere.
     pub is_idle: bool,
+}
+
+impl Wish {
+    #[inline]
+    pub fn take_bearing(&mut self, mover: &mut Mover, bearing: Bearing) {
+        mover.set_bearing(bearing);
+        self.velocity = mover.preferred().as_dvec2();
+    }
 }
 
 /// What behaviours work with.
 pub(crate) struct Steering<'a> {
     pub agents: &'a mut Agents,
     pub terrain: &'a Terrain,
-    pub avoidance: &'a Avoidance,
+    pub avoidance: &'a mut Avoidance,
     pub wishes: &'a mut [Wish],
-    pub bearings: &'a mut [crowd::Bearing],
+    pub movers: &'a mut [Mover],
+    /// Whether any mover has a bearing.
+    pub has_bearings: bool,
     pub time: f64,
     pub dt: f64,
-    router: &'a mut Router,
-    intents: &'a [Intent],
-    walls: &'a [Wall],
+    pub router: &'a mut Router,
+    pub(super) walls: &'a Walls,
     pub(super) events: &'a mut Vec<Event>,
     leavers: &'a mut Vec<usize>,
 }
@@ -39,15 +48,20 @@ pub(crate) struct Steering<'a> {
 impl<'a> Steering<'a> {
     /// The walls near an agent, nearest first.
     pub fn walls(&self, row: usize) -> &'a [Wall] {
-        let (first, count) = self.intents[row].walls;
-        &self.walls[first as usize..][..count.into()]
+        self.walls.of(row)
+    }
+
+    /// The agent keeps this bearing as its manners allow.
+    pub fn set_bearing(&mut self, row: usize, bearing: Bearing) {
+        self.wishes[row].take_bearing(&mut self.movers[row], bearing);
+        self.has_bearings = true;
     }
 
     /// The point that an agent walks towards now on its way to `goal`, if it knows the way yet.
     /// `throng` is the radius of the crowd that shares the goal, if one does.
     #[inline]
     pub fn aim(&mut self, row: usize, goal: Point, throng: Option<f64>) -> Option<DVec2> {
-        let walker = self.walker(row, throng)?;
+        let walker = Walker::of(self.agents, self.terrain, row, throng)?;
         self.router.aim(&mut self.agents.way[row], &walker, goal)
     }
 
@@ -59,22 +73,8 @@ impl<'a> Steering<'a> {
         barrier: [DVec2; 2],
         detour: f64,
     ) -> bool {
-        self.walker(row, throng).is_some_and(|walker| {
+        Walker::of(self.agents, self.terrain, row, throng).is_some_and(|walker| {
             self.router.go_round(&mut self.agents.way[row], &walker, barrier, detour)
-        })
-    }
-
-    #[inline]
-    fn walker(&self, row: usize, throng: Option<f64>) -> Option<Walker<'a>> {
-        let traits = &self.agents.traits[row];
-        Some(Walker {
-            lot: self.agents.lot[row],
-            radius: traits.radius,
-            place: self.agents.footing[row].place?,
-            mesh: self.mesh(row),
-            mesh_id: traits.mesh,
-            throng,
-            is_jostled: self.agents.precedence[row].is_held_up(),
         })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Steering<'a> {
     /// The point, at the height that the agent would reach if it walked straight towards it.
     pub fn on_own_storey(&self, row: usize, point: DVec2) -> Point {
         let mesh = self.mesh(row);
-        let place = self.agents.footing[row].place.filter(|_| mesh.is_level());
+        let place = self.agents.place(row).filter(|_| mesh.is_level());
         Point::on(point, place.map(|place| mesh.height(mesh.look(place, point).end)))
     }
 
@@ -120,11 +120,8 @@ impl<'a> Steering<'a> {
     }
 
     /// Whoever is off the mesh first walks back, whatever else it has to do.
-    fn return_strays(&mut self) {
-        let is_stray = |footing: &Footing| footing.place.is_none() && !footing.is_on_link;
-        for row in (0..self.agents.len())
-            .filter(|&row| is_stray(&self.agents.footing[row]) && !self.agents.traits[row].flies())
-        {
+    fn return_strays(&mut self, rows: &[usize]) {
+        for &row in rows {
             let (traits, spot, mesh) =
                 (&self.agents.traits[row], self.agents.spot(row), self.mesh(row));
             let nearest = mesh.nearest_place(spot, None).map_or(spot, |place| mesh.point_of(place));
@@ -132,28 +129,25 @@ impl<'a> Steering<'a> {
             let speed = traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.speed);
             let velocity = way.normalize_or_zero() * speed;
             self.wishes[row] =
-                Wish { velocity: velocity.truncate(), climb: velocity.z, ..Wish::default() };
+                Wish { velocity: velocity.truncate(), climb: velocity.z as f32, ..Wish::default() };
         }
     }
 }
 
 pub(super) fn wish(world: &mut World, dt: f64) {
     let World { agents, groups, terrain, router, events, scratch, crossings, .. } = world;
-    scratch.wishes.clear();
     scratch.wishes.resize(agents.len(), Wish::default());
-    scratch.bearings.clear();
-    scratch.bearings.resize(agents.len(), crowd::Bearing::default());
     router.start_step(world.steps);
     let mut steering = Steering {
         agents,
         terrain,
-        avoidance: &scratch.avoidance,
+        avoidance: &mut scratch.avoidance,
         wishes: &mut scratch.wishes,
-        bearings: &mut scratch.bearings,
+        movers: &mut scratch.movers,
+        has_bearings: false,
         time: world.time,
         dt,
         router,
-        intents: &scratch.intents,
         walls: &scratch.walls,
         events,
         leavers: &mut scratch.leavers,
@@ -161,9 +155,10 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     crowd::steer(groups, &mut steering);
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
     band::steer(groups, &mut steering, &mut scratch.band);
+    crowd::mind_manners(&mut steering);
     crowd::tiles::walk(&mut steering);
     super::links::cross(&mut steering, crossings);
-    super::right_of_way::settle(&mut steering, &mut scratch.claims);
+    super::right_of_way::settle(&mut steering);
     super::links::board(&mut steering, crossings);
-    steering.return_strays();
+    steering.return_strays(&scratch.strays);
 }

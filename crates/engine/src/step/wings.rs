@@ -2,7 +2,6 @@
 
 use muster_geom::{DVec2, Random, plane};
 
-use super::pose::half_turns;
 use crate::Gait;
 use crate::agents::Agents;
 
@@ -41,4 +40,9 @@ pub(super) fn follow_flight(agents: &mut Agents, row: usize, time: f64, dt: f64)
         agents.gait[row] = if is_resting { Gait::Glide } else { Gait::Flap };
     }
     agents.phase[row] = phase.fract();
+}
+
+/// The same direction, from -180 to 180 degrees.
+fn half_turns(degrees: f64) -> f64 {
+    degrees - 360.0 * (degrees / 360.0 + 0.5).floor()
 }

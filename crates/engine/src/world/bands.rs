@@ -31,7 +31,7 @@ impl World {
         for &row in &group.members {
             self.agents.assign(row, band.task(group.kind, self.time));
             if tread.is_some() {
-                self.agents.tread[row].clone_from(&tread);
+                self.agents.tread.set(row, tread.clone());
             }
         }
         true
@@ -106,7 +106,8 @@ impl World {
             }
             Progress::of(&mut self.agents.task[row]).into_iter().for_each(Progress::start_drive);
         }
-        rows.iter().for_each(|&row| self.agents.assign(row, Task::Drive(Shepherd::of(herd))));
+        rows.iter()
+            .for_each(|&row| self.agents.assign(row, Task::Drive(Box::new(Shepherd::of(herd)))));
         Ok(())
     }
 }

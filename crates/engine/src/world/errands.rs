@@ -6,7 +6,7 @@ use muster_geom::{Area, DVec2, Random, plane};
 use muster_nav::internal::SharedSearch;
 
 use super::World;
-use crate::crowd::{Rounds, Tread, gathering};
+use crate::crowd::{Rounds, Track, Tread, gathering};
 use crate::routing::end_of_way;
 use crate::task::{Errand, Task, Trip};
 use crate::{Go, Patrol, Point};
@@ -67,7 +67,9 @@ impl World {
             (Arc::new(errand), go.each.iter().flatten().chain(go.to.iter().cycle()));
         for (member, (&row, goal)) in rows.iter().zip(goals).enumerate() {
             let mut trip = Trip::new(&errand, *goal, spots.get(member).copied().flatten());
-            trip.lane = lanes.get(member).copied().unwrap_or(0.0);
+            if let Some(&lane) = lanes.get(member) {
+                trip.own_mut().lane = lane;
+            }
             self.agents.assign(row, Task::Go(trip));
         }
     }
@@ -173,8 +175,9 @@ impl World {
             self.agents.assign(row, Task::Patrol(Box::new(rounds)));
             if patrol.tiles {
                 let tread = Tread::on(self.terrain.ground(), stops[0].xy() + shift);
-                self.agents.tread[row] =
-                    Some(if is_in_step { tread.in_step(offset) } else { tread });
+                self.agents
+                    .tread
+                    .set(row, Some(if is_in_step { tread.in_step(offset) } else { tread }));
             }
         }
     }
@@ -186,7 +189,8 @@ impl World {
         let keys: Arc<[[f64; 3]]> = here.into_iter().chain(keys.iter().copied()).collect();
         for &row in rows {
             let offset = self.agents.point(row) - centre;
-            self.agents.assign(row, Task::Track { keys: Arc::clone(&keys), offset });
+            self.agents
+                .assign(row, Task::Track(Box::new(Track { keys: Arc::clone(&keys), offset })));
         }
     }
 }

@@ -4,6 +4,7 @@ use muster_geom::{Area, Bounds};
 
 use super::World;
 use crate::routing::Edit;
+use crate::traits::Traits;
 use crate::{Error, Ground, Link, LinkId, Obstacle, ObstacleId, Point, Zone, ZoneId};
 
 impl World {
@@ -111,7 +112,8 @@ impl World {
                     Some((known, new)) if known == old => new,
                     _ => terrain.mesh_id(terrain.current(old).body().of_party(group.id.into()))?,
                 };
-                (last, agents.traits[row].mesh) = (Some((old, new)), new);
+                last = Some((old, new));
+                agents.set_traits(row, Traits { mesh: new, ..agents.traits[row] });
                 if new != old && !agents.footing[row].is_on_link {
                     agents.relocate(row, terrain);
                 }

@@ -3,7 +3,7 @@
 use muster_geom::{DVec2, plane};
 
 use super::World;
-use crate::crowd::{Stroll, gathering};
+use crate::crowd::{Pursuit, Stroll, gathering};
 use crate::formation::Destination;
 use crate::quarry::Quarry;
 use crate::task::Task;
@@ -155,10 +155,11 @@ impl World {
             &Verb::Merge(into) => return self.transfer(&rows, into),
             Verb::Go(go) => self.go(&rows, go, issued, company),
             Verb::Halt(_) => self.assign(&rows, &Task::Stand),
-            Verb::Steer(velocity) => self.assign(&rows, &Task::Steer(DVec2::from(*velocity))),
-            &Verb::Follow(quarry, distance) => {
-                self.assign(&rows, &Task::Follow { quarry, distance, prey: None })
+            Verb::Steer(velocity) => {
+                self.assign(&rows, &Task::Steer(Box::new(DVec2::from(*velocity))))
             }
+            &Verb::Follow(quarry, distance) => self
+                .assign(&rows, &Task::Follow(Box::new(Pursuit { quarry, distance, prey: None }))),
             Verb::Patrol(patrol) => self.patrol(&rows, patrol, whole),
             Verb::Wander(area) => self.assign(&rows, &Task::Wander(Stroll::within(area))),
             Verb::Drive(herd, into) => self.drive(&rows, *herd, into)?,

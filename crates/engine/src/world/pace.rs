@@ -21,7 +21,7 @@ impl World {
     pub(super) fn set_pace(&mut self, rows: &[usize], speed: Option<f64>) {
         let mut changed = Vec::new();
         for &row in rows {
-            let (traits, own) = (&mut self.agents.traits[row], self.agents.own_pace[row].take());
+            let (mut traits, own) = (self.agents.traits[row], self.agents.own_pace.take(row));
             if own.is_none() && speed.is_none() {
                 continue;
             }
@@ -39,8 +39,9 @@ impl World {
                 let speed = group.settings.max_speed.unwrap_or(f64::INFINITY).min(speed * share);
                 [traits.speed, traits.max_speed, traits.acceleration] =
                     Traits::pace(&group.settings, speed);
-                self.agents.own_pace[row] = Some(own);
+                self.agents.own_pace.set(row, Some(own));
             }
+            self.agents.set_traits(row, traits);
             changed.extend((changed.last() != Some(&index)).then_some(index));
         }
         changed.sort_unstable();

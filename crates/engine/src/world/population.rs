@@ -4,7 +4,7 @@ use muster_geom::{DVec2, Random, check, plane};
 
 use super::{Entrance, World};
 use crate::agents::{Footing, Row};
-use crate::crowd::Tread;
+use crate::crowd::{Conduct, Tread};
 use crate::formation::{Formation, Pose};
 use crate::groups::GroupState;
 use crate::placement::{Launch, Scatter, Taken};
@@ -263,6 +263,7 @@ impl World {
             own_pace: None,
             role: None,
             precedence: Precedence::default(),
+            conduct: Conduct::default(),
         });
         group.members.push(row);
         self.agents.set_down(row, at, &self.terrain);

@@ -174,13 +174,14 @@ impl World {
                     stops.into_iter().for_each(|stop| extend_route(mesh, &mut route, stop));
                 }
             }
-            Task::Follow { .. } | Task::Drive(_) | Task::Wander(_) => {
+            Task::Follow(_) | Task::Drive(_) | Task::Wander(_) => {
                 self.agents.way[row].extend(&mut route);
             }
-            Task::Track { keys, offset } => {
-                let ahead = keys.iter().filter(|key| key[0] > self.time);
-                ahead
-                    .for_each(|&[_, x, y]| route.push(on_ground(DVec2::new(x, y) + *offset), None));
+            Task::Track(track) => {
+                let ahead = track.keys.iter().filter(|key| key[0] > self.time);
+                ahead.for_each(|&[_, x, y]| {
+                    route.push(on_ground(DVec2::new(x, y) + track.offset), None)
+                });
             }
             Task::Ranks => {
                 let group = self.groups.get(self.agents.group[row])?;
@@ -237,7 +238,7 @@ impl World {
                 (Task::Ranks, Some(formation)) => formation.goal(traits.radius),
                 _ => None,
             };
-            let (mesh, place) = (self.terrain.current(traits.mesh), self.agents.footing[row].place);
+            let (mesh, place) = (self.terrain.current(traits.mesh), self.agents.place(row));
             let question = (goal, place.map(|place| mesh.region_of(place)));
             let is_new = last_asked.replace(question) != Some(question);
             goal.zip(place).is_some_and(|((goal, reach), place)| {

@@ -40,21 +40,23 @@ impl World {
         if changes.concerns_members() {
             group.traits = traits;
         }
-        for (&row, traits) in group.members.iter().zip(each) {
-            let old = std::mem::replace(&mut self.agents.traits[row], traits);
+        for (&row, mut traits) in group.members.iter().zip(each) {
+            let old = self.agents.traits[row];
             // An order's own speed outlasts all but a new `speed`.
-            if self.agents.own_pace[row].take().is_some() && changes.speed.is_none() {
-                let own = &mut self.agents.traits[row];
-                self.agents.own_pace[row] =
-                    Some(Box::new([own.speed, own.max_speed, own.acceleration]));
-                [own.speed, own.max_speed, own.acceleration] =
+            if self.agents.own_pace.take(row).is_some() && changes.speed.is_none() {
+                let own = [traits.speed, traits.max_speed, traits.acceleration];
+                self.agents.own_pace.set(row, Some(Box::new(own)));
+                [traits.speed, traits.max_speed, traits.acceleration] =
                     Traits::pace(&group.settings, old.speed);
             }
-            if (old.mesh != traits.mesh || traits.flies()) && !self.agents.footing[row].is_on_link {
+            self.agents.set_traits(row, traits);
+            if (old.mesh != traits.mesh || traits.flies() || old.flies())
+                && !self.agents.footing[row].is_on_link
+            {
                 self.agents.relocate(row, &self.terrain);
             }
             if old.keeps_to_tiles != traits.keeps_to_tiles {
-                self.agents.tread[row] = Tread::of(&traits, self.terrain.ground());
+                self.agents.tread.set(row, Tread::of(&traits, self.terrain.ground()));
             }
         }
         group.find_traits(&self.agents);

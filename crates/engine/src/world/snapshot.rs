@@ -133,7 +133,7 @@ impl World {
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let mut restored = Self::read(bytes, self.ground().as_level())?;
         restored.terrain.reuse_air(&mut self.terrain);
-        *self = Self { scratch: std::mem::take(&mut self.scratch), ..restored };
+        *self = Self { scratch: self.scratch.hand_over(), ..restored };
         Ok(())
     }
 

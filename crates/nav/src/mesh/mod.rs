@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::costs::Costs;
 use self::passages::Passages;
 pub(crate) use self::passages::Post;
-pub use self::places::Place;
+pub use self::places::{Foothold, Place};
 pub(crate) use self::polygons::{Edge, EdgeId, PolygonId, Polygons};
 pub use self::queries::Hit;
 pub use self::regions::Region;

@@ -1,5 +1,7 @@
 //! Finding one's place on the mesh.
 
+use std::num::NonZeroU32;
+
 use muster_geom::{Bounds, DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,28 @@ pub struct Place {
     pub point: DVec2,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) polygon: PolygonId,
+}
+
+/// The polygon of a [`Place`], for those who keep its point themselves.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Foothold {
+    /// One more than the polygon's index, so that an `Option` of it takes no more room.
+    #[serde(serialize_with = "muster_store::unhashed")]
+    polygon: NonZeroU32,
+}
+
+impl Foothold {
+    /// That of a place.
+    #[inline]
+    pub fn of(place: Place) -> Self {
+        Self { polygon: NonZeroU32::MIN.saturating_add(place.polygon.0) }
+    }
+
+    /// The place again.
+    #[inline]
+    pub fn at(self, point: DVec2) -> Place {
+        Place { point, polygon: PolygonId(self.polygon.get() - 1) }
+    }
 }
 
 #[doc(hidden)]
@@ -55,6 +79,7 @@ impl Mesh {
         self.polygons[place.polygon].region
     }
 
+    #[inline]
     pub fn is_level(&self) -> bool {
         self.surface.is_some()
     }

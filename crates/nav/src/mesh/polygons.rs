@@ -9,7 +9,7 @@ use super::Region;
 use crate::build::Floor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct PolygonId(u32);
+pub(crate) struct PolygonId(pub(super) u32);
 
 impl PolygonId {
     pub fn index(self) -> usize {
@@ -77,7 +77,11 @@ impl Polygon {
 
     #[inline]
     pub fn contains(&self, point: DVec2) -> bool {
-        self.sides().all(|(edge, to)| (to - edge.from).perp_dot(point - edge.from) >= 0.0)
+        let Some(mut from) = self.edges.last().map(|edge| edge.from) else { return true };
+        self.edges.iter().all(|edge| {
+            let from = std::mem::replace(&mut from, edge.from);
+            (edge.from - from).perp_dot(point - from) >= 0.0
+        })
     }
 
     /// A point of its edge, moved a hair inward so that rounding cannot put it outside.

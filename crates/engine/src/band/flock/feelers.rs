@@ -38,10 +38,7 @@ pub(super) fn feel(steering: &Steering<'_>, body: Body, guide: &Guide, before: S
     let (length, reach) = (AHEAD[0] * body.speed + AHEAD[1] * turning, CUSHION[0] * turning);
     let push =
         |normal: DVec3, gap: f64| normal * (CUSHION[1] * (1.0 - gap / reach).clamp(0.0, 1.0));
-    match (
-        steering.terrain.air().filter(|_| traits.flies()),
-        steering.agents.footing[body.row].place,
-    ) {
+    match (steering.terrain.air().filter(|_| traits.flies()), steering.agents.place(body.row)) {
         (Some(air), _) => {
             let gap = air.gap(body.position, reach + traits.radius);
             let cushion = push(gap.normal, gap.distance - traits.radius);

@@ -153,8 +153,11 @@ pub(super) fn steer(
                 (SLOWEST * guide.pace * traits.speed).min(body.speed + traits.speed * steering.dt);
             course * speed.max(least)
         };
-        steering.wishes[row] =
-            Wish { velocity: boid.course.truncate(), climb: boid.course.z, ..Wish::default() };
+        steering.wishes[row] = Wish {
+            velocity: boid.course.truncate(),
+            climb: boid.course.z as f32,
+            ..Wish::default()
+        };
         steering.agents.task[row] = Task::Flock(boid);
     }
     pilot.finish(band);

@@ -119,8 +119,12 @@ pub(super) fn steer(
         beast.urge = alone.unwrap_or(beast.urge);
         let pace = velocity.length() / steering.agents.traits[row].speed;
         let facing = (pace > 0.06).then(|| plane::angle_of(velocity).to_degrees());
-        steering.wishes[row] =
-            Wish { velocity, climb: 0.0, facing, is_idle: alone.is_none() && pace < 0.4 };
+        steering.wishes[row] = Wish {
+            velocity,
+            climb: 0.0,
+            facing: facing.into(),
+            is_idle: alone.is_none() && pace < 0.4,
+        };
         steering.agents.task[row] = Task::Herd(beast);
     }
     if herd.has_passed {

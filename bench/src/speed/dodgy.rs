@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 
-use super::workload::{HORIZON, NEIGHBOURS, RADIUS, RANGE, SPEED, STEP, Take, Workload, time};
+use super::take::Take;
+use super::workload::{HORIZON, NEIGHBOURS, RADIUS, RANGE, SPEED, STEP, Workload};
 
 /// Ten neighbours nearly always lie within one cell's width.
 const CELL: f32 = RANGE / 2.0;
@@ -22,11 +23,12 @@ pub fn run(work: &Workload) -> Take {
         time_horizon: HORIZON,
         obstacle_time_horizon: HORIZON,
     };
-    let seconds = time(|| {
-        let grid = Grid::of(&agents);
+    let wishes = work.wishes();
+    let step = |agents: &mut Vec<Agent>| {
+        let grid = Grid::of(agents);
         let (mut near, mut neighbours) = (Vec::new(), Vec::new());
         let avoiding = |(index, (agent, wish)): (usize, (&Agent, &muster_geom::Vec2))| {
-            grid.nearest(&agents, index, &mut near);
+            grid.nearest(agents, index, &mut near);
             neighbours.clear();
             neighbours.extend(near.iter().map(|&(_, other)| Cow::Borrowed(&agents[other])));
             agent.compute_avoiding_velocity(
@@ -39,13 +41,14 @@ pub fn run(work: &Workload) -> Take {
             )
         };
         let velocities: Vec<Vec2> =
-            agents.iter().zip(&work.wishes).enumerate().map(avoiding).collect();
+            agents.iter().zip(&wishes).enumerate().map(avoiding).collect();
         for (agent, velocity) in agents.iter_mut().zip(velocities) {
             agent.velocity = velocity;
             agent.position += velocity * STEP;
         }
-    });
-    Take { seconds, ends: agents.iter().map(|agent| agent.position.to_array().into()).collect() }
+    };
+    let point = |agent: &Agent| agent.position.to_array().into();
+    work.run(&mut agents, step, |agents| agents.iter().map(point).collect())
 }
 
 struct Grid {

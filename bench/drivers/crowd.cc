@@ -1,0 +1,75 @@
+// Runs DetourCrowd on a workload, which is followed by the quality of avoidance (0 or 1), the number
+// of a map's free tiles, and their middles. Settings are those of Recast's demo.
+#include "DetourCrowd.h"
+#include "bake.h"
+#include "workload.h"
+
+namespace {
+
+constexpr float kCell = 0.15f;
+// The most polygons that a crowd's corridor holds.
+constexpr int kCorridor = 255;
+
+std::vector<float> read_tiles() {
+  std::size_t count = 0;
+  std::cin >> count;
+  std::vector<float> corners;
+  for (float x, z; count > 0 && std::cin >> x >> z; --count) {
+    const float west = x - 0.5f, east = x + 0.5f, near = z - 0.5f, far = z + 0.5f;
+    corners.insert(corners.end(), {west, 0, near, west, 0, far, east, 0, far, west, 0, near, east, 0, far, east, 0, near});
+  }
+  return corners;
+}
+
+// The crowd's own queue would take minutes to plan 10,000 ways, so each agent starts with its corridor.
+void send(dtCrowd& crowd, const dtNavMeshQuery& query, int index, const float* goal) {
+  dtCrowdAgent& agent = *crowd.getEditableAgent(index);
+  dtPolyRef corridor[kCorridor];
+  int length = 0;
+  float end[3];
+  query.findNearestPoly(goal, crowd.getQueryHalfExtents(), crowd.getFilter(0), &agent.targetRef, agent.targetPos);
+  query.findPath(agent.corridor.getFirstPoly(), agent.targetRef, agent.npos, agent.targetPos, crowd.getFilter(0),
+                 corridor, &length, kCorridor);
+  if (length == 0) return;
+  query.closestPointOnPoly(corridor[length - 1], agent.targetPos, end, nullptr);
+  agent.corridor.setCorridor(end, corridor, length);
+  agent.targetState = DT_CROWDAGENT_TARGET_VALID;
+}
+
+}  // namespace
+
+int main() {
+  const Workload work;
+  bool is_high_quality;
+  std::cin >> is_high_quality;
+  const std::vector<float> corners = read_tiles();
+  if (!std::cin) return 2;
+  dtNavMesh* mesh = link(bake(corners, kCell), kCell);
+  dtNavMeshQuery query;
+  query.init(mesh, 65535);
+
+  dtCrowd crowd;
+  crowd.init(work.trips.size(), work.radius, mesh);
+  dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
+  avoidance.velBias = 0.5f;
+  avoidance.adaptiveDivs = is_high_quality ? 7 : 5;
+  avoidance.adaptiveRings = is_high_quality ? 3 : 2;
+  avoidance.adaptiveDepth = is_high_quality ? 3 : 1;
+  crowd.setObstacleAvoidanceParams(0, &avoidance);
+
+  dtCrowdAgentParams body{};
+  body.radius = work.radius, body.height = 1.8f;
+  body.maxSpeed = work.speed, body.maxAcceleration = 8;
+  body.collisionQueryRange = 12 * work.radius, body.pathOptimizationRange = 30 * work.radius;
+  body.updateFlags =
+      DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO | DT_CROWD_OBSTACLE_AVOIDANCE;
+  for (const Workload::Trip& trip : work.trips) {
+    const float start[] = {trip.x, 0, trip.y}, goal[] = {trip.goal_x, 0, trip.goal_y};
+    send(crowd, query, crowd.addAgent(start, &body), goal);
+  }
+  work.run([&] { crowd.update(work.step, nullptr); },
+           [&](std::size_t agent) {
+             const float* position = crowd.getAgent(agent)->npos;
+             return std::array{position[0], position[2]};
+           });
+}

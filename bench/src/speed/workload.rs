@@ -1,0 +1,137 @@
+//! The work that every engine gets.
+
+use std::path::Path;
+use std::time::Instant;
+
+use muster::Ground;
+use muster_geom::{Random, Vec2, vec2};
+use muster_nav::Body;
+use muster_scene::{Folder, LevelOptions, Survey};
+
+use super::take::Take;
+use crate::Outcome;
+
+pub const RADIUS: f32 = 0.3;
+pub const SPEED: f32 = 1.5;
+pub const NEIGHBOURS: usize = 10;
+/// From centre to centre, in metres.
+pub const RANGE: f32 = 4.0;
+pub const HORIZON: f32 = 2.0;
+pub const STEP: f32 = 1.0 / 30.0;
+pub const STEPS_PER_FRAME: usize = 6;
+/// In the open, goals are this many metres off, so that no one slows down for one.
+const FAR: f32 = 1000.0;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Layout {
+    /// Two square blocks head on, their fronts 2 m apart.
+    Blocks,
+    /// One block, each agent bound east or west at random.
+    Mixed,
+}
+
+#[derive(Clone)]
+pub struct Workload {
+    pub starts: Vec<Vec2>,
+    pub goals: Vec<Vec2>,
+    pub town: Option<Town>,
+    pub warm_up: usize,
+    pub timed: usize,
+    /// How many frames are kept after the timed steps.
+    pub frames: usize,
+}
+
+/// A map of tiles 1 m wide.
+#[derive(Clone)]
+pub struct Town {
+    pub ground: Ground,
+    /// The middles of its free tiles.
+    pub tiles: Vec<Vec2>,
+    /// Those of its largest region.
+    streets: Vec<Vec2>,
+}
+
+impl Town {
+    pub fn read(data: &Path, name: &str) -> Outcome<Self> {
+        let mut survey = Survey::read(name, &Folder::new(data), &LevelOptions::default())?;
+        let ground = survey.terrain.ground().clone();
+        let mesh = survey.terrain.mesh(Body::new(RADIUS.into(), 1.8)?)?;
+        let size = ground.rings().concat().into_iter().fold(Vec2::ZERO, |a, b| a.max(b.as_vec2()));
+        let middle = |k: usize| vec2((k % size.x as usize) as f32, (k / size.x as usize) as f32) + 0.5;
+        let all = (0..size.element_product() as usize).map(middle);
+        let tiles: Vec<Vec2> = all.filter(|tile| mesh.contains(tile.as_dvec2())).collect();
+        let joined_to = |start: &Vec2| -> Vec<Vec2> {
+            let is_joined = |tile: &Vec2| mesh.connected(start.as_dvec2(), tile.as_dvec2());
+            tiles.iter().copied().filter(is_joined).collect()
+        };
+        let regions = tiles.iter().step_by(tiles.len() / 8 + 1).map(joined_to);
+        let streets = regions.max_by_key(Vec::len).ok_or("the map has no free tile")?;
+        Ok(Self { ground, tiles, streets })
+    }
+}
+
+impl Workload {
+    /// On a 1 m lattice, with 0.1 m of jitter.
+    pub fn open(layout: Layout, count: usize) -> Self {
+        let mut random = Random::keyed(&[1]);
+        let on_lattice = |k: usize, of: usize| {
+            let side = (of as f64).sqrt().ceil() as usize;
+            vec2((k / side) as f32, (k % side) as f32)
+        };
+        let agent = |k: usize| {
+            let jitter = vec2(random.between(-0.1, 0.1) as f32, random.between(-0.1, 0.1) as f32);
+            let (start, way) = match layout {
+                Layout::Blocks => {
+                    let way = if k < count / 2 { 1.0 } else { -1.0 };
+                    let in_block = on_lattice(k % (count / 2).max(1), count / 2 + 1);
+                    ((in_block + Vec2::X) * vec2(-way, 1.0), way)
+                }
+                Layout::Mixed => {
+                    (on_lattice(k, count), if random.unit() < 0.5 { 1.0 } else { -1.0 })
+                }
+            };
+            (start + jitter, start + jitter + Vec2::X * way * FAR)
+        };
+        let (starts, goals) = (0..count).map(agent).unzip();
+        Self { starts, goals, town: None, warm_up: 60, timed: 60, frames: 0 }
+    }
+
+    /// Each goes from a random tile to one of its own. All ways are planned within the warm-up.
+    pub fn in_town(town: &Town, count: usize) -> Self {
+        let mut random = Random::keyed(&[2]);
+        let [starts, goals] = [(); 2].map(|()| {
+            let mut tiles = town.streets.clone();
+            (0..count).map(|_| tiles.swap_remove(random.below(tiles.len()))).collect()
+        });
+        Self { starts, goals, town: Some(town.clone()), warm_up: 180, timed: 60, frames: 0 }
+    }
+
+    /// Untimed, and watched for this many seconds.
+    pub fn watched(self, seconds: f32) -> Self {
+        let frames = (seconds / STEP).round() as usize / STEPS_PER_FRAME;
+        Self { warm_up: 0, timed: 0, frames, ..self }
+    }
+
+    /// The velocities straight towards the goals.
+    pub fn wishes(&self) -> Vec<Vec2> {
+        let wish = |(&start, &goal): (&Vec2, &Vec2)| (goal - start).normalize() * SPEED;
+        self.starts.iter().zip(&self.goals).map(wish).collect()
+    }
+
+    /// Runs an engine through the steps.
+    pub fn run<E>(&self, engine: &mut E, mut step: impl FnMut(&mut E), positions: impl Fn(&E) -> Vec<Vec2>) -> Take {
+        (0..self.warm_up).for_each(|_| step(engine));
+        let started = Instant::now();
+        (0..self.timed).for_each(|_| step(engine));
+        let seconds = started.elapsed().as_secs_f64();
+        let frame = |_| {
+            (0..STEPS_PER_FRAME).for_each(|_| step(engine));
+            positions(engine)
+        };
+        self.take(seconds, (0..self.frames).map(frame).collect())
+    }
+
+    pub fn take(&self, seconds: f64, frames: Vec<Vec<Vec2>>) -> Take {
+        Take { nanoseconds: 1e9 * seconds / (self.starts.len() * self.timed) as f64, frames }
+    }
+}

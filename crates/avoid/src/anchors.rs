@@ -1,0 +1,94 @@
+//! Keeping the lists of neighbours from step to step, for as long as no one who could touch is missed.
+//!
+//! Whoever is not on an agent's list was farther from it than the last who is. That gap is its
+//! leeway, and the lists hold until some agent and the one who went farthest could have used it up.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::BLOCK;
+use crate::parallel::{self, PART};
+use crate::{Avoidance, Body};
+
+/// Older lists, in seconds, would show the oncoming too late.
+const OLDEST: f32 = 0.21;
+/// One whose feet or head have moved by this share of its height may be among others.
+const CLIMB: f32 = 0.2;
+
+/// The bodies for which the lists were found. They decide the lists, so a snapshot needs only them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Anchors {
+    bodies: Vec<Body>,
+    /// In seconds.
+    age: f32,
+}
+
+impl Anchors {
+    /// The lists hold no longer, as agents were removed or changed.
+    pub fn forget(&mut self) {
+        self.bodies.clear();
+    }
+}
+
+impl Avoidance {
+    /// Finds the lists anew.
+    pub fn anchor(
+        &mut self,
+        anchors: &mut Anchors,
+        count: usize,
+        body_of: impl Fn(usize) -> Body + Sync,
+    ) {
+        anchors.age = 0.0;
+        anchors.bodies.resize(count, Body::default());
+        parallel::for_each_part(&mut anchors.bodies, PART, |first, bodies| {
+            (first..).zip(bodies).for_each(|(agent, body)| *body = body_of(agent));
+        });
+        self.find_neighbours(&anchors.bodies);
+    }
+
+    /// Finds the lists that these anchors had.
+    pub fn recall(&mut self, anchors: &Anchors) {
+        self.find_neighbours(&anchors.bodies);
+    }
+
+    /// Whether the lists hold for another step of `dt`. `stirring` gives an agent's body and top
+    /// speed, unless it takes no part or is still asleep.
+    pub fn lists_hold(
+        &self,
+        anchors: &mut Anchors,
+        count: usize,
+        dt: f32,
+        stirring: impl Fn(usize) -> Option<(Body, f32)> + Sync,
+    ) -> bool {
+        if anchors.bodies.is_empty() || anchors.bodies.len() != count {
+            return false;
+        }
+        anchors.age += dt;
+        if anchors.age > OLDEST {
+            return (0..count).all(|agent| stirring(agent).is_none());
+        }
+        let parts = parallel::map(anchors.bodies.chunks(PART), |part, anchors| {
+            let (mut farthest, mut least_left, mut is_upset) = (0.0, self.grid.least_sight, false);
+            for (agent, anchor) in (part * PART..).zip(anchors) {
+                let Some((body, max_speed)) = stirring(agent) else { continue };
+                let block = self.grid.seat_of[agent] as usize / BLOCK;
+                let gone = body.position.distance(anchor.position) + max_speed * dt;
+                let left = self.leeways.get(block).map_or(0.0, |leeway| leeway - gone);
+                (farthest, least_left) = (larger(gone, farthest), -larger(-left, -least_left));
+                let climbed = [0, 1].map(|end| (body.span[end] - anchor.span[end]).abs());
+                is_upset |= larger(climbed[0], climbed[1]) > CLIMB * (body.span[1] - body.span[0]);
+                // Those near a block that rested may have no lists.
+                is_upset |= anchor.is_resting
+                    && !body.is_resting
+                    && self.grid.rests.get(block) == Some(&true);
+            }
+            (farthest, if is_upset { 0.0 } else { least_left })
+        });
+        let farthest = parts.iter().fold(0.0, |most, part| larger(part.0, most));
+        parts.iter().all(|&(_, least_left)| farthest < least_left)
+    }
+}
+
+#[inline]
+fn larger(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}

@@ -1,0 +1,63 @@
+//! The walls near each agent.
+
+use muster_geom::Vec2;
+
+use crate::WALLS;
+use crate::parallel::PART;
+
+/// A line that an agent's centre must not cross.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wall {
+    /// The unit vector from the line towards the agent.
+    pub normal: Vec2,
+    /// In metres.
+    pub distance: f32,
+}
+
+/// The walls of all agents, in parts that threads can fill.
+#[derive(Clone, Debug, Default)]
+pub struct Walls(Vec<WallsOfPart>);
+
+/// Those of [`PART`] agents.
+#[derive(Clone, Debug, Default)]
+pub struct WallsOfPart {
+    walls: Vec<Wall>,
+    /// By agent, the index of its first wall; up to the last agent who has any.
+    firsts: Vec<u16>,
+}
+
+impl Walls {
+    /// Empty parts for this many agents.
+    pub fn start(&mut self, agents: usize) -> &mut [WallsOfPart] {
+        self.0.resize_with(agents.div_ceil(PART), WallsOfPart::default);
+        for part in &mut self.0 {
+            part.walls.clear();
+            part.firsts.clear();
+        }
+        &mut self.0
+    }
+
+    /// An agent's walls.
+    #[inline]
+    pub fn of(&self, agent: usize) -> &[Wall] {
+        let Some(part) = self.0.get(agent / PART) else { return &[] };
+        match part.firsts.get(agent % PART..) {
+            Some(&[first, end, ..]) => &part.walls[first.into()..end.into()],
+            Some(&[first]) => &part.walls[first.into()..],
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.iter().all(|part| part.walls.is_empty())
+    }
+}
+
+impl WallsOfPart {
+    /// Gives an agent up to [`WALLS`] walls. Agents come in rising order.
+    #[inline]
+    pub fn add(&mut self, agent: usize, walls: impl IntoIterator<Item = Wall>) {
+        self.firsts.resize(agent % PART + 1, self.walls.len() as u16);
+        self.walls.extend(walls.into_iter().take(WALLS));
+    }
+}

@@ -1,0 +1,135 @@
+//! The kinds of column that agents are kept in. A step is only as quick as its columns are small.
+
+use std::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) trait Column {
+    type Entry;
+
+    /// Adds an entry for `row`, which is the next.
+    fn add_row(&mut self, row: usize, entry: Self::Entry);
+
+    /// Removes the rows, which are sorted, and keeps the order of the rest.
+    fn remove_sorted(&mut self, rows: &[usize]);
+}
+
+impl<T> Column for Vec<T> {
+    type Entry = T;
+
+    fn add_row(&mut self, _: usize, entry: T) {
+        self.push(entry);
+    }
+
+    fn remove_sorted(&mut self, rows: &[usize]) {
+        let (mut doomed, mut row) = (rows.iter().peekable(), 0..);
+        self.retain(|_| doomed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
+    }
+}
+
+/// Entries that are mostly the same from one row to the next, and then kept once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Alike<T> {
+    entries: Vec<T>,
+    of_row: Vec<u32>,
+}
+
+impl<T> Default for Alike<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), of_row: Vec::new() }
+    }
+}
+
+impl<T: Copy + PartialEq> Alike<T> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> {
+        self.of_row.iter().map(|&index| &self.entries[index as usize])
+    }
+
+    pub fn set(&mut self, row: usize, entry: T) {
+        self.of_row[row] = self.keep(entry);
+        self.drop_unused();
+    }
+
+    fn keep(&mut self, entry: T) -> u32 {
+        if self.entries.last() != Some(&entry) {
+            self.entries.push(entry);
+        }
+        self.entries.len() as u32 - 1
+    }
+
+    fn drop_unused(&mut self) {
+        if self.entries.len() > 2 * self.of_row.len() {
+            let old = std::mem::take(self);
+            old.iter().enumerate().for_each(|(row, &entry)| self.add_row(row, entry));
+        }
+    }
+}
+
+impl<T: Copy + PartialEq> Column for Alike<T> {
+    type Entry = T;
+
+    fn add_row(&mut self, _: usize, entry: T) {
+        let index = self.keep(entry);
+        self.of_row.push(index);
+    }
+
+    fn remove_sorted(&mut self, rows: &[usize]) {
+        self.of_row.remove_sorted(rows);
+        self.drop_unused();
+    }
+}
+
+impl<T> Index<usize> for Alike<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, row: usize) -> &T {
+        &self.entries[self.of_row[row] as usize]
+    }
+}
+
+/// Entries that few agents have. It ends after the last row that ever had one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Rare<T>(Vec<Option<Box<T>>>);
+
+impl<T> Default for Rare<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Rare<T> {
+    /// No later row has an entry.
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        0..self.0.len()
+    }
+
+    pub fn get(&self, row: usize) -> Option<&T> {
+        self.0.get(row)?.as_deref()
+    }
+
+    pub fn take(&mut self, row: usize) -> Option<Box<T>> {
+        self.0.get_mut(row)?.take()
+    }
+
+    pub fn set(&mut self, row: usize, entry: Option<Box<T>>) {
+        if entry.is_some() && self.0.len() <= row {
+            self.0.resize_with(row + 1, || None);
+        }
+        if let Some(slot) = self.0.get_mut(row) {
+            *slot = entry;
+        }
+    }
+}
+
+impl<T> Column for Rare<T> {
+    type Entry = Option<Box<T>>;
+
+    fn add_row(&mut self, row: usize, entry: Self::Entry) {
+        self.set(row, entry);
+    }
+
+    fn remove_sorted(&mut self, rows: &[usize]) {
+        self.0.remove_sorted(rows);
+    }
+}

@@ -1,0 +1,58 @@
+//! How those who have a bearing get on among others: by the manners that the lanes work out, and
+//! in the end by a detour.
+
+use muster_avoid::map_rows;
+use muster_geom::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::detour::{self, Delay};
+use crate::step::Steering;
+
+/// People take a moment to react, so they look at the others only once in this many steps.
+const STEPS_PER_GLANCE: u64 = 2;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Conduct {
+    /// Its velocity in shares of its bearing's, along that and to its left.
+    swerve: Vec2,
+    pub(super) delay: Delay,
+}
+
+impl Default for Conduct {
+    fn default() -> Self {
+        Self { swerve: Vec2::X, delay: Delay::default() }
+    }
+}
+
+/// Turns bearings into wishes.
+pub(crate) fn mind_manners(steering: &mut Steering<'_>) {
+    if !steering.has_bearings {
+        return;
+    }
+    let is_glance = steering.router.step().is_multiple_of(STEPS_PER_GLANCE);
+    if is_glance {
+        steering.avoidance.mind_manners(steering.movers);
+    }
+    let mut conducts = std::mem::take(&mut steering.agents.conduct);
+    let Steering { agents, router, avoidance, movers, wishes, dt, .. } = steering;
+    let (agents, router, avoidance, movers) = (&**agents, &**router, &**avoidance, &**movers);
+    let dt = *dt as f32;
+    let parts = map_rows!(wishes, conducts => |rows| {
+        let mut impatient = Vec::new();
+        for (row, wish, conduct) in rows {
+            if agents.footing[row].is_asleep || movers[row].bearing().ahead == Vec2::ZERO {
+                continue;
+            }
+            if is_glance {
+                conduct.swerve = avoidance.velocity(row);
+            }
+            wish.velocity = conduct.swerve.rotate(movers[row].preferred()).as_dvec2();
+            if conduct.delay.is_long(&movers[row], dt) && router.is_time_to_plan(agents.lot[row]) {
+                impatient.push(row);
+            }
+        }
+        impatient
+    });
+    steering.agents.conduct = conducts;
+    parts.into_iter().flatten().for_each(|row| detour::consider(steering, row));
+}
