@@ -1,6 +1,5 @@
 //! Muster and its peers on the same work, in the same run. `bench/run` builds the peers and calls this.
 
-mod avoidance;
 mod bindings;
 mod flocks;
 mod formations;
@@ -8,25 +7,21 @@ mod navigation;
 mod peer;
 mod shots;
 mod snapshots;
+mod speed;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 9] = [
-    "avoidance",
-    "formations",
-    "flocks",
-    "ways",
-    "edit",
-    "levels",
-    "snapshots",
-    "bindings",
-    "shots",
-];
+const PARTS: [&str; 9] =
+    ["speed", "formations", "flocks", "ways", "edit", "levels", "snapshots", "bindings", "shots"];
 
 fn main() -> Outcome<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    if std::env::args().any(|argument| argument == "--memory") {
+        return speed::print_own();
+    }
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
     let peers = PathBuf::from(arguments.next().ok_or("run this through bench/run")?);
     while let Some(argument) = arguments.next() {
@@ -38,11 +33,10 @@ fn main() -> Outcome<()> {
             }
         }
     }
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     for part in if parts.is_empty() { PARTS.to_vec() } else { parts } {
         println!("\n## {part}\n");
         match (part, &data) {
-            ("avoidance", _) => avoidance::print(&peers.join("rvo2"), &[1_000, 10_000, 100_000])?,
+            ("speed", _) => speed::print(&peers, data.as_deref())?,
             ("formations", _) => formations::print()?,
             ("flocks", _) => flocks::print()?,
             ("edit", _) => navigation::edit::print()?,

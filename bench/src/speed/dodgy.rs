@@ -40,8 +40,7 @@ pub fn run(work: &Workload) -> Take {
                 &options,
             )
         };
-        let velocities: Vec<Vec2> =
-            agents.iter().zip(&wishes).enumerate().map(avoiding).collect();
+        let velocities: Vec<Vec2> = agents.iter().zip(&wishes).enumerate().map(avoiding).collect();
         for (agent, velocity) in agents.iter_mut().zip(velocities) {
             agent.velocity = velocity;
             agent.position += velocity * STEP;

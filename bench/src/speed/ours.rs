@@ -16,11 +16,22 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
     let mover = |position, velocity, preferred| {
         let mut mover = Mover::new(position, velocity, build);
         let (padded_radius, horizon, greatest_change) = (RADIUS, HORIZON, f32::INFINITY);
-        mover.set_intent(Intent { velocity, preferred, padded_radius, give: 1.0, horizon, greatest_change });
+        mover.set_intent(Intent {
+            velocity,
+            preferred,
+            padded_radius,
+            give: 1.0,
+            horizon,
+            greatest_change,
+        });
         mover
     };
-    let mut movers: Vec<Mover> =
-        work.starts.iter().zip(work.wishes()).map(|(&start, wish)| mover(start, Vec2::ZERO, wish)).collect();
+    let mut movers: Vec<Mover> = work
+        .starts
+        .iter()
+        .zip(work.wishes())
+        .map(|(&start, wish)| mover(start, Vec2::ZERO, wish))
+        .collect();
     let (mut avoidance, mut anchors) = (Avoidance::default(), Anchors::default());
     avoidance.set_lanes(lanes);
     let step = |movers: &mut Vec<Mover>| {
@@ -31,7 +42,9 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
             span: [0.0, 1.8],
             is_resting: false,
         };
-        if !avoidance.lists_hold(&mut anchors, movers.len(), STEP, |agent| Some((body(agent), SPEED))) {
+        if !avoidance
+            .lists_hold(&mut anchors, movers.len(), STEP, |agent| Some((body(agent), SPEED)))
+        {
             avoidance.anchor(&mut anchors, movers.len(), body);
         }
         avoidance.avoid(movers, &Walls::default(), STEP);
@@ -46,7 +59,11 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
 /// A world's step with its own settings: routes, manners, avoidance, contacts and pose.
 pub fn whole(work: &Workload, mut world: World) -> Take {
     let point = |&[x, y, _]: &[f64; 3]| vec2(x as f32, y as f32);
-    work.run(&mut world, |world| world.step(STEP.into()), |world| world.positions().iter().map(point).collect())
+    work.run(
+        &mut world,
+        |world| world.step(STEP.into()),
+        |world| world.positions().iter().map(point).collect(),
+    )
 }
 
 /// A crowd that sets off for its goals.
@@ -86,7 +103,8 @@ pub fn resting(work: &Workload, is_formation: bool) -> Outcome<World> {
 }
 
 fn send(world: &mut World, starts: &[Vec2], goals: &[Vec2], radius: f32) -> Outcome<()> {
-    let settings = Settings::new().radius(f64::from(radius)).speed(f64::from(SPEED)).max_speed(SPEED.into());
+    let settings =
+        Settings::new().radius(f64::from(radius)).speed(f64::from(SPEED)).max_speed(SPEED.into());
     let starts = starts.iter().map(|start| start.as_dvec2());
     let crowd = world.add_group(Group::crowd().positions(starts).settings(settings))?;
     Ok(world.order(crowd, Go::each(goals.iter().map(|goal| goal.as_dvec2())))?)

@@ -30,12 +30,16 @@ pub fn detour_crowd(drivers: &Path, work: &Workload, quality: Quality) -> Outcom
 fn ask(driver: &Path, work: &Workload, own_input: &str) -> Outcome<Take> {
     let (count, Workload { warm_up, timed, frames, .. }) = (work.starts.len(), work);
     let mut input = Vec::new();
-    writeln!(input, "{count} {warm_up} {timed} {frames} {STEPS_PER_FRAME} {RADIUS} {SPEED} {STEP}")?;
+    writeln!(
+        input,
+        "{count} {warm_up} {timed} {frames} {STEPS_PER_FRAME} {RADIUS} {SPEED} {STEP}"
+    )?;
     for (start, goal) in work.starts.iter().zip(&work.goals) {
         writeln!(input, "{} {} {} {}", start.x, start.y, goal.x, goal.y)?;
     }
     writeln!(input, "{own_input}")?;
     let (seconds, numbers) = crate::peer::ask(driver, &input)?;
-    let frame = |numbers: &[f64]| numbers.chunks(2).map(|xy| DVec2::from_slice(xy).as_vec2()).collect();
+    let frame =
+        |numbers: &[f64]| numbers.chunks(2).map(|xy| DVec2::from_slice(xy).as_vec2()).collect();
     Ok(work.take(seconds, numbers.chunks_exact(2 * count).map(frame).collect()))
 }

@@ -30,7 +30,15 @@ pub enum Layout {
     Mixed,
 }
 
-#[derive(Clone)]
+impl Layout {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blocks => "blocks",
+            Self::Mixed => "mixed",
+        }
+    }
+}
+
 pub struct Workload {
     pub starts: Vec<Vec2>,
     pub goals: Vec<Vec2>,
@@ -57,7 +65,8 @@ impl Town {
         let ground = survey.terrain.ground().clone();
         let mesh = survey.terrain.mesh(Body::new(RADIUS.into(), 1.8)?)?;
         let size = ground.rings().concat().into_iter().fold(Vec2::ZERO, |a, b| a.max(b.as_vec2()));
-        let middle = |k: usize| vec2((k % size.x as usize) as f32, (k / size.x as usize) as f32) + 0.5;
+        let middle =
+            |k: usize| vec2((k % size.x as usize) as f32, (k / size.x as usize) as f32) + 0.5;
         let all = (0..size.element_product() as usize).map(middle);
         let tiles: Vec<Vec2> = all.filter(|tile| mesh.contains(tile.as_dvec2())).collect();
         let joined_to = |start: &Vec2| -> Vec<Vec2> {
@@ -119,7 +128,12 @@ impl Workload {
     }
 
     /// Runs an engine through the steps.
-    pub fn run<E>(&self, engine: &mut E, mut step: impl FnMut(&mut E), positions: impl Fn(&E) -> Vec<Vec2>) -> Take {
+    pub fn run<E>(
+        &self,
+        engine: &mut E,
+        mut step: impl FnMut(&mut E),
+        positions: impl Fn(&E) -> Vec<Vec2>,
+    ) -> Take {
         (0..self.warm_up).for_each(|_| step(engine));
         let started = Instant::now();
         (0..self.timed).for_each(|_| step(engine));

@@ -3,18 +3,16 @@
 //! Close pairs push each other until none closes more than its gap. If that does not settle, those
 //! who would still overlap hold back, to a stop if need be, which is always safe.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch};
-use itertools::izip;
 use muster_geom::{Random, Vec2};
 
-use crate::fetch::Fetched;
 use crate::grid::{BLOCK, Grid};
-use crate::lanes::{Wide, set_bits, vectors};
-use crate::sweep::Sweep;
-use crate::{Avoidance, BLOCKS_PER_TASK, Mover, Wall, Walls, parallel};
+use crate::lanes::set_bits;
+use crate::neighbours::Nearest;
+use crate::{Avoidance, Mover, NEIGHBOURS, Walls};
 
-const MOST_PASSES: usize = 8;
+/// Pushes spread to further pairs in each round, and settle in its passes.
+const ROUNDS: usize = 4;
+const PASSES: usize = 2;
 /// The overlap that a push may leave, as a share of two radii.
 const SETTLED: f32 = 0.001;
 /// The overlap that no step may bring about, as a share of two radii.
@@ -28,14 +26,8 @@ const PARTING: f32 = 0.3;
 const SKIN: f32 = 0.02;
 const ROUNDS_BEFORE_A_STOP: usize = 32;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Contacts {
-    pairs: Vec<Pair>,
-    sweep: Sweep,
-}
-
 #[derive(Clone, Copy, Debug)]
-struct Pair {
+pub(crate) struct Pair {
     seats: [u32; 2],
     /// From the first towards the second.
     normal: Vec2,
@@ -46,7 +38,6 @@ struct Pair {
     size: f32,
     /// The speed at which pushes let them close.
     allowed: f32,
-    is_pushed: bool,
 }
 
 impl Pair {
@@ -62,7 +53,17 @@ impl Pair {
         let both_stand = a.preferred().abs() + b.preferred().abs() == Vec2::ZERO;
         let spare = gap - size * if both_stand { -SETTLED } else { SKIN };
         let allowed = spare * if spare > 0.0 { 1.0 } else { PARTING };
-        Self { seats, normal, share, gap, size, allowed, is_pushed: false }
+        Self { seats, normal, share, gap, size, allowed }
+    }
+
+    #[inline]
+    fn seats(&self) -> [usize; 2] {
+        self.seats.map(|seat| seat as usize)
+    }
+
+    #[inline]
+    fn excess(&self, velocities: &[Vec2]) -> f32 {
+        self.closing(velocities) - self.allowed
     }
 
     #[inline]
@@ -71,162 +72,178 @@ impl Pair {
     }
 }
 
-/// What limits each seat's velocity.
-struct Limits<'a> {
-    grid: &'a Grid,
+/// The pairs that ORCA has marked in the blocks from `first` on.
+pub(crate) fn pairs(
+    grid: &Grid,
+    nearest: &[Nearest],
+    movers: &[Mover],
+    (first, close): (usize, &[[u16; NEIGHBOURS]]),
+    dt: f32,
+) -> Vec<Pair> {
+    let count = close.as_flattened().iter().map(|marks| marks.count_ones() as usize).sum();
+    let mut pairs = Vec::with_capacity(count);
+    for (block, close) in (first..).zip(close).filter(|_| count > 0) {
+        // Four ranks in one word spare most of the branches that would be mispredicted.
+        for (marks, ranks) in close.chunks(4).zip(nearest[block].ranks().chunks(4)) {
+            let word = marks.iter().rev().fold(0, |word, &marks| word << BLOCK | u64::from(marks));
+            for (rank, lane) in set_bits(word).map(|bit| (bit / BLOCK, bit % BLOCK)) {
+                let agents = [grid.agents[block][lane], ranks[rank][lane]];
+                let seats = [(block * BLOCK + lane) as u32, grid.seat_of[agents[1] as usize]];
+                pairs.push(Pair::new(agents, seats, movers, 1.0 / dt));
+            }
+        }
+    }
+    pairs
+}
+
+impl Avoidance {
+    /// Changes the [velocities](Self::velocity) so that a step of `dt` brings no bodies to overlap and
+    /// no one through a wall, and so that those who overlap part.
+    pub fn separate(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
+        let parts = std::mem::take(&mut self.pairs);
+        let mut pairs = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+        parts.iter().for_each(|part| pairs.extend(part.iter().map(|pair| (pair.seats, pair))));
+        if pairs.is_empty() {
+            return;
+        }
+        let velocities = self.velocities.as_flattened_mut();
+        let mut crush = Crush {
+            agents: self.grid.agents.as_flattened(),
+            movers,
+            walls: (!walls.is_empty()).then_some(walls),
+            dt,
+            due: pairs.iter().map(|&(_, pair)| pair).collect(),
+            pairs,
+            changes: vec![0; velocities.len()],
+            velocities,
+        };
+        crush.push();
+        crush.hold_back_the_unsettled();
+    }
+}
+
+/// A seat's velocity has changed: in this round, and in this step.
+const NOW: u8 = 1;
+const EVER: u8 = 2;
+
+struct Crush<'a> {
+    agents: &'a [u32],
     movers: &'a [Mover],
     walls: Option<&'a Walls>,
     dt: f32,
+    /// Their seats stand beside them, so that a search of all reads little.
+    pairs: Vec<([u32; 2], &'a Pair)>,
+    /// Those that this round visits.
+    due: Vec<&'a Pair>,
+    changes: Vec<u8>,
+    velocities: &'a mut [Vec2],
 }
 
-impl Limits<'_> {
+impl Crush<'_> {
+    fn push(&mut self) {
+        let velocities = &*self.velocities;
+        keep(&mut self.due, |pair| pair.excess(velocities) > 0.1 * SETTLED * pair.size);
+        let mut pushed = Vec::new();
+        for round in 1..=ROUNDS {
+            for _ in 0..PASSES {
+                for index in 0..self.due.len() {
+                    let pair = self.due[index];
+                    let excess = pair.excess(self.velocities);
+                    let push = pair.normal * if excess > 0.0 { excess } else { 0.0 };
+                    let change = u8::from(excess > SETTLED * pair.size) * NOW;
+                    for (seat, share) in
+                        pair.seats().into_iter().zip([-pair.share, 1.0 - pair.share])
+                    {
+                        self.velocities[seat] =
+                            self.short_of_walls(seat, self.velocities[seat] + push * share);
+                        if self.changes[seat] & EVER == 0 {
+                            pushed.push(seat);
+                        }
+                        self.changes[seat] |= change | EVER;
+                    }
+                }
+            }
+            if round < ROUNDS {
+                self.call_the_changed();
+            }
+        }
+        for seat in pushed {
+            (self.velocities[seat], self.changes[seat]) =
+                (self.confine(seat, self.velocities[seat]), NOW);
+        }
+    }
+
+    /// Ends because each of the last rounds stops someone who was moving.
+    fn hold_back_the_unsettled(&mut self) {
+        for round in 0.. {
+            self.call_the_changed();
+            if self.due.is_empty() {
+                break;
+            }
+            for index in 0..self.due.len() {
+                let pair = self.due[index];
+                let closing = pair.closing(self.velocities);
+                if closing > (pair.gap + DEEPEST * pair.size).max(0.0)
+                    && pair.gap > -PLACED * pair.size
+                {
+                    self.hold_back(pair, closing - pair.gap.max(0.0), round < ROUNDS_BEFORE_A_STOP);
+                }
+            }
+        }
+    }
+
+    fn hold_back(&mut self, pair: &Pair, excess: f32, may_move: bool) {
+        let [a, b] = pair.seats();
+        let approaches =
+            [self.velocities[a], -self.velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
+        let cut = pair.normal * (excess / (approaches[0] + approaches[1]));
+        for (seat, share) in [(a, -approaches[0]), (b, approaches[1])] {
+            self.velocities[seat] = if may_move && cut.is_finite() {
+                self.confine(seat, self.velocities[seat] + cut * share)
+            } else {
+                Vec2::ZERO
+            };
+            self.changes[seat] |= NOW;
+        }
+    }
+
+    /// Starts a round for the pairs of which one has changed in the last.
+    fn call_the_changed(&mut self) {
+        let Self { pairs, due, changes, .. } = self;
+        due.resize(pairs.len(), pairs[0].1);
+        let mut count = 0;
+        for &([a, b], pair) in pairs.iter() {
+            due[count] = pair;
+            count += usize::from((changes[a as usize] | changes[b as usize]) & NOW);
+        }
+        due.truncate(count);
+        due.iter().flat_map(|pair| pair.seats()).for_each(|seat| changes[seat] &= EVER);
+    }
+
     #[inline(always)]
     fn short_of_walls(&self, seat: usize, velocity: Vec2) -> Vec2 {
-        let Some(walls) = self.walls else { return velocity };
-        short_of(walls.of(self.grid.agents.as_flattened()[seat] as usize), velocity, self.dt)
+        self.walls
+            .map_or(velocity, |walls| walls.short_of(self.agents[seat] as usize, velocity, self.dt))
     }
 
     /// The velocity within the agent's top speed, and short of its walls.
     #[inline]
     fn confine(&self, seat: usize, velocity: Vec2) -> Vec2 {
-        let (agent, velocity) =
-            (self.grid.agents.as_flattened()[seat] as usize, self.short_of_walls(seat, velocity));
-        let excess = velocity.length() / self.movers[agent].build().max_speed;
+        let velocity = self.short_of_walls(seat, velocity);
+        let excess = velocity.length() / self.movers[self.agents[seat] as usize].build().max_speed;
         velocity / if excess > 1.0 { excess } else { 1.0 }
     }
 }
 
-impl Avoidance {
-    /// Changes the [velocities](Self::velocity) to ones that bodies can reach, so that a step of `dt`
-    /// brings none to overlap and no one through a wall, and so that those who overlap part.
-    pub fn separate(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
-        let Self { lanes, grid, nearest, velocities, close, contacts, .. } = self;
-        let has_walls = !walls.is_empty();
-        let limits = Limits { grid, movers, walls: has_walls.then_some(walls), dt };
-        let parts = parallel::map(velocities.chunks_mut(BLOCKS_PER_TASK), |part, velocities| {
-            let mut pairs = Vec::new();
-            let first = part * BLOCKS_PER_TASK;
-            dispatch!(lanes.level(), simd => {
-                for (velocities, agents, nearest) in izip!(&mut *velocities, &grid.agents[first..], &nearest[first..]) {
-                    if !nearest.is_asleep {
-                        within_reach(simd, movers, agents, velocities);
-                    }
-                }
-            });
-            let blocks = (first..).zip(velocities);
-            for (block, velocities) in blocks.filter(|(block, _)| !nearest[*block].is_asleep) {
-                let agents = &grid.agents[block];
-                for (velocity, &agent) in velocities.iter_mut().zip(agents).filter(|_| has_walls) {
-                    *velocity = short_of(walls.of(agent as usize), *velocity, dt);
-                }
-                for first_rank in [0, 4, 8] {
-                    // Four ranks in one word spare most of the branches that would be mispredicted.
-                    let marks = close[block][first_rank..].iter().take(4).rev();
-                    for bit in
-                        set_bits(marks.fold(0, |word, &marks| word << BLOCK | u64::from(marks)))
-                    {
-                        let lane = bit % BLOCK;
-                        let other = nearest[block].ranks()[first_rank + bit / BLOCK][lane];
-                        let seats = [(block * BLOCK + lane) as u32, grid.seat_of[other as usize]];
-                        pairs.push(Pair::new([agents[lane], other], seats, movers, 1.0 / dt));
-                    }
-                }
-            }
-            pairs
-        });
-        contacts.pairs.clear();
-        parts.into_iter().for_each(|pairs| contacts.pairs.extend(pairs));
-        let velocities = velocities.as_flattened_mut();
-        contacts.sweep.link(velocities.len(), contacts.pairs.iter().map(|pair| pair.seats));
-        contacts.push(&limits, velocities);
-        contacts.hold_back_the_unsettled(&limits, velocities);
-    }
-}
-
-impl Contacts {
-    fn push(&mut self, limits: &Limits<'_>, velocities: &mut [Vec2]) {
-        self.sweep.call_all();
-        for _ in 0..MOST_PASSES {
-            self.sweep.visit(|index| {
-                let pair = &mut self.pairs[index];
-                let excess = pair.closing(velocities) - pair.allowed;
-                if excess > 0.1 * SETTLED * pair.size {
-                    let ([a, b], push) =
-                        (pair.seats.map(|seat| seat as usize), pair.normal * excess);
-                    velocities[a] = limits.short_of_walls(a, velocities[a] - push * pair.share);
-                    velocities[b] =
-                        limits.short_of_walls(b, velocities[b] + push * (1.0 - pair.share));
-                    pair.is_pushed = true;
-                }
-                (excess > SETTLED * pair.size).then_some(pair.seats)
-            });
-        }
-        for seat in self.pairs.iter().filter(|pair| pair.is_pushed).flat_map(|pair| pair.seats) {
-            velocities[seat as usize] = limits.confine(seat as usize, velocities[seat as usize]);
-        }
-    }
-
-    /// Ends because each of the last rounds stops someone who was moving.
-    fn hold_back_the_unsettled(&mut self, limits: &Limits<'_>, velocities: &mut [Vec2]) {
-        self.sweep.call_all();
-        let mut round = 0;
-        while self.sweep.visit(|index| {
-            let pair = &self.pairs[index];
-            let is_unsafe = pair.closing(velocities) > (pair.gap + DEEPEST * pair.size).max(0.0)
-                && pair.gap > -PLACED * pair.size;
-            if !is_unsafe {
-                return None;
-            }
-            let excess = pair.closing(velocities) - pair.gap.max(0.0);
-            let [a, b] = pair.seats.map(|seat| seat as usize);
-            let approaches = [velocities[a], -velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
-            let cut = pair.normal * (excess / (approaches[0] + approaches[1]));
-            (velocities[a], velocities[b]) = if round < ROUNDS_BEFORE_A_STOP && cut.is_finite() {
-                (
-                    limits.confine(a, velocities[a] - cut * approaches[0]),
-                    limits.confine(b, velocities[b] + cut * approaches[1]),
-                )
-            } else {
-                (Vec2::ZERO, Vec2::ZERO)
-            };
-            Some(pair.seats)
-        }) {
-            round += 1;
-        }
-    }
-}
-
-/// Limits each change of velocity to what the body can do in one step.
-#[inline(always)]
-fn within_reach<S: Simd>(
-    simd: S,
-    movers: &[Mover],
-    agents: &[u32; BLOCK],
-    velocities: &mut [Vec2; BLOCK],
-) {
-    for lane in vectors::<S>() {
-        let [x, y, most, _] =
-            Fetched::new::<S>(movers, agents, lane).quad(simd, |mover| &mover.plan);
-        let (before, wanted) = (Wide { x, y }, Wide::load(simd, velocities, lane));
-        let change = wanted.minus(before);
-        let share = most / change.dot(change).sqrt();
-        before.plus(change.times(share)).or(share.simd_lt(1.0), wanted).store(velocities, lane);
-    }
-}
-
+/// `retain`, without a branch that would be mispredicted.
 #[inline]
-fn short_of(walls: &[Wall], mut velocity: Vec2, dt: f32) -> Vec2 {
-    for wall in walls {
-        velocity += wall.normal * (-velocity.dot(wall.normal) - wall.distance / dt).max(0.0);
+fn keep<T: Copy>(items: &mut Vec<T>, is_kept: impl Fn(T) -> bool) {
+    let mut count = 0;
+    for index in 0..items.len() {
+        items[count] = items[index];
+        count += usize::from(is_kept(items[index]));
     }
-    // In a sharp corner one wall turns the velocity into another, and only slowing down helps.
-    for wall in walls {
-        let approach = -velocity.dot(wall.normal);
-        if approach > wall.distance / dt + 1e-3 {
-            velocity *= wall.distance / dt / approach;
-        }
-    }
-    velocity
+    items.truncate(count);
 }
 
 /// The way in which two on the very same spot part.

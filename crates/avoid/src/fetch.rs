@@ -6,6 +6,9 @@ use fearless_simd::prelude::*;
 use crate::Mover;
 use crate::grid::BLOCK;
 use crate::lanes::{Quad, transposed};
+use crate::neighbours::Nearest;
+
+const FIT_IN_CACHE: usize = 30_000;
 
 /// A mover for each lane of one vector.
 pub(crate) struct Fetched<'a>([&'a Mover; BLOCK]);
@@ -30,4 +33,17 @@ impl<'a> Fetched<'a> {
 #[inline(always)]
 pub(crate) fn agents_in<S: Simd>(simd: S, agents: &[u32; BLOCK], lane: usize) -> S::u32s {
     S::u32s::from_slice(simd, &agents[lane..lane + S::f32s::LEN])
+}
+
+/// Brings the movers that some blocks will fetch into the cache. In a large crowd they lie far apart
+/// in memory, and a loop this short waits for many at once.
+#[inline]
+pub(crate) fn warm_up(movers: &[Mover], agents: &[[u32; BLOCK]], nearest: &[Nearest]) {
+    if movers.len() > FIT_IN_CACHE {
+        let blocks = agents.iter().zip(nearest).filter(|(_, nearest)| !nearest.is_asleep);
+        let outermost =
+            blocks.flat_map(|(own, nearest)| nearest.ranks().iter().rev().take(3).chain([own]));
+        let touch = |all: u32, &agent: &u32| all | movers[agent as usize].motion[0].to_bits();
+        std::hint::black_box(outermost.fold(0, |all, agents| agents.iter().fold(all, touch)));
+    }
 }

@@ -49,8 +49,6 @@ pub(crate) struct Grid {
     cells: Vec<[u32; 2]>,
     tiers: Vec<Tier>,
     strips: Vec<Strip>,
-    sorted: Vec<u64>,
-    sorter: RadixSort<u64>,
 }
 
 /// Blocks next to each other, and the largest radius that is in them at most.
@@ -124,8 +122,7 @@ impl Grid {
         };
         let (cell_bits, strip_bits) = (bits(0), bits(1));
         let lowest = self.tiers.iter().position(|tier| tier.count > 0).unwrap_or(0);
-        self.sorted.clear();
-        self.sorted.reserve_exact(bodies.len());
+        let mut sorted = Vec::with_capacity(bodies.len());
         self.seat_of.resize(bodies.len(), UNSEATED);
         let mut agents = 0..;
         let kind = |body: &Body| (body.radius > 0.0).then(|| tier_of(body.radius));
@@ -138,15 +135,15 @@ impl Grid {
             let rank = tier_of(like_sized[0].radius);
             let (tier, first_key) =
                 (self.tiers[rank].clone(), ((rank - lowest) as u64) << strip_bits);
-            self.sorted.extend(like_sized.iter().zip(&mut agents).map(|(body, agent)| {
+            sorted.extend(like_sized.iter().zip(&mut agents).map(|(body, agent)| {
                 let [cell, strip] = tier.locate(body.position).map(u64::from);
                 ((first_key | strip) << cell_bits | cell) << AGENT_BITS | agent as u64
             }));
         }
         let highest = self.tiers.iter().rposition(|tier| tier.count > 0).unwrap_or(0);
         let bits = usize::BITS - (highest - lowest).leading_zeros() + strip_bits + cell_bits;
-        self.sorter.sort(&mut self.sorted, bits, |entry| entry >> AGENT_BITS);
-        self.seat(bodies, cell_bits);
+        RadixSort::default().sort(&mut sorted, bits, |entry| entry >> AGENT_BITS);
+        self.seat(bodies, &sorted, cell_bits);
     }
 
     /// The first block of the largest tiers that hold no more than `count` between them.
@@ -213,18 +210,17 @@ impl Grid {
         }
     }
 
-    fn seat(&mut self, bodies: &[Body], cell_bits: u32) {
+    fn seat(&mut self, bodies: &[Body], sorted: &[u64], cell_bits: u32) {
         self.strips.clear();
         self.cells.clear();
         self.rests.clear();
         self.sights.clear();
         self.agents.clear();
-        self.x.clear();
-        self.y.clear();
-        let sorted = std::mem::take(&mut self.sorted);
+        [self.x, self.y] =
+            [(); 2].map(|()| Vec::with_capacity(sorted.len() + sorted.len() / 8 + BLOCK));
         let strip_of = |entry: u64| entry >> (AGENT_BITS + cell_bits);
         let cell_of = |entry: u64| ((entry >> AGENT_BITS) & ((1 << cell_bits) - 1)) as u32;
-        let mut rest = &sorted[..];
+        let mut rest = sorted;
         while let Some(&first) = rest.first() {
             let strip;
             (strip, rest) =
@@ -243,7 +239,6 @@ impl Grid {
         self.x.extend(VACANT_X);
         self.y.extend([NOWHERE; BLOCK]);
         self.needed.resize(self.blocks(), [0; BLOCK]);
-        self.sorted = sorted;
     }
 
     #[inline]

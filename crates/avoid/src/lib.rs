@@ -21,7 +21,6 @@ mod program;
 mod radix;
 mod shortlist;
 mod space;
-mod sweep;
 mod walls;
 
 pub use itertools::izip;
@@ -29,7 +28,7 @@ use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use self::anchors::Anchors;
-use self::contacts::Contacts;
+use self::contacts::Pair;
 use self::grid::{BLOCK, Grid};
 pub use self::lanes::Lanes;
 pub use self::mover::{Bearing, Build, End, Intent, Mover};
@@ -71,9 +70,8 @@ pub struct Avoidance {
     leeways: Vec<f32>,
     /// By block and lane, what the latest stage found.
     velocities: Vec<[Vec2; BLOCK]>,
-    /// By block and rank, the lanes whose neighbour could be touched in this step; each pair once.
-    close: Vec<[u16; NEIGHBOURS]>,
-    contacts: Contacts,
+    /// Those who could touch in this step, in the parts that found them.
+    pairs: Vec<Vec<Pair>>,
 }
 
 impl Avoidance {

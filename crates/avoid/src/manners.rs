@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use muster_geom::Vec2;
 
-use crate::fetch::{Fetched, agents_in};
+use crate::fetch::{Fetched, agents_in, warm_up};
 use crate::grid::BLOCK;
 use crate::lanes::{Wide, at_least, at_most, vectors};
 use crate::neighbours::Nearest;
@@ -44,6 +44,7 @@ impl Avoidance {
     pub fn mind_manners(&mut self, movers: &[Mover]) {
         let Self { lanes, grid, nearest, velocities, .. } = self;
         parallel::for_each_part(velocities, BLOCKS_PER_TASK, |first, part| {
+            warm_up(movers, &grid.agents[first..][..part.len()], &nearest[first..]);
             dispatch!(lanes.level(), simd => {
                 for (block, velocities) in (first..).zip(part) {
                     if !nearest[block].is_asleep {

@@ -56,8 +56,9 @@ impl Avoidance {
             dispatch!(lanes.level(), simd => search.blocks(simd, first, nearest, needed));
         });
         grid.needed = needed;
+        // Their memory serves the contacts until the next search.
+        (grid.x, grid.y) = Default::default();
         self.velocities.resize(grid.blocks(), [Vec2::ZERO; BLOCK]);
-        self.close.resize(grid.blocks(), [0; NEIGHBOURS]);
         self.leeways.clear();
         self.leeways.extend(self.nearest.iter().map(|block| block.leeway));
         self.excuse_giants(bodies);

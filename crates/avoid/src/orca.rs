@@ -4,7 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use muster_geom::Vec2;
 
-use crate::fetch::{Fetched, agents_in};
+use crate::contacts;
+use crate::fetch::{Fetched, agents_in, warm_up};
 use crate::grid::{BLOCK, Grid};
 use crate::half_planes::{self, HalfPlane, Movers};
 use crate::lanes::{Row, Wide, load, set_bits, transposed, vectors};
@@ -25,20 +26,30 @@ struct Scene<'a> {
 
 impl Avoidance {
     /// Gives each agent the [velocity](Self::velocity) nearest to its preferred one that meets no one
-    /// within its horizon, or else the one that comes closest to that.
+    /// within its horizon, or else the one that comes closest to that; as far as its body can reach it.
     pub fn avoid(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
-        let Self { lanes, grid, nearest, velocities, close, .. } = self;
+        let Self { lanes, grid, nearest, velocities, pairs, .. } = self;
         let scene =
             Scene { grid, nearest, movers, walls: (!walls.is_empty()).then_some(walls), dt };
-        let parts = velocities.chunks_mut(BLOCKS_PER_TASK).zip(close.chunks_mut(BLOCKS_PER_TASK));
-        parallel::map(parts, |part, (velocities, close)| {
-            let first = part * BLOCKS_PER_TASK;
-            dispatch!(lanes.level(), simd => scene.blocks(simd, first, velocities, close));
+        *pairs = parallel::map(velocities.chunks_mut(BLOCKS_PER_TASK), |part, velocities| {
+            let (first, mut close) = (part * BLOCKS_PER_TASK, [[0; NEIGHBOURS]; BLOCKS_PER_TASK]);
+            let close = &mut close[..velocities.len()];
+            if nearest[first..][..close.len()].iter().all(|block| block.is_asleep) {
+                velocities.fill([Vec2::ZERO; BLOCK]);
+                return Vec::new();
+            }
+            warm_up(movers, &grid.agents[first..][..close.len()], &nearest[first..]);
+            dispatch!(lanes.level(), simd => {
+                scene.blocks(simd, first, velocities, close);
+                scene.limit_to_reach(simd, first, velocities);
+            });
+            contacts::pairs(grid, nearest, movers, (first, close), dt)
         });
     }
 }
 
 impl Scene<'_> {
+    /// Marks in `close`, by rank, the lanes whose neighbour could be touched in this step; each pair once.
     #[inline(always)]
     fn blocks<S: Simd>(
         &self,
@@ -57,7 +68,6 @@ impl Scene<'_> {
                 velocities[offset] = [Vec2::ZERO; BLOCK];
                 continue;
             }
-            *close = [0; NEIGHBOURS];
             for lane in vectors::<S>() {
                 let fetched = Fetched::new::<S>(self.movers, agents, lane);
                 let [x, y, horizon, _] = fetched.quad(simd, |mover| &mover.wish);
@@ -97,6 +107,33 @@ impl Scene<'_> {
             }
         }
         cornered.solve(simd, velocities.as_flattened_mut());
+    }
+
+    /// Limits each change of velocity to what the body can do in one step, short of its walls.
+    #[inline(always)]
+    fn limit_to_reach<S: Simd>(&self, simd: S, first: usize, velocities: &mut [[Vec2; BLOCK]]) {
+        for (block, velocities) in (first..).zip(velocities) {
+            if self.nearest[block].is_asleep {
+                continue;
+            }
+            let agents = &self.grid.agents[block];
+            for lane in vectors::<S>() {
+                let [x, y, most, _] =
+                    Fetched::new::<S>(self.movers, agents, lane).quad(simd, |mover| &mover.plan);
+                let (before, wanted) = (Wide { x, y }, Wide::load(simd, velocities, lane));
+                let change = wanted.minus(before);
+                let share = most / change.dot(change).sqrt();
+                before
+                    .plus(change.times(share))
+                    .or(share.simd_lt(1.0), wanted)
+                    .store(velocities, lane);
+            }
+            if let Some(walls) = self.walls {
+                for (velocity, &agent) in velocities.iter_mut().zip(agents) {
+                    *velocity = walls.short_of(agent as usize, *velocity, self.dt);
+                }
+            }
+        }
     }
 
     /// Fills the planes before the neighbours', backwards, so that unused ones can be left off.

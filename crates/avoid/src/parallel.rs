@@ -38,16 +38,18 @@ pub fn for_each_part<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize,
 }
 
 /// Cuts mutable columns into parts of [`PART`] rows. For each part, evaluates the body with `$rows`
-/// as an iterator over its rows: the index, and the entry in each column.
+/// as an iterator over its rows: the index, and the entry in each column. With `where`, it is empty
+/// in the parts whose flag is not set.
 #[macro_export]
 macro_rules! map_rows {
-    ($($column:ident),+ => |$rows:ident| $body:expr) => {
+    ($($column:ident),+ $(where $flags:expr)? => |$rows:ident| $body:expr) => {
         $crate::parallel::map(
             $crate::izip!($($column.chunks_mut($crate::parallel::PART)),+),
             #[allow(unused_parens)]
             |part, ($($column),+)| {
                 let first = part * $crate::parallel::PART;
-                let $rows = $crate::izip!(first..first + $crate::parallel::PART, $($column),+);
+                let end = first + $crate::parallel::PART $(* usize::from($flags[part]))?;
+                let $rows = $crate::izip!(first..end, $($column),+);
                 $body
             },
         )

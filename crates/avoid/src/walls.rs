@@ -48,6 +48,23 @@ impl Walls {
         }
     }
 
+    /// The velocity, changed so that it takes the agent through none of its walls in one step.
+    #[inline]
+    pub(crate) fn short_of(&self, agent: usize, mut velocity: Vec2, dt: f32) -> Vec2 {
+        let walls = self.of(agent);
+        for wall in walls {
+            velocity += wall.normal * (-velocity.dot(wall.normal) - wall.distance / dt).max(0.0);
+        }
+        // In a sharp corner one wall turns the velocity into another, and only slowing down helps.
+        for wall in walls {
+            let approach = -velocity.dot(wall.normal);
+            if approach > wall.distance / dt + 1e-3 {
+                velocity *= wall.distance / dt / approach;
+            }
+        }
+        velocity
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().all(|part| part.walls.is_empty())
     }

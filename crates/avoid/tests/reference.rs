@@ -58,7 +58,7 @@ fn throng(seed: u64, count: usize, width: f64) -> Throng {
             padded_radius,
             give,
             horizon: 2.0,
-            greatest_change: 0.0,
+            greatest_change: f32::INFINITY,
         });
     }
     throng
@@ -170,7 +170,8 @@ fn a_crush_that_ignores_orca_still_does_not_overlap() {
     let (mut avoidance, walls) = (Avoidance::default(), Walls::default());
     for _ in 0..200 {
         for (body, intent) in throng.bodies.iter().zip(&mut throng.intents) {
-            intent.velocity = -body.position.normalize_or_zero() * 1.5;
+            (intent.velocity, intent.greatest_change) =
+                (-body.position.normalize_or_zero() * 1.5, 0.0);
         }
         avoidance.find_neighbours(&throng.bodies);
         avoidance.avoid(&throng.movers(), &walls, DT);

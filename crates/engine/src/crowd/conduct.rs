@@ -34,10 +34,10 @@ pub(crate) fn mind_manners(steering: &mut Steering<'_>) {
         steering.avoidance.mind_manners(steering.movers);
     }
     let mut conducts = std::mem::take(&mut steering.agents.conduct);
-    let Steering { agents, router, avoidance, movers, wishes, dt, .. } = steering;
+    let Steering { agents, router, avoidance, movers, wishes, underway, dt, .. } = steering;
     let (agents, router, avoidance, movers) = (&**agents, &**router, &**avoidance, &**movers);
     let dt = *dt as f32;
-    let parts = map_rows!(wishes, conducts => |rows| {
+    let parts = map_rows!(wishes, conducts where underway => |rows| {
         let mut impatient = Vec::new();
         for (row, wish, conduct) in rows {
             if agents.footing[row].is_asleep || movers[row].bearing().ahead == Vec2::ZERO {

@@ -23,8 +23,8 @@ const BOLDNESS: f32 = 0.8;
 
 pub(super) fn choose_velocities(world: &mut World, dt: f64) {
     let (agents, dt) = (&world.agents, dt as f32);
-    let Scratch { avoidance, movers, wishes, walls, .. } = &mut world.scratch;
-    map_rows!(movers => |rows| for (row, mover) in rows {
+    let Scratch { avoidance, movers, wishes, walls, underway, .. } = &mut world.scratch;
+    map_rows!(movers where underway => |rows| for (row, mover) in rows {
         let footing = &agents.footing[row];
         if !footing.is_underway() {
             continue;
@@ -45,7 +45,7 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
             padded_radius: build.radius * (1.0 + PADDING * pace),
             give: if footing.is_on_link { UNYIELDING } else { give },
             horizon: horizon * (1.0 - BOLDNESS * jam.pressure),
-            greatest_change: if footing.is_on_link { f32::INFINITY } else { acceleration * dt },
+            greatest_change: acceleration * dt,
         });
     });
     avoidance.avoid(movers, walls, dt);

@@ -52,6 +52,8 @@ pub(crate) struct Scratch {
     has_lists: bool,
     air: air::Air,
     band: crate::band::Scratch,
+    /// By part of the rows, whether any in it is underway.
+    underway: Vec<bool>,
     movers: Vec<Mover>,
     walls: Walls,
     wishes: Vec<Wish>,

@@ -7,7 +7,7 @@ use muster_geom::{Bounds, DVec2};
 use super::walls::Sightings;
 use super::{Crossing, Scratch};
 use crate::World;
-use crate::agents::Agents;
+use crate::agents::{Agents, Footing};
 
 /// An agent minds those whom it could reach in this many seconds at its pace.
 const SIGHT_SECONDS: f32 = 2.4;
@@ -15,13 +15,16 @@ const SIGHT_SECONDS: f32 = 2.4;
 pub(super) fn find(world: &mut World, dt: f64) {
     let has_new_lists = keep_lists(world, dt as f32);
     let World { agents, scratch, terrain, .. } = world;
-    let Scratch { avoidance, movers, walls, strays, .. } = scratch;
+    let Scratch { avoidance, movers, walls, strays, underway, .. } = scratch;
     let mut footings = std::mem::take(&mut agents.footing);
     movers.resize(agents.len(), Mover::default());
     let parts =
         izip!(movers.chunks_mut(PART), footings.chunks_mut(PART), walls.start(agents.len()));
     let parts = parallel::map(parts, |part, (movers, footings, walls)| {
         let (mut sightings, mut strays) = (Sightings::default(), Vec::new());
+        if !(has_new_lists || underway[part]) {
+            return strays;
+        }
         for (row, mover, footing) in izip!(part * PART.., movers, footings) {
             if has_new_lists {
                 footing.is_asleep = avoidance.is_asleep(row);
@@ -49,6 +52,10 @@ pub(super) fn find(world: &mut World, dt: f64) {
         }
         strays
     });
+    if has_new_lists {
+        *underway =
+            footings.chunks(PART).map(|part| part.iter().any(Footing::is_underway)).collect();
+    }
     (agents.footing, *strays) = (footings, parts.concat());
 }
 

@@ -149,9 +149,9 @@ pub(super) fn settle(steering: &mut Steering<'_>) {
     // The steps in which manners rest, so that all steps cost about the same.
     let is_time_to_count = !steering.router.step().is_multiple_of(STEPS_PER_COUNT);
     let mut precedence = std::mem::take(&mut steering.agents.precedence);
-    let Steering { agents, avoidance, movers, wishes, walls, dt, .. } = steering;
+    let Steering { agents, avoidance, movers, wishes, walls, underway, dt, .. } = steering;
     let (crowd, dt) = (Crowd { agents, movers, walls }, *dt as f32);
-    let claims = map_rows!(precedence, wishes => |rows| {
+    let claims = map_rows!(precedence, wishes where underway => |rows| {
         let mut claims = Vec::new();
         for (row, own, wish) in rows {
             if crowd.agents.footing[row].is_underway() {

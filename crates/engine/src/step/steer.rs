@@ -35,6 +35,8 @@ pub(crate) struct Steering<'a> {
     pub avoidance: &'a mut Avoidance,
     pub wishes: &'a mut [Wish],
     pub movers: &'a mut [Mover],
+    /// By part of the rows, whether any in it is underway.
+    pub underway: &'a [bool],
     /// Whether any mover has a bearing.
     pub has_bearings: bool,
     pub time: f64,
@@ -144,6 +146,7 @@ pub(super) fn wish(world: &mut World, dt: f64) {
         avoidance: &mut scratch.avoidance,
         wishes: &mut scratch.wishes,
         movers: &mut scratch.movers,
+        underway: &scratch.underway,
         has_bearings: false,
         time: world.time,
         dt,
