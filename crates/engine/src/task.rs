@@ -9,6 +9,7 @@ use crate::band::drive::Shepherd;
 use crate::band::flock::Boid;
 use crate::band::herd::Beast;
 use crate::crowd::{Pursuit, Rounds, Stroll, Track};
+use crate::headway::Headway;
 
 /// Each is boxed, so that the column stays small.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -87,6 +88,9 @@ pub(crate) struct OwnPoints {
     /// On a curve: how far to its left it keeps, and its own point beside the next, once it knows that.
     pub lane: f32,
     pub in_lane: Option<Point>,
+    /// Towards its next stop, counted only while it is in a jam; and whether it has been reported for that.
+    pub headway: Headway,
+    pub is_barred: bool,
 }
 
 impl Trip {
@@ -110,7 +114,7 @@ impl Trip {
     /// Goes on to the next point of `via`, or to the goal.
     pub fn pass_stop(&mut self) {
         self.leg += 1;
-        self.own.iter_mut().for_each(|own| own.in_lane = None);
+        self.own.iter_mut().for_each(|own| (own.in_lane, own.headway) = (None, Headway::default()));
     }
 
     /// Where it faces at the end, in degrees.

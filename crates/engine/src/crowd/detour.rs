@@ -72,9 +72,11 @@ impl Jams {
 
 /// Sends one who has waited long round its jam, if that pays.
 pub(super) fn consider(steering: &mut Steering<'_>, row: usize) {
+    let head = head_of_queue(steering, row);
+    super::impasse::note(steering, row, head);
     let agents = &*steering.agents;
     let Task::Go(trip) = &agents.task[row] else { return };
-    let Some([left, right]) = neck_ahead_of(steering, head_of_queue(steering, row)) else { return };
+    let Some([left, right]) = neck_ahead_of(steering, head) else { return };
     let Delay { waited, headway } = agents.conduct[row].delay;
     let to_wait = agents.point(row).distance(left.midpoint(right)) / f64::from(headway.max(1e-3));
     let detour = agents.traits[row].speed * to_wait.min(waited.into());

@@ -4,6 +4,7 @@ mod conduct;
 mod curve;
 mod detour;
 pub(crate) mod gathering;
+mod impasse;
 mod pursuit;
 mod rounds;
 mod stroll;
@@ -104,8 +105,7 @@ fn carry_out(
         Task::Follow(pursuit) => {
             match pursuit.quarry.find(steering, groups, row, &mut pursuit.prey) {
                 Some(leader) if leader != row => {
-                    steering.wishes[row].velocity =
-                        pursuit::follow(steering, row, leader, pursuit.distance)
+                    steering.wishes[row] = pursuit::follow(steering, row, leader, pursuit.distance)
                 }
                 None if matches!(pursuit.quarry, Quarry::Agent(_)) => *task = Task::Stand,
                 _ => {}

@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
 use crate::quarry::Quarry;
-use crate::step::Steering;
+use crate::step::{Steering, Wish};
 
 /// Nearer than this to where it should be, in metres, an agent stands.
 const CLOSE_ENOUGH: f64 = 0.01;
+/// With less than this many radii to go, a follower makes way, or many would hem their leader in.
+const AT_HEEL: f64 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pursuit {
@@ -32,9 +34,9 @@ pub(super) fn follow(
     row: usize,
     leader: usize,
     distance: f64,
-) -> DVec2 {
+) -> Wish {
     let Some(aim) = steering.aim(row, steering.agents.spot(leader), None) else {
-        return DVec2::ZERO;
+        return Wish::default();
     };
     let agents = &*steering.agents;
     let (traits, point) = (&agents.traits[row], agents.point(row));
@@ -45,7 +47,8 @@ pub(super) fn follow(
     let closing = if lag > 0.0 { traits.approach_speed(lag) } else { 2.0 * lag };
     let speed = (receding + closing).min(traits.speed.max(1.3 * receding));
     let speed = speed.min(traits.approach_speed(agents.way[row].distance_from(point)));
-    if speed < 4.0 * CLOSE_ENOUGH { DVec2::ZERO } else { ahead * speed }
+    let velocity = if speed < 4.0 * CLOSE_ENOUGH { DVec2::ZERO } else { ahead * speed };
+    Wish { velocity, is_idle: lag < AT_HEEL * traits.radius, ..Wish::default() }
 }
 
 pub(super) fn track(

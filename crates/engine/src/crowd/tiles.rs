@@ -5,6 +5,7 @@ use muster_geom::{DVec2, Point, Vec2, dvec2};
 use muster_nav::Ground;
 use serde::{Deserialize, Serialize};
 
+use crate::headway::Headway;
 use crate::step::Steering;
 use crate::task::Task;
 use crate::traits::Traits;
@@ -18,6 +19,11 @@ const OUTLOOK: f64 = 6.0;
 const PUSHED_OFF: f64 = 2.0;
 /// To keep in step, it changes its pace by up to this share.
 const KEEPING_STEP: f64 = 0.3;
+
+/// It leaves the tiles after the time for this many, and this many seconds more, without getting half
+/// a tile nearer. It takes to them again once it is this many nearer.
+const PATIENCE: [f64; 2] = [3.0, 2.0];
+const CLEAR: f64 = 2.0;
 
 /// What one who walks on tiles keeps.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,6 +39,10 @@ pub(crate) struct Tread {
     line: ([Tile; 2], i32),
     /// The length of all the steps that it has begun, in metres.
     walked: f64,
+    /// Towards this end of its way, and whether it has left the tiles for lack of it.
+    headway: Headway,
+    end: DVec2,
+    is_off: bool,
 }
 
 impl Tread {
@@ -47,6 +57,9 @@ impl Tread {
             next: None,
             line: Default::default(),
             walked: 0.0,
+            headway: Headway::default(),
+            end: DVec2::ZERO,
+            is_off: false,
         })
     }
 
@@ -71,6 +84,23 @@ impl Tread {
 
     fn middle(&self, [x, y]: Tile) -> DVec2 {
         self.origin + dvec2(x.into(), y.into()) * self.side
+    }
+
+    /// Whether it walks freely for now: tiles may be too coarse for a gap, or all be taken.
+    fn leaves_the_tiles(&mut self, steering: &Steering<'_>, row: usize) -> bool {
+        let (agents, bearing) = (&*steering.agents, steering.movers[row].bearing());
+        if bearing.ahead == Vec2::ZERO || self.is_in_step {
+            return false;
+        }
+        if self.end.distance(agents.way[row].end()) > CLEAR * self.side {
+            (self.headway, self.end) = (Headway::default(), agents.way[row].end());
+        }
+        let gain = self.side * if self.is_off { CLEAR } else { 0.5 };
+        let has_gained = self.headway.note(bearing.distance.into(), gain, steering.dt);
+        let patience = PATIENCE[0] * self.side / agents.traits[row].speed + PATIENCE[1];
+        self.is_off = (self.is_off && !has_gained) || self.headway.stalled > patience;
+        // In a flock or a herd, only one who has broken away has a bearing.
+        self.is_off || matches!(agents.task[row], Task::Flock(_) | Task::Herd(_))
     }
 
     /// Replaces the wish of the agent in this row.
@@ -210,7 +240,11 @@ fn bresenham([from, to]: [Tile; 2], steps: i32) -> Tile {
 pub(crate) fn walk(steering: &mut Steering<'_>) {
     for row in steering.agents.tread.rows() {
         if let Some(mut tread) = steering.agents.tread.take(row) {
-            if steering.agents.way[row].next_link().is_none() {
+            if steering.agents.way[row].next_link().is_some()
+                || tread.leaves_the_tiles(steering, row)
+            {
+                tread.next = None;
+            } else {
                 tread.walk(steering, row);
             }
             steering.agents.tread.set(row, Some(tread));

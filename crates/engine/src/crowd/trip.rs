@@ -166,6 +166,11 @@ fn takes_another_goal(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) 
     true
 }
 
+/// The agent takes where it is for the end of its trip.
+pub(super) fn make_do(trip: &mut Trip) {
+    trip.held_up = 2.0 * PATIENCE;
+}
+
 /// Whether the agent stands where it is, at the end of its trip.
 fn stays(
     steering: &mut Steering<'_>,
@@ -182,7 +187,8 @@ fn stays(
     let is_held_up = distance < 4.0 * radius
         && steering.agents.way[row].next_link().is_none()
         && steering.agents.motion(row).dot(ahead) < 0.2 * distance;
-    trip.held_up = if is_held_up { trip.held_up + steering.dt as f32 } else { 0.0 };
+    trip.held_up =
+        (trip.held_up + steering.dt as f32 * if is_held_up { 1.0 } else { -0.5 }).max(0.0);
     let is_on_spot = distance < ON_THE_SPOT * radius && steering.agents.way[row].is_straight();
     if !(is_on_spot || trip.held_up > PATIENCE || stands_behind_others(steering, row, trip, ahead))
     {

@@ -19,6 +19,7 @@ const STEPS_PER_REVIEW: u64 = 8;
 /// One who is jostled plans again after this many checks: the crowd may have carried it to where
 /// another way is shorter.
 const REVIEWS_PER_PLAN: u64 = 8;
+pub(crate) const STEPS_PER_PLAN: u64 = STEPS_PER_REVIEW * REVIEWS_PER_PLAN;
 /// One who is this many radii from where it aims looks only in one of this many checks.
 const FAR_SIGHT: f64 = 15.0;
 const REVIEWS_PER_FAR_LOOK: u64 = 4;
@@ -130,7 +131,7 @@ impl Router {
 
     /// True in one of every few of the agent's turns.
     pub fn is_time_to_plan(&self, lot: u64) -> bool {
-        (self.step + lot).is_multiple_of(STEPS_PER_REVIEW * REVIEWS_PER_PLAN)
+        (self.step + lot).is_multiple_of(STEPS_PER_PLAN)
     }
 
     pub fn forget_searches(&mut self) {

@@ -192,7 +192,12 @@ impl Air {
             let (centre, radius) = agents.ball(self.rows[mote]);
             self.cloud.near(self.cloud.motes[mote].position, self.reach, |other| {
                 if self.is_listed.get(other) != Some(&true) {
-                    let (their_centre, their_radius) = agents.ball(self.rows[other]);
+                    let (mut their_centre, their_radius) = agents.ball(self.rows[other]);
+                    if other >= self.flyers {
+                        // There is no room under a walker, so one who is that low is pushed aside.
+                        let feet = agents.position[self.rows[other]][2];
+                        their_centre.z = their_centre.z.min(centre.z.max(feet));
+                    }
                     let (offset, size) = (their_centre - centre, radius + their_radius);
                     let normal =
                         offset.try_normalize().unwrap_or_else(|| any_direction([mote, other]));

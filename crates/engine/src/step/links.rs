@@ -21,6 +21,8 @@ const TOUCHING: f64 = 0.994;
 
 /// It waits this many of their two radii from an end at which another is to get off.
 const CLEARING: f64 = 2.0;
+/// Pushed off the line, it returns at this share of its pace.
+const RETURNING: f64 = 0.5;
 /// It can get off within this many radii of the end.
 const BESIDE: f64 = 3.0;
 /// Held up on a link for this many seconds, it turns back.
@@ -66,6 +68,11 @@ impl Crossing {
         let (along, length) = (self.to - self.from).normalize_and_length();
         let gone = (position - self.from).dot(along).max(self.share * length);
         if length > 0.0 { ((gone + self.speed * dt) / length).min(1.0) } else { 1.0 }
+    }
+
+    /// The unit vector along it, as seen from above; zero on a ladder.
+    fn along(&self) -> DVec2 {
+        (self.to - self.from).truncate().normalize_or_zero()
     }
 
     fn point_at(&self, share: f64) -> DVec3 {
@@ -134,7 +141,9 @@ pub(super) fn cross(steering: &mut Steering<'_>, crossings: &[Crossing]) {
             .point_at(crossing.share_after(steering.agents.xyz(row), steering.dt))
             .truncate();
         let most = speed.midpoint(steering.agents.traits[row].max_speed);
-        let velocity = ((next - point) / steering.dt).clamp_length_max(most);
+        let (wanted, along) = ((next - point) / steering.dt, crossing.along());
+        let aside = (wanted - along * wanted.dot(along)).clamp_length_max(RETURNING * speed);
+        let velocity = (along * wanted.dot(along) + aside).clamp_length_max(most);
         steering.wishes[row] = Wish { velocity, ..Wish::default() };
     }
 }
@@ -169,7 +178,9 @@ pub(super) fn advance(world: &mut World, dt: f64) {
             agents.point(other).distance(point) < TOUCHING * touching
         };
         let climbs = crossing.from.z != crossing.to.z;
-        if point.distance(crossing.point_at(share).truncate()) < KEEPING_UP * traits.radius
+        let lag = crossing.point_at(share).truncate() - point;
+        let lag = if share < 1.0 { lag.dot(crossing.along()) } else { lag.length() };
+        if lag < KEEPING_UP * traits.radius
             && !(climbs && scratch.avoidance.neighbours(row).any(is_in_the_way))
         {
             (crossing.share, crossing.held_up) = (share, 0.0);

@@ -2,6 +2,7 @@
 
 mod air;
 mod avoid;
+mod firm;
 mod links;
 mod movement;
 mod neighbours;

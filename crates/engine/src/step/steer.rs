@@ -128,7 +128,8 @@ impl<'a> Steering<'a> {
                 (&self.agents.traits[row], self.agents.spot(row), self.mesh(row));
             let nearest = mesh.nearest_place(spot, None).map_or(spot, |place| mesh.point_of(place));
             let way = nearest.xyz() - spot.xyz();
-            let speed = traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.speed);
+            let speed =
+                traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.max_speed);
             let velocity = way.normalize_or_zero() * speed;
             self.wishes[row] =
                 Wish { velocity: velocity.truncate(), climb: velocity.z as f32, ..Wish::default() };
@@ -162,6 +163,7 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     crowd::tiles::walk(&mut steering);
     super::links::cross(&mut steering, crossings);
     super::right_of_way::settle(&mut steering);
+    super::firm::steer(groups, &mut steering);
     super::links::board(&mut steering, crossings);
     steering.return_strays(&scratch.strays);
 }

@@ -129,3 +129,24 @@ fn a_drive_brings_in_runners_who_had_orders_of_their_own() {
     assert!(world.is_done(dog).unwrap());
     assert!(spots(&world)[..6].iter().all(|spot| spot.truncate().distance(dvec2(30.0, 0.0)) < 5.0));
 }
+
+#[test]
+fn a_crowd_on_tiles_gathers_beyond_a_gap_that_no_tile_lies_in() {
+    let mut world = plain();
+    for y in [-20.0, 21.0] {
+        world.add_obstacle(Area::rectangle([0.0, y], [3.0, 40.0], 0.0)).unwrap();
+    }
+    let crowd = Group::crowd().count(15).at([-8.0, 0.0]).settings(Settings::new().tiles(true));
+    let crowd = world.add_group(crowd).unwrap();
+    world.order(crowd, Go::to([8.0, 3.0])).unwrap();
+    assert_eq!(count(&run(&mut world, 90.0), Arrived), 15);
+}
+
+#[test]
+fn a_crowd_gives_up_a_stop_in_a_corner_that_holds_only_one() {
+    let mut world =
+        World::new(muster::Ground::outline([[0.0, 0.0], [30.0, -4.0], [30.0, 4.0]])).unwrap();
+    let crowd = world.add_group(Group::crowd().count(20).at([24.0, 0.0])).unwrap();
+    world.order(crowd, Go::to([26.0, 0.0]).via([[-3.0, 0.0]])).unwrap();
+    assert_eq!(count(&run(&mut world, 200.0), Arrived), 20);
+}

@@ -1,7 +1,7 @@
-use muster::{Area, Go, Ground, Group, Settings, World};
+use muster::{Area, EventKind, Go, Ground, Group, Settings, World};
 use muster_geom::DVec2;
 
-use crate::{STEP, at, loner, plain, watch};
+use crate::{STEP, at, loner, plain, run, watch};
 
 /// How far each of two who meet head on swerves.
 fn swerves(settings: [Settings; 2]) -> [f64; 2] {
@@ -27,6 +27,44 @@ fn the_lower_priority_gives_more_of_the_way() {
     assert!(low > 2.0 * high, "{low} and {high}");
     let [cart, walker] = swerves([Settings::new().yields(false), Settings::new()]);
     assert!(cart < 1e-6 && walker > 0.6);
+}
+
+#[test]
+fn two_who_do_not_yield_both_stop_short_of_each_other() {
+    for (aside, speed) in [(0.0, 1.4), (0.5, 1.4), (0.2, 6.0)] {
+        let (mut world, settings) =
+            (plain(), Settings::new().yields(false).radius(0.5).speed(speed));
+        let carts = [[-15.0, 0.0], [15.0, aside]].map(|[x, y]| {
+            let cart = loner(&mut world, [x, y], settings.clone());
+            world.order(cart, Go::to([-x, y])).unwrap();
+            cart
+        });
+        let events = watch(&mut world, 45.0, |world| {
+            let [west, east] = carts.map(|cart| at(world, cart));
+            assert!(west.distance(east) > 1.1 && west.x < 0.0 && east.x > 0.0);
+            assert!(west.y.abs() < 0.01 && (east.y - aside).abs() < 0.01, "{west} and {east}");
+        });
+        assert!(at(&world, carts[0]).distance(at(&world, carts[1])) < 1.5);
+        assert!(world.velocities().iter().flatten().all(|part| part.abs() < 0.01));
+        assert_eq!(
+            events.iter().map(|event| event.kind).collect::<Vec<_>>(),
+            [EventKind::Blocked; 2]
+        );
+        world.remove_agent(carts[1]).unwrap();
+        assert_eq!(run(&mut world, 20.0)[0].kind, EventKind::Arrived);
+    }
+}
+
+#[test]
+fn a_walker_finds_its_way_out_from_between_two_carts() {
+    let mut world = plain();
+    for y in [-0.9, 0.9] {
+        loner(&mut world, [0.0, y], Settings::new().yields(false).radius(0.8));
+    }
+    let walker = loner(&mut world, [-1.0, 0.0], Settings::new());
+    world.order(walker, Go::to([6.0, 0.0])).unwrap();
+    run(&mut world, 25.0);
+    assert!(world.is_done(walker).unwrap());
 }
 
 #[test]

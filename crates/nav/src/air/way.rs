@@ -8,8 +8,9 @@ use super::Airspace;
 use super::octree::{Cube, Octree};
 use crate::search::{Queue, Table};
 
-/// A search gives up after this many leaves.
+/// A search gives up after this many leaves of all sizes, but tries this many of each.
 const MOST_VISITS: usize = 40_000;
+const LEAST_VISITS: usize = 2_000;
 /// The finest cubes are at least this many radii wide.
 const FINEST: f64 = 1.2;
 const MOST_REFINEMENTS: usize = 5;
@@ -55,10 +56,11 @@ impl Airspace {
         });
         let mut best = Airway { points: vec![from], is_blocked: true };
         let shortfall = |way: &Airway| way.points[way.points.len() - 1].distance(to);
+        let mut visits_left = MOST_VISITS;
         for finest in sides.take_while(|&side| side >= FINEST * flyer.radius).take(MOST_REFINEMENTS)
         {
             let mut tree = Octree::new(self, bounds, finest, [flyer.radius, flyer.berth]);
-            let way = self.search(&mut tree, [from, to], flyer);
+            let way = self.search(&mut tree, [from, to], flyer, &mut visits_left);
             if !way.is_blocked || shortfall(&way) < shortfall(&best) - finest {
                 best = way;
             }
@@ -79,13 +81,20 @@ impl Airspace {
         [min.with_z(self.span[0]), max.with_z(max.z.min(self.span[1]))]
     }
 
-    fn search(&self, tree: &mut Octree<'_>, [from, to]: [DVec3; 2], flyer: Flyer) -> Airway {
+    fn search(
+        &self,
+        tree: &mut Octree<'_>,
+        [from, to]: [DVec3; 2],
+        flyer: Flyer,
+        visits_left: &mut usize,
+    ) -> Airway {
         let (mut open, mut visits) = (Queue::new(), Table::<Cube, Visit>::default());
         let (mut leaves, mut nearest, mut is_blocked) =
             (Vec::new(), (from.distance(to), None), true);
         let (mut current, mut here, mut cost, mut gap) = (None, from, 0.0, 0.0);
         tree.leaves_round(from, &mut leaves);
-        for _ in 0..MOST_VISITS {
+        for _ in 0..LEAST_VISITS.max(*visits_left) {
+            *visits_left = visits_left.saturating_sub(1);
             for leaf in leaves.drain(..) {
                 let (centre, its_gap) = (tree.centre(leaf), tree.gap(leaf));
                 let length = centre.distance(here);

@@ -145,7 +145,9 @@ impl<'a> Pilot<'a> {
                 else {
                     return (Guide::FREE, false);
                 };
-                steering.agents.spot(prey)
+                // A flyer goes for a walker's body, and not for its feet.
+                let (body, feet) = (steering.agents.ball(prey).0, steering.agents.spot(prey));
+                if self.manners.altitude.is_some() { body.to_array().into() } else { feet }
             }
             Target::Pass(goal) | Target::Stay(goal, _) | Target::Exit(goal, _) => goal,
         };

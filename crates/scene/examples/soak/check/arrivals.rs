@@ -82,6 +82,7 @@ impl<'a> Arrivals<'a> {
                 Some((time, _)) if script.edits.iter().any(|&edit| edit > time) => None,
                 Some((_, at)) => (!self.has_way(&Body { at, ..*body }, bodies, true))
                     .then_some(("false arrival", "is cut off, and reported to have arrived")),
+                None if is_blocked && self.is_stopped_short(body, bodies) => None,
                 None if self.has_way(body, bodies, false) => Some(if is_blocked {
                     ("false block", "has a way, and is reported as blocked")
                 } else {
@@ -101,6 +102,15 @@ impl<'a> Arrivals<'a> {
         outcome.blocked =
             sent.iter().filter(|(_, it)| it.arrived.is_none() && it.is_blocked).count();
         true
+    }
+
+    /// Two who do not yield stop short of each other, whatever room there is beside them.
+    fn is_stopped_short(&self, body: &Body, bodies: &Bodies<'_>) -> bool {
+        let is_in_front = |other: &Body| {
+            let is_near = other.at.distance(body.at) < 1.5 * (body.radius + other.radius);
+            other.is_present && other.group != body.group && !self.troop(other).yields && is_near
+        };
+        !self.troop(body).yields && bodies.all.iter().any(is_in_front)
     }
 
     /// That a herd cannot be brought in is reported of its shepherds.
