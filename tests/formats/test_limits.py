@@ -79,7 +79,7 @@ def many(key, count, keys):
     return f"{key} = [" + f"{{ {keys} }}," * count + "]"
 
 
-ON_OBJ = f"ground = {{ level = 'a.obj', scale = 1 }}\n{group(CROWD)}"
+ON_OBJ = f"ground = {{ level = 'a.obj', scale = 1, up = 'y' }}\n{group(CROWD)}"
 ON_GLTF = "ground = { level = 'a.gltf' }"
 IN_GLTF = group(f"{CROWD}, model = 'a.gltf'")
 OF_SVG = shaped("'svg', file = 'a.svg'")
@@ -125,6 +125,11 @@ CASES = {
     "values in glTF": (ON_GLTF, lambda: "[" + "0," * 4_000_001, "more than 4000000 values"),
     "columns of voxels": (ON_OBJ, lambda: FLOOR.format(1000) + "f 1 2 3", "too large to bake"),
     "voxels": (ON_OBJ, lambda: FLOOR.format(500) + "f 1 2 3\n" * 100, "million voxels"),
+    "storeys": (
+        ON_OBJ,
+        lambda: "".join(f"v 0 {y} 0\nv 0 {y} 2\nv 2 {y} 0\nf -3 -2 -1\n" for y in range(0, 900, 3)),
+        "more than 255 storeys",
+    ),
     "vertices": (IN_GLTF, lambda: gltf(30_000, 100), "more than 2000000 vertices"),
     "bones": (IN_GLTF, lambda: gltf(3, 5000), "more than 4096 nodes"),
     "pixels": (shaped("'image', file = 'a.png'"), lambda: png(100_000), "8192 pixels"),

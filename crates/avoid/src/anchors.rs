@@ -23,6 +23,21 @@ pub struct Anchors {
 }
 
 impl Anchors {
+    /// Whether there are no lists.
+    pub fn is_empty(&self) -> bool {
+        self.bodies.is_empty()
+    }
+
+    /// Whether those from a snapshot can be of this many agents.
+    pub fn is_sound(&self, count: usize) -> bool {
+        let is_sound = |body: &Body| {
+            let [x, y] = body.position.to_array();
+            [x, y, body.span[0], body.span[1]].iter().all(|length| length.abs() < 1e10)
+                && [body.radius, body.sight].iter().all(|length| (0.0..1e10).contains(length))
+        };
+        self.bodies.len() <= count && self.bodies.iter().all(is_sound)
+    }
+
     /// The lists hold no longer, as agents were removed or changed.
     pub fn forget(&mut self) {
         self.bodies.clear();

@@ -7,7 +7,8 @@ use muster_export::{Chart, write_obj};
 use muster_nav::Point;
 
 use crate::failure::Failure;
-use crate::output::{Output, format_of};
+use crate::names::format_of;
+use crate::output::Output;
 use crate::site::Site;
 use crate::terminal::{counted, say};
 

@@ -6,6 +6,7 @@ mod failure;
 mod ffmpeg;
 mod input;
 mod leftovers;
+mod names;
 mod new;
 mod output;
 mod path;

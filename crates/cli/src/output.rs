@@ -1,6 +1,5 @@
 //! A file that is written beside its target, and takes its place only when whole.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -13,6 +12,7 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::failure::Failure;
 use crate::ffmpeg::{Ffmpeg, HOW_TO_GET_IT};
 use crate::leftovers;
+use crate::names::folder_of;
 
 pub struct Output {
     target: PathBuf,
@@ -20,39 +20,6 @@ pub struct Output {
     ffmpeg: Option<Ffmpeg>,
     draft: BufWriter<File>,
     draft_path: TempPath,
-}
-
-/// The format that a file's extension names, in any letter case.
-pub fn format_of<T: Copy>(path: &Path, formats: &[(T, &str)]) -> Result<T, Fault> {
-    let found = formats
-        .iter()
-        .find(|(_, known)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
-    found.map(|&(format, _)| format).ok_or_else(|| {
-        let known: Vec<String> =
-            formats.iter().map(|(_, extension)| format!(".{extension}")).collect();
-        Fault::new(
-            &path.display().to_string(),
-            "the extension names no format that can be written here",
-            format!("end the name in {}", known.join(" or ")),
-        )
-    })
-}
-
-/// Refuses two names of one file.
-pub fn check_apart<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Fault> {
-    let mut seen = BTreeSet::new();
-    for path in paths {
-        let new = |_| folder_of(path).join(path.file_name().unwrap_or_default());
-        if !seen.insert(path.canonicalize().unwrap_or_else(new)) {
-            let name = path.display().to_string();
-            return Err(Fault::new(
-                &name,
-                "this file is named twice",
-                "give each output its own name",
-            ));
-        }
-    }
-    Ok(())
 }
 
 impl Output {
@@ -166,11 +133,6 @@ impl Output {
         synced.map_err(|error| Failure::cannot_write(&self.target, &error))?;
         Ok((self.draft_path, self.target))
     }
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
-    folder.canonicalize().unwrap_or(folder)
 }
 
 /// With the permissions of the file that it is to replace, or else those of any new file.

@@ -115,6 +115,14 @@ macro_rules! columns {
                 $(self.$column.add_row(row, entries.$column);)*
             }
 
+            /// Whether each column has an entry for each id, and those rise.
+            pub fn is_whole(&self) -> bool {
+                self.id.is_sorted_by(|a, b| a < b)
+                    && self.id.last().is_none_or(|last| last.0 < self.next_id)
+                    && muster_nav::internal::has_room(self.next_id)
+                    $(&& self.$column.has_rows(self.len()))*
+            }
+
             /// Removes the rows, which are sorted, and keeps the order of the rest.
             pub fn remove(&mut self, rows: &[usize]) {
                 $(self.$column.remove_sorted(rows);)*

@@ -12,6 +12,9 @@ pub(crate) trait Column {
 
     /// Removes the rows, which are sorted, and keeps the order of the rest.
     fn remove_sorted(&mut self, rows: &[usize]);
+
+    /// Whether it can be the column of this many agents.
+    fn has_rows(&self, count: usize) -> bool;
 }
 
 impl<T> Column for Vec<T> {
@@ -24,6 +27,10 @@ impl<T> Column for Vec<T> {
     fn remove_sorted(&mut self, rows: &[usize]) {
         let (mut doomed, mut row) = (rows.iter().peekable(), 0..);
         self.retain(|_| doomed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
+    }
+
+    fn has_rows(&self, count: usize) -> bool {
+        self.len() == count
     }
 }
 
@@ -76,6 +83,11 @@ impl<T: Copy + PartialEq> Column for Alike<T> {
     fn remove_sorted(&mut self, rows: &[usize]) {
         self.of_row.remove_sorted(rows);
         self.drop_unused();
+    }
+
+    fn has_rows(&self, count: usize) -> bool {
+        self.of_row.len() == count
+            && self.of_row.iter().all(|&it| (it as usize) < self.entries.len())
     }
 }
 
@@ -131,5 +143,9 @@ impl<T> Column for Rare<T> {
 
     fn remove_sorted(&mut self, rows: &[usize]) {
         self.0.remove_sorted(rows);
+    }
+
+    fn has_rows(&self, count: usize) -> bool {
+        self.0.len() <= count
     }
 }

@@ -70,6 +70,12 @@ impl Body {
         self.height
     }
 
+    pub(crate) fn is_sound(self) -> bool {
+        // A size class is less than an eighth above its sizes.
+        let given = Self::new(self.radius / 1.125, (self.height / 1.125).max(check::SMALLEST));
+        self.height > 0.0 && given.and_then(|body| body.climbing(self.climb, self.slope)).is_ok()
+    }
+
     #[doc(hidden)]
     pub fn widened(self, radius: f64) -> Self {
         Self { radius: size_class(radius.clamp(0.0, 10_000.0)), ..self }

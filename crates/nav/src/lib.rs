@@ -25,6 +25,7 @@ mod mesh;
 mod obstacle;
 mod search;
 mod solid;
+mod soundness;
 mod stored;
 mod terrain;
 mod tile_map;
@@ -50,6 +51,7 @@ pub mod internal {
     pub use crate::build::triangulate;
     pub use crate::mesh::{Foothold, Place};
     pub use crate::search::{Corner, SharedSearch};
+    pub use crate::soundness::has_room;
     pub use crate::stored::StoredGround;
     pub use crate::terrain::MeshId;
     pub use crate::walk::Sight;

@@ -67,7 +67,7 @@ impl<'a> StoredGround<'a> {
 fn stand_on(terrain: &mut Terrain, level: &Level, bakes: &[u64]) -> bool {
     terrain.ground.form = Form::Level(level.clone());
     terrain.meshes.iter_mut().zip(bakes).all(|(mesh, &bake)| {
-        mesh.surface = level.surface(mesh.body()).ok();
+        mesh.surface = mesh.body().is_sound().then(|| level.surface(mesh.body()).ok()).flatten();
         mesh.surface.as_ref().is_some_and(|surface| surface.fingerprint == bake)
     })
 }

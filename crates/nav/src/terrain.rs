@@ -4,7 +4,9 @@ use muster_geom::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::air::Airspace;
+use crate::ground::Form;
 use crate::solid::Solid;
+use crate::soundness::has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
 /// A ground, the obstacles, zones and links on it, and a mesh for each body that walks there.
@@ -195,6 +197,24 @@ impl Terrain {
     pub fn reuse_air(&mut self, other: &mut Self) {
         (self.air, self.is_air_current) =
             (other.air.take().filter(|_| self.ground == other.ground), false);
+    }
+
+    /// Whether one that was read from a snapshot can be used.
+    #[doc(hidden)]
+    pub fn is_sound(&self) -> bool {
+        !matches!(&self.ground.form, Form::Map(map, _) if !map.is_sound())
+            && self.ground.check().is_ok()
+            && self.obstacles.values().all(|obstacle| obstacle.check().is_ok())
+            && self.zones.values().all(|zone| zone.check().is_ok())
+            && self.links.values().all(|link| link.check().is_ok())
+            && has_room(self.next_number)
+            && self.meshes.iter().all(Mesh::is_sound)
+    }
+
+    /// As [`Terrain::current`], for an id that may be of another terrain.
+    #[doc(hidden)]
+    pub fn get(&self, id: MeshId) -> Option<&Mesh> {
+        self.meshes.get(id.0 as usize)
     }
 
     fn new_number(&mut self) -> u64 {

@@ -45,6 +45,11 @@ impl TileMap {
         Ok(map)
     }
 
+    pub(crate) fn is_sound(&self) -> bool {
+        [self.columns(), self.rows()].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side))
+            && self.blocked.len() == self.columns() * self.rows()
+    }
+
     fn corners(&self) -> usize {
         let rows = self.blocked.chunks(self.columns());
         let squares =

@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use self::finder::Finder;
 use crate::failure::Failure;
 use crate::input::open;
-use crate::output::{Output, format_of};
+use crate::names::format_of;
+use crate::output::Output;
 use crate::site::Site;
 use crate::terminal::{print, warn};
 

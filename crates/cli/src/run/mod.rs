@@ -14,7 +14,8 @@ use serde_json::json;
 pub use self::arguments::Arguments;
 use crate::failure::Failure;
 use crate::input::open;
-use crate::output::{Output, check_apart, format_of};
+use crate::names::{check_apart, format_of};
+use crate::output::Output;
 use crate::terminal::{counted, progress_bar, say, warn};
 
 /// One file in the making.

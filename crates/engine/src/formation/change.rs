@@ -38,6 +38,10 @@ impl Change {
         (Self { from, clock: 0.0, duration, ramp: (setting_off / duration).min(0.5) }, member)
     }
 
+    pub fn walkers(&self) -> usize {
+        self.from.len()
+    }
+
     /// Tells whether it is over.
     pub fn advance(&mut self, dt: f64) -> bool {
         self.clock += dt;

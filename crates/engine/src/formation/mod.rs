@@ -262,6 +262,10 @@ impl Formation {
             .map(self.placer(self.stance))
     }
 
+    pub fn has_slots_for(&self, members: usize) -> bool {
+        self.ranks.slots.len() >= members && self.ranks.is_sound()
+    }
+
     /// The way that a member's slot has yet to go.
     pub fn way_of(&self, member: usize) -> impl Iterator<Item = DVec2> {
         let stances =

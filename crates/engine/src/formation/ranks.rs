@@ -109,6 +109,12 @@ impl Ranks {
         before != [self.spacing, self.looseness]
     }
 
+    /// Whether its lists, read from a snapshot, have an entry for each slot.
+    pub fn is_sound(&self) -> bool {
+        (self.ideal.is_empty() || self.ideal.len() >= self.slots.len())
+            && self.change.iter().all(|change| change.walkers() >= self.slots.len())
+    }
+
     pub fn deals(&self) -> bool {
         self.recovery == Recovery::Lloyd
     }

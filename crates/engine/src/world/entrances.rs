@@ -45,6 +45,13 @@ impl Entrance {
         })
     }
 
+    /// Whether one from a snapshot has let in no more than it has.
+    pub(super) fn is_sound(&self) -> bool {
+        let listed = self.group.positions.as_ref().map(Vec::len);
+        self.entered <= self.group.count.or(listed).unwrap_or(usize::MAX / 2)
+            && listed.is_none_or(|listed| listed == self.group.size())
+    }
+
     /// How many are yet to enter, if that is known.
     pub(super) fn left(&self) -> Option<usize> {
         let is_counted = self.group.rate.is_none()

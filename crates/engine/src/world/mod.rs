@@ -11,6 +11,7 @@ mod queries;
 mod regrouping;
 mod settings;
 mod snapshot;
+mod soundness;
 
 use muster_nav::Terrain;
 

@@ -31,7 +31,7 @@ pub enum SnapshotError {
     /// A later release wrote it, in this version of the format.
     #[error("the snapshot has version {0}, from a newer Muster; upgrade Muster")]
     Newer(u32),
-    /// The bytes are as they were written, and do not hold what this release needs.
+    /// The bytes are as they were written, and lack what this release needs or contradict themselves.
     #[error("the snapshot cannot be read ({0}); restore it with the Muster that took it")]
     Unreadable(String),
     /// It was taken without its level, and the world has another.
@@ -149,10 +149,10 @@ impl World {
 
     fn read(bytes: &[u8], at_hand: Option<&Level>) -> Result<Self, Error> {
         let Read { ground, mut state } = FORMAT.read(bytes).map_err(SnapshotError::from)?;
-        if ground.lay_under(&mut state.terrain, at_hand) {
-            Ok(state)
-        } else {
-            Err(SnapshotError::OtherLevel.into())
+        if !ground.lay_under(&mut state.terrain, at_hand) {
+            return Err(SnapshotError::OtherLevel.into());
         }
+        let refuse = |part| SnapshotError::Unreadable(format!("its {part} cannot be so")).into();
+        state.unsound_part().map_or(Ok(state), |part| Err(refuse(part)))
     }
 }

@@ -45,12 +45,14 @@ fn shortened(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
     }
     let Bounds { min, max } = tile.grown(1.0);
     let sides = |corner: DVec2| corner.cmplt(min).bitmask() << 2 | corner.cmpgt(max).bitmask();
-    let (mut kept, mut before) = (Vec::new(), 0);
-    for (&corner, &after) in ring.iter().zip(ring[1..].iter().chain(&ring[..1])) {
-        if before & sides(corner) & sides(after) == 0 {
+    let (mut kept, mut before, mut own) = (Vec::new(), 0, sides(ring[0]));
+    for (index, &corner) in ring.iter().enumerate() {
+        let after = sides(*ring.get(index + 1).unwrap_or(&ring[0]));
+        if before & own & after == 0 {
             kept.push(corner);
-            before = sides(corner);
+            before = own;
         }
+        own = after;
     }
     kept.into()
 }

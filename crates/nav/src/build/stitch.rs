@@ -43,6 +43,11 @@ struct Facing {
 }
 
 impl Leaf {
+    pub fn is_sound(&self, polygons: &Polygons) -> bool {
+        let mut ids = self.polygons.iter().chain(self.rim.iter().map(|facing| &facing.polygon));
+        ids.all(|&id| polygons.get(id).is_some())
+    }
+
     pub(super) fn new(tile: Bounds, ids: Vec<PolygonId>, polygons: &Polygons) -> Self {
         let sides = ids.iter().flat_map(|&polygon| {
             polygons[polygon].sides().map(move |(edge, to)| Facing { polygon, from: edge.from, to })

@@ -13,6 +13,7 @@ use super::stitch::Leaf;
 use super::{Floor, carve, floors, merge, stitch};
 use crate::level::Surface;
 use crate::mesh::{Polygons, regions};
+use crate::soundness::is_in_reach;
 use crate::{Body, solid};
 
 /// Half the width of the endless plane, in metres: beyond any coordinate that is accepted.
@@ -53,6 +54,24 @@ impl Tile {
     fn new(bounds: Bounds, nearby: &[Arc<Piece>]) -> Self {
         let pieces = nearby.iter().filter(|piece| piece.bounds.touches(bounds)).cloned().collect();
         Self { bounds, content: Content::Leaf(Leaf::default()), pieces, stale: true }
+    }
+
+    /// Of the root, which has all the pieces.
+    pub fn is_sound(&self, polygons: &Polygons) -> bool {
+        let mut corners = self.pieces.iter().flat_map(|piece| &piece.ring);
+        corners.all(|&corner| is_in_reach(corner)) && self.fills(Self::root().bounds, polygons)
+    }
+
+    fn fills(&self, bounds: Bounds, polygons: &Polygons) -> bool {
+        self.bounds == bounds
+            && match &self.content {
+                Content::Leaf(leaf) => leaf.is_sound(polygons),
+                Content::Quarters(quarters) => {
+                    (quarters.iter().zip(bounds.corners())).all(|(tile, corner)| {
+                        tile.fills(Bounds::of([corner, bounds.centre()]), polygons)
+                    })
+                }
+            }
     }
 
     pub fn add(&mut self, piece: &Arc<Piece>) {

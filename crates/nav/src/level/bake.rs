@@ -19,6 +19,8 @@ const LONGEST_AXIS: f64 = 32_000.0;
 const MOST_VOXELS: f64 = 200e6;
 /// The most cells that the library erodes.
 const MOST_ERODED: f64 = 100.0;
+/// The library counts the floors of a column in a byte.
+const MOST_STOREYS: usize = 255;
 /// Each round cuts one hole of each region open.
 const MOST_CUTS: usize = 16;
 // The rest are the Recast demo's, in cells.
@@ -45,8 +47,8 @@ impl Build {
 
     /// Whether it is that of a body.
     pub fn is_sound(self) -> bool {
-        let body = Body::new(self.radius, self.height);
-        body.and_then(|body| body.climbing(self.climb, self.slope)).is_ok()
+        let Self { radius, height, climb, slope } = self;
+        Body { radius, height, climb, slope, overlooks: 0.0, party: None }.is_sound()
     }
 
     /// The rise of the steepest ground for each metre across.
@@ -150,6 +152,13 @@ fn run_stages(
     voxels.filter_low_hanging_walkable_obstacles(climb);
     voxels.filter_ledge_spans(headroom, climb);
     voxels.filter_walkable_low_height_spans(headroom);
+    let storeys = |&lowest: &Option<_>| {
+        let spans = std::iter::successors(lowest, |&key| voxels.span(key).next);
+        spans.filter(|&key| voxels.span(key).area.is_walkable()).count()
+    };
+    if voxels.spans.iter().any(|column| storeys(column) > MOST_STOREYS) {
+        return Err(format!("it has more than {MOST_STOREYS} storeys").into());
+    }
     let mut walkable = voxels.into_compact(headroom, climb)?;
     walkable.erode_walkable_area((build.radius / voxel.x - 1e-6).ceil() as u16);
 

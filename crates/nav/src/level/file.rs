@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, PoisonError};
 
-use muster_geom::{DVec2, DVec3, Invalid};
+use muster_geom::{DVec2, DVec3, Invalid, check};
 use serde::{Deserialize, Serialize};
 
 use super::bake::{Build, check_size};
@@ -53,6 +53,12 @@ impl Level {
     /// The very level that was written: a second search for strays could drop more.
     pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         Self::read(bytes, |triangles| {
+            let is_in_reach = |length: &f64| length.abs() <= check::FARTHEST;
+            if triangles.is_empty()
+                || !triangles.as_flattened().as_flattened().iter().all(is_in_reach)
+            {
+                return Err(damaged());
+            }
             let triangles = triangles.into_iter().map(|corners| corners.map(DVec3::from));
             Ok(Self::of_sound(triangles.collect(), Vec::new()))
         })
@@ -62,8 +68,6 @@ impl Level {
         bytes: &[u8],
         make: fn(Vec<Corners>) -> Result<Self, Invalid>,
     ) -> Result<Self, Invalid> {
-        let refuse = |cause: &str| Invalid::new("level", cause, "bake the level again");
-        let damaged = || refuse("the baked level is damaged");
         let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("this is not a baked level"))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         if u32::from_le_bytes(*version) > VERSION {
@@ -96,6 +100,14 @@ impl Level {
         }
         Ok(level)
     }
+}
+
+fn refuse(cause: &str) -> Invalid {
+    Invalid::new("level", cause, "bake the level again")
+}
+
+fn damaged() -> Invalid {
+    refuse("the baked level is damaged")
 }
 
 impl StoredPatch {

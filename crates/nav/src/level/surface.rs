@@ -25,7 +25,7 @@ pub(crate) struct Patch {
 
 #[derive(Debug)]
 pub(crate) struct Surface {
-    pub(super) patches: Vec<Patch>,
+    pub patches: Vec<Patch>,
     detail: Relief,
     treads: Arc<Relief>,
     /// How far the detail may be from the level's own triangles, in metres.

@@ -23,6 +23,7 @@ use crate::build::tiles::{Site, Tile};
 use crate::level::Surface;
 use crate::search::Landmarks;
 use crate::solid::Solid;
+use crate::soundness::is_in_reach;
 use crate::{Body, Ground, Link, LinkId, Zone, ZoneId, build};
 
 /// Where the centre of a body can be: convex polygons that keep its radius from every wall.
@@ -47,6 +48,20 @@ impl Mesh {
     /// The body that it is for.
     pub fn body(&self) -> Body {
         self.body
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.body.is_sound()
+            && self.edge.iter().flatten().all(|&corner| is_in_reach(corner))
+            && self.polygons.is_sound(self.surface.as_ref().map_or(0, |it| it.patches.len()))
+            && self.root.is_sound(&self.polygons)
+            && self.passages.is_sound(self)
+    }
+
+    /// Whether a place is, or once was, one of this mesh.
+    #[doc(hidden)]
+    pub fn has_had(&self, place: Place) -> bool {
+        self.polygons.has_had(place.polygon)
     }
 
     /// A mesh that has yet to be built by `rebuild`.

@@ -72,6 +72,14 @@ impl Passages {
         laid
     }
 
+    pub(super) fn is_sound(&self, mesh: &Mesh) -> bool {
+        let ends = self.posts.iter().flat_map(|post| [Some(post.place), post.link.map(|it| it.1)]);
+        ends.flatten().all(|place| mesh.has_had(place))
+            && self.links.iter().all(|(_, link)| link.check().is_ok())
+            && self.linked.values().all(|&index| index < self.reach.len())
+            && self.reach.iter().all(|row| row.len() == self.reach.len())
+    }
+
     /// The posts in a polygon, each with its number.
     #[inline]
     pub fn posts_in(&self, polygon: PolygonId) -> impl Iterator<Item = (u32, &Post)> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Region;
 use crate::build::Floor;
+use crate::soundness::{has_room, is_in_reach};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PolygonId(pub(super) u32);
@@ -115,6 +116,24 @@ impl Polygons {
 
     pub fn get(&self, id: PolygonId) -> Option<&Polygon> {
         self.all.get(id.0 as usize).filter(|polygon| !polygon.edges.is_empty())
+    }
+
+    /// Whether it can be indexed by this id, even if that polygon has been removed.
+    pub fn has_had(&self, id: PolygonId) -> bool {
+        id.index() < self.all.len()
+    }
+
+    /// `patches` is how many the level's bake has.
+    pub fn is_sound(&self, patches: usize) -> bool {
+        let exists =
+            |twin: EdgeId| self.get(twin.polygon).is_some_and(|it| twin.edge() < it.edges.len());
+        let is_sound = |Polygon { edges, floor, .. }: &Polygon| {
+            edges.iter().all(|edge| is_in_reach(edge.from) && edge.twin.is_none_or(exists))
+                && floor.iter().flat_map(|floor| floor.iter()).all(|&it| (it as usize) < patches)
+        };
+        has_room(self.regions)
+            && self.all.iter().all(is_sound)
+            && self.vacant.iter().all(|&id| self.has_had(id) && self.get(id).is_none())
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PolygonId> {

@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use muster::{Error, SnapshotError};
+use muster_nav::internal::has_room;
 use muster_shot::{Figure, Frame};
 use muster_store::{Bytes, Format};
 use serde::{Deserialize, Serialize};
 
+use super::timeline::Progress;
 use super::{Player, Staging, Timeline};
+use crate::scene::Cast;
 use crate::{Fault, Scene};
 
 const FORMAT: Format = Format { magic: b"MUSTERPLAY", version: 1 };
@@ -50,6 +53,11 @@ impl<S: Deref<Target = Scene>> Player<S> {
         if scene != muster_store::hash(&self.scene.source.text) {
             return Err(SnapshotError::OtherScene.into());
         }
+        let is_within = has_room(steps.unsigned_abs()) && frames <= self.scene.frames();
+        if !(is_within && fits(&timeline, &self.scene) && staging.fits(&self.scene)) {
+            let cause = "its progress does not fit the scene";
+            return Err(SnapshotError::Unreadable(cause.into()).into());
+        }
         self.world.restore(world.0)?;
         (self.timeline, self.steps, self.frames) = (timeline.into_owned(), steps, frames);
         (self.before, self.warnings) = (before.into_owned(), warnings.into_owned());
@@ -57,4 +65,18 @@ impl<S: Deref<Target = Scene>> Player<S> {
         (self.frame, self.mesh_is_stale) = (Frame::default(), true);
         Ok(())
     }
+}
+
+/// Whether it has an entry for each of the scene's props, groups and orders, and names no others.
+fn fits(timeline: &Timeline, scene: &Scene) -> bool {
+    let fits = |(progress, cast): (&Progress, &Cast)| {
+        let Progress { timed, next, current, latest, started, ended, .. } = progress;
+        let count = cast.cues.len();
+        [started.len(), ended.len()] == [count; 2]
+            && *next <= count
+            && timed.iter().chain(current).chain(latest).all(|&index| index < count)
+    };
+    timeline.standing.len() == scene.props.len()
+        && timeline.progress.len() == scene.casts.len()
+        && timeline.progress.iter().zip(&scene.casts).all(fits)
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 use muster::World;
 use muster_geom::{Random, plane};
+use muster_nav::internal::has_room;
 use muster_shot::model::Footwork;
 use muster_shot::{Dress, Figure, View};
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,14 @@ impl Staging {
         };
         let cameras = scene.tripods.iter().map(|tripod| tripod.anchors.map(start)).collect();
         Self { cameras, ..staging }
+    }
+
+    /// Whether one from a snapshot has the scene's cameras, and wears only its models.
+    pub fn fits(&self, scene: &Scene) -> bool {
+        let models = scene.wardrobe.models.len();
+        self.cameras.len() == scene.tripods.len()
+            && self.entered.iter().all(|&count| has_room(count))
+            && self.extras.iter().all(|extra| (extra.dress.model as usize) < models)
     }
 
     /// Whether it would be the same in two scenes whose worlds go the same way.

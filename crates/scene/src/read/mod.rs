@@ -1,5 +1,6 @@
 //! From a scene file's text to a checked scene.
 
+mod assets;
 mod cameras;
 mod character;
 mod drawing;

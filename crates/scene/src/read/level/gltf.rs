@@ -1,6 +1,6 @@
 //! A level in glTF: the triangles of all its nodes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DMat4, DVec3};
 use serde_json::Value;
@@ -8,24 +8,33 @@ use serde_json::Value;
 use super::Contents;
 use crate::read::gltf::{File, damaged, index, list, matrix_of};
 
+/// Takes the file's default scene, or if nothing is left of that, the first that has anything.
 pub(super) fn read(file: &File<'_>, leave_out: &BTreeSet<&str>) -> Result<Contents, String> {
-    let mut open: Vec<_> = file.roots().iter().map(|node| (node, DMat4::IDENTITY, false)).collect();
-    let (mut contents, mut seen, mut placed) = (Contents::default(), BTreeSet::new(), Vec::new());
-    while let Some((number, parent, is_left_out)) = open.pop() {
-        let node = file.entry("nodes", number);
-        let frame = parent * matrix_of(node).ok_or_else(|| damaged("list of nodes"))?;
-        if !seen.insert(index(number)) {
-            return Err("a node has two parents".into());
+    let others = list(&file.json["scenes"]).iter().map(|scene| list(&scene["nodes"]));
+    let mut scenes = [file.roots()].into_iter().chain(others).enumerate();
+    let (mut contents, mut seen, mut placed) = (Contents::default(), BTreeMap::new(), Vec::new());
+    while placed.is_empty()
+        && let Some((scene, roots)) = scenes.next()
+    {
+        let mut open: Vec<_> = roots.iter().map(|node| (node, DMat4::IDENTITY, false)).collect();
+        while let Some((number, parent, is_left_out)) = open.pop() {
+            let node = file.entry("nodes", number);
+            let frame = parent * matrix_of(node).ok_or_else(|| damaged("list of nodes"))?;
+            match seen.insert(index(number), scene) {
+                Some(earlier) if earlier < scene => continue,
+                Some(_) => return Err("a node has two parents".into()),
+                None => {}
+            }
+            let name = node["name"].as_str();
+            let is_left_out = is_left_out || name.is_some_and(|name| leave_out.contains(name));
+            contents.names.extend(name.map(String::from));
+            // All are counted before any is read: nodes can repeat a small mesh without end.
+            for primitive in file.primitives(node).iter().filter(|_| !is_left_out) {
+                contents.expect(file.count_triangles(primitive).max(1))?;
+                placed.push((primitive, frame));
+            }
+            open.extend(list(&node["children"]).iter().map(|child| (child, frame, is_left_out)));
         }
-        let name = node["name"].as_str();
-        let is_left_out = is_left_out || name.is_some_and(|name| leave_out.contains(name));
-        contents.names.extend(name.map(String::from));
-        // All are counted before any is read: nodes can repeat a small mesh without end.
-        for primitive in file.primitives(node).iter().filter(|_| !is_left_out) {
-            contents.expect(file.count_triangles(primitive).max(1))?;
-            placed.push((primitive, frame));
-        }
-        open.extend(list(&node["children"]).iter().map(|child| (child, frame, is_left_out)));
     }
     for (primitive, frame) in placed.into_iter().filter(|it| file.count_triangles(it.0) > 0) {
         add(file, primitive, frame, &mut contents.triangles).ok_or_else(|| file.unfit("mesh"))?;

@@ -62,6 +62,20 @@ fn a_gltf_is_the_same_level_and_character_however_it_is_saved() {
 }
 
 #[test]
+fn a_level_is_the_first_scene_of_which_anything_is_left() {
+    let text = gltf()
+        .replace(r#""scenes":[{"nodes":[0]}]"#, r#""scenes":[{"nodes":[2]},{"nodes":[2,0]}]"#)
+        .replace(r#"[0,0,0,1]}]"#, r#"[0,0,0,1]},{"name":"guide","mesh":0}]"#);
+    let top = |leave_out: Vec<String>| {
+        let options = LevelOptions { leave_out, ..LevelOptions::default() };
+        let survey = Survey::read("a.gltf", &Files(&[("a.gltf", text.as_bytes())]), &options);
+        let level = survey.unwrap().set.level.unwrap();
+        level.triangles().flatten().map(|[.., z]| z).fold(0.0, f64::max)
+    };
+    assert_eq!([top(Vec::new()), top(vec!["guide".into()])], [1.0, 3.0]);
+}
+
+#[test]
 fn a_baked_level_that_was_saved_as_text_is_refused() {
     let level: Level = survey("a.obj", OBJ.as_bytes()).unwrap().set.level.unwrap();
     let bytes = level.to_bytes();

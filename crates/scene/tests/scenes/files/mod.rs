@@ -1,5 +1,6 @@
 //! Files as people save them, and as no one should.
 
+mod forgery;
 mod fuzz;
 mod grounds;
 mod pictures;

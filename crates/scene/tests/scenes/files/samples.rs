@@ -23,6 +23,15 @@ const SETS: &[&str] = &[
     "zone = [{ polygon = [[0, 0], [1, 0], [0, 1]], cost = 2 }]",
     "link = [{ ends = [[0, 0], [3, 0]] }]",
 ];
+/// Each has a mesh of several polygons, and someone on the way over it.
+const WAYS: &[&str] = &[
+    "ground = { level = 'a.obj' }",
+    "obstacle = [{ box = { at = [3, -3], size = [1, 1] } }]
+     zone = [{ box = { at = [6, 6], size = [1, 1] }, cost = 3 }]
+     link = [{ ends = [[8, 0], [9, 3]] }]",
+];
+const WALKER: &str = "group = [{ name = 'a', kind = 'crowd', positions = [[1, -5]] }]
+order = [{ group = 'a', go = { to = [5, -1] } }]";
 const GROUPS: &[&str] = &[
     "kind = 'crowd', count = 2, area = { circle = { at = [0, 0], radius = 3 } }, rate = 9",
     "kind = 'flock', count = 2, at = [0, 0], cohesion = { weight = 2 }, model = { size = 1 }",
@@ -76,6 +85,7 @@ pub fn scenes() -> Vec<String> {
     let orders = ORDERS.iter().map(|&keys| keys.to_owned()).chain(forms);
     let directed = orders.map(|keys| format!("order = [{{ {keys} }}]")).chain([CAMERAS.into()]);
     let all = SETS.iter().map(|&set| set.into()).chain(groups);
+    let all = all.chain(WAYS.iter().map(|set| format!("{set}\n{WALKER}")));
     let all = all.chain(directed.map(|rest| format!("{CAST}\n{rest}")));
     all.map(|keys: String| format!("duration = 0.2\n{keys}\n")).collect()
 }

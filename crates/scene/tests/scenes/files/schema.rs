@@ -72,7 +72,7 @@ impl Probe<'_> {
         let fits = |form: &&Value| {
             has_type(form, value) && tag(form).is_none_or(|kind| *kind == value["kind"])
         };
-        let form = alternatives(self.root, self.form).into_iter().find(fits).expect(self.path);
+        let form = alternatives(self.root, self.form).into_iter().find(fits).unwrap();
         let mut descend = |key: &str, form| {
             Probe { path: &format!("{}/{key}", self.path), form, ..*self }.walk(findings);
         };
