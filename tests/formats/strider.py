@@ -4,11 +4,12 @@ It is 200 units tall, hangs 50 units above its origin, and faces -x.
 """
 
 import base64
-import json
 import struct
 import zlib
 
 import numpy as np
+
+from gltf_writer import Writer
 
 # By clip: the length of a stride in units, its seconds, and how many strides the clip holds.
 GAITS = {"Walk": (150, 1.0, 1), "Run": (320, 0.6, 2)}
@@ -35,33 +36,8 @@ def foot(stride, strides, side):
 
 def write(folder):
     """Writes strider.gltf, with its data in a file beside it and its image inside it."""
-    data, views, accessors = bytearray(), [], []
-
-    def add(values, kind, dtype="<f4"):
-        values = np.asarray(values, dtype)
-        views.append({"buffer": 0, "byteOffset": len(data), "byteLength": values.nbytes})
-        component = 5126 if dtype == "<f4" else 5123
-        accessors.append(
-            {
-                "bufferView": len(views) - 1,
-                "componentType": component,
-                "count": len(values),
-                "type": kind,
-            }
-        )
-        data.extend(values.tobytes())
-        return len(accessors) - 1
-
-    def clip(name, seconds, tracks):
-        times = [add(np.linspace(0.1, 0.1 + seconds, len(keys)), "SCALAR") for keys in tracks]
-        samplers = [
-            {"input": at, "output": add(keys, "VEC3")}
-            for at, keys in zip(times, tracks, strict=True)
-        ]
-        targets = [{"node": node, "path": "translation"} for node in range(len(tracks))]
-        channels = [{"sampler": k, "target": target} for k, target in enumerate(targets)]
-        return {"name": name, "samplers": samplers, "channels": channels}
-
+    writer = Writer()
+    add, clip = writer.add, writer.clip
     animations = [clip("Idle", 2, [[[0, 50, 0], [0, 50, 0]]])]
     for name, (stride, seconds, strides) in GAITS.items():
         # The run travels, as captured motion does, and starts on the other foot.
@@ -95,9 +71,5 @@ def write(folder):
         "textures": [{"source": 0}],
         "images": [{"uri": "data:image/png;base64," + base64.b64encode(one_pixel()).decode()}],
         "animations": animations,
-        "accessors": accessors,
-        "bufferViews": views,
-        "buffers": [{"uri": "strider%20data.bin", "byteLength": len(data)}],
     }
-    (folder / "strider data.bin").write_bytes(data)
-    (folder / "strider.gltf").write_text(json.dumps(document))
+    writer.write(folder, "strider", document)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pxr import UsdGeom
 
+import skater
 import strider
 from shots import muster, named, open_usd, read_gltf, shoot, sliding
 
@@ -50,6 +51,53 @@ def test_a_character_is_scaled_turned_and_keeps_its_feet(folder, speed, clip):
         stride, seconds, _ = strider.GAITS[clip]
         rate = speed / (stride * 1.6 / 200) * seconds
         assert 30 * np.median(np.diff(first)) == pytest.approx(rate, rel=0.02)
+
+
+def slips(foot):
+    """How far a foot's lowest point moves in each of its spells on the ground."""
+    heights = np.maximum(foot[1:, :, 2], foot[:-1, :, 2])
+    moves = np.diff(foot[..., :2], axis=0)[np.arange(len(heights)), heights.argmin(axis=1)]
+    is_down = heights.min(axis=1) < 0.008
+    spells = np.split(moves * is_down[:, None], np.flatnonzero(np.diff(is_down)) + 1)
+    assert is_down.mean() > 0.2
+    return [np.linalg.norm(spell.cumsum(axis=0), axis=1).max() for spell in spells if spell.any()]
+
+
+@pytest.mark.parametrize(
+    ("speed", "preroll", "way", "most"),
+    [
+        (0.3, 2, "to = [90, 0]", 0.02),
+        (1.2, 2, "to = [90, 0]", 0.02),
+        (2.5, 2, "to = [90, 0]", 0.02),
+        # It starts, turns a corner and stops. A planted foot pivots as the body turns.
+        (1.2, 0, "via = [[2.5, 0]], to = [2.5, 3]", 0.1),
+    ],
+)
+def test_legs_bend_to_keep_a_careless_clips_feet_still(tmp_path, speed, preroll, way, most):
+    skater.write(tmp_path)
+    scene = f"""
+        duration = 7
+        preroll = {preroll}
+        order = [{{ group = "a", go = {{ {way} }} }}]
+        [[group]]
+        name = "a"
+        kind = "crowd"
+        positions = [[0, 0]]
+        speed = {speed}
+        height = 2
+        model = "skater.gltf"
+    """
+    shoot(tmp_path, scene, "-o shot.glb")
+    vertices = read_gltf(tmp_path / "shot.glb", np.arange(420) / 60, "a_0_skin")["vertices"]
+    assert vertices[..., 2].min() > -0.01
+    for leg in (vertices[:, :6], vertices[:, 6:12]):
+        assert np.linalg.norm(np.diff(leg[:, :3], axis=1), axis=2) == pytest.approx(
+            skater.BONE, abs=0.002
+        )
+        steps = slips(leg[:, 3:])
+        assert len(steps) >= 3 and max(steps) < most
+        jerks = np.linalg.norm(np.diff(leg[:, 2], 2, axis=0), axis=1)
+        assert jerks.max() < 0.03 * max(1, speed) ** 2, "no foot jumps"
 
 
 def test_a_flyer_has_its_wingspan_and_the_clip_of_its_state(folder):

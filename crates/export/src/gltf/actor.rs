@@ -1,7 +1,7 @@
 //! One agent's keys, and its nodes.
 
 use glam::{DQuat, DVec3};
-use muster_shot::model::{Footwork, Model, POSES, Placement, orientation};
+use muster_shot::model::{Footholds, Footwork, Model, POSES, Placement, orientation};
 use muster_shot::{Figure, Frame, Set};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ const JOINT_ERROR: f32 = 0.002;
 const SHIFT_ERROR: f64 = 0.001;
 const STRETCH_ERROR: f32 = 0.002;
 /// However few the frames, a skeleton is sampled this often in a stride.
-const SAMPLES_A_STRIDE: usize = 12;
+const SAMPLES_A_STRIDE: usize = 24;
 const MOST_SAMPLES_A_FRAME: usize = 2000;
 
 pub(super) struct Actor {
@@ -27,11 +27,39 @@ pub(super) struct Actor {
     pub entry: Figure,
     /// Its first frame, and the first after its last.
     frames: [u64; 2],
-    latest: (f64, Footwork),
+    latest: Moment,
+    footholds: Footholds,
     translation: Keys<3>,
     rotation: Keys<4>,
     weights: Keys<{ 2 * POSES }>,
     joints: Vec<(Keys<3>, Keys<4>, Keys<3>)>,
+}
+
+/// An agent at a frame, or between two.
+#[derive(Clone, Copy)]
+struct Moment {
+    time: f64,
+    footwork: Footwork,
+    body: Placement,
+}
+
+impl Moment {
+    fn new(figure: &Figure, frame: &Frame) -> Self {
+        let body = Placement {
+            translation: figure.position.into(),
+            rotation: orientation(figure.attitude),
+            scale: DVec3::splat(figure.dress.size.into()),
+        };
+        Self { time: frame.time, footwork: figure.footwork, body }
+    }
+
+    fn towards(self, other: Self, share: f64) -> Self {
+        Self {
+            time: self.time + (other.time - self.time) * share,
+            footwork: self.footwork.towards(other.footwork, share),
+            body: self.body.towards(other.body, share),
+        }
+    }
 }
 
 impl Actor {
@@ -50,7 +78,8 @@ impl Actor {
         Self {
             entry: *figure,
             frames: [frame.index; 2],
-            latest: (frame.time, figure.footwork),
+            latest: Moment::new(figure, frame),
+            footholds: Footholds::default(),
             translation: Keys::within(POSITION_ERROR),
             rotation: Keys::within(ROTATION_ERROR),
             weights: Keys::within(WEIGHT_ERROR),
@@ -63,29 +92,25 @@ impl Actor {
     }
 
     pub fn record(&mut self, figure: &Figure, frame: &Frame, model: &Model, origin: DVec3) {
-        let position = Space::GLTF.point(DVec3::from(figure.position) - origin);
-        self.translation.add(frame.time, position.into());
-        let rotation = Space::GLTF.turn() * orientation(figure.attitude) * FROM_MODEL.conjugate();
+        let now = Moment::new(figure, frame);
+        self.translation.add(frame.time, Space::GLTF.point(now.body.translation - origin).into());
+        let rotation = Space::GLTF.turn() * now.body.rotation * FROM_MODEL.conjugate();
         self.rotation.add_rotation(frame.time, rotation);
         self.frames[1] = frame.index + 1;
 
         // Legs turn about between frames, so they are also sampled at set points of a stride.
-        let (then, before) = std::mem::replace(&mut self.latest, (frame.time, figure.footwork));
+        let before = std::mem::replace(&mut self.latest, now);
         let count = if self.joints.is_empty() { POSES } else { SAMPLES_A_STRIDE } as f64;
-        let (from, to) = (before.strides * count, figure.footwork.strides * count);
+        let (from, to) = (before.footwork.strides * count, now.footwork.strides * count);
         let (way, span) = ((to - from).signum(), (to - from).abs());
         let to_first = (from * way).floor() + 1.0 - from * way;
         let passed = (0..MOST_SAMPLES_A_FRAME).map(|k| (to_first + k as f64) / span);
         for share in passed.take_while(|&share| share < 1.0).chain([1.0]) {
-            self.pose(
-                then + (frame.time - then) * share,
-                before.towards(figure.footwork, share),
-                model,
-            );
+            self.pose(before.towards(now, share), model);
         }
     }
 
-    fn pose(&mut self, time: f64, footwork: Footwork, model: &Model) {
+    fn pose(&mut self, Moment { time, footwork, body }: Moment, model: &Model) {
         let Some(character) = &model.character else {
             let mut weights = [0.0; 1 + 2 * POSES];
             model
@@ -96,7 +121,7 @@ impl Actor {
             let [_, targets @ ..] = weights;
             return self.weights.add(time, targets);
         };
-        let mut pose = character.pose(&model.pacing, footwork);
+        let mut pose = self.footholds.pose(character, &model.pacing, footwork, body);
         pose[0] = turned(FROM_MODEL, pose[0]);
         for ((translation, rotation, scale), placement) in self.joints.iter_mut().zip(pose) {
             translation.add(time, placement.translation.into());

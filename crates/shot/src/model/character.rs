@@ -3,8 +3,8 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use serde_json::Value;
 
-use super::pacing::at_blend;
-use super::{Footwork, Pacing};
+use super::stance::LOOKS;
+use super::{Footing, Footwork, Pacing};
 
 /// A skeleton, its skin and its clips.
 #[derive(Clone, Debug, Default)]
@@ -19,8 +19,8 @@ pub struct Character {
     pub textures: Vec<Texture>,
     /// One for each of [`Pacing::clips`].
     pub clips: Vec<Clip>,
-    /// At even steps of [`Footwork::blend`], how far it is raised to keep its feet out of the ground.
-    pub lifts: Vec<f64>,
+    /// Where its feet belong, once it is a model.
+    pub footing: Footing,
     /// Whom the file credits.
     pub copyright: Option<String>,
 }
@@ -47,6 +47,9 @@ pub struct Placement {
 
 /// Poses at even intervals, from a clip's start to its end; at least one.
 pub type Clip = Vec<Vec<Placement>>;
+
+/// A part, and a vertex of it.
+pub(super) type Vertex = (usize, usize);
 
 /// Triangles of one material. The lists have an entry for each vertex.
 #[derive(Clone, Debug, Default)]
@@ -81,6 +84,10 @@ impl Placement {
     pub const NONE: Self =
         Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
 
+    pub(super) fn matrix(self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
     /// A share of the way to another.
     #[must_use]
     pub fn towards(self, other: Self, share: f64) -> Self {
@@ -103,42 +110,91 @@ pub(super) fn sample(clip: &Clip, progress: f64) -> Vec<Placement> {
 }
 
 impl Character {
-    /// Each bone's placement at this point of its clips.
-    pub fn pose(&self, pacing: &Pacing, footwork: Footwork) -> Vec<Placement> {
-        let [(lower, _), (upper, share)] = footwork.weights(self.clips.len());
-        let of = |clip: usize| sample(&self.clips[clip], pacing.progress(clip, footwork));
-        let mut pose = if share > 0.0 { blended(&of(lower), &of(upper), share) } else { of(lower) };
-        pose[0].translation.z += at_blend(&self.lifts, footwork.blend);
+    /// The vertices of all parts at this point of its clips, on a straight and even way.
+    pub(super) fn vertices_at(&self, pacing: &Pacing, footwork: Footwork) -> Vec<DVec3> {
+        self.vertices(&self.pose_with(pacing, footwork, |_| DVec3::ZERO))
+    }
+
+    /// Each bone's placement, with each leg's foot shifted from its path.
+    pub(super) fn pose_with(
+        &self,
+        pacing: &Pacing,
+        footwork: Footwork,
+        shift: impl Fn(usize) -> DVec3,
+    ) -> Vec<Placement> {
+        let mut pose = self.blend(pacing, footwork);
+        self.footing.plant(self, &mut pose, footwork, shift);
         pose
     }
 
     /// The vertices of all parts, in a pose.
-    pub fn vertices(&self, pose: &[Placement]) -> Vec<DVec3> {
-        let matrices = &self.matrices(pose);
-        let all =
-            self.parts.iter().flat_map(|part| (0..part.positions.len()).map(move |k| (part, k)));
-        all.map(|(part, vertex)| part.skinned(vertex, matrices)).collect()
+    pub(super) fn vertices(&self, pose: &[Placement]) -> Vec<DVec3> {
+        let matrices = self.matrices(pose);
+        self.all_vertices().map(|vertex| self.skinned(vertex, &matrices)).collect()
+    }
+
+    /// As the clips have it, wherever that leaves the feet.
+    fn blend(&self, pacing: &Pacing, footwork: Footwork) -> Vec<Placement> {
+        let [(lower, _), (upper, share)] = footwork.weights(self.clips.len());
+        let of = |clip: usize| sample(&self.clips[clip], pacing.progress(clip, footwork));
+        if share > 0.0 { blended(&of(lower), &of(upper), share) } else { of(lower) }
+    }
+
+    /// The clips' poses at each look of one stride of this blend.
+    pub(super) fn stride(&self, pacing: &Pacing, blend: f64) -> Vec<Vec<Placement>> {
+        let at = |look: usize| Footwork { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
+        (0..LOOKS).map(|look| self.blend(pacing, at(look))).collect()
+    }
+
+    pub(super) fn all_vertices(&self) -> impl Iterator<Item = Vertex> {
+        let of_part = |part: usize| (0..self.parts[part].positions.len()).map(move |k| (part, k));
+        (0..self.parts.len()).flat_map(of_part)
+    }
+
+    pub(super) fn places(&self, vertices: &[Vertex], pose: &[Placement]) -> Vec<DVec3> {
+        let matrices = self.matrices(pose);
+        vertices.iter().map(|&vertex| self.skinned(vertex, &matrices)).collect()
+    }
+
+    /// The bone that moves a vertex most.
+    pub(super) fn owner(&self, vertex: Vertex) -> usize {
+        self.pulls(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(bone, _)| bone)
+    }
+
+    /// A bone, its parent, and so on to the root.
+    pub(super) fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(bone), |&bone| (bone > 0).then(|| self.bones[bone].parent))
+    }
+
+    /// Whether a bone is another, or above it.
+    pub(super) fn carries(&self, bone: usize, other: usize) -> bool {
+        self.lineage(other).any(|above| above == bone)
+    }
+
+    /// From a bone's coordinates to the model's.
+    pub(super) fn frame(&self, pose: &[Placement], bone: usize) -> DAffine3 {
+        self.lineage(bone).fold(DAffine3::IDENTITY, |frame, bone| pose[bone].matrix() * frame)
     }
 
     /// By bone, from the skin's coordinates to the model's.
-    pub(super) fn matrices(&self, pose: &[Placement]) -> Vec<DAffine3> {
+    fn matrices(&self, pose: &[Placement]) -> Vec<DAffine3> {
         let mut frames: Vec<DAffine3> = Vec::with_capacity(pose.len());
-        for (bone, at) in self.bones.iter().zip(pose) {
-            let own =
-                DAffine3::from_scale_rotation_translation(at.scale, at.rotation, at.translation);
+        for (bone, own) in self.bones.iter().zip(pose.iter().map(|at| at.matrix())) {
             frames.push(frames.get(bone.parent).map_or(own, |parent| *parent * own));
         }
         frames.iter().zip(&self.bones).map(|(frame, bone)| *frame * bone.bind).collect()
     }
-}
 
-impl Part {
-    pub(super) fn skinned(&self, vertex: usize, matrices: &[DAffine3]) -> DVec3 {
-        let point = Vec3::from(self.positions[vertex]).as_dvec3();
-        let pulls = self.joints[vertex].iter().zip(self.weights[vertex]);
-        let pull = |(&joint, weight): (&u16, f32)| {
-            matrices[usize::from(joint)].transform_point3(point) * f64::from(weight)
-        };
-        pulls.filter(|&(_, weight)| weight > 0.0).map(pull).sum()
+    /// The bones that move a vertex, and their shares.
+    fn pulls(&self, (part, vertex): Vertex) -> impl Iterator<Item = (usize, f64)> {
+        let Part { joints, weights, .. } = &self.parts[part];
+        let pulls = joints[vertex].map(usize::from).into_iter().zip(weights[vertex].map(f64::from));
+        pulls.filter(|&(_, weight)| weight > 0.0)
+    }
+
+    fn skinned(&self, vertex: Vertex, matrices: &[DAffine3]) -> DVec3 {
+        let point = Vec3::from(self.parts[vertex.0].positions[vertex.1]).as_dvec3();
+        let pull = |(bone, weight): (usize, f64)| matrices[bone].transform_point3(point) * weight;
+        self.pulls(vertex).map(pull).sum()
     }
 }

@@ -1,26 +1,22 @@
-//! Scales and turns a character into a model, and measures how far its feet carry it.
+//! Scales and turns a character into a model, and brings its gaits into step.
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
-use super::character::{blended, sample};
-use super::pacing::BLENDS;
-use super::{Character, Clip, Footwork, Model, Pacing, Placement, Timing};
+use super::character::{Vertex, blended, sample};
+use super::leg::SHUFFLE;
+use super::stance::{LOOKS, PLANTED, least};
+use super::{Character, Clip, Footing, Model, Pacing, Placement, Timing};
 
-/// A stride is looked at this many times.
-const LOOKS: usize = 48;
 /// The soles are the vertices in this lowest share of a character, and no more than this many.
 const SOLE: f64 = 0.04;
 const MOST_SOLES: usize = 256;
-/// A foot this near its lowest is on the ground, in heights.
-const PLANTED: f64 = 0.02;
-/// Feet that carry it less far in a stride, in heights, are no feet.
-const SHUFFLE: f64 = 0.05;
 /// The share of all that its feet do which must lead one way, for that to be forward.
 const AGREEMENT: f64 = 0.6;
 const MOST_STRIDES: usize = 12;
-
-/// A part, and a vertex of it.
-type Sole = (usize, usize);
+/// A loop is lengthened by no more than this share, to close it.
+const WIDEST_GAP: f64 = 0.15;
+/// By clip, the strides of a character whose feet tell nothing, in heights.
+const USUAL_STRIDES: [f64; 3] = [0.0, 0.8, 1.3];
 
 impl Model {
     /// This model with a character in place of its puppet, or none if the character has no size.
@@ -35,29 +31,24 @@ impl Model {
     ) -> Option<Self> {
         let (flies, can_rest) = (self.pacing.flies, !character.clips[0].is_empty());
         character.clips.iter_mut().skip(1).for_each(keep_in_place);
+        character.clips.iter_mut().skip(1).for_each(close_loop);
         if !can_rest {
             character.clips[0] = vec![mean_pose(character.clips.get(1)?)];
         }
-        let mut pacing = Pacing { clips: timings, can_rest, ..self.pacing.clone() };
+        let strides = USUAL_STRIDES.into_iter().take(timings.len()).collect();
+        let mut pacing = Pacing { clips: timings, strides, flies, can_rest };
         character.fit(forward.unwrap_or(DVec3::Z), flies)?;
-        let soles = character.soles();
         if !flies && pacing.clips.len() > 1 {
+            let soles = character.soles();
             character.bring_into_step(&mut pacing, &soles);
-            if let (None, Some(way)) =
-                (forward, way_of(&pushes(&character.looks(&pacing, &soles, 1.0))))
-            {
+            if let (None, Some(way)) = (forward, way_of(&character.pushes(&pacing, &soles))) {
                 character.fit(way, flies)?;
             }
+            let legs = character.legs(&soles, &character.stride(&pacing, 1.0));
+            if let Some(found) = Footing::new(&character, &pacing, legs) {
+                (character.footing, pacing.strides) = found;
+            }
         }
-        let steps = if flies { 0 } else { 1 + BLENDS * (pacing.clips.len() - 1) };
-        let blends = (0..steps).map(|step| step as f64 / BLENDS as f64);
-        character.lifts =
-            blends.clone().map(|blend| lift(&character.looks(&pacing, &soles, blend))).collect();
-        let stride = |blend: f64| stride_of(&pushes(&character.looks(&pacing, &soles, blend)));
-        let measured: Vec<f64> = blends.map(stride).collect();
-        let has_feet = !flies && measured.iter().step_by(BLENDS).skip(1).all(|&it| it > SHUFFLE);
-        let guessed = || Pacing::even(pacing.clips.clone(), &[0.0, 0.8, 1.3]).strides;
-        pacing.strides = if has_feet { measured } else { guessed() };
         Some(Self { character: Some(character), pacing, ..self })
     }
 }
@@ -72,6 +63,19 @@ fn keep_in_place(clip: &mut Clip) {
             placement.translation -= travel * k as f64 / intervals;
         }
     }
+}
+
+/// Many a loop is exported without the last key that would repeat its first, and would jump there.
+fn close_loop(clip: &mut Clip) {
+    let turn = |from: &[Placement], to: &[Placement]| -> f64 {
+        let sine = |(a, b): (&Placement, &Placement)| (a.rotation.inverse() * b.rotation).xyz();
+        from.iter().zip(to).map(|pair| sine(pair).length()).sum()
+    };
+    let (first, last) = (clip[0].clone(), clip[clip.len() - 1].clone());
+    let whole: f64 = clip.windows(2).map(|pair| turn(&pair[0], &pair[1])).sum();
+    let gap = (turn(&last, &first) / whole.max(f64::EPSILON)).min(WIDEST_GAP);
+    let missing = (gap * clip.len() as f64).round() as usize;
+    clip.extend((1..=missing).map(|k| blended(&last, &first, k as f64 / missing as f64)));
 }
 
 /// The mean of a walk stands with its legs beneath it and its arms down.
@@ -116,20 +120,14 @@ impl Character {
         (1e-9..1e12).contains(&size).then_some(())
     }
 
-    fn soles(&self) -> Vec<Sole> {
-        let of_part = |part: usize| (0..self.parts[part].positions.len()).map(move |k| (part, k));
-        let all = (0..self.parts.len()).flat_map(of_part).zip(self.vertices(&self.clips[0][0]));
-        let low: Vec<Sole> = all.filter(|(_, at)| at.z < SOLE).map(|(sole, _)| sole).collect();
+    fn soles(&self) -> Vec<Vertex> {
+        let all = self.all_vertices().zip(self.vertices(&self.clips[0][0]));
+        let low: Vec<Vertex> = all.filter(|(_, at)| at.z < SOLE).map(|(sole, _)| sole).collect();
         low.iter().copied().step_by(1 + low.len() / MOST_SOLES).collect()
     }
 
-    fn places(&self, soles: &[Sole], pose: &[Placement]) -> Vec<DVec3> {
-        let matrices = self.matrices(pose);
-        soles.iter().map(|&(part, vertex)| self.parts[part].skinned(vertex, &matrices)).collect()
-    }
-
     /// Counts the strides in each gait's clip, and has the run start on the walk's foot.
-    fn bring_into_step(&self, pacing: &mut Pacing, soles: &[Sole]) {
+    fn bring_into_step(&self, pacing: &mut Pacing, soles: &[Vertex]) {
         let prints = |clip: usize, start: f64, length: f64| -> Vec<DVec3> {
             let progress = |look: usize| (start + length * look as f64 / LOOKS as f64).fract();
             let places = |look| self.places(soles, &sample(&self.clips[clip], progress(look)));
@@ -160,34 +158,15 @@ impl Character {
         }
     }
 
-    /// Where the soles are through one stride of this blend.
-    fn looks(&self, pacing: &Pacing, soles: &[Sole], blend: f64) -> Vec<Vec<DVec3>> {
-        let places = |look: usize| {
-            let footwork = Footwork { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
-            self.places(soles, &self.pose(pacing, footwork))
-        };
-        (0..=LOOKS).map(places).collect()
+    /// How the soles move while they are on the ground in the slower gait, in heights a stride.
+    fn pushes(&self, pacing: &Pacing, soles: &[Vertex]) -> Vec<DVec2> {
+        let poses = self.stride(pacing, 1.0);
+        let looks: Vec<_> = poses.iter().map(|pose| self.places(soles, pose)).collect();
+        let ground = least(looks.iter().flatten().map(|at| at.z)).max(0.0);
+        let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
+        let planted = moves.filter(|(from, to)| from.z.max(to.z) < ground + PLANTED);
+        planted.map(|(from, to)| (*from - *to).truncate() * LOOKS as f64).collect()
     }
-}
-
-fn lowest<'a>(places: impl IntoIterator<Item = &'a DVec3>) -> f64 {
-    places.into_iter().map(|at| at.z).fold(f64::INFINITY, f64::min)
-}
-
-/// How deep the feet mostly sink, as they do in a blend of straight legs and bent ones.
-fn lift(looks: &[Vec<DVec3>]) -> f64 {
-    let mut depths: Vec<f64> = looks.iter().map(|soles| -lowest(soles)).collect();
-    depths.sort_by(f64::total_cmp);
-    depths[depths.len() / 2].max(0.0)
-}
-
-/// How the soles move while they are on the ground, in heights a stride.
-fn pushes(looks: &[Vec<DVec3>]) -> Vec<DVec2> {
-    // A clip may hover above the ground that its character stands on.
-    let ground = lowest(looks.iter().flatten()).max(0.0);
-    let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));
-    let planted = moves.filter(|(from, to)| from.z.max(to.z) < ground + PLANTED);
-    planted.map(|(from, to)| (*from - *to).truncate() * LOOKS as f64).collect()
 }
 
 /// The axis of the file along which the pushes carry it, if they agree on one.
@@ -197,13 +176,4 @@ fn way_of(pushes: &[DVec2]) -> Option<DVec3> {
     let axis = if sum.x.abs() >= sum.y.abs() { DVec3::Z * sum.x } else { DVec3::X * sum.y };
     (axis.length() > AGREEMENT * effort.max(SHUFFLE * pushes.len() as f64))
         .then(|| axis.normalize())
-}
-
-/// The mean of the middle half of the pushes ahead. That leaves out a foot that scuffs the ground
-/// as it swings, or that is just landing or lifting.
-fn stride_of(pushes: &[DVec2]) -> f64 {
-    let mut ahead: Vec<f64> = pushes.iter().map(|push| push.x).filter(|&x| x > 0.0).collect();
-    ahead.sort_by(f64::total_cmp);
-    let middle = &ahead[ahead.len() / 4..ahead.len() - ahead.len() / 4];
-    middle.iter().sum::<f64>() / middle.len().max(1) as f64
 }

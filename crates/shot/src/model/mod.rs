@@ -5,13 +5,19 @@
 
 mod character;
 mod fitting;
+mod footholds;
+mod footing;
+mod leg;
 mod pacing;
 mod puppet;
+mod stance;
 mod stock;
 
 use glam::{DQuat, DVec3};
 
 pub use self::character::{Bone, Character, Clip, Part, Placement, Texture};
+pub use self::footholds::Footholds;
+pub use self::footing::Footing;
 pub use self::pacing::{Footwork, Pacing, Timing};
 pub use self::puppet::{POSES, Puppet};
 pub use self::stock::Stock;
@@ -95,7 +101,7 @@ impl Model {
     /// Its vertices at this point of its clips.
     pub fn vertices(&self, footwork: Footwork) -> Vec<DVec3> {
         match &self.character {
-            Some(character) => character.vertices(&character.pose(&self.pacing, footwork)),
+            Some(character) => character.vertices_at(&self.pacing, footwork),
             None => self.puppet.vertices(footwork),
         }
     }

@@ -3,11 +3,10 @@
 use muster::Gait;
 use serde::{Deserialize, Serialize};
 
-/// Strides are measured at this many blends from one clip to the next.
-pub(super) const BLENDS: usize = 8;
 /// A blend closes on its target at this rate a second.
 const EASING: f64 = 8.0;
-/// Walking becomes running between these shares of the speed that lies between theirs.
+/// About halfway between their speeds, a run falls to a walk and a walk breaks into a run, at these
+/// shares. No one stays in a blend of the two, whose feet would not agree on when to be down.
 const BREAKING: [f64; 2] = [0.88, 1.12];
 /// Short steps are no shorter than this share of a walk's, or legs would whir at each start.
 const SHORTEST: f64 = 0.12;
@@ -37,10 +36,7 @@ impl Footwork {
 
     /// The two clips that it blends, of this many, and the weight of each.
     pub fn weights(self, clips: usize) -> [(usize, f64); 2] {
-        let last = clips.saturating_sub(1);
-        let blend = self.blend.clamp(0.0, last as f64);
-        let (lower, share) = (blend as usize, blend.fract());
-        [(lower, 1.0 - share), (last.min(lower + 1), share)]
+        between(self.blend, clips)
     }
 }
 
@@ -71,7 +67,7 @@ impl Timing {
 pub struct Pacing {
     /// At rest, and then the slower and the faster gait if it has them.
     pub clips: Vec<Timing>,
-    /// The length of a stride in the model's size, at even steps of [`Footwork::blend`].
+    /// By clip, the length of a stride in the model's size.
     pub strides: Vec<f64>,
     /// Its beat follows time, not distance.
     pub flies: bool,
@@ -80,13 +76,8 @@ pub struct Pacing {
 }
 
 impl Pacing {
-    /// For clips whose blend's stride is the blend of their strides.
-    pub(super) fn even(clips: Vec<Timing>, strides: &[f64]) -> Self {
-        let stride = |step: usize| {
-            let footwork = Footwork { blend: step as f64 / BLENDS as f64, ..Footwork::default() };
-            footwork.weights(clips.len()).iter().map(|&(clip, share)| strides[clip] * share).sum()
-        };
-        let strides = (0..=BLENDS * (clips.len() - 1)).map(stride).collect();
+    /// For one that can rest, and does not fly.
+    pub(super) fn new(clips: Vec<Timing>, strides: Vec<f64>) -> Self {
         Self { clips, strides, flies: false, can_rest: true }
     }
 
@@ -110,6 +101,10 @@ impl Pacing {
 
     /// The blend for a speed, in sizes a second.
     pub fn blend_for(&self, speed: f64, gait: Gait) -> f64 {
+        self.blend_after(0.0, speed, gait)
+    }
+
+    fn blend_after(&self, blend: f64, speed: f64, gait: Gait) -> f64 {
         let own_speed = |clip: usize| {
             let timing = self.clips.get(clip)?;
             Some(self.stride(clip as f64) * timing.strides / timing.duration)
@@ -121,19 +116,17 @@ impl Pacing {
         if gait == Gait::Stand {
             return 0.0;
         }
-        // Below a walk's own speed, steps get shorter and slower in equal measure.
-        let walking = (speed / walk).sqrt().min(1.0);
-        let running = own_speed(2).map_or(0.0, |run| {
-            let [from, to] =
-                BREAKING.map(|share| share * (walk * run).sqrt().max(walk / BREAKING[0]));
-            ((speed - from) / (to - from)).clamp(0.0, 1.0)
-        });
-        walking + running
+        let breaking = BREAKING[usize::from(blend < 1.5)];
+        match own_speed(2) {
+            Some(run) if speed > breaking * (walk * run).sqrt().max(walk / BREAKING[0]) => 2.0,
+            // Below a walk's own speed, steps get shorter and slower in equal measure.
+            _ => (speed / walk).sqrt().min(1.0),
+        }
     }
 
     /// Goes on for `dt` seconds at a speed in sizes a second, which is negative backwards.
     pub fn advance(&self, footwork: &mut Footwork, speed: f64, gait: Gait, dt: f64) {
-        let change = self.blend_for(speed.abs(), gait) - footwork.blend;
+        let change = self.blend_after(footwork.blend, speed.abs(), gait) - footwork.blend;
         footwork.blend +=
             if change.abs() < 1e-3 { change } else { change * (EASING * dt).min(1.0) };
         footwork.clock += dt;
@@ -144,14 +137,16 @@ impl Pacing {
         };
     }
 
-    fn stride(&self, blend: f64) -> f64 {
-        at_blend(&self.strides, blend)
+    /// The length of a stride of this blend.
+    pub(super) fn stride(&self, blend: f64) -> f64 {
+        between(blend, self.strides.len()).iter().map(|&(k, share)| self.strides[k] * share).sum()
     }
 }
 
-/// Reads a table that has an entry for each step of [`Footwork::blend`]; 0 if it is empty.
-pub(super) fn at_blend(table: &[f64], blend: f64) -> f64 {
-    let among_steps = Footwork { blend: blend * BLENDS as f64, ..Footwork::default() };
-    let steps = among_steps.weights(table.len());
-    steps.iter().filter_map(|&(step, share)| Some(table.get(step)? * share)).sum()
+/// The two entries, of a list of this many, that a place lies between, and the weight of each.
+pub(super) fn between(place: f64, count: usize) -> [(usize, f64); 2] {
+    let last = count.saturating_sub(1);
+    let place = place.clamp(0.0, last as f64);
+    let (lower, share) = (place as usize, place.fract());
+    [(lower, 1.0 - share), (last.min(lower + 1), share)]
 }

@@ -67,14 +67,14 @@ impl Stock {
         let on_legs = |[walk, run]: [Tread; 2]| {
             let clips = [("stand", STILL), ("walk", walk), ("run", run)];
             let timings = clips.map(|(name, tread)| Timing::new(name, tread.seconds));
-            Pacing::even(timings.into(), &clips.map(|(_, tread)| tread.stride))
+            Pacing::new(timings.into(), clips.map(|(_, tread)| tread.stride).into())
         };
         match self {
             Self::Walker => on_legs(WALKER),
             Self::Animal => on_legs(ANIMAL),
             Self::Bird => {
                 let clips = vec![Timing::new("glide", 1.0), Timing::new("flap", WING_BEAT)];
-                Pacing::even(clips, &[0.0, 1.0])
+                Pacing::new(clips, vec![0.0, 1.0])
             }
         }
     }
