@@ -2,6 +2,8 @@
 //!
 //! This crate is a part of Muster's insides, and may change in any release.
 
+mod action;
+mod colours;
 mod csv;
 mod digits;
 mod gltf;

@@ -1,20 +1,17 @@
-//! The ground and the obstacles as triangles, and the colours of all that is seen in 3D.
+//! The ground and the obstacles as triangles.
 
 use std::collections::BTreeMap;
 
 use muster_geom::{Bounds, DVec2, DVec3, plane};
 use muster_nav::internal::triangulate;
-use muster_shot::{Frame, Prop, Set};
+use muster_shot::{Prop, Set};
 
-pub(crate) const GROUND: u32 = 0xB9B3A4;
-pub(crate) const OBSTACLE: u32 = 0x858A93;
-pub(crate) const TRIM: u32 = 0x34363D;
+use crate::colours::{GROUND, OBSTACLE};
+
 /// Of a tile map's blocked tiles, in metres.
 const WALL_HEIGHT: f64 = 2.0;
 /// An endless ground reaches at least this far beyond the action, in metres.
 const MARGIN: f64 = 50.0;
-/// A shot farther from the origin than this, in metres, is moved there by its root.
-const FAR: f64 = 1000.0;
 
 /// One piece of the set.
 pub(crate) struct Solid {
@@ -95,19 +92,4 @@ fn prism(rings: &[Vec<DVec2>], [foot, top]: [f64; 2]) -> Vec<[DVec3; 3]> {
         triangles.extend([[a, b, c], [a, c, d]]);
     }
     triangles
-}
-
-/// The point that a shot's positions are given from, so that 32 bits keep their millimetres.
-pub(crate) fn origin(frame: &Frame) -> Option<DVec3> {
-    let middle = (!frame.figures.is_empty()).then(|| frame.bounds().centre())?;
-    Some((middle / FAR).trunc().extend(0.0) * FAR + 0.0)
-}
-
-/// Red, green and blue in linear light, from 0 to 1.
-pub(crate) fn linear(colour: u32) -> [f64; 3] {
-    let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue].map(|part| match f64::from(part) / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => libm::pow((light + 0.055) / 1.055, 2.4),
-    })
 }

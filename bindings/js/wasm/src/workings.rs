@@ -1,9 +1,8 @@
 //! The engine's workings as straight lines.
 
-use muster::{Gaze, Point};
-use muster_geom::{DVec2, plane};
+use muster::Point;
 use muster_host::{Error, Session};
-use muster_shot::Overlays;
+use muster_shot::{Overlays, field_of_view};
 
 use crate::stage::player;
 
@@ -71,15 +70,4 @@ pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
         }
     }
     Ok(lines.0)
-}
-
-/// A level sector, `degrees` wide.
-fn field_of_view(gaze: &Gaze, degrees: f64) -> Vec<Point> {
-    let [x, y, z] = gaze.eye;
-    let ahead = DVec2::new(gaze.ahead[0], gaze.ahead[1]).normalize_or(DVec2::X) * gaze.reach;
-    let rim = (-12..=12).map(|step| {
-        let ray = plane::direction((degrees * f64::from(step) / 24.0).to_radians()).rotate(ahead);
-        Point::from([x + ray.x, y + ray.y, z])
-    });
-    rim.chain([gaze.eye.into()]).collect()
 }

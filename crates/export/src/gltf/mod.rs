@@ -8,8 +8,7 @@ mod wardrobe;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use glam::{DQuat, DVec3};
-use muster_geom::Bounds;
+use glam::DQuat;
 use muster_shot::{Camera, Frame, Set};
 use serde_json::json;
 
@@ -17,6 +16,7 @@ use self::actor::Actor;
 use self::document::Document;
 use self::keys::Keys;
 use self::wardrobe::Wardrobe;
+use crate::action::Action;
 use crate::roll::Roll;
 use crate::solids::{self, Solid};
 use crate::{Exporter, Space};
@@ -35,8 +35,7 @@ const MANY_NODES: usize = 30_000;
 
 pub(crate) struct Glb {
     set: Set,
-    origin: Option<DVec3>,
-    action: Bounds,
+    action: Action,
     roll: Roll,
     actors: Vec<Actor>,
     nodes: usize,
@@ -47,19 +46,11 @@ pub(crate) struct Glb {
 impl Glb {
     pub fn new(set: &Set) -> Self {
         let (roll, actors, views) = Default::default();
-        Self {
-            set: set.clone(),
-            origin: None,
-            action: Bounds::EMPTY,
-            roll,
-            actors,
-            nodes: 0,
-            views,
-        }
+        Self { set: set.clone(), action: Action::NONE, roll, actors, nodes: 0, views }
     }
 
     fn solid(&self, document: &mut Document, wardrobe: &mut Wardrobe, solid: &Solid) -> usize {
-        let origin = self.origin.unwrap_or_default();
+        let origin = self.action.origin();
         let name = if solid.is_ground { "ground" } else { "obstacle" };
         let points = solid.points.iter().map(|&point| Space::GLTF.point(point - origin));
         let primitive = json!({
@@ -84,8 +75,7 @@ impl Glb {
         for (time, view) in
             self.views.iter().filter_map(|(time, views)| Some((*time, views.get(number)?)))
         {
-            translation
-                .add(time, Space::GLTF.point(view.eye - self.origin.unwrap_or_default()).into());
+            translation.add(time, Space::GLTF.point(view.eye - self.action.origin()).into());
             rotation.add_rotation(time, Space::GLTF.turn() * view.rotation());
         }
         let mut node = json!({ "name": name, "camera": camera });
@@ -97,8 +87,7 @@ impl Glb {
 
 impl Exporter for Glb {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
-        self.origin = self.origin.or_else(|| solids::origin(frame));
-        self.action = self.action.union(frame.bounds());
+        self.action.record(frame);
         for figure in &frame.figures {
             let (slot, model) =
                 (self.roll.slot(figure.id), &self.set.models[figure.dress.model as usize]);
@@ -106,7 +95,7 @@ impl Exporter for Glb {
                 self.actors.push(Actor::new(figure, frame, model));
                 self.nodes += self.actors[slot].nodes();
             }
-            self.actors[slot].record(figure, frame, model, self.origin.unwrap_or_default());
+            self.actors[slot].record(figure, frame, model, self.action.origin());
         }
         self.views.push((frame.time, frame.views.clone()));
         Ok(())
@@ -121,7 +110,7 @@ impl Exporter for Glb {
             members.push(node);
             roots.extend(skin);
         }
-        let solids = solids::of(&self.set, self.action);
+        let solids = solids::of(&self.set, self.action.bounds);
         let solids =
             solids.iter().map(|solid| self.solid(&mut document, &mut wardrobe, solid)).collect();
         let cameras =
@@ -134,7 +123,7 @@ impl Exporter for Glb {
                 document.add("nodes", json!({ "name": name, "children": children }))
             })
             .collect();
-        let translation = (Space::GLTF.point(self.origin.unwrap_or_default()) + 0.0).to_array();
+        let translation = (Space::GLTF.point(self.action.origin()) + 0.0).to_array();
         roots.insert(
             0,
             document.add(

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::FROM_MODEL;
 use super::document::Document;
-use crate::solids::{TRIM, linear};
+use crate::colours::{TRIM, linear};
 
 #[derive(Default)]
 pub(super) struct Wardrobe {

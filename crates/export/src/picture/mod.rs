@@ -2,6 +2,7 @@
 
 mod canvas;
 mod chart;
+mod encoder;
 mod film;
 mod lettering;
 mod outline;
@@ -13,6 +14,7 @@ mod raster;
 mod reel;
 mod scenery;
 mod sheet;
+mod sunlight;
 mod video;
 
 pub use chart::Chart;

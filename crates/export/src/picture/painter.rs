@@ -1,8 +1,8 @@
 //! Draws the agents and their workings.
 
 use muster::Point;
-use muster_geom::{DVec2, plane};
-use muster_shot::{Overlays, Set};
+use muster_geom::DVec2;
+use muster_shot::{Overlays, Set, field_of_view};
 
 use super::canvas::{Canvas, Ink};
 use super::reel::{Dot, Still};
@@ -51,16 +51,11 @@ pub(super) fn workings(canvas: &mut Canvas, set: &Set, still: &Still, overlays: 
     }
     for (group, flock) in &workings.flocks {
         for gaze in &flock.gazes {
-            let [eye, ahead, tip] =
-                [gaze.eye, gaze.ahead, gaze.feeler].map(|[x, y, _]| DVec2::new(x, y));
-            let rim = (-12..=12)
-                .map(|k| plane::direction((flock.view * f64::from(k) / 24.0).to_radians()));
-            let fan = rim
-                .map(|way| eye + way.rotate(ahead.normalize_or_zero()) * gaze.reach)
-                .chain([eye]);
+            let [eye, tip] = [gaze.eye, gaze.feeler].map(|[x, y, _]| DVec2::new(x, y));
             if overlays.views {
-                canvas.fill([fan.clone()], ink_of(*group).faded(0.04));
-                canvas.stroke([fan], true, 0.6, ink_of(*group).faded(0.3));
+                let fan = field_of_view(gaze, flock.view);
+                canvas.fill([flat(&fan)], ink_of(*group).faded(0.04));
+                canvas.stroke([flat(&fan)], true, 0.6, ink_of(*group).faded(0.3));
             }
             if overlays.feelers {
                 canvas.stroke(

@@ -1,15 +1,15 @@
-//! A frame through a camera: flat shading, shadows on the floor, and haze.
+//! A frame through a camera: the set and the agents, on a chequered floor and in haze.
 
 use glam::{DMat3, DVec3, Vec3};
 use muster_geom::{Bounds, DVec2};
 use muster_shot::model::{Surface, orientation};
 use muster_shot::{Figure, Frame, Set};
 
-use super::raster::{Corner, FLOOR, Raster, SHADED};
-use crate::solids::{self, GROUND, OBSTACLE, Solid, TRIM};
+use super::raster::{FLOOR, Raster, SHADED};
+use super::sunlight::{Mesh, onto, parts};
+use crate::colours::{GROUND, OBSTACLE, TRIM};
+use crate::solids::{self, Solid};
 
-/// Towards the sun, which stands in the south-east.
-const SUN: DVec3 = DVec3::new(0.36, -0.48, 0.8);
 const HORIZON: u32 = 0xDDE3E8;
 const ZENITH: u32 = 0x8FB4DC;
 /// The light that is left in a shadow.
@@ -34,17 +34,6 @@ pub(super) struct Perspective {
     relief: f32,
     /// Two samples to a pixel, both ways.
     raster: Raster,
-}
-
-fn parts(colour: u32) -> Vec3 {
-    let [_, red, green, blue] = colour.to_be_bytes();
-    Vec3::new(red.into(), green.into(), blue.into())
-}
-
-fn lit(colour: u32, normal: DVec3) -> u32 {
-    let light = 0.62 + 0.1 * normal.z + 0.42 * normal.dot(SUN).max(0.0) + 0.06 * normal.x;
-    let [red, green, blue] = (parts(colour) * light as f32).to_array().map(|part| part as u8);
-    u32::from_be_bytes([0, red, green, blue])
 }
 
 impl Perspective {
@@ -193,48 +182,4 @@ fn chequer(point: Vec3, blur: f32) -> f32 {
         (2.0 * ramp / blur).clamp(-1.0, 1.0)
     };
     1.0 + 0.025 * wave(point.x) * wave(point.y) * (1.0 - blur).max(0.0)
-}
-
-/// Where a point's shadow falls on a floor at this height.
-fn onto(floor: f64, point: DVec3) -> DVec3 {
-    point - SUN * ((point.z - floor).max(0.0) / SUN.z)
-}
-
-struct Mesh<'a> {
-    points: &'a [DVec3],
-    surfaces: &'a [Surface<'a>],
-    colour: u32,
-    is_ground: bool,
-    /// Then its faces are never seen from behind.
-    is_closed: bool,
-}
-
-impl Mesh<'_> {
-    /// With its shadow, if there is a floor for that.
-    fn draw(&self, raster: &mut Raster, floor: Option<f64>) {
-        let corners: Vec<Corner> = self.points.iter().map(|&point| raster.corner(point)).collect();
-        let shadow = |floor: f64| {
-            self.points.iter().map(|&point| raster.corner(onto(floor, point))).collect()
-        };
-        let shadow: Option<Vec<Corner>> = floor.map(shadow);
-        for surface in self.surfaces {
-            for triangle in surface.triangles {
-                let vertices = triangle.map(|vertex| surface.first_vertex + vertex as usize);
-                let [a, b, c] = vertices.map(|vertex| self.points[vertex]);
-                let normal = (b - a).cross(c - a);
-                if let Some(shadow) =
-                    shadow.as_ref().filter(|_| !self.is_closed || normal.dot(SUN) > 0.0)
-                {
-                    raster.shade(vertices.map(|vertex| shadow[vertex]));
-                }
-                let facing = normal.dot(raster.eye - a);
-                if facing > 0.0 || !self.is_closed {
-                    let normal = normal.normalize_or_zero() * facing.signum();
-                    let mark = if self.is_ground && normal.z > 0.7 { FLOOR } else { 0 };
-                    let colour = lit(if surface.is_trim { TRIM } else { self.colour }, normal);
-                    raster.paint(vertices.map(|vertex| corners[vertex]), colour | mark);
-                }
-            }
-        }
-    }
 }

@@ -8,15 +8,11 @@ use glam::DVec3;
 use muster_shot::model::{Asset, Footwork, Model, Surface};
 use muster_shot::{Figure, Set};
 
+use super::materials::{Paint, paint};
 use super::text::{self, Names, quoted, w_first};
-use super::{Paint, paint};
 use crate::{Options, Space};
 
-/// The poses of a stride, and the blends from one clip to the next.
-const POSES: u32 = 12;
-const BLENDS: f64 = 2.0;
-
-/// A model, and the number of one of its poses; 0 is at rest.
+/// A model, and one of its stills.
 type Pose = (u32, u32);
 
 #[derive(Default)]
@@ -27,10 +23,7 @@ pub(super) struct Prototypes {
 
 impl Prototypes {
     pub fn index_of(&mut self, figure: &Figure, model: &Model) -> usize {
-        let blend = (figure.footwork.blend * BLENDS).round() as u32;
-        let beat =
-            (figure.footwork.strides * f64::from(POSES)).round().rem_euclid(POSES.into()) as u32;
-        let pose = if blend == 0 || model.asset.is_some() { 0 } else { blend * POSES + beat };
+        let pose = if model.asset.is_some() { 0 } else { figure.footwork.nearest_still() };
         let next = self.indices.len();
         *self.indices.entry((figure.group, (figure.dress.model, pose))).or_insert(next)
     }
@@ -92,9 +85,7 @@ impl Prototypes {
                 }
                 writeln!(sink, "        }}")?;
             }
-            let (blend, strides) =
-                (f64::from(pose / POSES) / BLENDS, f64::from(pose % POSES) / f64::from(POSES));
-            let vertices = model.vertices(Footwork { blend, strides, clock: 0.0 });
+            let vertices = model.vertices(Footwork::of_still(pose));
             writeln!(
                 sink,
                 "        def Xform \"model{number}_{pose}\" (references = </Shot/Poses/model{number}>)\n        {{"

@@ -3,29 +3,29 @@
 use std::io::{self, Write};
 
 use glam::DVec3;
-use muster_geom::Bounds;
 use muster_shot::Set;
 
+use super::INDENT;
+use super::materials::{Paint, paint};
 use super::text::{self, Form, Names, quoted};
-use super::{INDENT, Paint, paint};
 use crate::Space;
+use crate::action::Action;
 use crate::solids::{self, Solid};
 
 pub(super) fn write(
     set: &Set,
-    action: Bounds,
+    action: Action,
     space: Space,
-    origin: DVec3,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
     let mut names = Names::default();
     writeln!(sink, "    def Xform \"Set\"\n    {{")?;
-    for solid in solids::of(set, action) {
+    for solid in solids::of(set, action.bounds) {
         let (name, label) = (names.of(&solid.name), quoted(&solid.name));
         write!(sink, "        def Mesh \"{name}\" (displayName = {label}; ")?;
         writeln!(sink, "prepend apiSchemas = [\"MaterialBindingAPI\"])\n        {{")?;
         let points: Vec<DVec3> =
-            solid.points.iter().map(|&point| space.point(point - origin)).collect();
+            solid.points.iter().map(|&point| space.point(point - action.origin())).collect();
         text::faces(INDENT, &solid.triangles, sink)?;
         text::points(INDENT, &points, sink)?;
         write_normals(&solid, &points, sink)?;

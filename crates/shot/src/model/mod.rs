@@ -11,6 +11,7 @@ mod leg;
 mod pacing;
 mod puppet;
 mod stance;
+mod stills;
 mod stock;
 
 use glam::{DQuat, DVec3};
@@ -20,6 +21,7 @@ pub use self::footholds::Footholds;
 pub use self::footing::Footing;
 pub use self::pacing::{Footwork, Pacing, Timing};
 pub use self::puppet::{POSES, Puppet};
+pub use self::stills::{BEATS, BLENDS};
 pub use self::stock::Stock;
 
 /// One way to look and to move.
