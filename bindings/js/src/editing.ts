@@ -17,6 +17,8 @@ export interface Stage {
   colours: number[];
   /** A lens is in millimetres, on a film 36 mm wide. */
   cameras: { name: string; lens: number; aspect: number }[];
+  /** A `key` changes when the model does. One with `hasOwn` has a character that can be drawn. */
+  models: { key: string; figure: "walker" | "animal" | "bird"; hasOwn: boolean }[];
 }
 
 /** What is known only by playing. */
@@ -26,6 +28,38 @@ export interface Moment {
   /** By camera. */
   views: { eye: number[]; target: number[] }[];
 }
+
+/** A model of size 1 that faces +x with z up, in `beats` stills for each blend of its clips. */
+export interface Stills {
+  beats: number;
+  /** From one clip to the next. */
+  blends: number;
+  vertices: number;
+  /** Three vertices for each triangle. */
+  corners: Uint32Array;
+  /** For each still and then each vertex: x, y, z, and 1 if it is dark. */
+  points: Float32Array;
+}
+
+/**
+ * The numbers of one agent among `figures`. A `blend` is 0 at rest and 1 more for each gait, and a
+ * `beat` runs from 0 to 1 over a stride.
+ */
+export const FIGURE = {
+  x: 0,
+  y: 1,
+  z: 2,
+  size: 3,
+  heading: 4,
+  pitch: 5,
+  roll: 6,
+  blend: 7,
+  beat: 8,
+  group: 9,
+  gait: 10,
+  model: 11,
+} as const;
+export const FIGURE_LENGTH = Object.keys(FIGURE).length;
 
 export type Working = "mesh" | "routes" | "slots" | "cells" | "springs" | "views" | "feelers";
 
@@ -37,17 +71,24 @@ export function moment(run: World): Moment {
   return ask(run[SESSION], "moment");
 }
 
-/**
- * Eleven numbers for each agent: x, y, z, heading, pitch, roll, group, phase, gait, its
- * figure's size, and its body, which is 0 for a walker, 1 for an animal and 2 for a bird.
- */
+export function stills(scene: World, model: number, detail: "own" | "figure" | "rough"): Stills {
+  const all = floats(scene, { stills: { model, detail } });
+  const [beats = 1, blends = 1, vertices = 0, length = 0] = all;
+  const corners = Uint32Array.from(all.subarray(4, 4 + length));
+  return { beats, blends, vertices, corners, points: all.subarray(4 + length) };
+}
+
 export function figures(run: World): Float32Array<ArrayBuffer> {
-  return new Float32Array(ask<Uint8Array<ArrayBuffer>>(run[SESSION], "figures").buffer);
+  return floats(run, "figures");
 }
 
 /** Seven numbers for each line: its group, or -1, and its two ends. */
 export function workings(run: World, kind: Working): Float32Array {
-  return new Float32Array(ask<Uint8Array>(run[SESSION], { workings: kind }).buffer);
+  return floats(run, { workings: kind });
+}
+
+function floats(world: World, request: unknown): Float32Array<ArrayBuffer> {
+  return new Float32Array(ask<Uint8Array<ArrayBuffer>>(world[SESSION], request).buffer);
 }
 
 /** A copy of the run as one of the edited scene, if that would have gone just the same so far. */

@@ -176,11 +176,42 @@ fn a_run_carries_over_to_an_edited_scene_until_the_edit_matters() {
         ("duration = 9", "# Longer.\nduration = 10", 8.9..9.1),
     ] {
         let edited = load(&MARCH.replace(old, new)).unwrap();
-        let (mut run, mut latest) = (load(MARCH).unwrap(), edited.clone());
-        while run.next_frame().unwrap() {
-            latest = run.revised(&edited).unwrap_or(latest);
-        }
+        let latest = carried_over(load(MARCH).unwrap(), &edited);
         assert!(kept.contains(&latest.time()), "{new}: kept {} s", latest.time());
         assert_eq!(final_hash(latest), final_hash(edited), "{new}");
     }
+}
+
+#[test]
+fn a_run_carries_over_until_a_group_enters_that_is_added_changed_or_removed() {
+    let with = |group: &str, orders: &str| {
+        let scene =
+            MARCH.replace("time = 7", "time = 1").replace("0] }]", &format!("0] }}, {group}]"));
+        load(&scene.replace("order = [", &format!("order = [{orders}"))).unwrap()
+    };
+    let order = r#"{ group = "b", go = { to = [-3, 8] } },"#;
+    for kind in ["'formation'", "'crowd'", "'herd', radius = 0.6", "'flock', altitude = [4, 8]"] {
+        let late = |at: f64, from: f64| {
+            format!("{{ name = 'b', kind = {kind}, count = 6, at = [8, {at}], from = {from} }}")
+        };
+        for (old, new, kept) in [
+            (with("", ""), with(&late(5.0, 4.0), order), 4.0),
+            (with("", ""), with(&late(5.0, 60.0), ""), 9.0),
+            (with(&late(5.0, 4.0), ""), with(&late(6.0, 5.0), order), 4.0),
+            (with(&late(5.0, 3.0), order), with("", ""), 3.0),
+        ] {
+            let latest = carried_over(old, &new);
+            assert!((latest.time() - kept).abs() < 0.1, "{kind}: kept {} s", latest.time());
+            assert_eq!(final_hash(latest), final_hash(new), "{kind}, {kept} s");
+        }
+    }
+}
+
+/// The latest moment of a run that also is one of the edited scene.
+fn carried_over(mut run: Session, edited: &Session) -> Session {
+    let mut latest = edited.clone();
+    while run.next_frame().unwrap() {
+        latest = run.revised(edited).unwrap_or(latest);
+    }
+    latest
 }

@@ -15,6 +15,12 @@ pub trait Resolver {
     fn describe(&self, name: &str) -> String {
         name.to_owned()
     }
+
+    /// Lets an editor put, in the place of a level that was just read, an equal one that is baked.
+    #[doc(hidden)]
+    fn baked(&self, level: muster::Level) -> muster::Level {
+        level
+    }
 }
 
 /// Finds files relative to a folder.

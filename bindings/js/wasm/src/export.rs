@@ -18,6 +18,11 @@ impl Export {
         Ok(Self(Some(format.exporter(&player(session)?.scene().set(), &Options::default()))))
     }
 
+    /// Why the frames so far do not suit the format.
+    pub fn warning(&self) -> Option<Error> {
+        self.0.as_ref()?.warning().map(|(cause, remedy)| Error::new(cause, remedy))
+    }
+
     /// The bytes of the next frame, then those of the file's end, and then none.
     pub fn go_on(&mut self, session: &mut Session) -> Result<Option<Vec<u8>>, Error> {
         let (Some(mut exporter), mut bytes) = (self.0.take(), Vec::new()) else { return Ok(None) };

@@ -3,12 +3,15 @@
 use std::cell::RefCell;
 use std::io;
 
+use muster::Level;
 use muster_host::{Files, Resolver};
 
 /// Notes the first file that was asked for in vain, so that JavaScript can fetch it and try again.
 #[derive(Default)]
 pub struct Enclosed {
     files: Files,
+    /// Those that worlds stand on, whose bakes another can share.
+    pub levels: Vec<Level>,
     pub missing: RefCell<Option<String>>,
 }
 
@@ -19,7 +22,7 @@ impl Enclosed {
         for (name, length) in listed {
             files.insert(name, bytes.split_off(..length).unwrap_or_default());
         }
-        Self { files, missing: RefCell::default() }
+        Self { files, ..Self::default() }
     }
 }
 
@@ -28,5 +31,9 @@ impl Resolver for Enclosed {
         self.files.read(name).inspect_err(|_| {
             self.missing.borrow_mut().get_or_insert_with(|| name.into());
         })
+    }
+
+    fn baked(&self, level: Level) -> Level {
+        self.levels.iter().find(|&known| *known == level).cloned().unwrap_or(level)
     }
 }

@@ -10,6 +10,7 @@ mod export;
 mod files;
 mod requests;
 mod stage;
+mod stills;
 mod workings;
 
 use std::cell::RefCell;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::export::Export;
 use crate::files::Enclosed;
+use crate::stills::{self, Detail};
 use crate::{stage, workings};
 
 #[derive(Deserialize)]
@@ -38,9 +39,11 @@ enum Request {
     Stage,
     Moment,
     Figures,
+    Stills { model: usize, detail: Detail },
     Workings(String),
     StartExport(String),
     ExportFrame,
+    ExportWarning,
 }
 
 pub enum Reply {
@@ -62,7 +65,12 @@ impl Sessions {
         };
         match serde_json::from_slice(json) {
             Ok(Envelope { session, request, files }) => {
-                let files = Enclosed::new(files, bytes);
+                let mut files = Enclosed::new(files, bytes);
+                if matches!(request, Request::Load { .. }) {
+                    // The latest is the likeliest to be the same.
+                    let grounds = self.open.values().rev().map(|open| open.world().ground());
+                    files.levels = grounds.filter_map(|it| it.as_level().cloned()).collect();
+                }
                 let reply = self.serve(session, request, &files, bytes);
                 reply.unwrap_or_else(|error| refusal(error, files.missing.take()))
             }
@@ -113,6 +121,9 @@ impl Sessions {
             Request::Stage => stage::set(self.session(id)?)?,
             Request::Moment => stage::moment(self.session(id)?)?,
             Request::Figures => return stage::figures(self.session(id)?).map(Reply::Bytes),
+            Request::Stills { model, detail } => {
+                return stills::of(self.session(id)?, model, detail).map(Reply::Bytes);
+            }
             Request::Workings(overlay) => {
                 return workings::lines(self.session(id)?, &overlay).map(Reply::Bytes);
             }
@@ -121,6 +132,7 @@ impl Sessions {
                 self.exports.insert(id, export);
                 Value::Null
             }
+            Request::ExportWarning => json!(self.exports.get(&id).and_then(Export::warning)),
             Request::ExportFrame => {
                 let session = self.open.get_mut(&id).ok_or_else(freed)?;
                 let bytes = self.exports.get_mut(&id).map(|export| export.go_on(session));

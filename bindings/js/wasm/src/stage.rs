@@ -7,6 +7,8 @@ use muster_scene::{Player, Scene};
 use muster_shot::{Camera, Figure, View};
 use serde_json::{Value, json};
 
+use crate::stills;
+
 pub fn player(session: &Session) -> Result<&Player<Arc<Scene>>, Error> {
     session.player().ok_or_else(|| Error::new("this world is no scene", "load a scene"))
 }
@@ -21,6 +23,7 @@ pub fn set(session: &Session) -> Result<Value, Error> {
         "level": level.collect::<Value>(),
         "groups": set.groups,
         "colours": set.colours,
+        "models": set.models.iter().map(|model| stills::summary(model)).collect::<Value>(),
         "cameras": set.cameras.iter().map(optics).collect::<Value>(),
     }))
 }
@@ -33,17 +36,19 @@ pub fn moment(session: &Session) -> Result<Value, Error> {
     Ok(json!({ "starts": player.starts(), "views": views }))
 }
 
-/// As `figures` in `src/editing.ts` lists them.
+/// As `FIGURE` in `src/editing.ts` lists them.
 pub fn figures(session: &Session) -> Result<Vec<u8>, Error> {
-    let player = player(session)?;
-    let numbers = |Figure { position, attitude, group, phase, gait, dress, .. }| {
-        let model = player.scene().models().get(dress.model as usize);
-        let body = model.map_or(0, |model| model.stock as u8);
+    let numbers = |Figure { position, attitude, group, gait, dress, footwork, .. }| {
         let ([x, y, z], [heading, pitch, roll]) = (position, attitude);
-        let [group, gait, size, body]: [f64; 4] =
-            [group.into(), (gait as u8).into(), dress.size.into(), body.into()];
-        [x, y, z, heading, pitch, roll, group, phase, gait, size, body]
+        let [size, group, gait, model]: [f64; 4] =
+            [dress.size.into(), group.into(), (gait as u8).into(), dress.model.into()];
+        let (blend, beat) = (footwork.blend, footwork.strides.rem_euclid(1.0));
+        [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model]
     };
-    let all = player.figures().into_iter().flat_map(numbers);
-    Ok(all.flat_map(|number| (number as f32).to_le_bytes()).collect())
+    Ok(floats(player(session)?.figures().into_iter().flat_map(numbers)).collect())
+}
+
+/// The bytes of a `Float32Array`.
+pub fn floats(numbers: impl IntoIterator<Item = f64>) -> impl Iterator<Item = u8> {
+    numbers.into_iter().flat_map(|number| (number as f32).to_le_bytes())
 }

@@ -4,7 +4,7 @@ use muster::Point;
 use muster_host::{Error, Session};
 use muster_shot::{Overlays, field_of_view};
 
-use crate::stage::player;
+use crate::stage::{floats, player};
 
 /// Half the width of the cross that marks a slot, in metres.
 const MARK: f64 = 0.2;
@@ -21,8 +21,7 @@ impl Lines {
     fn through(&mut self, group: f64, points: &[Point]) {
         for pair in points.windows(2) {
             let ends = pair.iter().flat_map(|end| [end.x(), end.y(), end.z().unwrap_or(0.0)]);
-            let numbers = std::iter::once(group).chain(ends);
-            self.0.extend(numbers.flat_map(|number| (number as f32).to_le_bytes()));
+            self.0.extend(floats(std::iter::once(group).chain(ends)));
         }
     }
 

@@ -60,6 +60,11 @@ impl Entrance {
         is_counted.then(|| self.group.size() - self.entered)
     }
 
+    /// Whether no step that started before this time would have let anyone in.
+    pub(super) fn is_after(&self, time: f64) -> bool {
+        self.start > time - PUNCTUAL
+    }
+
     pub(super) fn company(&self) -> usize {
         self.group.rate.map_or(0, |rate| {
             ((rate * COMPANY) as usize)

@@ -8,6 +8,7 @@ mod orders;
 mod pace;
 mod population;
 mod queries;
+mod recasting;
 mod regrouping;
 mod settings;
 mod snapshot;

@@ -6,7 +6,7 @@ use muster_geom::check::PUNCTUAL;
 use muster_shot::Prop;
 
 use super::timeline::{Progress, Timeline};
-use super::{Built, Player, Staging};
+use super::{Built, Player};
 use crate::Scene;
 use crate::scene::{Cast, Cue};
 
@@ -21,25 +21,29 @@ impl<S: Deref<Target = Scene>> Player<S> {
     #[doc(hidden)]
     pub fn revised(&self, scene: S) -> Option<Self> {
         let old = &*self.scene;
-        if (old.step, old.fps, old.casts.len()) != (scene.step, scene.fps, scene.casts.len())
+        if (old.step, old.fps) != (scene.step, scene.fps)
             || self.frames > scene.frames()
             || self.steps == old.first_step
-            || !Staging::suits_both(old, &scene)
+            || !self.staging.suits_both(old, &scene)
         {
             return None;
         }
         let past = (self.steps - 1).max(0) as f64 * old.step + PUNCTUAL;
         let mut timeline = Timeline::new(&scene);
         timeline.standing = standing(&old.props, &scene.props, &self.timeline.standing, past)?;
-        for (index, fresh) in timeline.progress.iter_mut().enumerate() {
-            let casts = [&old.casts[index], &scene.casts[index]];
-            *fresh = progress(casts, &self.timeline.progress[index], fresh, past)?;
+        let known = old.casts.iter().zip(&self.timeline.progress);
+        for ((was, so_far), (cast, fresh)) in
+            known.zip(scene.casts.iter().zip(&mut timeline.progress))
+        {
+            if so_far.has_entered {
+                *fresh = progress([was, cast], so_far, fresh, past)?;
+            }
         }
-        (old.world.state_hash() == scene.world.state_hash()).then(|| Self {
+        self.world.recast(&old.world, &scene.world).map(|world| Self {
             timeline,
             warnings: scene.warnings.clone(),
             scene,
-            world: self.world.clone(),
+            world,
             staging: self.staging.clone(),
             news: self.news.clone(),
             before: self.before.clone(),

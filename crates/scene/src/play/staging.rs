@@ -63,18 +63,20 @@ impl Staging {
     }
 
     /// Whether it would be the same in two scenes whose worlds go the same way.
-    pub fn suits_both(a: &Scene, b: &Scene) -> bool {
-        let same = |it: &Scene| {
-            let names: Vec<String> = it.casts.iter().map(|cast| cast.name.clone()).collect();
-            let draws: Vec<_> =
-                it.wardrobe.looks.iter().map(|look| (look.choices.clone(), look.scale)).collect();
-            let pacings: Vec<_> =
-                it.wardrobe.models.iter().map(|model| model.pacing.clone()).collect();
-            let cameras: Vec<_> =
-                it.tripods.iter().map(|tripod| (tripod.anchors, tripod.lag)).collect();
-            (it.seed, names, draws, pacings, cameras)
+    pub fn suits_both(&self, a: &Scene, b: &Scene) -> bool {
+        let dressing = |it: &Scene, group: usize| {
+            let (cast, look) = (it.casts.get(group)?, it.wardrobe.looks.get(group)?);
+            let models =
+                look.choices.iter().map(|choice| &it.wardrobe.models[choice.model as usize]);
+            let pacings: Vec<_> = models.map(|model| model.pacing.clone()).collect();
+            Some((cast.name.clone(), look.choices.clone(), look.scale, pacings))
         };
-        same(a) == same(b)
+        let filming = |it: &Scene| -> Vec<_> {
+            it.tripods.iter().map(|tripod| (tripod.anchors, tripod.lag)).collect()
+        };
+        let mut seen = (0..self.entered.len()).filter(|&group| self.entered[group] > 0);
+        (a.seed, filming(a)) == (b.seed, filming(b))
+            && seen.all(|group| dressing(a, group) == dressing(b, group))
     }
 
     /// Catches up with a world that has taken a step.

@@ -43,7 +43,7 @@ pub(super) fn read(
             );
             let (level, doubts) = level.map_err(|invalid| table.blame(invalid))?;
             warnings.extend(doubts.into_iter().map(|doubt| table.blame(doubt)));
-            Ok(Ground::level(level))
+            Ok(Ground::level(resolver.baked(level)))
         }
         Some(("size", size)) => match size.parse::<Vec<f64>>()?[..] {
             [width, depth] => Ok(Ground::size(width, depth)),
