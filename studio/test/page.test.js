@@ -11,6 +11,22 @@ import { visit } from "./user.js";
 const { read } = await source("scene/toml.ts");
 const example = (path) => readFileSync(new URL(`../../scenes/${path}`, import.meta.url), "utf8");
 
+/** A model of one triangle. */
+const SLAB = JSON.stringify({
+  asset: { version: "2.0" },
+  scenes: [{ nodes: [0] }],
+  nodes: [{ mesh: 0 }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+  accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
+  bufferViews: [{ buffer: 0, byteLength: 36 }],
+  buffers: [
+    {
+      byteLength: 36,
+      uri: `data:application/octet-stream;base64,${Buffer.from(Float32Array.of(-1, 0, 0, 1, 0, 0, 0, 1, 1).buffer).toString("base64")}`,
+    },
+  ],
+});
+
 /** Gives what the program says, and the file of each format that it writes. */
 function runProgram(t, text, formats) {
   const cwd = mkdtempSync(join(tmpdir(), "muster-"));
@@ -90,6 +106,15 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   await page.getByRole("timer").getByText("10.00").waitFor();
   await user.press("Redo");
   assert.equal(await user.text(), moved);
+
+  await page.getByText(movedHash).waitFor();
+  await user.scrubTo(40);
+  await user.press("Group");
+  await user.press("crowd");
+  await user.drag([[0.4, 0.6]]);
+  await page.getByText("136 agents").waitFor();
+  await page.getByText(/kept the first 3[89]/).waitFor();
+  assert.ok(runProgram(t, await user.text(), ["csv"])[0].includes(await user.hash()));
 });
 
 test("the text and the view follow each other, and an error leaves the last good scene", async (t) => {
@@ -196,10 +221,10 @@ test("buildings are placed, resized, turned and deleted, and ways are drawn", as
   await user.press("Pause");
   const { group, obstacle, order } = read(await user.text());
   assert.deepEqual(
-    [obstacle[0].until, order[0].go.via.length, group[0].fears],
-    [2, 2, ["shepherd"]],
+    [obstacle[0].until, order[0].go.via.length, group[1].from, order[1]],
+    [2, 2, 2, { group: "sheep", time: 2, set: { fears: ["shepherd"] } }],
   );
-  assert.ok(order[1].track.at(-1)[1] > order[1].track[0][1] + 3, JSON.stringify(order[1]));
+  assert.ok(order[2].track.at(-1)[1] > order[2].track[0][1] + 3, JSON.stringify(order[2]));
 });
 
 test("a level, a map and a drawing are dropped in, outlive a reload, and are saved with the scene", async (t) => {
@@ -228,6 +253,25 @@ test("a level, a map and a drawing are dropped in, outlive a reload, and are sav
   await user.page.getByText("300 agents").waitFor();
 });
 
+test("a model's file is asked for, and is then drawn in place of the figure", async (t) => {
+  const user = await visit(t);
+  const scene = (model) =>
+    `duration = 1\ngroup = [{ name = "a", kind = "crowd", count = 3, at = [0, 0], model = "${model}" }]`;
+  const picture = async () => {
+    await user.page.getByText("3 agents").waitFor();
+    await user.settle();
+    return user.page.locator("canvas").screenshot();
+  };
+  await user.open({ "a.toml": scene("slab.gltf") });
+  await user.page.getByRole("alert").getByText("drop that file on the page").waitFor();
+  await user.drop("slab.gltf", SLAB);
+  const own = await picture();
+  await user.open({ "a.toml": scene("walker") });
+  await user.sees("walker");
+  await user.hash();
+  assert.ok(!own.equals(await picture()));
+});
+
 test("with 10,000 agents the page answers while the engine works, and an export can be cancelled", async (t) => {
   // Without WebAssembly of its own, the page's thread cannot be the one that simulates.
   const user = await visit(t, () => delete globalThis.WebAssembly);
@@ -240,6 +284,9 @@ test("with 10,000 agents the page answers while the engine works, and an export 
   await page.getByLabel("Playhead").fill("3000");
   await user.press("Export");
   await user.press(/^CSV/);
+  await user.press("Cancel");
+  await user.press(/^glTF/);
+  await page.getByText(/10000 agents .* write .usda/).waitFor();
   await user.press("Cancel");
   await page.getByText("Nothing was written").waitFor();
   await user.press("Close");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, World } from "muster-crowd";
 import { source } from "./source.js";
@@ -58,4 +59,33 @@ test("with 10,000 agents, memory stops growing on a long timeline", () => {
   };
   const [early, late] = [memoryAt(26), memoryAt(80)];
   assert.ok(late < 1.1 * early && late < 512 << 20, `${early} and then ${late} bytes`);
+});
+
+test("a group that is added later costs only the time from its entrance", () => {
+  const shot = new Shot(opened(MARCH));
+  shot.scout(never);
+  const herd = '{ name = "b", kind = "herd", count = 9, radius = 0.5, at = [8, 5], from = 15.1 }';
+  const edited = MARCH.replace("[-12, 0] }", `$&, ${herd}`);
+  shot.edit(opened(edited));
+  assert.equal(shot.outlook().from, 15);
+  const fresh = new Shot(opened(edited));
+  for (const each of [shot, fresh]) each.scout(never);
+  assert.equal(shot.outlook().hash, fresh.outlook().hash);
+});
+
+test("a scene that shares another's baked level goes as it does alone", () => {
+  const files = {
+    "keep.obj": readFileSync(new URL("../../scenes/levels/keep.obj", import.meta.url)),
+  };
+  const text = (name) => `duration = 1
+    ground = { level = "keep.obj" }
+    group = [{ name = "${name}", kind = "crowd", positions = [[0, 0]], radius = 0.1 }]`;
+  const first = World.fromScene(text("a"), { files });
+  const shared = World.fromScene(text("b"), { files });
+  for (const world of [first, shared]) world.step();
+  const hash = shared.hash();
+  for (const world of [first, shared]) world.free();
+  const alone = World.fromScene(text("b"), { files });
+  alone.step();
+  assert.equal(alone.hash(), hash);
 });

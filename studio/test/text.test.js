@@ -98,3 +98,15 @@ test("a group's orders follow its new name, and go with it", () => {
   assert.equal(read(rename(0, "y")(ODD)).order[0].group, "y");
   assert.deepEqual(Object.keys(read(disband(0)(ODD))), ["duration", "ground", "edit", "obstacle"]);
 });
+
+test("those who feared a deleted group stay", () => {
+  const text = 'group = [{ name = "dog" }, { name = "sheep", fears = "dog" }]';
+  assert.deepEqual(read(disband(0)(text)), { group: [{ name: "sheep" }] });
+});
+
+test("keys and choices in another letter case are read, and keep their spelling", () => {
+  const text = '[[Group]]\nName = "A"\nKind = "Crowd"\n';
+  assert.deepEqual(read(text), { group: [{ name: "A", kind: "crowd" }] });
+  assert.equal(rename(0, "B")(text), text.replace('"A"', '"B"'));
+  assert.equal(append(text, "group", { name: "C" }), `${text}\n[[Group]]\nname = "C"\n`);
+});

@@ -10,7 +10,11 @@ export type Format = "glb" | "usda" | "csv";
  * empty, for each frame, and a last one. Leaving the loop cancels the export. `onWarning` is
  * called once, as soon as the shot proves not to suit the format.
  */
-export function* exportShot(scene: World, format: Format, { onWarning }: { onWarning?: (warning: Fault) => void } = {}): Generator<Uint8Array<ArrayBuffer>> {
+export function* exportShot(
+  scene: World,
+  format: Format,
+  { onWarning }: { onWarning?: (warning: Fault) => void } = {},
+): Generator<Uint8Array<ArrayBuffer>> {
   const run = scene.clone();
   try {
     ask(run[SESSION], { startExport: format });

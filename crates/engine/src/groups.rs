@@ -100,6 +100,11 @@ impl GroupState {
         (self.id, self.kind, &self.settings)
     }
 
+    /// Until it does, nothing that happens may leave a trace in it, so that it can be recast.
+    pub fn is_yet_to_enter(&self) -> bool {
+        self.entrance.is_some() && self.members.is_empty() && self.next_lot == self.first_lot
+    }
+
     /// The task of one who joins it.
     pub fn task(&self, time: f64) -> Task {
         match &self.band {

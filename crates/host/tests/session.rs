@@ -192,7 +192,7 @@ fn a_run_carries_over_until_a_group_enters_that_is_added_changed_or_removed() {
     let order = r#"{ group = "b", go = { to = [-3, 8] } },"#;
     for kind in ["'formation'", "'crowd'", "'herd', radius = 0.6", "'flock', altitude = [4, 8]"] {
         let late = |at: f64, from: f64| {
-            format!("{{ name = 'b', kind = {kind}, count = 6, at = [8, {at}], from = {from} }}")
+            format!("{{ name = 'b', kind = {kind}, count = 6, at = [6, {at}], from = {from} }}")
         };
         for (old, new, kept) in [
             (with("", ""), with(&late(5.0, 4.0), order), 4.0),

@@ -6,6 +6,10 @@ import { notify } from "./notice";
 
 const known = new Map<string, Uint8Array>();
 
+/** All that may be a file's name in a scene's text. */
+export const quoted = (text: string) =>
+  [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'/g)].map((it) => `${it[1] ?? it[2]}`);
+
 export function filesOf({ files }: Project): Record<string, Uint8Array> {
   const found = Object.entries(files).map(([name, key]) => [name, known.get(key)] as const);
   return Object.fromEntries(found.filter(([, bytes]) => bytes)) as Record<string, Uint8Array>;

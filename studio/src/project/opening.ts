@@ -1,13 +1,13 @@
-// Scenes and other files, on their way in and out.
+// Scenes and other files, on their way in.
 
 import { batch } from "@preact/signals";
-import { strToU8, unzipSync, zipSync } from "fflate";
+import { unzipSync } from "fflate";
 import { recruit, reform } from "../scene/groups";
 import type { Change } from "../scene/model";
 import { set } from "../scene/toml";
 import { isPlaying, playhead } from "../sim/playback";
 import { activeGroup, editTime, isBusy, selection, tool } from "../tools/state";
-import { filesOf, keep } from "./files";
+import { keep, quoted } from "./files";
 import { commit, history, type Project, project } from "./history";
 import { notify } from "./notice";
 
@@ -20,8 +20,6 @@ type Named = [name: string, bytes: Uint8Array];
 
 const baseName = (path: string) => path.replace(/.*[/\\]/, "");
 const extension = (path: string) => path.replace(/.*\./, "").toLowerCase();
-const quoted = (text: string) =>
-  [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'/g)].map((it) => `${it[1] ?? it[2]}`);
 const nextOpening = () => 1 + Math.max(0, ...history.value.states.map((state) => state.opening));
 
 export function openScene(
@@ -99,7 +97,7 @@ async function adopt([name, bytes]: Named): Promise<void> {
 /** The change that puts a file to use, and whether that makes it the ground. */
 function useOf(name: string): [Change, boolean] {
   const type = extension(name);
-  if (["obj", "glb", "navmesh", "map"].includes(type)) {
+  if (["obj", "glb", "gltf", "navmesh", "map"].includes(type)) {
     return [(text) => set(text, ["ground"], { [type === "map" ? "map" : "level"]: name }), true];
   }
   if (!["svg", "png", "jpg", "jpeg"].includes(type)) {
@@ -113,29 +111,4 @@ function useOf(name: string): [Change, boolean] {
   ];
   if (active?.keys?.kind === "formation") return [reform(active.index, shape, isBusy.value), false];
   return [recruit("formation", 300, [0, 0], { shape }), false];
-}
-
-/** A scene that names files is saved with them, as a zip. */
-export function save(): void {
-  const { name, text } = project.value;
-  const used = Object.entries(filesOf(project.value)).filter(([path]) =>
-    quoted(text).includes(path),
-  );
-  if (used.length === 0) download(`${name}.toml`, new Blob([text]));
-  else
-    download(
-      `${name}.zip`,
-      new Blob([
-        zipSync({ [`${name}.toml`]: strToU8(text), ...Object.fromEntries(used) }) as BlobPart,
-      ]),
-    );
-}
-
-export function download(name: string, file: Blob): void {
-  const link = Object.assign(document.createElement("a"), {
-    download: name,
-    href: URL.createObjectURL(file),
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

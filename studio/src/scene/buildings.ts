@@ -10,7 +10,7 @@ import {
   type Scene,
   standsAt,
 } from "./model";
-import { append, patch, read, set } from "./toml";
+import { append, patch, read, removeAll, set } from "./toml";
 
 export interface Building {
   index: number;
@@ -73,8 +73,3 @@ export const demolish =
       ? set(rest, ["obstacle", index], undefined)
       : set(rest, ["obstacle", index, "until"], time);
   };
-
-export function removeAll(text: string, list: string, indices: number[]): string {
-  const lastFirst = indices.toSorted((a, b) => b - a);
-  return lastFirst.reduce((draft, index) => set(draft, [list, index], undefined), text);
-}

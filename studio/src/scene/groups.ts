@@ -1,7 +1,6 @@
 // Groups over time, and the changes that add, direct and remove them.
 
 import { areaOf, centre, mean, moved, offset, tidy } from "./areas";
-import { removeAll } from "./buildings";
 import {
   type Change,
   freeName,
@@ -14,7 +13,7 @@ import {
   type Scene,
   verbOf,
 } from "./model";
-import { append, type Path, patch, read, set } from "./toml";
+import { append, type Path, patch, read, removeAll, set } from "./toml";
 
 export type Kind = Group["kind"];
 type Verb = Omit<Order, "group" | "time">;
@@ -165,7 +164,7 @@ export const disband =
     for (;;) {
       const [path] = mentions(read(draft), name);
       if (!path) return draft;
-      const isListed = typeof path.at(-1) === "number";
-      draft = set(draft, isListed ? path : path.slice(0, 2), undefined);
+      const isOneOfMany = typeof path.at(-1) === "number" || path.at(-1) === "fears";
+      draft = set(draft, isOneOfMany ? path : path.slice(0, 2), undefined);
     }
   };

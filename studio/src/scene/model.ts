@@ -49,7 +49,7 @@ export interface Order {
   form?: { shape?: Shape; marching?: boolean };
   patrol?: { points: Point[] };
   drive?: { herd: string; into: Area };
-  track?: number[][];
+  track?: number[][] | string;
   set?: Settings;
   halt?: true;
   split?: { into: string };

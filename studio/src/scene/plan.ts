@@ -9,7 +9,7 @@ export function stops({ go, patrol, track }: Order): Point[] {
   if (go?.to) return [...(go.via ?? []), go.to];
   if (Array.isArray(go?.along)) return go.along;
   if (patrol) return [...patrol.points, ...patrol.points.slice(0, 1)];
-  return track?.map((key) => key.slice(1)) ?? [];
+  return Array.isArray(track) ? track.map((key) => key.slice(1)) : [];
 }
 
 /** The points that a view of the whole scene takes in. */

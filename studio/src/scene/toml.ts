@@ -15,6 +15,8 @@ interface Place {
 
 /** The longest line that a list is written on, in characters. */
 const WIDTH = 90;
+/** The keys whose values are choices that the studio looks at. */
+const CHOICES = ["kind", "up"];
 
 const parse = (text: string) => parseTOML(text, { tomlVersion: "1.1" });
 const isTable = (value: unknown): value is Table =>
@@ -24,8 +26,20 @@ const splice = (text: string, [from, to]: Range, piece = "") =>
   text.slice(0, from) + piece + text.slice(to);
 const lineEnd = (text: string, at: number) => `${text}\n`.indexOf("\n", at);
 
+const lowered = (path: Path) =>
+  path.map((key) => (typeof key === "string" ? key.toLowerCase() : key));
+
+/** The engine takes keys and choices in any letter case. */
+function inLowerCase(value: unknown, key = ""): unknown {
+  if (typeof value === "string") return CHOICES.includes(key) ? value.toLowerCase() : value;
+  if (Array.isArray(value)) return value.map((item) => inLowerCase(item));
+  if (!isTable(value)) return value;
+  const entries = Object.entries(value).map(([name, item]) => [name.toLowerCase(), item] as const);
+  return Object.fromEntries(entries.map(([name, item]) => [name, inLowerCase(item, name)]));
+}
+
 export function read(text: string, path: Path = []): unknown {
-  const all: unknown = getStaticTOMLValue(parse(text));
+  const all = inLowerCase(getStaticTOMLValue(parse(text)));
   return path.reduce((value, key) => (value as Table | undefined)?.[key], all);
 }
 
@@ -33,7 +47,7 @@ export function read(text: string, path: Path = []): unknown {
 export function places(text: string): Place[] {
   const found: Place[] = [];
   const visit = (path: Path, node: Place["node"], whole: Range) => {
-    found.push({ path, node, whole });
+    found.push({ path: lowered(path), node, whole });
     if (node.type === "TOMLValue") return;
     if (node.type === "TOMLArray") {
       for (const [index, item] of node.elements.entries())
@@ -79,6 +93,12 @@ export function patch(text: string, path: Path, keys: object): string {
   );
 }
 
+/** Removes tables of a top-level list. */
+export function removeAll(text: string, list: string, indices: number[]): string {
+  const lastFirst = indices.toSorted((a, b) => b - a);
+  return lastFirst.reduce((draft, index) => set(draft, [list, index], undefined), text);
+}
+
 /** Adds a table to a top-level list, in the style that the list has. */
 export function append(text: string, key: string, table: object): string {
   const own = places(text).filter(({ path }) => path[0] === key);
@@ -86,8 +106,9 @@ export function append(text: string, key: string, table: object): string {
   if (list?.type === "TOMLArray") return extend(text, list.range, list.elements, written(table));
   const lines = given(table).map(([name, value]) => `${name} = ${written(value)}`);
   const last = own.findLast(({ node }) => node.type === "TOMLTable");
+  const spelt = list?.type === "TOMLTable" ? list.resolvedKey[0] : key;
   const at = last ? lineEnd(text, last.whole[1]) : text.trimEnd().length;
-  const result = splice(text, [at, at], `\n\n[[${key}]]\n${lines.join("\n")}`);
+  const result = splice(text, [at, at], `\n\n[[${spelt}]]\n${lines.join("\n")}`);
   return result.endsWith("\n") ? result : `${result}\n`;
 }
 

@@ -1,10 +1,10 @@
 // The agents that are on view, for tools and labels.
 
 import { computed } from "@preact/signals";
+import { FIGURE, FIGURE_LENGTH } from "muster-crowd/editing";
 import { mean } from "../scene/areas";
 import type { Point } from "../scene/model";
 import { frame, good } from "./playback";
-import { FIGURE, FIGURE_LENGTH } from "./protocol";
 
 export const agents = computed(() => {
   const figures = frame.value?.figures ?? [];

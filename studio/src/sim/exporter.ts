@@ -1,6 +1,6 @@
 // A worker that writes one file. Ending it cancels the export and frees its memory.
 
-import { exportShot, init, World } from "muster-crowd";
+import { exportShot, type Fault, init, World } from "muster-crowd";
 import type { ExportReply, ExportRequest } from "./protocol";
 
 const REPORTS = 200;
@@ -13,7 +13,8 @@ async function write({ text, files, format }: ExportRequest): Promise<void> {
   const frames = scene.scene()?.frames ?? 1;
   const parts: BlobPart[] = [];
   let [pieces, done]: [BlobPart[], number] = [[], 0];
-  for (const piece of exportShot(scene, format)) {
+  const onWarning = (warning: Fault) => tell({ warning });
+  for (const piece of exportShot(scene, format, { onWarning })) {
     pieces.push(piece);
     if (++done % Math.ceil(frames / REPORTS)) continue;
     // The browser may keep a blob on disk.

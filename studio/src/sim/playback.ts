@@ -8,7 +8,7 @@ import { type Project, project, takeBack } from "../project/history";
 import { notify } from "../project/notice";
 import type { Scene } from "../scene/model";
 import { read } from "../scene/toml";
-import type { Frame, Outlook, Overlay, Reply, Request } from "./protocol";
+import type { Frame, Look, Outlook, Overlay, Reply, Request } from "./protocol";
 
 /** When the simulation cannot keep up, the shot slows down and skips no more than this, in seconds. */
 const LONGEST_STRIDE = 0.25;
@@ -23,6 +23,8 @@ export interface Good {
 }
 
 export const good = signal<Good | null>(null);
+/** By model. */
+export const looks = signal<Look[]>([]);
 export const scene = computed(() => good.value?.scene ?? { duration: 0 });
 /** Why the engine refused the latest text that it has read. */
 export const refusal = signal<(Fault & { project: Project }) | null>(null);
@@ -84,9 +86,11 @@ export function startSimulation(lastGood?: Project): void {
     else {
       const asked = sent.get(reply.revision);
       for (const number of sent.keys()) if (number <= reply.revision) sent.delete(number);
-      if (asked && "stage" in reply)
-        accept({ ...reply, project: asked, scene: read(asked.text) as Scene });
-      else if (asked && "refusal" in reply) {
+      if ("looks" in reply && reply.looks) looks.value = reply.looks;
+      if (asked && "stage" in reply) {
+        const { stage, end, step } = reply;
+        accept({ project: asked, scene: read(asked.text) as Scene, stage, end, step });
+      } else if (asked && "refusal" in reply) {
         refuse(asked, reply.refusal);
         if (!good.value && lastGood && asked !== lastGood) load(lastGood);
       }

@@ -1,7 +1,7 @@
 // What the page and its workers tell each other.
 
 import type { Fault, Files, Format } from "muster-crowd";
-import type { Moment, Stage, Working } from "muster-crowd/editing";
+import type { Moment, Stage, Stills, Working } from "muster-crowd/editing";
 
 export type Overlay = Working | "trails";
 
@@ -13,21 +13,11 @@ export interface Source {
 export type Request =
   { load: Source; revision: number } | { show: number; overlays: Overlay[]; request: number };
 
-/** The numbers of one agent in `Frame.figures`. */
-export const FIGURE = {
-  x: 0,
-  y: 1,
-  z: 2,
-  heading: 3,
-  pitch: 4,
-  roll: 5,
-  group: 6,
-  phase: 7,
-  gait: 8,
-  size: 9,
-  body: 10,
-} as const;
-export const FIGURE_LENGTH = Object.keys(FIGURE).length;
+/** One of a scene's models, from its finest shape to its roughest. */
+export interface Look {
+  figure: Stage["models"][number]["figure"];
+  shapes: Stills[];
+}
 
 export interface Frame {
   request: number;
@@ -53,11 +43,12 @@ export interface Outlook {
 }
 
 export type Reply =
-  | { revision: number; stage: Stage; end: number; step: number }
+  | { revision: number; stage: Stage; looks?: Look[]; end: number; step: number }
   | { revision: number; refusal: Fault }
   | { frame: Frame }
   | { outlook: Outlook }
   | { failure: string };
 
 export type ExportRequest = Source & { format: Format };
-export type ExportReply = { progress: number } | { file: Blob } | { failure: string };
+export type ExportReply =
+  { progress: number } | { warning: Fault } | { file: Blob } | { failure: string };

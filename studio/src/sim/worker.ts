@@ -2,6 +2,7 @@
 
 import { init, MusterError, World } from "muster-crowd";
 import { stage } from "muster-crowd/editing";
+import { newLooks } from "./looks";
 import type { Reply, Request, Source } from "./protocol";
 import { faultOf, Shot } from "./shot";
 
@@ -41,13 +42,16 @@ function load({ text, files }: Source, revision: number): void {
     const scene = World.fromScene(text, { files });
     const set = stage(scene);
     scene.nextFrame();
+    const looks = newLooks(scene, set);
     if (shot) shot.edit(scene);
     shot ??= new Shot(scene);
     [isScouted, reported] = [false, 0];
-    tell({ revision, stage: set, end: shot.last * shot.step, step: shot.step });
+    tell({ revision, stage: set, looks, end: shot.last * shot.step, step: shot.step });
   } catch (error) {
     if (!(error instanceof MusterError) || error.file === null) throw error;
-    tell({ revision, refusal: faultOf(error) });
+    const lacksFile = "missing" in error && error.missing;
+    const remedy = lacksFile ? "drop that file on the page, or check its name" : error.remedy;
+    tell({ revision, refusal: { ...faultOf(error), remedy } });
   }
 }
 

@@ -2,9 +2,9 @@
 
 import { effect, untracked } from "@preact/signals";
 import { apart, bearing, offset, tidy } from "../scene/areas";
-import { command, keysAt } from "../scene/groups";
+import { command, keysAt, tune } from "../scene/groups";
 import { type Change, type Point, rounded, type Scene } from "../scene/model";
-import { append, read, set } from "../scene/toml";
+import { append, read } from "../scene/toml";
 import { middleOf } from "../sim/agents";
 import { good, isPlaying, now, scene } from "../sim/playback";
 import type { Press } from "./handles";
@@ -25,17 +25,28 @@ function shepherdOf({ group = [], order = [] }: Scene) {
 
 const hire =
   (at: Point): Change =>
-  (text) =>
-    append(text, "group", { name: NAME, kind: "crowd", positions: [at], speed: SPEED });
+  (text, time) => {
+    const from = time || undefined;
+    return append(text, "group", {
+      name: NAME,
+      kind: "crowd",
+      positions: [at],
+      speed: SPEED,
+      from,
+    });
+  };
 
 const frighten =
   (name: string): Change =>
-  (text) =>
-    ((read(text) as Scene).group ?? []).reduce((draft, { kind, fears = [], name: own }, index) => {
-      const feared = [fears].flat();
-      if (own === name || !["flock", "herd"].includes(kind) || feared.includes(name)) return draft;
-      return set(draft, ["group", index, "fears"], [...feared, name]);
+  (text, time) => {
+    const scene = read(text) as Scene;
+    return (scene.group ?? []).reduce((draft, group, index) => {
+      const feared = [keysAt(scene, group, time).fears ?? []].flat();
+      const isShy = ["flock", "herd"].includes(group.kind) && group.name !== name;
+      if (!isShy || feared.includes(name)) return draft;
+      return tune(index, { fears: [...feared, name] })(draft, time);
     }, text);
+  };
 
 export const shepherd: Press = (view, spot) => {
   const start = view.groundAt(spot);
@@ -58,8 +69,11 @@ export const shepherd: Press = (view, spot) => {
     track.push([rounded(until, 2), ...tidy(at.slice(0, 2))]);
   };
   extend(time + LEAD);
-  const begin: Change = (text) => frighten(name)(known ? text : hire(tidy(start))(text, 0), 0);
-  if (!apply((text) => command(name, { track })(begin(text, 0), time), gesture)) return undefined;
+  const begin: Change = (text) => {
+    const hired = known ? text : hire(tidy(start))(text, time);
+    return command(name, { track })(frighten(name)(hired, time), time);
+  };
+  if (!apply(begin, gesture)) return undefined;
   [selection.value, isPlaying.value] = [{ list: "group", index }, true];
   const stop = effect(() => {
     if (now.value + LEAD < latest + BETWEEN_KEYS || now.value >= (good.peek()?.end ?? 0)) return;

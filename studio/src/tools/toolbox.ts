@@ -10,8 +10,9 @@ import {
   Spline,
   Users,
 } from "lucide-preact";
-import { demolish, removeAll } from "../scene/buildings";
+import { demolish } from "../scene/buildings";
 import { disband } from "../scene/groups";
+import { removeAll } from "../scene/toml";
 import { agents } from "../sim/agents";
 import { scene } from "../sim/playback";
 import type { Spot, Viewport } from "../view/viewport";

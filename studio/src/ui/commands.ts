@@ -21,7 +21,8 @@ import {
   Video,
 } from "lucide-preact";
 import { canRedo, canUndo, redo, undo } from "../project/history";
-import { openEmpty, openFiles, save } from "../project/opening";
+import { openEmpty, openFiles } from "../project/opening";
+import { save } from "../project/saving";
 import { good, playOrPause, seek, stepBy } from "../sim/playback";
 import { deleteSelection } from "../tools/toolbox";
 import type { Viewpoint } from "../view/cameras";

@@ -172,3 +172,6 @@ export function Switch<T>({
 }
 
 export const cssColour = (colour = 0) => `#${colour.toString(16).padStart(6, "0")}`;
+
+/** As the `ref` of a list's chosen row, scrolls to it when it becomes that. */
+export const reveal = (row: Element | null) => void row?.scrollIntoView({ block: "nearest" });

@@ -111,6 +111,7 @@ export function createEditor(parent: HTMLElement): EditorView {
     parent,
     extensions: [
       lineNumbers(),
+      EditorView.lineWrapping,
       lintGutter(),
       bracketMatching(),
       keymap.of(defaultKeymap),

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
-import type { Format } from "muster-crowd";
+import type { Fault, Format } from "muster-crowd";
 import { useEffect } from "preact/hooks";
 import { filesOf } from "../project/files";
 import { project } from "../project/history";
-import { download } from "../project/opening";
+import { download } from "../project/saving";
 import type { ExportReply, ExportRequest } from "../sim/protocol";
 
 const FORMATS: [Format, string, string][] = [
@@ -14,6 +14,7 @@ const FORMATS: [Format, string, string][] = [
 
 export function Export() {
   const [format, progress, outcome] = [useSignal<Format | null>(null), useSignal(0), useSignal("")];
+  const warning = useSignal<Fault | null>(null);
   const finish = (message: string) => {
     [format.value, outcome.value] = [null, message];
   };
@@ -24,6 +25,7 @@ export function Export() {
     worker.addEventListener("error", () => finish("The export cannot start; reload the page."));
     worker.addEventListener("message", ({ data }: MessageEvent<ExportReply>) => {
       if ("progress" in data) progress.value = data.progress;
+      else if ("warning" in data) warning.value = data.warning;
       else if ("failure" in data) finish(`The export failed: ${data.failure}`);
       else {
         download(name, data.file);
@@ -38,7 +40,7 @@ export function Export() {
     return () => worker.terminate();
   }, [format.value]);
   const start = (chosen: Format) => {
-    [format.value, progress.value, outcome.value] = [chosen, 0, ""];
+    [format.value, progress.value, outcome.value, warning.value] = [chosen, 0, "", null];
   };
   return (
     <>
@@ -56,6 +58,11 @@ export function Export() {
           {use}
         </button>
       ))}
+      {warning.value && (
+        <p class="warning" role="alert">
+          {warning.value.cause}; {warning.value.remedy}.
+        </p>
+      )}
       <footer>
         {format.value && (
           <>

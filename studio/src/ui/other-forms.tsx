@@ -129,7 +129,7 @@ export function OrderForm({ index }: { index: number }) {
       )}
       <p>
         {order.time === undefined
-          ? "It starts when the group's order before it is done."
+          ? "It starts once the group has done its earlier orders, if it has any."
           : "Drag it along the timeline, or move it with the arrow keys."}
       </p>
     </>

@@ -3,11 +3,11 @@
 import { computed } from "@preact/signals";
 import { Castle, House, Map as MapIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Item } from "../scene/model";
+import type { Group, Item } from "../scene/model";
 import { good, scene } from "../sim/playback";
 import { activeGroup, chosenObstacle, editTime, isFromNow, selection, tool } from "../tools/state";
 import { COMMANDS } from "./commands";
-import { Button, cssColour, Switch } from "./controls";
+import { Button, cssColour, reveal, Switch } from "./controls";
 import { GroupForm, NewGroupForm } from "./group-form";
 import { BuildingForm, OrderForm, SceneForm } from "./other-forms";
 
@@ -25,7 +25,12 @@ function Entry({
     if (tool.value === "group") tool.value = "select";
   };
   return (
-    <button type="button" aria-pressed={isChosen} onClick={choose}>
+    <button
+      type="button"
+      ref={isChosen ? reveal : undefined}
+      aria-pressed={isChosen}
+      onClick={choose}
+    >
       {children}
     </button>
   );
@@ -34,6 +39,9 @@ function Entry({
 const chosenGroup = computed(() =>
   selection.value && chosenObstacle.value === undefined ? activeGroup.value?.index : undefined,
 );
+
+const summary = ({ kind, count, positions }: Group) =>
+  `${kind} ${count ?? (Array.isArray(positions) ? positions.length : "")}`;
 
 function Outline() {
   const [{ group = [], obstacle = [] }, stage] = [scene.value, good.value?.stage];
@@ -45,9 +53,7 @@ function Outline() {
       {stage?.groups.map((name, index) => (
         <Entry key={name} item={{ list: "group", index }} isChosen={chosenGroup.value === index}>
           <i style={{ background: cssColour(stage.colours[index]) }} /> <span>{name}</span>
-          <small>
-            {group[index] ? `${group[index].kind} ${group[index].count ?? ""}` : "split off"}
-          </small>
+          <small>{group[index] ? summary(group[index]) : "split off"}</small>
         </Entry>
       ))}
       {obstacle.map(({ name, circle }, index) => (

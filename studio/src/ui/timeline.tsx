@@ -1,15 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { Pause } from "lucide-preact";
 import { retime } from "../scene/groups";
 import { rounded } from "../scene/model";
 import { set } from "../scene/toml";
-import { frame, good, isPlaying, now, outlook, pace, playhead, seek } from "../sim/playback";
-import { FIGURE_LENGTH } from "../sim/protocol";
+import { good, isPlaying, outlook, playhead, seek } from "../sim/playback";
 import { track } from "../tools/handles";
 import { apply, selection } from "../tools/state";
-import { COMMANDS } from "./commands";
-import { Button, Switch } from "./controls";
-import { type Cue, lanes } from "./lanes";
+import { reveal } from "./controls";
+import { type Cue, type Lane, lanes } from "./lanes";
+import { Transport } from "./transport";
 
 const MOST_TICKS = 14;
 /** What an arrow key moves an order by, in seconds. */
@@ -17,66 +15,6 @@ const NUDGES: Record<string, number> = { ArrowLeft: -0.5, ArrowRight: 0.5 };
 
 const end = () => good.value?.end || 1;
 const share = (time: number) => `${Math.min(100, (100 * time) / end())}%`;
-
-function Transport() {
-  const play = isPlaying.value
-    ? { ...COMMANDS.play, label: "Pause", icon: Pause }
-    : { ...COMMANDS.play, label: "Play" };
-  return (
-    <div class="transport">
-      <Button command={COMMANDS.rewind} isBare />
-      <Button command={COMMANDS.back} isBare />
-      <Button command={play} class="primary" />
-      <Button command={COMMANDS.on} isBare />
-      <Clock />
-      <Switch
-        label="Playing speed"
-        value={pace.value}
-        options={[
-          [0.25, "¼×"],
-          [1, "1×"],
-          [4, "4×"],
-        ]}
-        onChange={(chosen) => {
-          pace.value = chosen;
-        }}
-      />
-      <Status />
-    </div>
-  );
-}
-
-function Clock() {
-  return (
-    <time>
-      <b role="timer">{now.value.toFixed(2)}</b> / {rounded(good.value?.end ?? 0)} s
-    </time>
-  );
-}
-
-function Status() {
-  const { until = 0, from = 0, hash, memory = 0 } = outlook.value ?? {};
-  const count = (frame.value?.figures.length ?? 0) / FIGURE_LENGTH;
-  return (
-    <p class="status">
-      <span>{count.toLocaleString("en")} agents</span>
-      {from > 0 && from < end() && (
-        <span title="An edit is worked out anew only from the last snapshot before it">
-          kept the first {rounded(from)} s
-        </span>
-      )}
-      {!hash && <span>ready to {Math.floor(until)} s</span>}
-      <span title="The memory that the engine and its snapshots take">
-        {Math.round(memory / 2 ** 20)} MB
-      </span>
-      {hash && (
-        <span title="The state at the end. `muster run` prints the same for the saved scene.">
-          hash <code>{hash}</code>
-        </span>
-      )}
-    </p>
-  );
-}
 
 function Ruler() {
   const pitch =
@@ -165,6 +103,25 @@ function Playhead() {
   );
 }
 
+function Track({ lane: { name, colour, item, cues } }: { lane: Lane }) {
+  const isChosen = selection.value?.list === "group" && selection.value.index === item?.index;
+  const choose = () => {
+    selection.value = item;
+  };
+  return (
+    <div class="lane" ref={isChosen ? reveal : undefined} style={{ "--colour": colour }}>
+      <button type="button" class="name" onClick={choose}>
+        {name}
+      </button>
+      <div>
+        {cues.map((cue) => (
+          <Chip key={`${cue.item.list} ${cue.item.index} ${cue.key}`} cue={cue} />
+        ))}
+      </div>
+    </div>
+  );
+}
+
 export function Timeline() {
   return (
     <section class="timeline" aria-label="Timeline">
@@ -172,23 +129,8 @@ export function Timeline() {
       <div class="tracks">
         <Ruler />
         <div class="lanes">
-          {lanes.value.map(({ name, colour, item, cues }) => (
-            <div key={`${item?.index} ${name}`} class="lane" style={{ "--colour": colour }}>
-              <button
-                type="button"
-                class="name"
-                onClick={() => {
-                  selection.value = item;
-                }}
-              >
-                {name}
-              </button>
-              <div>
-                {cues.map((cue) => (
-                  <Chip key={`${cue.item.list} ${cue.item.index} ${cue.key}`} cue={cue} />
-                ))}
-              </div>
-            </div>
+          {lanes.value.map((lane) => (
+            <Track key={`${lane.item?.index} ${lane.name}`} lane={lane} />
           ))}
           {lanes.value.length === 0 && <p>Each group's orders will lie here.</p>}
         </div>

@@ -1,12 +1,12 @@
 // Keeps the 3D view in step with the scene, the simulation and the user's choices.
 
 import { computed, effect, signal } from "@preact/signals";
+import { FIGURE_LENGTH } from "muster-crowd/editing";
 import { Box3, Color, Vector3 } from "three";
 import { buildingsAt } from "../scene/buildings";
 import { standsAt } from "../scene/model";
 import { landmarks } from "../scene/plan";
-import { frame, good, now, scene } from "../sim/playback";
-import { FIGURE_LENGTH } from "../sim/protocol";
+import { frame, good, looks, now, scene } from "../sim/playback";
 import { plannedLines } from "../tools/orders";
 import { chosenObstacle, sketch } from "../tools/state";
 import type { Viewpoint } from "./cameras";
@@ -16,7 +16,7 @@ import type { Viewport } from "./viewport";
 const [INK, MESH] = [new Color("#e08a00"), new Color("#3d6b78")];
 
 /** The example that greets a newcomer is seen from near by. */
-const FIRST_ZOOM = 1.85;
+const FIRST_ZOOM = 1.68;
 
 export const viewpoint = signal<Viewpoint>("orbit");
 
@@ -68,7 +68,9 @@ export function follow(view: Viewport): void {
     if (typeof viewpoint.value === "number" && !cameras[viewpoint.value]) viewpoint.value = "orbit";
   });
   draw(() => view.cameras.choose(viewpoint.value, sceneCamera.value));
-  draw(() => view.figures.show(frame.value?.figures ?? new Float32Array(), colours.value));
+  draw(() =>
+    view.figures.show(looks.value, frame.value?.figures ?? new Float32Array(), colours.value),
+  );
   draw(() => view.workings.show(frame.value?.lines ?? [], colours.value, MESH));
   draw(() => {
     const draft = sketch.value?.building;

@@ -81,13 +81,10 @@ impl World {
         self.terrain.rebuild();
         self.router.forget_searches();
         (0..self.agents.len()).for_each(|row| self.agents.notice(row, &self.edits, &self.terrain));
-        let formations = self.groups.all.iter_mut().filter_map(|group| group.formation.as_mut());
-        formations.for_each(|formation| formation.notice(&self.edits));
-        self.groups
-            .all
-            .iter_mut()
-            .flat_map(|group| &mut group.band)
-            .for_each(|band| band.notice_edits());
+        for group in self.groups.all.iter_mut().filter(|group| !group.is_yet_to_enter()) {
+            group.formation.iter_mut().for_each(|formation| formation.notice(&self.edits));
+            group.band.iter_mut().for_each(|band| band.notice_edits());
+        }
         self.edits.clear();
     }
 

@@ -13,7 +13,7 @@ impl World {
         }
         let hash = |world: &Self, index: usize| world.groups.all.get(index).map(muster_store::hash);
         let is_to_come = |group: &GroupState| {
-            group.members.is_empty() && group.entrance.iter().all(|it| it.is_after(self.time))
+            group.is_yet_to_enter() && group.entrance.iter().all(|it| it.is_after(self.time))
         };
         let mut world = Self { groups: new.groups.clone(), ..self.clone() };
         for index in 0..self.groups.all.len().max(new.groups.all.len()) {
