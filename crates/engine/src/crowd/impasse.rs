@@ -15,6 +15,8 @@ const GAIN: f64 = 2.0;
 /// the throng there.
 const MAKING_DO: f64 = 4.0;
 const NEAR: f64 = 6.0;
+/// After this many it gives up a stop that is in sight, if a fellow who is back from it is in its way.
+const TURNING_BACK: f64 = 20.0;
 /// After this many it is blocked: behind one who does not yield, and in any jam that stands still.
 const BEHIND_THE_FIRM: f64 = 8.0;
 const GIVING_UP: f64 = 90.0;
@@ -35,12 +37,14 @@ pub(super) fn note(steering: &mut Steering<'_>, row: usize, head: usize) {
         Task::Go(trip) => trip.own.as_ref().map_or(0.0, |own| own.headway.stalled),
         _ => 0.0,
     };
+    let is_turned_back = is_straight && meets_a_fellow_on_its_return(steering, row);
     let Task::Go(trip) = &mut steering.agents.task[row] else { return };
     let headway = &mut trip.own_mut().headway;
     headway.note(left, GAIN * radius, steering.dt * STEPS_PER_PLAN as f64);
     let stalled = headway.stalled;
     let is_near = is_straight && left < NEAR * radius + trip.company().unwrap_or(0.0);
-    if stalled > MAKING_DO && is_near && !trip.is_on_last_leg() {
+    let gives_up = (stalled > MAKING_DO && is_near) || (stalled > TURNING_BACK && is_turned_back);
+    if gives_up && !trip.is_on_last_leg() {
         trip.pass_stop();
         steering.agents.way[row].forget();
     } else if stalled > MAKING_DO && is_near && left < NEAR * radius {
@@ -55,4 +59,14 @@ pub(super) fn note(steering: &mut Steering<'_>, row: usize, head: usize) {
             steering.report(row, EventKind::Blocked);
         }
     }
+}
+
+fn meets_a_fellow_on_its_return(steering: &Steering<'_>, row: usize) -> bool {
+    let Task::Go(own) = &steering.agents.task[row] else { return false };
+    let ahead = |row: usize| steering.movers[row].bearing().ahead;
+    steering.avoidance.neighbours(row).any(|other| {
+        matches!(&steering.agents.task[other], Task::Go(theirs)
+            if theirs.errand.issued == own.errand.issued && theirs.leg > own.leg)
+            && ahead(other).dot(ahead(row)) < 0.0
+    })
 }

@@ -44,7 +44,7 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
             preferred,
             padded_radius: build.radius * (1.0 + PADDING * pace),
             give: if footing.is_on_link { UNYIELDING } else { give },
-            horizon: horizon * (1.0 - BOLDNESS * jam.pressure),
+            horizon: horizon * (1.0 - BOLDNESS * jam.pressure()),
             greatest_change: acceleration * dt,
         });
     });

@@ -40,19 +40,21 @@ const STEPS_PER_COUNT: u64 = 2;
 /// An agent's part in a jam.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Precedence {
-    /// From 0 to 1: how far another holds back for it.
-    pub pressure: f32,
     /// In seconds.
     held_up: f32,
     stuck: f32,
-    defers_for: f32,
-    yielding: Option<Box<Yielding>>,
+    dispute: Option<Box<Dispute>>,
 }
 
+/// What only the few have who make way, or for whom others do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Yielding {
+struct Dispute {
+    /// From 0 to 1: how far another holds back for it.
+    pressure: f32,
+    /// For how many more seconds it gives way to all.
+    defers_for: f32,
     /// The claim that reached it in the last step.
-    to: Option<Claim>,
+    yields_to: Option<Claim>,
     /// From 0 to 1: how far it holds back.
     restraint: f32,
     /// The way of that claim, eased so that it makes no jolt.
@@ -72,11 +74,21 @@ impl Precedence {
     /// From 0 to 1: how far it holds back for another.
     #[inline]
     pub fn restraint(&self) -> f32 {
-        self.yielding.as_ref().map_or(0.0, |yielding| yielding.restraint)
+        self.dispute.as_ref().map_or(0.0, |dispute| dispute.restraint)
+    }
+
+    /// From 0 to 1: how far another holds back for it.
+    #[inline]
+    pub fn pressure(&self) -> f32 {
+        self.dispute.as_ref().map_or(0.0, |dispute| dispute.pressure)
+    }
+
+    fn defers(&self) -> bool {
+        self.dispute.as_ref().is_some_and(|dispute| dispute.defers_for > 0.0)
     }
 
     fn yields_to(&self) -> Option<Claim> {
-        self.yielding.as_ref()?.to
+        self.dispute.as_ref()?.yields_to
     }
 
     /// Counts a while, in which it had this velocity, this wish, and `wanted` without others.
@@ -91,18 +103,20 @@ impl Precedence {
         self.held_up = (self.held_up + (1.5 * held_up - 0.5) * dt).clamp(0.0, LONGEST_WAIT);
         let eased = (self.stuck - dt).clamp(0.0, LONGEST_WAIT - dt);
         self.stuck = stuck * (self.stuck + dt) + (1.0 - stuck) * eased;
-        self.defers_for = (self.defers_for - dt).clamp(0.0, STAMINA);
-        self.pressure = (self.pressure - RELEASE * dt).clamp(0.0, 1.0);
+        if let Some(dispute) = &mut self.dispute {
+            dispute.defers_for = (dispute.defers_for - dt).clamp(0.0, STAMINA);
+            dispute.pressure = (dispute.pressure - RELEASE * dt).clamp(0.0, 1.0);
+        }
         if self.stuck > STAMINA && self.yields_to().is_none() {
-            (self.defers_for, self.stuck) = (STAMINA, 0.0);
+            (self.dispute.get_or_insert_default().defers_for, self.stuck) = (STAMINA, 0.0);
         }
     }
 
     /// Obeys the claim that reached the agent in the last step, and returns it.
     #[inline]
     fn step_back(&mut self, wish: &mut Wish, mover: &Mover, dt: f32) -> Option<Claim> {
-        let own = self.yielding.as_mut()?;
-        let claim = own.to.take();
+        let own = self.dispute.as_mut()?;
+        let claim = own.yields_to.take();
         let (retreat, restraint) = claim.map_or((Vec2::ZERO, 0.0), |claim| {
             (claim.way * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
         });
@@ -110,7 +124,7 @@ impl Precedence {
         own.restraint = restraint.clamp(own.restraint - RELEASE * dt, own.restraint + ONSET * dt);
         wish.velocity = wish.velocity * f64::from(1.0 - own.restraint)
             + (own.retreat * RETREAT * mover.build().pace).as_dvec2();
-        self.yielding.take_if(|own| own.restraint == 0.0);
+        self.dispute.take_if(|own| own.restraint + own.pressure + own.defers_for == 0.0);
         claim
     }
 }
@@ -184,8 +198,8 @@ pub(super) fn settle(steering: &mut Steering<'_>) {
     for ([holder, other], demand) in demands.into_iter().flatten() {
         let is_better = |held: Claim| (demand.rank, -demand.strength) < (held.rank, -held.strength);
         if precedence[other].yields_to().is_none_or(is_better) {
-            precedence[other].yielding.get_or_insert_default().to = Some(demand);
-            let pressure = &mut precedence[holder].pressure;
+            precedence[other].dispute.get_or_insert_default().yields_to = Some(demand);
+            let pressure = &mut precedence[holder].dispute.get_or_insert_default().pressure;
             *pressure = demand.strength.clamp(*pressure, *pressure + ONSET * dt);
         }
     }
@@ -218,7 +232,7 @@ impl Crowd<'_> {
         };
         let mover = &self.movers[row];
         let (give, distance) = (mover.build().give, mover.bearing().distance);
-        Rank { defers: own.defers_for > 0.0, give, errand, distance }
+        Rank { defers: own.defers(), give, errand, distance }
     }
 
     fn own_claim(&self, row: usize, own: &Precedence, wish: &Wish) -> Option<Claim> {

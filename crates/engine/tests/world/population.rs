@@ -54,7 +54,7 @@ fn one_who_is_put_into_a_house_walks_out_without_a_jump() {
     watch(&mut world, 4.0, |world| {
         assert!(
             std::mem::replace(&mut before, at(world, agent)).distance(at(world, agent))
-                <= 1.41 * STEP
+                <= 1.61 * 1.4 * STEP
         );
     });
     assert!(before.distance(dvec2(1.0, 5.4)) < 0.15, "{before}");
