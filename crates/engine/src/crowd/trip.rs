@@ -61,10 +61,12 @@ fn passes_review(router: &Router, trip: &Trip, way: &mut Way, walker: &Walker<'_
     // Now and then, one who is held up looks whether those ahead have settled, and a jam has cleared.
     let looks_round =
         router.is_time_to_plan(walker.lot) && (walker.is_jostled || way.barrier().is_some());
-    !looks_round
-        && !trip.has_fanned_out
-        && (!router.is_worth_a_look(way, walker) || router.mends(way, walker, trip.next_stop()))
-        && !(trip.is_on_last_leg() && gathering::is_time_to_fan_out(trip, way, walker))
+    if looks_round || trip.has_fanned_out {
+        return false;
+    }
+    let way_holds =
+        !router.is_worth_a_look(way, walker) || router.mends(way, walker, trip.next_stop());
+    way_holds && !(trip.is_on_last_leg() && gathering::is_time_to_fan_out(trip, way, walker))
 }
 
 /// The radius of the crowd that shares the agent's way.

@@ -104,3 +104,27 @@ fn mixed_sizes_and_speeds_pass_in_a_street_without_overlap() {
     });
     assert!(world.ids().is_empty());
 }
+
+#[test]
+fn one_who_goes_round_a_jam_turns_back_once_it_has_cleared() {
+    let mut world = plain();
+    for (y, length) in [(-50.5, 100.0), (15.25, 29.5)] {
+        world.add_obstacle(Area::rectangle([0.0, y], [1.0, length], 0.0)).unwrap();
+    }
+    let crowd = world.add_group(Group::crowd().count(300).at([-14.0, 0.0])).unwrap();
+    world.order(crowd, Go::to([14.0, 0.0])).unwrap();
+    let goes_round = |world: &World, agent| {
+        let route = world.route(agent).unwrap();
+        at(world, agent).y < 12.0 && route.points().any(|point| point.y() > 29.0)
+    };
+    let walker = (0..120).find_map(|_| {
+        run(&mut world, 1.0);
+        world.ids().iter().copied().find(|&agent| goes_round(&world, agent))
+    });
+    let walker = walker.unwrap();
+    for other in world.ids().to_vec().into_iter().filter(|&other| other != walker) {
+        world.remove_agent(other).unwrap();
+    }
+    watch(&mut world, 40.0, |world| assert!(at(world, walker).y < 17.0));
+    assert!(world.is_done(walker).unwrap());
+}

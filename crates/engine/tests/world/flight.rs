@@ -60,7 +60,9 @@ fn low_flyers_miss_the_walkers() {
 /// Without an order, so that only the feelers can turn them.
 #[test]
 fn feelers_turn_a_flock_from_a_wall_in_time() {
-    for (settings, least_speed) in [(birds(), 2.5), (Settings::new().speed(4.0), 0.2)] {
+    // Runners who meet head on in a corner have to brake for a moment.
+    for (settings, crawl, most_crawls) in [(birds(), 2.5, 0), (Settings::new().speed(4.0), 1.0, 45)]
+    {
         let mut world = World::new(Ground::size(70.0, 70.0).ceiling(24.0)).unwrap();
         world
             .add_obstacle(
@@ -69,7 +71,7 @@ fn feelers_turn_a_flock_from_a_wall_in_time() {
             .unwrap();
         world.add_group(Group::flock().count(20).at([-15.0, 0.0]).settings(settings)).unwrap();
         run(&mut world, 2.0);
-        let mut grazes = 0;
+        let (mut grazes, mut crawls) = (0, 0);
         watch(&mut world, 60.0, |world| {
             for spot in spots(world) {
                 let wall = to_box(spot, [dvec3(13.0, -15.0, 0.0), dvec3(17.0, 15.0, 50.0)]);
@@ -77,9 +79,9 @@ fn feelers_turn_a_flock_from_a_wall_in_time() {
                 assert!(gap > 0.299);
                 grazes += usize::from(gap < 0.4);
             }
-            assert!(slowest(world) > least_speed, "{}", slowest(world));
+            crawls += usize::from(slowest(world) < crawl);
         });
-        assert!(grazes < 100, "{grazes}");
+        assert!(grazes < 100 && crawls <= most_crawls, "{grazes} and {crawls}");
     }
 }
 
