@@ -273,7 +273,7 @@ impl Crowd<'_> {
             [WAITING - gap, 1.1 - claim.way.perp_dot(offset).abs() / touching, away.dot(claim.way)];
         let strength =
             in_the_way.iter().fold(FADING * claim.strength, |all, part| all * ease(4.0 * part));
-        if strength < FAINTEST || self.stands_firm(other, theirs, wish, claim) {
+        if strength < FAINTEST || self.stands_firm([holder, other], theirs, wish, claim) {
             return None;
         }
         // An idler steps aside: one who backed away would return the same way, again and again.
@@ -287,12 +287,23 @@ impl Crowd<'_> {
         Some(Claim { way, strength, nearness, ..*claim })
     }
 
-    fn stands_firm(&self, row: usize, precedence: &Precedence, wish: &Wish, claim: &Claim) -> bool {
+    fn stands_firm(
+        &self,
+        [holder, row]: [usize; 2],
+        precedence: &Precedence,
+        wish: &Wish,
+        claim: &Claim,
+    ) -> bool {
         let own = self.rank(row, precedence);
+        // Two equals who are stuck head on, as in ranks, would else wait for each other for ever.
+        let loses_the_toss = claim.scope == Scope::Everyone
+            && own == claim.rank
+            && self.wanted(row, wish).dot(claim.way) < 0.0
+            && self.agents.lot[row] > self.agents.lot[holder];
         match self.agents.task[row] {
             _ if own.give == UNYIELDING || self.agents.footing[row].is_on_link => true,
             Task::Steer(_) | Task::Track(_) => true,
-            _ if self.is_idle(row, wish) => false,
+            _ if self.is_idle(row, wish) || loses_the_toss => false,
             _ if own.errand == claim.rank.errand => {
                 own <= claim.rank || claim.scope < Scope::Everyone
             }

@@ -1,5 +1,6 @@
 use muster::{
-    Area, EventKind, Form, Go, Ground, Group, GroupId, Order, Part, Settings, Shape, World,
+    Area, EventKind, Form, Go, Ground, Group, GroupId, Order, Part, Recovery, Settings, Shape,
+    World,
 };
 use muster_geom::{Bounds, DVec2, dvec2};
 
@@ -207,4 +208,16 @@ fn it_halts_in_a_gate_resumes_and_plans_again_when_the_ground_changes() {
     assert!(
         size(&points(&world, group)) == [7.0; 2] && world.agents_near([52.0, 0.0], 6.0).len() == 64
     );
+}
+
+#[test]
+fn two_who_keep_their_slots_and_stand_head_on_in_the_ranks_get_past_each_other() {
+    let slots = start_of(Shape::block(4), 12);
+    let (mut world, mut starts) = (plain(), slots.clone());
+    (starts[5], starts[6]) = (slots[6] / 2.0, slots[5] / 2.0);
+    let fixed = Settings::new().recovery(Recovery::Slots);
+    let group = Group::formation(Shape::block(4)).at([0.0, 0.0]).positions(starts).settings(fixed);
+    let group = world.add_group(group).unwrap();
+    run(&mut world, 10.0);
+    assert!(points(&world, group).iter().zip(&slots).all(|(a, b)| a.distance(*b) < 0.1));
 }

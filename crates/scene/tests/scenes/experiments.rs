@@ -42,7 +42,7 @@ fn thrown(block: &[DVec2], throw: f64, seed: u64) -> Vec<DVec2> {
 
 #[test]
 fn lloyd_recovers_sooner_and_with_fewer_brushes_than_fixed_slots() {
-    let text = example("formations/rally.toml").replace("duration = 12", "duration = 60");
+    let text = example("formations/rally.toml").replace("duration = 12", "duration = 40");
     let shape = &text.parse::<toml::Table>().unwrap()["group"][0]["shape"];
     let block: Vec<DVec2> = slots(shape, 100).into_iter().map(|slot| slot * 1.2).collect();
     let recover = |starts: &[DVec2], recovery: &str| {
