@@ -78,14 +78,14 @@ test("a scene that shares another's baked level goes as it does alone", () => {
     "keep.obj": readFileSync(new URL("../../scenes/levels/keep.obj", import.meta.url)),
   };
   const text = (name) => `duration = 1
-    ground = { level = "keep.obj" }
-    group = [{ name = "${name}", kind = "crowd", positions = [[0, 0]], radius = 0.1 }]`;
+    ground = { level = "keep.obj", up = "z" }
+    group = [{ name = "${name}", kind = "crowd", positions = [[-20, 0]], radius = 0.1 }]`;
   const first = World.fromScene(text("a"), { files });
   const shared = World.fromScene(text("b"), { files });
   for (const world of [first, shared]) world.step();
-  const hash = shared.hash();
+  const hash = shared.stateHash();
   for (const world of [first, shared]) world.free();
   const alone = World.fromScene(text("b"), { files });
   alone.step();
-  assert.equal(alone.hash(), hash);
+  assert.equal(alone.stateHash(), hash);
 });

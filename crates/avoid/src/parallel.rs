@@ -37,19 +37,43 @@ pub fn for_each_part<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize,
     map(items.chunks_mut(size), |k, part| work(k * size, part));
 }
 
+/// A column that a pass reads row by row.
+pub trait Entries<T> {
+    /// Those from a row on.
+    fn starting_at<'a>(&'a self, row: usize) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a;
+}
+
+impl<T> Entries<T> for [T] {
+    #[inline]
+    fn starting_at<'a>(&'a self, row: usize) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        self[row..].iter()
+    }
+}
+
 /// Cuts mutable columns into parts of [`PART`] rows. For each part, evaluates the body with `$rows`
 /// as an iterator over its rows: the index, and the entry in each column. With `where`, it is empty
-/// in the parts whose flag is not set.
+/// in the parts whose flag is not set. Columns after `reading` add their entries, which spares the
+/// loop their bounds checks.
 #[macro_export]
 macro_rules! map_rows {
-    ($($column:ident),+ $(where $flags:expr)? => |$rows:ident| $body:expr) => {
+    ($($column:ident),+ $(reading [$($read:expr),+])? $(where $flags:expr)? => |$rows:ident| $body:expr) => {
         $crate::parallel::map(
             $crate::izip!($($column.chunks_mut($crate::parallel::PART)),+),
             #[allow(unused_parens)]
             |part, ($($column),+)| {
+                #[allow(unused_imports)]
+                use $crate::parallel::Entries;
                 let first = part * $crate::parallel::PART;
                 let end = first + $crate::parallel::PART $(* usize::from($flags[part]))?;
-                let $rows = $crate::izip!(first..end, $($column),+);
+                let $rows = $crate::izip!(
+                    first..end,
+                    $($column),+ $($(, $read.starting_at(first))+)?
+                );
                 $body
             },
         )

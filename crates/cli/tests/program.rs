@@ -214,6 +214,26 @@ fn each_template_runs_to_its_goal_without_a_warning() {
 }
 
 #[test]
+fn the_report_names_those_whom_a_cart_or_a_fence_keeps_from_their_goal() {
+    let scene = r#"
+        duration = 40
+        ground = { size = [30, 2] }
+        obstacle = [{ box = { at = [10, 0], size = [1, 4] } }]
+        group = [
+          { name = "cart", kind = "crowd", positions = [[0, 0]], radius = 0.8, yields = false },
+          { name = "walker", kind = "crowd", positions = [[-5, 0]] },
+          { name = "sheep", kind = "herd", positions = [[5, 0]] },
+        ]
+        order = [{ group = "walker", go = { to = [3, 0] } }, { group = "sheep", go = { to = [14, 0] } }]
+    "#;
+    let desk = Desk::with(&[("lane.toml", scene)]);
+    lines(&desk.muster("run lane.toml -o a.csv --fps 1 --report a.json"));
+    let report: serde_json::Value = serde_json::from_slice(&desk.read("a.json")).unwrap();
+    let groups = report["blocked"].as_array().unwrap().iter().map(|it| &it["group"]);
+    assert_eq!(groups.collect::<Vec<_>>(), ["walker", "sheep"], "{report}");
+}
+
+#[test]
 fn a_new_scene_replaces_nothing() {
     let desk = Desk::with(&[]);
     lines(&desk.muster("new"));

@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use muster_avoid::parallel::Entries;
 use serde::{Deserialize, Serialize};
 
 pub(crate) trait Column {
@@ -88,6 +89,17 @@ impl<T: Copy + PartialEq> Column for Alike<T> {
     fn has_rows(&self, count: usize) -> bool {
         self.of_row.len() == count
             && self.of_row.iter().all(|&it| (it as usize) < self.entries.len())
+    }
+}
+
+impl<T> Entries<T> for Alike<T> {
+    #[inline]
+    fn starting_at<'a>(&'a self, row: usize) -> impl Iterator<Item = &'a T>
+    where
+        T: 'a,
+    {
+        let entries = &self.entries[..];
+        self.of_row[row..].iter().map(move |&index| &entries[index as usize])
     }
 }
 

@@ -170,6 +170,17 @@ impl Task {
         }
     }
 
+    /// Whether it was reported as blocked for a cause that the mesh need not show, and still is.
+    pub fn is_barred(&self) -> bool {
+        match self {
+            Self::Go(trip) => trip.own.as_ref().is_some_and(|own| own.is_barred),
+            Self::Flock(boid) => boid.progress.is_blocked,
+            Self::Herd(beast) => beast.progress.is_blocked,
+            Self::Drive(shepherd) => shepherd.is_blocked,
+            _ => false,
+        }
+    }
+
     /// Keeps what a new order should not end.
     pub fn take_over(&mut self, old: &Self) {
         match (self, old) {

@@ -208,6 +208,7 @@ fn a_run_carries_over_until_a_group_enters_that_is_added_changed_or_removed() {
 }
 
 /// The latest moment of a run that also is one of the edited scene.
+#[allow(clippy::unwrap_used)]
 fn carried_over(mut run: Session, edited: &Session) -> Session {
     let mut latest = edited.clone();
     while run.next_frame().unwrap() {

@@ -1,5 +1,7 @@
 //! Short moves and looks from a known place, from polygon to polygon.
 
+use std::hint::select_unpredictable as pick;
+
 use muster_geom::{DVec2, Point, plane};
 
 use crate::Mesh;
@@ -71,35 +73,37 @@ impl Mesh {
     /// Looks along the straight line to `target`.
     pub fn look(&self, from: Place, target: DVec2) -> Sight {
         let line = target - from.point;
-        let (mut polygon, mut share, mut wall) = (from.polygon, 0.0, DVec2::ZERO);
+        let (mut polygon, mut wall) = (from.polygon, [DVec2::ZERO; 2]);
         for _ in 0..MOST_CROSSED {
-            let mut exit = None;
-            for (edge, to) in self.polygons[polygon].sides() {
-                let along = to - edge.from;
-                let outside = along.perp_dot(edge.from - target);
-                if outside > 0.0 {
-                    // Of the edges with the target beyond them, the line passes between the ends
-                    // of one. Taking the nearest miss spares a case for rounding.
-                    let sides = [edge.from, to].map(|end| line.perp_dot(end - from.point));
-                    let miss = sides[0].max(-sides[1]);
-                    let is_better = |(least, ..): (f64, _, _, _)| {
-                        miss < least || (miss == least && edge.twin.is_some())
-                    };
-                    if exit.is_none_or(is_better) {
-                        let inside = along.perp_dot(from.point - edge.from).max(0.0);
-                        exit = Some((miss, edge.twin, inside / (inside + outside), along));
-                    }
-                }
+            let edges = &self.polygons[polygon].edges;
+            let side = |edge: &Edge| line.perp_dot(edge.from - from.point);
+            let clear = Sight { end: Place { point: target, polygon }, wall: None };
+            let Some(mut edge) = edges.last() else { return clear };
+            let (mut least, mut exit, mut before) = (f64::INFINITY, [edge; 2], side(edge));
+            for next in edges {
+                // Of the edges with the target beyond them, the line passes between the ends of one.
+                // Taking the nearest miss spares a case for rounding.
+                let is_beyond = (next.from - edge.from).perp_dot(edge.from - target) > 0.0;
+                let after = side(next);
+                let miss = if before > -after { before } else { -after };
+                let is_better =
+                    is_beyond & ((miss < least) | ((miss == least) & edge.twin.is_some()));
+                least = f64::from_bits(pick(is_better, miss.to_bits(), least.to_bits()));
+                exit = [pick(is_better, edge, exit[0]), pick(is_better, next, exit[1])];
+                (edge, before) = (next, after);
             }
-            let Some((_, twin, reached, along)) = exit else {
-                return Sight { end: Place { point: target, polygon }, wall: None };
-            };
-            (share, wall) = (reached, along);
-            let Some(twin) = twin else { break };
+            if least == f64::INFINITY {
+                return clear;
+            }
+            wall = exit.map(|edge| edge.from);
+            let Some(twin) = exit[0].twin else { break };
             polygon = twin.polygon;
         }
+        let along = wall[1] - wall[0];
+        let inside = along.perp_dot(from.point - wall[0]).max(0.0);
+        let share = inside / (inside + along.perp_dot(wall[0] - target));
         let end = self.just_inside(Place { point: from.point + line * share, polygon });
-        Sight { end, wall: Some(wall) }
+        Sight { end, wall: Some(along) }
     }
 
     /// Whether the straight line to a point is free, and ends on that point's storey.
@@ -133,6 +137,11 @@ impl Mesh {
             let polygon = found[visited];
             visited += 1;
             for (edge, to) in self.polygons[polygon].sides() {
+                let along = to - edge.from;
+                let off_line = along.perp_dot(centre - edge.from);
+                if off_line * off_line > reach * reach * along.length_squared() {
+                    continue;
+                }
                 let nearest = plane::nearest_on_segment(centre, edge.from, to);
                 if nearest.distance_squared(centre) > reach * reach {
                     continue;

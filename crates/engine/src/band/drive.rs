@@ -17,7 +17,7 @@ use crate::{AgentId, EventKind, GroupId};
 pub(crate) struct Shepherd {
     pub herd: GroupId,
     pub is_done: bool,
-    is_blocked: bool,
+    pub is_blocked: bool,
     /// The one that it is fetching.
     stray: Option<AgentId>,
 }

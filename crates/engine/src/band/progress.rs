@@ -25,7 +25,7 @@ const NEAR_A_LINK: f64 = 1.5;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub is_done: bool,
-    pub(super) is_blocked: bool,
+    pub is_blocked: bool,
     pub(super) has_broken_away: bool,
     /// It has been reported to be in its pen.
     pub(super) is_penned: bool,

@@ -37,17 +37,17 @@ pub(crate) fn mind_manners(steering: &mut Steering<'_>) {
     let Steering { agents, router, avoidance, movers, wishes, underway, dt, .. } = steering;
     let (agents, router, avoidance, movers) = (&**agents, &**router, &**avoidance, &**movers);
     let dt = *dt as f32;
-    let parts = map_rows!(wishes, conducts where underway => |rows| {
+    let parts = map_rows!(wishes, conducts reading [agents.footing, movers] where underway => |rows| {
         let mut impatient = Vec::new();
-        for (row, wish, conduct) in rows {
-            if agents.footing[row].is_asleep || movers[row].bearing().ahead == Vec2::ZERO {
+        for (row, wish, conduct, footing, mover) in rows {
+            if footing.is_asleep || mover.bearing().ahead == Vec2::ZERO {
                 continue;
             }
             if is_glance {
                 conduct.swerve = avoidance.velocity(row);
             }
-            wish.velocity = conduct.swerve.rotate(movers[row].preferred()).as_dvec2();
-            if conduct.delay.is_long(&movers[row], dt) && router.is_time_to_plan(agents.lot[row]) {
+            wish.velocity = conduct.swerve.rotate(mover.preferred()).as_dvec2();
+            if conduct.delay.is_long(mover, dt) && router.is_time_to_plan(agents.lot[row]) {
                 impatient.push(row);
             }
         }

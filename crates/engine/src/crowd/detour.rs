@@ -38,7 +38,7 @@ impl Delay {
     pub(super) fn is_long(&mut self, mover: &Mover, dt: f32) -> bool {
         let bearing = mover.bearing();
         let headway = mover.velocity().dot(bearing.ahead);
-        self.headway += (headway - self.headway) * (dt / MEMORY);
+        self.headway += (headway - self.headway) * (dt * (1.0 / MEMORY));
         self.waited =
             (self.waited + dt.copysign(JAMMED * bearing.speed - headway)).clamp(0.0, f32::MAX);
         self.waited >= PATIENCE

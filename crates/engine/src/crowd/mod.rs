@@ -11,7 +11,8 @@ mod stroll;
 pub(crate) mod tiles;
 mod trip;
 
-use muster_avoid::{Bearing, End, map_rows};
+use muster_avoid::parallel::{self, Entries, PART};
+use muster_avoid::{Bearing, End, izip};
 use muster_geom::DVec2;
 
 pub(crate) use self::conduct::{Conduct, mind_manners};
@@ -28,8 +29,10 @@ use crate::task::Task;
 /// The bearing of one who is at `point` on a way, and walks towards `aim`.
 #[inline]
 pub(crate) fn bearing(way: &Way, point: DVec2, aim: DVec2, speed: f64) -> Bearing {
+    let ahead = (aim - point).as_vec2();
     Bearing {
-        ahead: (aim - point).as_vec2().normalize_or_zero(),
+        // Zero at its aim, without the tests that make `normalize_or_zero` slow.
+        ahead: ahead / (ahead.length_squared() + 1e-30).sqrt(),
         speed: speed as f32,
         distance: way.distance_from(point) as f32,
         end: End::at(way.end()),
@@ -54,20 +57,38 @@ pub(crate) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
 /// Returns the rows of those who have something to decide.
 fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
     let mut ways = std::mem::take(&mut steering.agents.way);
-    let Steering { agents, terrain, router, movers, wishes, .. } = steering;
+    let Steering { agents, terrain, router, movers, wishes, underway, .. } = steering;
     let (agents, terrain, router) = (&**agents, &**terrain, &**router);
-    let parts = map_rows!(ways, movers, wishes => |rows| {
-        let (mut deciding, mut has_bearings) = (Vec::new(), false);
-        for (row, way, mover, wish) in rows {
+    let parts = izip!(ways.chunks_mut(PART), movers.chunks_mut(PART), wishes.chunks_mut(PART));
+    let parts = parallel::map(parts, |part, (ways, movers, wishes)| {
+        let (mut deciding, mut has_bearings, first) = (Vec::new(), false, part * PART);
+        if underway[part] {
+            Way::warm_up(ways);
+        }
+        let standings = izip!(
+            &agents.footing[first..],
+            agents.traits.starting_at(first),
+            &agents.position[first..],
+            &agents.lot[first..]
+        );
+        for (row, way, mover, wish, task, (footing, traits, position, &lot)) in
+            izip!(first.., ways, movers, wishes, &agents.task[first..], standings)
+        {
             *wish = Wish::default();
-            match &agents.task[row] {
+            match task {
                 Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_) => {}
                 Task::Go(trip) if trip.is_settled => {
-                    if !(agents.footing[row].is_resting && trip::is_over(trip, way)) {
+                    if !(footing.is_resting && trip::is_over(trip, way)) {
                         deciding.push(row);
                     }
                 }
-                Task::Go(trip) => match trip::walk_on((agents, terrain, router), row, trip, way) {
+                Task::Go(_) if footing.hold.is_none() => deciding.push(row),
+                Task::Go(trip) => match trip::walk_on(
+                    (agents, terrain, router),
+                    (row, lot, traits, DVec2::from_slice(position)),
+                    trip,
+                    way,
+                ) {
                     Some(bearing) => {
                         wish.take_bearing(mover, bearing);
                         has_bearings = true;

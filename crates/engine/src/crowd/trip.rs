@@ -10,6 +10,7 @@ use crate::agents::Agents;
 use crate::routing::{Router, Walker, Way, end_of_way};
 use crate::step::Steering;
 use crate::task::{Task, Trip};
+use crate::traits::Traits;
 
 /// This near to its goal, in radii, an agent is on it.
 const ON_THE_SPOT: f64 = 0.05;
@@ -27,19 +28,19 @@ pub(super) fn is_over(trip: &Trip, way: &Way) -> bool {
     !(may_choose_anew || way.is_stale())
 }
 
-/// The bearing of one who has nothing to decide in this step. It touches no other agent.
+/// The bearing of one on the mesh who has nothing to decide in this step. It touches no other agent.
 #[inline(always)]
 pub(super) fn walk_on(
     (agents, terrain, router): (&Agents, &Terrain, &Router),
-    row: usize,
+    (row, lot, traits, point): (usize, u64, &Traits, DVec2),
     trip: &Trip,
     way: &mut Way,
 ) -> Option<Bearing> {
-    let (traits, point, errand) = (&agents.traits[row], agents.point(row), &*trip.errand);
-    if trip.is_blocked || errand.width.is_some() || agents.footing[row].hold.is_none() {
+    let errand = &*trip.errand;
+    if trip.is_blocked || errand.width.is_some() {
         return None;
     }
-    if router.is_review_due(way, agents.lot[row], point, traits.radius) {
+    if router.is_review_due(way, lot, point, traits.radius) {
         let walker = Walker::of(agents, terrain, row, throng_of(trip))?;
         if !passes_review(router, trip, way, &walker) {
             return None;

@@ -97,6 +97,13 @@ impl Way {
         Self { end: goal, plan: None, is_planned: true, is_stale: false }
     }
 
+    /// Brings their plans into the cache. Those lie far apart, and a loop this short waits for many at once.
+    pub fn warm_up(ways: &[Self]) {
+        let plans = ways.iter().filter_map(|way| way.plan.as_deref());
+        let touch = |all, plan: &Plan| all | plan.aim.x.to_bits() | plan.shortfall.to_bits();
+        std::hint::black_box(plans.fold(0, touch));
+    }
+
     #[inline]
     pub fn forget(&mut self) {
         (self.plan, self.is_planned) = (None, false);

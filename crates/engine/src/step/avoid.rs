@@ -5,6 +5,7 @@ use muster_geom::Vec2;
 
 use super::Scratch;
 use crate::World;
+use crate::agents::Agents;
 use crate::task::Task;
 
 /// Others reckon with a velocity this far from an agent's own towards its wish. With its own alone,
@@ -24,19 +25,19 @@ const BOLDNESS: f32 = 0.8;
 pub(super) fn choose_velocities(world: &mut World, dt: f64) {
     let (agents, dt) = (&world.agents, dt as f32);
     let Scratch { avoidance, movers, wishes, walls, underway, .. } = &mut world.scratch;
-    map_rows!(movers where underway => |rows| for (row, mover) in rows {
-        let footing = &agents.footing[row];
+    let Agents { footing, precedence, traits, task, .. } = agents;
+    map_rows!(movers reading [footing, wishes, precedence, traits, task] where underway => |rows|
+    for (_, mover, footing, wish, jam, traits, task) in rows {
         if !footing.is_underway() {
             continue;
         }
-        let (wish, jam) = (&wishes[row], &agents.precedence[row]);
         let (build, velocity) = (mover.build(), mover.velocity());
-        let acceleration = agents.traits[row].acceleration as f32;
+        let acceleration = traits.acceleration as f32;
         // One who rested has not looked round in this step, so it sets off in the next.
         let preferred = if footing.is_resting { Vec2::ZERO } else { wish.velocity.as_vec2() };
-        let pace = (velocity.length() / build.pace).clamp(0.0, 1.0);
-        let horizon = (2.0 * build.pace / acceleration).clamp(HORIZON, f32::MAX);
-        let is_marching = !wish.is_idle && matches!(agents.task[row], Task::Ranks);
+        let pace = (velocity.length() * build.pace.recip()).min(1.0);
+        let horizon = (2.0 * build.pace / acceleration).max(HORIZON);
+        let is_marching = !wish.is_idle && matches!(task, Task::Ranks);
         let firmness = if is_marching { MARCHING_GIVE } else { 1.0 };
         let give = build.give * (1.0 + DEFERENCE * jam.restraint()) * firmness;
         mover.set_intent(Intent {

@@ -19,11 +19,11 @@ pub(super) fn integrate(world: &mut World, dt: f64) {
     avoidance.separate(movers, walls, dt as f32);
     let Agents { position, velocity, footing, traits, .. } = agents;
     let per_second = 1.0 / dt;
-    map_rows!(position, velocity, footing => |rows| for (row, position, velocity, footing) in rows {
+    map_rows!(position, velocity, footing reading [wishes, traits] => |rows| for (row, position, velocity, footing, wish, traits) in rows {
         if footing.flies {
             continue;
         }
-        let (safe, wish) = (avoidance.velocity(row), &wishes[row]);
+        let safe = avoidance.velocity(row);
         let is_still = wish.velocity == DVec2::ZERO
             && wish.climb == 0.0
             && safe.length_squared() < CREEP * CREEP;
@@ -37,7 +37,7 @@ pub(super) fn integrate(world: &mut World, dt: f64) {
         if footing.is_on_link {
             continue;
         }
-        let (from, traits) = (DVec3::from(*position), &traits[row]);
+        let from = DVec3::from(*position);
         let stride = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
         let rise = [f64::from(wish.climb), STEPPING * traits.height].map(|speed| speed * dt);
         let to = walk(terrain.current(traits.mesh), footing, from, stride, rise);

@@ -107,7 +107,10 @@ impl Precedence {
             dispute.defers_for = (dispute.defers_for - dt).clamp(0.0, STAMINA);
             dispute.pressure = (dispute.pressure - RELEASE * dt).clamp(0.0, 1.0);
         }
-        if self.stuck > STAMINA && self.yields_to().is_none() {
+        if self.yields_to().is_some() {
+            // Else it would defer just when the other does, and neither would go.
+            self.stuck = self.stuck.min(LONGEST_WAIT);
+        } else if self.stuck > STAMINA {
             (self.dispute.get_or_insert_default().defers_for, self.stuck) = (STAMINA, 0.0);
         }
     }
@@ -125,7 +128,8 @@ impl Precedence {
         wish.velocity = wish.velocity * f64::from(1.0 - own.restraint)
             + (own.retreat * RETREAT * mover.build().pace).as_dvec2();
         self.dispute.take_if(|own| own.restraint + own.pressure + own.defers_for == 0.0);
-        claim
+        // It needs room to go back, even for one who gives way to all the rest.
+        claim.map(|claim| Claim { rank: Rank { defers: false, ..claim.rank }, ..claim })
     }
 }
 
@@ -165,17 +169,16 @@ pub(super) fn settle(steering: &mut Steering<'_>) {
     let mut precedence = std::mem::take(&mut steering.agents.precedence);
     let Steering { agents, avoidance, movers, wishes, walls, underway, dt, .. } = steering;
     let (crowd, dt) = (Crowd { agents, movers, walls }, *dt as f32);
-    let claims = map_rows!(precedence, wishes where underway => |rows| {
+    let claims = map_rows!(precedence, wishes reading [agents.footing, crowd.movers] where underway => |rows| {
         let mut claims = Vec::new();
-        for (row, own, wish) in rows {
-            if crowd.agents.footing[row].is_underway() {
-                if is_time_to_count {
-                    let (velocity, wanted) = (crowd.movers[row].velocity(), crowd.wanted(row, wish));
-                    own.keep_time(velocity, wish.velocity.as_vec2(), wanted, STEPS_PER_COUNT as f32 * dt);
-                }
-                let claim = if own.held_up > CLAIMING { crowd.own_claim(row, own, wish) } else { None };
-                let passed_on = own.step_back(wish, &crowd.movers[row], dt);
-                if let Some(claim) = passed_on.or(claim) {
+        for (row, own, wish, footing, mover) in rows {
+            if is_time_to_count && footing.is_underway() {
+                let (velocity, wanted) = (mover.velocity(), wanted(mover, wish));
+                own.keep_time(velocity, wish.velocity.as_vec2(), wanted, STEPS_PER_COUNT as f32 * dt);
+            }
+            if (own.held_up > CLAIMING || own.dispute.is_some()) && footing.is_underway() {
+                let claim = crowd.own_claim(row, own, wish);
+                if let Some(claim) = own.step_back(wish, mover, dt).or(claim) {
                     claims.push((row, claim));
                 }
             }
@@ -213,17 +216,6 @@ struct Crowd<'a> {
 }
 
 impl Crowd<'_> {
-    /// The velocity that it would have if it were alone.
-    #[inline]
-    fn wanted(&self, row: usize, wish: &Wish) -> Vec2 {
-        let mover = &self.movers[row];
-        if mover.bearing().ahead == Vec2::ZERO {
-            wish.velocity.as_vec2()
-        } else {
-            mover.preferred()
-        }
-    }
-
     fn rank(&self, row: usize, own: &Precedence) -> Rank {
         let errand = if let Task::Go(trip) = &self.agents.task[row] {
             Some(trip.errand.issued)
@@ -245,7 +237,7 @@ impl Crowd<'_> {
             (false, []) => Scope::Idlers,
             (false, _) => Scope::Strangers,
         };
-        let (rank, way) = (self.rank(row, own), self.wanted(row, wish).try_normalize()?);
+        let (rank, way) = (self.rank(row, own), wanted(&self.movers[row], wish).try_normalize()?);
         Some(Claim { rank, way, strength, nearness: 0.0, scope })
     }
 
@@ -298,7 +290,7 @@ impl Crowd<'_> {
         // Two equals who are stuck head on, as in ranks, would else wait for each other for ever.
         let loses_the_toss = claim.scope == Scope::Everyone
             && own == claim.rank
-            && self.wanted(row, wish).dot(claim.way) < 0.0
+            && wanted(&self.movers[row], wish).dot(claim.way) < 0.0
             && self.agents.lot[row] > self.agents.lot[holder];
         match self.agents.task[row] {
             _ if own.give == UNYIELDING || self.agents.footing[row].is_on_link => true,
@@ -321,8 +313,14 @@ impl Crowd<'_> {
         let has_arrived = || matches!(&self.agents.task[row], Task::Go(trip) if trip.has_arrived);
         (self.is_near_its_end(row) && has_arrived())
             || wish.is_idle
-            || self.wanted(row, wish) == Vec2::ZERO
+            || wanted(&self.movers[row], wish) == Vec2::ZERO
     }
+}
+
+/// The velocity that an agent would have if it were alone.
+#[inline]
+fn wanted(mover: &Mover, wish: &Wish) -> Vec2 {
+    if mover.bearing().ahead == Vec2::ZERO { wish.velocity.as_vec2() } else { mover.preferred() }
 }
 
 /// Rises smoothly from 0 to 1 as `t` does, and is level outside.

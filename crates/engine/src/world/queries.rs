@@ -226,10 +226,13 @@ impl World {
         Ok(self.terrain.current(self.groups.get(group)?.traits.mesh))
     }
 
-    /// Whether no way leads a member of the group to the goal of its `go` order.
+    /// Whether walls or others keep a member of the group from the goal of its order.
     #[doc(hidden)]
     pub fn is_cut_off(&self, group: GroupId) -> Result<bool, Error> {
         let group = self.groups.get(group)?;
+        if group.members.iter().any(|&row| self.agents.task[row].is_barred()) {
+            return Ok(true);
+        }
         let mut last_asked = None;
         Ok(group.members.iter().any(|&row| {
             let traits = &self.agents.traits[row];
