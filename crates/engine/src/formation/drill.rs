@@ -88,6 +88,7 @@ impl Formation {
         self.is_formed
             && self.march.is_none()
             && self.destination.is_none()
+            && !self.roll_call.is_waiting()
             && self.intruders.is_empty()
             && !self.ranks.is_busy()
             && members.first().is_some_and(|&row| !steering.is_time_to_plan(row))

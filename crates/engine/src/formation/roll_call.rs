@@ -44,6 +44,11 @@ impl RollCall {
     pub fn start_over(&mut self) {
         (self.still_for, self.headway) = (0.0, Headway::default());
     }
+
+    /// Whether someone who has a way is still to come.
+    pub fn is_waiting(&self) -> bool {
+        self.missing.iter().any(|straggler| !straggler.is_blocked)
+    }
 }
 
 impl Formation {

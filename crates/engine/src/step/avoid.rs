@@ -17,6 +17,8 @@ const PADDING: f32 = 0.15;
 const HORIZON: f32 = 1.0;
 /// Ranks on the move give this share of the way that others would.
 const MARCHING_GIVE: f32 = 0.25;
+/// One who was built over gives this share, or passers-by could keep it in the wall.
+const STRAYING_GIVE: f32 = 0.02;
 /// In a jam, one who holds back gives this many times more of the way.
 const DEFERENCE: f32 = 3.0;
 /// One for whom it does looks ahead less by this share: between walls, ORCA sees no way past.
@@ -38,7 +40,11 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         let pace = (velocity.length() * build.pace.recip()).min(1.0);
         let horizon = (2.0 * build.pace / acceleration).max(HORIZON);
         let is_marching = !wish.is_idle && matches!(task, Task::Ranks);
-        let firmness = if is_marching { MARCHING_GIVE } else { 1.0 };
+        let firmness = match footing.hold {
+            None => STRAYING_GIVE,
+            Some(_) if is_marching => MARCHING_GIVE,
+            Some(_) => 1.0,
+        };
         let give = build.give * (1.0 + DEFERENCE * jam.restraint()) * firmness;
         mover.set_intent(Intent {
             velocity: velocity + (preferred - velocity) * INTENT,

@@ -217,10 +217,11 @@ struct Crowd<'a> {
 
 impl Crowd<'_> {
     fn rank(&self, row: usize, own: &Precedence) -> Rank {
-        let errand = if let Task::Go(trip) = &self.agents.task[row] {
-            Some(trip.errand.issued)
-        } else {
-            None
+        let errand = match &self.agents.task[row] {
+            Task::Go(trip) => Some(trip.errand.issued),
+            // These never end, so whoever waited for them would wait for ever.
+            Task::Patrol(_) | Task::Wander(_) => Some(u64::MAX),
+            _ => None,
         };
         let mover = &self.movers[row];
         let (give, distance) = (mover.build().give, mover.bearing().distance);
