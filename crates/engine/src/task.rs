@@ -170,10 +170,18 @@ impl Task {
         }
     }
 
+    /// Notes that others block it, if it is on a trip. Tells whether that is news.
+    pub fn bar(&mut self) -> bool {
+        let Self::Go(trip) = self else { return false };
+        !std::mem::replace(&mut trip.own_mut().is_barred, true)
+    }
+
     /// Whether it was reported as blocked for a cause that the mesh need not show, and still is.
     pub fn is_barred(&self) -> bool {
         match self {
-            Self::Go(trip) => trip.own.as_ref().is_some_and(|own| own.is_barred),
+            Self::Go(trip) if !trip.has_arrived => {
+                trip.own.as_ref().is_some_and(|own| own.is_barred)
+            }
             Self::Flock(boid) => boid.progress.is_blocked,
             Self::Herd(beast) => beast.progress.is_blocked,
             Self::Drive(shepherd) => shepherd.is_blocked,

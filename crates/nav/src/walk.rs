@@ -11,6 +11,8 @@ use crate::mesh::{Edge, Place, PolygonId};
 const MOST_VISITED: usize = 48;
 /// Ends a look along a line that rounding has sent round in a circle.
 const MOST_CROSSED: usize = 1 << 16;
+/// A move that ends less than this many metres beyond a wall's line runs along it.
+const GRAZING: f64 = 1e-4;
 
 /// How far one sees along a line.
 #[derive(Clone, Copy, Debug)]
@@ -67,7 +69,12 @@ impl Mesh {
                 best = self.just_inside(Place { point, polygon });
             }
         });
-        best
+        // A move along a wall and past its end meets it by rounding alone.
+        let is_grazed = |along: DVec2| {
+            along.perp_dot(sight.end.point - target) < GRAZING * along.abs().element_sum()
+        };
+        let past = sight.wall.is_some_and(is_grazed).then(|| self.look(best, target));
+        past.filter(Sight::is_clear).map_or(best, |past| past.end)
     }
 
     /// Looks along the straight line to `target`.

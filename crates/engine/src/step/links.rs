@@ -1,6 +1,7 @@
 //! Agents on links. On one, an agent is off the mesh and gives way to no one. Only a contact takes it
 //! off the line, or holds it back.
 
+use muster_avoid::UNYIELDING;
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
 use serde::{Deserialize, Serialize};
@@ -190,6 +191,11 @@ pub(super) fn advance(world: &mut World, dt: f64) {
             let Crossing { from, to, share, .. } = *crossing;
             *crossing =
                 Crossing { from: to, to: from, share: 1.0 - share, held_up: 0.0, ..*crossing };
+            let is_firm = |other: usize| agents.traits[other].give == UNYIELDING;
+            let is_impasse = is_firm(row) || scratch.avoidance.neighbours(row).any(is_firm);
+            if is_impasse && agents.task[row].bar() {
+                events.push(agents.event(row, EventKind::Blocked));
+            }
         }
         let on_line = crossing.point_at(crossing.share);
         let is_on_line = point.distance(on_line.truncate()) < 1e-4;

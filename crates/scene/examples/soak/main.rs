@@ -91,8 +91,10 @@ impl Tally {
 
 /// A sample of the faults that have been found: in bakes, links, gates, drives, crevices and exits.
 #[cfg(test)]
-const ONCE_FAILED: [u64; 16] =
-    [54, 61, 65, 131, 137, 169, 184, 188, 192, 273, 363, 374, 524, 575, 617, 632];
+const ONCE_FAILED: [u64; 21] = [
+    54, 61, 65, 122, 131, 137, 169, 184, 188, 192, 273, 283, 363, 374, 429, 524, 575, 617, 619,
+    632, 906,
+];
 
 #[test]
 fn a_sample_of_random_scenes_holds() {
