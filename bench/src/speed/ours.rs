@@ -80,7 +80,7 @@ pub fn with_a_giant(work: &Workload) -> Outcome<World> {
     let mut world = World::new(Ground::endless())?;
     let aside = |start: &Vec2| {
         let (away, distance) = (*start - middle).normalize_and_length();
-        middle + away * distance.hypot(GIANT + 2.0 * RADIUS)
+        middle + away * Vec2::new(distance, GIANT + 2.0 * RADIUS).length()
     };
     send(&mut world, &work.starts.iter().map(aside).collect::<Vec<_>>(), &work.goals, RADIUS)?;
     send(&mut world, &[middle], &[middle + Vec2::Y * 100.0], GIANT)?;
