@@ -79,6 +79,11 @@ impl Dealing {
 
 /// For each point its place, if each is all but on one of its own, as after facing about.
 fn each_to_its_own(points: &[DVec2], places: &[DVec2], spacing: f64) -> Option<Vec<u32>> {
+    let is_on = |point: DVec2, place: DVec2| point.distance(place) < 0.2 * spacing;
+    // Ranks that stand as they were laid out need no search.
+    if points.iter().zip(places).all(|(&point, &place)| is_on(point, place)) {
+        return Some((0..points.len() as u32).collect());
+    }
     let cell =
         |point: DVec2| (point / (0.4 * spacing)).floor().to_array().map(|index| index as i64);
     let mut free: HashMap<[i64; 2], u32> =
@@ -86,8 +91,7 @@ fn each_to_its_own(points: &[DVec2], places: &[DVec2], spacing: f64) -> Option<V
     let take = |&point: &DVec2| {
         let cells = Bounds::of([point]).grown(0.2 * spacing).corners().map(cell);
         let is_near = |key: &[i64; 2]| {
-            free.get(key)
-                .is_some_and(|&index| places[index as usize].distance(point) < 0.2 * spacing)
+            free.get(key).is_some_and(|&index| is_on(point, places[index as usize]))
         };
         let key = cells.into_iter().find(is_near)?;
         free.remove(&key)

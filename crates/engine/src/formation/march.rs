@@ -222,9 +222,13 @@ impl March {
                     .map(|y| dvec2(min.x + (max.x - min.x) * f64::from(k) / f64::from(count), y))
             })
             .collect();
+        let placed = |stance: Stance| probes.iter().copied().map(placer(Some(self), stance));
+        let mut points: Vec<DVec2> = placed(self.stances[0]).collect();
         let stride = |pair: &[Stance]| {
-            let (before, after) = (placer(Some(self), pair[0]), placer(Some(self), pair[1]));
-            let moves = probes.iter().map(|&probe| before(probe).distance(after(probe)));
+            let moves = points
+                .iter_mut()
+                .zip(placed(pair[1]))
+                .map(|(point, next)| std::mem::replace(point, next).distance(next));
             let (farthest, sum) =
                 moves.fold((0.0, 0.0), |(most, sum), length| (length.max(most), sum + length));
             let usual = if pair[0].flow > 0.0 {

@@ -310,7 +310,8 @@ impl Ranks {
             let way = plane::direction(
                 std::f64::consts::TAU * (f64::from(k) + 0.5) / f64::from(HULL_CORNERS),
             );
-            self.slots.iter().copied().reduce(|a, b| if b.dot(way) > a.dot(way) { b } else { a })
+            let reaches = self.slots.iter().map(|&slot| (slot.dot(way), slot));
+            Some(reaches.reduce(|a, b| if b.0 > a.0 { b } else { a })?.1)
         };
         self.hull = (0..HULL_CORNERS).filter_map(farthest).collect();
         self.hull.dedup();
