@@ -127,14 +127,10 @@ impl Formation {
 
     fn tie(&mut self, steering: &Steering<'_>, members: &[usize], member: usize) {
         let (agents, row, slots) = (&*steering.agents, members[member], &self.ranks.slots);
-        // A group's rows mostly follow one another, which spares the search.
-        let member_at = |other: usize| {
-            let guess = other.checked_sub(members[0])?;
-            (members.get(guess) == Some(&other))
-                .then_some(guess)
-                .or_else(|| members.binary_search(&other).ok())
-        };
-        let fellows = steering.avoidance.neighbours(row).filter_map(member_at);
+        let fellows = steering
+            .avoidance
+            .neighbours(row)
+            .filter_map(|other| members.binary_search(&other).ok());
         let neighbours: Vec<_> = fellows
             .map(|other| {
                 (
