@@ -12,49 +12,7 @@ use crate::routing::{Edit, Way};
 use crate::step::Precedence;
 use crate::task::Task;
 use crate::traits::Traits;
-use crate::{Error, Event, EventKind, GroupId, Part};
-
-/// Names an agent of one world. No id is used twice, so a stale one is always noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct AgentId(u64);
-
-impl AgentId {
-    /// Agents are numbered from 0, in the order in which they were added.
-    pub fn number(self) -> u64 {
-        self.0
-    }
-}
-
-/// Which animation suits an agent's speed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[repr(u8)]
-pub enum Gait {
-    /// At rest.
-    #[default]
-    Stand,
-    /// Walking.
-    Walk,
-    /// Running.
-    Run,
-    /// Beating its wings.
-    Flap,
-    /// On still wings.
-    Glide,
-}
-
-impl Gait {
-    /// Its name in exports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Stand => "stand",
-            Self::Walk => "walk",
-            Self::Run => "run",
-            Self::Flap => "flap",
-            Self::Glide => "glide",
-        }
-    }
-}
+use crate::{AgentId, Error, Event, EventKind, Gait, GroupId, Part};
 
 /// Beyond this many metres, an f32 would not notice a small stride.
 const MOST_DEPTH: f64 = 8.0;

@@ -8,25 +8,7 @@ use crate::formation::Formation;
 use crate::task::Task;
 use crate::traits::Traits;
 use crate::world::Entrance;
-use crate::{Error, Kind, Settings};
-
-/// Names a group of one world. No id is used twice, so a stale one is always noticed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct GroupId(u32);
-
-impl GroupId {
-    /// Groups are numbered from 0, in the order in which they were added.
-    pub fn number(self) -> u32 {
-        self.0
-    }
-}
-
-/// A group is the party of its number, to which a [`Zone`](crate::Zone) can be closed.
-impl From<GroupId> for u32 {
-    fn from(group: GroupId) -> Self {
-        group.0
-    }
-}
+use crate::{Error, GroupId, Kind, Settings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct GroupState {

@@ -1,25 +1,16 @@
 //! Whom an agent follows or chases.
 
-use serde::{Deserialize, Serialize};
-
+use crate::AgentId;
 use crate::groups::Groups;
+use crate::spec::FollowTarget;
 use crate::step::Steering;
-use crate::{AgentId, GroupId};
 
 /// A chaser weighs up this many of the other group at a time.
 const GLANCE: usize = 32;
 /// It turns to another who is at most this share as far off as its prey.
 const FICKLENESS: f64 = 0.8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Quarry {
-    Agent(AgentId),
-    /// Counted from the oldest.
-    Member(GroupId, usize),
-    Nearest(GroupId),
-}
-
-impl Quarry {
+impl FollowTarget {
     /// Its row, if it is in the world. `prey` is whom the hunter in `row` has picked so far.
     pub fn find(
         self,

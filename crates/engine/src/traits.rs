@@ -38,10 +38,10 @@ impl Traits {
         let mut random = lot.map(|lot| Random::keyed(&[lot, BUILD]));
         let [size, pace] = [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
         let (radius, speed) =
-            (settings.radius_or_usual().at(size), settings.speed_or_usual().at(pace));
+            (settings.radius_or_default().at(size), settings.speed_or_default().at(pace));
         let [speed, max_speed, acceleration] = Self::pace(settings, speed);
-        let give = libm::exp2(-settings.priority.unwrap_or(0.0)) as f32;
-        let climb = settings.altitude.map(|_| settings.slope.unwrap_or(30.0).to_radians());
+        let give = libm::exp2(-settings.priority_or_default()) as f32;
+        let climb = settings.altitude.map(|_| settings.flying_slope_or_default().to_radians());
         // A flyer needs no mesh, and must not cost a bake of its own.
         let body = match climb {
             Some(_) => Settings::new().body(0.3)?,
@@ -49,25 +49,21 @@ impl Traits {
         };
         Ok(Self {
             radius,
-            height: settings.height_or_usual(),
+            height: settings.height_or_default(),
             speed,
             max_speed,
             acceleration,
-            turn_rate: settings.turn_rate.unwrap_or(if kind.is_band() { 150.0 } else { 360.0 }),
-            give: if settings.yields == Some(false) { muster_avoid::UNYIELDING } else { give },
+            turn_rate: settings.turn_rate_or_default(kind),
+            give: if settings.yields_or_default() { give } else { muster_avoid::UNYIELDING },
             steepest: climb.map_or(0.0, |climb| plane::direction(climb).y as f32),
-            keeps_to_tiles: settings.tiles == Some(true),
+            keeps_to_tiles: settings.tiles_or_default(),
             mesh: terrain.mesh_id(body)?,
         })
     }
 
     /// The speed, with the top speed and the acceleration that go with it.
     pub fn pace(settings: &Settings, speed: f64) -> [f64; 3] {
-        [
-            speed,
-            settings.max_speed.unwrap_or(1.6 * speed),
-            settings.acceleration.unwrap_or(3.0 * speed.max(1.0)),
-        ]
+        [speed, settings.max_speed_or_default(speed), settings.acceleration_or_default(speed)]
     }
 
     /// What two who keep together must go by: the larger body, and the slower pace.

@@ -26,7 +26,7 @@ impl Heart {
         steering: &Steering<'_>,
         kept: &mut Option<Point>,
     ) -> Self {
-        let (agents, spacing) = (&*steering.agents, group.settings.spacing_or_usual(group.kind));
+        let (agents, spacing) = (&*steering.agents, group.settings.spacing_or_default(group.kind));
         let radius = HUDDLE * spacing * (rows.len() as f64).sqrt() + spacing;
         let centre = plane::mean(rows.iter().map(|&row| agents.point(row)));
         let apart = |row: usize| agents.point(row).distance_squared(centre);

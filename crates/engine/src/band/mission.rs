@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::airways::Airways;
 use crate::crowd::on_track;
 use crate::groups::Groups;
-use crate::quarry::Quarry;
+use crate::spec::FollowTarget;
 use crate::step::Steering;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub(crate) enum Plan {
         leave: Option<f64>,
     },
     Patrol(Vec<Point>),
-    Pursue(Quarry, f64),
+    Pursue(FollowTarget, f64),
     Track(Vec<[f64; 3]>),
     Steer(DVec2),
 }
@@ -51,7 +51,7 @@ pub(super) enum Target {
     Stay(Point, f64),
     Exit(Point, f64),
     /// Each goes for its own.
-    Prey(Quarry),
+    Prey(FollowTarget),
 }
 
 impl Target {
@@ -105,7 +105,7 @@ impl Mission {
             Plan::Go { stops, leave } if self.is_on_last_leg() => leave
                 .map_or(Target::Stay(stops[self.leg], 0.0), |at| Target::Exit(stops[self.leg], at)),
             Plan::Go { stops, .. } | Plan::Patrol(stops) => Target::Pass(stops[self.leg]),
-            &Plan::Pursue(quarry @ Quarry::Nearest(_), _) => Target::Prey(quarry),
+            &Plan::Pursue(quarry @ FollowTarget::Nearest(_), _) => Target::Prey(quarry),
             &Plan::Pursue(quarry, distance) => {
                 quarry.find(steering, groups, row, &mut None).map_or(Target::Nothing, |other| {
                     // A flyer keeps its own height over a walker.

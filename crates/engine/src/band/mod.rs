@@ -89,7 +89,7 @@ pub(crate) fn steer(groups: &mut Groups, steering: &mut Steering<'_>, scratch: &
             scratch.leans.clear();
             if let Some((pen, heart)) = band.pen.as_mut().zip(heart) {
                 let state = lean::find(pen, heart, steering, scratch);
-                drive::direct(state, heart, group.settings.fear_or_usual(), steering, scratch);
+                drive::direct(state, heart, group.settings.fear_or_default(), steering, scratch);
             }
             let stage = band.mission.stage;
             match heart.filter(|_| group.kind == Kind::Herd) {

@@ -32,7 +32,7 @@ impl Threats {
         agents: &Agents,
         shepherds: &[usize],
     ) {
-        (self.origin, self.fear) = (agents.xyz(group.members[0]), group.settings.fear_or_usual());
+        (self.origin, self.fear) = (agents.xyz(group.members[0]), group.settings.fear_or_default());
         let feared = group.settings.fears.iter().flatten().filter(|&&other| other != group.id);
         let feared =
             feared.filter_map(|&other| groups.get(other).ok()).flat_map(|other| &other.members);

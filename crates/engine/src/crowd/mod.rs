@@ -21,8 +21,8 @@ pub(crate) use self::rounds::Rounds;
 pub(crate) use self::stroll::Stroll;
 pub(crate) use self::tiles::Tread;
 use crate::groups::Groups;
-use crate::quarry::Quarry;
 use crate::routing::Way;
+use crate::spec::FollowTarget;
 use crate::step::{Steering, Wish};
 use crate::task::Task;
 
@@ -128,7 +128,7 @@ fn carry_out(
                 Some(leader) if leader != row => {
                     steering.wishes[row] = pursuit::follow(steering, row, leader, pursuit.distance)
                 }
-                None if matches!(pursuit.quarry, Quarry::Agent(_)) => *task = Task::Stand,
+                None if matches!(pursuit.quarry, FollowTarget::Agent(_)) => *task = Task::Stand,
                 _ => {}
             }
         }

@@ -6,7 +6,7 @@ use muster_geom::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
 use crate::AgentId;
-use crate::quarry::Quarry;
+use crate::spec::FollowTarget;
 use crate::step::{Steering, Wish};
 
 /// Nearer than this to where it should be, in metres, an agent stands.
@@ -16,7 +16,7 @@ const AT_HEEL: f64 = 10.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pursuit {
-    pub quarry: Quarry,
+    pub quarry: FollowTarget,
     pub distance: f64,
     pub prey: Option<AgentId>,
 }

@@ -58,7 +58,7 @@ pub(crate) fn steer(group: &mut GroupState, steering: &mut Steering<'_>) {
     }
     let dressed = DRESSED * formation.ranks.spacing;
     let is_strained = errors.iter().any(|error| error.length_squared() > dressed * dressed);
-    let stiffness = if is_strained { group.settings.stiffness.unwrap_or(1.0) } else { 0.0 };
+    let stiffness = if is_strained { group.settings.stiffness_or_default() } else { 0.0 };
     formation.errors = errors;
     for (member, &row) in members.iter().enumerate() {
         if in_ranks(steering, row) {

@@ -8,8 +8,8 @@ use super::march::{self, March, Stance};
 use super::ranks::Parade;
 use crate::Part;
 use crate::agents::Agents;
-use crate::placement::Taken;
 use crate::task::Task;
+use muster_geom::DiscGrid;
 
 /// A slot in a wall is replaced from at most this many widths of the shape around it.
 const SEARCH_WIDTHS: f64 = 4.0;
@@ -96,7 +96,7 @@ impl<P: Fn(DVec2) -> DVec2> Parade for OnParade<'_, P> {
             .filter(|&index| !is_free(slots[index], STEP_ASIDE * self.spacing))
             .collect();
         let Some(&first) = lost.first() else { return };
-        let mut taken = Taken::new(0.45 * self.spacing);
+        let mut taken = DiscGrid::new(0.45 * self.spacing);
         (0..slots.len())
             .filter(|index| lost.binary_search(index).is_err())
             .for_each(|index| taken.add(slots[index], 0.45 * self.spacing));

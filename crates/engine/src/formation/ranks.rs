@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::change::Change;
 use super::dealing::Dealing;
+use crate::spec::Slots;
 use crate::traits::Traits;
-use crate::words::Slots;
 use crate::{Part, Recovery, Settings, Shape};
 
 /// The bids, and the samples of a fill, that one step may take: this many, and this many more for
@@ -93,8 +93,9 @@ impl Ranks {
         };
         ranks.follow(settings);
         let mut slots = ranks.shape.slots(count, ranks.spacing);
-        ranks.ideal =
-            ranks.laid(&mut slots, usize::MAX, settings.radius_or_usual().high).unwrap_or_default();
+        ranks.ideal = ranks
+            .laid(&mut slots, usize::MAX, settings.radius_or_default().high)
+            .unwrap_or_default();
         ranks.slots = ranks.ideal.clone();
         ranks.measure();
         ranks
@@ -104,8 +105,8 @@ impl Ranks {
     pub fn follow(&mut self, settings: &Settings) -> bool {
         let before = [self.spacing, self.looseness];
         (self.spacing, self.looseness) =
-            (settings.spacing_or_usual(crate::Kind::Formation), settings.looseness.unwrap_or(0.0));
-        self.recovery = settings.recovery.unwrap_or_default();
+            (settings.spacing_or_default(crate::Kind::Formation), settings.looseness_or_default());
+        self.recovery = settings.recovery_or_default();
         before != [self.spacing, self.looseness]
     }
 

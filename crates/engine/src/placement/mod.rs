@@ -1,13 +1,12 @@
 //! Where a new group's members start.
 
 mod aloft;
-mod taken;
 
 use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
 use muster_nav::Mesh;
 
 pub(crate) use self::aloft::Launch;
-pub(crate) use self::taken::Taken;
+use muster_geom::DiscGrid;
 
 /// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
 const GAPS: [f64; 2] = [0.7, 0.05];
@@ -23,7 +22,7 @@ pub(crate) struct Scatter<'a> {
     pub mesh: &'a Mesh,
     /// Picks the storey.
     pub z: Option<f64>,
-    pub taken: Taken,
+    pub taken: DiscGrid,
     pub random: Random,
 }
 

@@ -9,8 +9,8 @@ use crate::band::drive::Shepherd;
 use crate::band::flock::Boid;
 use crate::band::{Band, Mission, Pen, Plan, Progress, centre_of};
 use crate::crowd::Tread;
+use crate::spec::Verb;
 use crate::task::Task;
-use crate::words::Verb;
 use crate::{Error, Go, GroupId, Invalid, Patrol};
 
 impl World {

@@ -18,7 +18,6 @@ use muster_nav::Terrain;
 
 pub(crate) use self::entrances::Entrance;
 pub use self::orders::Who;
-pub use self::snapshot::SnapshotError;
 use crate::agents::Agents;
 use crate::groups::Groups;
 use crate::routing::{Edit, Router};

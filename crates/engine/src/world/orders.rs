@@ -5,9 +5,9 @@ use muster_geom::{DVec2, plane};
 use super::World;
 use crate::crowd::{Pursuit, Stroll, gathering};
 use crate::formation::Destination;
-use crate::quarry::Quarry;
+use crate::spec::FollowTarget;
+use crate::spec::Verb;
 use crate::task::Task;
-use crate::words::Verb;
 use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Kind, Order, Patrol, Point, Settings};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
@@ -56,8 +56,8 @@ impl World {
         self.check_flyers(&rows, &order.verb)?;
         self.check_pace(&rows, order.speed)?;
         match order.verb {
-            Verb::Follow(Quarry::Agent(id), _) => self.agents.row_of(id)?,
-            Verb::Follow(Quarry::Member(id, _) | Quarry::Nearest(id), _) => {
+            Verb::Follow(FollowTarget::Agent(id), _) => self.agents.row_of(id)?,
+            Verb::Follow(FollowTarget::Member(id, _) | FollowTarget::Nearest(id), _) => {
                 self.groups.index_of(id)?
             }
             _ => 0,

@@ -34,7 +34,7 @@ impl World {
                 let share = if group.kind == Kind::Formation {
                     1.0
                 } else {
-                    own[0] / group.settings.speed_or_usual().at(0.5)
+                    own[0] / group.settings.speed_or_default().at(0.5)
                 };
                 let speed = group.settings.max_speed.unwrap_or(f64::INFINITY).min(speed * share);
                 [traits.speed, traits.max_speed, traits.acceleration] =

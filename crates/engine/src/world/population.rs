@@ -7,12 +7,13 @@ use crate::agents::{Footing, Row};
 use crate::crowd::{Conduct, Tread};
 use crate::formation::{Formation, Pose};
 use crate::groups::GroupState;
-use crate::placement::{Launch, Scatter, Taken};
+use crate::placement::{Launch, Scatter};
 use crate::routing::Way;
+use crate::spec::LARGEST_RADIUS;
 use crate::step::Precedence;
 use crate::traits::Traits;
-use crate::words::LARGEST_RADIUS;
 use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
+use muster_geom::DiscGrid;
 
 /// What a random stream is for.
 const PLACING: u64 = 1;
@@ -45,7 +46,7 @@ impl World {
             members: Vec::new(),
             formation: (group.kind == Kind::Formation)
                 .then(|| Formation::new(shape(), 0, &group.settings, pose)),
-            band: group.kind.is_band().then(Box::default),
+            band: group.kind.is_swarm().then(Box::default),
             entrance,
             first_lot,
             next_lot: first_lot,
@@ -200,7 +201,7 @@ impl World {
         traits: &Traits,
     ) -> Result<Vec<Point>, Error> {
         let scatter = |z: Option<f64>| {
-            let mut taken = Taken::new(traits.radius);
+            let mut taken = DiscGrid::new(traits.radius);
             let is_on_storey = |&row: &usize| {
                 !self.agents.traits[row].flies()
                     && z.is_none_or(|z| {

@@ -13,34 +13,10 @@ use crate::agents::Agents;
 use crate::groups::Groups;
 use crate::routing::{Edit, Router};
 use crate::step::Scratch;
-use crate::{Crossing, Error, Event};
+use crate::{Crossing, Error, Event, SnapshotError};
 
 /// Each release that stores anything new raises the version, so that earlier ones refuse it.
 const FORMAT: Format = Format { magic: b"MUSTERWORLD", version: 1 };
-
-/// Why a snapshot was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SnapshotError {
-    /// The bytes are something else.
-    #[error("this is not such a snapshot; pass the bytes that `snapshot` gave, unchanged")]
-    Foreign,
-    /// The bytes were cut short or changed.
-    #[error("the snapshot is damaged; take or fetch it again")]
-    Damaged,
-    /// A later release wrote it, in this version of the format.
-    #[error("the snapshot has version {0}, from a newer Muster; upgrade Muster")]
-    Newer(u32),
-    /// The bytes are as they were written, and lack what this release needs or contradict themselves.
-    #[error("the snapshot cannot be read ({0}); restore it with the Muster that took it")]
-    Unreadable(String),
-    /// It was taken without its level, and the world has another.
-    #[error("the snapshot was taken without its level; restore it into a world on that level")]
-    OtherLevel,
-    /// It is of a scene's player, and the scene is another.
-    #[error("the snapshot is of another scene; load that scene, unchanged, to restore it")]
-    OtherScene,
-}
 
 #[doc(hidden)]
 impl From<Refusal> for SnapshotError {

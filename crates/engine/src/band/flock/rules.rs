@@ -5,7 +5,6 @@ use muster_geom::{DVec2, DVec3, Random, Vec3, plane};
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use crate::Rule;
 use crate::groups::GroupState;
 use crate::step::Steering;
 use crate::task::Task;
@@ -47,21 +46,15 @@ pub(super) struct Manners {
 impl Manners {
     pub fn of(group: &GroupState, count: usize, time: f64) -> Self {
         let settings = &group.settings;
-        let rule = |rule: Option<Rule>, radii: f64| {
-            let Rule { radius, weight } = rule.unwrap_or_default();
-            (radius.unwrap_or(radii * (group.traits.radius / 0.5).max(1.0)), weight.unwrap_or(1.0))
-        };
-        let [separation, alignment, cohesion] =
-            [(settings.separation, 3.0), (settings.alignment, 6.0), (settings.cohesion, 6.0)]
-                .map(|(given, radius)| rule(given, radius));
+        let [separation, alignment, cohesion] = settings.rules_or_default(group.traits.radius);
         let flocking = Flocking {
             separation: separation.0 as f32,
             alignment: alignment.0 as f32,
             cohesion: cohesion.0 as f32,
             // Rounding must not hide one who is right behind from a view of 360°.
-            least_cosine: plane::direction(settings.view_or_usual().to_radians() / 2.0).x as f32
+            least_cosine: plane::direction(settings.view_or_default().to_radians() / 2.0).x as f32
                 - 1e-5,
-            neighbours: settings.neighbours.unwrap_or(32) as f32,
+            neighbours: settings.neighbours_or_default() as f32,
         };
         let across =
             if group.traits.flies() { libm::cbrt(count as f64) } else { (count as f64).sqrt() };
@@ -70,12 +63,12 @@ impl Manners {
             separation: separation.1,
             alignment: alignment.1,
             cohesion: cohesion.1,
-            mass: settings.mass.unwrap_or(1.0),
+            mass: settings.mass_or_default(),
             altitude: settings.altitude,
-            has_leader: settings.leader == Some(true),
+            has_leader: settings.leader_or_default(),
             lot: group.first_lot,
             whim: Random::sway(group.first_lot.rotate_left(32), time / MEANDER[1]) * MEANDER[0],
-            think: settings.think.unwrap_or(0.1),
+            think: settings.think_or_default(),
             radius: 0.45 * separation.0.max(4.0 * group.traits.radius) * across,
         }
     }

@@ -53,7 +53,7 @@ pub(crate) fn view(group: &GroupState, agents: &Agents) -> FlockView {
         })
     };
     FlockView {
-        view: group.settings.view_or_usual(),
+        view: group.settings.view_or_default(),
         gazes: group.members.iter().filter_map(gaze).collect(),
     }
 }

@@ -73,14 +73,14 @@ pub(super) fn steer(
     steering: &mut Steering<'_>,
     scratch: &Scratch,
 ) {
-    let (rows, spacing) = (&scratch.rows, group.settings.spacing_or_usual(group.kind));
+    let (rows, spacing) = (&scratch.rows, group.settings.spacing_or_default(group.kind));
 
     let mut herd = Herd {
         groups,
         target: band.mission.target(steering, groups, rows[0]),
         heart: heart.point,
         radius: heart.radius,
-        jostle: JOSTLE * group.settings.jostle.unwrap_or(1.0),
+        jostle: JOSTLE * group.settings.jostle_or_default(),
         mission: &band.mission,
         has_passed: false,
     };

@@ -2,8 +2,7 @@ use muster_geom::{Area, Invalid, check};
 use serde::{Deserialize, Serialize};
 
 use super::{Form, Go, Part, Patrol, Settings, Shape};
-use crate::quarry::Quarry;
-use crate::{AgentId, GroupId};
+use crate::types::{AgentId, GroupId};
 
 /// What a group, a selection or one agent is told to do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +30,16 @@ pub(crate) enum Verb {
     #[serde(skip)]
     Merge(GroupId),
     Steer([f64; 2]),
-    Follow(Quarry, f64),
+    Follow(FollowTarget, f64),
+}
+
+/// Whom an agent follows or chases.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum FollowTarget {
+    Agent(AgentId),
+    /// The group's member with this index, oldest first.
+    Member(GroupId, usize),
+    Nearest(GroupId),
 }
 
 impl Verb {
@@ -89,17 +97,20 @@ impl Order {
     /// Follow another agent, `distance` metres behind, until told otherwise or it is gone. A flock
     /// circles it.
     pub fn follow(leader: AgentId, distance: f64) -> Self {
-        Self::of(Verb::Follow(Quarry::Agent(leader), distance))
+        Self::of(Verb::Follow(FollowTarget::Agent(leader), distance))
     }
 
     /// As [`Order::follow`], for whoever is that group's member with this index, oldest first.
     pub fn follow_member(group: GroupId, member: usize, distance: f64) -> Self {
-        Self::of(Verb::Follow(Quarry::Member(group, member.min(crate::MOST_AGENTS)), distance))
+        Self::of(Verb::Follow(
+            FollowTarget::Member(group, member.min(crate::types::MOST_AGENTS)),
+            distance,
+        ))
     }
 
     /// Each goes after the nearest member of that group, until told otherwise.
     pub fn chase(group: GroupId) -> Self {
-        Self::of(Verb::Follow(Quarry::Nearest(group), 0.0))
+        Self::of(Verb::Follow(FollowTarget::Nearest(group), 0.0))
     }
 
     /// As shepherds, bring a herd or a flock on the ground into an area, and keep it there.

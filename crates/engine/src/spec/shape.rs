@@ -5,9 +5,9 @@ use muster_geom::fill::Fill;
 use muster_geom::{DVec2, Invalid, Point, check, plane};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::figure::{self, Figure};
 use super::layouts::{disc, hollow_square, ranks};
-use crate::figure::{self, Figure};
-use crate::placement::Taken;
+use muster_geom::DiscGrid;
 
 /// The least area for each member of a fill, in square radii.
 const LEAST_ROOM: f64 = 5.5;
@@ -298,7 +298,7 @@ impl Shape {
 }
 
 fn check_count(key: &str, count: usize) -> Result<(), Invalid> {
-    check::number(key, count as f64, 1.0..=crate::MOST_AGENTS as f64, "")
+    check::number(key, count as f64, 1.0..=crate::types::MOST_AGENTS as f64, "")
 }
 
 fn check_points(points: &[Point], count: usize, radius: f64) -> Result<(), Invalid> {
@@ -307,7 +307,7 @@ fn check_points(points: &[Point], count: usize, radius: f64) -> Result<(), Inval
         let cause = format!("the shape has {} points for {count} members", points.len());
         return Err(Invalid::new("points", cause, "list a point for each member"));
     }
-    let mut taken = Taken::new(radius);
+    let mut taken = DiscGrid::new(radius);
     for (index, point) in points.iter().enumerate() {
         if taken.gap(point.xy()) < -1e-9 {
             let cause = format!("a member at {} would overlap one at an earlier point", point.xy());

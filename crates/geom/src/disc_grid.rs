@@ -1,13 +1,14 @@
-//! Bodies that stand already, seen by a new one of a given radius.
+//! A spatial hash of discs, for placing more discs between them.
 
-use muster_geom::DVec2;
+use crate::DVec2;
 
 const NONE: u32 = u32::MAX;
 
 /// A grid that wraps round, so that cells side by side are so in memory too.
 #[derive(Clone)]
-pub(crate) struct Taken {
-    pub(super) radius: f64,
+pub struct DiscGrid {
+    /// The radius of the discs that are to be placed.
+    pub radius: f64,
     /// The grid has this many cells each way: a power of two.
     side: usize,
     /// By cell, the last of its bodies.
@@ -17,11 +18,13 @@ pub(crate) struct Taken {
     giants: Vec<(DVec2, f64)>,
 }
 
-impl Taken {
+impl DiscGrid {
+    /// An empty grid, for placing discs of this radius.
     pub fn new(radius: f64) -> Self {
         Self { radius, side: 1, lasts: vec![NONE], bodies: Vec::new(), giants: Vec::new() }
     }
 
+    /// Adds a disc of any radius.
     pub fn add(&mut self, centre: DVec2, radius: f64) {
         if radius > 2.0 * self.radius {
             return self.giants.push((centre, radius));

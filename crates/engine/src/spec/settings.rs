@@ -3,7 +3,7 @@ use muster_nav::Body;
 use serde::{Deserialize, Serialize};
 
 use super::{Kind, Rule, Spread};
-use crate::GroupId;
+use crate::types::GroupId;
 
 /// How a formation gets back into shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,20 +129,20 @@ impl Settings {
         }
     }
 
-    pub(crate) fn radius_or_usual(&self) -> Spread {
+    pub(crate) fn radius_or_default(&self) -> Spread {
         self.radius.unwrap_or(0.3.into())
     }
 
-    pub(crate) fn height_or_usual(&self) -> f64 {
+    pub(crate) fn height_or_default(&self) -> f64 {
         self.height.unwrap_or(1.8)
     }
 
-    pub(crate) fn speed_or_usual(&self) -> Spread {
+    pub(crate) fn speed_or_default(&self) -> Spread {
         self.speed.unwrap_or(self.max_speed.map_or(1.4, |most| most.min(1.4)).into())
     }
 
-    pub(crate) fn spacing_or_usual(&self, kind: Kind) -> f64 {
-        let radius = self.radius_or_usual().high;
+    pub(crate) fn spacing_or_default(&self, kind: Kind) -> f64 {
+        let radius = self.radius_or_default().high;
         self.spacing.unwrap_or(if kind == Kind::Herd {
             3.0 * radius
         } else {
@@ -150,11 +150,82 @@ impl Settings {
         })
     }
 
-    pub(crate) fn view_or_usual(&self) -> f64 {
+    pub(crate) fn max_speed_or_default(&self, speed: f64) -> f64 {
+        self.max_speed.unwrap_or(1.6 * speed)
+    }
+
+    pub(crate) fn acceleration_or_default(&self, speed: f64) -> f64 {
+        self.acceleration.unwrap_or(3.0 * speed.max(1.0))
+    }
+
+    pub(crate) fn turn_rate_or_default(&self, kind: Kind) -> f64 {
+        self.turn_rate.unwrap_or(if kind.is_swarm() { 150.0 } else { 360.0 })
+    }
+
+    /// A flyer's steepest climb, in degrees.
+    pub(crate) fn flying_slope_or_default(&self) -> f64 {
+        self.slope.unwrap_or(30.0)
+    }
+
+    /// The radius and the weight of separation, alignment and cohesion, for bodies of this radius.
+    pub(crate) fn rules_or_default(&self, body_radius: f64) -> [(f64, f64); 3] {
+        [(self.separation, 3.0), (self.alignment, 6.0), (self.cohesion, 6.0)].map(
+            |(rule, usual)| {
+                let Rule { radius, weight } = rule.unwrap_or_default();
+                (radius.unwrap_or(usual * (body_radius / 0.5).max(1.0)), weight.unwrap_or(1.0))
+            },
+        )
+    }
+
+    pub(crate) fn priority_or_default(&self) -> f64 {
+        self.priority.unwrap_or(0.0)
+    }
+
+    pub(crate) fn yields_or_default(&self) -> bool {
+        self.yields.unwrap_or(true)
+    }
+
+    pub(crate) fn stiffness_or_default(&self) -> f64 {
+        self.stiffness.unwrap_or(1.0)
+    }
+
+    pub(crate) fn looseness_or_default(&self) -> f64 {
+        self.looseness.unwrap_or(0.0)
+    }
+
+    pub(crate) fn recovery_or_default(&self) -> Recovery {
+        self.recovery.unwrap_or(Recovery::Lloyd)
+    }
+
+    pub(crate) fn tiles_or_default(&self) -> bool {
+        self.tiles.unwrap_or(false)
+    }
+
+    pub(crate) fn neighbours_or_default(&self) -> u64 {
+        self.neighbours.unwrap_or(32)
+    }
+
+    pub(crate) fn mass_or_default(&self) -> f64 {
+        self.mass.unwrap_or(1.0)
+    }
+
+    pub(crate) fn think_or_default(&self) -> f64 {
+        self.think.unwrap_or(0.1)
+    }
+
+    pub(crate) fn leader_or_default(&self) -> bool {
+        self.leader.unwrap_or(false)
+    }
+
+    pub(crate) fn jostle_or_default(&self) -> f64 {
+        self.jostle.unwrap_or(1.0)
+    }
+
+    pub(crate) fn view_or_default(&self) -> f64 {
         self.view.unwrap_or(270.0)
     }
 
-    pub(crate) fn fear_or_usual(&self) -> f64 {
+    pub(crate) fn fear_or_default(&self) -> f64 {
         self.fear.unwrap_or(10.0)
     }
 
@@ -172,6 +243,6 @@ impl Settings {
     pub(crate) fn body(&self, radius: f64) -> Result<Body, Invalid> {
         let (climb, slope) =
             (self.climb.unwrap_or(Body::USUAL_CLIMB), self.slope.unwrap_or(Body::USUAL_SLOPE));
-        Body::new(radius, self.height_or_usual())?.climbing(climb, slope)
+        Body::new(radius, self.height_or_default())?.climbing(climb, slope)
     }
 }

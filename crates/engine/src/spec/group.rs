@@ -19,7 +19,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) fn is_band(self) -> bool {
+    pub(crate) fn is_swarm(self) -> bool {
         matches!(self, Self::Flock | Self::Herd)
     }
 
@@ -210,7 +210,7 @@ impl Group {
         self.kind.allows("shape", self.shape.is_some(), &[Kind::Formation])?;
         self.shape
             .iter()
-            .try_for_each(|shape| shape.check(count, self.settings.radius_or_usual().high))?;
+            .try_for_each(|shape| shape.check(count, self.settings.radius_or_default().high))?;
         self.at.iter().try_for_each(|&at| check::point("at", at))?;
         self.area.iter().try_for_each(Area::check).map_err(|fault| fault.within("area"))?;
         match &self.positions {

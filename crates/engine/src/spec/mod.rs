@@ -1,5 +1,6 @@
 //! The vocabulary that the scene file and the API share: plain data, with its checks.
 
+mod figure;
 mod form;
 mod go;
 mod group;
@@ -17,7 +18,7 @@ pub use go::Go;
 pub use group::{Group, Kind};
 pub(crate) use limits::LARGEST_RADIUS;
 pub use order::Order;
-pub(crate) use order::Verb;
+pub(crate) use order::{FollowTarget, Verb};
 pub use patrol::Patrol;
 pub use rule::Rule;
 pub use settings::{Recovery, Settings};
@@ -25,7 +26,7 @@ pub(crate) use shape::Slots;
 pub use shape::{Shape, ShapeFile};
 pub use spread::Spread;
 
-use crate::Point;
+use muster_geom::Point;
 
 fn points(list: impl IntoIterator<Item = impl Into<Point>>) -> Vec<Point> {
     list.into_iter().map(Into::into).collect()

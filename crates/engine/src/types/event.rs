@@ -1,6 +1,7 @@
+use muster_nav::{LinkId, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::{AgentId, GroupId, LinkId, Point};
+use super::{AgentId, GroupId};
 
 /// Something that happened to an agent during a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

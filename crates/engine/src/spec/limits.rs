@@ -12,7 +12,7 @@ impl Settings {
     pub(crate) fn check(&self, kind: Kind) -> Result<(), Invalid> {
         self.check_ranges()?;
         self.check_owners(kind)?;
-        let (speed, width) = (self.speed_or_usual().high, 2.0 * self.radius_or_usual().high);
+        let (speed, width) = (self.speed_or_default().high, 2.0 * self.radius_or_default().high);
         if let Some(most) = self.max_speed.filter(|&most| most < speed) {
             let cause = format!("`max_speed` {most} is less than `speed` {speed}");
             return Err(Invalid::new("max_speed", cause, "raise `max_speed`, or lower `speed`"));
@@ -51,7 +51,7 @@ impl Settings {
             (
                 "neighbours",
                 self.neighbours.map(|most| most as f64),
-                1.0..=crate::MOST_AGENTS as f64,
+                1.0..=crate::types::MOST_AGENTS as f64,
                 "",
             ),
             ("mass", self.mass, 0.1..=100.0, ""),
@@ -69,7 +69,7 @@ impl Settings {
         ] {
             rule.unwrap_or_default().check().map_err(|fault| fault.within(key))?;
         }
-        self.body(self.radius_or_usual().high).map(drop)
+        self.body(self.radius_or_default().high).map(drop)
     }
 
     fn check_owners(&self, kind: Kind) -> Result<(), Invalid> {

@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use crate::{Invalid, Point};
+use muster_geom::{Invalid, Point};
 
 /// A game's axes. A world has z up, and these turn its points, vectors and angles to and from them.
 ///
