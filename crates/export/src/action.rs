@@ -18,7 +18,7 @@ impl Action {
 
     pub fn record(&mut self, frame: &Frame) {
         self.bounds = self.bounds.union(frame.bounds());
-        if self.origin.is_none() && !frame.figures.is_empty() {
+        if self.origin.is_none() && !frame.agents.is_empty() {
             self.origin = Some((self.bounds.centre() / FAR).trunc().extend(0.0) * FAR + 0.0);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use crate::digits::push_fixed;
 use crate::{Exporter, Space};
@@ -10,7 +10,7 @@ use crate::{Exporter, Space};
 const HEADER: &str = "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase\n";
 
 pub(crate) struct Table {
-    set: Set,
+    set: ShotInfo,
     space: Space,
     row: Vec<u8>,
 }
@@ -25,8 +25,8 @@ fn cell(name: &String) -> String {
 }
 
 impl Table {
-    pub fn new(set: &Set, space: Space) -> Self {
-        let set = Set { groups: set.groups.iter().map(cell).collect(), ..set.clone() };
+    pub fn new(set: &ShotInfo, space: Space) -> Self {
+        let set = ShotInfo { groups: set.groups.iter().map(cell).collect(), ..set.clone() };
         Self { set, space, row: Vec::new() }
     }
 }
@@ -41,10 +41,10 @@ impl Exporter for Table {
         push::<0>(row, frame.index as f64);
         push::<6>(row, frame.time);
         let common = row.len();
-        for figure in &frame.figures {
+        for figure in &frame.agents {
             row.truncate(common);
             push::<0>(row, figure.id as f64);
-            row.extend(self.set.name_of(figure.group).as_bytes());
+            row.extend(self.set.group_name(figure.group).as_bytes());
             row.push(b',');
             let lengths =
                 [figure.position, figure.velocity].map(|it| self.space.point(it).to_array());

@@ -20,10 +20,10 @@ mod usd;
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 pub use self::obj::write_obj;
-pub use self::options::{Options, Scratch, ScratchMaker, Space};
+pub use self::options::{ExportOptions, Scratch, ScratchMaker, Space};
 #[cfg(feature = "pictures")]
 pub use self::picture::Chart;
 pub use self::report::Report;
@@ -45,7 +45,7 @@ pub trait Exporter {
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Format {
+pub enum ExportFormat {
     /// Binary glTF: a node for each agent.
     Glb,
     /// USD as text: one point instancer.
@@ -66,7 +66,7 @@ pub enum Format {
     Video,
 }
 
-impl Format {
+impl ExportFormat {
     /// Each format, with its file extension.
     pub const ALL: &[(Self, &str)] = &[
         (Self::Glb, "glb"),
@@ -83,7 +83,7 @@ impl Format {
     ];
 
     /// An exporter for one shot.
-    pub fn exporter(self, set: &Set, options: &Options) -> Box<dyn Exporter> {
+    pub fn exporter(self, set: &ShotInfo, options: &ExportOptions) -> Box<dyn Exporter> {
         match self {
             Self::Glb => Box::new(gltf::Glb::new(set)),
             Self::Usda => Box::new(usd::Stage::new(set, options)),

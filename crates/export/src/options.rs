@@ -9,7 +9,7 @@ use muster_shot::Overlays;
 
 /// Each format takes those that concern it.
 #[derive(Clone)]
-pub struct Options {
+pub struct ExportOptions {
     /// For tables and USD. glTF is always in metres with y up.
     pub space: Space,
     /// What to draw from above, beside the ground and the agents.
@@ -28,7 +28,7 @@ pub struct Options {
     pub scratch: Option<ScratchMaker>,
 }
 
-impl Default for Options {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self {
             space: Space::MUSTER,

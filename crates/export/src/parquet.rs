@@ -10,7 +10,7 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use crate::{Exporter, Space};
 
@@ -28,7 +28,7 @@ const ROWS_A_GROUP: usize = 1 << 18;
 const ROWS_A_BATCH: usize = 1 << 12;
 
 pub(crate) struct Columns {
-    set: Set,
+    set: ShotInfo,
     space: Space,
     rows: Vec<Row>,
     /// Its bytes go on to the sink after each group of rows.
@@ -90,7 +90,7 @@ fn texts<'a>() -> impl FnMut(&'a str) -> ByteArray {
 }
 
 impl Columns {
-    pub fn new(set: &Set, space: Space) -> Self {
+    pub fn new(set: &ShotInfo, space: Space) -> Self {
         Self { set: set.clone(), space, rows: Vec::new(), writer: None }
     }
 
@@ -104,7 +104,7 @@ impl Columns {
         column::<Int64Type>(&mut group, rows, |row| row.frame as i64)?;
         column::<DoubleType>(&mut group, rows, |row| row.time)?;
         column::<Int64Type>(&mut group, rows, |row| row.id as i64)?;
-        column::<ByteArrayType>(&mut group, rows, |row| text(self.set.name_of(row.group)))?;
+        column::<ByteArrayType>(&mut group, rows, |row| text(self.set.group_name(row.group)))?;
         (0..3).try_for_each(|axis| {
             column::<DoubleType>(&mut group, rows, |row| row.position[axis])
         })?;
@@ -119,7 +119,7 @@ impl Columns {
 
 impl Exporter for Columns {
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
-        for figure in &frame.figures {
+        for figure in &frame.agents {
             let ([vx, vy, vz], [heading, pitch, roll]) =
                 (self.space.point(figure.velocity).to_array(), figure.attitude);
             self.rows.push(Row {

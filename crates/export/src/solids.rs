@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use muster_geom::{Bounds, DVec2, DVec3, plane};
 use muster_nav::internal::triangulate;
-use muster_shot::{Prop, Set};
+use muster_shot::{Prop, ShotInfo};
 
 use crate::colours::{GROUND, OBSTACLE};
 
@@ -25,7 +25,7 @@ pub(crate) struct Solid {
 }
 
 /// The ground first, and then all that stands on it at some time in the shot.
-pub(crate) fn of(set: &Set, action: Bounds) -> Vec<Solid> {
+pub(crate) fn of(set: &ShotInfo, action: Bounds) -> Vec<Solid> {
     let rings: Vec<Vec<DVec2>> =
         set.ground.iter().map(|ring| ring.iter().map(|&corner| corner.into()).collect()).collect();
     let ground = match (&set.level, rings.first()) {
@@ -47,7 +47,7 @@ pub(crate) fn of(set: &Set, action: Bounds) -> Vec<Solid> {
     fixed.into_iter().chain(obstacles).filter(|solid| !solid.triangles.is_empty()).collect()
 }
 
-fn obstacle(set: &Set, prop: &Prop, number: usize) -> Option<Solid> {
+fn obstacle(set: &ShotInfo, prop: &Prop, number: usize) -> Option<Solid> {
     let obstacle = prop.obstacle()?;
     let frames = [prop.from, prop.until].map(|time| ((time - 1e-9) * set.fps).ceil() as u64);
     let name = prop.name.clone().unwrap_or(format!("obstacle_{number}"));

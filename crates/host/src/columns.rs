@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use muster::World;
-use muster_shot::Figure;
+use muster_shot::AgentSample;
 
 use crate::{Axes, Error};
 
@@ -58,7 +58,7 @@ impl Column {
 pub(crate) enum Rows<'a> {
     World(&'a World),
     /// A scene's frame, which may lie between two steps.
-    Frame(&'a [Figure]),
+    Frame(&'a [AgentSample]),
 }
 
 impl<'a> Rows<'a> {

@@ -227,7 +227,7 @@ impl Session {
 impl Run {
     fn rows(&self, shows_frame: bool) -> Rows<'_> {
         match self {
-            Self::Played(player) if shows_frame => Rows::Frame(&player.frame().figures),
+            Self::Played(player) if shows_frame => Rows::Frame(&player.frame().agents),
             _ => Rows::World(self.world()),
         }
     }

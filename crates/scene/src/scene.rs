@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use muster::{Error, GroupId, Invalid, Order, World};
 use muster_geom::check;
-use muster_shot::{Prop, Set, usual_colour};
+use muster_shot::{Prop, ShotInfo, default_colour};
 
 use crate::limits::{FRAME_RATES, LARGEST_MARKUP};
 use crate::play::Built;
@@ -102,12 +102,12 @@ impl Scene {
 
     /// What exporters need before the first frame.
     #[doc(hidden)]
-    pub fn set(&self) -> Set {
+    pub fn set(&self) -> ShotInfo {
         let colour = |group: usize| {
             let own = self.wardrobe.looks.get(group).and_then(|look| look.colour);
-            own.unwrap_or(usual_colour(group as u32))
+            own.unwrap_or(default_colour(group as u32))
         };
-        Set {
+        ShotInfo {
             props: self.props.clone(),
             groups: self.casts.iter().map(|cast| cast.name.clone()).collect(),
             fps: self.fps,
@@ -116,7 +116,7 @@ impl Scene {
             cameras: self.tripods.iter().map(|tripod| tripod.camera.clone()).collect(),
             first_frame: self.first_frame(),
             frames: self.frames() - self.first_frame(),
-            ..Set::on(self.world.ground())
+            ..ShotInfo::on(self.world.ground())
         }
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use muster_geom::Random;
-use muster_shot::model::{Model, Stock};
-use muster_shot::{Camera, Dress};
+use muster_shot::model::{BuiltinFigure, Model};
+use muster_shot::{Appearance, Camera};
 
 /// The models, and which groups wear them.
 #[derive(Clone, Debug)]
@@ -60,14 +60,17 @@ pub(crate) enum Anchor {
 
 impl Wardrobe {
     pub fn new() -> Self {
-        Self { models: vec![Arc::new(Model::stock(Stock::Walker, false))], looks: Vec::new() }
+        Self {
+            models: vec![Arc::new(Model::builtin(BuiltinFigure::Walker, false))],
+            looks: Vec::new(),
+        }
     }
 
     /// Draws a model and a size for a member of a group.
-    pub fn dress(&self, group: usize, radius: f64, random: &mut Random) -> Dress {
+    pub fn dress(&self, group: usize, radius: f64, random: &mut Random) -> Appearance {
         let (pick, stature) = (random.unit(), random.unit());
         let Some(Look { choices, scale: [least, most], .. }) = self.looks.get(group) else {
-            return Dress { model: 0, size: (6.0 * radius) as f32 };
+            return Appearance { model: 0, size: (6.0 * radius) as f32 };
         };
         let mut left = pick * choices.iter().map(|choice| choice.share).sum::<f64>();
         let choice = choices.iter().find(|choice| {
@@ -79,6 +82,6 @@ impl Wardrobe {
             Size::Metres(metres) => metres,
             Size::Radii(radii) => radii * radius,
         };
-        Dress { model, size: (metres * (least + (most - least) * stature)) as f32 }
+        Appearance { model, size: (metres * (least + (most - least) * stature)) as f32 }
     }
 }

@@ -3,7 +3,7 @@
 use muster::{Ground, Invalid, Point, TileMap};
 use muster_geom::{DVec3, dvec2};
 use muster_nav::Terrain;
-use muster_shot::Set;
+use muster_shot::ShotInfo;
 
 use crate::limits::LARGEST_FILE;
 use crate::read::level::{self, LevelOptions, Up};
@@ -18,7 +18,7 @@ pub struct Survey {
     /// With z up, in metres.
     pub terrain: Terrain,
     /// For pictures.
-    pub set: Set,
+    pub set: ShotInfo,
     /// What looks amiss in the file.
     pub warnings: Vec<Fault>,
     axes: Axes,
@@ -72,7 +72,7 @@ impl Survey {
             }
         };
         Ok(Self {
-            set: Set::on(&ground),
+            set: ShotInfo::on(&ground),
             terrain: Terrain::new(ground).map_err(blame)?,
             warnings,
             axes,

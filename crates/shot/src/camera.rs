@@ -7,7 +7,7 @@ use glam::{DMat3, DQuat, DVec3};
 pub struct Camera {
     /// What the user calls it.
     pub name: String,
-    /// Its focal length in millimetres, on a film [`Camera::FILM_WIDTH`] wide.
+    /// Its focal length in millimetres, on a film [`Camera::FILM_WIDTH_MM`] wide.
     pub lens: f64,
     /// The picture's width over its height.
     pub aspect: f64,
@@ -15,21 +15,21 @@ pub struct Camera {
 
 impl Camera {
     /// In millimetres.
-    pub const FILM_WIDTH: f64 = 36.0;
+    pub const FILM_WIDTH_MM: f64 = 36.0;
     /// The nearest and the farthest that it sees, in metres.
-    pub const RANGE: [f64; 2] = [0.1, 10_000.0];
+    pub const CLIP_RANGE_METRES: [f64; 2] = [0.1, 10_000.0];
 }
 
 /// Where a camera is at one moment.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct View {
+pub struct CameraPose {
     /// Where it stands.
     pub eye: DVec3,
     /// What it looks at.
     pub target: DVec3,
 }
 
-impl View {
+impl CameraPose {
     /// From the camera's axes (x right, y up, looking along -z) to the world's. The horizon is
     /// level, and north is up for a camera that looks straight down.
     pub fn rotation(&self) -> DQuat {

@@ -4,8 +4,8 @@ use muster::{EventKind, Gait};
 use muster_geom::{Bounds, DVec2};
 use serde::{Deserialize, Serialize};
 
-use crate::model::Footwork;
-use crate::{View, Workings};
+use crate::model::AnimationState;
+use crate::{CameraPose, OverlayGeometry};
 
 /// One moment of a shot.
 #[derive(Clone, Debug, Default)]
@@ -15,13 +15,13 @@ pub struct Frame {
     /// In seconds.
     pub time: f64,
     /// Those who are in the world, by id.
-    pub figures: Vec<Figure>,
+    pub agents: Vec<AgentSample>,
     /// Empty unless it was asked for.
-    pub workings: Workings,
-    /// One for each of [`Set::cameras`](crate::Set::cameras).
-    pub views: Vec<View>,
+    pub overlays: OverlayGeometry,
+    /// One for each of [`ShotInfo::cameras`](crate::ShotInfo::cameras).
+    pub cameras: Vec<CameraPose>,
     /// What has happened since the frame before.
-    pub news: Vec<News>,
+    pub events: Vec<AgentEvent>,
     /// In the last frame, the groups that no way leads to their goal.
     pub cut_off: Vec<u32>,
 }
@@ -29,14 +29,15 @@ pub struct Frame {
 impl Frame {
     /// Holds all bodies, seen from above.
     pub fn bounds(&self) -> Bounds {
-        let body = |it: &Figure| Bounds::of([DVec2::from_slice(&it.position)]).grown(it.radius);
-        self.figures.iter().map(body).fold(Bounds::EMPTY, Bounds::union)
+        let body =
+            |it: &AgentSample| Bounds::of([DVec2::from_slice(&it.position)]).grown(it.radius);
+        self.agents.iter().map(body).fold(Bounds::EMPTY, Bounds::union)
     }
 }
 
 /// An agent has arrived, left or found its way blocked.
 #[derive(Clone, Copy, Debug)]
-pub struct News {
+pub struct AgentEvent {
     /// Which of these.
     pub kind: EventKind,
     /// The agent.
@@ -49,10 +50,10 @@ pub struct News {
 
 /// One agent at one moment. Units are metres, seconds and degrees.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Figure {
+pub struct AgentSample {
     /// Never used twice in a shot.
     pub id: u64,
-    /// An index into [`Set::groups`](crate::Set::groups).
+    /// An index into [`ShotInfo::groups`](crate::ShotInfo::groups).
     pub group: u32,
     /// Of its feet.
     pub position: [f64; 3],
@@ -67,15 +68,17 @@ pub struct Figure {
     /// Of its body.
     pub radius: f64,
     /// What it looks like.
-    pub dress: Dress,
+    #[serde(rename = "dress")]
+    pub appearance: Appearance,
     /// Where it is in its model's clips.
-    pub footwork: Footwork,
+    #[serde(rename = "footwork")]
+    pub animation: AnimationState,
 }
 
 /// What an agent looks like, from its entry to its exit.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Dress {
-    /// An index into [`Set::models`](crate::Set::models).
+pub struct Appearance {
+    /// An index into [`ShotInfo::models`](crate::ShotInfo::models).
     pub model: u32,
     /// Its height, or a flyer's wingspan, in metres.
     pub size: f32,

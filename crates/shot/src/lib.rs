@@ -1,14 +1,14 @@
-//! The plain data that a Muster run hands to an exporter: one [`Set`], and then each [`Frame`].
+//! The plain data that a Muster run hands to an exporter: one [`ShotInfo`], and then each [`Frame`].
 //!
 //! This crate is a part of Muster's insides, and may change in any release.
 
 mod camera;
 mod frame;
+mod info;
 pub mod model;
-mod set;
-mod workings;
+mod overlays;
 
-pub use self::camera::{Camera, View};
-pub use self::frame::{Dress, Figure, Frame, News};
-pub use self::set::{Fixture, Prop, Set, usual_colour};
-pub use self::workings::{Overlays, Workings, field_of_view};
+pub use self::camera::{Camera, CameraPose};
+pub use self::frame::{AgentEvent, AgentSample, Appearance, Frame};
+pub use self::info::{Fixture, Prop, ShotInfo, default_colour};
+pub use self::overlays::{OverlayGeometry, Overlays, field_of_view};

@@ -1,6 +1,6 @@
 //! Writes a shot a frame at a time, so that the caller can show progress and give up.
 
-use muster_export::{Exporter, Format, Options};
+use muster_export::{ExportFormat, ExportOptions, Exporter};
 use muster_host::{Error, Session};
 
 use crate::stage::player;
@@ -9,13 +9,13 @@ pub struct Export(Option<Box<dyn Exporter>>);
 
 impl Export {
     pub fn new(session: &Session, extension: &str) -> Result<Self, Error> {
-        let found = Format::ALL.iter().find(|(_, known)| *known == extension);
+        let found = ExportFormat::ALL.iter().find(|(_, known)| *known == extension);
         let (format, _) = found.ok_or_else(|| {
-            let known: Vec<_> = Format::ALL.iter().map(|(_, known)| *known).collect();
+            let known: Vec<_> = ExportFormat::ALL.iter().map(|(_, known)| *known).collect();
             let remedy = format!("use one of {}", known.join(", "));
             Error::new(format!("there is no format `{extension}`"), remedy)
         })?;
-        Ok(Self(Some(format.exporter(&player(session)?.scene().set(), &Options::default()))))
+        Ok(Self(Some(format.exporter(&player(session)?.scene().set(), &ExportOptions::default()))))
     }
 
     /// Why the frames so far do not suit the format.

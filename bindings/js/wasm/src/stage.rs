@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use muster_host::{Error, Session};
 use muster_scene::{Player, Scene};
-use muster_shot::{Camera, Figure, View};
+use muster_shot::{AgentSample, Camera, CameraPose};
 use serde_json::{Value, json};
 
 use crate::stills;
@@ -31,18 +31,21 @@ pub fn set(session: &Session) -> Result<Value, Error> {
 /// What is known only by playing.
 pub fn moment(session: &Session) -> Result<Value, Error> {
     let player = player(session)?;
-    let view = |it: &View| json!({ "eye": it.eye.to_array(), "target": it.target.to_array() });
+    let view =
+        |it: &CameraPose| json!({ "eye": it.eye.to_array(), "target": it.target.to_array() });
     let views: Value = player.views().iter().map(view).collect();
     Ok(json!({ "starts": player.starts(), "views": views }))
 }
 
 /// As `FIGURE` in `src/editing.ts` lists them.
 pub fn figures(session: &Session) -> Result<Vec<u8>, Error> {
-    let numbers = |Figure { position, attitude, group, gait, dress, footwork, .. }| {
+    let numbers = |AgentSample {
+                       position, attitude, group, gait, appearance, animation, ..
+                   }| {
         let ([x, y, z], [heading, pitch, roll]) = (position, attitude);
         let [size, group, gait, model]: [f64; 4] =
-            [dress.size.into(), group.into(), (gait as u8).into(), dress.model.into()];
-        let (blend, beat) = (footwork.blend, footwork.strides.rem_euclid(1.0));
+            [appearance.size.into(), group.into(), (gait as u8).into(), appearance.model.into()];
+        let (blend, beat) = (animation.blend, animation.strides.rem_euclid(1.0));
         [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model]
     };
     Ok(floats(player(session)?.figures().into_iter().flat_map(numbers)).collect())

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum, value_parser};
 use muster::Lanes;
-use muster_export::{Options, Space};
+use muster_export::{ExportOptions, Space};
 use muster_scene::{Fault, Scene, Up};
-use muster_shot::{Overlays, Set};
+use muster_shot::{Overlays, ShotInfo};
 
 use crate::failure::blame_flag;
 
@@ -125,18 +125,18 @@ impl Arguments {
             .map_err(blame_flag)
     }
 
-    pub fn options(&self, set: &Set) -> Result<Options, Fault> {
+    pub fn options(&self, set: &ShotInfo) -> Result<ExportOptions, Fault> {
         let metres_per_unit =
             [1.0, 0.01, 0.001, 0.3048, 0.0254][self.units.unwrap_or(Unit::M) as usize];
         let space = Space { metres_per_unit, is_y_up: self.up == Some(Up::Y) };
         let (overlays, camera) = (self.overlays(), self.camera(set)?);
-        Ok(Options {
+        Ok(ExportOptions {
             space,
             overlays,
             camera,
             width: self.width,
             playback: self.playback,
-            ..Options::default()
+            ..ExportOptions::default()
         })
     }
 
@@ -144,7 +144,7 @@ impl Arguments {
         self.up == Some(Up::Z) || self.units.is_some_and(|unit| unit != Unit::M)
     }
 
-    fn camera(&self, set: &Set) -> Result<Option<usize>, Fault> {
+    fn camera(&self, set: &ShotInfo) -> Result<Option<usize>, Fault> {
         let Some(name) = &self.camera else {
             return Ok(
                 (!set.cameras.is_empty() && !self.above && self.show.is_empty()).then_some(0)

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use muster_export::{Exporter, Format, Options, Report};
+use muster_export::{ExportFormat, ExportOptions, Exporter, Report};
 use muster_scene::{Fault, Player, Scene};
-use muster_shot::{Frame, Overlays, Set};
+use muster_shot::{Frame, Overlays, ShotInfo};
 use serde_json::json;
 
 pub use self::arguments::Arguments;
@@ -41,8 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn shoot(arguments: &Arguments) -> Result<(), Failure> {
     let started = Instant::now();
-    let formats = arguments.outputs.iter().map(|path| format_of(path, Format::ALL));
-    let formats: Vec<Format> = formats.collect::<Result<_, _>>()?;
+    let formats = arguments.outputs.iter().map(|path| format_of(path, ExportFormat::ALL));
+    let formats: Vec<ExportFormat> = formats.collect::<Result<_, _>>()?;
     check_apart(arguments.outputs.iter().chain(&arguments.report))?;
     let (mut scene, inputs) =
         open(&arguments.scene, |name, folder| Scene::read(name, folder, arguments.seed))?;
@@ -97,16 +97,16 @@ fn shoot(arguments: &Arguments) -> Result<(), Failure> {
 /// Whatever can be refused is, before anything is simulated.
 fn start<'a>(
     arguments: &'a Arguments,
-    formats: &[Format],
+    formats: &[ExportFormat],
     scene: &Scene,
-    set: &Set,
+    set: &ShotInfo,
     inputs: &[PathBuf],
 ) -> Result<Vec<Take<'a>>, Failure> {
     let (mut options, mut outputs) = (arguments.options(set)?, Vec::new());
     for (path, &format) in arguments.outputs.iter().zip(formats) {
         let output = Output::start(path, inputs)?;
-        outputs.push(if format == Format::Video { output.through_ffmpeg()? } else { output });
-        if format == Format::Glb && arguments.asks_what_gltf_cannot() {
+        outputs.push(if format == ExportFormat::Video { output.through_ffmpeg()? } else { output });
+        if format == ExportFormat::Glb && arguments.asks_what_gltf_cannot() {
             let cause = "glTF is always in metres with y up, whatever --units and --up say";
             warn(&Fault::new(
                 &path.display().to_string(),
@@ -115,7 +115,7 @@ fn start<'a>(
             ));
         }
     }
-    if formats.contains(&Format::Video) && options.camera.is_none() {
+    if formats.contains(&ExportFormat::Video) && options.camera.is_none() {
         // To know the action beforehand costs a second simulation, but no memory.
         let mut player = Player::new(scene, arguments.lanes(), Overlays::default());
         let progress = progress_bar("framing", set.frames);
@@ -127,7 +127,8 @@ fn start<'a>(
     let takes =
         arguments.outputs.iter().zip(formats).zip(outputs).map(|((path, format), output)| {
             let scene_folder = output.way_to_folder_of(&arguments.scene);
-            let own = Options { scene_folder, scratch: Some(output.scratch()), ..options.clone() };
+            let own =
+                ExportOptions { scene_folder, scratch: Some(output.scratch()), ..options.clone() };
             Take { path, exporter: format.exporter(set, &own), output, has_warned: false }
         });
     Ok(takes.collect())

@@ -1,8 +1,8 @@
 //! One agent's keys, and its nodes.
 
 use glam::{DQuat, DVec3};
-use muster_shot::model::{Footholds, Footwork, Model, POSES, Placement, orientation};
-use muster_shot::{Figure, Frame, Set};
+use muster_shot::model::{AnimationState, Footholds, Model, POSES, Transform, orientation};
+use muster_shot::{AgentSample, Frame, ShotInfo};
 use serde_json::{Value, json};
 
 use super::document::Document;
@@ -24,7 +24,7 @@ const MOST_SAMPLES_A_FRAME: usize = 2000;
 
 pub(super) struct Actor {
     /// As it first appeared.
-    pub entry: Figure,
+    pub entry: AgentSample,
     /// Its first frame, and the first after its last.
     frames: [u64; 2],
     latest: Moment,
@@ -39,31 +39,31 @@ pub(super) struct Actor {
 #[derive(Clone, Copy)]
 struct Moment {
     time: f64,
-    footwork: Footwork,
-    body: Placement,
+    animation: AnimationState,
+    body: Transform,
 }
 
 impl Moment {
-    fn new(figure: &Figure, frame: &Frame) -> Self {
-        let body = Placement {
+    fn new(figure: &AgentSample, frame: &Frame) -> Self {
+        let body = Transform {
             translation: figure.position.into(),
             rotation: orientation(figure.attitude),
-            scale: DVec3::splat(figure.dress.size.into()),
+            scale: DVec3::splat(figure.appearance.size.into()),
         };
-        Self { time: frame.time, footwork: figure.footwork, body }
+        Self { time: frame.time, animation: figure.animation, body }
     }
 
-    fn towards(self, other: Self, share: f64) -> Self {
+    fn lerp(self, other: Self, share: f64) -> Self {
         Self {
             time: self.time + (other.time - self.time) * share,
-            footwork: self.footwork.towards(other.footwork, share),
-            body: self.body.towards(other.body, share),
+            animation: self.animation.lerp(other.animation, share),
+            body: self.body.lerp(other.body, share),
         }
     }
 }
 
 impl Actor {
-    pub fn new(figure: &Figure, frame: &Frame, model: &Model) -> Self {
+    pub fn new(figure: &AgentSample, frame: &Frame, model: &Model) -> Self {
         let mut joints = Vec::new();
         if let Some(character) = &model.character {
             // A translation is in its parent's units.
@@ -91,7 +91,7 @@ impl Actor {
         1 + self.joints.len()
     }
 
-    pub fn record(&mut self, figure: &Figure, frame: &Frame, model: &Model, origin: DVec3) {
+    pub fn record(&mut self, figure: &AgentSample, frame: &Frame, model: &Model, origin: DVec3) {
         let now = Moment::new(figure, frame);
         self.translation.add(frame.time, Space::GLTF.point(now.body.translation - origin).into());
         let rotation = Space::GLTF.turn() * now.body.rotation * FROM_MODEL.conjugate();
@@ -101,27 +101,27 @@ impl Actor {
         // Legs turn about between frames, so they are also sampled at set points of a stride.
         let before = std::mem::replace(&mut self.latest, now);
         let count = if self.joints.is_empty() { POSES } else { SAMPLES_A_STRIDE } as f64;
-        let (from, to) = (before.footwork.strides * count, now.footwork.strides * count);
+        let (from, to) = (before.animation.strides * count, now.animation.strides * count);
         let (way, span) = ((to - from).signum(), (to - from).abs());
         let to_first = (from * way).floor() + 1.0 - from * way;
         let passed = (0..MOST_SAMPLES_A_FRAME).map(|k| (to_first + k as f64) / span);
         for share in passed.take_while(|&share| share < 1.0).chain([1.0]) {
-            self.pose(before.towards(now, share), model);
+            self.pose(before.lerp(now, share), model);
         }
     }
 
-    fn pose(&mut self, Moment { time, footwork, body }: Moment, model: &Model) {
+    fn pose(&mut self, Moment { time, animation, body }: Moment, model: &Model) {
         let Some(character) = &model.character else {
             let mut weights = [0.0; 1 + 2 * POSES];
             model
-                .puppet
-                .weights(footwork)
+                .morph_mesh
+                .weights(animation)
                 .into_iter()
                 .for_each(|(pose, weight)| weights[pose] += weight);
             let [_, targets @ ..] = weights;
             return self.weights.add(time, targets);
         };
-        let mut pose = self.footholds.pose(character, &model.pacing, footwork, body);
+        let mut pose = self.footholds.pose(character, &model.locomotion, animation, body);
         pose[0] = turned(FROM_MODEL, pose[0]);
         for ((translation, rotation, scale), placement) in self.joints.iter_mut().zip(pose) {
             translation.add(time, placement.translation.into());
@@ -135,13 +135,14 @@ impl Actor {
         self,
         document: &mut Document,
         wardrobe: &mut Wardrobe,
-        set: &Set,
+        set: &ShotInfo,
     ) -> (usize, Option<usize>) {
-        let Figure { id, group, dress, .. } = self.entry;
+        let AgentSample { id, group, appearance, .. } = self.entry;
         let (model, name) =
-            (&set.models[dress.model as usize], format!("{}_{id}", set.name_of(group)));
-        let (mesh, binds) = wardrobe.mesh(document, set, dress.model, group);
-        let mut node = json!({ "name": name, "extras": { "id": id, "group": set.name_of(group) } });
+            (&set.models[appearance.model as usize], format!("{}_{id}", set.group_name(group)));
+        let (mesh, binds) = wardrobe.mesh(document, set, appearance.model, group);
+        let mut node =
+            json!({ "name": name, "extras": { "id": id, "group": set.group_name(group) } });
         let mut skin = None;
         if let Some(character) = &model.character {
             // Children are written before their parents, so the bones come in reverse.
@@ -170,19 +171,19 @@ impl Actor {
             node["children"] = json!([last]);
         } else {
             node["mesh"] = mesh.into();
-            document.morph(&mut node, model.puppet.poses.len() - 1, &self.weights);
+            document.morph(&mut node, model.morph_mesh.poses.len() - 1, &self.weights);
         }
         document.place(&mut node, "translation", &self.translation);
         document.place(&mut node, "rotation", &self.rotation);
-        let at_first = presence(document, set, self.frames, dress.size);
+        let at_first = presence(document, set, self.frames, appearance.size);
         // Importers work out a skeleton's rest pose from this, which a size of 0 would ruin.
-        node["scale"] = [if skin.is_some() { dress.size } else { at_first }; 3][..].into();
+        node["scale"] = [if skin.is_some() { appearance.size } else { at_first }; 3][..].into();
         (document.add("nodes", node), skin)
     }
 }
 
-fn turned(turn: DQuat, placement: Placement) -> Placement {
-    Placement {
+fn turned(turn: DQuat, placement: Transform) -> Transform {
+    Transform {
         translation: turn * placement.translation,
         rotation: turn * placement.rotation,
         ..placement

@@ -149,7 +149,7 @@ impl Document {
             |_| io::Error::other("glTF holds no more than 4 GB, so write .usda or fewer frames");
         let total = u32::try_from(28 + text.len() as u64 + data as u64).map_err(too_large)?;
         let lengths = [2, total, text.len() as u32, data as u32].map(u32::to_le_bytes);
-        let parts: [&[u8]; 10] = [
+        let primitives: [&[u8]; 10] = [
             b"glTF",
             &lengths[0],
             &lengths[1],
@@ -161,7 +161,7 @@ impl Document {
             &self.data,
             &self.keys,
         ];
-        parts.into_iter().try_for_each(|part| sink.write_all(part))
+        primitives.into_iter().try_for_each(|part| sink.write_all(part))
     }
 
     fn json(&mut self, roots: &[usize]) -> String {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use glam::DQuat;
-use muster_shot::{Camera, Frame, Set};
+use muster_shot::{Camera, Frame, ShotInfo};
 use serde_json::json;
 
 use self::actor::Actor;
@@ -34,17 +34,17 @@ const MANY_AGENTS: usize = 10_000;
 const MANY_NODES: usize = 30_000;
 
 pub(crate) struct Glb {
-    set: Set,
+    set: ShotInfo,
     action: Action,
     roll: Roll,
     actors: Vec<Actor>,
     nodes: usize,
     /// Kept whole until the origin is known.
-    views: Vec<(f64, Vec<muster_shot::View>)>,
+    views: Vec<(f64, Vec<muster_shot::CameraPose>)>,
 }
 
 impl Glb {
-    pub fn new(set: &Set) -> Self {
+    pub fn new(set: &ShotInfo) -> Self {
         let (roll, actors, views) = Default::default();
         Self { set: set.clone(), action: Action::NONE, roll, actors, nodes: 0, views }
     }
@@ -65,8 +65,8 @@ impl Glb {
 
     fn camera(&self, document: &mut Document, number: usize) -> usize {
         let (Camera { name, lens, aspect }, [znear, zfar]) =
-            (&self.set.cameras[number], Camera::RANGE);
-        let yfov = 2.0 * libm::atan(Camera::FILM_WIDTH / aspect / 2.0 / lens);
+            (&self.set.cameras[number], Camera::CLIP_RANGE_METRES);
+        let yfov = 2.0 * libm::atan(Camera::FILM_WIDTH_MM / aspect / 2.0 / lens);
         let optics = json!({ "yfov": yfov, "aspectRatio": aspect, "znear": znear, "zfar": zfar });
         let camera = document
             .add("cameras", json!({ "name": name, "type": "perspective", "perspective": optics }));
@@ -88,16 +88,16 @@ impl Glb {
 impl Exporter for Glb {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
         self.action.record(frame);
-        for figure in &frame.figures {
+        for figure in &frame.agents {
             let (slot, model) =
-                (self.roll.slot(figure.id), &self.set.models[figure.dress.model as usize]);
+                (self.roll.slot(figure.id), &self.set.models[figure.appearance.model as usize]);
             if slot == self.actors.len() {
                 self.actors.push(Actor::new(figure, frame, model));
                 self.nodes += self.actors[slot].nodes();
             }
             self.actors[slot].record(figure, frame, model, self.action.origin());
         }
-        self.views.push((frame.time, frame.views.clone()));
+        self.views.push((frame.time, frame.cameras.clone()));
         Ok(())
     }
 
@@ -115,7 +115,8 @@ impl Exporter for Glb {
             solids.iter().map(|solid| self.solid(&mut document, &mut wardrobe, solid)).collect();
         let cameras =
             (0..self.set.cameras.len()).map(|number| self.camera(&mut document, number)).collect();
-        let groups = groups.into_iter().map(|(group, members)| (self.set.name_of(group), members));
+        let groups =
+            groups.into_iter().map(|(group, members)| (self.set.group_name(group), members));
         let folders = [("set", solids), ("cameras", cameras)].into_iter().chain(groups);
         let children: Vec<usize> = folders
             .filter(|(_, children)| !children.is_empty())
@@ -148,7 +149,7 @@ impl Exporter for Glb {
 
 /// glTF cannot hide a node, so the next one has a size of 0 outside these frames. Returns its size
 /// in the shot's first frame.
-fn presence(document: &mut Document, set: &Set, [from, until]: [u64; 2], size: f32) -> f32 {
+fn presence(document: &mut Document, set: &ShotInfo, [from, until]: [u64; 2], size: f32) -> f32 {
     let at_first = if from > set.first_frame { 0.0 } else { size };
     let mut keys = vec![((set.first_frame as f64 / set.fps) as f32, [at_first; 3])];
     for (frame, size) in [(from, size), (until, 0.0)] {

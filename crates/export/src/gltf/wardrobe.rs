@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::{DMat4, DVec3};
-use muster_shot::Set;
-use muster_shot::model::{Character, Puppet, Surface};
+use muster_shot::ShotInfo;
+use muster_shot::model::{Character, MorphMesh, Submesh};
 use serde_json::{Value, json};
 
 use super::FROM_MODEL;
@@ -33,7 +33,7 @@ impl Wardrobe {
     pub fn mesh(
         &mut self,
         document: &mut Document,
-        set: &Set,
+        set: &ShotInfo,
         number: u32,
         group: u32,
     ) -> (usize, Option<usize>) {
@@ -43,7 +43,7 @@ impl Wardrobe {
                 Some(character) => skinned(document, character),
                 None => {
                     let trim = self.material(document, "trim", TRIM);
-                    (morphing(document, &model.puppet, trim), None)
+                    (morphing(document, &model.morph_mesh, trim), None)
                 }
             };
             self.shapes.insert(number, shape);
@@ -57,7 +57,7 @@ impl Wardrobe {
             primitives.iter_mut().filter(|primitive| primitive.get("material").is_none())
         {
             primitive["material"] =
-                self.material(document, set.name_of(group), set.colour_of(group)).into();
+                self.material(document, set.group_name(group), set.group_colour(group)).into();
         }
         let mesh = document.add("meshes", json!({ "name": model.name, "primitives": primitives }));
         self.meshes.insert((number, group), mesh);
@@ -70,8 +70,8 @@ pub(super) fn points(document: &mut Document, points: impl Iterator<Item = DVec3
 }
 
 /// Without normals, so that viewers shade it flat.
-fn morphing(document: &mut Document, puppet: &Puppet, trim: usize) -> Vec<Value> {
-    let primitive = |surface: Surface<'_>| {
+fn morphing(document: &mut Document, puppet: &MorphMesh, trim: usize) -> Vec<Value> {
+    let primitive = |surface: Submesh<'_>| {
         let (used, triangles) = surface.compacted();
         let indices = document.triangles(&triangles);
         let mut poses = puppet.poses.iter().enumerate().map(|(number, pose)| {
@@ -87,7 +87,7 @@ fn morphing(document: &mut Document, puppet: &Puppet, trim: usize) -> Vec<Value>
         }
         primitive
     };
-    puppet.surfaces().map(primitive).into()
+    puppet.submeshes().map(primitive).into()
 }
 
 fn skinned(document: &mut Document, character: &Character) -> (Vec<Value>, Option<usize>) {
@@ -105,7 +105,7 @@ fn skinned(document: &mut Document, character: &Character) -> (Vec<Value>, Optio
         adopt(document, &mut material, first_texture);
         document.add("materials", material);
     }
-    let primitives = character.parts.iter().map(|part| {
+    let primitives = character.primitives.iter().map(|part| {
         let mut attributes = json!({
             "POSITION": document.floats(part.positions.as_flattened(), 3),
             "JOINTS_0": document.joints(&part.joints),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use muster::Point;
 use muster_geom::Bounds;
-use muster_shot::Set;
+use muster_shot::ShotInfo;
 
 use super::canvas::{Canvas, Ink};
 use super::painter::{MESH, flat};
@@ -18,7 +18,7 @@ const VISITED: Ink = Ink(0x1F6FB5, 0.25);
 #[derive(Clone, Copy, Debug)]
 pub struct Chart<'a> {
     /// The ground.
-    pub set: &'a Set,
+    pub set: &'a ShotInfo,
     /// The polygons of the navigation mesh.
     pub mesh: &'a [Vec<Point>],
     /// The polygons to shade.

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use super::encoder::Encoder;
 use super::perspective::Perspective;
 use super::plan::Plan;
 use super::reel::Reel;
-use crate::{Exporter, Options};
+use crate::{ExportOptions, Exporter};
 
 const USUAL_WIDTH: u32 = 960;
 /// Browsers do not play a GIF reliably at more frames a second.
@@ -16,7 +16,7 @@ const FASTEST_RATE: f64 = 33.0;
 const MOST_STILLS: u64 = 1500;
 const PALETTE_SAMPLES: usize = 6;
 
-pub(crate) fn gif(set: &Set, options: &Options) -> Box<dyn Exporter> {
+pub(crate) fn gif(set: &ShotInfo, options: &ExportOptions) -> Box<dyn Exporter> {
     let playing_time = set.frames as f64 / set.fps / options.playback;
     let most_stills = MOST_STILLS.min((playing_time * FASTEST_RATE) as u64).max(4);
     match options.camera {
@@ -34,7 +34,7 @@ pub(crate) fn gif(set: &Set, options: &Options) -> Box<dyn Exporter> {
 /// It cannot be framed before the last frame is known.
 struct FromAbove {
     reel: Reel,
-    options: Options,
+    options: ExportOptions,
 }
 
 impl Exporter for FromAbove {
@@ -58,7 +58,7 @@ impl Exporter for FromAbove {
 }
 
 struct ThroughCamera {
-    set: Set,
+    set: ShotInfo,
     perspective: Perspective,
     /// In frames, from one still to the next.
     interval: u64,

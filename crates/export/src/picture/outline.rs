@@ -3,8 +3,8 @@
 use std::f64::consts::TAU;
 
 use muster_geom::{DVec2, plane};
-use muster_shot::Figure;
-use muster_shot::model::{Model, Stock};
+use muster_shot::AgentSample;
+use muster_shot::model::{BuiltinFigure, Model};
 
 use super::canvas::{Canvas, Ink};
 use super::painter::{LINE, PAPER};
@@ -30,13 +30,13 @@ pub(super) enum Outline {
 }
 
 impl Outline {
-    pub fn of(figure: &Figure, model: &Model) -> Self {
-        match model.stock {
-            Stock::Walker => Self::Disc,
-            Stock::Animal => Self::Animal,
-            Stock::Bird => {
-                let Figure { footwork, attitude: [.., roll], .. } = figure;
-                let raised = footwork.blend * libm::cos(TAU * footwork.strides).max(0.0);
+    pub fn of(figure: &AgentSample, model: &Model) -> Self {
+        match model.figure {
+            BuiltinFigure::Walker => Self::Disc,
+            BuiltinFigure::Animal => Self::Animal,
+            BuiltinFigure::Bird => {
+                let AgentSample { animation, attitude: [.., roll], .. } = figure;
+                let raised = animation.blend * libm::cos(TAU * animation.strides).max(0.0);
                 Self::Bird {
                     spread: ((1.0 - 0.4 * raised) * libm::cos(roll.to_radians()).max(0.4)) as f32,
                 }

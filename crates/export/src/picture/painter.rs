@@ -2,7 +2,7 @@
 
 use muster::Point;
 use muster_geom::DVec2;
-use muster_shot::{Overlays, Set, field_of_view};
+use muster_shot::{Overlays, ShotInfo, field_of_view};
 
 use super::canvas::{Canvas, Ink};
 use super::reel::{Dot, Still};
@@ -40,8 +40,8 @@ pub(super) fn trails(canvas: &mut Canvas, stills: &[Still], opacity: f32) {
     }
 }
 
-pub(super) fn workings(canvas: &mut Canvas, set: &Set, still: &Still, overlays: Overlays) {
-    let ink_of = |group: u32| Ink(set.colour_of(group), 1.0);
+pub(super) fn workings(canvas: &mut Canvas, set: &ShotInfo, still: &Still, overlays: Overlays) {
+    let ink_of = |group: u32| Ink(set.group_colour(group), 1.0);
     let workings = &still.workings;
     for polygon in workings.mesh.iter().filter(|_| overlays.mesh) {
         canvas.stroke([flat(polygon)], true, 0.8, MESH);

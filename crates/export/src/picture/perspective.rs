@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DVec3, Vec3};
 use muster_geom::{Bounds, DVec2};
-use muster_shot::model::{Surface, orientation};
-use muster_shot::{Figure, Frame, Set};
+use muster_shot::model::{Submesh, orientation};
+use muster_shot::{AgentSample, Frame, ShotInfo};
 
 use super::raster::{FLOOR, Raster, SHADED};
 use super::sunlight::{Mesh, onto, parts};
@@ -26,7 +26,7 @@ const SMALL: f64 = 44.0;
 const ENDLESS: f64 = 100_000.0;
 
 pub(super) struct Perspective {
-    set: Set,
+    set: ShotInfo,
     camera: usize,
     solids: Vec<Solid>,
     /// The z of the highest ground, and the share of its light that a floor loses a metre below.
@@ -37,7 +37,7 @@ pub(super) struct Perspective {
 }
 
 impl Perspective {
-    pub fn new(set: &Set, camera: usize, width: u32) -> Self {
+    pub fn new(set: &ShotInfo, camera: usize, width: u32) -> Self {
         let even = |pixels: f64| 2 * (pixels / 2.0).round() as usize;
         let height = (f64::from(width) / set.cameras[camera].aspect).min(8192.0);
         let raster = Raster::new([2 * even(width.into()), 2 * even(height)], &set.cameras[camera]);
@@ -73,48 +73,46 @@ impl Perspective {
 
     /// Red, green, blue and 255 for each pixel.
     pub fn draw(&mut self, frame: &Frame) -> Vec<u8> {
-        let view = frame.views.get(self.camera).copied().unwrap_or_default();
+        let view = frame.cameras.get(self.camera).copied().unwrap_or_default();
         self.raster.aim(&view, HORIZON);
         let standing = self
             .solids
             .iter()
             .filter(|solid| (solid.frames[0]..solid.frames[1]).contains(&frame.index));
         for solid @ &Solid { ref points, ref triangles, is_ground, .. } in standing {
-            let surface = Surface { triangles, first_vertex: 0, is_trim: false };
+            let surface = Submesh { triangles, first_vertex: 0, is_trim: false };
             let mesh = Mesh {
                 points,
-                surfaces: &[surface],
+                submeshes: &[surface],
                 colour: solid.colour(),
                 is_ground,
                 is_closed: false,
             };
             mesh.draw(&mut self.raster, (!is_ground).then_some(0.0));
         }
-        frame.figures.iter().for_each(|figure| self.figure(figure));
+        frame.agents.iter().for_each(|figure| self.figure(figure));
         self.resolve(HAZE * view.eye.distance(view.target).max(20.0))
     }
 
-    fn figure(&mut self, figure: &Figure) {
+    fn figure(&mut self, figure: &AgentSample) {
         let (model, size) =
-            (&self.set.models[figure.dress.model as usize], f64::from(figure.dress.size));
+            (&self.set.models[figure.appearance.model as usize], f64::from(figure.appearance.size));
         let place = DVec3::from(figure.position);
-        let floor = if model.pacing.flies { 0.0 } else { place.z };
+        let floor = if model.locomotion.flies { 0.0 } else { place.z };
         let widths =
             [place, onto(floor, place)].map(|centre| self.raster.width_of(centre, 2.0 * size));
         let Some(width) = widths[0].or(widths[1]) else { return };
         let is_small = width / 4.0 < SMALL;
-        let (mut points, surfaces) = match is_small {
-            true => {
-                (model.rough_puppet.vertices(figure.footwork), model.rough_puppet.surfaces().into())
-            }
-            false => (model.vertices(figure.footwork), model.surfaces()),
+        let (mut points, submeshes) = match is_small {
+            true => (model.lod_mesh.vertices(figure.animation), model.lod_mesh.submeshes().into()),
+            false => (model.vertices(figure.animation), model.submeshes()),
         };
         let axes = DMat3::from_quat(orientation(figure.attitude)) * size;
         points.iter_mut().for_each(|point| *point = place + axes * *point);
-        let colour = self.set.colour_of(figure.group);
+        let colour = self.set.group_colour(figure.group);
         let mesh = Mesh {
             points: &points,
-            surfaces: &surfaces,
+            submeshes: &submeshes,
             colour,
             is_ground: false,
             is_closed: is_small || model.character.is_none(),

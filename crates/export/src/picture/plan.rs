@@ -3,7 +3,7 @@
 use std::io;
 
 use muster_geom::Bounds;
-use muster_shot::{Overlays, Set};
+use muster_shot::{Overlays, ShotInfo};
 
 use super::canvas::Canvas;
 use super::reel::Still;
@@ -17,7 +17,7 @@ pub(super) struct Plan {
 impl Plan {
     /// Unless a `width` is given, a tall picture is narrower than usual.
     pub fn new(
-        set: &Set,
+        set: &ShotInfo,
         view: Bounds,
         width: Option<u32>,
         usual_width: u32,
@@ -36,7 +36,7 @@ impl Plan {
     }
 
     /// Red, green, blue and 255 for each pixel.
-    pub fn draw(&self, set: &Set, still: &Still) -> Vec<u8> {
+    pub fn draw(&self, set: &ShotInfo, still: &Still) -> Vec<u8> {
         let mut canvas = self.ground.clone();
         scenery::props(&mut canvas, set, still.time);
         painter::workings(&mut canvas, set, still, self.overlays);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{DMat3, DVec3};
-use muster_shot::{Camera, View};
+use muster_shot::{Camera, CameraPose};
 
 /// Marks beside a sample's `0xRRGGBB`: it is of the floor, and it lies in shadow.
 pub(super) const FLOOR: u32 = 1 << 24;
@@ -33,7 +33,7 @@ pub(super) struct Corner {
 impl Raster {
     pub fn new(size: [usize; 2], camera: &Camera) -> Self {
         let (count, focal_length) =
-            (size[0] * size[1], size[0] as f64 * camera.lens / Camera::FILM_WIDTH);
+            (size[0] * size[1], size[0] as f64 * camera.lens / Camera::FILM_WIDTH_MM);
         let (eye, inward) = Default::default();
         Self {
             size,
@@ -46,7 +46,7 @@ impl Raster {
     }
 
     /// Empties it, and moves its camera.
-    pub fn aim(&mut self, view: &View, backdrop: u32) {
+    pub fn aim(&mut self, view: &CameraPose, backdrop: u32) {
         let axes = DMat3::from_quat(view.rotation());
         (self.eye, self.inward) =
             (view.eye, DMat3::from_cols(axes.x_axis, -axes.y_axis, -axes.z_axis).transpose());
@@ -103,7 +103,7 @@ impl Raster {
 
     /// Cuts off what is behind the camera.
     fn cover(&mut self, triangle: [Corner; 3], touch: impl Fn(&mut f32, &mut u32, f32) + Copy) {
-        let beyond = |corner: Corner| corner.seen.z - Camera::RANGE[0];
+        let beyond = |corner: Corner| corner.seen.z - Camera::CLIP_RANGE_METRES[0];
         if triangle.iter().all(|&corner| beyond(corner) > 0.0) {
             return self.scan(triangle.map(|corner| corner.shown), touch);
         }

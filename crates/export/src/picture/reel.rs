@@ -1,7 +1,7 @@
 //! The frames that a picture keeps. It cannot be framed before the last one is known.
 
 use muster_geom::{Bounds, DVec2, dvec2};
-use muster_shot::{Frame, Set, Workings};
+use muster_shot::{Frame, OverlayGeometry, ShotInfo};
 
 use super::outline::Outline;
 use super::scenery;
@@ -29,25 +29,25 @@ pub(super) struct Dot {
 pub(super) struct Still {
     pub time: f64,
     pub dots: Vec<Dot>,
-    pub workings: Workings,
+    pub workings: OverlayGeometry,
     pub has_motion: bool,
 }
 
 impl Still {
-    pub fn of(frame: &Frame, set: &Set) -> Self {
-        let dots = frame.figures.iter().map(|figure| Dot {
+    pub fn of(frame: &Frame, set: &ShotInfo) -> Self {
+        let dots = frame.agents.iter().map(|figure| Dot {
             id: figure.id,
-            colour: set.colour_of(figure.group),
+            colour: set.group_colour(figure.group),
             at: dvec2(figure.position[0], figure.position[1]),
             heading: figure.attitude[0] as f32,
             radius: figure.radius as f32,
-            outline: Outline::of(figure, &set.models[figure.dress.model as usize]),
+            outline: Outline::of(figure, &set.models[figure.appearance.model as usize]),
         });
-        let has_motion = frame.figures.iter().any(|figure| figure.gait != muster::Gait::Stand);
+        let has_motion = frame.agents.iter().any(|figure| figure.gait != muster::Gait::Stand);
         Self {
             time: frame.time,
             dots: dots.collect(),
-            workings: frame.workings.clone(),
+            workings: frame.overlays.clone(),
             has_motion,
         }
     }
@@ -59,7 +59,7 @@ impl Still {
 }
 
 pub(super) struct Reel {
-    pub set: Set,
+    pub set: ShotInfo,
     pub stills: Vec<Still>,
     /// In frames, from one still to the next.
     interval: u64,
@@ -67,7 +67,7 @@ pub(super) struct Reel {
 }
 
 impl Reel {
-    pub fn new(set: &Set, most_stills: u64) -> Self {
+    pub fn new(set: &ShotInfo, most_stills: u64) -> Self {
         let interval = set.frames.saturating_sub(1).div_ceil(most_stills).max(1);
         Self { set: set.clone(), stills: Vec::new(), interval, action: Bounds::EMPTY }
     }
@@ -96,7 +96,7 @@ impl Reel {
 }
 
 /// The part of the world that shows the action, and the scenery if that is not much larger.
-pub(super) fn framed(mut view: Bounds, set: &Set) -> Bounds {
+pub(super) fn framed(mut view: Bounds, set: &ShotInfo) -> Bounds {
     let ground = scenery::bounds_of(set);
     let props = set.props.iter().filter_map(|prop| Some(prop.obstacle()?.area().bounds()));
     if view == Bounds::EMPTY {

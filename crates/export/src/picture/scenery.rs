@@ -2,7 +2,7 @@
 
 use muster::{Level, Point};
 use muster_geom::{Bounds, DVec2, DVec3};
-use muster_shot::{Fixture, Set};
+use muster_shot::{Fixture, ShotInfo};
 
 use super::canvas::{Canvas, Ink};
 use super::lettering;
@@ -16,7 +16,7 @@ const ROAD: Ink = Ink(0xE8C95A, 0.4);
 const DOOR: Ink = Ink(0x8552A8, 0.3);
 
 /// Holds the ground, unless that is endless.
-pub(super) fn bounds_of(set: &Set) -> Bounds {
+pub(super) fn bounds_of(set: &ShotInfo) -> Bounds {
     let level = set
         .level
         .iter()
@@ -27,7 +27,7 @@ pub(super) fn bounds_of(set: &Set) -> Bounds {
 }
 
 /// The ground, a faint grid, and the scale.
-pub(super) fn ground(canvas: &mut Canvas, set: &Set) {
+pub(super) fn ground(canvas: &mut Canvas, set: &ShotInfo) {
     let rings = || set.ground.iter().map(|ring| ring.iter().map(|&corner| corner.into()));
     canvas.cover(if set.ground.is_empty() && set.level.is_none() { GROUND } else { BEYOND });
     canvas.fill(rings(), GROUND);
@@ -87,7 +87,7 @@ fn from_above(canvas: &mut Canvas, level: &Level) {
 }
 
 /// What stands at a time.
-pub(super) fn props(canvas: &mut Canvas, set: &Set, time: f64) {
+pub(super) fn props(canvas: &mut Canvas, set: &ShotInfo, time: f64) {
     let standing = set.props.iter().filter(|prop| prop.stands_at(time));
     for prop in standing
         .clone()

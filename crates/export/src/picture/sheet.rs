@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 use tiny_skia::{Color, Pixmap, PixmapPaint, Transform};
 
 use super::canvas::Canvas;
 use super::reel::Reel;
 use super::{painter, scenery};
-use crate::{Exporter, Options};
+use crate::{ExportOptions, Exporter};
 
 const USUAL_WIDTH: u32 = 1600;
 const MOST_STILLS: u64 = 400;
@@ -17,11 +17,11 @@ const GUTTER: u32 = 6;
 
 pub(crate) struct Sheet {
     reel: Reel,
-    options: Options,
+    options: ExportOptions,
 }
 
 impl Sheet {
-    pub fn new(set: &Set, options: &Options) -> Self {
+    pub fn new(set: &ShotInfo, options: &ExportOptions) -> Self {
         Self { reel: Reel::new(set, MOST_STILLS), options: options.clone() }
     }
 

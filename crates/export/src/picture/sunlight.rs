@@ -1,7 +1,7 @@
 //! Draws a mesh with flat shading, and its shadow on the floor.
 
 use glam::{DVec3, Vec3};
-use muster_shot::model::Surface;
+use muster_shot::model::Submesh;
 
 use super::raster::{Corner, FLOOR, Raster};
 use crate::colours::TRIM;
@@ -28,7 +28,7 @@ pub(super) fn onto(floor: f64, point: DVec3) -> DVec3 {
 
 pub(super) struct Mesh<'a> {
     pub points: &'a [DVec3],
-    pub surfaces: &'a [Surface<'a>],
+    pub submeshes: &'a [Submesh<'a>],
     pub colour: u32,
     pub is_ground: bool,
     /// Then its faces are never seen from behind.
@@ -43,7 +43,7 @@ impl Mesh<'_> {
             self.points.iter().map(|&point| raster.corner(onto(floor, point))).collect()
         };
         let shadow: Option<Vec<Corner>> = floor.map(shadow);
-        for surface in self.surfaces {
+        for surface in self.submeshes {
             for triangle in surface.triangles {
                 let vertices = triangle.map(|vertex| surface.first_vertex + vertex as usize);
                 let [a, b, c] = vertices.map(|vertex| self.points[vertex]);

@@ -2,26 +2,26 @@
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use super::perspective::Perspective;
 use super::plan::Plan;
 use super::reel::{Still, framed};
-use crate::{Exporter, Options};
+use crate::{ExportOptions, Exporter};
 
 const USUAL_WIDTH: u32 = 1280;
 
 type Pixel = [u8; 4];
 
 pub(crate) struct Video {
-    set: Set,
-    options: Options,
+    set: ShotInfo,
+    options: ExportOptions,
     perspective: Option<Perspective>,
     plan: Option<Plan>,
 }
 
 impl Video {
-    pub fn new(set: &Set, options: &Options) -> Self {
+    pub fn new(set: &ShotInfo, options: &ExportOptions) -> Self {
         let through = |camera| Perspective::new(set, camera, options.width.unwrap_or(USUAL_WIDTH));
         Self {
             set: set.clone(),

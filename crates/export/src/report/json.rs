@@ -10,11 +10,11 @@ const VERSION: u32 = 1;
 impl Report {
     /// All that it knows, in metres and seconds with z up.
     pub fn json(&self) -> Value {
-        let name = |fate: &Fate| self.set.name_of(fate.group);
+        let name = |fate: &Fate| self.set.group_name(fate.group);
         let groups = self.groups().into_iter().map(|(group, fates)| {
             let times = span(&fates).map(|times| times.map(rounded));
             json!({
-                "name": self.set.name_of(group),
+                "name": self.set.group_name(group),
                 "agents": fates.len(),
                 "arrived": fates.iter().filter(|fate| fate.arrived.is_some()).count(),
                 "left": fates.iter().filter(|fate| fate.has_left).count(),

@@ -31,7 +31,7 @@ impl Report {
 
     fn line(&self, group: u32, fates: &[&Fate]) -> String {
         let arrived = fates.iter().filter(|fate| fate.arrived.is_some()).count();
-        let name = self.set.name_of(group).replace(char::is_control, " ");
+        let name = self.set.group_name(group).replace(char::is_control, " ");
         let mut line = format!("{name}: {arrived} of {} arrived", fates.len());
         match span(fates).map(|times| times.map(|time| format!("{time:.1}"))) {
             Some([first, last]) if first == last => line += &format!(" at {last} s"),

@@ -7,21 +7,21 @@ mod overlap;
 use std::collections::BTreeMap;
 
 use muster::EventKind;
-use muster_shot::{Figure, Frame, Set};
+use muster_shot::{AgentSample, Frame, ShotInfo};
 
 use self::overlap::Grid;
 use crate::roll::Roll;
 
 /// Takes a shot frame by frame, and sums it up.
 pub struct Report {
-    set: Set,
+    set: ShotInfo,
     roll: Roll,
     /// By slot.
     fates: Vec<Fate>,
     cut_off: Vec<u32>,
     grid: Grid,
     /// As a share of the two radii, its time, and the two.
-    overlap: Option<(f64, f64, [Figure; 2])>,
+    overlap: Option<(f64, f64, [AgentSample; 2])>,
 }
 
 /// The times are those of the latest such event.
@@ -37,14 +37,14 @@ struct Fate {
 
 impl Report {
     /// Before the first frame.
-    pub fn new(set: &Set) -> Self {
+    pub fn new(set: &ShotInfo) -> Self {
         let (roll, fates, cut_off, grid) = Default::default();
         Self { set: set.clone(), roll, fates, cut_off, grid, overlap: None }
     }
 
     /// Takes the next frame.
     pub fn record(&mut self, frame: &Frame) {
-        for news in &frame.news {
+        for news in &frame.events {
             let fate = self.fate(news.id, news.group);
             if news.kind == EventKind::Blocked {
                 fate.blocked = Some(news.time);
@@ -54,11 +54,11 @@ impl Report {
             }
         }
         frame
-            .figures
+            .agents
             .iter()
             .for_each(|figure| self.fate(figure.id, figure.group).at = figure.position);
         self.cut_off.clone_from(&frame.cut_off);
-        let deepest = self.grid.deepest(&frame.figures, &self.set);
+        let deepest = self.grid.deepest(&frame.agents, &self.set);
         if let Some((share, pair)) =
             deepest.filter(|now| self.overlap.is_none_or(|worst| now.0 > worst.0))
         {

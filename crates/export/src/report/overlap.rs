@@ -1,7 +1,7 @@
 //! The deepest overlap of two bodies in a frame.
 
 use muster_geom::{DVec2, DVec3};
-use muster_shot::{Figure, Set};
+use muster_shot::{AgentSample, ShotInfo};
 
 /// A cell's side, in the bodies' root mean square radius. So all of them together cover few cells,
 /// however their sizes differ.
@@ -25,14 +25,18 @@ struct Entry {
 
 impl Grid {
     /// As a share of the two radii together, and the two.
-    pub fn deepest(&mut self, figures: &[Figure], set: &Set) -> Option<(f64, [Figure; 2])> {
-        let squares: f64 = figures.iter().map(|figure| figure.radius * figure.radius).sum();
-        let cells_a_metre = (figures.len() as f64 / squares).sqrt() / CELL;
+    pub fn deepest(
+        &mut self,
+        agents: &[AgentSample],
+        set: &ShotInfo,
+    ) -> Option<(f64, [AgentSample; 2])> {
+        let squares: f64 = agents.iter().map(|figure| figure.radius * figure.radius).sum();
+        let cells_a_metre = (agents.len() as f64 / squares).sqrt() / CELL;
         self.entries.clear();
         self.heads.clear();
-        self.heads.resize((2 * figures.len()).next_power_of_two(), 0);
+        self.heads.resize((2 * agents.len()).next_power_of_two(), 0);
         let (mut worst, mask) = (None, self.heads.len() - 1);
-        for (number, figure) in (0..).zip(figures) {
+        for (number, figure) in (0..).zip(agents) {
             let (at, radius) = (DVec2::from_slice(&figure.position), figure.radius);
             // Far from 0, a cast rounds down without the cost of `floor`.
             let cell = |point: DVec2| (point * cells_a_metre + 1e9).to_array().map(|it| it as i64);
@@ -48,7 +52,7 @@ impl Grid {
                         if other.figure != number
                             && at.distance_squared(other.at) < (radius + other.radius).powi(2)
                         {
-                            let pair = [&figures[other.figure as usize], figure];
+                            let pair = [&agents[other.figure as usize], figure];
                             let share = overlap(pair, set);
                             if share > worst.map_or(0.0, |(worst, _)| worst) {
                                 worst = Some((share, pair));
@@ -63,11 +67,11 @@ impl Grid {
 }
 
 /// Flyers are balls, and walkers columns.
-fn overlap(pair: [&Figure; 2], set: &Set) -> f64 {
+fn overlap(pair: [&AgentSample; 2], set: &ShotInfo) -> f64 {
     let [[a_low, a_high], [b_low, b_high]] = pair.map(|figure| {
-        let flies = set.models[figure.dress.model as usize].pacing.flies;
+        let flies = set.models[figure.appearance.model as usize].locomotion.flies;
         let axis =
-            if flies { 0.0 } else { (f64::from(figure.dress.size) - figure.radius).max(0.0) };
+            if flies { 0.0 } else { (f64::from(figure.appearance.size) - figure.radius).max(0.0) };
         [figure.position[2], figure.position[2] + axis]
     });
     let apart = DVec3::from(pair[0].position) - DVec3::from(pair[1].position);

@@ -3,18 +3,18 @@
 use std::io::{self, Write};
 
 use glam::DVec3;
-use muster_shot::{Camera, Frame, Set};
+use muster_shot::{Camera, Frame, ShotInfo};
 
 use super::INDENT;
 use super::column::Column;
 use super::text::{Form, Names, quoted, w_first};
-use crate::{Options, Space};
+use crate::{ExportOptions, Space};
 
 /// Each one's place and rotation. The place is from the world's origin, not the shot's.
 pub(super) struct Cameras(Vec<[Column; 2]>);
 
 impl Cameras {
-    pub fn new(set: &Set) -> Self {
+    pub fn new(set: &ShotInfo) -> Self {
         let one = |width, decimals| Form { width, decimals, is_array: false };
         let columns = |_| {
             let place = Column::new("double3 xformOp:translate", one(3, 4));
@@ -23,8 +23,8 @@ impl Cameras {
         Self(set.cameras.iter().map(columns).collect())
     }
 
-    pub fn record(&mut self, frame: &Frame, options: &Options) -> io::Result<()> {
-        for ([place, rotation], view) in self.0.iter_mut().zip(&frame.views) {
+    pub fn record(&mut self, frame: &Frame, options: &ExportOptions) -> io::Result<()> {
+        for ([place, rotation], view) in self.0.iter_mut().zip(&frame.cameras) {
             place.set(0, options.space.point(view.eye).into());
             rotation.set_rotation(0, w_first(options.space.turn() * view.rotation()));
             place.sample(frame.index, options.scratch.as_ref())?;
@@ -35,7 +35,7 @@ impl Cameras {
 
     pub fn write(
         self,
-        set: &Set,
+        set: &ShotInfo,
         space: Space,
         origin: DVec3,
         sink: &mut dyn Write,
@@ -63,13 +63,13 @@ impl Cameras {
 fn write_optics(camera: &Camera, unit: f64, sink: &mut dyn Write) -> io::Result<()> {
     let lengths = [
         ("focalLength", camera.lens),
-        ("horizontalAperture", Camera::FILM_WIDTH),
-        ("verticalAperture", Camera::FILM_WIDTH / camera.aspect),
+        ("horizontalAperture", Camera::FILM_WIDTH_MM),
+        ("verticalAperture", Camera::FILM_WIDTH_MM / camera.aspect),
     ];
     for (attribute, millimetres) in lengths {
         // USD measures a lens and a film in tenths of the stage's unit.
         writeln!(sink, "{INDENT}float {attribute} = {}", (millimetres / 100.0 / unit) as f32)?;
     }
-    let [near, far] = Camera::RANGE.map(|metres| (metres / unit) as f32);
+    let [near, far] = Camera::CLIP_RANGE_METRES.map(|metres| (metres / unit) as f32);
     writeln!(sink, "{INDENT}float2 clippingRange = ({near}, {far})")
 }

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 use muster_shot::model::orientation;
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use super::column::Column;
 use super::prototypes::Prototypes;
 use super::text::{Form, quoted, w_first};
-use crate::Options;
+use crate::ExportOptions;
 use crate::roll::Roll;
 
 const INDENT: &str = "        ";
@@ -31,9 +31,9 @@ pub(super) struct Crowd {
 }
 
 impl Crowd {
-    pub fn new(set: &Set) -> Self {
+    pub fn new(set: &ShotInfo) -> Self {
         let lengths = Form::array(3, 4);
-        let counts = set.models.iter().map(|model| model.pacing.clips.len());
+        let counts = set.models.iter().map(|model| model.locomotion.clips.len());
         Self {
             roll: Roll::default(),
             lives: Vec::new(),
@@ -61,8 +61,8 @@ impl Crowd {
     pub fn record(
         &mut self,
         frame: &Frame,
-        set: &Set,
-        options: &Options,
+        set: &ShotInfo,
+        options: &ExportOptions,
         origin: DVec3,
     ) -> io::Result<()> {
         let [
@@ -78,9 +78,9 @@ impl Crowd {
             times,
         ] = &mut self.columns;
         let (space, mut corners) = (options.space, None);
-        for figure in &frame.figures {
-            let (slot, model) = (self.roll.slot(figure.id), figure.dress.model as usize);
-            let size = f64::from(figure.dress.size) / space.metres_per_unit;
+        for figure in &frame.agents {
+            let (slot, model) = (self.roll.slot(figure.id), figure.appearance.model as usize);
+            let size = f64::from(figure.appearance.size) / space.metres_per_unit;
             if slot == self.lives.len() {
                 self.lives.push([frame.index; 2]);
                 self.scales.set(slot, [size; 3]);
@@ -99,7 +99,7 @@ impl Crowd {
             states.set(slot, [state.unwrap_or(self.states.len()) as f64]);
             self.states.extend(state.is_none().then(|| figure.gait.name()));
             phases.set(slot, [figure.phase.min(0.9999)]);
-            let (clip, time) = set.models[model].pacing.playing(figure.footwork);
+            let (clip, time) = set.models[model].locomotion.playing(figure.animation);
             clips.set(slot, [(self.first_clips[model] + clip) as f64]);
             times.set(slot, [time]);
         }
@@ -109,7 +109,12 @@ impl Crowd {
             .try_for_each(|column| column.sample(frame.index, options.scratch.as_ref()))
     }
 
-    pub fn write(self, set: &Set, options: &Options, sink: &mut dyn Write) -> io::Result<()> {
+    pub fn write(
+        self,
+        set: &ShotInfo,
+        options: &ExportOptions,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
         if self.lives.is_empty() {
             return Ok(());
         }
@@ -122,9 +127,9 @@ impl Crowd {
         )?;
         self.write_absences(set, sink)?;
         let last_group = self.prototypes.groups().max().unwrap_or(0);
-        let clips = set.models.iter().flat_map(|model| &model.pacing.clips);
+        let clips = set.models.iter().flat_map(|model| &model.locomotion.clips);
         let words: [(&str, Vec<&str>); 3] = [
-            ("group", (0..=last_group).map(|group| set.name_of(group)).collect()),
+            ("group", (0..=last_group).map(|group| set.group_name(group)).collect()),
             ("state", self.states),
             ("clipName", clips.map(|clip| clip.name.as_str()).collect()),
         ];
@@ -143,7 +148,7 @@ impl Crowd {
         writeln!(sink, "    }}")
     }
 
-    fn write_absences(&self, set: &Set, sink: &mut dyn Write) -> io::Result<()> {
+    fn write_absences(&self, set: &ShotInfo, sink: &mut dyn Write) -> io::Result<()> {
         let changes =
             self.lives.iter().flatten().copied().filter(|&frame| frame <= set.last_frame());
         writeln!(sink, "{INDENT}int64[] invisibleIds.timeSamples = {{")?;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use muster_shot::Set;
+use muster_shot::ShotInfo;
 
 use super::text::Names;
 use crate::colours::{self, linear};
@@ -18,14 +18,14 @@ pub(super) enum Paint {
 }
 
 impl Paint {
-    fn name_and_colour(self, set: &Set) -> (String, String) {
+    fn name_and_colour(self, set: &ShotInfo) -> (String, String) {
         let (name, colour) = match self {
             Self::Ground => ("ground".into(), colours::GROUND),
             Self::Obstacle => ("obstacle".into(), colours::OBSTACLE),
             Self::Trim => ("trim".into(), colours::TRIM),
             Self::Group(group) => (
-                Names::default().of(&format!("group{group} {}", set.name_of(group))),
-                set.colour_of(group),
+                Names::default().of(&format!("group{group} {}", set.group_name(group))),
+                set.group_colour(group),
             ),
         };
         let [red, green, blue] = linear(colour);
@@ -34,7 +34,12 @@ impl Paint {
 }
 
 /// Gives a mesh its material, and its colour for viewers that show none.
-pub(super) fn paint(indent: &str, paint: Paint, set: &Set, sink: &mut dyn Write) -> io::Result<()> {
+pub(super) fn paint(
+    indent: &str,
+    paint: Paint,
+    set: &ShotInfo,
+    sink: &mut dyn Write,
+) -> io::Result<()> {
     let (name, colour) = paint.name_and_colour(set);
     writeln!(sink, "{indent}rel material:binding = </Shot/Materials/{name}>")?;
     writeln!(sink, "{indent}color3f[] primvars:displayColor = [{colour}]")
@@ -42,7 +47,7 @@ pub(super) fn paint(indent: &str, paint: Paint, set: &Set, sink: &mut dyn Write)
 
 /// The set's materials, and those of these groups.
 pub(super) fn write(
-    set: &Set,
+    set: &ShotInfo,
     groups: impl Iterator<Item = u32>,
     sink: &mut dyn Write,
 ) -> io::Result<()> {

@@ -10,31 +10,31 @@ mod text;
 
 use std::io::{self, Write};
 
-use muster_shot::{Frame, Set};
+use muster_shot::{Frame, ShotInfo};
 
 use self::cameras::Cameras;
 use self::crowd::Crowd;
 use crate::action::Action;
-use crate::{Exporter, Options};
+use crate::{ExportOptions, Exporter};
 
 const INDENT: &str = "            ";
 
 pub(crate) struct Stage {
-    set: Set,
-    options: Options,
+    set: ShotInfo,
+    options: ExportOptions,
     action: Action,
     crowd: Crowd,
     cameras: Cameras,
 }
 
 impl Stage {
-    pub fn new(set: &Set, options: &Options) -> Self {
+    pub fn new(set: &ShotInfo, options: &ExportOptions) -> Self {
         let (crowd, cameras) = (Crowd::new(set), Cameras::new(set));
         Self { set: set.clone(), options: options.clone(), action: Action::NONE, crowd, cameras }
     }
 
     fn write_head(&self, sink: &mut dyn Write) -> io::Result<()> {
-        let (Set { fps, first_frame, .. }, space) = (&self.set, self.options.space);
+        let (ShotInfo { fps, first_frame, .. }, space) = (&self.set, self.options.space);
         let (last_frame, unit, up) =
             (self.set.last_frame(), space.metres_per_unit, if space.is_y_up { "Y" } else { "Z" });
         let [x, y, z] = (space.point(self.action.origin()) + 0.0).to_array();

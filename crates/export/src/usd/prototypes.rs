@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use glam::DVec3;
-use muster_shot::model::{Asset, Footwork, Model, Surface};
-use muster_shot::{Figure, Set};
+use muster_shot::model::{AnimationState, Model, Submesh, UsdAsset};
+use muster_shot::{AgentSample, ShotInfo};
 
 use super::materials::{Paint, paint};
 use super::text::{self, Names, quoted, w_first};
-use crate::{Options, Space};
+use crate::{ExportOptions, Space};
 
 /// A model, and one of its stills.
 type Pose = (u32, u32);
@@ -22,10 +22,10 @@ pub(super) struct Prototypes {
 }
 
 impl Prototypes {
-    pub fn index_of(&mut self, figure: &Figure, model: &Model) -> usize {
-        let pose = if model.asset.is_some() { 0 } else { figure.footwork.nearest_still() };
+    pub fn index_of(&mut self, figure: &AgentSample, model: &Model) -> usize {
+        let pose = if model.asset.is_some() { 0 } else { figure.animation.nearest_baked_pose() };
         let next = self.indices.len();
-        *self.indices.entry((figure.group, (figure.dress.model, pose))).or_insert(next)
+        *self.indices.entry((figure.group, (figure.appearance.model, pose))).or_insert(next)
     }
 
     pub fn groups(&self) -> impl Iterator<Item = u32> {
@@ -33,12 +33,17 @@ impl Prototypes {
     }
 
     /// The prims inside the instancer, and its list of them.
-    pub fn write(&self, set: &Set, options: &Options, sink: &mut dyn Write) -> io::Result<()> {
+    pub fn write(
+        &self,
+        set: &ShotInfo,
+        options: &ExportOptions,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
         let (mut names, mut paths) = (Names::default(), vec![String::new(); self.indices.len()]);
         writeln!(sink, "        def Scope \"Prototypes\"\n        {{")?;
         for (&(group, (number, pose)), &index) in &self.indices {
             let model = &set.models[number as usize];
-            let label = format!("{} {}", set.name_of(group), model.name);
+            let label = format!("{} {}", set.group_name(group), model.name);
             let label = if pose > 0 { format!("{label} {pose}") } else { label };
             let name = names.of(&label);
             paths[index] = format!("</Shot/Crowd/Prototypes/{name}>");
@@ -51,7 +56,7 @@ impl Prototypes {
                     sink,
                     "; references = </Shot/Poses/model{number}_{pose}>)\n            {{"
                 )?;
-                for (k, surface) in model.surfaces().iter().enumerate() {
+                for (k, surface) in model.submeshes().iter().enumerate() {
                     let colour = if surface.is_trim { Paint::Trim } else { Paint::Group(group) };
                     writeln!(
                         sink,
@@ -67,7 +72,12 @@ impl Prototypes {
     }
 
     /// The meshes that the prototypes of all groups refer to: faces once, and points for each pose.
-    pub fn write_poses(&self, set: &Set, space: Space, sink: &mut dyn Write) -> io::Result<()> {
+    pub fn write_poses(
+        &self,
+        set: &ShotInfo,
+        space: Space,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
         let poses: BTreeSet<Pose> = self.indices.keys().map(|&(_, pose)| pose).collect();
         let (mut last_model, indent) = (None, "                ");
         writeln!(sink, "    class Scope \"Poses\"\n    {{")?;
@@ -75,7 +85,7 @@ impl Prototypes {
             poses.into_iter().filter(|pose| set.models[pose.0 as usize].asset.is_none())
         {
             let model = &set.models[number as usize];
-            let parts: Vec<_> = model.surfaces().into_iter().map(Surface::compacted).collect();
+            let parts: Vec<_> = model.submeshes().into_iter().map(Submesh::compacted).collect();
             if last_model.replace(number) != Some(number) {
                 writeln!(sink, "        def Xform \"model{number}\"\n        {{")?;
                 for (k, (_, triangles)) in parts.iter().enumerate() {
@@ -85,7 +95,7 @@ impl Prototypes {
                 }
                 writeln!(sink, "        }}")?;
             }
-            let vertices = model.vertices(Footwork::of_still(pose));
+            let vertices = model.vertices(AnimationState::of_baked_pose(pose));
             writeln!(
                 sink,
                 "        def Xform \"model{number}_{pose}\" (references = </Shot/Poses/model{number}>)\n        {{"
@@ -104,7 +114,7 @@ impl Prototypes {
 }
 
 /// The asset keeps its own transform, beneath one that makes a model of it.
-fn reference(asset: &Asset, options: &Options, sink: &mut dyn Write) -> io::Result<()> {
+fn reference(asset: &UsdAsset, options: &ExportOptions, sink: &mut dyn Write) -> io::Result<()> {
     let file = asset.file.replace('\\', "/");
     let is_absolute = file.starts_with('/') || file.contains(":/");
     let file = if is_absolute { file } else { format!("{}{file}", options.scene_folder) };

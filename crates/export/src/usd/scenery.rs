@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use glam::DVec3;
-use muster_shot::Set;
+use muster_shot::ShotInfo;
 
 use super::INDENT;
 use super::materials::{Paint, paint};
@@ -13,7 +13,7 @@ use crate::action::Action;
 use crate::solids::{self, Solid};
 
 pub(super) fn write(
-    set: &Set,
+    set: &ShotInfo,
     action: Action,
     space: Space,
     sink: &mut dyn Write,
@@ -48,7 +48,7 @@ fn write_normals(solid: &Solid, points: &[DVec3], sink: &mut dyn Write) -> io::R
 }
 
 /// Blender does not play `visibility`, so what is hidden also has a size of 0.
-fn write_presence(solid: &Solid, set: &Set, sink: &mut dyn Write) -> io::Result<()> {
+fn write_presence(solid: &Solid, set: &ShotInfo, sink: &mut dyn Write) -> io::Result<()> {
     let [from, until] = solid.frames;
     let is_within =
         |&(frame, _): &(u64, bool)| set.first_frame < frame && frame <= set.last_frame();

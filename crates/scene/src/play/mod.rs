@@ -10,7 +10,7 @@ mod workings;
 use std::ops::Deref;
 
 use muster::{EventKind, GroupId, Lanes, World};
-use muster_shot::{Figure, Frame, News, Overlays, View, Workings};
+use muster_shot::{AgentEvent, AgentSample, CameraPose, Frame, OverlayGeometry, Overlays};
 
 pub(crate) use self::built::Built;
 use self::staging::Staging;
@@ -35,9 +35,9 @@ pub struct Player<S = std::sync::Arc<Scene>> {
     overlays: Overlays,
     mesh_is_stale: bool,
     /// Everyone before the latest step, if a frame falls within that step.
-    before: Vec<Figure>,
+    before: Vec<AgentSample>,
     /// Since the last frame.
-    news: Vec<News>,
+    news: Vec<AgentEvent>,
     frame: Frame,
     warnings: Vec<Fault>,
 }
@@ -87,7 +87,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
 
     /// Everyone as of the latest step, with their looks.
     #[doc(hidden)]
-    pub fn figures(&self) -> Vec<Figure> {
+    pub fn figures(&self) -> Vec<AgentSample> {
         let mut figures = Vec::new();
         self.staging.clone().capture(&self.scene, &self.world, &mut figures);
         figures
@@ -95,14 +95,14 @@ impl<S: Deref<Target = Scene>> Player<S> {
 
     /// The cameras as of the latest step.
     #[doc(hidden)]
-    pub fn views(&self) -> Vec<View> {
+    pub fn views(&self) -> Vec<CameraPose> {
         self.staging.views(0.0)
     }
 
     /// The engine's workings as of the latest step.
     #[doc(hidden)]
-    pub fn workings(&self, overlays: Overlays) -> Workings {
-        let mut found = Workings::default();
+    pub fn workings(&self, overlays: Overlays) -> OverlayGeometry {
+        let mut found = OverlayGeometry::default();
         if overlays.mesh {
             found.mesh = workings::mesh(&self.world);
         }
@@ -138,16 +138,16 @@ impl<S: Deref<Target = Scene>> Player<S> {
             }
             self.step()?;
         }
-        self.staging.capture(&self.scene, &self.world, &mut self.frame.figures);
-        self.frame.views = self.staging.views((self.steps as f64 - due).max(0.0));
-        self.frame.news = std::mem::take(&mut self.news);
+        self.staging.capture(&self.scene, &self.world, &mut self.frame.agents);
+        self.frame.cameras = self.staging.views((self.steps as f64 - due).max(0.0));
+        self.frame.events = std::mem::take(&mut self.news);
         if self.steps as f64 > due + ON_THE_STEP {
-            rewind(&mut self.frame.figures, &self.before, self.steps as f64 - due);
+            rewind(&mut self.frame.agents, &self.before, self.steps as f64 - due);
         }
         if self.overlays.mesh && std::mem::take(&mut self.mesh_is_stale) {
-            self.frame.workings.mesh = workings::mesh(&self.world);
+            self.frame.overlays.mesh = workings::mesh(&self.world);
         }
-        workings::update(&mut self.frame.workings, &self.world, self.overlays);
+        workings::update(&mut self.frame.overlays, &self.world, self.overlays);
         (self.frame.index, self.frame.time) = (self.frames, time);
         self.frames += 1;
         if self.frames == self.scene.frames() {
@@ -201,10 +201,10 @@ pub(crate) fn out_of_reach(source: &Source, group: &str, cue: &Cue) -> Fault {
     source.fault(cue.bytes.clone(), cause, "move the goal onto open ground, or open a way to it")
 }
 
-fn news(world: &World, time: f64) -> impl Iterator<Item = News> {
+fn news(world: &World, time: f64) -> impl Iterator<Item = AgentEvent> {
     use EventKind::{Arrived, Blocked, Left};
     let events = world.events().iter().filter(|it| matches!(it.kind, Arrived | Blocked | Left));
-    events.map(move |it| News {
+    events.map(move |it| AgentEvent {
         kind: it.kind,
         id: it.agent.number(),
         group: it.group.number(),
@@ -213,9 +213,9 @@ fn news(world: &World, time: f64) -> impl Iterator<Item = News> {
 }
 
 /// Fills the list with everyone in the world, but not with their looks.
-fn capture(world: &World, figures: &mut Vec<Figure>) {
+fn capture(world: &World, figures: &mut Vec<AgentSample>) {
     figures.clear();
-    figures.extend(world.radii().enumerate().map(|(index, radius)| Figure {
+    figures.extend(world.radii().enumerate().map(|(index, radius)| AgentSample {
         id: world.ids()[index].number(),
         group: world.memberships()[index].number(),
         position: world.positions()[index],
@@ -224,13 +224,13 @@ fn capture(world: &World, figures: &mut Vec<Figure>) {
         gait: world.gaits()[index],
         phase: world.phases()[index],
         radius,
-        dress: Default::default(),
-        footwork: Default::default(),
+        appearance: Default::default(),
+        animation: Default::default(),
     }));
 }
 
 /// Takes the figures back by a share of the step since `before`.
-fn rewind(figures: &mut [Figure], before: &[Figure], share: f64) {
+fn rewind(figures: &mut [AgentSample], before: &[AgentSample], share: f64) {
     let back = |now: f64, then: f64| now + (then - now) * share;
     let round = |now: f64, then: f64, period: f64, lowest: f64| {
         let change = (then - now + period / 2.0).rem_euclid(period) - period / 2.0;
@@ -246,7 +246,7 @@ fn rewind(figures: &mut [Figure], before: &[Figure], share: f64) {
             figure.attitude[axis] =
                 round(figure.attitude[axis], then.attitude[axis], 360.0, -180.0);
         }
-        figure.footwork = figure.footwork.towards(then.footwork, share);
+        figure.animation = figure.animation.lerp(then.animation, share);
         figure.phase = round(figure.phase, then.phase, 1.0, 0.0);
     }
 }

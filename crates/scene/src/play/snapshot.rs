@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use muster::{Error, SnapshotError};
 use muster_nav::internal::has_room;
-use muster_shot::{Figure, Frame};
+use muster_shot::{AgentSample, Frame};
 use muster_store::{Bytes, Format};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ struct Stored<'a> {
     staging: Cow<'a, Staging>,
     steps: i64,
     frames: u64,
-    before: Cow<'a, [Figure]>,
+    before: Cow<'a, [AgentSample]>,
     warnings: Cow<'a, [Fault]>,
 }
 

@@ -4,8 +4,8 @@ use glam::DVec3;
 use muster::World;
 use muster_geom::{Random, plane};
 use muster_nav::internal::has_room;
-use muster_shot::model::Footwork;
-use muster_shot::{Dress, Figure, View};
+use muster_shot::model::AnimationState;
+use muster_shot::{AgentSample, Appearance, CameraPose};
 use serde::{Deserialize, Serialize};
 
 use crate::Scene;
@@ -38,8 +38,8 @@ struct Smoothed {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Extra {
     id: u64,
-    dress: Dress,
-    footwork: Footwork,
+    dress: Appearance,
+    footwork: AnimationState,
 }
 
 impl Staging {
@@ -68,7 +68,7 @@ impl Staging {
             let (cast, look) = (it.casts.get(group)?, it.wardrobe.looks.get(group)?);
             let models =
                 look.choices.iter().map(|choice| &it.wardrobe.models[choice.model as usize]);
-            let pacings: Vec<_> = models.map(|model| model.pacing.clone()).collect();
+            let pacings: Vec<_> = models.map(|model| model.locomotion.clone()).collect();
             Some((cast.name.clone(), look.choices.clone(), look.scale, pacings))
         };
         let filming = |it: &Scene| -> Vec<_> {
@@ -95,20 +95,20 @@ impl Staging {
     }
 
     /// Fills the list with everyone in the world.
-    pub fn capture(&mut self, scene: &Scene, world: &World, figures: &mut Vec<Figure>) {
+    pub fn capture(&mut self, scene: &Scene, world: &World, figures: &mut Vec<AgentSample>) {
         self.call_roll(scene, world);
         super::capture(world, figures);
         for (figure, extra) in figures.iter_mut().zip(&self.extras) {
-            (figure.dress, figure.footwork) = (extra.dress, extra.footwork);
+            (figure.appearance, figure.animation) = (extra.dress, extra.footwork);
         }
     }
 
     /// As they were this share of a step ago.
-    pub fn views(&self, ago: f64) -> Vec<View> {
+    pub fn views(&self, ago: f64) -> Vec<CameraPose> {
         let then = |point: &Smoothed| point.twice + (point.before - point.twice) * ago;
         self.cameras
             .iter()
-            .map(|[eye, target]| View { eye: then(eye), target: then(target) })
+            .map(|[eye, target]| CameraPose { eye: then(eye), target: then(target) })
             .collect()
     }
 
@@ -135,9 +135,9 @@ impl Staging {
             let dress = scene.wardrobe.dress(group, radius, &mut random);
             let speed = DVec3::from(world.velocities()[row]).length() / f64::from(dress.size);
             let blend = scene.wardrobe.models[dress.model as usize]
-                .pacing
+                .locomotion
                 .blend_for(speed, world.gaits()[row]);
-            let footwork = Footwork {
+            let footwork = AnimationState {
                 blend,
                 strides: random.between(0.0, 12.0),
                 clock: random.between(0.0, 60.0),
@@ -157,8 +157,13 @@ impl Staging {
             {
                 speed = -speed;
             }
-            model.pacing.advance(footwork, speed / f64::from(dress.size), world.gaits()[row], dt);
-            if model.pacing.flies && model.character.is_none() {
+            model.locomotion.advance(
+                footwork,
+                speed / f64::from(dress.size),
+                world.gaits()[row],
+                dt,
+            );
+            if model.locomotion.flies && model.character.is_none() {
                 // A puppet has no beat of its own, and takes the engine's.
                 footwork.strides =
                     strides + (world.phases()[row] - strides + 0.1).rem_euclid(1.0) - 0.1;

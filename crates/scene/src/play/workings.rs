@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use muster::{Point, World};
-use muster_shot::{Overlays, Workings};
+use muster_shot::{OverlayGeometry, Overlays};
 
 /// A crowd shows the routes of about this many members.
 const ROUTES_PER_GROUP: usize = 60;
@@ -16,7 +16,7 @@ pub(super) fn mesh(world: &World) -> Arc<Vec<Vec<Point>>> {
     Arc::new(mesh.into_iter().flat_map(|mesh| mesh.polygons()).collect())
 }
 
-pub(super) fn update(workings: &mut Workings, world: &World, overlays: Overlays) {
+pub(super) fn update(workings: &mut OverlayGeometry, world: &World, overlays: Overlays) {
     workings.routes.clear();
     workings.formations.clear();
     workings.flocks.clear();

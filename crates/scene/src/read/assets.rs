@@ -1,7 +1,7 @@
 //! A USD asset that a model refers to, and the axis that it or a character faces.
 
 use glam::{DMat3, DQuat, DVec3};
-use muster_shot::model::Asset;
+use muster_shot::model::UsdAsset;
 
 use super::entry::Entry;
 use super::level::Up;
@@ -9,7 +9,7 @@ use crate::fault::suggest;
 use crate::limits::LARGEST_FILE;
 use crate::{Fault, Resolver};
 
-pub(super) fn read(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<Asset, Fault> {
+pub(super) fn read(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<UsdAsset, Fault> {
     let mut file = entry;
     if !entry.is_text() {
         entry.allow("a USD asset", &[&["file", "prim", "up", "forward", "size"]])?;
@@ -25,7 +25,7 @@ pub(super) fn read(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<Asset, F
         Some(Up::Y) | None => (DVec3::Y, DVec3::Z),
     };
     let forward = entry.get("forward").map_or(Ok(usual_forward), |entry| axis(entry, up))?;
-    Ok(Asset {
+    Ok(UsdAsset {
         file: name,
         prim: entry.get("prim").map(prim_path).transpose()?,
         rotation: DQuat::from_mat3(&DMat3::from_cols(forward, up.cross(forward), up).transpose()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use muster_shot::model::{Model, Stock};
+use muster_shot::model::{BuiltinFigure, Model};
 
 use super::entry::Entry;
 use super::models;
@@ -25,9 +25,9 @@ pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, 
         let kind: String = table.required("kind", "\"crowd\"")?.parse()?;
         let flies = kind == "flock" && table.get("altitude").is_some();
         let usual = match kind.as_str() {
-            _ if flies => Stock::Bird,
-            "flock" | "herd" => Stock::Animal,
-            _ => Stock::Walker,
+            _ if flies => BuiltinFigure::Bird,
+            "flock" | "herd" => BuiltinFigure::Animal,
+            _ => BuiltinFigure::Walker,
         };
         let entries = table.get("model").map_or(Vec::new(), Entry::one_or_many);
         let mut choices = Vec::new();
@@ -38,7 +38,9 @@ pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, 
             let model = *known.entry(key).or_insert(wardrobe.models.len() as u32);
             if model as usize == wardrobe.models.len() {
                 let read = |entry: &Entry<'_>| models::read(*entry, usual, flies, resolver);
-                wardrobe.models.push(Arc::new(entry.map_or(Ok(Model::stock(usual, flies)), read)?));
+                wardrobe
+                    .models
+                    .push(Arc::new(entry.map_or(Ok(Model::builtin(usual, flies)), read)?));
             }
             let number =
                 |key, unit| entry.map_or(Ok(None), |entry| entry.number(key, 0.001..=1000.0, unit));
@@ -55,11 +57,11 @@ pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, 
 
 fn usual_size(group: Entry<'_>, model: &Model) -> Size {
     let height = group.get("height").and_then(|height| height.parse().ok());
-    match (model.stock, height) {
-        (Stock::Bird, _) if model.pacing.flies => Size::Radii(WINGSPAN),
+    match (model.figure, height) {
+        (BuiltinFigure::Bird, _) if model.locomotion.flies => Size::Radii(WINGSPAN),
         (_, Some(metres)) => Size::Metres(metres),
-        (Stock::Walker, None) => Size::Metres(WALKERS_HEIGHT),
-        (Stock::Animal | Stock::Bird, None) => Size::Radii(ANIMALS_HEIGHT),
+        (BuiltinFigure::Walker, None) => Size::Metres(WALKERS_HEIGHT),
+        (BuiltinFigure::Animal | BuiltinFigure::Bird, None) => Size::Radii(ANIMALS_HEIGHT),
     }
 }
 

@@ -1,7 +1,7 @@
 //! One of a group's `model`s: a stock figure, a glTF character, a USD asset, or the last two at once.
 
 use glam::DVec3;
-use muster_shot::model::{Model, Stock, Timing};
+use muster_shot::model::{BuiltinFigure, ClipTiming, Model};
 
 use super::assets;
 use super::character::Rig;
@@ -23,7 +23,7 @@ const IN_FLIGHT: &[Role] = &[("glide", &["glid", "soar"]), ("fly", &["fly", "fla
 /// `usual` is the figure that suits the group.
 pub(super) fn read(
     entry: Entry<'_>,
-    usual: Stock,
+    usual: BuiltinFigure,
     flies: bool,
     resolver: &dyn Resolver,
 ) -> Result<Model, Fault> {
@@ -39,7 +39,7 @@ pub(super) fn read(
             entry.allow(what, &[KEYS, &roles.iter().map(|role| role.0).collect::<Vec<_>>()])?;
         }
     }
-    let mut model = Model::stock(figure.map_or(Ok(usual), stock)?, flies);
+    let mut model = Model::builtin(figure.map_or(Ok(usual), stock)?, flies);
     if let Some(usd) = usd {
         let asset = assets::read(usd, resolver)?;
         (model.name, model.asset) = (stem(&asset.file), Some(asset));
@@ -53,20 +53,23 @@ pub(super) fn read(
             "for a USD asset, give it in `usd = { file, forward }`",
         ));
     }
-    for (timing, (key, _)) in model.pacing.clips.iter_mut().zip(roles) {
+    for (timing, (key, _)) in model.locomotion.clips.iter_mut().zip(roles) {
         timing.name = entry.get(key).map_or(Ok(timing.name.clone()), Entry::parse)?;
     }
     Ok(model)
 }
 
-fn stock(entry: Entry<'_>) -> Result<Stock, Fault> {
+fn stock(entry: Entry<'_>) -> Result<BuiltinFigure, Fault> {
     let name: String = entry.parse()?;
-    Stock::ALL.into_iter().find(|stock| stock.name().eq_ignore_ascii_case(&name)).ok_or_else(|| {
-        entry.fault(
-            format!("Muster has no figure `{name}`"),
-            suggest(&name, &Stock::ALL.map(Stock::name)),
-        )
-    })
+    BuiltinFigure::ALL
+        .into_iter()
+        .find(|stock| stock.name().eq_ignore_ascii_case(&name))
+        .ok_or_else(|| {
+            entry.fault(
+                format!("Muster has no figure `{name}`"),
+                suggest(&name, &BuiltinFigure::ALL.map(BuiltinFigure::name)),
+            )
+        })
 }
 
 fn stem(file: &str) -> String {
@@ -96,7 +99,7 @@ fn character(
     {
         let (clip, timing) = match choice {
             Some(number) => rig.clip(number).map_err(|cause| unfit(&cause))?,
-            None if role == 0 => (Vec::new(), Timing::new(roles[0].0, 1.0)),
+            None if role == 0 => (Vec::new(), ClipTiming::new(roles[0].0, 1.0)),
             None => continue,
         };
         clips.push(clip);
@@ -107,7 +110,7 @@ fn character(
     }
     let forward = table.get("forward").map(|entry| assets::axis(entry, DVec3::Y)).transpose()?;
     let character = muster_shot::model::Character { clips, ..rig.character };
-    let model = Model { name: stem(&name), ..model }.played_by(character, timings, forward);
+    let model = Model { name: stem(&name), ..model }.with_character(character, timings, forward);
     model.ok_or_else(|| unfit("it has no size"))
 }
 

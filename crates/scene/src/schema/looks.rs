@@ -1,6 +1,6 @@
 //! Models and cameras.
 
-use muster_shot::model::Stock;
+use muster_shot::model::BuiltinFigure;
 use serde_json::{Value, json};
 
 use super::forms::*;
@@ -24,7 +24,11 @@ pub fn model() -> Value {
         ("forward", text(), "The axis that it faces (\"+z\", or \"-y\" with z up)."),
     ];
     let keys = [
-        ("figure", choice(&Stock::ALL.map(Stock::name)), "One of Muster's own figures."),
+        (
+            "figure",
+            choice(&BuiltinFigure::ALL.map(BuiltinFigure::name)),
+            "One of Muster's own figures.",
+        ),
         ("file", text(), "A character in glTF."),
         ("usd", either([text(), table(&["file"], asset)]), "An asset for USD shots."),
         ("forward", text(), "The axis of the file that it faces, as in \"+z\"."),

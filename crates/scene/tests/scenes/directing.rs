@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use muster_geom::{DVec2, DVec3, dvec2};
-use muster_shot::Figure;
+use muster_shot::AgentSample;
 
 use crate::take::{Files, Take, point, scene};
 
-fn speed(figure: &Figure) -> f64 {
+fn speed(figure: &AgentSample) -> f64 {
     DVec3::from(figure.velocity).length()
 }
 
 /// By id, when each was first seen and as what.
-fn entries(take: &Take) -> Vec<(f64, Figure)> {
+fn entries(take: &Take) -> Vec<(f64, AgentSample)> {
     let mut first = BTreeMap::new();
     for (frame, figures) in take.frames.iter().enumerate() {
         figures.iter().for_each(|figure| {
@@ -59,7 +59,7 @@ fn changing_one_group_reshuffles_no_other() {
               {{ name = "crows", kind = "flock", count = 9, altitude = [9, 20], at = [0, -90] }}]
             order = [{{ group = "town", wander = {{ circle = {{ at = [0, 0], radius = 30 }} }} }}]"#
         ));
-        let own = |figure: &&Figure| take.set.groups[figure.group as usize] != "other";
+        let own = |figure: &&AgentSample| take.set.groups[figure.group as usize] != "other";
         take.frames.last().unwrap().iter().filter(own).copied().collect::<Vec<_>>()
     };
     let (alone, joined) =
@@ -70,7 +70,7 @@ fn changing_one_group_reshuffles_no_other() {
             point(a).distance(point(b)) < 0.01 && (a.phase - b.phase).abs() < 0.01,
             "{a:?} {b:?}"
         );
-        assert_eq!((a.radius, a.dress.size), (b.radius, b.dress.size));
+        assert_eq!((a.radius, a.appearance.size), (b.radius, b.appearance.size));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use muster_geom::{DVec2, dvec2, plane};
-use muster_shot::Figure;
+use muster_shot::AgentSample;
 use toml::Value;
 
 use crate::take::{Take, point};
@@ -33,7 +33,7 @@ impl Take {
     }
 }
 
-fn flies(figure: &Figure) -> bool {
+fn flies(figure: &AgentSample) -> bool {
     matches!(figure.gait, muster::Gait::Flap | muster::Gait::Glide)
 }
 
@@ -108,11 +108,11 @@ impl Part<'_> {
         }
     }
 
-    pub fn members(&self, frame: usize) -> impl Iterator<Item = &Figure> {
+    pub fn members(&self, frame: usize) -> impl Iterator<Item = &AgentSample> {
         self.take.frames[frame].iter().filter(|figure| self.includes(figure))
     }
 
-    fn includes(&self, figure: &Figure) -> bool {
+    fn includes(&self, figure: &AgentSample) -> bool {
         self.group.is_none_or(|group| figure.group as usize == group)
     }
 
@@ -219,7 +219,7 @@ impl Part<'_> {
                 .all(|(point, goal)| point.distance(pair(goal)) <= THERE);
         }
         let goal = pair(self.last("to").or(self.last("at")).unwrap());
-        let is_still = |figure: &Figure| figure.velocity.iter().all(|part| part.abs() < 0.05);
+        let is_still = |figure: &AgentSample| figure.velocity.iter().all(|part| part.abs() < 0.05);
         let Some(shape) = self.last("shape") else {
             let reach = THERE
                 + 2.0
@@ -232,7 +232,7 @@ impl Part<'_> {
         };
         let forward = plane::direction(self.last("facing").map_or(0.0, number).to_radians());
         if let Some(outline) = self.outline() {
-            let is_in = |figure: &Figure| {
+            let is_in = |figure: &AgentSample| {
                 plane::encloses(&outline, forward.with_y(-forward.y).rotate(point(figure) - goal))
             };
             return self.members(frame).all(|figure| is_still(figure) && is_in(figure));

@@ -24,7 +24,7 @@ fn assert_resumes(name: &str, scene: &Scene, moments: impl IntoIterator<Item = u
         copy.restore(&original.snapshot()).unwrap();
         for _ in 0..FOLLOWED {
             let [ours, theirs] = [&mut original, &mut copy].map(|player| {
-                muster_store::hash(&player.next_frame().unwrap().map(|frame| &frame.figures))
+                muster_store::hash(&player.next_frame().unwrap().map(|frame| &frame.agents))
             });
             assert_eq!(ours, theirs, "{name}, restored at frame {moment}");
         }

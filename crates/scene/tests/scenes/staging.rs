@@ -2,8 +2,8 @@
 
 use muster::{Gait, Lanes};
 use muster_scene::Player;
-use muster_shot::model::Stock;
-use muster_shot::{Figure, Overlays};
+use muster_shot::model::BuiltinFigure;
+use muster_shot::{AgentSample, Overlays};
 
 use crate::take::{Take, point, scene};
 
@@ -25,17 +25,19 @@ order = [{ group = "a", time = 0, go = { to = [90, 0] } }, { group = "a", time =
 camera = [{ follow = "a", offset = [0, -5, 2] }]
 "#;
 
-fn dresses(text: &str, seed: u64) -> Vec<(Stock, f32)> {
+fn dresses(text: &str, seed: u64) -> Vec<(BuiltinFigure, f32)> {
     let take = Take::seeded(&format!("duration = 0\n{text}"), Some(seed));
-    let town = take.frames[0].iter().filter(|it| take.set.name_of(it.group) == "town");
-    town.map(|figure| (take.set.models[figure.dress.model as usize].stock, figure.dress.size))
-        .collect()
+    let town = take.frames[0].iter().filter(|it| take.set.group_name(it.group) == "town");
+    town.map(|figure| {
+        (take.set.models[figure.appearance.model as usize].figure, figure.appearance.size)
+    })
+    .collect()
 }
 
 #[test]
 fn models_come_by_their_shares_and_sizes_fill_their_range() {
     let (walkers, animals): (Vec<_>, Vec<_>) =
-        dresses(TOWN, 1).into_iter().partition(|it| it.0 == Stock::Walker);
+        dresses(TOWN, 1).into_iter().partition(|it| it.0 == BuiltinFigure::Walker);
     assert!((270..330).contains(&walkers.len()), "{}", walkers.len());
     for (dresses, size) in [(walkers, 1.8), (animals, 1.0)] {
         let scales = dresses.iter().map(|dress| dress.1 / size);
@@ -82,8 +84,9 @@ fn steps_and_cameras_are_the_same_at_any_rate_and_in_any_range() {
             count += 1;
         }
         assert_eq!(count, scene.set().frames);
-        let (figure, view): (Figure, _) = (player.frame().figures[0], player.frame().views[0]);
-        (player.frame().time, point(&figure), figure.footwork.strides, view.eye)
+        let (figure, view): (AgentSample, _) =
+            (player.frame().agents[0], player.frame().cameras[0]);
+        (player.frame().time, point(&figure), figure.animation.strides, view.eye)
     };
     let expected = at_two_seconds(30.0, 0);
     assert_eq!([at_two_seconds(7.0, 0), at_two_seconds(100.0, 190)], [expected; 2]);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use muster::Lanes;
 use muster_geom::{DVec2, dvec2};
 use muster_scene::{Fault, Player, Resolver, Scene};
-use muster_shot::{Figure, Overlays, Set};
+use muster_shot::{AgentSample, Overlays, ShotInfo};
 
 /// Files in memory. The first is the scene.
 pub struct Files<'a>(pub &'a [(&'a str, &'a [u8])]);
@@ -38,8 +38,8 @@ pub fn example(name: &str) -> String {
 
 pub struct Take {
     pub table: toml::Table,
-    pub set: Set,
-    pub frames: Vec<Vec<Figure>>,
+    pub set: ShotInfo,
+    pub frames: Vec<Vec<AgentSample>>,
     pub warnings: Vec<String>,
 }
 
@@ -57,7 +57,7 @@ impl Take {
         let (mut player, mut frames) =
             (Player::new(scene, Lanes::Widest, Overlays::default()), Vec::new());
         while let Some(frame) = player.next_frame().unwrap() {
-            frames.push(frame.figures.clone());
+            frames.push(frame.agents.clone());
         }
         let warnings = player.warnings().iter().map(Fault::to_string).collect();
         Self { table: text.parse().unwrap(), set: scene.set(), frames, warnings }
@@ -69,6 +69,6 @@ impl Take {
     }
 }
 
-pub fn point(figure: &Figure) -> DVec2 {
+pub fn point(figure: &AgentSample) -> DVec2 {
     dvec2(figure.position[0], figure.position[1])
 }

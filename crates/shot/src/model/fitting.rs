@@ -5,7 +5,7 @@ use glam::{DMat3, DQuat, DVec2, DVec3};
 use super::character::{Vertex, blended, sample};
 use super::leg::SHUFFLE;
 use super::stance::{LOOKS, PLANTED, least};
-use super::{Character, Clip, Footing, Model, Pacing, Placement, Timing};
+use super::{Character, Clip, ClipTiming, Footing, Locomotion, Model, Transform};
 
 /// The soles are the vertices in this lowest share of a character, and no more than this many.
 const SOLE: f64 = 0.04;
@@ -23,33 +23,33 @@ impl Model {
     ///
     /// The character has y up, and faces `forward` or else the way that its feet carry it. Its
     /// clips go with `timings`; the first is empty if it has none in which to rest.
-    pub fn played_by(
+    pub fn with_character(
         self,
         mut character: Character,
-        timings: Vec<Timing>,
+        timings: Vec<ClipTiming>,
         forward: Option<DVec3>,
     ) -> Option<Self> {
-        let (flies, can_rest) = (self.pacing.flies, !character.clips[0].is_empty());
+        let (flies, can_rest) = (self.locomotion.flies, !character.clips[0].is_empty());
         character.clips.iter_mut().skip(1).for_each(keep_in_place);
         character.clips.iter_mut().skip(1).for_each(close_loop);
         if !can_rest {
             character.clips[0] = vec![mean_pose(character.clips.get(1)?)];
         }
         let strides = USUAL_STRIDES.into_iter().take(timings.len()).collect();
-        let mut pacing = Pacing { clips: timings, strides, flies, can_rest };
+        let mut locomotion = Locomotion { clips: timings, strides, flies, can_rest };
         character.fit(forward.unwrap_or(DVec3::Z), flies)?;
-        if !flies && pacing.clips.len() > 1 {
+        if !flies && locomotion.clips.len() > 1 {
             let soles = character.soles();
-            character.bring_into_step(&mut pacing, &soles);
-            if let (None, Some(way)) = (forward, way_of(&character.pushes(&pacing, &soles))) {
+            character.bring_into_step(&mut locomotion, &soles);
+            if let (None, Some(way)) = (forward, way_of(&character.pushes(&locomotion, &soles))) {
                 character.fit(way, flies)?;
             }
-            let legs = character.legs(&soles, &character.stride(&pacing, 1.0));
-            if let Some(found) = Footing::new(&character, &pacing, legs) {
-                (character.footing, pacing.strides) = found;
+            let legs = character.legs(&soles, &character.stride(&locomotion, 1.0));
+            if let Some(found) = Footing::new(&character, &locomotion, legs) {
+                (character.footing, locomotion.strides) = found;
             }
         }
-        Some(Self { character: Some(character), pacing, ..self })
+        Some(Self { character: Some(character), locomotion, ..self })
     }
 }
 
@@ -67,8 +67,8 @@ fn keep_in_place(clip: &mut Clip) {
 
 /// Many a loop is exported without the last key that would repeat its first, and would jump there.
 fn close_loop(clip: &mut Clip) {
-    let turn = |from: &[Placement], to: &[Placement]| -> f64 {
-        let sine = |(a, b): (&Placement, &Placement)| (a.rotation.inverse() * b.rotation).xyz();
+    let turn = |from: &[Transform], to: &[Transform]| -> f64 {
+        let sine = |(a, b): (&Transform, &Transform)| (a.rotation.inverse() * b.rotation).xyz();
         from.iter().zip(to).map(|pair| sine(pair).length()).sum()
     };
     let (first, last) = (clip[0].clone(), clip[clip.len() - 1].clone());
@@ -79,7 +79,7 @@ fn close_loop(clip: &mut Clip) {
 }
 
 /// The mean of a walk stands with its legs beneath it and its arms down.
-fn mean_pose(clip: &Clip) -> Vec<Placement> {
+fn mean_pose(clip: &Clip) -> Vec<Transform> {
     let later = clip.iter().enumerate().skip(1);
     later.fold(clip[0].clone(), |mean, (k, pose)| blended(&mean, pose, 1.0 / (k + 1) as f64))
 }
@@ -97,8 +97,8 @@ impl Character {
     /// Sets bone 0.
     fn fit(&mut self, forward: DVec3, flies: bool) -> Option<()> {
         let axes = DMat3::from_cols(forward, DVec3::Y.cross(forward), DVec3::Y).transpose();
-        let turned = Placement { rotation: DQuat::from_mat3(&axes), ..Placement::NONE };
-        let vertices = |mut pose: Vec<Placement>| {
+        let turned = Transform { rotation: DQuat::from_mat3(&axes), ..Transform::IDENTITY };
+        let vertices = |mut pose: Vec<Transform>| {
             pose[0] = turned;
             self.vertices(&pose)
         };
@@ -115,7 +115,7 @@ impl Character {
             let soles = extent(standing.into_iter().filter(|at| at.z <= low.lerp(high, SOLE).z));
             (high.z - low.z, soles[0].midpoint(soles[1]).with_z(low.z))
         };
-        let root = Placement { translation: -origin / size, scale: DVec3::ONE / size, ..turned };
+        let root = Transform { translation: -origin / size, scale: DVec3::ONE / size, ..turned };
         self.clips.iter_mut().flatten().for_each(|pose| pose[0] = root);
         (1e-9..1e12).contains(&size).then_some(())
     }
@@ -127,7 +127,7 @@ impl Character {
     }
 
     /// Counts the strides in each gait's clip, and has the run start on the walk's foot.
-    fn bring_into_step(&self, pacing: &mut Pacing, soles: &[Vertex]) {
+    fn bring_into_step(&self, locomotion: &mut Locomotion, soles: &[Vertex]) {
         let prints = |clip: usize, start: f64, length: f64| -> Vec<DVec3> {
             let progress = |look: usize| (start + length * look as f64 / LOOKS as f64).fract();
             let places = |look| self.places(soles, &sample(&self.clips[clip], progress(look)));
@@ -144,9 +144,9 @@ impl Character {
                 squared_difference(&whole, &prints(clip, 0.5 / count as f64, 1.0)) > 0.3 * motion
             };
             let count = (2..=MOST_STRIDES).rev().filter(repeats).find(alternates);
-            pacing.clips[clip].strides = count.unwrap_or(1) as f64;
+            locomotion.clips[clip].strides = count.unwrap_or(1) as f64;
         }
-        if let [_, walk, run] = &mut pacing.clips[..] {
+        if let [_, walk, run] = &mut locomotion.clips[..] {
             let (walked, ran) =
                 (prints(1, 0.0, 1.0 / walk.strides), prints(2, 0.0, 1.0 / run.strides));
             let misfit = |look: usize| {
@@ -159,8 +159,8 @@ impl Character {
     }
 
     /// How the soles move while they are on the ground in the slower gait, in heights a stride.
-    fn pushes(&self, pacing: &Pacing, soles: &[Vertex]) -> Vec<DVec2> {
-        let poses = self.stride(pacing, 1.0);
+    fn pushes(&self, locomotion: &Locomotion, soles: &[Vertex]) -> Vec<DVec2> {
+        let poses = self.stride(locomotion, 1.0);
         let looks: Vec<_> = poses.iter().map(|pose| self.places(soles, pose)).collect();
         let ground = least(looks.iter().flatten().map(|at| at.z)).max(0.0);
         let moves = looks.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]));

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::stance::eased;
-use super::{Character, Footwork, Pacing, Placement};
+use super::{AnimationState, Character, Locomotion, Transform};
 
 /// A foot that is held this far from its path, in heights, is dragged along.
 const FARTHEST: f64 = 0.2;
@@ -20,7 +20,7 @@ const STEP: (f64, f64) = (0.25, 0.03);
 /// What an agent's feet remember from one pose to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Footholds {
-    latest: Option<(Footwork, DAffine3)>,
+    latest: Option<(AnimationState, DAffine3)>,
     /// By leg, from its path to its foot.
     shifts: Vec<DVec2>,
     /// The leg that steps back to its place, and how far it has come, from 0 to 1.
@@ -32,17 +32,17 @@ impl Footholds {
     pub fn pose(
         &mut self,
         character: &Character,
-        pacing: &Pacing,
-        footwork: Footwork,
-        body: Placement,
-    ) -> Vec<Placement> {
+        locomotion: &Locomotion,
+        animation: AnimationState,
+        body: Transform,
+    ) -> Vec<Transform> {
         let body = body.matrix();
         self.shifts.resize(character.footing.legs(), DVec2::ZERO);
-        if let Some((before, stood)) = self.latest.replace((footwork, body)) {
-            self.hold(character, pacing, [before, footwork], body.inverse() * stood);
-            self.settle(footwork.blend, footwork.clock - before.clock);
+        if let Some((before, stood)) = self.latest.replace((animation, body)) {
+            self.hold(character, locomotion, [before, animation], body.inverse() * stood);
+            self.settle(animation.blend, animation.clock - before.clock);
         }
-        character.pose_with(pacing, footwork, |leg| {
+        character.pose_with(locomotion, animation, |leg| {
             let step = self.stepping.filter(|&(stepping, _)| stepping == leg);
             self.shifts[leg].extend(step.map_or(0.0, |(_, done)| STEP.1 * libm::sin(PI * done)))
         })
@@ -52,16 +52,17 @@ impl Footholds {
     fn hold(
         &mut self,
         character: &Character,
-        pacing: &Pacing,
-        [before, now]: [Footwork; 2],
+        locomotion: &Locomotion,
+        [before, now]: [AnimationState; 2],
         ground: DAffine3,
     ) {
         let strides = now.strides - before.strides;
         // The paths allow for a straight and even way.
-        let (even, way) = (Footwork { blend: before.blend, ..now }, pacing.stride(before.blend));
+        let (even, way) =
+            (AnimationState { blend: before.blend, ..now }, locomotion.stride(before.blend));
         for (leg, shift) in self.shifts.iter_mut().enumerate() {
             let [(expected, _), (place, swing)] =
-                [even, now].map(|footwork| character.footing.foot(leg, footwork));
+                [even, now].map(|animation| character.footing.foot(leg, animation));
             let was = expected + DVec3::X * way * strides + shift.extend(0.0);
             let held = (ground.transform_point3(was) - place).truncate();
             let freed = *shift / (1.0 + RETURNING * strides.abs());

@@ -6,9 +6,9 @@
 use glam::{DVec2, DVec3};
 
 use super::leg::{Leg, SHUFFLE};
-use super::pacing::between;
+use super::locomotion::between;
 use super::stance::{LOOKS, Stance, Trace, eased, gap};
-use super::{Character, Footwork, Pacing, Placement};
+use super::{AnimationState, Character, Locomotion, Transform};
 
 /// From standing to the slower gait, paths are worked out for this many lengths of step.
 const LENGTHS: usize = 4;
@@ -43,22 +43,22 @@ impl Footing {
     /// With the length of each clip's stride; none unless its feet carry it in every gait.
     pub(super) fn new(
         character: &Character,
-        pacing: &Pacing,
+        locomotion: &Locomotion,
         legs: Vec<Leg>,
     ) -> Option<(Self, Vec<f64>)> {
         let stances = |clip: usize| {
-            let poses = character.stride(pacing, clip as f64);
+            let poses = character.stride(locomotion, clip as f64);
             Stance::of_all(legs.iter().map(|leg| Trace::new(character, leg, &poses)))
         };
         let gaits: Vec<Vec<Stance>> =
-            (1..pacing.clips.len()).map(stances).collect::<Option<_>>()?;
+            (1..locomotion.clips.len()).map(stances).collect::<Option<_>>()?;
         let lengths: Vec<f64> = gaits.iter().map(|stances| Stance::stride(stances)).collect();
         if lengths.iter().any(|&length| length <= SHUFFLE) {
             return None;
         }
         let shares = (0..=LENGTHS).map(|step| (0, step as f64 / LENGTHS as f64));
         let stride = |(gait, share): (usize, f64)| {
-            let poses = character.stride(pacing, gait as f64 + share);
+            let poses = character.stride(locomotion, gait as f64 + share);
             Stride::new(character, &legs, &poses, &gaits[gait], lengths[gait], share)
         };
         let strides = shares.chain((1..gaits.len()).map(|gait| (gait, 1.0))).map(stride).collect();
@@ -70,8 +70,8 @@ impl Footing {
     }
 
     /// Where a leg's foot belongs, and how far it is in its swing.
-    pub(super) fn foot(&self, leg: usize, footwork: Footwork) -> (DVec3, f64) {
-        self.near(footwork).fold(Default::default(), |(place, swing), (it, look, share)| {
+    pub(super) fn foot(&self, leg: usize, animation: AnimationState) -> (DVec3, f64) {
+        self.near(animation).fold(Default::default(), |(place, swing), (it, look, share)| {
             (place + it.paths[leg][look] * share, swing + it.swings[leg][look] * share)
         })
     }
@@ -80,19 +80,19 @@ impl Footing {
     pub(super) fn plant(
         &self,
         character: &Character,
-        pose: &mut [Placement],
-        footwork: Footwork,
+        pose: &mut [Transform],
+        animation: AnimationState,
         shift: impl Fn(usize) -> DVec3,
     ) {
         if self.legs.is_empty() {
             return;
         }
-        let walking = (footwork.blend / STANDING).min(1.0);
-        let dip: f64 = self.near(footwork).map(|(it, look, share)| it.dips[look] * share).sum();
+        let walking = (animation.blend / STANDING).min(1.0);
+        let dip: f64 = self.near(animation).map(|(it, look, share)| it.dips[look] * share).sum();
         pose[0].translation.z -= dip * walking;
         for (number, leg) in self.legs.iter().enumerate() {
             let own = character.frame(pose, leg.foot).translation;
-            let target = own.lerp(self.foot(number, footwork).0, walking) + shift(number);
+            let target = own.lerp(self.foot(number, animation).0, walking) + shift(number);
             if target != own {
                 leg.put(character, pose, target);
             }
@@ -100,9 +100,9 @@ impl Footing {
     }
 
     /// The strides and their looks that a point of the clips lies between, and the weight of each.
-    fn near(&self, footwork: Footwork) -> impl Iterator<Item = (&Stride, usize, f64)> {
-        let among = footwork.blend.min(1.0) * LENGTHS as f64 + (footwork.blend - 1.0).max(0.0);
-        let looks = between(footwork.strides.rem_euclid(1.0) * LOOKS as f64, LOOKS + 1);
+    fn near(&self, animation: AnimationState) -> impl Iterator<Item = (&Stride, usize, f64)> {
+        let among = animation.blend.min(1.0) * LENGTHS as f64 + (animation.blend - 1.0).max(0.0);
+        let looks = between(animation.strides.rem_euclid(1.0) * LOOKS as f64, LOOKS + 1);
         between(among, self.strides.len()).into_iter().flat_map(move |(stride, weight)| {
             looks.map(|(look, share)| (&self.strides[stride], look % LOOKS, weight * share))
         })
@@ -114,7 +114,7 @@ impl Stride {
     fn new(
         character: &Character,
         legs: &[Leg],
-        poses: &[Vec<Placement>],
+        poses: &[Vec<Transform>],
         stances: &[Stance],
         length: f64,
         share: f64,

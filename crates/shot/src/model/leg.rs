@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::character::Vertex;
-use super::{Character, Placement};
+use super::{Character, Transform};
 
 /// A foot that moves less far in a stride, in heights, is no foot.
 pub(super) const SHUFFLE: f64 = 0.05;
@@ -34,7 +34,7 @@ struct Joints {
 
 impl Character {
     /// The legs of these soles that step in a gait, which is given as poses.
-    pub(super) fn legs(&self, soles: &[Vertex], gait: &[Vec<Placement>]) -> Vec<Leg> {
+    pub(super) fn legs(&self, soles: &[Vertex], gait: &[Vec<Transform>]) -> Vec<Leg> {
         let feet = self.feet(soles, gait);
         let leg = |&foot: &usize| {
             let is_own =
@@ -49,7 +49,7 @@ impl Character {
         feet.iter().filter(|_| feet.len() > 1).map(leg).collect()
     }
 
-    fn feet(&self, soles: &[Vertex], gait: &[Vec<Placement>]) -> Vec<usize> {
+    fn feet(&self, soles: &[Vertex], gait: &[Vec<Transform>]) -> Vec<usize> {
         let skins: Vec<Vec<DVec3>> = gait.iter().map(|pose| self.places(soles, pose)).collect();
         let stray = |place: &dyn Fn(&[DVec3]) -> DVec3| {
             skins.iter().map(|skin| place(skin).distance(place(&skins[0]))).fold(0.0, f64::max)
@@ -81,13 +81,13 @@ impl Character {
     }
 
     /// `chain` leads from above the foot to the hip. Its knee is the joint nearest to its middle.
-    fn joints(&self, chain: &[usize], foot: usize, gait: &[Vec<Placement>]) -> Option<Joints> {
+    fn joints(&self, chain: &[usize], foot: usize, gait: &[Vec<Transform>]) -> Option<Joints> {
         let (&hip, lower) = chain.split_last()?;
         let at = |bone: usize| self.frame(&self.clips[0][0], bone).translation;
         let shorter_half =
             |knee: usize| at(knee).distance(at(hip)).min(at(knee).distance(at(foot)));
         let knee = *lower.iter().max_by(|&&a, &&b| shorter_half(a).total_cmp(&shorter_half(b)))?;
-        let bend = |pose: &Vec<Placement>| {
+        let bend = |pose: &Vec<Transform>| {
             let [thigh, shin] = self.seen_from_knee(pose, knee, [hip, foot]);
             thigh.cross(shin)
         };
@@ -96,7 +96,7 @@ impl Character {
     }
 
     /// The ways from a knee to other joints, in its parent's coordinates.
-    fn seen_from_knee(&self, pose: &[Placement], knee: usize, ends: [usize; 2]) -> [DVec3; 2] {
+    fn seen_from_knee(&self, pose: &[Transform], knee: usize, ends: [usize; 2]) -> [DVec3; 2] {
         let inward = self.frame(pose, self.bones[knee].parent).inverse();
         let place = |bone: usize| inward.transform_point3(self.frame(pose, bone).translation);
         ends.map(|bone| place(bone) - pose[knee].translation)
@@ -105,12 +105,12 @@ impl Character {
 
 impl Leg {
     /// How far a point is ahead of its hip.
-    pub fn lead(&self, character: &Character, pose: &[Placement], point: DVec3) -> f64 {
+    pub fn lead(&self, character: &Character, pose: &[Transform], point: DVec3) -> f64 {
         self.joints.map_or(0.0, |it| point.x - character.frame(pose, it.hip).translation.x)
     }
 
     /// How far the body must sink for the foot to reach a point.
-    pub fn shortfall(&self, character: &Character, pose: &[Placement], target: DVec3) -> f64 {
+    pub fn shortfall(&self, character: &Character, pose: &[Transform], target: DVec3) -> f64 {
         let Some(Joints { hip, knee, .. }) = self.joints else { return 0.0 };
         let [hip, knee, foot] =
             [hip, knee, self.foot].map(|bone| character.frame(pose, bone).translation);
@@ -119,9 +119,9 @@ impl Leg {
     }
 
     /// Puts the foot's joint at a point, or as near as it reaches. The foot does not turn.
-    pub fn put(&self, character: &Character, pose: &mut [Placement], target: DVec3) {
+    pub fn put(&self, character: &Character, pose: &mut [Transform], target: DVec3) {
         let above =
-            |pose: &[Placement], bone: usize| character.frame(pose, character.bones[bone].parent);
+            |pose: &[Transform], bone: usize| character.frame(pose, character.bones[bone].parent);
         let before = above(pose, self.foot);
         let Some(Joints { hip, knee, hinge }) = self.joints else {
             let shifted = before.inverse().transform_point3(target);
@@ -162,7 +162,7 @@ fn bend(thigh: DVec3, shin: DVec3, hinge: DVec3, distance: f64) -> DQuat {
 }
 
 /// A bone of no size gives turns that are no numbers, and stays as it is.
-fn turn(placement: &mut Placement, by: DQuat) {
+fn turn(placement: &mut Transform, by: DQuat) {
     let turned = (by * placement.rotation).normalize();
     if turned.is_finite() {
         placement.rotation = turned;

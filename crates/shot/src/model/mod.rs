@@ -8,7 +8,7 @@ mod fitting;
 mod footholds;
 mod footing;
 mod leg;
-mod pacing;
+mod locomotion;
 mod puppet;
 mod stance;
 mod stills;
@@ -16,13 +16,13 @@ mod stock;
 
 use glam::{DQuat, DVec3};
 
-pub use self::character::{Bone, Character, Clip, Part, Placement, Texture};
+pub use self::character::{Bone, Character, Clip, SkinnedPrimitive, Texture, Transform};
 pub use self::footholds::Footholds;
 pub use self::footing::Footing;
-pub use self::pacing::{Footwork, Pacing, Timing};
-pub use self::puppet::{POSES, Puppet};
-pub use self::stills::{BEATS, BLENDS};
-pub use self::stock::Stock;
+pub use self::locomotion::{AnimationState, ClipTiming, Locomotion};
+pub use self::puppet::{MorphMesh, POSES};
+pub use self::stills::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE};
+pub use self::stock::BuiltinFigure;
 
 /// One way to look and to move.
 #[derive(Clone, Debug)]
@@ -30,22 +30,22 @@ pub struct Model {
     /// For the names in a file.
     pub name: String,
     /// Which figure its puppet is.
-    pub stock: Stock,
+    pub figure: BuiltinFigure,
     /// Shown unless there is a character.
-    pub puppet: Puppet,
+    pub morph_mesh: MorphMesh,
     /// Will do for either, from far away.
-    pub rough_puppet: Puppet,
+    pub lod_mesh: MorphMesh,
     /// The user's skinned model.
     pub character: Option<Character>,
     /// The user's USD file.
-    pub asset: Option<Asset>,
+    pub asset: Option<UsdAsset>,
     /// How its clips are chosen and advanced.
-    pub pacing: Pacing,
+    pub locomotion: Locomotion,
 }
 
 /// A USD file that stands for a model.
 #[derive(Clone, Debug)]
-pub struct Asset {
+pub struct UsdAsset {
     /// Relative to the scene file.
     pub file: String,
     /// Its default prim, unless given.
@@ -58,7 +58,7 @@ pub struct Asset {
 
 /// Triangles of one colour.
 #[derive(Clone, Copy, Debug)]
-pub struct Surface<'a> {
+pub struct Submesh<'a> {
     /// Indices of vertices, anticlockwise.
     pub triangles: &'a [[u32; 3]],
     /// Where its vertices start among the model's.
@@ -67,7 +67,7 @@ pub struct Surface<'a> {
     pub is_trim: bool,
 }
 
-impl Surface<'_> {
+impl Submesh<'_> {
     /// Which of the model's vertices it uses, and its triangles as indices into those.
     pub fn compacted(self) -> (Vec<usize>, Vec<[u32; 3]>) {
         let mut used = self.triangles.as_flattened().to_vec();
@@ -81,30 +81,31 @@ impl Surface<'_> {
 
 impl Model {
     /// One of Muster's own.
-    pub fn stock(stock: Stock, flies: bool) -> Self {
-        let (name, pacing) = (stock.name().into(), Pacing { flies, ..stock.pacing() });
-        let poses = stock.sculptures();
-        let (puppet, rough_puppet) = (Puppet::new(&poses), Puppet::rough(&poses));
-        Self { name, stock, puppet, rough_puppet, character: None, asset: None, pacing }
+    pub fn builtin(figure: BuiltinFigure, flies: bool) -> Self {
+        let (name, locomotion) =
+            (figure.name().into(), Locomotion { flies, ..figure.locomotion() });
+        let poses = figure.sculptures();
+        let (morph_mesh, lod_mesh) = (MorphMesh::new(&poses), MorphMesh::rough(&poses));
+        Self { name, figure, morph_mesh, lod_mesh, character: None, asset: None, locomotion }
     }
 
     /// Its surfaces, whose corners [`Model::vertices`] places.
-    pub fn surfaces(&self) -> Vec<Surface<'_>> {
-        let Some(character) = &self.character else { return self.puppet.surfaces().into() };
+    pub fn submeshes(&self) -> Vec<Submesh<'_>> {
+        let Some(character) = &self.character else { return self.morph_mesh.submeshes().into() };
         let mut next = 0;
-        let surfaces = character.parts.iter().map(|part| {
+        let submeshes = character.primitives.iter().map(|part| {
             let first_vertex = next;
             next += part.positions.len();
-            Surface { triangles: &part.triangles, first_vertex, is_trim: false }
+            Submesh { triangles: &part.triangles, first_vertex, is_trim: false }
         });
-        surfaces.collect()
+        submeshes.collect()
     }
 
     /// Its vertices at this point of its clips.
-    pub fn vertices(&self, footwork: Footwork) -> Vec<DVec3> {
+    pub fn vertices(&self, animation: AnimationState) -> Vec<DVec3> {
         match &self.character {
-            Some(character) => character.vertices_at(&self.pacing, footwork),
-            None => self.puppet.vertices(footwork),
+            Some(character) => character.vertices_at(&self.locomotion, animation),
+            None => self.morph_mesh.vertices(animation),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, DVec3};
 
-use super::{Footwork, Surface};
+use super::{AnimationState, Submesh};
 
 /// The poses of one stride. A planted foot moves evenly from each to the next, and so stays put.
 pub const POSES: usize = 6;
@@ -13,14 +13,14 @@ const SLIGHT: f64 = 0.14;
 
 /// A mesh, and its poses.
 #[derive(Clone, Debug)]
-pub struct Puppet {
+pub struct MorphMesh {
     /// The vertices at rest, and then in each pose of each gait.
     pub poses: Vec<Vec<DVec3>>,
     coat: Vec<[u32; 3]>,
     trim: Vec<[u32; 3]>,
 }
 
-impl Puppet {
+impl MorphMesh {
     /// All sculptures have the same tubes in the same order, and the first is at rest.
     pub(super) fn new(sculptures: &[Sculpture]) -> Self {
         let (mut poses, mut triangles) = (Vec::new(), Default::default());
@@ -43,8 +43,8 @@ impl Puppet {
     }
 
     /// What has the group's colour, and what is dark.
-    pub fn surfaces(&self) -> [Surface<'_>; 2] {
-        [(&self.coat, false), (&self.trim, true)].map(|(triangles, is_trim)| Surface {
+    pub fn submeshes(&self) -> [Submesh<'_>; 2] {
+        [(&self.coat, false), (&self.trim, true)].map(|(triangles, is_trim)| Submesh {
             triangles,
             first_vertex: 0,
             is_trim,
@@ -52,13 +52,13 @@ impl Puppet {
     }
 
     /// The poses that it blends, and their weights, which add up to 1. A pose may come twice.
-    pub fn weights(&self, footwork: Footwork) -> [(usize, f64); 4] {
-        let beat = footwork.strides.rem_euclid(1.0) * POSES as f64;
+    pub fn weights(&self, animation: AnimationState) -> [(usize, f64); 4] {
+        let beat = animation.strides.rem_euclid(1.0) * POSES as f64;
         let pose = |clip: usize, later: usize| match clip {
             0 => 0,
             _ => 1 + (clip - 1) * POSES + (beat as usize + later) % POSES,
         };
-        let clips = footwork.weights(1 + self.poses.len() / POSES);
+        let clips = animation.weights(1 + self.poses.len() / POSES);
         std::array::from_fn(|k| {
             let (clip, weight) = clips[k / 2];
             (pose(clip, k % 2), weight * [1.0 - beat.fract(), beat.fract()][k % 2])
@@ -66,8 +66,8 @@ impl Puppet {
     }
 
     /// Its vertices at this point of its clips.
-    pub fn vertices(&self, footwork: Footwork) -> Vec<DVec3> {
-        let weights = self.weights(footwork).map(|(pose, weight)| (&self.poses[pose], weight));
+    pub fn vertices(&self, animation: AnimationState) -> Vec<DVec3> {
+        let weights = self.weights(animation).map(|(pose, weight)| (&self.poses[pose], weight));
         let blended = |k: usize| weights.iter().map(|(pose, weight)| pose[k] * *weight).sum();
         (0..self.poses[0].len()).map(blended).collect()
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::leg::Leg;
-use super::{Character, Placement};
+use super::{Character, Transform};
 
 /// A stride is looked at this many times.
 pub(super) const LOOKS: usize = 48;
@@ -27,7 +27,7 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn new(character: &Character, leg: &Leg, poses: &[Vec<Placement>]) -> Self {
+    pub fn new(character: &Character, leg: &Leg, poses: &[Vec<Transform>]) -> Self {
         let skins: Vec<_> = poses.iter().map(|pose| character.places(&leg.skin, pose)).collect();
         let push = |look: usize| {
             let moves = skins[look].iter().zip(&skins[(look + 1) % LOOKS]);

@@ -1,30 +1,37 @@
 //! A model's motion as numbered stills, for what cannot bend a skeleton.
 
-use super::{Footwork, Pacing};
+use super::{AnimationState, Locomotion};
 
 /// The stills of a stride.
-pub const BEATS: u32 = 12;
+pub const BAKED_POSES_PER_STRIDE: u32 = 12;
 /// The blends from one clip to the next, each of which has a stride of stills.
-pub const BLENDS: u32 = 2;
+pub const BAKED_BLENDS_PER_CLIP: u32 = 2;
 
-impl Footwork {
+impl AnimationState {
     /// The still that is most like it; 0 is at rest.
-    pub fn nearest_still(self) -> u32 {
-        let blend = (self.blend * f64::from(BLENDS)).round() as u32;
-        let beat = (self.strides * f64::from(BEATS)).round().rem_euclid(BEATS.into()) as u32;
-        if blend == 0 { 0 } else { blend * BEATS + beat }
+    pub fn nearest_baked_pose(self) -> u32 {
+        let blend = (self.blend * f64::from(BAKED_BLENDS_PER_CLIP)).round() as u32;
+        let beat = (self.strides * f64::from(BAKED_POSES_PER_STRIDE))
+            .round()
+            .rem_euclid(BAKED_POSES_PER_STRIDE.into()) as u32;
+        if blend == 0 { 0 } else { blend * BAKED_POSES_PER_STRIDE + beat }
     }
 
     /// What a still shows.
-    pub fn of_still(still: u32) -> Self {
-        let blend = f64::from(still / BEATS) / f64::from(BLENDS);
-        Self { blend, strides: f64::from(still % BEATS) / f64::from(BEATS), clock: 0.0 }
+    pub fn of_baked_pose(still: u32) -> Self {
+        let blend = f64::from(still / BAKED_POSES_PER_STRIDE) / f64::from(BAKED_BLENDS_PER_CLIP);
+        Self {
+            blend,
+            strides: f64::from(still % BAKED_POSES_PER_STRIDE) / f64::from(BAKED_POSES_PER_STRIDE),
+            clock: 0.0,
+        }
     }
 }
 
-impl Pacing {
+impl Locomotion {
     /// How many stills its clips make.
-    pub fn stills(&self) -> u32 {
-        (1 + BLENDS * self.clips.len().saturating_sub(1) as u32) * BEATS
+    pub fn baked_pose_count(&self) -> u32 {
+        (1 + BAKED_BLENDS_PER_CLIP * self.clips.len().saturating_sub(1) as u32)
+            * BAKED_POSES_PER_STRIDE
     }
 }

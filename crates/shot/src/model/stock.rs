@@ -6,11 +6,11 @@ use glam::{DVec3, dvec3};
 
 use super::puppet::Paint::{Coat, Trim};
 use super::puppet::{POSES, Sculpture};
-use super::{Pacing, Timing};
+use super::{ClipTiming, Locomotion};
 
 /// One of Muster's own figures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stock {
+pub enum BuiltinFigure {
     /// On two legs.
     Walker,
     /// On four.
@@ -42,7 +42,7 @@ const ANIMAL: [Tread; 2] = [
 ];
 const WING_BEAT: f64 = 0.3;
 
-impl Stock {
+impl BuiltinFigure {
     /// All of them.
     pub const ALL: [Self; 3] = [Self::Walker, Self::Animal, Self::Bird];
 
@@ -63,18 +63,18 @@ impl Stock {
         }
     }
 
-    pub(super) fn pacing(self) -> Pacing {
+    pub(super) fn locomotion(self) -> Locomotion {
         let on_legs = |[walk, run]: [Tread; 2]| {
             let clips = [("stand", STILL), ("walk", walk), ("run", run)];
-            let timings = clips.map(|(name, tread)| Timing::new(name, tread.seconds));
-            Pacing::new(timings.into(), clips.map(|(_, tread)| tread.stride).into())
+            let timings = clips.map(|(name, tread)| ClipTiming::new(name, tread.seconds));
+            Locomotion::new(timings.into(), clips.map(|(_, tread)| tread.stride).into())
         };
         match self {
             Self::Walker => on_legs(WALKER),
             Self::Animal => on_legs(ANIMAL),
             Self::Bird => {
-                let clips = vec![Timing::new("glide", 1.0), Timing::new("flap", WING_BEAT)];
-                Pacing::new(clips, vec![0.0, 1.0])
+                let clips = vec![ClipTiming::new("glide", 1.0), ClipTiming::new("flap", WING_BEAT)];
+                Locomotion::new(clips, vec![0.0, 1.0])
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{DQuat, DVec4};
-use muster_shot::model::{Clip, Placement, Timing};
+use muster_shot::model::{Clip, ClipTiming, Transform};
 use serde_json::Value;
 
 use super::Rig;
@@ -22,7 +22,7 @@ struct Channel<'a> {
     values: Vec<DVec4>,
 }
 
-pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, Timing)> {
+pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, ClipTiming)> {
     let (mut channels, mut targets) = (Vec::new(), BTreeSet::new());
     for channel in list(&animation["channels"]) {
         let (target, sampler) =
@@ -55,12 +55,12 @@ pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip
         channels.iter().try_for_each(|channel| channel.apply(time, &mut pose[channel.bone]))?;
         Some(pose)
     };
-    let timing = Timing { start, ..Timing::new(name, duration.max(1.0 / POSES_A_SECOND)) };
+    let timing = ClipTiming { start, ..ClipTiming::new(name, duration.max(1.0 / POSES_A_SECOND)) };
     Some(((0..=intervals).map(pose).collect::<Option<_>>()?, timing))
 }
 
 impl Channel<'_> {
-    fn apply(&self, time: f64, placement: &mut Placement) -> Option<()> {
+    fn apply(&self, time: f64, placement: &mut Transform) -> Option<()> {
         let value = self.at(time)?;
         match self.path {
             "translation" => placement.translation = value.truncate(),

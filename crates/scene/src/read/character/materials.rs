@@ -10,7 +10,7 @@ use crate::read::gltf::{File, damaged, index};
 /// Takes in those that its parts name, and numbers them anew.
 pub(super) fn gather(file: &File<'_>, character: &mut Character) -> Result<(), String> {
     let (mut materials, mut textures) = (BTreeMap::new(), Vec::new());
-    for number in character.parts.iter_mut().filter_map(|part| part.material.as_mut()) {
+    for number in character.primitives.iter_mut().filter_map(|part| part.material.as_mut()) {
         let own = *materials.entry(*number).or_insert(character.materials.len());
         if own == character.materials.len() {
             let material = file.json["materials"].get(*number).filter(|it| it.is_object());

@@ -7,7 +7,7 @@ mod skin;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DAffine3;
-use muster_shot::model::{Bone, Character, Clip, Placement, Timing};
+use muster_shot::model::{Bone, Character, Clip, ClipTiming, Transform};
 use serde_json::Value;
 
 use super::gltf::{File, damaged, index, list, placement_of};
@@ -18,7 +18,7 @@ use crate::limits::MOST_BONES;
 pub(super) struct Rig<'a> {
     pub character: Character,
     /// By bone, where the file has it when no clip plays.
-    pub rest: Vec<Placement>,
+    pub rest: Vec<Transform>,
     file: File<'a>,
     bone_of_node: BTreeMap<usize, usize>,
     /// The bones that move skin, whose `bind` is thus settled.
@@ -41,7 +41,7 @@ impl<'a> Rig<'a> {
             bound: BTreeSet::new(),
             vertices: 0,
         };
-        rig.add_bone("model", 0, Placement::NONE)?;
+        rig.add_bone("model", 0, Transform::IDENTITY)?;
         let mut open: Vec<_> = rig.file.roots().iter().map(|node| (index(node), 0)).collect();
         while let Some((number, parent)) = open.pop() {
             let node = number.and_then(|number| rig.file.json["nodes"].get(number)).cloned();
@@ -60,7 +60,7 @@ impl<'a> Rig<'a> {
         for (node, bone) in rig.bone_of_node.clone() {
             rig.add_skin(node, bone)?;
         }
-        if rig.character.parts.is_empty() {
+        if rig.character.primitives.is_empty() {
             return Err("it has no triangles".into());
         }
         materials::gather(&rig.file, &mut rig.character)?;
@@ -75,12 +75,12 @@ impl<'a> Rig<'a> {
     }
 
     /// The clip with this index among the names.
-    pub fn clip(&self, number: usize) -> Result<(Clip, Timing), String> {
+    pub fn clip(&self, number: usize) -> Result<(Clip, ClipTiming), String> {
         clips::read(self, &self.file.json["animations"][number], &self.clip_names()[number])
             .ok_or_else(|| self.file.unfit("clip"))
     }
 
-    fn add_bone(&mut self, name: &str, parent: usize, rest: Placement) -> Result<usize, String> {
+    fn add_bone(&mut self, name: &str, parent: usize, rest: Transform) -> Result<usize, String> {
         if self.rest.len() == MOST_BONES {
             return Err(format!("it has more than {MOST_BONES} nodes"));
         }

@@ -1,7 +1,7 @@
 //! A character's meshes. One that is not skinned, such as a sword, is bound wholly to its node.
 
 use glam::{DAffine3, Mat4, Vec3, Vec4};
-use muster_shot::model::{Part, Placement};
+use muster_shot::model::{SkinnedPrimitive, Transform};
 use serde_json::Value;
 
 use super::Rig;
@@ -42,7 +42,7 @@ impl Rig<'_> {
             }
             if file.count_triangles(primitive) > 0 {
                 let part = part(file, primitive, &bones, is_skinned);
-                self.character.parts.push(part.ok_or_else(|| file.unfit("mesh"))?);
+                self.character.primitives.push(part.ok_or_else(|| file.unfit("mesh"))?);
             }
         }
         Ok(())
@@ -65,7 +65,7 @@ impl Rig<'_> {
     fn bind(&mut self, mut bone: usize, bind: DAffine3) -> Result<u16, String> {
         if self.bound.contains(&bone) && !self.character.bones[bone].bind.abs_diff_eq(bind, 1e-6) {
             let name = format!("{} skin", self.character.bones[bone].name);
-            bone = self.add_bone(&name, bone, Placement::NONE)?;
+            bone = self.add_bone(&name, bone, Transform::IDENTITY)?;
         }
         self.character.bones[bone].bind = bind;
         self.bound.insert(bone);
@@ -73,7 +73,12 @@ impl Rig<'_> {
     }
 }
 
-fn part(file: &File<'_>, primitive: &Value, bones: &[u16], is_skinned: bool) -> Option<Part> {
+fn part(
+    file: &File<'_>,
+    primitive: &Value,
+    bones: &[u16],
+    is_skinned: bool,
+) -> Option<SkinnedPrimitive> {
     let given = &primitive["attributes"];
     let positions = file.elements::<3>(&given["POSITION"])?;
     let count = positions.len();
@@ -95,7 +100,7 @@ fn part(file: &File<'_>, primitive: &Value, bones: &[u16], is_skinned: bool) -> 
         attributes.push((name, numbers));
     }
     let (triangles, material) = (file.triangles(primitive, count)?, index(&primitive["material"]));
-    Some(Part { positions, joints, weights, attributes, triangles, material })
+    Some(SkinnedPrimitive { positions, joints, weights, attributes, triangles, material })
 }
 
 /// A vertex's bones and weights as glTF wants them: each bone once, and a sum of 1.

@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use base64::Engine;
 use glam::{DMat4, DQuat, DVec3};
-use muster_shot::model::Placement;
+use muster_shot::model::Transform;
 use serde_json::Value;
 
 use crate::Resolver;
@@ -111,7 +111,7 @@ impl<'a> File<'a> {
 }
 
 /// Where a node lies in its parent.
-pub(super) fn placement_of(node: &Value) -> Option<Placement> {
+pub(super) fn placement_of(node: &Value) -> Option<Transform> {
     let (scale, rotation, translation) = match &node["matrix"] {
         Value::Null => (
             DVec3::from(numbers(&node["scale"], [1.0; 3])?),
@@ -122,7 +122,7 @@ pub(super) fn placement_of(node: &Value) -> Option<Placement> {
     };
     let rotation = rotation.normalize();
     let fits = scale.as_vec3().is_finite() && translation.as_vec3().is_finite();
-    (node.is_object() && fits && rotation.is_finite()).then_some(Placement {
+    (node.is_object() && fits && rotation.is_finite()).then_some(Transform {
         translation,
         rotation,
         scale,
@@ -134,7 +134,7 @@ pub(super) fn matrix_of(node: &Value) -> Option<DMat4> {
     if !node["matrix"].is_null() {
         return Some(DMat4::from_cols_array(&numbers(&node["matrix"], [0.0; 16])?));
     }
-    let Placement { translation, rotation, scale } = placement_of(node)?;
+    let Transform { translation, rotation, scale } = placement_of(node)?;
     Some(DMat4::from_scale_rotation_translation(scale, rotation, translation))
 }
 

@@ -84,7 +84,7 @@ fn played(scene: Result<Scene, Fault>) -> Result<(), Fault> {
     let scene = scene?;
     let mut player = Player::new(&scene, Lanes::Widest, Overlays::default());
     for _ in 0..4 {
-        let figures = player.next_frame()?.into_iter().flat_map(|frame| &frame.figures);
+        let figures = player.next_frame()?.into_iter().flat_map(|frame| &frame.agents);
         assert!(figures.flat_map(|figure| figure.position).all(f64::is_finite));
     }
     Ok(())

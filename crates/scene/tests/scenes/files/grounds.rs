@@ -56,7 +56,7 @@ fn a_gltf_is_the_same_level_and_character_however_it_is_saved() {
         let scene = Files(&[("scene.toml", scene), ("a.gltf", &bytes)]).scene(None).unwrap();
         let character = scene.models()[1].character.as_ref().unwrap();
         assert_eq!(character.copyright.as_deref(), Some("René"));
-        assert_eq!(character.parts[0].triangles, [[0, 1, 2], [0, 2, 3]]);
+        assert_eq!(character.primitives[0].triangles, [[0, 1, 2], [0, 2, 3]]);
     }
     assert_says(survey("a.gltf", gltf().replace("[0]}],\n", "[0],}],\n").as_bytes()), "at line 1");
 }

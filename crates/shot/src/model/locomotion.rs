@@ -13,7 +13,7 @@ const SHORTEST: f64 = 0.12;
 
 /// Where an agent is in its model's clips.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Footwork {
+pub struct AnimationState {
     /// 0 stands or glides, 1 walks or flaps, 2 runs; what lies between is a blend.
     pub blend: f64,
     /// Strides or wing beats so far, from a start of its own.
@@ -22,10 +22,10 @@ pub struct Footwork {
     pub clock: f64,
 }
 
-impl Footwork {
+impl AnimationState {
     /// A share of the way to another.
     #[must_use]
-    pub fn towards(self, other: Self, share: f64) -> Self {
+    pub fn lerp(self, other: Self, share: f64) -> Self {
         let mix = |from: f64, to: f64| from + (to - from) * share;
         Self {
             blend: mix(self.blend, other.blend),
@@ -42,7 +42,7 @@ impl Footwork {
 
 /// How a clip lies in time.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Timing {
+pub struct ClipTiming {
     /// As the user's file has it.
     pub name: String,
     /// Of its first key, in seconds.
@@ -55,7 +55,7 @@ pub struct Timing {
     pub lead: f64,
 }
 
-impl Timing {
+impl ClipTiming {
     /// A clip of one stride.
     pub fn new(name: &str, duration: f64) -> Self {
         Self { name: name.into(), start: 0.0, duration, strides: 1.0, lead: 0.0 }
@@ -64,9 +64,9 @@ impl Timing {
 
 /// A model's clips, and how far their feet carry it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pacing {
+pub struct Locomotion {
     /// At rest, and then the slower and the faster gait if it has them.
-    pub clips: Vec<Timing>,
+    pub clips: Vec<ClipTiming>,
     /// By clip, the length of a stride in the model's size.
     pub strides: Vec<f64>,
     /// Its beat follows time, not distance.
@@ -75,28 +75,28 @@ pub struct Pacing {
     pub can_rest: bool,
 }
 
-impl Pacing {
+impl Locomotion {
     /// For one that can rest, and does not fly.
-    pub(super) fn new(clips: Vec<Timing>, strides: Vec<f64>) -> Self {
+    pub(super) fn new(clips: Vec<ClipTiming>, strides: Vec<f64>) -> Self {
         Self { clips, strides, flies: false, can_rest: true }
     }
 
     /// How far through a clip an agent is, from 0 to 1.
-    pub fn progress(&self, clip: usize, footwork: Footwork) -> f64 {
+    pub fn progress(&self, clip: usize, animation: AnimationState) -> f64 {
         let timing = &self.clips[clip];
         let plays = match clip {
-            0 => footwork.clock / timing.duration,
-            _ => (footwork.strides + timing.lead) / timing.strides,
+            0 => animation.clock / timing.duration,
+            _ => (animation.strides + timing.lead) / timing.strides,
         };
         plays - plays.floor()
     }
 
     /// The clip that weighs most, and the time in it.
-    pub fn playing(&self, footwork: Footwork) -> (usize, f64) {
+    pub fn playing(&self, animation: AnimationState) -> (usize, f64) {
         // Short steps are steps still.
-        let clip = (footwork.blend + if footwork.blend < 1.0 { 0.75 } else { 0.5 }) as usize;
+        let clip = (animation.blend + if animation.blend < 1.0 { 0.75 } else { 0.5 }) as usize;
         let clip = clip.min(self.clips.len() - 1);
-        (clip, self.clips[clip].start + self.clips[clip].duration * self.progress(clip, footwork))
+        (clip, self.clips[clip].start + self.clips[clip].duration * self.progress(clip, animation))
     }
 
     /// The blend for a speed, in sizes a second.
@@ -125,15 +125,15 @@ impl Pacing {
     }
 
     /// Goes on for `dt` seconds at a speed in sizes a second, which is negative backwards.
-    pub fn advance(&self, footwork: &mut Footwork, speed: f64, gait: Gait, dt: f64) {
-        let change = self.blend_after(footwork.blend, speed.abs(), gait) - footwork.blend;
-        footwork.blend +=
+    pub fn advance(&self, animation: &mut AnimationState, speed: f64, gait: Gait, dt: f64) {
+        let change = self.blend_after(animation.blend, speed.abs(), gait) - animation.blend;
+        animation.blend +=
             if change.abs() < 1e-3 { change } else { change * (EASING * dt).min(1.0) };
-        footwork.clock += dt;
+        animation.clock += dt;
         let Some(first_gait) = self.clips.get(1) else { return };
-        footwork.strides += match self.flies {
+        animation.strides += match self.flies {
             true => dt * first_gait.strides / first_gait.duration,
-            false => speed * dt / self.stride(footwork.blend).max(SHORTEST * self.stride(1.0)),
+            false => speed * dt / self.stride(animation.blend).max(SHORTEST * self.stride(1.0)),
         };
     }
 

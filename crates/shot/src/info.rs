@@ -12,13 +12,13 @@ const COLOURS: [u32; 8] =
     [0xC8402B, 0x1F6FB5, 0x13876B, 0xD9900A, 0x8552A8, 0x3AA6D0, 0xC8609A, 0x5C5346];
 
 /// The colour of a group that names none, as `0xRRGGBB`.
-pub fn usual_colour(group: u32) -> u32 {
+pub fn default_colour(group: u32) -> u32 {
     COLOURS[group as usize % COLOURS.len()]
 }
 
 /// What is known of a shot before its first frame.
 #[derive(Clone, Debug, Default)]
-pub struct Set {
+pub struct ShotInfo {
     /// Rings whose even-odd fill is the ground; none if it is endless or a level.
     pub ground: Vec<Vec<[f64; 2]>>,
     /// The ground, if it is a 3D level.
@@ -41,7 +41,7 @@ pub struct Set {
     pub frames: u64,
 }
 
-impl Set {
+impl ShotInfo {
     /// This ground with nothing on it, and no frames.
     pub fn on(ground: &Ground) -> Self {
         let rings =
@@ -50,13 +50,13 @@ impl Set {
     }
 
     /// A group's name. One that was added while the scene played has none of its own.
-    pub fn name_of(&self, group: u32) -> &str {
+    pub fn group_name(&self, group: u32) -> &str {
         self.groups.get(group as usize).map_or("group", String::as_str)
     }
 
     /// A group's colour, as `0xRRGGBB`.
-    pub fn colour_of(&self, group: u32) -> u32 {
-        self.colours.get(group as usize).copied().unwrap_or(usual_colour(group))
+    pub fn group_colour(&self, group: u32) -> u32 {
+        self.colours.get(group as usize).copied().unwrap_or(default_colour(group))
     }
 
     /// The index of the last frame.

@@ -26,7 +26,7 @@ pub struct Overlays {
 
 /// The engine's workings at one moment.
 #[derive(Clone, Debug, Default)]
-pub struct Workings {
+pub struct OverlayGeometry {
     /// The polygons of the first group's navigation mesh.
     pub mesh: Arc<Vec<Vec<Point>>>,
     /// A group, and a way that it or one of its members has yet to go.
