@@ -25,7 +25,7 @@ const USUAL: Flocking = Flocking {
     separation: 3.0,
     alignment: 6.0,
     cohesion: 6.0,
-    least_cosine: -0.707,
+    min_cosine: -0.707,
     neighbours: 32.0,
 };
 
@@ -39,7 +39,7 @@ pub fn print() -> Outcome<()> {
             separation: radius,
             alignment: radius,
             cohesion: radius,
-            least_cosine: -1.0,
+            min_cosine: -1.0,
             neighbours: count as f32,
         };
         let (mut theirs, mut ours, mut neighbours) = (f64::INFINITY, [f64::INFINITY; 3], 0.0);

@@ -1,7 +1,7 @@
 //! Muster.
 
 use muster::{Go, Ground, Group, Settings, Shape, World};
-use muster_avoid::{Anchors, Avoidance, Body, Build, Intent, Lanes, Mover, Walls};
+use muster_avoid::{Anchors, Avoidance, Collider, Intent, Lanes, Mover, MoverParams, Walls};
 use muster_geom::{Vec2, vec2};
 
 use super::take::Take;
@@ -12,17 +12,22 @@ const GIANT: f32 = 6.0;
 
 /// Just what RVO2 does: find neighbours, run ORCA, and move.
 pub fn bare(work: &Workload, lanes: Lanes) -> Take {
-    let build = Build { radius: RADIUS, give: 1.0, pace: SPEED, max_speed: SPEED };
+    let params = MoverParams {
+        radius: RADIUS,
+        avoidance_weight: 1.0,
+        cruise_speed: SPEED,
+        max_speed: SPEED,
+    };
     let mover = |position, velocity, preferred| {
-        let mut mover = Mover::new(position, velocity, build);
-        let (padded_radius, horizon, greatest_change) = (RADIUS, HORIZON, f32::INFINITY);
+        let mut mover = Mover::new(position, velocity, params);
+        let (padded_radius, horizon, max_velocity_change) = (RADIUS, HORIZON, f32::INFINITY);
         mover.set_intent(Intent {
             velocity,
             preferred,
             padded_radius,
-            give: 1.0,
+            avoidance_weight: 1.0,
             horizon,
-            greatest_change,
+            max_velocity_change,
         });
         mover
     };
@@ -35,7 +40,7 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
     let (mut avoidance, mut anchors) = (Avoidance::default(), Anchors::default());
     avoidance.set_lanes(lanes);
     let step = |movers: &mut Vec<Mover>| {
-        let body = |agent: usize| Body {
+        let body = |agent: usize| Collider {
             position: movers[agent].position(),
             radius: RADIUS,
             sight: RANGE - 2.0 * RADIUS,
@@ -43,9 +48,9 @@ pub fn bare(work: &Workload, lanes: Lanes) -> Take {
             is_resting: false,
         };
         if !avoidance
-            .lists_hold(&mut anchors, movers.len(), STEP, |agent| Some((body(agent), SPEED)))
+            .lists_are_valid(&mut anchors, movers.len(), STEP, |agent| Some((body(agent), SPEED)))
         {
-            avoidance.anchor(&mut anchors, movers.len(), body);
+            avoidance.rebuild_lists(&mut anchors, movers.len(), body);
         }
         avoidance.avoid(movers, &Walls::default(), STEP);
         for (agent, old) in movers.iter_mut().enumerate() {

@@ -6,8 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::BLOCK;
-use crate::parallel::{self, PART};
-use crate::{Avoidance, Body};
+use crate::parallel::{self, CHUNK_ROWS};
+use crate::{Avoidance, Collider};
 
 /// Older lists, in seconds, would show the oncoming too late.
 const OLDEST: f32 = 0.21;
@@ -17,7 +17,7 @@ const CLIMB: f32 = 0.2;
 /// The bodies for which the lists were found. They decide the lists, so a snapshot needs only them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Anchors {
-    bodies: Vec<Body>,
+    bodies: Vec<Collider>,
     /// In seconds.
     age: f32,
 }
@@ -30,7 +30,7 @@ impl Anchors {
 
     /// Whether those from a snapshot can be of this many agents.
     pub fn is_sound(&self, count: usize) -> bool {
-        let is_sound = |body: &Body| {
+        let is_sound = |body: &Collider| {
             let [x, y] = body.position.to_array();
             [x, y, body.span[0], body.span[1]].iter().all(|length| length.abs() < 1e10)
                 && [body.radius, body.sight].iter().all(|length| (0.0..1e10).contains(length))
@@ -39,40 +39,40 @@ impl Anchors {
     }
 
     /// The lists hold no longer, as agents were removed or changed.
-    pub fn forget(&mut self) {
+    pub fn clear(&mut self) {
         self.bodies.clear();
     }
 }
 
 impl Avoidance {
     /// Finds the lists anew.
-    pub fn anchor(
+    pub fn rebuild_lists(
         &mut self,
         anchors: &mut Anchors,
         count: usize,
-        body_of: impl Fn(usize) -> Body + Sync,
+        body_of: impl Fn(usize) -> Collider + Sync,
     ) {
         anchors.age = 0.0;
-        anchors.bodies.resize(count, Body::default());
-        parallel::for_each_part(&mut anchors.bodies, PART, |first, bodies| {
+        anchors.bodies.resize(count, Collider::default());
+        parallel::for_each_chunk(&mut anchors.bodies, CHUNK_ROWS, |first, bodies| {
             (first..).zip(bodies).for_each(|(agent, body)| *body = body_of(agent));
         });
         self.find_neighbours(&anchors.bodies);
     }
 
     /// Finds the lists that these anchors had.
-    pub fn recall(&mut self, anchors: &Anchors) {
+    pub fn restore_lists(&mut self, anchors: &Anchors) {
         self.find_neighbours(&anchors.bodies);
     }
 
     /// Whether the lists hold for another step of `dt`. `stirring` gives an agent's body and top
     /// speed, unless it takes no part or is still asleep.
-    pub fn lists_hold(
+    pub fn lists_are_valid(
         &self,
         anchors: &mut Anchors,
         count: usize,
         dt: f32,
-        stirring: impl Fn(usize) -> Option<(Body, f32)> + Sync,
+        stirring: impl Fn(usize) -> Option<(Collider, f32)> + Sync,
     ) -> bool {
         if anchors.bodies.is_empty() || anchors.bodies.len() != count {
             return false;
@@ -81,9 +81,9 @@ impl Avoidance {
         if anchors.age > OLDEST {
             return (0..count).all(|agent| stirring(agent).is_none());
         }
-        let parts = parallel::map(anchors.bodies.chunks(PART), |part, anchors| {
+        let parts = parallel::map(anchors.bodies.chunks(CHUNK_ROWS), |part, anchors| {
             let (mut farthest, mut least_left, mut is_upset) = (0.0, self.grid.least_sight, false);
-            for (agent, anchor) in (part * PART..).zip(anchors) {
+            for (agent, anchor) in (part * CHUNK_ROWS..).zip(anchors) {
                 let Some((body, max_speed)) = stirring(agent) else { continue };
                 let block = self.grid.seat_of[agent] as usize / BLOCK;
                 let gone = body.position.distance(anchor.position) + max_speed * dt;

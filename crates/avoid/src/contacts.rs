@@ -8,7 +8,7 @@ use muster_geom::{Random, Vec2};
 use crate::grid::{BLOCK, Grid};
 use crate::lanes::set_bits;
 use crate::neighbours::Nearest;
-use crate::{Avoidance, Mover, NEIGHBOURS, Walls};
+use crate::{Avoidance, MAX_NEIGHBOURS, Mover, Walls};
 
 /// Pushes spread to further pairs in each round, and settle in its passes.
 const ROUNDS: usize = 4;
@@ -44,12 +44,15 @@ impl Pair {
     #[inline]
     fn new(agents: [u32; 2], seats: [u32; 2], movers: &[Mover], per_second: f32) -> Self {
         let [a, b] = agents.map(|agent| &movers[agent as usize]);
-        let (own, other) = (a.build(), b.build());
+        let (own, other) = (a.params(), b.params());
         let (offset, size) =
             (b.position() - a.position(), (own.radius + other.radius) * per_second);
         let distance = offset.length();
         let normal = if distance > 1e-6 { offset / distance } else { any_direction(agents) };
-        let (gap, share) = (distance * per_second - size, own.give / (own.give + other.give));
+        let (gap, share) = (
+            distance * per_second - size,
+            own.avoidance_weight / (own.avoidance_weight + other.avoidance_weight),
+        );
         let both_stand = a.preferred().abs() + b.preferred().abs() == Vec2::ZERO;
         let spare = gap - size * if both_stand { -SETTLED } else { SKIN };
         let allowed = spare * if spare > 0.0 { 1.0 } else { PARTING };
@@ -77,7 +80,7 @@ pub(crate) fn pairs(
     grid: &Grid,
     nearest: &[Nearest],
     movers: &[Mover],
-    (first, close): (usize, &[[u16; NEIGHBOURS]]),
+    (first, close): (usize, &[[u16; MAX_NEIGHBOURS]]),
     dt: f32,
 ) -> Vec<Pair> {
     let count = close.as_flattened().iter().map(|marks| marks.count_ones() as usize).sum();
@@ -230,7 +233,7 @@ impl Crush<'_> {
     #[inline]
     fn confine(&self, seat: usize, velocity: Vec2) -> Vec2 {
         let velocity = self.short_of_walls(seat, velocity);
-        let excess = velocity.length() / self.movers[self.agents[seat] as usize].build().max_speed;
+        let excess = velocity.length() / self.movers[self.agents[seat] as usize].params().max_speed;
         velocity / if excess > 1.0 { excess } else { 1.0 }
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use muster_geom::Vec2;
 
-use crate::Body;
+use crate::Collider;
 use crate::radix::RadixSort;
 
 /// Agents in a block: the lanes of the widest vector.
@@ -109,7 +109,7 @@ impl Grid {
         (self.blocks() * BLOCK) as u32
     }
 
-    pub fn fill(&mut self, bodies: &[Body]) {
+    pub fn fill(&mut self, bodies: &[Collider]) {
         self.measure(bodies);
         let bits = |axis: usize| {
             let most = self
@@ -125,7 +125,7 @@ impl Grid {
         let mut sorted = Vec::with_capacity(bodies.len());
         self.seat_of.resize(bodies.len(), UNSEATED);
         let mut agents = 0..;
-        let kind = |body: &Body| (body.radius > 0.0).then(|| tier_of(body.radius));
+        let kind = |body: &Collider| (body.radius > 0.0).then(|| tier_of(body.radius));
         for like_sized in bodies.chunk_by(|a, b| kind(a) == kind(b)) {
             if like_sized[0].radius == 0.0 {
                 self.seat_of[agents.start..][..like_sized.len()].fill(UNSEATED);
@@ -177,7 +177,7 @@ impl Grid {
         }
     }
 
-    fn measure(&mut self, bodies: &[Body]) {
+    fn measure(&mut self, bodies: &[Collider]) {
         self.tiers.clear();
         self.tiers.resize(TIERS, Tier::EMPTY);
         self.least_sight = f32::INFINITY;
@@ -186,7 +186,7 @@ impl Grid {
         for like_sized in
             bodies.chunk_by(|a, b| (a.radius, a.sight, a.span) == (b.radius, b.sight, b.span))
         {
-            let Body { radius, sight, span: [foot, head], .. } = like_sized[0];
+            let Collider { radius, sight, span: [foot, head], .. } = like_sized[0];
             if radius == 0.0 {
                 continue;
             }
@@ -210,7 +210,7 @@ impl Grid {
         }
     }
 
-    fn seat(&mut self, bodies: &[Body], sorted: &[u64], cell_bits: u32) {
+    fn seat(&mut self, bodies: &[Collider], sorted: &[u64], cell_bits: u32) {
         self.strips.clear();
         self.cells.clear();
         self.rests.clear();
@@ -242,7 +242,7 @@ impl Grid {
     }
 
     #[inline]
-    fn seat_block(&mut self, bodies: &[Body], entries: &[u64]) {
+    fn seat_block(&mut self, bodies: &[Collider], entries: &[u64]) {
         let (mut agents, mut x, mut y) =
             ([agent_of(entries[0]); BLOCK], VACANT_X, [NOWHERE; BLOCK]);
         let (first, mut rests, mut limit, mut hint) = (self.nobody(), true, 0, 0);

@@ -51,7 +51,7 @@ pub(crate) struct Movers<S: Simd> {
     pub velocity: Wide<S>,
     pub radius: S::f32s,
     pub padded_radius: S::f32s,
-    pub give: S::f32s,
+    pub avoidance_weight: S::f32s,
     pub max_speed: S::f32s,
 }
 
@@ -98,7 +98,7 @@ pub(crate) fn between<S: Simd>(
     let change = by_leg.select(-normal.dot(closing), is_apart.select(tip_gap, touching_gap));
 
     // Priority decides who makes room. Room to spare is halved, unless the other never uses any.
-    let share = own.give / (own.give + other.give);
+    let share = own.avoidance_weight / (own.avoidance_weight + other.avoidance_weight);
     let is_halved = change.simd_lt(0.0) & share.simd_lt(1.0);
     let part = is_halved.select(S::f32s::splat(simd, 0.5), share);
     let plane = HalfPlane { normal, offset: normal.dot(own.velocity) + part * change };

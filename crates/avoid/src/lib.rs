@@ -31,23 +31,23 @@ pub use self::anchors::Anchors;
 use self::contacts::Pair;
 use self::grid::{BLOCK, Grid};
 pub use self::lanes::Lanes;
-pub use self::mover::{Bearing, Build, End, Intent, Mover};
+pub use self::mover::{Course, GoalKey, Intent, Mover, MoverParams};
 use self::neighbours::Nearest;
-pub use self::space::{Cloud, Dodge, Dodging, Flocking, Impression, Mote};
-pub use self::walls::{Wall, Walls, WallsOfPart};
+pub use self::space::{Dodge, Dodging, FlockSums, Flocking, Particle, ParticleGrid};
+pub use self::walls::{Wall, Walls, WallsOfChunk};
 
 /// How many neighbours each agent minds.
-pub const NEIGHBOURS: usize = 10;
+pub const MAX_NEIGHBOURS: usize = 10;
 /// How many walls each agent minds.
-pub const WALLS: usize = 3;
-/// The `give` of one who keeps its course.
-pub const UNYIELDING: f32 = 1e-20;
+pub const MAX_WALLS: usize = 3;
+/// The `avoidance_weight` of one who keeps its course.
+pub const UNYIELDING_WEIGHT: f32 = 1e-20;
 
 const BLOCKS_PER_TASK: usize = 32;
 
 /// Where an agent is.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Body {
+pub struct Collider {
     /// In metres from any origin nearby.
     pub position: Vec2,
     /// In metres. One with a radius of 0 takes no part, and its safe velocity is zero.

@@ -11,7 +11,7 @@ use crate::fetch::{Fetched, agents_in, warm_up};
 use crate::grid::BLOCK;
 use crate::lanes::{Wide, at_least, at_most, vectors};
 use crate::neighbours::Nearest;
-use crate::{Avoidance, BLOCKS_PER_TASK, Mover, NEIGHBOURS, UNYIELDING, parallel};
+use crate::{Avoidance, BLOCKS_PER_TASK, MAX_NEIGHBOURS, Mover, UNYIELDING_WEIGHT, parallel};
 
 /// Another is oncoming if the cosine between their ways is below this.
 const ONCOMING: f32 = -0.5;
@@ -41,9 +41,9 @@ const SPREAD: f32 = 0.4;
 impl Avoidance {
     /// Finds how each who has a bearing keeps it among others. The [result](Self::velocity) is a
     /// velocity in shares of its own, along the bearing and to its left.
-    pub fn mind_manners(&mut self, movers: &[Mover]) {
+    pub fn apply_crowd_rules(&mut self, movers: &[Mover]) {
         let Self { lanes, grid, nearest, velocities, .. } = self;
-        parallel::for_each_part(velocities, BLOCKS_PER_TASK, |first, part| {
+        parallel::for_each_chunk(velocities, BLOCKS_PER_TASK, |first, part| {
             warm_up(movers, &grid.agents[first..][..part.len()], &nearest[first..]);
             dispatch!(lanes.level(), simd => {
                 for (block, velocities) in (first..).zip(part) {
@@ -64,7 +64,7 @@ fn in_block<S: Simd>(
     nearest: &Nearest,
     velocities: &mut [Vec2; BLOCK],
 ) {
-    let mut fetches = [const { None }; NEIGHBOURS];
+    let mut fetches = [const { None }; MAX_NEIGHBOURS];
     for lane in vectors::<S>() {
         let fetched = Fetched::new::<S>(movers, agents, lane);
         let own = Walkers::new(simd, &fetched);
@@ -72,7 +72,7 @@ fn in_block<S: Simd>(
             continue;
         }
         let [x, y, _, usual_speed] = fetched.quad(simd, |mover| &mover.wish);
-        let speed = own.ahead.dot(Wide { x, y });
+        let speed = own.direction.dot(Wide { x, y });
         let (zero, is_crossed) = (S::f32s::splat(simd, 0.0), S::mask32s::splat(simd, false));
         let mut urge = Urge { rightward: zero, crowding: zero, pace: speed, is_crossed };
         let (own_agent, foresight) = (agents_in(simd, agents, lane), usual_speed * FORESIGHT);
@@ -86,7 +86,7 @@ fn in_block<S: Simd>(
         }
         let swerve = urge.swerve(simd, &own, speed, usual_speed);
         Wide { x: zero + 1.0, y: zero }
-            .or(own.give.simd_eq(UNYIELDING) | speed.simd_le(0.0), swerve)
+            .or(own.avoidance_weight.simd_eq(UNYIELDING_WEIGHT) | speed.simd_le(0.0), swerve)
             .store(velocities, lane);
     }
 }
@@ -95,10 +95,10 @@ struct Walkers<S: Simd> {
     position: Wide<S>,
     velocity: Wide<S>,
     radius: S::f32s,
-    give: S::f32s,
-    ahead: Wide<S>,
+    avoidance_weight: S::f32s,
+    direction: Wide<S>,
     distance: S::f32s,
-    end: S::f32s,
+    goal: S::f32s,
 }
 
 impl<S: Simd> Walkers<S> {
@@ -106,14 +106,22 @@ impl<S: Simd> Walkers<S> {
     fn new(simd: S, fetched: &Fetched<'_>) -> Self {
         let [x, y, vx, vy] = fetched.quad(simd, |mover| &mover.motion);
         let (position, velocity) = (Wide { x, y }, Wide { x: vx, y: vy });
-        let [radius, _, give, _] = fetched.quad(simd, |mover| &mover.build);
-        let [x, y, distance, end] = fetched.quad(simd, |mover| &mover.plan);
-        Self { position, velocity, radius, give, ahead: Wide { x, y }, distance, end }
+        let [radius, _, avoidance_weight, _] = fetched.quad(simd, |mover| &mover.params);
+        let [x, y, distance, goal] = fetched.quad(simd, |mover| &mover.plan);
+        Self {
+            position,
+            velocity,
+            radius,
+            avoidance_weight,
+            direction: Wide { x, y },
+            distance,
+            goal,
+        }
     }
 
     #[inline(always)]
     fn is_going(&self) -> S::mask32s {
-        self.ahead.dot(self.ahead).simd_gt(0.0)
+        self.direction.dot(self.direction).simd_gt(0.0)
     }
 }
 
@@ -138,24 +146,25 @@ impl<S: Simd> Urge<S> {
     ) {
         let zero = S::f32s::splat(simd, 0.0);
         let (offset, touching) = (other.position.minus(own.position), own.radius + other.radius);
-        let (along, left) = (offset.dot(own.ahead), own.ahead.cross(offset));
+        let (along, left) = (offset.dot(own.direction), own.direction.cross(offset));
         let apart = (offset.dot(offset) + 1e-18).sqrt();
         let (gap, room) = (apart - touching, touching * ELBOW_ROOM);
         let pinch = at_most::<S>(at_least::<S>(room - gap, zero), room);
         self.crowding += is_present.select(left * pinch / (apart * room), zero);
 
         let is_ahead = is_present & along.simd_gt(0.0) & along.simd_le(own.distance + touching);
-        let is_fellow = other.end.simd_eq(own.end);
-        let is_oncoming = !is_fellow & other.ahead.dot(own.ahead).simd_lt(ONCOMING);
-        let veer = at_least::<S>(foresight - along, zero) * (own.give + own.give)
-            / (foresight * (own.give + other.give));
+        let is_fellow = other.goal.simd_eq(own.goal);
+        let is_oncoming = !is_fellow & other.direction.dot(own.direction).simd_lt(ONCOMING);
+        let veer = at_least::<S>(foresight - along, zero)
+            * (own.avoidance_weight + own.avoidance_weight)
+            / (foresight * (own.avoidance_weight + other.avoidance_weight));
         let veer = left.simd_lt(touching * -KEEPING_RIGHT).select(-veer, veer);
         let is_in_lane = is_ahead & is_oncoming & left.abs().simd_lt(touching * LANE);
         self.rightward += is_in_lane.select(veer, zero);
 
         let goes_first = (is_fellow & other.distance.simd_lt(own.distance))
-            | (!is_fellow & offset.dot(own.ahead.plus(other.ahead)).simd_gt(0.0));
-        let limit = at_least::<S>(other.velocity.dot(own.ahead), zero)
+            | (!is_fellow & offset.dot(own.direction.plus(other.direction)).simd_gt(0.0));
+        let limit = at_least::<S>(other.velocity.dot(own.direction), zero)
             + (gap - touching * STANDING_GAP) * (1.0 / TIME_GAP);
         let is_in_file = is_ahead & !is_oncoming & left.abs().simd_lt(touching * FILE);
         let sets_pace = is_in_file & goes_first & limit.simd_lt(self.pace);

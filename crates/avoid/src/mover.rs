@@ -7,14 +7,14 @@ use crate::lanes::Quad;
 /// Ways that end within one cell of this width, in metres, end at the same place.
 const END_CELL: f64 = 0.25;
 
-/// An agent's body and motion. Within a step it first holds a [`Bearing`], and then an [`Intent`].
+/// An agent's body and motion. Within a step it first holds a [`Course`], and then an [`Intent`].
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Mover {
     /// Position and velocity.
     pub(crate) motion: Quad,
     /// Radius, padded radius, give and top speed.
-    pub(crate) build: Quad,
+    pub(crate) params: Quad,
     /// Preferred velocity, horizon and pace.
     pub(crate) wish: Quad,
     /// A bearing's direction, distance and end; or an intent's true velocity and greatest change.
@@ -23,35 +23,35 @@ pub struct Mover {
 
 /// What an agent's body can do.
 #[derive(Clone, Copy, Debug)]
-pub struct Build {
+pub struct MoverParams {
     /// In metres.
     pub radius: f32,
-    /// How much of the way it gives, relative to another's `give`.
-    pub give: f32,
+    /// How much of the way it gives, relative to another's `avoidance_weight`.
+    pub avoidance_weight: f32,
     /// Its usual speed, in m/s.
-    pub pace: f32,
+    pub cruise_speed: f32,
     /// In m/s.
     pub max_speed: f32,
 }
 
 /// Where an agent is going, as others can tell.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Bearing {
+pub struct Course {
     /// A unit vector; zero for one who is going nowhere.
-    pub ahead: Vec2,
+    pub direction: Vec2,
     /// In m/s.
     pub speed: f32,
     /// How far it has left to go, in metres.
     pub distance: f32,
     /// Where that is.
-    pub end: End,
+    pub goal: GoalKey,
 }
 
 /// Names the place where a way ends, by a number that a lane can hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct End(f32);
+pub struct GoalKey(f32);
 
-impl End {
+impl GoalKey {
     /// The end at a point.
     #[inline]
     pub fn at(point: DVec2) -> Self {
@@ -72,21 +72,21 @@ pub struct Intent {
     /// Its radius and the room that it likes to keep, in metres.
     pub padded_radius: f32,
     /// In place of its build's.
-    pub give: f32,
+    pub avoidance_weight: f32,
     /// How far it looks ahead, in seconds.
     pub horizon: f32,
     /// By how much it can change its velocity in this step, in m/s.
-    pub greatest_change: f32,
+    pub max_velocity_change: f32,
 }
 
 impl Mover {
-    /// One who is going nowhere. Its position is from the same origin as its [`Body`](crate::Body)'s.
+    /// One who is going nowhere. Its position is from the same origin as its [`Collider`](crate::Body)'s.
     #[inline]
-    pub fn new(position: Vec2, velocity: Vec2, build: Build) -> Self {
+    pub fn new(position: Vec2, velocity: Vec2, params: MoverParams) -> Self {
         Self {
             motion: [position.x, position.y, velocity.x, velocity.y],
-            build: [build.radius, build.radius, build.give, build.max_speed],
-            wish: [0.0, 0.0, 1.0, build.pace],
+            params: [params.radius, params.radius, params.avoidance_weight, params.max_speed],
+            wish: [0.0, 0.0, 1.0, params.cruise_speed],
             plan: [0.0; 4],
         }
     }
@@ -105,9 +105,9 @@ impl Mover {
 
     /// What its body can do.
     #[inline]
-    pub fn build(&self) -> Build {
-        let [radius, _, give, max_speed] = self.build;
-        Build { radius, give, pace: self.wish[3], max_speed }
+    pub fn params(&self) -> MoverParams {
+        let [radius, _, avoidance_weight, max_speed] = self.params;
+        MoverParams { radius, avoidance_weight, cruise_speed: self.wish[3], max_speed }
     }
 
     /// The velocity that its bearing or its intent asks for.
@@ -118,24 +118,24 @@ impl Mover {
 
     /// Where it is going, until it has an intent.
     #[inline]
-    pub fn bearing(&self) -> Bearing {
-        let (ahead, [.., distance, end]) = (Vec2::from_slice(&self.plan), self.plan);
-        Bearing { ahead, speed: ahead.dot(self.preferred()), distance, end: End(end) }
+    pub fn course(&self) -> Course {
+        let (direction, [.., distance, goal]) = (Vec2::from_slice(&self.plan), self.plan);
+        Course { direction, speed: direction.dot(self.preferred()), distance, goal: GoalKey(goal) }
     }
 
     /// Says where it is going.
     #[inline]
-    pub fn set_bearing(&mut self, Bearing { ahead, speed, distance, end }: Bearing) {
-        (ahead * speed).write_to_slice(&mut self.wish);
-        self.plan = [ahead.x, ahead.y, distance, end.0];
+    pub fn set_course(&mut self, Course { direction, speed, distance, goal }: Course) {
+        (direction * speed).write_to_slice(&mut self.wish);
+        self.plan = [direction.x, direction.y, distance, goal.0];
     }
 
     /// Says what it wants, once in a step.
     #[inline]
     pub fn set_intent(&mut self, intent: Intent) {
-        self.plan = [self.motion[2], self.motion[3], intent.greatest_change, 0.0];
+        self.plan = [self.motion[2], self.motion[3], intent.max_velocity_change, 0.0];
         intent.velocity.write_to_slice(&mut self.motion[2..]);
-        [self.build[1], self.build[2]] = [intent.padded_radius, intent.give];
+        [self.params[1], self.params[2]] = [intent.padded_radius, intent.avoidance_weight];
         self.wish = [intent.preferred.x, intent.preferred.y, intent.horizon, self.wish[3]];
     }
 }

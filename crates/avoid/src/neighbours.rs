@@ -11,7 +11,7 @@ use muster_geom::Vec2;
 use crate::grid::{BLOCK, Grid, NOWHERE, Run};
 use crate::lanes::{Row, load, store, vectors};
 use crate::shortlist::{BATCH, Shortlist};
-use crate::{Avoidance, BLOCKS_PER_TASK, Body, NEIGHBOURS, parallel};
+use crate::{Avoidance, BLOCKS_PER_TASK, Collider, MAX_NEIGHBOURS, parallel};
 
 /// A key is the bits of a distance, with the candidate's index in the lowest of them.
 const INDEX_MASK: u32 = 1023;
@@ -28,7 +28,7 @@ const FEW_GIANTS: u32 = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Nearest {
     /// By rank and lane. The lane's own agent stands for a missing neighbour.
-    agents: [[u32; BLOCK]; NEIGHBOURS],
+    agents: [[u32; BLOCK]; MAX_NEIGHBOURS],
     /// The least gap between any of its agents and one who is not on that agent's list.
     leeway: f32,
     /// How many ranks are filled in any lane.
@@ -45,7 +45,7 @@ impl Nearest {
 
 impl Avoidance {
     /// Finds each body's nearest others.
-    pub fn find_neighbours(&mut self, bodies: &[Body]) {
+    pub fn find_neighbours(&mut self, bodies: &[Collider]) {
         let Self { lanes, grid, nearest, .. } = self;
         grid.fill(bodies);
         nearest.resize_with(grid.blocks(), Nearest::default);
@@ -65,12 +65,13 @@ impl Avoidance {
     }
 
     /// The smaller of two minds their contact, so a giant's list matters only for other giants.
-    fn excuse_giants(&mut self, bodies: &[Body]) {
+    fn excuse_giants(&mut self, bodies: &[Collider]) {
         let first = self.grid.first_block_of_largest(FEW_GIANTS);
         if first > 0 {
             let giants =
                 self.grid.agents[first..self.grid.blocks()].as_flattened().iter().sorted().dedup();
-            let gap = |[a, b]: [&Body; 2]| a.position.distance(b.position) - a.radius - b.radius;
+            let gap =
+                |[a, b]: [&Collider; 2]| a.position.distance(b.position) - a.radius - b.radius;
             let apart =
                 least(giants.map(|&giant| &bodies[giant as usize]).array_combinations().map(gap));
             self.leeways[first..].iter_mut().for_each(|leeway| *leeway = leeway.max(apart));
@@ -84,7 +85,7 @@ fn least(numbers: impl Iterator<Item = f32>) -> f32 {
 
 struct Search<'a> {
     grid: &'a Grid,
-    bodies: &'a [Body],
+    bodies: &'a [Collider],
 }
 
 /// The bodies of a block's own agents, by lane.
@@ -103,7 +104,7 @@ struct Candidates {
     count: usize,
 }
 
-type Keys = [[u32; BLOCK]; NEIGHBOURS];
+type Keys = [[u32; BLOCK]; MAX_NEIGHBOURS];
 
 /// For each set of eight bits, the positions of those that are set.
 static SET_BITS: [[u32; 8]; 256] = {
@@ -128,7 +129,7 @@ impl Search<'_> {
     ) {
         let (grid, mut runs) = (self.grid, Vec::new());
         let mut candidates = Candidates { seats: [grid.nobody(); UNFILLED + 1], count: 0 };
-        let (mut keys, mut reaches) = ([[0; BLOCK]; NEIGHBOURS], [0.0; BLOCK]);
+        let (mut keys, mut reaches) = ([[0; BLOCK]; MAX_NEIGHBOURS], [0.0; BLOCK]);
         for (block, nearest, needed) in izip!(first.., part, needed) {
             let (bounds, [limit, hint]) = (self.bounds(simd, block), grid.sights[block]);
             nearest.is_asleep = grid.rests[block] && {
@@ -144,7 +145,7 @@ impl Search<'_> {
                 grid.runs_near(bounds, reach * KEY_SLACK, &mut runs);
                 self.gather(simd, &own, bounds, reach * KEY_SLACK, &runs, &mut candidates);
                 self.select(simd, &own, &mut candidates, &mut keys);
-                self.measure(simd, &own, &keys[NEIGHBOURS - 1], &mut reaches);
+                self.measure(simd, &own, &keys[MAX_NEIGHBOURS - 1], &mut reaches);
                 let farthest = limit.min(greatest(&reaches));
                 if farthest <= reach {
                     break;
@@ -253,7 +254,7 @@ impl Search<'_> {
     /// Makes room in a full list: keeps only those that some lane would choose. Returns how many.
     #[inline(always)]
     fn weed<S: Simd>(&self, simd: S, own: &Own, candidates: &mut Candidates) -> usize {
-        let mut keys = [[0; BLOCK]; NEIGHBOURS];
+        let mut keys = [[0; BLOCK]; MAX_NEIGHBOURS];
         self.select(simd, own, candidates, &mut keys);
         let mut is_chosen = [false; UNFILLED + 1];
         keys.as_flattened().iter().for_each(|&key| is_chosen[index_in(key)] = true);
@@ -301,7 +302,8 @@ impl Search<'_> {
         }
         let unfilled = key::<S>(limit, S::u32s::splat(simd, INDEX_MASK));
         let own_index = S::u32s::from_fn(simd, |k| (lane + k) as u32);
-        let (mut best, mut index) = (Shortlist([unfilled; NEIGHBOURS]), S::u32s::splat(simd, 0));
+        let (mut best, mut index) =
+            (Shortlist([unfilled; MAX_NEIGHBOURS]), S::u32s::splat(simd, 0));
         let (fellows, others) = seats.as_chunks::<BATCH>().0.split_at(BLOCK / BATCH);
         for (batches, holds_self) in [(fellows, true), (others, false)] {
             for batch in batches {
@@ -311,7 +313,8 @@ impl Search<'_> {
                     let mut distance = dx * dx + dy * dy;
                     if !IS_PLAIN {
                         let agent = grid.agents.as_flattened()[seat as usize];
-                        let Body { radius, span: [low, high], .. } = self.bodies[agent as usize];
+                        let Collider { radius, span: [low, high], .. } =
+                            self.bodies[agent as usize];
                         let to_edge = in_order::<S>(distance.sqrt() - radius);
                         distance = (foot.simd_ge(high) | head.simd_le(low))
                             .select(S::f32s::splat(simd, NOWHERE), to_edge);

@@ -11,7 +11,7 @@ use crate::half_planes::{self, HalfPlane, Movers};
 use crate::lanes::{Row, Wide, load, set_bits, transposed, vectors};
 use crate::neighbours::Nearest;
 use crate::program::{self, PLANES};
-use crate::{Avoidance, BLOCKS_PER_TASK, Mover, NEIGHBOURS, WALLS, Walls, parallel};
+use crate::{Avoidance, BLOCKS_PER_TASK, MAX_NEIGHBOURS, MAX_WALLS, Mover, Walls, parallel};
 
 /// Walls stand still, so agents need look only this share of their horizon ahead for them.
 const WALL_HORIZON: f32 = 0.3;
@@ -32,7 +32,8 @@ impl Avoidance {
         let scene =
             Scene { grid, nearest, movers, walls: (!walls.is_empty()).then_some(walls), dt };
         *pairs = parallel::map(velocities.chunks_mut(BLOCKS_PER_TASK), |part, velocities| {
-            let (first, mut close) = (part * BLOCKS_PER_TASK, [[0; NEIGHBOURS]; BLOCKS_PER_TASK]);
+            let (first, mut close) =
+                (part * BLOCKS_PER_TASK, [[0; MAX_NEIGHBOURS]; BLOCKS_PER_TASK]);
             let close = &mut close[..velocities.len()];
             if nearest[first..][..close.len()].iter().all(|block| block.is_asleep) {
                 velocities.fill([Vec2::ZERO; BLOCK]);
@@ -56,11 +57,11 @@ impl Scene<'_> {
         simd: S,
         first: usize,
         velocities: &mut [[Vec2; BLOCK]],
-        close: &mut [[u16; NEIGHBOURS]],
+        close: &mut [[u16; MAX_NEIGHBOURS]],
     ) {
         let mut cornered = Cornered::default();
         let mut planes = [HalfPlane::open(simd); PLANES];
-        let mut fetches = [[[S::f32s::splat(simd, 0.0); 4]; 2]; NEIGHBOURS];
+        let mut fetches = [[[S::f32s::splat(simd, 0.0); 4]; 2]; MAX_NEIGHBOURS];
         for (offset, close) in close.iter_mut().enumerate() {
             let (agents, nearest) =
                 (&self.grid.agents[first + offset], &self.nearest[first + offset]);
@@ -83,7 +84,7 @@ impl Scene<'_> {
                     let other = movers::<S>(fetch);
                     let other_agent = agents_in(simd, others, lane);
                     let is_present = other_agent.simd_ne(own_agent);
-                    planes[WALLS + rank] =
+                    planes[MAX_WALLS + rank] =
                         half_planes::between(simd, &own, &other, urgency, self.dt, is_present);
                     // A large body may have more neighbours than its list holds, so the smaller marks a pair.
                     let is_first = own.radius.simd_lt(other.radius)
@@ -91,9 +92,9 @@ impl Scene<'_> {
                     let is_marked = is_first & could_touch(&own, &other, self.dt);
                     close[rank] |= (is_marked.to_bitmask() << lane) as u16;
                 }
-                let end = WALLS + nearest.ranks().len();
+                let end = MAX_WALLS + nearest.ranks().len();
                 planes[end..].fill(HalfPlane::open(simd));
-                let used = &planes[WALLS - walls..end];
+                let used = &planes[MAX_WALLS - walls..end];
                 let (velocity, has_failed) =
                     program::nearest_allowed(simd, used, Wide { x, y }, own.max_speed);
                 velocity.store(&mut velocities[offset], lane);
@@ -147,7 +148,7 @@ impl Scene<'_> {
         planes: &mut [HalfPlane<S>; PLANES],
     ) -> usize {
         let Some(walls) = self.walls else { return 0 };
-        let (mut quads, mut count) = ([[[0.0; 4]; BLOCK]; WALLS], 0);
+        let (mut quads, mut count) = ([[[0.0; 4]; BLOCK]; MAX_WALLS], 0);
         for (lane, &agent) in agents[..S::f32s::LEN].iter().enumerate() {
             let own = walls.of(agent as usize);
             for (quads, wall) in quads.iter_mut().zip(own) {
@@ -155,8 +156,8 @@ impl Scene<'_> {
             }
             count = count.max(own.len());
         }
-        planes[..WALLS].fill(HalfPlane::open(simd));
-        for (plane, quads) in planes[..WALLS].iter_mut().rev().zip(&quads[..count]) {
+        planes[..MAX_WALLS].fill(HalfPlane::open(simd));
+        for (plane, quads) in planes[..MAX_WALLS].iter_mut().rev().zip(&quads[..count]) {
             let [x, y, distance, is_present] = transposed(simd, |lane| &quads[lane]);
             let offset = distance * urgency * (-1.0 / WALL_HORIZON);
             *plane =
@@ -168,15 +169,15 @@ impl Scene<'_> {
 
 #[inline(always)]
 fn bodies<S: Simd>(simd: S, fetched: &Fetched<'_>) -> [[S::f32s; 4]; 2] {
-    [fetched.quad(simd, |mover| &mover.motion), fetched.quad(simd, |mover| &mover.build)]
+    [fetched.quad(simd, |mover| &mover.motion), fetched.quad(simd, |mover| &mover.params)]
 }
 
 #[inline(always)]
 fn movers<S: Simd>(
-    [[x, y, vx, vy], [radius, padded_radius, give, max_speed]]: [[S::f32s; 4]; 2],
+    [[x, y, vx, vy], [radius, padded_radius, avoidance_weight, max_speed]]: [[S::f32s; 4]; 2],
 ) -> Movers<S> {
     let (position, velocity) = (Wide { x, y }, Wide { x: vx, y: vy });
-    Movers { position, velocity, radius, padded_radius, give, max_speed }
+    Movers { position, velocity, radius, padded_radius, avoidance_weight, max_speed }
 }
 
 #[inline(always)]

@@ -3,14 +3,14 @@
 use std::cell::Cell;
 
 /// How many agents make one part of a pass over all of them.
-pub const PART: usize = 1024;
+pub const CHUNK_ROWS: usize = 1024;
 
 thread_local! {
     static IS_ALONE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Runs `work` on this thread alone, and starts no pool.
-pub fn alone<T>(work: impl FnOnce() -> T) -> T {
+pub fn single_threaded<T>(work: impl FnOnce() -> T) -> T {
     let was_alone = IS_ALONE.replace(true);
     let result = work();
     IS_ALONE.set(was_alone);
@@ -33,7 +33,11 @@ pub fn map<T: Send, R: Send>(
 }
 
 /// Calls `work` with the start and the items of each part of `size` items.
-pub fn for_each_part<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+pub fn for_each_chunk<T: Send>(
+    items: &mut [T],
+    size: usize,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
     map(items.chunks_mut(size), |k, part| work(k * size, part));
 }
 
@@ -55,7 +59,7 @@ impl<T> Entries<T> for [T] {
     }
 }
 
-/// Cuts mutable columns into parts of [`PART`] rows. For each part, evaluates the body with `$rows`
+/// Cuts mutable columns into parts of [`CHUNK_ROWS`] rows. For each part, evaluates the body with `$rows`
 /// as an iterator over its rows: the index, and the entry in each column. With `where`, it is empty
 /// in the parts whose flag is not set. Columns after `reading` add their entries, which spares the
 /// loop their bounds checks.
@@ -63,13 +67,13 @@ impl<T> Entries<T> for [T] {
 macro_rules! map_rows {
     ($($column:ident),+ $(reading [$($read:expr),+])? $(where $flags:expr)? => |$rows:ident| $body:expr) => {
         $crate::parallel::map(
-            $crate::izip!($($column.chunks_mut($crate::parallel::PART)),+),
+            $crate::izip!($($column.chunks_mut($crate::parallel::CHUNK_ROWS)),+),
             #[allow(unused_parens)]
             |part, ($($column),+)| {
                 #[allow(unused_imports)]
                 use $crate::parallel::Entries;
-                let first = part * $crate::parallel::PART;
-                let end = first + $crate::parallel::PART $(* usize::from($flags[part]))?;
+                let first = part * $crate::parallel::CHUNK_ROWS;
+                let end = first + $crate::parallel::CHUNK_ROWS $(* usize::from($flags[part]))?;
                 let $rows = $crate::izip!(
                     first..end,
                     $($column),+ $($(, $read.starting_at(first))+)?

@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 
 use crate::half_planes::HalfPlane;
 use crate::lanes::{Wide, at_least, at_most};
-use crate::{NEIGHBOURS, WALLS};
+use crate::{MAX_NEIGHBOURS, MAX_WALLS};
 
 /// The most half-planes that one agent has.
-pub(crate) const PLANES: usize = WALLS + NEIGHBOURS;
+pub(crate) const PLANES: usize = MAX_WALLS + MAX_NEIGHBOURS;
 /// Lines at a smaller angle than this, in radians, count as parallel.
 const PARALLEL: f32 = 1e-5;
 
@@ -47,14 +47,14 @@ pub(crate) fn least_bad<S: Simd>(
 ) -> Wide<S> {
     let mut worst = S::f32s::splat(simd, 0.0);
     let mut limits = *planes;
-    for index in WALLS..PLANES {
+    for index in MAX_WALLS..PLANES {
         let plane = planes[index];
         let is_worse = plane.violation(velocity).simd_gt(worst);
         if !is_worse.any_true() {
             continue;
         }
         // Go as far into this plane as one can without violating an earlier one more than it.
-        for earlier in WALLS..index {
+        for earlier in MAX_WALLS..index {
             let difference = planes[earlier].normal.minus(plane.normal);
             let length = difference.dot(difference).sqrt();
             let scale = S::f32s::splat(simd, 1.0) / length;
@@ -62,7 +62,7 @@ pub(crate) fn least_bad<S: Simd>(
             limits[earlier] = HalfPlane { normal: difference.times(scale), offset }
                 .only(simd, length.simd_gt(PARALLEL));
         }
-        let limits = &limits[WALLS - walls..index];
+        let limits = &limits[MAX_WALLS - walls..index];
         let mut farthest = plane.normal.times(max_speed);
         let mut is_found = is_worse;
         for (rank, limit) in limits.iter().enumerate() {

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
-use crate::NEIGHBOURS;
+use crate::MAX_NEIGHBOURS;
 
 /// Keys are offered this many at a time, which takes about half the comparisons of one at a time.
 pub(crate) const BATCH: usize = 4;
@@ -18,7 +18,7 @@ const SORT_BITONIC: [[usize; 2]; 15] = [
     [0, 1], [2, 3], [4, 5], [6, 7], [8, 9],
 ];
 
-pub(crate) struct Shortlist<S: Simd>(pub [S::i32s; NEIGHBOURS]);
+pub(crate) struct Shortlist<S: Simd>(pub [S::i32s; MAX_NEIGHBOURS]);
 
 impl<S: Simd> Shortlist<S> {
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use muster_geom::Vec2;
 
-use crate::WALLS;
-use crate::parallel::PART;
+use crate::MAX_WALLS;
+use crate::parallel::CHUNK_ROWS;
 
 /// A line that an agent's centre must not cross.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,11 +16,11 @@ pub struct Wall {
 
 /// The walls of all agents, in parts that threads can fill.
 #[derive(Clone, Debug, Default)]
-pub struct Walls(Vec<WallsOfPart>);
+pub struct Walls(Vec<WallsOfChunk>);
 
-/// Those of [`PART`] agents.
+/// Those of [`CHUNK_ROWS`] agents.
 #[derive(Clone, Debug, Default)]
-pub struct WallsOfPart {
+pub struct WallsOfChunk {
     walls: Vec<Wall>,
     /// By agent, the index of its first wall; up to the last agent who has any.
     firsts: Vec<u16>,
@@ -28,8 +28,8 @@ pub struct WallsOfPart {
 
 impl Walls {
     /// Empty parts for this many agents.
-    pub fn start(&mut self, agents: usize) -> &mut [WallsOfPart] {
-        self.0.resize_with(agents.div_ceil(PART), WallsOfPart::default);
+    pub fn start(&mut self, agents: usize) -> &mut [WallsOfChunk] {
+        self.0.resize_with(agents.div_ceil(CHUNK_ROWS), WallsOfChunk::default);
         for part in &mut self.0 {
             part.walls.clear();
             part.firsts.clear();
@@ -40,8 +40,8 @@ impl Walls {
     /// An agent's walls.
     #[inline]
     pub fn of(&self, agent: usize) -> &[Wall] {
-        let Some(part) = self.0.get(agent / PART) else { return &[] };
-        match part.firsts.get(agent % PART..) {
+        let Some(part) = self.0.get(agent / CHUNK_ROWS) else { return &[] };
+        match part.firsts.get(agent % CHUNK_ROWS..) {
             Some(&[first, end, ..]) => &part.walls[first.into()..end.into()],
             Some(&[first]) => &part.walls[first.into()..],
             _ => &[],
@@ -70,11 +70,11 @@ impl Walls {
     }
 }
 
-impl WallsOfPart {
-    /// Gives an agent up to [`WALLS`] walls. Agents come in rising order.
+impl WallsOfChunk {
+    /// Gives an agent up to [`MAX_WALLS`] walls. Agents come in rising order.
     #[inline]
     pub fn add(&mut self, agent: usize, walls: impl IntoIterator<Item = Wall>) {
-        self.firsts.resize(agent % PART + 1, self.walls.len() as u16);
-        self.walls.extend(walls.into_iter().take(WALLS));
+        self.firsts.resize(agent % CHUNK_ROWS + 1, self.walls.len() as u16);
+        self.walls.extend(walls.into_iter().take(MAX_WALLS));
     }
 }

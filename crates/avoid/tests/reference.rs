@@ -2,14 +2,16 @@
 
 mod scalar;
 
-use muster_avoid::{Anchors, Avoidance, Body, Build, Intent, Lanes, Mover, WALLS, Wall, Walls};
+use muster_avoid::{
+    Anchors, Avoidance, Collider, Intent, Lanes, MAX_WALLS, Mover, MoverParams, Wall, Walls,
+};
 use muster_geom::{Bounds, DVec2, Random, Vec2, plane};
 
 const DT: f32 = 1.0 / 30.0;
 
 #[derive(Default)]
 struct Throng {
-    bodies: Vec<Body>,
+    bodies: Vec<Collider>,
     intents: Vec<Intent>,
     max_speeds: Vec<f32>,
     walls: Vec<Vec<Wall>>,
@@ -19,9 +21,13 @@ impl Throng {
     fn movers(&self) -> Vec<Mover> {
         let mover = |k: usize| {
             let (body, intent) = (self.bodies[k], self.intents[k]);
-            let build =
-                Build { radius: body.radius, give: 1.0, pace: 1.0, max_speed: self.max_speeds[k] };
-            let mut mover = Mover::new(body.position, intent.velocity, build);
+            let params = MoverParams {
+                radius: body.radius,
+                avoidance_weight: 1.0,
+                cruise_speed: 1.0,
+                max_speed: self.max_speeds[k],
+            };
+            let mut mover = Mover::new(body.position, intent.velocity, params);
             mover.set_intent(intent);
             mover
         };
@@ -39,11 +45,11 @@ fn throng(seed: u64, count: usize, width: f64) -> Throng {
         let radius =
             if agent == 0 { pick(&[0.3, 6.0]) } else { pick(&[0.3, 0.3, 0.05, 0.45, 0.8]) };
         let (foot, shift) = (pick(&[0.0, 0.0, 1.0, 4.0]), pick(&[0.0, 0.0, 0.0, 300.0]));
-        let (give, max_speed) = (pick(&[1.0, 0.25]), pick(&[1.5, 3.0]));
+        let (avoidance_weight, max_speed) = (pick(&[1.0, 0.25]), pick(&[1.5, 3.0]));
         let position = random.inside(square(width / 2.0)).as_vec2() + shift;
         let span = [foot, foot + 1.8];
-        throng.bodies.push(Body { position, radius, sight: 3.4, span, is_resting: false });
-        let count = random.below(4 * WALLS).saturating_sub(3 * WALLS - 1);
+        throng.bodies.push(Collider { position, radius, sight: 3.4, span, is_resting: false });
+        let count = random.below(4 * MAX_WALLS).saturating_sub(3 * MAX_WALLS - 1);
         let wall = |_| {
             let normal = plane::direction(random.between(0.0, 6.3)).as_vec2();
             Wall { normal, distance: random.between(0.0, 0.5) as f32 }
@@ -56,9 +62,9 @@ fn throng(seed: u64, count: usize, width: f64) -> Throng {
             velocity,
             preferred,
             padded_radius,
-            give,
+            avoidance_weight,
             horizon: 2.0,
-            greatest_change: f32::INFINITY,
+            max_velocity_change: f32::INFINITY,
         });
     }
     throng
@@ -68,7 +74,7 @@ fn avoid(throng: &Throng, avoidance: &mut Avoidance) -> Vec<Vec2> {
     let mut walls = Walls::default();
     let parts = walls.start(throng.bodies.len());
     for (agent, own) in throng.walls.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-        parts[agent / muster_avoid::parallel::PART].add(agent, own.iter().copied());
+        parts[agent / muster_avoid::parallel::CHUNK_ROWS].add(agent, own.iter().copied());
     }
     avoidance.find_neighbours(&throng.bodies);
     avoidance.avoid(&throng.movers(), &walls, DT);
@@ -170,7 +176,7 @@ fn a_crush_that_ignores_orca_still_does_not_overlap() {
     let (mut avoidance, walls) = (Avoidance::default(), Walls::default());
     for _ in 0..200 {
         for (body, intent) in throng.bodies.iter().zip(&mut throng.intents) {
-            (intent.velocity, intent.greatest_change) =
+            (intent.velocity, intent.max_velocity_change) =
                 (-body.position.normalize_or_zero() * 1.5, 0.0);
         }
         avoidance.find_neighbours(&throng.bodies);
@@ -198,9 +204,10 @@ fn kept_lists_miss_no_one_who_could_touch() {
         let Throng { mut bodies, intents, .. } = throng(seed, 300, width);
         let (mut avoidance, mut anchors) = (Avoidance::default(), Anchors::default());
         for _ in 0..40 {
-            let holds = avoidance.lists_hold(&mut anchors, 300, DT, |k| Some((bodies[k], speed)));
+            let holds =
+                avoidance.lists_are_valid(&mut anchors, 300, DT, |k| Some((bodies[k], speed)));
             if !holds {
-                avoidance.anchor(&mut anchors, 300, |k| bodies[k]);
+                avoidance.rebuild_lists(&mut anchors, 300, |k| bodies[k]);
             }
             kept += usize::from(holds);
             for (k, body) in bodies.iter().enumerate().filter(|_| holds) {

@@ -1,26 +1,21 @@
 //! The sums of a flock's rules against brute force.
 
-use muster_avoid::{Cloud, Flocking, Impression, Lanes, Mote};
+use muster_avoid::{FlockSums, Flocking, Lanes, Particle, ParticleGrid};
 use muster_geom::{Random, Vec3};
 
-const OPEN: Flocking = Flocking {
-    separation: 3.0,
-    alignment: 5.0,
-    cohesion: 6.0,
-    least_cosine: -0.5,
-    neighbours: 1e6,
-};
+const OPEN: Flocking =
+    Flocking { separation: 3.0, alignment: 5.0, cohesion: 6.0, min_cosine: -0.5, neighbours: 1e6 };
 
 /// A dense core in a thin halo, and a second one far off. One in three does not look.
-fn cloud(seed: u64) -> Cloud {
-    let (mut random, mut cloud) = (Random::keyed(&[seed]), Cloud::default());
+fn cloud(seed: u64) -> ParticleGrid {
+    let (mut random, mut cloud) = (Random::keyed(&[seed]), ParticleGrid::default());
     let mut within =
         |size: f64| Vec3::from_array([0; 3].map(|_| random.between(-size, size) as f32));
     for index in 0..900 {
         let position =
             within([3.0, 25.0][index % 2]) + Vec3::Y * if index % 5 == 0 { 4000.0 } else { 0.0 };
         let (velocity, is_looking) = (within(4.0), index % 3 > 0);
-        cloud.motes.push(Mote {
+        cloud.particles.push(Particle {
             position,
             velocity,
             facing: velocity.normalize(),
@@ -34,9 +29,9 @@ fn cloud(seed: u64) -> Cloud {
 }
 
 /// Checks the sums, and returns how many are within the reach.
-fn check(motes: &[Mote], seen: &Impression) -> usize {
-    let own = motes[seen.mote];
-    let offsets = motes.iter().map(|other| (other.position - own.position, other.velocity));
+fn check(particles: &[Particle], seen: &FlockSums) -> usize {
+    let own = particles[seen.particle];
+    let offsets = particles.iter().map(|other| (other.position - own.position, other.velocity));
     let near: Vec<_> = offsets
         .filter(|(offset, _)| *offset != Vec3::ZERO && offset.length() < seen.reach)
         .collect();
@@ -62,18 +57,19 @@ fn check(motes: &[Mote], seen: &Impression) -> usize {
 #[test]
 fn without_a_cap_each_looker_sums_over_all_within_the_radii() {
     let mut cloud = cloud(1);
-    let all: Vec<_> = cloud.impressions(Lanes::Widest, OPEN).collect();
+    let all: Vec<_> = cloud.flock_sums(Lanes::Widest, OPEN).collect();
     assert_eq!(all.len(), 600);
     assert!(all.iter().all(|seen| seen.reach == 6.0));
-    assert!(all.iter().map(|seen| check(&cloud.motes, seen)).max() > Some(300));
+    assert!(all.iter().map(|seen| check(&cloud.particles, seen)).max() > Some(300));
 }
 
 #[test]
 fn with_a_cap_each_minds_its_nearest_and_no_more_than_that() {
     let mut cloud = cloud(2);
     let all: Vec<_> =
-        cloud.impressions(Lanes::Widest, Flocking { neighbours: 20.0, ..OPEN }).collect();
-    let counts: Vec<_> = all.iter().map(|seen| (check(&cloud.motes, seen), seen.reach)).collect();
+        cloud.flock_sums(Lanes::Widest, Flocking { neighbours: 20.0, ..OPEN }).collect();
+    let counts: Vec<_> =
+        all.iter().map(|seen| (check(&cloud.particles, seen), seen.reach)).collect();
     assert!(counts.iter().all(|&(count, _)| count <= 20));
     let starved = counts.iter().filter(|&&(count, reach)| count < 6 && reach < 6.0).count();
     assert!(starved < 12, "{starved} see few, and could have looked farther");
@@ -84,7 +80,7 @@ fn the_bits_are_the_same_at_any_width() {
     let sums = |lanes| {
         format!(
             "{:?}",
-            cloud(3).impressions(lanes, Flocking { neighbours: 20.0, ..OPEN }).collect::<Vec<_>>()
+            cloud(3).flock_sums(lanes, Flocking { neighbours: 20.0, ..OPEN }).collect::<Vec<_>>()
         )
     };
     assert_eq!(sums(Lanes::Four), sums(Lanes::Widest));
@@ -103,7 +99,7 @@ fn a_search_round_a_point_finds_just_those_within_reach() {
         cloud.near(point, reach, |index| found.push(index));
         found.sort_unstable();
         let expected: Vec<_> = (0..900)
-            .filter(|&index| cloud.motes[index].position.distance(point) <= reach)
+            .filter(|&index| cloud.particles[index].position.distance(point) <= reach)
             .collect();
         assert_eq!(found, expected);
     }

@@ -21,10 +21,10 @@ pub struct Site {
     #[arg(long, value_name = "H", default_value_t = 1.8, allow_negative_numbers = true)]
     height: f64,
     /// The highest step that it takes in a level, in metres
-    #[arg(long, value_name = "H", default_value_t = Body::USUAL_CLIMB, allow_negative_numbers = true)]
+    #[arg(long, value_name = "H", default_value_t = Body::DEFAULT_CLIMB_METRES, allow_negative_numbers = true)]
     climb: f64,
     /// The steepest ground that it takes in a level, in degrees
-    #[arg(long, value_name = "DEGREES", default_value_t = Body::USUAL_SLOPE, allow_negative_numbers = true)]
+    #[arg(long, value_name = "DEGREES", default_value_t = Body::DEFAULT_SLOPE_DEGREES, allow_negative_numbers = true)]
     slope: f64,
     /// The axis that is up in a level: y or z [default: y]
     #[arg(long, value_name = "AXIS")]

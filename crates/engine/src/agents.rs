@@ -2,7 +2,7 @@
 
 use muster_avoid::Anchors;
 use muster_geom::{DVec2, DVec3, Point, dvec2};
-use muster_nav::internal::{Foothold, Place};
+use muster_nav::internal::{MeshPoint, PolygonRef};
 use muster_nav::{Mesh, Terrain};
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ const MOST_DEPTH: f64 = 8.0;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// None while it is off the mesh.
-    pub hold: Option<Foothold>,
+    pub hold: Option<PolygonRef>,
     /// How far it can still go before a wall could matter, in metres; below 0 beside one.
     pub room: f32,
     /// How far it can still go without leaving its polygon, at least.
@@ -37,10 +37,10 @@ pub(crate) struct Footing {
 }
 
 impl Footing {
-    pub fn enter(&mut self, mesh: &Mesh, place: Place) -> Place {
+    pub fn enter(&mut self, mesh: &Mesh, place: MeshPoint) -> MeshPoint {
         // A little is kept back for the rounding of the strides.
         (self.hold, self.depth) =
-            (Some(Foothold::of(place)), (0.99 * mesh.depth(place)).min(MOST_DEPTH) as f32);
+            (Some(PolygonRef::of(place)), (0.99 * mesh.depth(place)).min(MOST_DEPTH) as f32);
         place
     }
 
@@ -77,14 +77,14 @@ macro_rules! columns {
             pub fn is_whole(&self) -> bool {
                 self.id.is_sorted_by(|a, b| a < b)
                     && self.id.last().is_none_or(|last| last.0 < self.next_id)
-                    && muster_nav::internal::has_room(self.next_id)
+                    && muster_nav::internal::counter_has_room(self.next_id)
                     $(&& self.$column.has_rows(self.len()))*
             }
 
             /// Removes the rows, which are sorted, and keeps the order of the rest.
             pub fn remove(&mut self, rows: &[usize]) {
                 $(self.$column.remove_sorted(rows);)*
-                self.anchors.forget();
+                self.anchors.clear();
             }
         }
     };
@@ -149,7 +149,7 @@ impl Agents {
 
     /// Where it is on its mesh, unless it is off that.
     #[inline]
-    pub fn place(&self, row: usize) -> Option<Place> {
+    pub fn place(&self, row: usize) -> Option<MeshPoint> {
         Some(self.footing[row].hold?.at(self.point(row)))
     }
 
@@ -180,7 +180,7 @@ impl Agents {
         if self.traits[row] != traits {
             self.traits.set(row, traits);
             self.footing[row].is_resting = false;
-            self.anchors.forget();
+            self.anchors.clear();
         }
     }
 
@@ -190,8 +190,11 @@ impl Agents {
         let place = (!traits.flies())
             .then(|| terrain.current(traits.mesh).locate(self.spot(row)))
             .flatten();
-        self.footing[row] =
-            Footing { hold: place.map(Foothold::of), flies: traits.flies(), ..Footing::default() };
+        self.footing[row] = Footing {
+            hold: place.map(PolygonRef::of),
+            flies: traits.flies(),
+            ..Footing::default()
+        };
         if let Task::Go(trip) = &mut self.task[row] {
             trip.reconsider();
         }
@@ -206,7 +209,7 @@ impl Agents {
             return self.relocate(row, terrain);
         }
         let mesh = terrain.current(self.traits[row].mesh);
-        let ground = mesh.is_level().then(|| mesh.nearest_place(at, None)).flatten();
+        let ground = mesh.is_level().then(|| mesh.nearest_mesh_point(at, None)).flatten();
         self.position[row] = [at.x(), at.y(), ground.map_or(0.0, |place| mesh.height(place))];
         self.velocity[row] = [0.0; 3];
         self.relocate(row, terrain);
@@ -219,12 +222,13 @@ impl Agents {
         }
         let (mesh, place) = (terrain.current(self.traits[row].mesh), self.place(row));
         let footing = &mut self.footing[row];
-        let Some(place) = place.and_then(|place| mesh.refind(place, self.position[row][2])) else {
+        let Some(place) = place.and_then(|place| mesh.relocate(place, self.position[row][2]))
+        else {
             return if !footing.is_on_link {
                 self.relocate(row, terrain)
             };
         };
-        (footing.hold, footing.room, footing.depth) = (Some(Foothold::of(place)), 0.0, 0.0);
+        (footing.hold, footing.room, footing.depth) = (Some(PolygonRef::of(place)), 0.0, 0.0);
         self.way[row].notice(edits, mesh, place);
         if let Task::Go(trip) = &mut self.task[row]
             && self.way[row].is_stale()

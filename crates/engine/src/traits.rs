@@ -1,6 +1,6 @@
 //! What an agent's body is like.
 
-use muster_avoid::Build;
+use muster_avoid::MoverParams;
 use muster_geom::{Random, plane};
 use muster_nav::internal::MeshId;
 use muster_nav::{Body, Terrain};
@@ -54,7 +54,7 @@ impl Traits {
             max_speed,
             acceleration,
             turn_rate: settings.turn_rate_or_default(kind),
-            give: if settings.yields_or_default() { give } else { muster_avoid::UNYIELDING },
+            give: if settings.yields_or_default() { give } else { muster_avoid::UNYIELDING_WEIGHT },
             steepest: climb.map_or(0.0, |climb| plane::direction(climb).y as f32),
             keeps_to_tiles: settings.tiles_or_default(),
             mesh: terrain.mesh_id(body)?,
@@ -78,10 +78,10 @@ impl Traits {
     }
 
     #[inline]
-    pub fn build(&self) -> Build {
+    pub fn build(&self) -> MoverParams {
         let (radius, pace, max_speed) =
             (self.radius as f32, self.speed as f32, self.max_speed as f32);
-        Build { radius, give: self.give, pace, max_speed }
+        MoverParams { radius, avoidance_weight: self.give, cruise_speed: pace, max_speed }
     }
 
     /// Whether [`Self::approach_speed`] would not slow it.

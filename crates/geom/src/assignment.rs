@@ -23,7 +23,7 @@ pub fn assign(points: &[DVec2], places: &[DVec2], tolerance: f64) -> Vec<u32> {
 
 /// As [`assign`], at once and only roughly: it halves both sets again and again, and gives each half
 /// of the points the same half of the places.
-pub fn roughly(points: &[DVec2], places: &[DVec2]) -> Vec<u32> {
+pub fn assign_roughly(points: &[DVec2], places: &[DVec2]) -> Vec<u32> {
     let count = points.len().min(places.len());
     let numbered = |spots: &[DVec2]| spots[..count].iter().copied().zip(0..).collect::<Vec<_>>();
     let (mut points, mut places) = (numbered(points), numbered(places));

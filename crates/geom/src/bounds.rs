@@ -40,7 +40,7 @@ impl Bounds {
     }
 
     /// The part that both hold, if they touch.
-    pub fn shared_with(self, other: Self) -> Self {
+    pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 

@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use crate::{Point, plane};
 
 /// No coordinate or length may be larger, in metres.
-pub const FARTHEST: f64 = 100_000.0;
+pub const MAX_LENGTH_METRES: f64 = 100_000.0;
 /// No size may be smaller, in metres.
-pub const SMALLEST: f64 = 0.001;
+pub const MIN_LENGTH_METRES: f64 = 0.001;
 /// What is due this many seconds from now is due: it covers the rounding in a sum of steps.
-pub const PUNCTUAL: f64 = 1e-6;
+pub const TIME_TOLERANCE_SECONDS: f64 = 1e-6;
 /// The most corners that one polygon may have.
-pub const MOST_CORNERS: usize = 20_000;
+pub const MAX_POLYGON_CORNERS: usize = 20_000;
 
 /// A value that cannot be used: which, why, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +74,7 @@ pub fn number(
 
 /// Passes a size in metres.
 pub fn size(key: &str, value: f64) -> Result<(), Invalid> {
-    number(key, value, SMALLEST..=FARTHEST, "m")
+    number(key, value, MIN_LENGTH_METRES..=MAX_LENGTH_METRES, "m")
 }
 
 /// Passes an angle in degrees.
@@ -85,7 +85,8 @@ pub fn angle(key: &str, value: f64) -> Result<(), Invalid> {
 /// Passes a point within reach of the origin.
 pub fn point(key: &str, point: Point) -> Result<(), Invalid> {
     let mut coordinates = [point.x(), point.y()].into_iter().chain(point.z());
-    coordinates.try_for_each(|value| number(key, value, -FARTHEST..=FARTHEST, "m"))
+    coordinates
+        .try_for_each(|value| number(key, value, -MAX_LENGTH_METRES..=MAX_LENGTH_METRES, "m"))
 }
 
 /// Passes a list of such points.
@@ -99,15 +100,15 @@ pub fn points(key: &str, points: &[Point]) -> Result<(), Invalid> {
 pub fn polygon(key: &str, corners: &[Point]) -> Result<(), Invalid> {
     points(key, corners)?;
     let ring = plane::anticlockwise(corners.iter().map(|p| p.xy()));
-    if !(3..=MOST_CORNERS).contains(&ring.len()) {
+    if !(3..=MAX_POLYGON_CORNERS).contains(&ring.len()) {
         let cause = format!("`{key}` has {} different corners", ring.len());
-        return Err(Invalid::new(key, cause, format!("give from 3 to {MOST_CORNERS}")));
+        return Err(Invalid::new(key, cause, format!("give from 3 to {MAX_POLYGON_CORNERS}")));
     }
     if let Some([(a, b), (c, d)]) = plane::self_crossing(&ring) {
         let cause = format!("`{key}` crosses itself: its edge {a} to {b} meets {c} to {d}");
         return Err(Invalid::new(key, cause, "list the corners in order, once round"));
     }
-    if plane::signed_area(&ring) < SMALLEST * SMALLEST {
+    if plane::signed_area(&ring) < MIN_LENGTH_METRES * MIN_LENGTH_METRES {
         let cause = format!("`{key}` has no area");
         return Err(Invalid::new(key, cause, "give corners that do not all lie on one line"));
     }

@@ -17,7 +17,7 @@ impl Random {
 
     /// Two numbers from -1 to 1 that change smoothly with `time`, and are new after each unit of it.
     #[inline]
-    pub fn sway(key: u64, time: f64) -> DVec2 {
+    pub fn smooth_noise(key: u64, time: f64) -> DVec2 {
         let mut own = Self(key);
         let (start, time) = (own.bits(), time + own.unit());
         // Adding 2³² makes the cast round down, for the time before a shot too.

@@ -55,7 +55,7 @@ impl Cell {
     }
 
     /// Cuts off what is nearer to `other` than to `site`.
-    pub fn yield_to(&mut self, site: DVec2, other: DVec2) {
+    pub fn clip_at_bisector(&mut self, site: DVec2, other: DVec2) {
         let beyond = |p: DVec2| (p - site.midpoint(other)).dot(other - site);
         if self.corners().iter().all(|&corner| beyond(corner) <= 0.0) {
             return;

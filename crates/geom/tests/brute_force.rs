@@ -47,8 +47,8 @@ fn a_cell_cut_by_delaunay_neighbours_holds_just_the_nearest_points() {
     let sites = scatter(1, 40);
     let mut cells = vec![Cell::disc(dvec2(10.0, 6.0), 30.0); sites.len()];
     for [a, b] in delaunay_edges(sites.clone()).into_iter().map(|e| e.map(|k| k as usize)) {
-        cells[a].yield_to(sites[a], sites[b]);
-        cells[b].yield_to(sites[b], sites[a]);
+        cells[a].clip_at_bisector(sites[a], sites[b]);
+        cells[b].clip_at_bisector(sites[b], sites[a]);
     }
     for probe in scatter(2, 500) {
         let least = sites.iter().map(|s| s.distance(probe)).fold(f64::INFINITY, f64::min);

@@ -17,10 +17,10 @@ pub struct Body {
 impl Body {
     /// The highest step that a body takes unless told, in metres.
     #[doc(hidden)]
-    pub const USUAL_CLIMB: f64 = 0.4;
+    pub const DEFAULT_CLIMB_METRES: f64 = 0.4;
     /// The steepest ground that a body takes unless told, in degrees.
     #[doc(hidden)]
-    pub const USUAL_SLOPE: f64 = 45.0;
+    pub const DEFAULT_SLOPE_DEGREES: f64 = 45.0;
 
     /// An upright cylinder, in metres. A radius of 0 is a point.
     pub fn new(radius: f64, height: f64) -> Result<Self, Invalid> {
@@ -30,8 +30,8 @@ impl Body {
         Ok(Self {
             radius,
             height,
-            climb: Self::USUAL_CLIMB,
-            slope: Self::USUAL_SLOPE,
+            climb: Self::DEFAULT_CLIMB_METRES,
+            slope: Self::DEFAULT_SLOPE_DEGREES,
             overlooks: 0.0,
             party: None,
         })
@@ -53,9 +53,13 @@ impl Body {
     /// The same body on a mesh without the obstacles that are at most `width` metres across.
     #[must_use]
     #[doc(hidden)]
-    pub fn overlooking(self, width: f64) -> Self {
+    pub fn ignoring_obstacles_up_to(self, width: f64) -> Self {
         Self {
-            overlooks: size_class(if width > 0.0 { width.min(check::FARTHEST) } else { 0.0 }),
+            overlooks: size_class(if width > 0.0 {
+                width.min(check::MAX_LENGTH_METRES)
+            } else {
+                0.0
+            }),
             ..self
         }
     }
@@ -72,12 +76,13 @@ impl Body {
 
     pub(crate) fn is_sound(self) -> bool {
         // A size class is less than an eighth above its sizes.
-        let given = Self::new(self.radius / 1.125, (self.height / 1.125).max(check::SMALLEST));
+        let given =
+            Self::new(self.radius / 1.125, (self.height / 1.125).max(check::MIN_LENGTH_METRES));
         self.height > 0.0 && given.and_then(|body| body.climbing(self.climb, self.slope)).is_ok()
     }
 
     #[doc(hidden)]
-    pub fn widened(self, radius: f64) -> Self {
+    pub fn with_radius(self, radius: f64) -> Self {
         Self { radius: size_class(radius.clamp(0.0, 10_000.0)), ..self }
     }
 }

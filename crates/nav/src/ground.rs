@@ -91,15 +91,20 @@ impl Ground {
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
-        let lowest = if self.as_level().is_some() { -check::FARTHEST } else { check::SMALLEST };
-        self.ceiling
-            .map_or(Ok(()), |z| check::number("ceiling", z, lowest..=check::FARTHEST, "m"))?;
+        let lowest = if self.as_level().is_some() {
+            -check::MAX_LENGTH_METRES
+        } else {
+            check::MIN_LENGTH_METRES
+        };
+        self.ceiling.map_or(Ok(()), |z| {
+            check::number("ceiling", z, lowest..=check::MAX_LENGTH_METRES, "m")
+        })?;
         match &self.form {
             Form::Endless | Form::Level(_) => Ok(()),
             Form::Size(size) => check::size("size", size.x).and(check::size("size", size.y)),
             Form::Outline(corners) => check::polygon("outline", corners),
             Form::Map(map, tile) => {
-                let widest = (check::FARTHEST / map.size().max_element()).floor();
+                let widest = (check::MAX_LENGTH_METRES / map.size().max_element()).floor();
                 check::number("tile", *tile, 0.01..=widest, "m")
             }
         }

@@ -47,12 +47,12 @@ pub use zone::{Zone, ZoneId};
 /// What the crowd engine needs beyond the manual's interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::air::{Airspace, Airway, Flyer, Gap};
+    pub use crate::air::{AirPath, Airspace, Flyer, Gap};
     pub use crate::build::triangulate;
-    pub use crate::mesh::{Foothold, Place};
+    pub use crate::mesh::{MeshPoint, PolygonRef};
     pub use crate::search::{Corner, SharedSearch};
-    pub use crate::soundness::has_room;
+    pub use crate::soundness::counter_has_room;
     pub use crate::stored::StoredGround;
     pub use crate::terrain::MeshId;
-    pub use crate::walk::Sight;
+    pub use crate::walk::Raycast;
 }

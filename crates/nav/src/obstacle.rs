@@ -47,7 +47,12 @@ impl Obstacle {
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         self.area.check()?;
-        check::number("base", self.base, -check::FARTHEST..=check::FARTHEST, "m")?;
+        check::number(
+            "base",
+            self.base,
+            -check::MAX_LENGTH_METRES..=check::MAX_LENGTH_METRES,
+            "m",
+        )?;
         check::size("height", self.height)
     }
 }

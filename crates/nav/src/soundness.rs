@@ -10,6 +10,6 @@ pub(crate) fn is_in_reach(corner: DVec2) -> bool {
 }
 
 /// Whether a counter can go on counting.
-pub fn has_room(counter: u64) -> bool {
+pub fn counter_has_room(counter: u64) -> bool {
     counter < 1 << 62
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::air::Airspace;
 use crate::ground::Form;
 use crate::solid::Solid;
-use crate::soundness::has_room;
+use crate::soundness::counter_has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
 /// A ground, the obstacles, zones and links on it, and a mesh for each body that walks there.
@@ -144,7 +144,7 @@ impl Terrain {
             .party
             .filter(|party| self.zones.values().any(|zone| zone.closed_to.contains(party)));
         if self.ground.as_level().is_none() {
-            (body.climb, body.slope) = (Body::USUAL_CLIMB, Body::USUAL_SLOPE);
+            (body.climb, body.slope) = (Body::DEFAULT_CLIMB_METRES, Body::DEFAULT_SLOPE_DEGREES);
         }
         let index =
             self.meshes.iter().position(|mesh| mesh.body() == body).unwrap_or(self.meshes.len());
@@ -178,7 +178,7 @@ impl Terrain {
 
     /// The air, brought up to date.
     #[doc(hidden)]
-    pub fn fresh_air(&mut self) -> &Airspace {
+    pub fn updated_air(&mut self) -> &Airspace {
         let air = self.air.get_or_insert_with(|| Airspace::over(&self.ground));
         if !std::mem::replace(&mut self.is_air_current, true) {
             air.set_obstacles(self.obstacles.values());
@@ -207,7 +207,7 @@ impl Terrain {
             && self.obstacles.values().all(|obstacle| obstacle.check().is_ok())
             && self.zones.values().all(|zone| zone.check().is_ok())
             && self.links.values().all(|link| link.check().is_ok())
-            && has_room(self.next_number)
+            && counter_has_room(self.next_number)
             && self.meshes.iter().all(Mesh::is_sound)
     }
 

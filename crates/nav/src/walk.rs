@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as pick;
 use muster_geom::{DVec2, Point, plane};
 
 use crate::Mesh;
-use crate::mesh::{Edge, Place, PolygonId};
+use crate::mesh::{Edge, MeshPoint, PolygonId};
 
 /// A look round ends after this many polygons, which bounds its cost among very fine detail.
 const MOST_VISITED: usize = 48;
@@ -16,14 +16,14 @@ const GRAZING: f64 = 1e-4;
 
 /// How far one sees along a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Sight {
+pub struct Raycast {
     /// The line's end, or where it meets a wall.
-    pub end: Place,
+    pub end: MeshPoint,
     /// The direction of the wall that it met, which has the mesh on its left.
     pub wall: Option<DVec2>,
 }
 
-impl Sight {
+impl Raycast {
     /// Whether it met no wall.
     #[inline]
     pub fn is_clear(&self) -> bool {
@@ -35,16 +35,16 @@ impl Sight {
 impl Mesh {
     /// Where a short move towards `target` ends: there, or as near as the walls allow.
     #[inline]
-    pub fn slide(&self, from: Place, target: DVec2) -> Place {
+    pub fn slide(&self, from: MeshPoint, target: DVec2) -> MeshPoint {
         if self.polygons[from.polygon].contains(target) {
-            Place { point: target, ..from }
+            MeshPoint { point: target, ..from }
         } else {
             self.slide_beyond(from, target)
         }
     }
 
     /// How far a place is from the edges of its polygon, at least.
-    pub fn depth(&self, place: Place) -> f64 {
+    pub fn depth(&self, place: MeshPoint) -> f64 {
         let inside = |(edge, to): (&Edge, DVec2)| {
             let along = to - edge.from;
             along.perp_dot(place.point - edge.from) / along.abs().element_sum()
@@ -55,8 +55,8 @@ impl Mesh {
             .fold(f64::INFINITY, |a, b| if b < a { b } else { a })
     }
 
-    fn slide_beyond(&self, from: Place, target: DVec2) -> Place {
-        let sight = self.look(from, target);
+    fn slide_beyond(&self, from: MeshPoint, target: DVec2) -> MeshPoint {
+        let sight = self.raycast_from(from, target);
         if sight.is_clear() {
             return sight.end;
         }
@@ -66,25 +66,25 @@ impl Mesh {
             let point = plane::nearest_on_segment(target, wall[0], wall[1]);
             let is_nearer = point.distance_squared(target) < best.point.distance_squared(target);
             if is_nearer && point.distance(from.point) <= 2.0 * reach {
-                best = self.just_inside(Place { point, polygon });
+                best = self.just_inside(MeshPoint { point, polygon });
             }
         });
         // A move along a wall and past its end meets it by rounding alone.
         let is_grazed = |along: DVec2| {
             along.perp_dot(sight.end.point - target) < GRAZING * along.abs().element_sum()
         };
-        let past = sight.wall.is_some_and(is_grazed).then(|| self.look(best, target));
-        past.filter(Sight::is_clear).map_or(best, |past| past.end)
+        let past = sight.wall.is_some_and(is_grazed).then(|| self.raycast_from(best, target));
+        past.filter(Raycast::is_clear).map_or(best, |past| past.end)
     }
 
     /// Looks along the straight line to `target`.
-    pub fn look(&self, from: Place, target: DVec2) -> Sight {
+    pub fn raycast_from(&self, from: MeshPoint, target: DVec2) -> Raycast {
         let line = target - from.point;
         let (mut polygon, mut wall) = (from.polygon, [DVec2::ZERO; 2]);
         for _ in 0..MOST_CROSSED {
             let edges = &self.polygons[polygon].edges;
             let side = |edge: &Edge| line.perp_dot(edge.from - from.point);
-            let clear = Sight { end: Place { point: target, polygon }, wall: None };
+            let clear = Raycast { end: MeshPoint { point: target, polygon }, wall: None };
             let Some(mut edge) = edges.last() else { return clear };
             let (mut least, mut exit, mut before) = (f64::INFINITY, [edge; 2], side(edge));
             for next in edges {
@@ -109,20 +109,25 @@ impl Mesh {
         let along = wall[1] - wall[0];
         let inside = along.perp_dot(from.point - wall[0]).max(0.0);
         let share = inside / (inside + along.perp_dot(wall[0] - target));
-        let end = self.just_inside(Place { point: from.point + line * share, polygon });
-        Sight { end, wall: Some(along) }
+        let end = self.just_inside(MeshPoint { point: from.point + line * share, polygon });
+        Raycast { end, wall: Some(along) }
     }
 
     /// Whether the straight line to a point is free, and ends on that point's storey.
     #[inline]
-    pub fn sees(&self, from: Place, target: Point) -> bool {
-        let sight = self.look(from, target.xy());
+    pub fn has_line_of_sight(&self, from: MeshPoint, target: Point) -> bool {
+        let sight = self.raycast_from(from, target.xy());
         sight.is_clear() && self.is_on_storey(sight.end, target.z())
     }
 
     /// Visits each wall within `reach` that faces the place: its two ends, with the mesh on their
     /// left, and its nearest point.
-    pub fn walls_near(&self, place: Place, reach: f64, mut visit: impl FnMut([DVec2; 2], DVec2)) {
+    pub fn walls_near(
+        &self,
+        place: MeshPoint,
+        reach: f64,
+        mut visit: impl FnMut([DVec2; 2], DVec2),
+    ) {
         self.spread(place.polygon, place.point, reach, |_, wall, nearest| {
             if (wall[1] - wall[0]).perp_dot(place.point - wall[0]) >= 0.0 {
                 visit(wall, nearest);

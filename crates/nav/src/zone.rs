@@ -35,14 +35,14 @@ impl Zone {
     }
 
     #[doc(hidden)]
-    pub fn factor(&self) -> f64 {
+    pub fn cost_factor(&self) -> f64 {
         self.cost.unwrap_or(1.0)
     }
 
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         self.area.check()?;
-        check::number("cost", self.factor(), 0.01..=1000.0, "")
+        check::number("cost", self.cost_factor(), 0.01..=1000.0, "")
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use muster_geom::Vec3;
 
-use super::Mote;
+use super::Particle;
 use super::look::Look;
 use crate::grid::{BLOCK, NOWHERE};
 use crate::radix::RadixSort;
@@ -17,9 +17,9 @@ const LAST_INDEX: f32 = ((1 << 21) - 1) as f32;
 
 /// An index of motes, which keeps its memory from one filling to the next.
 #[derive(Clone, Debug, Default)]
-pub struct Cloud {
+pub struct ParticleGrid {
     /// As they were given.
-    pub motes: Vec<Mote>,
+    pub particles: Vec<Particle>,
     /// By seat, a key and the index of its mote.
     pub(super) sorted: Vec<(u64, u32)>,
     /// By seat: position, radius and velocity.
@@ -41,23 +41,23 @@ pub(super) struct Column {
     pub seats: Range<usize>,
 }
 
-impl Cloud {
+impl ParticleGrid {
     /// Sorts the motes. Nothing can be asked before that.
     pub fn sort(&mut self) {
         let (mut min, mut max, mut keenness) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0);
-        for mote in &self.motes {
-            (min, max) = (min.min(mote.position), max.max(mote.position));
-            keenness += f64::from(1.0 / mote.reach.max(1e-3));
+        for particle in &self.particles {
+            (min, max) = (min.min(particle.position), max.max(particle.position));
+            keenness += f64::from(1.0 / particle.reach.max(1e-3));
         }
         // The harmonic mean suits the densest part, where a poor fit would cost most.
-        let per_width = (keenness / self.motes.len().max(1) as f64) as f32;
+        let per_width = (keenness / self.particles.len().max(1) as f64) as f32;
         (self.bounds, self.scale) = ([min, max], Vec3::new(CELLS_PER_WIDTH, 1.0, 1.0) * per_width);
         let [cell_bits, lane_bits, layer_bits] =
             self.locate(max).map(|last| u32::BITS - last.leading_zeros());
         let mut sorted = std::mem::take(&mut self.sorted);
         sorted.clear();
-        sorted.extend(self.motes.iter().zip(0..).map(|(mote, index)| {
-            let [cell, lane, layer] = self.locate(mote.position).map(u64::from);
+        sorted.extend(self.particles.iter().zip(0..).map(|(particle, index)| {
+            let [cell, lane, layer] = self.locate(particle.position).map(u64::from);
             ((layer << lane_bits | lane) << cell_bits | cell, index)
         }));
         self.sorter.sort(&mut sorted, cell_bits + lane_bits + layer_bits, |(key, _)| key);
@@ -107,7 +107,7 @@ impl Cloud {
     fn seat(&mut self, lane_bits: u32) {
         self.seated.clear();
         self.seated.extend(self.sorted.iter().map(|&(_, index)| {
-            let Mote { position: p, velocity: v, radius, .. } = self.motes[index as usize];
+            let Particle { position: p, velocity: v, radius, .. } = self.particles[index as usize];
             [p.x, p.y, p.z, radius, v.x, v.y, v.z, 0.0]
         }));
         for (axis, coordinates) in self.coordinates.iter_mut().enumerate() {

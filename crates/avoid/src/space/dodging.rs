@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use muster_geom::Vec3;
 
-use super::Cloud;
+use super::ParticleGrid;
 use super::look::{Lookers, SUMS, Sense, Sighting, dot};
 use crate::Lanes;
 
@@ -18,7 +18,7 @@ const HORIZON: f32 = 0.8;
 const BERTH: f32 = 1.7;
 /// It takes at least this many seconds to make room, so that a dodge is no jerk.
 const EASING: f32 = 0.2;
-const NEIGHBOURS: f32 = 16.0;
+const MAX_NEIGHBOURS: f32 = 16.0;
 /// Two who meet exactly head on both turn right, as if off by this many seconds of their flight.
 const KEEPING_RIGHT: f32 = 0.002;
 
@@ -26,9 +26,9 @@ const KEEPING_RIGHT: f32 = 0.002;
 #[derive(Clone, Copy, Debug)]
 pub struct Dodging {
     /// The distance between centres within which none may be missed, in metres.
-    pub least_reach: f32,
+    pub min_reach: f32,
     /// The farthest that one looks, in metres.
-    pub most_reach: f32,
+    pub max_reach: f32,
     /// The step, in seconds.
     pub dt: f32,
     /// Two are close if a step could leave them with less than this gap, in metres.
@@ -39,7 +39,7 @@ pub struct Dodging {
 #[derive(Clone, Copy, Debug)]
 pub struct Dodge {
     /// The index of its mote.
-    pub mote: usize,
+    pub particle: usize,
     /// The mote's `reach` for its next look.
     pub next_reach: f32,
     /// In m/s².
@@ -50,7 +50,7 @@ pub struct Dodge {
 
 impl Sense for Dodging {
     fn limits(&self) -> (RangeInclusive<f32>, f32) {
-        (self.least_reach..=self.most_reach.max(self.least_reach), NEIGHBOURS)
+        (self.min_reach..=self.max_reach.max(self.min_reach), MAX_NEIGHBOURS)
     }
 
     #[inline(always)]
@@ -83,11 +83,11 @@ impl Sense for Dodging {
     }
 }
 
-impl Cloud {
+impl ParticleGrid {
     /// How each mote that looks gets out of the others' way.
     pub fn dodges(&mut self, lanes: Lanes, dodging: Dodging) -> impl Iterator<Item = Dodge> {
         self.look(lanes, &dodging).iter().map(|look| Dodge {
-            mote: look.mote as usize,
+            particle: look.particle as usize,
             next_reach: look.next_reach,
             acceleration: Vec3::from_slice(&look.sums),
             is_close: look.sums[3] > 0.0,

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use muster_geom::Vec3;
 
-use super::Cloud;
+use super::ParticleGrid;
 use super::look::{Lookers, SUMS, Sense, Sighting, dot};
 use crate::Lanes;
 
@@ -20,16 +20,16 @@ pub struct Flocking {
     /// The radius of cohesion, in metres.
     pub cohesion: f32,
     /// The cosine of half the field of view.
-    pub least_cosine: f32,
+    pub min_cosine: f32,
     /// The most neighbours that one minds.
     pub neighbours: f32,
 }
 
 /// What one member makes of its neighbours.
 #[derive(Clone, Copy, Debug)]
-pub struct Impression {
+pub struct FlockSums {
     /// The index of its mote.
-    pub mote: usize,
+    pub particle: usize,
     /// How far it saw, in metres.
     pub reach: f32,
     /// The mote's `reach` for its next look.
@@ -62,7 +62,7 @@ impl Sense for Flocking {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let squared = (distance * distance).max(1e-12);
         let push = is_near.select((-distance + self.separation).max(0.0) / squared, zero);
-        let is_seen = is_near & dot::<S>(offset, own.facing).simd_ge(distance * self.least_cosine);
+        let is_seen = is_near & dot::<S>(offset, own.facing).simd_ge(distance * self.min_cosine);
         let aligns = (is_seen & distance.simd_lt(self.alignment)).select(one, zero);
         let coheres = (is_seen & distance.simd_lt(self.cohesion)).select(one, zero);
         for axis in 0..3 {
@@ -76,17 +76,17 @@ impl Sense for Flocking {
     }
 }
 
-impl Cloud {
+impl ParticleGrid {
     /// What each mote that looks makes of the others.
-    pub fn impressions(
+    pub fn flock_sums(
         &mut self,
         lanes: Lanes,
         flocking: Flocking,
-    ) -> impl Iterator<Item = Impression> {
+    ) -> impl Iterator<Item = FlockSums> {
         self.look(lanes, &flocking).iter().map(|look| {
             let sum = |first: usize| Vec3::from_slice(&look.sums[first..]);
-            Impression {
-                mote: look.mote as usize,
+            FlockSums {
+                particle: look.particle as usize,
                 reach: look.reach,
                 next_reach: look.next_reach,
                 away: sum(0),

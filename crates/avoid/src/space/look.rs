@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use muster_geom::Vec3;
 
-use super::Cloud;
+use super::ParticleGrid;
 use crate::grid::BLOCK;
 use crate::lanes::{Lanes, load, set_bits};
 use crate::parallel;
@@ -68,7 +68,7 @@ pub(super) trait Sense: Sync {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Look {
-    pub mote: u32,
+    pub particle: u32,
     column: u32,
     /// How far it saw, and how far it should start next time.
     pub reach: f32,
@@ -80,20 +80,26 @@ thread_local! {
     static CANDIDATES: RefCell<Vec<u32>> = const { RefCell::new(Vec::new()) };
 }
 
-impl Cloud {
+impl ParticleGrid {
     pub(super) fn look(&mut self, lanes: Lanes, sense: &impl Sense) -> &[Look] {
         let (mut looks, (range, _)) = (std::mem::take(&mut self.looks), sense.limits());
         looks.clear();
         for (column, seats) in (0..).zip(self.columns.iter().map(|column| column.seats.clone())) {
-            for &(_, mote) in &self.sorted[seats] {
-                let looker = &self.motes[mote as usize];
+            for &(_, particle) in &self.sorted[seats] {
+                let looker = &self.particles[particle as usize];
                 if looker.is_looking {
                     let reach = looker.reach.min(*range.end()).max(*range.start());
-                    looks.push(Look { mote, column, reach, next_reach: reach, sums: [0.0; SUMS] });
+                    looks.push(Look {
+                        particle,
+                        column,
+                        reach,
+                        next_reach: reach,
+                        sums: [0.0; SUMS],
+                    });
                 }
             }
         }
-        parallel::for_each_part(&mut looks, LOOKS_PER_TASK, |_, part| {
+        parallel::for_each_chunk(&mut looks, LOOKS_PER_TASK, |_, part| {
             CANDIDATES.with_borrow_mut(|candidates| {
                 dispatch!(lanes.level(), simd => self.look_from(simd, sense, part, candidates));
             });
@@ -146,7 +152,7 @@ impl Cloud {
     fn gather<S: Simd>(&self, simd: S, looks: &[Look], open: u64, candidates: &mut Vec<u32>) {
         let (mut min, mut max, mut reach) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0_f32);
         for look in set_bits(open).map(|lane| &looks[lane]) {
-            let position = self.motes[look.mote as usize].position;
+            let position = self.particles[look.particle as usize].position;
             (min, max, reach) = (min.min(position), max.max(position), reach.max(look.reach));
         }
         // The slack covers the rounding of coordinates as large as these.
@@ -185,17 +191,17 @@ impl Cloud {
         let (mut position, mut reach) = ([zero; 3], zero);
         let mut own = Lookers::<S> { velocity: [zero; 3], facing: [zero; 3], radius: zero };
         for (lane, look) in looks.iter().enumerate() {
-            let mote = &self.motes[look.mote as usize];
+            let particle = &self.particles[look.particle as usize];
             let columns = [&mut position, &mut own.velocity, &mut own.facing];
             for (triple, vector) in
-                columns.into_iter().zip([mote.position, mote.velocity, mote.facing])
+                columns.into_iter().zip([particle.position, particle.velocity, particle.facing])
             {
                 triple
                     .iter_mut()
                     .zip(vector.to_array())
                     .for_each(|(axis, value)| axis.as_mut_slice()[lane] = value);
             }
-            own.radius.as_mut_slice()[lane] = mote.radius;
+            own.radius.as_mut_slice()[lane] = particle.radius;
             reach.as_mut_slice()[lane] = look.reach;
         }
         let (mut count, mut sums, one) = (zero, [zero; SUMS], S::f32s::splat(simd, 1.0));

@@ -7,13 +7,13 @@ mod look;
 
 use muster_geom::Vec3;
 
-pub use self::cloud::Cloud;
+pub use self::cloud::ParticleGrid;
 pub use self::dodging::{Dodge, Dodging};
-pub use self::flocking::{Flocking, Impression};
+pub use self::flocking::{FlockSums, Flocking};
 
 /// A ball that moves, and perhaps looks round.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mote {
+pub struct Particle {
     /// In metres from any origin nearby.
     pub position: Vec3,
     /// In m/s.

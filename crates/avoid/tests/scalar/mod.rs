@@ -1,6 +1,6 @@
 //! ORCA for one agent at a time, in f64, by geometry and enumeration rather than by the lanes' method.
 
-use muster_avoid::{Body, Intent, NEIGHBOURS, Wall};
+use muster_avoid::{Collider, Intent, MAX_NEIGHBOURS, Wall};
 use muster_geom::{DVec2, plane};
 
 /// The velocities v with `normal · v >= offset`.
@@ -10,18 +10,18 @@ pub struct Plane {
     pub offset: f64,
 }
 
-pub fn gap(a: &Body, b: &Body) -> f32 {
+pub fn gap(a: &Collider, b: &Collider) -> f32 {
     a.position.distance(b.position) - a.radius - b.radius
 }
 
-pub fn neighbours(bodies: &[Body], agent: usize) -> Vec<usize> {
+pub fn neighbours(bodies: &[Collider], agent: usize) -> Vec<usize> {
     let own = &bodies[agent];
-    let could_touch = |other: &Body| own.span[0] < other.span[1] && other.span[0] < own.span[1];
+    let could_touch = |other: &Collider| own.span[0] < other.span[1] && other.span[0] < own.span[1];
     let mut near: Vec<usize> = (0..bodies.len())
         .filter(|&k| k != agent && could_touch(&bodies[k]) && gap(own, &bodies[k]) < own.sight)
         .collect();
     near.sort_by(|&a, &b| gap(own, &bodies[a]).total_cmp(&gap(own, &bodies[b])));
-    near.truncate(NEIGHBOURS);
+    near.truncate(MAX_NEIGHBOURS);
     near
 }
 
@@ -32,7 +32,7 @@ pub fn wall_plane(wall: &Wall, intent: &Intent) -> Plane {
     }
 }
 
-pub fn neighbour_plane(own: (&Body, &Intent), other: (&Body, &Intent)) -> Plane {
+pub fn neighbour_plane(own: (&Collider, &Intent), other: (&Collider, &Intent)) -> Plane {
     let offset = (other.0.position - own.0.position).as_dvec2();
     let closing = (own.1.velocity - other.1.velocity).as_dvec2();
     let reach = f64::from(own.1.padded_radius + other.1.padded_radius);
@@ -43,7 +43,11 @@ pub fn neighbour_plane(own: (&Body, &Intent), other: (&Body, &Intent)) -> Plane 
         (-offset.normalize(), -offset.normalize() * overlap.max(4.0 * (reach - offset.length())))
     };
     let change = (rim - closing).dot(normal);
-    let share = if change < 0.0 { 0.5 } else { own.1.give / (own.1.give + other.1.give) };
+    let share = if change < 0.0 {
+        0.5
+    } else {
+        own.1.avoidance_weight / (own.1.avoidance_weight + other.1.avoidance_weight)
+    };
     Plane { normal, offset: normal.dot(own.1.velocity.as_dvec2()) + f64::from(share) * change }
 }
 

@@ -52,7 +52,7 @@ impl Airways {
     pub fn examine(&mut self, meant: DVec3, air: &Airspace, flyer: Flyer) -> Goal {
         let examined = || Goal {
             meant,
-            free: air.freed(meant, 2.0 * flyer.radius),
+            free: air.pushed_clear(meant, 2.0 * flyer.radius),
             depth: -air.gap(meant, flyer.radius).distance,
         };
         *self.asked.insert(self.asked.filter(|it| it.meant == meant).unwrap_or_else(examined))
@@ -66,7 +66,7 @@ impl Airways {
     /// Moves the goal. The ways grow after it, as long as it moves through the free air.
     pub fn lead_to(&mut self, goal: DVec3, air: &Airspace, flyer: Flyer) {
         let old = *self.goal.get_or_insert(goal);
-        if old.distance(goal) > flyer.berth {
+        if old.distance(goal) > flyer.clearance {
             let is_linked = !self.ways.is_empty() && air.is_clear(old, goal, flyer.radius);
             self.ways.retain(|way| is_linked && way.points.len() < MOST_POINTS && !way.is_blocked);
             self.ways.iter_mut().for_each(|way| way.points.push(goal));
@@ -115,7 +115,7 @@ impl Airways {
         flyer: Flyer,
         time: f64,
     ) -> Option<Waypoint> {
-        let found = air.way(from, self.goal?, flyer);
+        let found = air.path(from, self.goal?, flyer);
         self.next_search = time + if found.is_blocked { PAUSE_IN_VAIN } else { PAUSE };
         self.laid += 1;
         if self.ways.len() == MOST_WAYS {

@@ -54,8 +54,8 @@ impl<'a> Drove<'a> {
         let spot = steering.agents.spot(nearest);
         let mut goal = Point::on(self.centre + bearing * distance, spot.z());
         // A post beyond a wall from the animals would move none of them.
-        if let Some(start) = mesh.nearest_place(spot, None) {
-            let sight = mesh.look(start, goal.xy());
+        if let Some(start) = mesh.nearest_mesh_point(spot, None) {
+            let sight = mesh.raycast_from(start, goal.xy());
             let is_hidden = !sight.is_clear() && (wide < 0.5 || !mesh.contains(goal));
             goal = if is_hidden { mesh.point_of(sight.end) } else { goal };
         }

@@ -33,7 +33,8 @@ impl Heart {
         let nearest = rows.iter().copied().min_by(|&a, &b| apart(a).total_cmp(&apart(b)));
         let row = nearest.unwrap_or(rows[0]);
         let (mesh, place) = (steering.mesh(row), agents.place(row));
-        let sight = place.map(|place| mesh.look(place, centre)).filter(|sight| sight.is_clear());
+        let sight =
+            place.map(|place| mesh.raycast_from(place, centre)).filter(|sight| sight.is_clear());
         let new = sight.map_or(agents.spot(row), |sight| mesh.point_of(sight.end));
         let old = kept.filter(|old| old.xy().distance(new.xy()) < LAG * radius);
         Self { point: *kept.insert(old.unwrap_or(new)), radius }

@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, Point, plane};
 use muster_nav::Mesh;
-use muster_nav::internal::Place;
+use muster_nav::internal::MeshPoint;
 
 use super::heart::Heart;
 use super::progress::{self, Progress};
@@ -71,7 +71,7 @@ struct Drive<'a> {
     lure: Point,
     was_done: bool,
     /// The pen's middle on the mesh of the last who asked.
-    inside: Option<(&'a Mesh, Option<Place>)>,
+    inside: Option<(&'a Mesh, Option<MeshPoint>)>,
 }
 
 /// Fills the leans, and reports the animals' arrival.
@@ -158,8 +158,9 @@ impl<'a> Drive<'a> {
 
     fn can_get_in<'b: 'a>(&mut self, steering: &Steering<'b>, row: usize) -> bool {
         let (mesh, pen) = (steering.mesh(row), self.pen);
-        let find =
-            || (mesh, mesh.nearest_place(pen.middle, None).filter(|it| pen.depth(it.point) > 0.0));
+        let find = || {
+            (mesh, mesh.nearest_mesh_point(pen.middle, None).filter(|it| pen.depth(it.point) > 0.0))
+        };
         let known = self.inside.filter(|known| std::ptr::eq(known.0, mesh));
         let (_, inside) = *self.inside.insert(known.unwrap_or_else(find));
         steering.agents.place(row).is_none_or(|place| {
@@ -170,6 +171,6 @@ impl<'a> Drive<'a> {
 
 fn can_get_to(steering: &Steering<'_>, shepherd: usize, animal: usize) -> bool {
     let (mesh, from) = (steering.mesh(shepherd), steering.agents.place(shepherd));
-    from.zip(mesh.nearest_place(steering.agents.spot(animal), None))
+    from.zip(mesh.nearest_mesh_point(steering.agents.spot(animal), None))
         .is_some_and(|(from, to)| mesh.leads(mesh.region_of(from), mesh.region_of(to)))
 }

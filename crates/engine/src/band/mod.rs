@@ -12,7 +12,7 @@ mod pen;
 mod progress;
 mod threats;
 
-use muster_avoid::Cloud;
+use muster_avoid::ParticleGrid;
 use muster_geom::{DVec2, DVec3, Point};
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,7 @@ pub(crate) struct Scratch {
     /// The shepherds who fetch no stray, and the row and way of each animal that they drive.
     drivers: Vec<usize>,
     animals: Vec<(usize, DVec2)>,
-    fellows: Cloud,
+    fellows: ParticleGrid,
     threats: Threats,
 }
 

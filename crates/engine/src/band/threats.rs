@@ -1,6 +1,6 @@
 //! Those from whom a flock or a herd runs.
 
-use muster_avoid::{Cloud, Mote};
+use muster_avoid::{Particle, ParticleGrid};
 use muster_geom::DVec3;
 
 use crate::agents::Agents;
@@ -8,7 +8,7 @@ use crate::groups::{GroupState, Groups};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Threats {
-    cloud: Cloud,
+    cloud: ParticleGrid,
     origin: DVec3,
     /// In metres.
     fear: f64,
@@ -37,24 +37,24 @@ impl Threats {
         let feared =
             feared.filter_map(|&other| groups.get(other).ok()).flat_map(|other| &other.members);
         let at_work = shepherds.iter().filter(|&&row| !agents.task[row].is_done(0.0));
-        self.cloud.motes.clear();
-        self.cloud.motes.extend(feared.chain(at_work).map(|&row| Mote {
+        self.cloud.particles.clear();
+        self.cloud.particles.extend(feared.chain(at_work).map(|&row| Particle {
             position: (agents.xyz(row) - self.origin).as_vec3(),
             reach: self.fear as f32,
-            ..Mote::default()
+            ..Particle::default()
         }));
         self.cloud.sort();
     }
 
     #[inline]
     pub fn at(&self, point: DVec3) -> Menace {
-        if self.cloud.motes.is_empty() || self.fear == 0.0 {
+        if self.cloud.particles.is_empty() || self.fear == 0.0 {
             return Menace::default();
         }
         let (here, mut away, mut nearness) = ((point - self.origin).as_vec3(), DVec3::ZERO, 0.0);
         self.cloud.near(here, self.fear as f32, |index| {
             let (way, apart) =
-                (here - self.cloud.motes[index].position).as_dvec3().normalize_and_length();
+                (here - self.cloud.particles[index].position).as_dvec3().normalize_and_length();
             let share = (1.0 - apart / self.fear).max(0.0);
             (away, nearness) = (away + way * share * share, share.max(nearness));
         });

@@ -25,13 +25,13 @@ impl Default for Conduct {
 }
 
 /// Turns bearings into wishes.
-pub(crate) fn mind_manners(steering: &mut Steering<'_>) {
+pub(crate) fn apply_crowd_rules(steering: &mut Steering<'_>) {
     if !steering.has_bearings {
         return;
     }
     let is_glance = steering.router.step().is_multiple_of(STEPS_PER_GLANCE);
     if is_glance {
-        steering.avoidance.mind_manners(steering.movers);
+        steering.avoidance.apply_crowd_rules(steering.movers);
     }
     let mut conducts = std::mem::take(&mut steering.agents.conduct);
     let Steering { agents, router, avoidance, movers, wishes, underway, dt, .. } = steering;
@@ -40,7 +40,7 @@ pub(crate) fn mind_manners(steering: &mut Steering<'_>) {
     let parts = map_rows!(wishes, conducts reading [agents.footing, movers] where underway => |rows| {
         let mut impatient = Vec::new();
         for (row, wish, conduct, footing, mover) in rows {
-            if footing.is_asleep || mover.bearing().ahead == Vec2::ZERO {
+            if footing.is_asleep || mover.course().direction == Vec2::ZERO {
                 continue;
             }
             if is_glance {

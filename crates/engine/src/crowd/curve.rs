@@ -25,12 +25,12 @@ pub(super) fn advance(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) 
             steering
                 .agents
                 .place(row)
-                .is_some_and(|place| mesh.sees(place, trip.in_lane().unwrap_or(stop)))
+                .is_some_and(|place| mesh.has_line_of_sight(place, trip.in_lane().unwrap_or(stop)))
         };
         if !(is_level && is_in_sight()) {
             // A point in a building is left out, and a lane ends at a wall.
             let own = || {
-                let end = mesh.look(mesh.locate(stop)?, stop.xy() + left * lane).end;
+                let end = mesh.raycast_from(mesh.locate(stop)?, stop.xy() + left * lane).end;
                 Some(Point::on(end.point, mesh.point_of(end).z()))
             };
             trip.own_mut().in_lane = trip.in_lane().or_else(own);

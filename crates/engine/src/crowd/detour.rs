@@ -36,8 +36,8 @@ impl Delay {
     /// Counts this step, and tells whether the agent has run out of patience.
     #[inline]
     pub(super) fn is_long(&mut self, mover: &Mover, dt: f32) -> bool {
-        let bearing = mover.bearing();
-        let headway = mover.velocity().dot(bearing.ahead);
+        let bearing = mover.course();
+        let headway = mover.velocity().dot(bearing.direction);
         self.headway += (headway - self.headway) * (dt * (1.0 / MEMORY));
         self.waited =
             (self.waited + dt.copysign(JAMMED * bearing.speed - headway)).clamp(0.0, f32::MAX);
@@ -87,11 +87,11 @@ pub(super) fn consider(steering: &mut Steering<'_>, row: usize) {
 
 /// Goes from each to the neighbour who is nearest to the same goal, while they too are jammed.
 fn head_of_queue(steering: &Steering<'_>, row: usize) -> usize {
-    let bearing = |row: usize| steering.movers[row].bearing();
+    let bearing = |row: usize| steering.movers[row].course();
     let before = |&behind: &usize| {
         let goes_first = |&other: &usize| {
             let (theirs, own) = (bearing(other), bearing(behind));
-            theirs.end == own.end
+            theirs.goal == own.goal
                 && theirs.distance < own.distance
                 && steering.movers[other].velocity().length() < JAMMED * theirs.speed
         };
@@ -108,16 +108,17 @@ fn head_of_queue(steering: &Steering<'_>, row: usize) -> usize {
 /// the foot of the link that it waits for.
 fn neck_ahead_of(steering: &Steering<'_>, row: usize) -> Option<[DVec2; 2]> {
     let (traits, ahead) =
-        (&steering.agents.traits[row], steering.movers[row].bearing().ahead.as_dvec2());
+        (&steering.agents.traits[row], steering.movers[row].course().direction.as_dvec2());
     let (mesh, place) = (steering.terrain.current(traits.mesh), steering.agents.place(row)?);
     if let Some((_, [entry, _])) = steering.agents.way[row].next_link() {
         return Some([1.0, -1.0].map(|side| entry.xy() + DVec2::X * side * traits.radius));
     }
     let chord = |(steps, slant): (u32, i32)| {
-        let middle = mesh.look(place, place.point + ahead * traits.radius * f64::from(steps)).end;
+        let middle =
+            mesh.raycast_from(place, place.point + ahead * traits.radius * f64::from(steps)).end;
         let across = plane::direction(0.4 * f64::from(slant)).rotate(ahead.perp()) * traits.radius;
         let ends = [across, -across].map(|way| {
-            let sight = mesh.look(middle, middle.point + way * WIDEST_NECK);
+            let sight = mesh.raycast_from(middle, middle.point + way * WIDEST_NECK);
             // A line that only grazes a corner is no neck.
             let is_square = sight.wall?.normalize_or_zero().dot(way).abs() < 0.5 * traits.radius;
             is_square.then_some(sight.end.point + way / 2.0)

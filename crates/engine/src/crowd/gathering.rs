@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use muster_geom::{DVec2, Point, assignment, plane};
 use muster_nav::Mesh;
-use muster_nav::internal::{Place, SharedSearch};
+use muster_nav::internal::{MeshPoint, SharedSearch};
 
 use crate::routing::{Walker, Way};
 use crate::step::Steering;
@@ -26,7 +26,7 @@ pub(crate) fn radius_of(count: f64, body_radius: f64) -> f64 {
 /// For each who starts at one of the `starts`, a spot near the `centre`, if there is room.
 pub(crate) fn spots(
     mesh: &Mesh,
-    centre: Place,
+    centre: MeshPoint,
     starts: &[Point],
     body_radius: f64,
 ) -> Vec<Option<Point>> {
@@ -43,7 +43,7 @@ pub(crate) fn spots(
     };
     let approaches: Vec<DVec2> = starts[..spots.len()].iter().map(unrolled).collect();
     let flat: Vec<DVec2> = spots.iter().map(|spot| spot.point).collect();
-    for (member, spot) in assignment::roughly(&approaches, &flat).into_iter().enumerate() {
+    for (member, spot) in assignment::assign_roughly(&approaches, &flat).into_iter().enumerate() {
         dealt[member] = Some(mesh.point_of(spots[spot as usize]));
     }
     dealt
@@ -53,13 +53,13 @@ pub(crate) fn spots(
 fn way_between(
     mesh: &Mesh,
     search: &mut SharedSearch,
-    place: Place,
-    centre: Place,
+    place: MeshPoint,
+    centre: MeshPoint,
 ) -> Option<(f64, DVec2)> {
     if mesh.region_of(place) != mesh.region_of(centre) {
         return None;
     }
-    let corners = search.way(mesh, place, f64::INFINITY)?.1.map(|corner| corner.point.xy());
+    let corners = search.path(mesh, place, f64::INFINITY)?.1.map(|corner| corner.point.xy());
     let (length, last) =
         corners.fold((0.0, place.point), |(length, from), to| (length + from.distance(to), to));
     Some((length + last.distance(centre.point), last))
@@ -67,11 +67,11 @@ fn way_between(
 
 fn nearest_spots(
     mesh: &Mesh,
-    centre: Place,
+    centre: MeshPoint,
     search: &mut SharedSearch,
     count: usize,
     body_radius: f64,
-) -> Vec<Place> {
+) -> Vec<MeshPoint> {
     let (mut found, z) = (Vec::new(), mesh.point_of(centre).z());
     for turn in 0..(TRIES_PER_SPOT * count).min(count + MOST_TRIES_IN_VAIN) {
         let reach = radius_of(turn as f64 + 0.5, body_radius);
@@ -97,7 +97,7 @@ pub(super) fn is_time_to_fan_out(trip: &Trip, way: &Way, walker: &Walker<'_>) ->
     let is_near = way.distance_from(walker.place.point)
         < 1.5 * trip.errand.throng.max(spot.xy().distance(way.end()));
     way.end().distance(trip.errand.centre) < walker.radius
-        && (is_near || (way.is_straight() && walker.mesh.sees(walker.place, spot)))
+        && (is_near || (way.is_straight() && walker.mesh.has_line_of_sight(walker.place, spot)))
 }
 
 /// Trades spots with a neighbour if their ways would cross, as when it came later than planned.

@@ -1,7 +1,7 @@
 //! One whom others keep from its way for long gives up a stop, makes do with where it is, or is
 //! reported as blocked. It goes on trying.
 
-use muster_avoid::UNYIELDING;
+use muster_avoid::UNYIELDING_WEIGHT;
 
 use super::trip;
 use crate::EventKind;
@@ -28,7 +28,7 @@ pub(super) fn note(steering: &mut Steering<'_>, row: usize, head: usize) {
     let (left, is_straight) = (way.distance_from(agents.point(row)), way.is_straight());
     let is_firm = |other: usize| {
         let touching = agents.traits[head].radius + agents.traits[other].radius;
-        agents.traits[other].give == UNYIELDING
+        agents.traits[other].give == UNYIELDING_WEIGHT
             && agents.point(other).distance(agents.point(head)) < 2.0 * touching
     };
     let is_behind_the_firm = steering.avoidance.neighbours(head).any(is_firm);
@@ -63,7 +63,7 @@ pub(super) fn note(steering: &mut Steering<'_>, row: usize, head: usize) {
 
 fn meets_a_fellow_on_its_return(steering: &Steering<'_>, row: usize) -> bool {
     let Task::Go(own) = &steering.agents.task[row] else { return false };
-    let ahead = |row: usize| steering.movers[row].bearing().ahead;
+    let ahead = |row: usize| steering.movers[row].course().direction;
     steering.avoidance.neighbours(row).any(|other| {
         matches!(&steering.agents.task[other], Task::Go(theirs)
             if theirs.errand.issued == own.errand.issued && theirs.leg > own.leg)

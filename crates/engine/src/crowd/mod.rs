@@ -11,11 +11,11 @@ mod stroll;
 pub(crate) mod tiles;
 mod trip;
 
-use muster_avoid::parallel::{self, Entries, PART};
-use muster_avoid::{Bearing, End, izip};
+use muster_avoid::parallel::{self, CHUNK_ROWS, Entries};
+use muster_avoid::{Course, GoalKey, izip};
 use muster_geom::DVec2;
 
-pub(crate) use self::conduct::{Conduct, mind_manners};
+pub(crate) use self::conduct::{Conduct, apply_crowd_rules};
 pub(crate) use self::pursuit::{Pursuit, Track, on_track};
 pub(crate) use self::rounds::Rounds;
 pub(crate) use self::stroll::Stroll;
@@ -28,14 +28,14 @@ use crate::task::Task;
 
 /// The bearing of one who is at `point` on a way, and walks towards `aim`.
 #[inline]
-pub(crate) fn bearing(way: &Way, point: DVec2, aim: DVec2, speed: f64) -> Bearing {
+pub(crate) fn bearing(way: &Way, point: DVec2, aim: DVec2, speed: f64) -> Course {
     let ahead = (aim - point).as_vec2();
-    Bearing {
+    Course {
         // Zero at its aim, without the tests that make `normalize_or_zero` slow.
-        ahead: ahead / (ahead.length_squared() + 1e-30).sqrt(),
+        direction: ahead / (ahead.length_squared() + 1e-30).sqrt(),
         speed: speed as f32,
         distance: way.distance_from(point) as f32,
-        end: End::at(way.end()),
+        goal: GoalKey::at(way.end()),
     }
 }
 
@@ -59,9 +59,13 @@ fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
     let mut ways = std::mem::take(&mut steering.agents.way);
     let Steering { agents, terrain, router, movers, wishes, underway, .. } = steering;
     let (agents, terrain, router) = (&**agents, &**terrain, &**router);
-    let parts = izip!(ways.chunks_mut(PART), movers.chunks_mut(PART), wishes.chunks_mut(PART));
+    let parts = izip!(
+        ways.chunks_mut(CHUNK_ROWS),
+        movers.chunks_mut(CHUNK_ROWS),
+        wishes.chunks_mut(CHUNK_ROWS)
+    );
     let parts = parallel::map(parts, |part, (ways, movers, wishes)| {
-        let (mut deciding, mut has_bearings, first) = (Vec::new(), false, part * PART);
+        let (mut deciding, mut has_bearings, first) = (Vec::new(), false, part * CHUNK_ROWS);
         if underway[part] {
             Way::warm_up(ways);
         }
@@ -111,7 +115,7 @@ fn carry_out(
     steering: &mut Steering<'_>,
     row: usize,
     task: &mut Task,
-) -> Option<Bearing> {
+) -> Option<Course> {
     match task {
         Task::Stand | Task::Ranks | Task::Flock(_) | Task::Herd(_) => {}
         Task::Drive(shepherd) => {

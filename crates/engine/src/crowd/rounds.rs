@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muster_avoid::Bearing;
+use muster_avoid::Course;
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ impl Rounds {
         stops.map(|stop| Point::on(stop.xy() + self.shift, stop.z()))
     }
 
-    pub(super) fn pursue(&mut self, steering: &mut Steering<'_>, row: usize) -> Option<Bearing> {
+    pub(super) fn pursue(&mut self, steering: &mut Steering<'_>, row: usize) -> Option<Course> {
         if self.is_at_stop(steering, row) {
             self.leg = (self.leg + 1) % self.stops.len();
             steering.agents.way[row].forget();

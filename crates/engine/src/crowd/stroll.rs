@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muster_avoid::Bearing;
+use muster_avoid::Course;
 use muster_geom::{Area, Bounds, DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ impl Stroll {
         Box::new(Self { ring: area.ring().into(), z: area.z(), goal: None, pause: 0.0 })
     }
 
-    pub(super) fn pursue(&mut self, steering: &mut Steering<'_>, row: usize) -> Option<Bearing> {
+    pub(super) fn pursue(&mut self, steering: &mut Steering<'_>, row: usize) -> Option<Course> {
         if self.goal.is_none() && self.pause > 0.0 {
             self.pause -= steering.dt;
             return None;

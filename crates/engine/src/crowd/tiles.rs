@@ -1,6 +1,6 @@
 //! Walking from tile to tile: a wish becomes steps along a Bresenham line, from middle to middle.
 
-use muster_avoid::Bearing;
+use muster_avoid::Course;
 use muster_geom::{DVec2, Point, Vec2, dvec2};
 use muster_nav::Ground;
 use serde::{Deserialize, Serialize};
@@ -88,8 +88,8 @@ impl Tread {
 
     /// Whether it walks freely for now: tiles may be too coarse for a gap, or all be taken.
     fn leaves_the_tiles(&mut self, steering: &Steering<'_>, row: usize) -> bool {
-        let (agents, bearing) = (&*steering.agents, steering.movers[row].bearing());
-        if bearing.ahead == Vec2::ZERO || self.is_in_step {
+        let (agents, bearing) = (&*steering.agents, steering.movers[row].course());
+        if bearing.direction == Vec2::ZERO || self.is_in_step {
             return false;
         }
         if self.end.distance(agents.way[row].end()) > CLEAR * self.side {
@@ -154,7 +154,7 @@ impl Tread {
             if stands { DVec2::ZERO } else { offset.normalize() * speed };
         // Whether it is held up is judged along its step.
         let mover = &mut steering.movers[row];
-        mover.set_bearing(Bearing { ahead: Vec2::ZERO, ..mover.bearing() });
+        mover.set_course(Course { direction: Vec2::ZERO, ..mover.course() });
     }
 
     /// The share of its pace at which it comes level with its neighbours in the ranks.
@@ -206,7 +206,9 @@ impl Tread {
 
     fn is_walkable(&self, steering: &Steering<'_>, row: usize, tile: Tile) -> bool {
         let place = steering.agents.place(row);
-        place.is_some_and(|place| steering.mesh(row).sees(place, Point::from(self.middle(tile))))
+        place.is_some_and(|place| {
+            steering.mesh(row).has_line_of_sight(place, Point::from(self.middle(tile)))
+        })
     }
 
     /// Whether another is bound for it, or stands on it.

@@ -1,6 +1,6 @@
 //! Going to a goal, and knowing when one is there.
 
-use muster_avoid::Bearing;
+use muster_avoid::Course;
 use muster_geom::{DVec2, Point};
 use muster_nav::Terrain;
 
@@ -35,7 +35,7 @@ pub(super) fn walk_on(
     (row, lot, traits, point): (usize, u64, &Traits, DVec2),
     trip: &Trip,
     way: &mut Way,
-) -> Option<Bearing> {
+) -> Option<Course> {
     let errand = &*trip.errand;
     if trip.is_blocked || errand.width.is_some() {
         return None;
@@ -76,7 +76,7 @@ fn throng_of(trip: &Trip) -> Option<f64> {
 }
 
 /// The way that the agent goes now; none while it stands.
-pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Bearing> {
+pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -> Option<Course> {
     let (traits, point) = (steering.agents.traits[row], steering.agents.point(row));
     if trip.is_on_last_leg() && is_at_exit(steering, row, trip) {
         steering.leave(row);
@@ -111,7 +111,7 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
             steering.agents.way[row].forget();
         }
     }
-    if stays(steering, row, trip, distance, bearing.ahead.as_dvec2()) {
+    if stays(steering, row, trip, distance, bearing.direction.as_dvec2()) {
         steering.wishes[row].facing = trip.facing().into();
         return None;
     }
@@ -122,7 +122,7 @@ pub(super) fn pursue(steering: &mut Steering<'_>, row: usize, trip: &mut Trip) -
     } else {
         traits.approach_speed(distance).min(traits.speed)
     };
-    Some(Bearing { speed: speed as f32, ..bearing })
+    Some(Course { speed: speed as f32, ..bearing })
 }
 
 fn is_at_exit(steering: &Steering<'_>, row: usize, trip: &Trip) -> bool {

@@ -37,7 +37,7 @@ struct Route {
 impl Surveyor<'_> {
     /// The march, and whether it ends short of the goal.
     pub fn plan(&mut self, start: Point, stops: &[Point]) -> (March, bool) {
-        let open = self.body.overlooking(SMALL * self.spacing);
+        let open = self.body.ignoring_obstacles_up_to(SMALL * self.spacing);
         // Where even one member cannot pass between them, small things count too.
         let single_file = self.route(self.body, start, stops);
         let is_blocked = single_file.is_blocked;
@@ -47,7 +47,7 @@ impl Surveyor<'_> {
             if is_blocked || best.narrowest >= share {
                 break;
             }
-            let wide = open.widened(self.body.radius() + share * self.gear.half_width());
+            let wide = open.with_radius(self.body.radius() + share * self.gear.half_width());
             let Some(route) = self.wide_route([open, wide], start, stops) else { continue };
             best = better(best, self.best_along(open, &route));
         }
@@ -57,7 +57,7 @@ impl Surveyor<'_> {
     fn route(&mut self, body: Body, start: Point, stops: &[Point]) -> Route {
         let mut route = Route { points: vec![start], has_links: false, is_blocked: true };
         let Ok(mesh) = self.terrain.mesh(body) else { return route };
-        let Some(mut from) = mesh.nearest_place(start, None) else { return route };
+        let Some(mut from) = mesh.nearest_mesh_point(start, None) else { return route };
         for &stop in stops {
             let (end, shortfall) = end_of_way(mesh, from, stop);
             let leg = mesh.route(mesh.point_of(from), mesh.point_of(end), Method::Shortest);

@@ -46,7 +46,7 @@ impl Dealing {
             dealing.note(
                 &members,
                 &own,
-                &obvious.unwrap_or_else(|| assignment::roughly(&from, &to)),
+                &obvious.unwrap_or_else(|| assignment::assign_roughly(&from, &to)),
             );
             if !is_settled {
                 dealing.auctions.push((

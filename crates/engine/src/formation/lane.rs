@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, Point, line, plane};
 use muster_nav::Mesh;
-use muster_nav::internal::Place;
+use muster_nav::internal::MeshPoint;
 use serde::{Deserialize, Serialize};
 
 /// A formation edges sideways, and narrows on each side, by at most this much for each metre ahead.
@@ -46,7 +46,7 @@ pub(super) struct Site<'a> {
 /// Stations at even strides, each on the mesh, and so on its storey.
 #[derive(Clone, Debug)]
 pub(super) struct Lane {
-    pub stations: Vec<Place>,
+    pub stations: Vec<MeshPoint>,
     pub stride: f64,
 }
 
@@ -84,13 +84,13 @@ impl Lane {
         let stride = (site.spacing / 3.0).max(site.reach / 40.0);
         let count = (plane::length(&flat) / stride).clamp(STATIONS[0], STATIONS[1]).ceil();
         let (mut stations, mut last) =
-            (Vec::new(), site.mesh.nearest_place(*route.first()?, None)?);
+            (Vec::new(), site.mesh.nearest_mesh_point(*route.first()?, None)?);
         for (point, leg) in line::resampled(&flat, count as usize) {
-            let sight = site.mesh.look(last, point);
+            let sight = site.mesh.raycast_from(last, point);
             last = if sight.is_clear() {
                 sight.end
             } else {
-                site.mesh.nearest_place(Point::on(point, route[leg].z()), None)?
+                site.mesh.nearest_mesh_point(Point::on(point, route[leg].z()), None)?
             };
             stations.push(last);
         }
@@ -99,11 +99,9 @@ impl Lane {
 
     /// With each station as near to its new point as the walls allow.
     fn moved_to(&self, points: &[DVec2], site: Site<'_>) -> Option<Self> {
-        let moved = self
-            .stations
-            .iter()
-            .zip(points)
-            .map(|(&station, &point)| site.mesh.point_of(site.mesh.look(station, point).end));
+        let moved = self.stations.iter().zip(points).map(|(&station, &point)| {
+            site.mesh.point_of(site.mesh.raycast_from(station, point).end)
+        });
         Self::through(&moved.collect::<Vec<_>>(), site)
     }
 
@@ -139,11 +137,11 @@ impl Lane {
 impl Site<'_> {
     /// How far it is to a wall or a fence, on the left and on the right. If it `keeps_promises`, a
     /// fence leaves the room that was promised, even where the line could not get clear of it.
-    pub fn rooms(&self, place: Place, ahead: DVec2, keeps_promises: bool) -> [f64; 2] {
+    pub fn rooms(&self, place: MeshPoint, ahead: DVec2, keeps_promises: bool) -> [f64; 2] {
         [ahead.perp(), -ahead.perp()].map(|side| {
             let wall = self
                 .mesh
-                .look(place, place.point + side * 4.0 * self.clearance)
+                .raycast_from(place, place.point + side * 4.0 * self.clearance)
                 .end
                 .point
                 .distance(place.point);
@@ -160,13 +158,13 @@ impl Site<'_> {
     }
 
     /// Whether an outline round a place is clear of walls and fences.
-    pub fn admits(&self, centre: Place, outline: impl Iterator<Item = DVec2>) -> bool {
+    pub fn admits(&self, centre: MeshPoint, outline: impl Iterator<Item = DVec2>) -> bool {
         let mut last = centre;
         outline.into_iter().all(|corner| {
-            let sight = self.mesh.look(last, corner);
+            let sight = self.mesh.raycast_from(last, corner);
             last = sight.end;
             sight.is_clear()
-                && self.mesh.look(centre, corner).is_clear()
+                && self.mesh.raycast_from(centre, corner).is_clear()
                 && self
                     .fences
                     .iter()

@@ -21,6 +21,6 @@ pub(super) fn step(
 ) -> DVec2 {
     let lead = plane::cap(to_slot, LEAD * room);
     let mut cell = Cell::disc(lead, DISC * room);
-    others.for_each(|other| cell.yield_to(DVec2::ZERO, other - point));
+    others.for_each(|other| cell.clip_at_bisector(DVec2::ZERO, other - point));
     plane::centroid(cell.corners()).unwrap_or(DVec2::ZERO)
 }

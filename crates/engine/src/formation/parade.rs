@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, Point, dvec2};
 use muster_nav::Mesh;
-use muster_nav::internal::{Place, SharedSearch};
+use muster_nav::internal::{MeshPoint, SharedSearch};
 
 use super::march::{self, March, Stance};
 use super::ranks::Parade;
@@ -20,7 +20,7 @@ pub(super) struct OnParade<'a, P> {
     agents: &'a Agents,
     members: &'a [usize],
     /// The ground, if the formation stands, and its centre there.
-    ground: Option<(&'a Mesh, Place)>,
+    ground: Option<(&'a Mesh, MeshPoint)>,
     stance: Stance,
     spacing: f64,
     placer: P,
@@ -35,7 +35,7 @@ pub(super) fn on_parade<'a>(
     spacing: f64,
 ) -> impl Parade {
     let centre = march.is_none().then(|| centre_of(agents, members, stance.pose.centre));
-    let ground = centre.and_then(|centre| Some((mesh, mesh.nearest_place(centre, None)?)));
+    let ground = centre.and_then(|centre| Some((mesh, mesh.nearest_mesh_point(centre, None)?)));
     OnParade { agents, members, ground, stance, spacing, placer: march::placer(march, stance) }
 }
 
@@ -85,12 +85,12 @@ impl<P: Fn(DVec2) -> DVec2> Parade for OnParade<'_, P> {
             let point = self.place(slot);
             let longest = 1.2 * centre.point.distance(point) + 2.0 * self.spacing;
             let beside = || {
-                mesh.nearest_place(Point::on(point, z), Some(region))
+                mesh.nearest_mesh_point(Point::on(point, z), Some(region))
                     .filter(|near| near.point.distance(point) <= slack)
             };
             // What is hidden only by something small is hardly farther off than it looks.
-            mesh.look(centre, point).is_clear()
-                || beside().is_some_and(|near| search.way(mesh, near, longest).is_some())
+            mesh.raycast_from(centre, point).is_clear()
+                || beside().is_some_and(|near| search.path(mesh, near, longest).is_some())
         };
         let lost: Vec<usize> = (0..slots.len())
             .filter(|&index| !is_free(slots[index], STEP_ASIDE * self.spacing))

@@ -62,7 +62,7 @@ pub(crate) fn plan(world: &mut World, dt: f64) {
         traffic::give_way(&mut groups.all, terrain);
     }
     let is_firm = |group: &&GroupState| {
-        group.traits.give == muster_avoid::UNYIELDING && group.formation.is_none()
+        group.traits.give == muster_avoid::UNYIELDING_WEIGHT && group.formation.is_none()
     };
     let firm: Vec<usize> =
         groups.all.iter().filter(is_firm).flat_map(|group| group.members.iter().copied()).collect();

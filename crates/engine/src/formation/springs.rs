@@ -31,7 +31,7 @@ impl Springs {
     /// Each neighbour comes with its index, and its offset in the world and in the shape.
     pub fn tied(neighbours: &[(usize, [DVec2; 2])], spacing: f64, are_orderly: bool) -> Self {
         let mut cell = Cell::disc(DVec2::ZERO, spacing);
-        neighbours.iter().for_each(|&(_, [offset, _])| cell.yield_to(DVec2::ZERO, offset));
+        neighbours.iter().for_each(|&(_, [offset, _])| cell.clip_at_bisector(DVec2::ZERO, offset));
         let tied = neighbours.iter().filter(|(_, [offset, meant])| {
             cell.borders(DVec2::ZERO, *offset) && meant.length() < LONGEST * spacing
         });

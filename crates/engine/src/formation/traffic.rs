@@ -202,7 +202,7 @@ impl<'a> Party<'a> {
             let sight = self
                 .mesh
                 .locate(centre)
-                .map(|place| self.mesh.look(place, centre + side * farthest));
+                .map(|place| self.mesh.raycast_from(place, centre + side * farthest));
             sight.map_or(farthest, |sight| sight.end.point.distance(centre))
         });
         rooms.sort_by(f64::total_cmp);

@@ -58,7 +58,7 @@ impl Tube {
             let (place, ahead) = (lane.stations[station], lane.ahead(station));
             let centre =
                 place.point + ahead * lane.stride * (index as f64 - (first + station) as f64);
-            let sight = site.mesh.look(place, centre);
+            let sight = site.mesh.raycast_from(place, centre);
             let [left, right] =
                 site.rooms(if sight.is_clear() { sight.end } else { place }, ahead, true);
             let turn =

@@ -25,8 +25,8 @@ impl Formation {
             points.iter().map(|&point| Cell::disc(point, self.ranks.spacing)).collect();
         for edge in voronoi::delaunay_edges(points.iter().copied()) {
             let [a, b] = edge.map(|member| member as usize);
-            cells[a].yield_to(points[a], points[b]);
-            cells[b].yield_to(points[b], points[a]);
+            cells[a].clip_at_bisector(points[a], points[b]);
+            cells[b].clip_at_bisector(points[b], points[a]);
         }
         let springs = self.springs.iter().enumerate().flat_map(|(member, springs)| {
             springs

@@ -3,7 +3,7 @@
 mod way;
 
 use muster_geom::{DVec2, Point, Random};
-use muster_nav::internal::{MeshId, Place, SharedSearch};
+use muster_nav::internal::{MeshId, MeshPoint, SharedSearch};
 use muster_nav::{Mesh, Region, Terrain};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +34,7 @@ const STREAM: f64 = 0.6;
 pub(crate) struct Walker<'a> {
     pub lot: u64,
     pub radius: f64,
-    pub place: Place,
+    pub place: MeshPoint,
     pub mesh: &'a Mesh,
     pub mesh_id: MeshId,
     /// The radius of the crowd that has the same goal, if one has.
@@ -85,9 +85,10 @@ pub(crate) struct Router {
 }
 
 /// The point nearest to a goal that can be reached from a place, and how far short of it that is.
-pub(crate) fn end_of_way(mesh: &Mesh, from: Place, goal: Point) -> (Place, f64) {
-    let end = mesh.nearest_place(goal, Some(mesh.region_of(from))).unwrap_or(from);
-    let meant = goal.z().filter(|_| mesh.is_level()).and_then(|_| mesh.nearest_place(goal, None));
+pub(crate) fn end_of_way(mesh: &Mesh, from: MeshPoint, goal: Point) -> (MeshPoint, f64) {
+    let end = mesh.nearest_mesh_point(goal, Some(mesh.region_of(from))).unwrap_or(from);
+    let meant =
+        goal.z().filter(|_| mesh.is_level()).and_then(|_| mesh.nearest_mesh_point(goal, None));
     let storey =
         meant.map(|meant| mesh.height(meant)).filter(|&z| !mesh.is_on_storey(end, Some(z)));
     (end, (goal.xy() - end.point).extend(storey.map_or(0.0, |z| z - mesh.height(end))).length())
@@ -201,9 +202,9 @@ impl Router {
             return true;
         }
         let is_plain_sailing = way.barrier().is_none()
-            && mesh.has_even_costs()
+            && mesh.has_uniform_cost()
             && (goal.z().is_some() || !mesh.is_level())
-            && mesh.sees(place, goal);
+            && mesh.has_line_of_sight(place, goal);
         if is_plain_sailing {
             *way = Way::straight_to(goal);
         }
@@ -219,7 +220,7 @@ impl Router {
         self.searches += 1;
         let limit = place.point.distance(turn.point) + STRAYING * walker.radius;
         let mut search = SharedSearch::new(mesh, turn, place.point, way.barrier());
-        search.way(mesh, place, limit).map(|(_, corners)| way.put_first(corners)).is_some()
+        search.path(mesh, place, limit).map(|(_, corners)| way.put_first(corners)).is_some()
             && way.advance(mesh, place)
     }
 
@@ -253,7 +254,7 @@ impl Router {
             + STREAM * walker.throng.unwrap_or(0.0) * Random::keyed(&[walker.lot]).unit();
         let found = kept
             .search
-            .way(mesh, place, limit)
+            .path(mesh, place, limit)
             .map(|(cost, corners)| way.lay(goal, kept.end, cost, corners, (berth, barrier)));
         if found.is_some() {
             self.plans += 1;

@@ -1,7 +1,7 @@
 //! The way that one agent follows.
 
 use muster_geom::{Bounds, DVec2, Point, plane};
-use muster_nav::internal::{Corner, Place};
+use muster_nav::internal::{Corner, MeshPoint};
 use muster_nav::{LinkId, Mesh, Route};
 use serde::{Deserialize, Serialize};
 
@@ -201,13 +201,13 @@ impl Way {
     }
 
     /// Marks it as stale if one of the edits cuts it, or could shorten it.
-    pub fn notice(&mut self, edits: &[Edit], mesh: &Mesh, place: Place) {
+    pub fn notice(&mut self, edits: &[Edit], mesh: &Mesh, place: MeshPoint) {
         if !self.is_planned || self.is_stale {
             return;
         }
         // A cut corner stands out a little farther than the radius.
         let reach = 1.1 * mesh.body().radius() + 0.03;
-        let dearest = if mesh.has_even_costs() {
+        let dearest = if mesh.has_uniform_cost() {
             self.distance_from(place.point)
         } else {
             self.plan.as_ref().map_or(self.distance_from(place.point), |plan| plan.cost)
@@ -229,8 +229,8 @@ impl Way {
                 .any(|edit| edit.may_cut && edit.bounds.grown(reach).meets(from.xy(), to.xy()));
             is_near
                 && (is_link
-                    || !mesh.has_even_costs()
-                    || !mesh.locate(from).is_some_and(|start| mesh.sees(start, to)))
+                    || !mesh.has_uniform_cost()
+                    || !mesh.locate(from).is_some_and(|start| mesh.has_line_of_sight(start, to)))
         });
         self.is_stale = is_cut || edits.iter().any(may_gain);
     }
@@ -270,20 +270,20 @@ impl Way {
     }
 
     /// Drops the turns that are behind, and tells whether the next is still in sight.
-    pub(super) fn advance(&mut self, mesh: &Mesh, place: Place) -> bool {
+    pub(super) fn advance(&mut self, mesh: &Mesh, place: MeshPoint) -> bool {
         match &mut self.plan {
             Some(plan) => plan.advance(mesh, place, self.end),
-            None => mesh.sees(place, self.end),
+            None => mesh.has_line_of_sight(place, self.end),
         }
     }
 }
 
 impl Plan {
-    fn advance(&mut self, mesh: &Mesh, place: Place, end: Point) -> bool {
+    fn advance(&mut self, mesh: &Mesh, place: MeshPoint, end: Point) -> bool {
         while let Some((next, later)) = self.turns.split_last() {
             let after = later.last().map_or(end, Turn::tight);
             if next.corner.link.is_some()
-                || !mesh.sees(place, after)
+                || !mesh.has_line_of_sight(place, after)
                 || !self.is_short_cut(mesh, place, next.tight(), after)
             {
                 break;
@@ -293,7 +293,7 @@ impl Plan {
         }
         let Some(&turn) = self.turns.last() else {
             self.aim = end.xy();
-            return mesh.sees(place, end);
+            return mesh.has_line_of_sight(place, end);
         };
         let (mut wide, tight) =
             (*self.wide.get_or_insert_with(|| turn.wide(self.berth, mesh)), turn.tight());
@@ -301,13 +301,13 @@ impl Plan {
         if (wide - place.point).dot(tight.xy() - place.point) < 0.0 {
             wide = *self.wide.insert(tight.xy());
         }
-        let is_wide_open = mesh.sees(place, Point::on(wide, tight.z()));
+        let is_wide_open = mesh.has_line_of_sight(place, Point::on(wide, tight.z()));
         self.aim = if is_wide_open { wide } else { tight.xy() };
-        is_wide_open || mesh.sees(place, tight)
+        is_wide_open || mesh.has_line_of_sight(place, tight)
     }
 
     /// Whether going straight to `after` is no dearer than by way of `next`, and meets no jam.
-    fn is_short_cut(&self, mesh: &Mesh, place: Place, next: Point, after: Point) -> bool {
+    fn is_short_cut(&self, mesh: &Mesh, place: MeshPoint, next: Point, after: Point) -> bool {
         let is_cheap = || {
             let here = mesh.point_of(place);
             let is_at_turn =
@@ -316,6 +316,6 @@ impl Plan {
                 || mesh.cost(here, after) <= mesh.cost(here, next) + mesh.cost(next, after) + SAVING
         };
         self.barrier.is_none_or(|[a, b]| !plane::segments_meet((a, b), (place.point, after.xy())))
-            && (mesh.has_even_costs() || is_cheap())
+            && (mesh.has_uniform_cost() || is_cheap())
     }
 }

@@ -89,8 +89,9 @@ impl Go {
         check::points("via", &self.via)?;
         self.facing.map_or(Ok(()), |facing| check::angle("facing", facing))?;
         for (key, length) in [("leave", self.leave), ("width", self.width)] {
-            length
-                .map_or(Ok(()), |length| check::number(key, length, 0.0..=check::FARTHEST, "m"))?;
+            length.map_or(Ok(()), |length| {
+                check::number(key, length, 0.0..=check::MAX_LENGTH_METRES, "m")
+            })?;
         }
         for (key, points, least) in [("along", &self.along, 2), ("nearest", &self.nearest, 1)] {
             points.iter().try_for_each(|points| check::points(key, points))?;

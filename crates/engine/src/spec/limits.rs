@@ -33,7 +33,12 @@ impl Settings {
         let spreads = [
             ("radius", self.radius, 0.01..=LARGEST_RADIUS, "m"),
             ("speed", self.speed, 0.01..=100.0, "m/s"),
-            ("altitude", self.altitude.map(Into::into), -check::FARTHEST..=check::FARTHEST, "m"),
+            (
+                "altitude",
+                self.altitude.map(Into::into),
+                -check::MAX_LENGTH_METRES..=check::MAX_LENGTH_METRES,
+                "m",
+            ),
         ];
         for (key, spread, range, unit) in spreads {
             spread.map_or(Ok(()), |spread| spread.check(key, range, unit))?;

@@ -181,7 +181,7 @@ impl Order {
                 velocity.iter().try_for_each(|&v| check::number("velocity", v, -1e6..=1e6, "m/s"))
             }
             Verb::Follow(_, distance) => {
-                check::number("distance", *distance, 0.0..=check::FARTHEST, "m")
+                check::number("distance", *distance, 0.0..=check::MAX_LENGTH_METRES, "m")
                     .map_err(|fault| fault.within("follow"))
             }
             Verb::Form(form) => form.check().map_err(|fault| fault.within("form")),

@@ -241,8 +241,10 @@ impl Settings {
 
     /// For a member with this radius.
     pub(crate) fn body(&self, radius: f64) -> Result<Body, Invalid> {
-        let (climb, slope) =
-            (self.climb.unwrap_or(Body::USUAL_CLIMB), self.slope.unwrap_or(Body::USUAL_SLOPE));
+        let (climb, slope) = (
+            self.climb.unwrap_or(Body::DEFAULT_CLIMB_METRES),
+            self.slope.unwrap_or(Body::DEFAULT_SLOPE_DEGREES),
+        );
         Body::new(radius, self.height_or_default())?.climbing(climb, slope)
     }
 }

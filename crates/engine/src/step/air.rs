@@ -1,7 +1,7 @@
 //! The flyers' share of the stages: they dodge each other and tall walkers, and move without
 //! entering anyone or anything. Walkers do not mind them.
 
-use muster_avoid::{Cloud, Dodging, Mote};
+use muster_avoid::{Dodging, Particle, ParticleGrid};
 use muster_geom::{DVec3, Random, plane};
 use muster_nav::internal::Airspace;
 
@@ -22,7 +22,7 @@ const MOST_PASSES: usize = 32;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Air {
     /// By mote: the flyers first, and then the walkers near them.
-    cloud: Cloud,
+    cloud: ParticleGrid,
     rows: Vec<usize>,
     velocities: Vec<DVec3>,
     flyers: usize,
@@ -60,17 +60,17 @@ pub(super) fn dodge(world: &mut World, dt: f64) {
     air.velocities.extend(air.rows.iter().map(|&row| DVec3::from(agents.velocity[row])));
     air.unlisted.clear();
     for dodge in air.cloud.dodges(scratch.avoidance.lanes(), dodging) {
-        let row = air.rows[dodge.mote];
+        let row = air.rows[dodge.particle];
         let (traits, wish, before) =
-            (&agents.traits[row], &scratch.wishes[row], air.velocities[dodge.mote]);
+            (&agents.traits[row], &scratch.wishes[row], air.velocities[dodge.particle]);
         let wished = wish.velocity.extend(wish.climb.into());
         let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
         let acceleration =
             swerve + (wished - before) / dt * (1.0 - swerve.length() / traits.acceleration);
         let ahead = before.try_normalize().unwrap_or_else(|| wished.normalize_or(DVec3::X));
         let (course, speed) = traits.bend((ahead, before.length()), acceleration, dt);
-        air.velocities[dodge.mote] = course * speed;
-        air.unlisted.extend(dodge.is_close.then_some(dodge.mote));
+        air.velocities[dodge.particle] = course * speed;
+        air.unlisted.extend(dodge.is_close.then_some(dodge.particle));
         if let Task::Flock(boid) = &mut agents.task[row] {
             boid.lookout = dodge.next_reach;
         }
@@ -124,25 +124,25 @@ impl Air {
             self.rows.extend((0..agents.len()).filter(is_near));
         }
         let mut largest = 0.0_f64;
-        self.cloud.motes.clear();
+        self.cloud.particles.clear();
         for &row in &self.rows {
             let ((centre, radius), is_looking) = (agents.ball(row), agents.traits[row].flies());
             let lookout =
                 if let Task::Flock(boid) = &agents.task[row] { boid.lookout } else { 0.0 };
             (largest, fastest) = (largest.max(radius), fastest.max(agents.traits[row].max_speed));
-            self.cloud.motes.push(Mote {
+            self.cloud.particles.push(Particle {
                 position: (centre - origin).as_vec3(),
                 velocity: DVec3::from(agents.velocity[row]).as_vec3(),
                 radius: radius as f32,
                 reach: if lookout > 0.0 { lookout } else { (sight / 2.0) as f32 },
                 is_looking,
-                ..Mote::default()
+                ..Particle::default()
             });
         }
         self.cloud.sort();
         self.reach = ((1.0 + SKIN) * (widest + largest) + 2.0 * fastest * dt) as f32;
         let margin = (2.0 * SKIN * widest + 3.0 * hardest * dt * dt) as f32;
-        Dodging { least_reach: self.reach, most_reach: sight as f32, dt: dt as f32, margin }
+        Dodging { min_reach: self.reach, max_reach: sight as f32, dt: dt as f32, margin }
     }
 
     /// Close pairs push each other until none closes more than its gap. Those who still would, stop.
@@ -190,7 +190,7 @@ impl Air {
                 continue;
             }
             let (centre, radius) = agents.ball(self.rows[mote]);
-            self.cloud.near(self.cloud.motes[mote].position, self.reach, |other| {
+            self.cloud.near(self.cloud.particles[mote].position, self.reach, |other| {
                 if self.is_listed.get(other) != Some(&true) {
                     let (mut their_centre, their_radius) = agents.ball(self.rows[other]);
                     if other >= self.flyers {

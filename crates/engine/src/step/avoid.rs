@@ -1,6 +1,6 @@
 //! The stage that turns wishes into safe velocities.
 
-use muster_avoid::{Intent, UNYIELDING, map_rows};
+use muster_avoid::{Intent, UNYIELDING_WEIGHT, map_rows};
 use muster_geom::Vec2;
 
 use super::Scratch;
@@ -33,26 +33,26 @@ pub(super) fn choose_velocities(world: &mut World, dt: f64) {
         if !footing.is_underway() {
             continue;
         }
-        let (build, velocity) = (mover.build(), mover.velocity());
+        let (build, velocity) = (mover.params(), mover.velocity());
         let acceleration = traits.acceleration as f32;
         // One who rested has not looked round in this step, so it sets off in the next.
         let preferred = if footing.is_resting { Vec2::ZERO } else { wish.velocity.as_vec2() };
-        let pace = (velocity.length() * build.pace.recip()).min(1.0);
-        let horizon = (2.0 * build.pace / acceleration).max(HORIZON);
+        let pace = (velocity.length() * build.cruise_speed.recip()).min(1.0);
+        let horizon = (2.0 * build.cruise_speed / acceleration).max(HORIZON);
         let is_marching = !wish.is_idle && matches!(task, Task::Ranks);
         let firmness = match footing.hold {
             None => STRAYING_GIVE,
             Some(_) if is_marching => MARCHING_GIVE,
             Some(_) => 1.0,
         };
-        let give = build.give * (1.0 + DEFERENCE * jam.restraint()) * firmness;
+        let give = build.avoidance_weight * (1.0 + DEFERENCE * jam.restraint()) * firmness;
         mover.set_intent(Intent {
             velocity: velocity + (preferred - velocity) * INTENT,
             preferred,
             padded_radius: build.radius * (1.0 + PADDING * pace),
-            give: if footing.is_on_link { UNYIELDING } else { give },
+            avoidance_weight: if footing.is_on_link { UNYIELDING_WEIGHT } else { give },
             horizon: horizon * (1.0 - BOLDNESS * jam.pressure()),
-            greatest_change: acceleration * dt,
+            max_velocity_change: acceleration * dt,
         });
     });
     avoidance.avoid(movers, walls, dt);

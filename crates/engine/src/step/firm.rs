@@ -1,6 +1,6 @@
 //! Those who do not yield. Two of them stop short of each other, and others go round one that stands.
 
-use muster_avoid::UNYIELDING;
+use muster_avoid::UNYIELDING_WEIGHT;
 use muster_geom::DVec2;
 
 use super::Steering;
@@ -15,14 +15,15 @@ const PATIENCE: f64 = 1.5;
 const TRYING: f64 = 10.0;
 
 pub(super) fn steer(groups: &Groups, steering: &mut Steering<'_>) {
-    let firm = groups.all.iter().filter(|it| it.traits.give == UNYIELDING && !it.traits.flies());
+    let firm =
+        groups.all.iter().filter(|it| it.traits.give == UNYIELDING_WEIGHT && !it.traits.flies());
     for &row in firm.flat_map(|group| &group.members) {
         let (agents, wishes) = (&*steering.agents, &mut *steering.wishes);
         let stands = agents.motion(row).length() < 0.1 * agents.traits[row].speed;
         for other in steering.avoidance.neighbours(row) {
             let offset = agents.point(other) - agents.point(row);
             let touching = agents.traits[row].radius + agents.traits[other].radius;
-            if agents.traits[other].give == UNYIELDING {
+            if agents.traits[other].give == UNYIELDING_WEIGHT {
                 // Within one group they make way for each other, or it could never gather.
                 if agents.group[other] != agents.group[row] {
                     let pair = [row, other].map(|it| wishes[it].velocity);

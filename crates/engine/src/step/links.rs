@@ -1,7 +1,7 @@
 //! Agents on links. On one, an agent is off the mesh and gives way to no one. Only a contact takes it
 //! off the line, or holds it back.
 
-use muster_avoid::UNYIELDING;
+use muster_avoid::UNYIELDING_WEIGHT;
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
 use serde::{Deserialize, Serialize};
@@ -191,7 +191,7 @@ pub(super) fn advance(world: &mut World, dt: f64) {
             let Crossing { from, to, share, .. } = *crossing;
             *crossing =
                 Crossing { from: to, to: from, share: 1.0 - share, held_up: 0.0, ..*crossing };
-            let is_firm = |other: usize| agents.traits[other].give == UNYIELDING;
+            let is_firm = |other: usize| agents.traits[other].give == UNYIELDING_WEIGHT;
             let is_impasse = is_firm(row) || scratch.avoidance.neighbours(row).any(is_firm);
             if is_impasse && agents.task[row].bar() {
                 events.push(agents.event(row, EventKind::Blocked));
@@ -208,9 +208,9 @@ pub(super) fn advance(world: &mut World, dt: f64) {
                 (terrain.current(agents.traits[row].mesh), BESIDE * agents.traits[row].radius);
             position.distance(crossing.to) < near
                 && (position.z - crossing.to.z).abs() < near / 10.0
-                && mesh
-                    .locate(position.to_array())
-                    .is_some_and(|place| mesh.sees(place, crossing.to.to_array().into()))
+                && mesh.locate(position.to_array()).is_some_and(|place| {
+                    mesh.has_line_of_sight(place, crossing.to.to_array().into())
+                })
         };
         let is_across =
             if crossing.held_up > 0.0 { is_beside_the_end() } else { crossing.share == 1.0 };

@@ -91,7 +91,7 @@ impl World {
         self.settle_ground();
         self.admit();
         if self.groups.all.iter().any(|group| group.traits.flies()) {
-            self.terrain.fresh_air();
+            self.terrain.updated_air();
         }
         crate::formation::plan(self, dt);
         finished(Stage::Orders);

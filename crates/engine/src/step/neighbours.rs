@@ -1,7 +1,7 @@
 //! The stage in which each agent finds the others and the walls near it.
 
-use muster_avoid::parallel::{self, PART};
-use muster_avoid::{Body, Build, Mover, izip};
+use muster_avoid::parallel::{self, CHUNK_ROWS};
+use muster_avoid::{Collider, Mover, MoverParams, izip};
 use muster_geom::{Bounds, DVec2};
 
 use super::walls::Sightings;
@@ -18,14 +18,17 @@ pub(super) fn find(world: &mut World, dt: f64) {
     let Scratch { avoidance, movers, walls, strays, underway, .. } = scratch;
     let mut footings = std::mem::take(&mut agents.footing);
     movers.resize(agents.len(), Mover::default());
-    let parts =
-        izip!(movers.chunks_mut(PART), footings.chunks_mut(PART), walls.start(agents.len()));
+    let parts = izip!(
+        movers.chunks_mut(CHUNK_ROWS),
+        footings.chunks_mut(CHUNK_ROWS),
+        walls.start(agents.len())
+    );
     let parts = parallel::map(parts, |part, (movers, footings, walls)| {
         let (mut sightings, mut strays) = (Sightings::default(), Vec::new());
         if !(has_new_lists || underway[part]) {
             return strays;
         }
-        for (row, mover, footing) in izip!(part * PART.., movers, footings) {
+        for (row, mover, footing) in izip!(part * CHUNK_ROWS.., movers, footings) {
             if has_new_lists {
                 footing.is_asleep = avoidance.is_asleep(row);
             } else if !footing.is_underway() {
@@ -54,7 +57,7 @@ pub(super) fn find(world: &mut World, dt: f64) {
     });
     if has_new_lists {
         *underway =
-            footings.chunks(PART).map(|part| part.iter().any(Footing::is_underway)).collect();
+            footings.chunks(CHUNK_ROWS).map(|part| part.iter().any(Footing::is_underway)).collect();
     }
     (agents.footing, *strays) = (footings, parts.concat());
 }
@@ -65,9 +68,9 @@ fn keep_lists(world: &mut World, dt: f32) -> bool {
     let (mut anchors, avoidance) = (std::mem::take(&mut agents.anchors), &mut scratch.avoidance);
     let is_recalled = !std::mem::replace(&mut scratch.has_lists, true);
     if is_recalled {
-        avoidance.recall(&anchors);
+        avoidance.restore_lists(&anchors);
     }
-    let hold = avoidance.lists_hold(&mut anchors, agents.len(), dt, |row| {
+    let hold = avoidance.lists_are_valid(&mut anchors, agents.len(), dt, |row| {
         let footing = &agents.footing[row];
         (!(footing.flies || (footing.is_asleep && footing.is_resting)))
             .then(|| (body_of(agents, crossings, row), agents.traits[row].max_speed as f32))
@@ -76,21 +79,21 @@ fn keep_lists(world: &mut World, dt: f32) -> bool {
         // The lanes work in f32, which is finest near its origin.
         let points = agents.position.iter().map(|position| DVec2::from_slice(position));
         agents.origin = Bounds::of(points).centre().round();
-        avoidance.anchor(&mut anchors, agents.len(), |row| body_of(agents, crossings, row));
+        avoidance.rebuild_lists(&mut anchors, agents.len(), |row| body_of(agents, crossings, row));
     }
     agents.anchors = anchors;
     is_recalled || !hold
 }
 
 #[inline(always)]
-fn body_of(agents: &Agents, crossings: &[Crossing], row: usize) -> Body {
+fn body_of(agents: &Agents, crossings: &[Crossing], row: usize) -> Collider {
     let (traits, footing) = (&agents.traits[row], &agents.footing[row]);
     let crossing = || crossings.iter().find(|crossing| crossing.agent == agents.id[row]);
     let [low, high] = (footing.is_on_link.then(crossing).flatten())
         .map_or([agents.position[row][2]; 2], Crossing::span);
-    let Build { radius, pace, max_speed, .. } = traits.build();
+    let MoverParams { radius, cruise_speed: pace, max_speed, .. } = traits.build();
     let longer = |a: f32, b: f32| if a > b { a } else { b };
-    Body {
+    Collider {
         position: (agents.point(row) - agents.origin).as_vec2(),
         radius: if footing.flies { 0.0 } else { radius },
         sight: longer(longer(SIGHT_SECONDS * pace, max_speed / 2.0), 4.0 * radius),

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable as pick;
 
 use muster_avoid::izip;
-use muster_avoid::parallel::{self, PART};
+use muster_avoid::parallel::{self, CHUNK_ROWS};
 use muster_geom::{Vec2, plane};
 
 use crate::agents::Agents;
@@ -36,17 +36,17 @@ pub(super) fn follow_motion(world: &mut World, dt: f64) {
     let (Agents { heading, gait, phase, footing, velocity, traits, .. }, wishes) =
         (agents, &scratch.wishes);
     let parts = izip!(
-        heading.chunks_mut(PART),
-        gait.chunks_mut(PART),
-        phase.chunks_mut(PART),
-        footing.chunks_mut(PART)
+        heading.chunks_mut(CHUNK_ROWS),
+        gait.chunks_mut(CHUNK_ROWS),
+        phase.chunks_mut(CHUNK_ROWS),
+        footing.chunks_mut(CHUNK_ROWS)
     );
     parallel::map(parts, |part, (heading, gait, phase, footing)| {
         let (mut batch, mut members, mut next) = (Batch::default(), [0; BATCH], 0);
         while next < heading.len() {
             let mut count = 0;
             while count < BATCH && next < heading.len() {
-                let (row, k) = (part * PART + next, next);
+                let (row, k) = (part * CHUNK_ROWS + next, next);
                 next += 1;
                 let (wish, footing) = (&wishes[row], &footing[k]);
                 let facing = wish.facing.get();

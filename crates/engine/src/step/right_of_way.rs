@@ -3,7 +3,7 @@
 //! Whoever steps back passes the claim on to those behind it, so that a whole knot makes room. This
 //! is priority inheritance, as in path finding for many on a grid.
 
-use muster_avoid::{Mover, UNYIELDING, Walls, map_rows, parallel};
+use muster_avoid::{Mover, UNYIELDING_WEIGHT, Walls, map_rows, parallel};
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -126,7 +126,7 @@ impl Precedence {
         own.retreat += (retreat - own.retreat).clamp_length_max(ONSET * dt);
         own.restraint = restraint.clamp(own.restraint - RELEASE * dt, own.restraint + ONSET * dt);
         wish.velocity = wish.velocity * f64::from(1.0 - own.restraint)
-            + (own.retreat * RETREAT * mover.build().pace).as_dvec2();
+            + (own.retreat * RETREAT * mover.params().cruise_speed).as_dvec2();
         self.dispute.take_if(|own| own.restraint + own.pressure + own.defers_for == 0.0);
         // It needs room to go back, even for one who gives way to all the rest.
         claim.map(|claim| Claim { rank: Rank { defers: false, ..claim.rank }, ..claim })
@@ -224,7 +224,7 @@ impl Crowd<'_> {
             _ => None,
         };
         let mover = &self.movers[row];
-        let (give, distance) = (mover.build().give, mover.bearing().distance);
+        let (give, distance) = (mover.params().avoidance_weight, mover.course().distance);
         Rank { defers: own.defers(), give, errand, distance }
     }
 
@@ -260,7 +260,7 @@ impl Crowd<'_> {
     ) -> Option<Claim> {
         let [own, mover] = [holder, other].map(|row| &self.movers[row]);
         let (offset, touching) =
-            (mover.position() - own.position(), own.build().radius + mover.build().radius);
+            (mover.position() - own.position(), own.params().radius + mover.params().radius);
         let (away, gap) = (offset.normalize_or_zero(), offset.length() / touching - 1.0);
         let in_the_way =
             [WAITING - gap, 1.1 - claim.way.perp_dot(offset).abs() / touching, away.dot(claim.way)];
@@ -294,7 +294,7 @@ impl Crowd<'_> {
             && wanted(&self.movers[row], wish).dot(claim.way) < 0.0
             && self.agents.lot[row] > self.agents.lot[holder];
         match self.agents.task[row] {
-            _ if own.give == UNYIELDING || self.agents.footing[row].is_on_link => true,
+            _ if own.give == UNYIELDING_WEIGHT || self.agents.footing[row].is_on_link => true,
             Task::Steer(_) | Task::Track(_) => true,
             _ if self.is_idle(row, wish) || loses_the_toss => false,
             _ if own.errand == claim.rank.errand => {
@@ -306,7 +306,7 @@ impl Crowd<'_> {
 
     #[inline]
     fn is_near_its_end(&self, row: usize) -> bool {
-        self.movers[row].bearing().distance < 4.0 * self.movers[row].build().radius
+        self.movers[row].course().distance < 4.0 * self.movers[row].params().radius
     }
 
     /// Whether it has nowhere to go, but perhaps back to the place that it was pushed from.
@@ -321,7 +321,7 @@ impl Crowd<'_> {
 /// The velocity that an agent would have if it were alone.
 #[inline]
 fn wanted(mover: &Mover, wish: &Wish) -> Vec2 {
-    if mover.bearing().ahead == Vec2::ZERO { wish.velocity.as_vec2() } else { mover.preferred() }
+    if mover.course().direction == Vec2::ZERO { wish.velocity.as_vec2() } else { mover.preferred() }
 }
 
 /// Rises smoothly from 0 to 1 as `t` does, and is level outside.

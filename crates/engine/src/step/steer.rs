@@ -1,6 +1,6 @@
 //! The stage in which behaviours say how their agents would like to move.
 
-use muster_avoid::{Avoidance, Bearing, Mover, Wall, Walls};
+use muster_avoid::{Avoidance, Course, Mover, Wall, Walls};
 use muster_geom::{DVec2, Optional, Point, Random};
 use muster_nav::{Mesh, Terrain};
 
@@ -22,8 +22,8 @@ pub(crate) struct Wish {
 
 impl Wish {
     #[inline]
-    pub fn take_bearing(&mut self, mover: &mut Mover, bearing: Bearing) {
-        mover.set_bearing(bearing);
+    pub fn take_bearing(&mut self, mover: &mut Mover, bearing: Course) {
+        mover.set_course(bearing);
         self.velocity = mover.preferred().as_dvec2();
     }
 }
@@ -54,7 +54,7 @@ impl<'a> Steering<'a> {
     }
 
     /// The agent keeps this bearing as its manners allow.
-    pub fn set_bearing(&mut self, row: usize, bearing: Bearing) {
+    pub fn set_bearing(&mut self, row: usize, bearing: Course) {
         self.wishes[row].take_bearing(&mut self.movers[row], bearing);
         self.has_bearings = true;
     }
@@ -89,7 +89,7 @@ impl<'a> Steering<'a> {
     pub fn on_own_storey(&self, row: usize, point: DVec2) -> Point {
         let mesh = self.mesh(row);
         let place = self.agents.place(row).filter(|_| mesh.is_level());
-        Point::on(point, place.map(|place| mesh.height(mesh.look(place, point).end)))
+        Point::on(point, place.map(|place| mesh.height(mesh.raycast_from(place, point).end)))
     }
 
     /// True in one of every few of the agent's turns.
@@ -126,7 +126,8 @@ impl<'a> Steering<'a> {
         for &row in rows {
             let (traits, spot, mesh) =
                 (&self.agents.traits[row], self.agents.spot(row), self.mesh(row));
-            let nearest = mesh.nearest_place(spot, None).map_or(spot, |place| mesh.point_of(place));
+            let nearest =
+                mesh.nearest_mesh_point(spot, None).map_or(spot, |place| mesh.point_of(place));
             let way = nearest.xyz() - spot.xyz();
             let speed =
                 traits.approach_speed(way.length() + traits.radius / 2.0).min(traits.max_speed);
@@ -159,7 +160,7 @@ pub(super) fn wish(world: &mut World, dt: f64) {
     crowd::steer(groups, &mut steering);
     groups.all.iter_mut().for_each(|group| formation::steer(group, &mut steering));
     band::steer(groups, &mut steering, &mut scratch.band);
-    crowd::mind_manners(&mut steering);
+    crowd::apply_crowd_rules(&mut steering);
     crowd::tiles::walk(&mut steering);
     super::links::cross(&mut steering, crossings);
     super::right_of_way::settle(&mut steering);

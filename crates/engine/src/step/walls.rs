@@ -3,7 +3,7 @@
 use muster_avoid::Wall;
 use muster_geom::DVec2;
 use muster_nav::Mesh;
-use muster_nav::internal::Place;
+use muster_nav::internal::MeshPoint;
 
 use crate::traits::Traits;
 
@@ -17,7 +17,13 @@ pub(super) struct Sightings(Vec<([DVec2; 2], DVec2)>);
 impl Sightings {
     /// Looks round. Returns how far the place is from minding any wall. One who was beside a wall
     /// will most likely have to look again in the next step, and so looks no farther than it must.
-    pub fn look(&mut self, mesh: &Mesh, place: Place, traits: &Traits, was_by_wall: bool) -> f64 {
+    pub fn look(
+        &mut self,
+        mesh: &Mesh,
+        place: MeshPoint,
+        traits: &Traits,
+        was_by_wall: bool,
+    ) -> f64 {
         let reach = (WALL_SECONDS * traits.max_speed).max(3.0 * traits.radius);
         let range = reach * if was_by_wall { 1.0 } else { 3.0 };
         let mut least_square = range * range;

@@ -36,7 +36,7 @@ pub(super) fn follow_flight(agents: &mut Agents, row: usize, time: f64, dt: f64)
     // It finishes each beat. It flaps to climb and to hurry, and else now and then.
     if phase >= 1.0 {
         let effort = 5.0 * rise / traits.speed + 3.0 * (speed / traits.speed - 1.0).abs();
-        let is_resting = effort + 0.25 + Random::sway(!lot, time / BOUT).x < 0.0;
+        let is_resting = effort + 0.25 + Random::smooth_noise(!lot, time / BOUT).x < 0.0;
         agents.gait[row] = if is_resting { Gait::Glide } else { Gait::Flap };
     }
     agents.phase[row] = phase.fract();

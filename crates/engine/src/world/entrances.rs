@@ -1,7 +1,7 @@
 //! Groups that enter later, at once or in a stream.
 
 use muster_geom::Random;
-use muster_geom::check::PUNCTUAL;
+use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use serde::{Deserialize, Serialize};
 
 use super::World;
@@ -62,7 +62,7 @@ impl Entrance {
 
     /// Whether no step that started before this time would have let anyone in.
     pub(super) fn is_after(&self, time: f64) -> bool {
-        self.start > time - PUNCTUAL
+        self.start > time - TIME_TOLERANCE_SECONDS
     }
 
     pub(super) fn company(&self) -> usize {
@@ -105,7 +105,7 @@ impl Entrance {
 impl World {
     /// Lets those enter who are due.
     pub(crate) fn admit(&mut self) {
-        let time = self.time + PUNCTUAL;
+        let time = self.time + TIME_TOLERANCE_SECONDS;
         for index in 0..self.groups.all.len() {
             let group = &mut self.groups.all[index];
             let is_over = |entrance: &mut Box<Entrance>| {

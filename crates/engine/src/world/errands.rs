@@ -52,7 +52,7 @@ impl World {
         let mesh = self.terrain.current(widest.mesh);
         let gathers_at = go.to.filter(|_| rows.len() > 1 && company == 0 && go.leave.is_none());
         let mut spots = Vec::new();
-        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_place(goal, None)) {
+        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_mesh_point(goal, None)) {
             let middle = plane::mean(rows.iter().map(|&row| self.agents.point(row)));
             let start = |&row: &usize| match errand.via.last() {
                 Some(last) => Point::on(self.agents.point(row) - middle + last.xy(), last.z()),
@@ -108,7 +108,7 @@ impl World {
             for ((row, start), best) in starts.clone().zip(&mut best) {
                 let (traits, straight) = (&self.agents.traits[row], start.xy().distance(goal.xy()));
                 let mesh = self.terrain.current(traits.mesh);
-                let place = mesh.nearest_place(start, None).filter(|_| !traits.flies());
+                let place = mesh.nearest_mesh_point(start, None).filter(|_| !traits.flies());
                 let cost = place.and_then(|place| {
                     let key = (traits.mesh, mesh.region_of(place));
                     if !searches.iter().any(|(known, _)| *known == key) {
@@ -123,7 +123,9 @@ impl World {
                     let search =
                         searches.iter_mut().find(|(known, _)| *known == key)?.1.as_mut()?;
                     Some(
-                        search.way(mesh, place, if best.0.0 { f64::INFINITY } else { best.0.1 })?.0,
+                        search
+                            .path(mesh, place, if best.0.0 { f64::INFINITY } else { best.0.1 })?
+                            .0,
                     )
                 });
                 let rank = (cost.is_none(), cost.unwrap_or(straight));

@@ -184,7 +184,7 @@ impl World {
             return self.scattered(group, random, traits);
         };
         let others = (0..self.agents.len()).map(|row| self.agents.ball(row)).collect();
-        let (count, air) = (group.size(), self.terrain.fresh_air());
+        let (count, air) = (group.size(), self.terrain.updated_air());
         let mut launch = Launch { count, air, radius: traits.radius, altitude, others, random };
         Ok(match (&group.positions, &group.area, group.at) {
             (Some(listed), ..) => launch.at(listed),

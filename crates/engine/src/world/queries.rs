@@ -264,7 +264,8 @@ impl World {
 }
 
 fn extend_route(mesh: &Mesh, route: &mut Route, stop: Point) {
-    let Some(start) = route.points().last().and_then(|last| mesh.nearest_place(last, None)) else {
+    let Some(start) = route.points().last().and_then(|last| mesh.nearest_mesh_point(last, None))
+    else {
         return;
     };
     let end = end_of_way(mesh, start, stop).0;

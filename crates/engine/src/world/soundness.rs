@@ -3,7 +3,7 @@
 //! A checksum catches damage. These catch what a faulty or forged writer gets wrong in the parts
 //! that everything else indexes: the columns, the groups and the meshes.
 
-use muster_nav::internal::has_room;
+use muster_nav::internal::counter_has_room;
 
 use super::World;
 use crate::groups::GroupState;
@@ -19,7 +19,9 @@ impl World {
     pub(super) fn unsound_part(&self) -> Option<&'static str> {
         let checks: [(&str, &dyn Fn() -> bool); 5] = [
             ("clock", &|| {
-                self.time.abs() <= LATEST && has_room(self.steps) && has_room(self.orders)
+                self.time.abs() <= LATEST
+                    && counter_has_room(self.steps)
+                    && counter_has_room(self.orders)
             }),
             ("ground", &|| self.terrain.is_sound()),
             ("columns", &|| self.are_columns_sound()),
@@ -43,11 +45,11 @@ impl World {
             [agents.heading[row], agents.pitch[row], agents.roll[row], agents.phase[row]];
         let mut numbers = agents.position[row].iter().chain(&agents.velocity[row]).chain(&attitude);
         numbers.all(is_moderate)
-            && has_room(agents.lot[row])
+            && counter_has_room(agents.lot[row])
             && self.are_traits_sound(traits)
             && agents
                 .place(row)
-                .is_none_or(|place| self.terrain.current(traits.mesh).has_had(place))
+                .is_none_or(|place| self.terrain.current(traits.mesh).can_index(place))
     }
 
     fn are_traits_sound(&self, traits: &Traits) -> bool {
@@ -69,7 +71,7 @@ impl World {
                 && formation.iter().all(|formation| formation.has_slots_for(members.len()))
                 && self.are_traits_sound(traits)
                 && entrance.iter().all(|entrance| entrance.is_sound())
-                && has_room(group.first_lot.max(group.next_lot))
+                && counter_has_room(group.first_lot.max(group.next_lot))
         };
         all.is_sorted_by(|a, b| a.id < b.id)
             && all.last().is_none_or(|last| last.id < self.groups.upcoming_id())

@@ -103,9 +103,9 @@ pub(super) fn props(canvas: &mut Canvas, set: &ShotInfo, time: f64) {
                 );
             }
             Fixture::Zone(zone) => {
-                let ink = if zone.factor() > 1.0 {
+                let ink = if zone.cost_factor() > 1.0 {
                     MUD
-                } else if zone.factor() < 1.0 {
+                } else if zone.cost_factor() < 1.0 {
                     ROAD
                 } else {
                     DOOR

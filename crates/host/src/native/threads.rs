@@ -35,7 +35,7 @@ pub fn set_threads(count: usize) -> Result<(), Error> {
 pub(super) fn run<T: Send>(agents: usize, work: impl FnOnce() -> T + Send) -> T {
     match (agents >= FEWEST_AGENTS).then(pool).flatten() {
         Some(pool) => pool.install(work),
-        None => parallel::alone(work),
+        None => parallel::single_threaded(work),
     }
 }
 

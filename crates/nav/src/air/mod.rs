@@ -12,7 +12,7 @@ use muster_geom::{DVec3, plane};
 
 use self::piece::Piece;
 use self::tree::Tree;
-pub use self::way::{Airway, Flyer};
+pub use self::way::{AirPath, Flyer};
 use crate::{Ground, Obstacle};
 
 /// A sweep that creeps along a wall counts as stopped after this many strides.
@@ -108,7 +108,7 @@ impl Airspace {
     }
 
     /// The point, or one near it that is `clearance` from all solids if there is one.
-    pub fn freed(&self, mut point: DVec3, clearance: f64) -> DVec3 {
+    pub fn pushed_clear(&self, mut point: DVec3, clearance: f64) -> DVec3 {
         for _ in 0..8 {
             let gap = self.gap(point, clearance);
             if gap.normal == DVec3::ZERO {

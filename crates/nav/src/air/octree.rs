@@ -36,7 +36,7 @@ pub(super) struct Octree<'a> {
     top: u32,
     /// The flyer's radius, and the widest gap that it cares for.
     radius: f64,
-    berth: f64,
+    clearance: f64,
     gaps: Table<Cube, f64>,
 }
 
@@ -45,11 +45,11 @@ impl<'a> Octree<'a> {
         air: &'a Airspace,
         bounds: [DVec3; 2],
         finest: f64,
-        [radius, berth]: [f64; 2],
+        [radius, clearance]: [f64; 2],
     ) -> Self {
         let across = ((bounds[1] - bounds[0]).max_element() / finest).min(1e9) as u32;
         let top = u32::BITS - across.leading_zeros();
-        Self { air, bounds, finest, top, radius, berth, gaps: Table::default() }
+        Self { air, bounds, finest, top, radius, clearance, gaps: Table::default() }
     }
 
     pub fn side(&self, cube: Cube) -> f64 {
@@ -62,7 +62,7 @@ impl<'a> Octree<'a> {
 
     /// From its centre to the nearest solid, as far as that matters.
     pub fn gap(&mut self, cube: Cube) -> f64 {
-        let (centre, reach) = (self.centre(cube), self.side(cube) + self.berth + self.radius);
+        let (centre, reach) = (self.centre(cube), self.side(cube) + self.clearance + self.radius);
         *self.gaps.entry(cube).or_insert_with(|| self.air.gap(centre, reach).distance)
     }
 

@@ -72,7 +72,7 @@ fn split(node: usize, boxed: &mut [([DVec3; 2], Piece)], boxes: &mut Vec<[DVec3;
     if boxed.len() > PIECES_PER_LEAF {
         // Of a piece without end, only its finite side tells where it is.
         let finite = |corner: DVec3| {
-            corner.with_z(if corner.z.abs() < check::FARTHEST { corner.z } else { 0.0 })
+            corner.with_z(if corner.z.abs() < check::MAX_LENGTH_METRES { corner.z } else { 0.0 })
         };
         let middle = |[min, max]: [DVec3; 2]| finite(min) + finite(max);
         let [min, max] = boxed.iter().map(|piece| [middle(piece.0); 2]).fold(nothing, union);

@@ -26,14 +26,14 @@ pub struct Flyer {
     /// In metres.
     pub radius: f64,
     /// The gap that it likes to leave, in metres.
-    pub berth: f64,
+    pub clearance: f64,
     /// The heights between which it likes to fly.
     pub altitude: [f64; 2],
 }
 
 /// A way through the air.
 #[derive(Clone, Debug)]
-pub struct Airway {
+pub struct AirPath {
     /// The start, each turn, and the end.
     pub points: Vec<DVec3>,
     /// Whether it ends short of the goal, as near as was found.
@@ -49,17 +49,18 @@ struct Visit {
 
 impl Airspace {
     /// The way between two points in the free air.
-    pub fn way(&self, from: DVec3, to: DVec3, flyer: Flyer) -> Airway {
+    pub fn path(&self, from: DVec3, to: DVec3, flyer: Flyer) -> AirPath {
         let bounds = self.box_round([from.min(to), from.max(to)], flyer);
-        let sides = std::iter::successors(Some(flyer.berth.max(FINEST * flyer.radius)), |side| {
-            Some(side / 2.0)
-        });
-        let mut best = Airway { points: vec![from], is_blocked: true };
-        let shortfall = |way: &Airway| way.points[way.points.len() - 1].distance(to);
+        let sides =
+            std::iter::successors(Some(flyer.clearance.max(FINEST * flyer.radius)), |side| {
+                Some(side / 2.0)
+            });
+        let mut best = AirPath { points: vec![from], is_blocked: true };
+        let shortfall = |way: &AirPath| way.points[way.points.len() - 1].distance(to);
         let mut visits_left = MOST_VISITS;
         for finest in sides.take_while(|&side| side >= FINEST * flyer.radius).take(MOST_REFINEMENTS)
         {
-            let mut tree = Octree::new(self, bounds, finest, [flyer.radius, flyer.berth]);
+            let mut tree = Octree::new(self, bounds, finest, [flyer.radius, flyer.clearance]);
             let way = self.search(&mut tree, [from, to], flyer, &mut visits_left);
             if !way.is_blocked || shortfall(&way) < shortfall(&best) - finest {
                 best = way;
@@ -68,7 +69,7 @@ impl Airspace {
                 break;
             }
         }
-        Airway { points: self.pulled_taut(&best.points, flyer), ..best }
+        AirPath { points: self.pulled_taut(&best.points, flyer), ..best }
     }
 
     /// Holds these corners and all solids, with room to pass round them.
@@ -77,7 +78,7 @@ impl Airspace {
             let top = if high.z.is_finite() { high.z } else { max.z };
             (min, max) = (min.min(low), max.max(high.with_z(top)));
         }
-        let (min, max) = (min - 4.0 * flyer.berth, max + 4.0 * flyer.berth);
+        let (min, max) = (min - 4.0 * flyer.clearance, max + 4.0 * flyer.clearance);
         [min.with_z(self.span[0]), max.with_z(max.z.min(self.span[1]))]
     }
 
@@ -87,7 +88,7 @@ impl Airspace {
         [from, to]: [DVec3; 2],
         flyer: Flyer,
         visits_left: &mut usize,
-    ) -> Airway {
+    ) -> AirPath {
         let (mut open, mut visits) = (Queue::new(), Table::<Cube, Visit>::default());
         let (mut leaves, mut nearest, mut is_blocked) =
             (Vec::new(), (from.distance(to), None), true);
@@ -128,19 +129,20 @@ impl Airspace {
         let mut points: Vec<DVec3> =
             end.chain(back.map(|leaf| tree.centre(leaf))).chain([from]).collect();
         points.reverse();
-        Airway { points, is_blocked }
+        AirPath { points, is_blocked }
     }
 
     /// Skips the points that it can without coming much nearer to a solid than they are.
     fn pulled_taut(&self, points: &[DVec3], flyer: Flyer) -> Vec<DVec3> {
-        let (mut taut, mut berth) = (vec![points[0]], flyer.berth);
+        let (mut taut, mut clearance) = (vec![points[0]], flyer.clearance);
         for pair in points.windows(2) {
-            let gap = |point| (0.8 * self.gap(point, 2.0 * flyer.berth).distance).max(flyer.radius);
-            berth = berth.min(gap(pair[1]));
+            let gap =
+                |point| (0.8 * self.gap(point, 2.0 * flyer.clearance).distance).max(flyer.radius);
+            clearance = clearance.min(gap(pair[1]));
             let last = taut[taut.len() - 1];
-            if last != pair[0] && !self.is_clear(last, pair[1], berth) {
+            if last != pair[0] && !self.is_clear(last, pair[1], clearance) {
                 taut.push(pair[0]);
-                berth = flyer.berth.min(gap(pair[1]));
+                clearance = flyer.clearance.min(gap(pair[1]));
             }
         }
         taut.extend(points[1..].last());
@@ -152,8 +154,8 @@ impl Flyer {
     /// What a metre costs at a point that is this far from the nearest solid.
     fn toll(&self, point: DVec3, gap: f64) -> f64 {
         let outside =
-            (self.altitude[0] - point.z).max(point.z - self.altitude[1]) / (2.0 * self.berth);
-        1.0 + CRAMPED * (1.0 - gap / self.berth).max(0.0)
+            (self.altitude[0] - point.z).max(point.z - self.altitude[1]) / (2.0 * self.clearance);
+        1.0 + CRAMPED * (1.0 - gap / self.clearance).max(0.0)
             + OUT_OF_ITS_HEIGHTS * outside.clamp(0.0, 1.0)
     }
 }

@@ -171,7 +171,7 @@ impl Tile {
         let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<Floor>| {
             let heights = |piece: &Piece| match surface.zip(floor.as_ref()) {
                 Some((surface, floor)) => {
-                    surface.heights_in(floor, piece.bounds.shared_with(self.bounds))
+                    surface.heights_in(floor, piece.bounds.intersection(self.bounds))
                 }
                 None => [0.0; 2],
             };

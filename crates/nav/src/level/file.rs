@@ -53,7 +53,7 @@ impl Level {
     /// The very level that was written: a second search for strays could drop more.
     pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         Self::read(bytes, |triangles| {
-            let is_in_reach = |length: &f64| length.abs() <= check::FARTHEST;
+            let is_in_reach = |length: &f64| length.abs() <= check::MAX_LENGTH_METRES;
             if triangles.is_empty()
                 || !triangles.as_flattened().as_flattened().iter().all(is_in_reach)
             {

@@ -57,7 +57,7 @@ impl Level {
         if triangles.is_empty() {
             let remedy = format!(
                 "export its meshes with their faces, within {} m of the origin",
-                check::FARTHEST
+                check::MAX_LENGTH_METRES
             );
             return Err(Invalid::new(
                 "level",

@@ -18,7 +18,7 @@ pub(super) fn weed(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
     triangles.retain(|triangle| (1e-12..f64::INFINITY).contains(&normal_of(triangle).length()));
     let sound = triangles.len();
     triangles.retain(|triangle| {
-        triangle.iter().all(|corner| corner.abs().max_element() <= check::FARTHEST)
+        triangle.iter().all(|corner| corner.abs().max_element() <= check::MAX_LENGTH_METRES)
     });
     if !triangles.is_empty() {
         let mut level = core(triangles);

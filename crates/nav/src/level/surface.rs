@@ -87,7 +87,7 @@ impl Surface {
     /// The lowest and the highest point of a floor within these bounds, roughly.
     pub fn heights_in(&self, floor: &[u32], bounds: Bounds) -> [f64; 2] {
         let heights = self.facets_of(floor, bounds).flat_map(|facet| {
-            facet.bounds.shared_with(bounds).corners().map(|corner| facet.height(corner))
+            facet.bounds.intersection(bounds).corners().map(|corner| facet.height(corner))
         });
         heights.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], z| [low.min(z), high.max(z)])
     }

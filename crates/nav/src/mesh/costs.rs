@@ -76,7 +76,7 @@ impl Costs {
 #[doc(hidden)]
 impl Mesh {
     #[inline]
-    pub fn has_even_costs(&self) -> bool {
+    pub fn has_uniform_cost(&self) -> bool {
         self.costs.patches.is_empty()
     }
 

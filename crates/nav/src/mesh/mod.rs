@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::costs::Costs;
 use self::passages::Passages;
 pub(crate) use self::passages::Post;
-pub use self::places::{Foothold, Place};
+pub use self::places::{MeshPoint, PolygonRef};
 pub(crate) use self::polygons::{Edge, EdgeId, PolygonId, Polygons};
 pub use self::queries::Hit;
 pub use self::regions::Region;
@@ -60,8 +60,8 @@ impl Mesh {
 
     /// Whether a place is, or once was, one of this mesh.
     #[doc(hidden)]
-    pub fn has_had(&self, place: Place) -> bool {
-        self.polygons.has_had(place.polygon)
+    pub fn can_index(&self, place: MeshPoint) -> bool {
+        self.polygons.can_index(place.polygon)
     }
 
     /// A mesh that has yet to be built by `rebuild`.
@@ -134,6 +134,6 @@ impl Mesh {
 
     /// Whether it has neither costs nor links.
     pub(crate) fn is_plain(&self) -> bool {
-        self.has_even_costs() && self.passages.links.is_empty()
+        self.has_uniform_cost() && self.passages.links.is_empty()
     }
 }

@@ -4,7 +4,7 @@
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
-use super::{Mesh, Place, PolygonId, Region};
+use super::{Mesh, MeshPoint, PolygonId, Region};
 use crate::build::snap;
 use crate::search::Table;
 use crate::{Link, LinkId};
@@ -14,11 +14,11 @@ const LINK_REACH: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Post {
-    pub place: Place,
+    pub place: MeshPoint,
     /// How far, and which way, walkers may stray from it.
     pub leeway: DVec2,
     /// The link that ends here: its id, its other end, and its cost.
-    pub link: Option<(LinkId, Place, f64)>,
+    pub link: Option<(LinkId, MeshPoint, f64)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -74,7 +74,7 @@ impl Passages {
 
     pub(super) fn is_sound(&self, mesh: &Mesh) -> bool {
         let ends = self.posts.iter().flat_map(|post| [Some(post.place), post.link.map(|it| it.1)]);
-        ends.flatten().all(|place| mesh.has_had(place))
+        ends.flatten().all(|place| mesh.can_index(place))
             && self.links.iter().all(|(_, link)| link.check().is_ok())
             && self.linked.values().all(|&index| index < self.reach.len())
             && self.reach.iter().all(|row| row.len() == self.reach.len())
@@ -97,8 +97,8 @@ impl Passages {
     }
 }
 
-fn foot_of(end: Point, mesh: &Mesh) -> Option<Place> {
-    let place = mesh.nearest_place(end, None)?;
+fn foot_of(end: Point, mesh: &Mesh) -> Option<MeshPoint> {
+    let place = mesh.nearest_mesh_point(end, None)?;
     let is_near = place.point.distance(end.xy()) <= mesh.body.radius + LINK_REACH
         && mesh.is_on_storey(place, end.z());
     is_near.then(|| mesh.on_grid(place))

@@ -15,44 +15,44 @@ const STOREY_BIAS: f64 = 4.0;
 
 /// A point and the polygon that holds it. It may be void once the mesh is rebuilt.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct MeshPoint {
     /// Where it is.
     pub point: DVec2,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) polygon: PolygonId,
 }
 
-/// The polygon of a [`Place`], for those who keep its point themselves.
+/// The polygon of a [`MeshPoint`], for those who keep its point themselves.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Foothold {
+pub struct PolygonRef {
     /// One more than the polygon's index, so that an `Option` of it takes no more room.
     #[serde(serialize_with = "muster_store::unhashed")]
     polygon: NonZeroU32,
 }
 
-impl Foothold {
+impl PolygonRef {
     /// That of a place.
     #[inline]
-    pub fn of(place: Place) -> Self {
+    pub fn of(place: MeshPoint) -> Self {
         Self { polygon: NonZeroU32::MIN.saturating_add(place.polygon.0) }
     }
 
     /// The place again.
     #[inline]
-    pub fn at(self, point: DVec2) -> Place {
-        Place { point, polygon: PolygonId(self.polygon.get() - 1) }
+    pub fn at(self, point: DVec2) -> MeshPoint {
+        MeshPoint { point, polygon: PolygonId(self.polygon.get() - 1) }
     }
 }
 
 #[doc(hidden)]
 impl Mesh {
-    pub fn locate(&self, point: impl Into<Point>) -> Option<Place> {
+    pub fn locate(&self, point: impl Into<Point>) -> Option<MeshPoint> {
         let point = point.into();
         self.best_at(point, |place| self.is_on_storey(place, point.z()))
     }
 
     /// The same place after a rebuild, where `z` is its height.
-    pub fn refind(&self, place: Place, z: f64) -> Option<Place> {
+    pub fn relocate(&self, place: MeshPoint, z: f64) -> Option<MeshPoint> {
         let still_holds =
             self.polygons.get(place.polygon).is_some_and(|polygon| polygon.contains(place.point));
         Some(place)
@@ -61,7 +61,11 @@ impl Mesh {
     }
 
     /// The nearest place of the whole mesh, or the nearest that can be reached from a region.
-    pub fn nearest_place(&self, point: impl Into<Point>, from: Option<Region>) -> Option<Place> {
+    pub fn nearest_mesh_point(
+        &self,
+        point: impl Into<Point>,
+        from: Option<Region>,
+    ) -> Option<MeshPoint> {
         let point = point.into();
         let is_wanted = |polygon: PolygonId| {
             from.is_none_or(|from| self.leads(from, self.polygons[polygon].region))
@@ -75,7 +79,7 @@ impl Mesh {
         best.1.map(|place| self.just_inside(place))
     }
 
-    pub fn region_of(&self, place: Place) -> Region {
+    pub fn region_of(&self, place: MeshPoint) -> Region {
         self.polygons[place.polygon].region
     }
 
@@ -86,45 +90,45 @@ impl Mesh {
 
     /// The z of the ground at a place.
     #[inline]
-    pub fn height(&self, place: Place) -> f64 {
+    pub fn height(&self, place: MeshPoint) -> f64 {
         let floor = self.surface.as_ref().zip(self.polygons[place.polygon].floor.as_ref());
         floor.map_or(0.0, |(surface, floor)| surface.height(floor, place.point))
     }
 
     /// The place as a point, with a z if this is a level.
-    pub fn point_of(&self, place: Place) -> Point {
+    pub fn point_of(&self, place: MeshPoint) -> Point {
         Point::on(place.point, self.is_level().then(|| self.height(place)))
     }
 
     /// Storeys are at least a body's height apart. Flat ground has only one.
     #[inline]
-    pub fn is_on_storey(&self, place: Place, z: Option<f64>) -> bool {
+    pub fn is_on_storey(&self, place: MeshPoint, z: Option<f64>) -> bool {
         !self.is_level()
             || z.is_none_or(|z| (self.height(place) - z).abs() <= self.body.height / 2.0)
     }
 
-    pub(crate) fn just_inside(&self, place: Place) -> Place {
-        Place { point: self.polygons[place.polygon].just_inside(place.point), ..place }
+    pub(crate) fn just_inside(&self, place: MeshPoint) -> MeshPoint {
+        MeshPoint { point: self.polygons[place.polygon].just_inside(place.point), ..place }
     }
 
     /// The nearest point of the mesh's grid, unless a wall is in between.
-    pub(crate) fn on_grid(&self, place: Place) -> Place {
-        let sight = self.look(place, snap(place.point));
+    pub(crate) fn on_grid(&self, place: MeshPoint) -> MeshPoint {
+        let sight = self.raycast_from(place, snap(place.point));
         if sight.is_clear() { sight.end } else { place }
     }
 
     /// Visits each polygon that holds the point, on any storey.
-    pub(crate) fn places_at(&self, point: DVec2, mut visit: impl FnMut(Place)) {
+    pub(crate) fn places_at(&self, point: DVec2, mut visit: impl FnMut(MeshPoint)) {
         self.root.leaves(Bounds { min: point, max: point }, &mut |_, leaf| {
             let holding = leaf.polygons.iter().filter(|&&id| self.polygons[id].contains(point));
             holding
                 .take(if self.is_level() { usize::MAX } else { 1 })
-                .for_each(|&polygon| visit(Place { point, polygon }));
+                .for_each(|&polygon| visit(MeshPoint { point, polygon }));
         });
     }
 
     /// Of the wanted places at a point, the nearest to its z, or else the lowest.
-    fn best_at(&self, point: Point, is_wanted: impl Fn(Place) -> bool) -> Option<Place> {
+    fn best_at(&self, point: Point, is_wanted: impl Fn(MeshPoint) -> bool) -> Option<MeshPoint> {
         let mut best = (f64::INFINITY, None);
         self.places_at(point.xy(), |place| {
             let height = self.height(place);
@@ -136,7 +140,7 @@ impl Mesh {
         best.1
     }
 
-    fn remoteness(&self, place: Place, point: Point) -> f64 {
+    fn remoteness(&self, place: MeshPoint, point: Point) -> f64 {
         let rise = point.z().filter(|_| self.is_level()).map_or(0.0, |z| self.height(place) - z);
         (place.point - point.xy()).extend(STOREY_BIAS * rise).length()
     }
@@ -146,7 +150,7 @@ impl Mesh {
         tile: &Tile,
         point: Point,
         is_wanted: &impl Fn(PolygonId) -> bool,
-        best: &mut (f64, Option<Place>),
+        best: &mut (f64, Option<MeshPoint>),
     ) {
         if tile.bounds.distance(point.xy()) >= best.0 {
             return;
@@ -161,7 +165,7 @@ impl Mesh {
             Content::Leaf(leaf) => {
                 for &polygon in leaf.polygons.iter().filter(|&&polygon| is_wanted(polygon)) {
                     for (edge, to) in self.polygons[polygon].sides() {
-                        let place = Place {
+                        let place = MeshPoint {
                             point: plane::nearest_on_segment(point.xy(), edge.from, to),
                             polygon,
                         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Region;
 use crate::build::Floor;
-use crate::soundness::{has_room, is_in_reach};
+use crate::soundness::{counter_has_room, is_in_reach};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PolygonId(pub(super) u32);
@@ -119,7 +119,7 @@ impl Polygons {
     }
 
     /// Whether it can be indexed by this id, even if that polygon has been removed.
-    pub fn has_had(&self, id: PolygonId) -> bool {
+    pub fn can_index(&self, id: PolygonId) -> bool {
         id.index() < self.all.len()
     }
 
@@ -131,9 +131,9 @@ impl Polygons {
             edges.iter().all(|edge| is_in_reach(edge.from) && edge.twin.is_none_or(exists))
                 && floor.iter().flat_map(|floor| floor.iter()).all(|&it| (it as usize) < patches)
         };
-        has_room(self.regions)
+        counter_has_room(self.regions)
             && self.all.iter().all(is_sound)
-            && self.vacant.iter().all(|&id| self.has_had(id) && self.get(id).is_none())
+            && self.vacant.iter().all(|&id| self.can_index(id) && self.get(id).is_none())
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PolygonId> {

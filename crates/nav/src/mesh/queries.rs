@@ -2,7 +2,7 @@
 
 use muster_geom::{Point, Random, plane};
 
-use super::{Mesh, Place, PolygonId, Region};
+use super::{Mesh, MeshPoint, PolygonId, Region};
 
 /// Where a ray along the mesh meets a wall.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ impl Mesh {
 
     /// The nearest point of the mesh, unless the mesh is empty.
     pub fn nearest(&self, point: impl Into<Point>) -> Option<Point> {
-        self.nearest_place(point, None).map(|place| self.point_of(place))
+        self.nearest_mesh_point(point, None).map(|place| self.point_of(place))
     }
 
     /// Walks straight from one point towards another, and tells where a wall stops it, if one does.
@@ -31,7 +31,7 @@ impl Mesh {
         let Some(start) = self.locate(from).filter(|_| to.is_finite()) else {
             return Some(Hit { point: from, normal: [0.0; 2] });
         };
-        let sight = self.look(start, to);
+        let sight = self.raycast_from(start, to);
         sight.wall.map(|wall| Hit {
             point: self.point_of(sight.end),
             normal: wall.perp().normalize_or_zero().into(),
@@ -54,7 +54,7 @@ impl Mesh {
             let &(_, polygon, [apex, first, second]) =
                 triangles.get(triangles.partition_point(|triangle| triangle.0 <= share))?;
             let point = apex + first.lerp(second, random.unit()) * random.unit().sqrt();
-            Some(self.point_of(Place { point, polygon }))
+            Some(self.point_of(MeshPoint { point, polygon }))
         })
     }
 
@@ -83,7 +83,7 @@ impl Mesh {
         self.polygons[polygon]
             .edges
             .iter()
-            .map(|edge| self.point_of(Place { point: edge.from, polygon }))
+            .map(|edge| self.point_of(MeshPoint { point: edge.from, polygon }))
             .collect()
     }
 }

@@ -4,15 +4,15 @@ use muster_geom::{DVec2, plane};
 
 use super::queue::{Queue, Table};
 use crate::Mesh;
-use crate::mesh::{EdgeId, Place, PolygonId};
+use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 
 /// The turns of a way from `start` to `goal`. It tells `visit` of each polygon that it enters.
 pub(super) fn turns(
     mesh: &Mesh,
-    start: Place,
-    goal: Place,
+    start: MeshPoint,
+    goal: MeshPoint,
     visit: impl FnMut(PolygonId),
-) -> Option<Vec<Place>> {
+) -> Option<Vec<MeshPoint>> {
     let mut gates = corridor(mesh, start, goal, visit)?;
     gates.push([goal; 2]);
     Some(pull_taut(start, &gates))
@@ -23,17 +23,17 @@ struct Crossing {
     /// The edge by which its polygon is entered, and the one before; none at the start.
     entry: Option<EdgeId>,
     previous: Option<EdgeId>,
-    place: Place,
+    place: MeshPoint,
     cost: f64,
 }
 
 /// The right and left ends of each edge to cross.
 fn corridor(
     mesh: &Mesh,
-    start: Place,
-    goal: Place,
+    start: MeshPoint,
+    goal: MeshPoint,
     mut visit: impl FnMut(PolygonId),
-) -> Option<Vec<[Place; 2]>> {
+) -> Option<Vec<[MeshPoint; 2]>> {
     let mut came_from: Table<Option<EdgeId>, Option<EdgeId>> = Table::default();
     let mut open = Queue::new();
     open.push(0.0, Crossing { entry: None, previous: None, place: start, cost: 0.0 });
@@ -53,7 +53,7 @@ fn corridor(
             {
                 let point = best_crossing(here.place.point, [edge.from, to], goal.point);
                 let cost = here.cost + here.place.point.distance(point);
-                let place = Place { point, polygon: twin.polygon };
+                let place = MeshPoint { point, polygon: twin.polygon };
                 let next = Crossing { entry: Some(twin), previous: here.entry, place, cost };
                 open.push(cost + point.distance(goal.point), next);
             }
@@ -63,7 +63,7 @@ fn corridor(
     let ends = |entry: EdgeId| {
         let polygon = &mesh.polygons[entry.polygon];
         [polygon.end_of(entry.edge()), polygon.edges[entry.edge()].from]
-            .map(|point| Place { point, polygon: entry.polygon })
+            .map(|point| MeshPoint { point, polygon: entry.polygon })
     };
     let mut gates: Vec<_> = entries.map(ends).collect();
     gates.reverse();
@@ -78,7 +78,7 @@ pub(super) fn best_crossing(from: DVec2, [a, b]: [DVec2; 2], to: DVec2) -> DVec2
     plane::nearest_on_segment(from + (to - from) * share, a, b)
 }
 
-fn pull_taut(start: Place, gates: &[[Place; 2]]) -> Vec<Place> {
+fn pull_taut(start: MeshPoint, gates: &[[MeshPoint; 2]]) -> Vec<MeshPoint> {
     let mut turns = Vec::new();
     let (mut apex, mut next) = (start, 0);
     // The funnel's right and left rim: a corner, and the gate that it belongs to.
@@ -86,7 +86,7 @@ fn pull_taut(start: Place, gates: &[[Place; 2]]) -> Vec<Place> {
     while let Some(gate) = gates.get(next) {
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
             let inside_of =
-                |rim: Place| inward * plane::side(apex.point, rim.point, gate[side].point);
+                |rim: MeshPoint| inward * plane::side(apex.point, rim.point, gate[side].point);
             if inside_of(rims[side].0) < 0.0 {
                 continue;
             }

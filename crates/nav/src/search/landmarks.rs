@@ -10,7 +10,7 @@ use super::queue::Table;
 use super::shortest::SharedSearch;
 use super::sight::{self, Jut};
 use crate::Mesh;
-use crate::mesh::{EdgeId, Place, PolygonId};
+use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 
 const COUNT: usize = 16;
 /// Covers the rounding of a distance to 32 bits, as a share of it.
@@ -44,11 +44,11 @@ impl Landmarks {
         let regions = juts.chunk_by(|a, b| mesh.region_of(a.place()) == mesh.region_of(b.place()));
         let juts = regions.max_by_key(|juts| juts.len()).unwrap_or(&[]);
         let mut distances = vec![[f32::INFINITY; COUNT]; juts.len()];
-        let middle = |polygon| Place {
+        let middle = |polygon| MeshPoint {
             point: plane::mean(mesh.polygons[polygon].edges.iter().map(|edge| edge.from)),
             polygon,
         };
-        let places: Vec<Place> = mesh.polygons.ids().map(middle).collect();
+        let places: Vec<MeshPoint> = mesh.polygons.ids().map(middle).collect();
         let mut middles = vec![
             (DVec2::ZERO, [f32::INFINITY; COUNT]);
             places.last().map_or(0, |last| last.polygon.index() + 1)
@@ -76,7 +76,7 @@ impl Landmarks {
         Self { corners: juts.iter().map(|jut| jut.wall).zip(distances).collect(), middles }
     }
 
-    pub(super) fn bearings(self: &Arc<Self>, mesh: &Mesh, place: Place) -> Bearings {
+    pub(super) fn bearings(self: &Arc<Self>, mesh: &Mesh, place: MeshPoint) -> Bearings {
         let mut own = [f32::INFINITY; COUNT];
         sight::juts_seen_from(mesh, place, |jut| {
             let leg = jut.point.distance(place.point) as f32;

@@ -115,7 +115,7 @@ impl Mesh {
         } else {
             let mut search = SharedSearch::for_one(self, goal, start);
             search
-                .way(self, start, f64::INFINITY)?
+                .path(self, start, f64::INFINITY)?
                 .1
                 .for_each(|corner| route.push(corner.point, corner.link));
             search.visited().for_each(visit);

@@ -12,7 +12,7 @@ use super::funnel::best_crossing;
 use super::landmarks::Bearings;
 use super::queue::{Queue, Table};
 use super::sight::{self, Cone, Jut, Met};
-use crate::mesh::{EdgeId, Place, PolygonId, Post};
+use crate::mesh::{EdgeId, MeshPoint, PolygonId, Post};
 use crate::{LinkId, Mesh};
 
 /// A point at which a way turns.
@@ -89,21 +89,21 @@ pub struct SharedSearch {
 impl SharedSearch {
     /// A search for ways to `goal` that do not cross the `barrier`. It is quickest for starts near
     /// `aim`.
-    pub fn new(mesh: &Mesh, goal: Place, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
+    pub fn new(mesh: &Mesh, goal: MeshPoint, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
         Self::begin(mesh, goal, aim, barrier, None)
     }
 
     /// A search that only this start will ask, so that it can steer by the mesh's landmarks.
-    pub(super) fn for_one(mesh: &Mesh, goal: Place, start: Place) -> Self {
+    pub(super) fn for_one(mesh: &Mesh, goal: MeshPoint, start: MeshPoint) -> Self {
         let bearings = mesh.landmarks.as_ref().map(|landmarks| landmarks.bearings(mesh, start));
         Self::begin(mesh, goal, start.point, None, bearings)
     }
 
     /// The cost and the corners of the cheapest way from `start`, if it costs less than `limit`.
-    pub fn way<'a>(
+    pub fn path<'a>(
         &'a mut self,
         mesh: &Mesh,
-        start: Place,
+        start: MeshPoint,
         limit: f64,
     ) -> Option<(f64, impl Iterator<Item = Corner> + use<'a>)> {
         let (cost, first) = self.first_root(mesh, start, limit)?;
@@ -122,7 +122,7 @@ impl SharedSearch {
     pub(super) fn finish(
         mut self,
         mesh: &Mesh,
-        places: &[Place],
+        places: &[MeshPoint],
     ) -> (Vec<f64>, Table<EdgeId, f64>) {
         while self.open.least_cost().is_some() {
             self.work(mesh);
@@ -135,7 +135,7 @@ impl SharedSearch {
 
     fn begin(
         mesh: &Mesh,
-        goal: Place,
+        goal: MeshPoint,
         aim: DVec2,
         barrier: Option<[DVec2; 2]>,
         bearings: Option<Bearings>,
@@ -160,7 +160,7 @@ impl SharedSearch {
         search
     }
 
-    fn first_root(&mut self, mesh: &Mesh, start: Place, limit: f64) -> Option<(f64, u32)> {
+    fn first_root(&mut self, mesh: &Mesh, start: MeshPoint, limit: f64) -> Option<(f64, u32)> {
         let (mut best, mut seen) = ((limit, None), 0);
         let detour = self.least_cost * start.point.distance(self.aim);
         loop {
@@ -185,7 +185,7 @@ impl SharedSearch {
         }
     }
 
-    fn cost_by(&self, mesh: &Mesh, view: View, place: Place) -> f64 {
+    fn cost_by(&self, mesh: &Mesh, view: View, place: MeshPoint) -> f64 {
         let way = place.point - self.roots[view.root as usize].corner.point.xy();
         // The place may not be on the grid, so rounding could put it between two cones.
         let slack = |side: DVec2| -1e-9 * side.abs().element_sum();
@@ -196,14 +196,14 @@ impl SharedSearch {
 
     /// The cost of the way from a place that goes straight to a root.
     #[inline]
-    fn cost_from(&self, mesh: &Mesh, place: Place, root: u32) -> f64 {
+    fn cost_from(&self, mesh: &Mesh, place: MeshPoint, root: u32) -> f64 {
         let Root { corner, cost, .. } = &self.roots[root as usize];
         if self
             .barrier
             .is_some_and(|[a, b]| plane::segments_meet((a, b), (place.point, corner.point.xy())))
         {
             f64::INFINITY
-        } else if mesh.has_even_costs() {
+        } else if mesh.has_uniform_cost() {
             cost + place.point.distance(corner.point.xy())
         } else {
             cost + mesh.cost(mesh.point_of(place), corner.point)
@@ -253,7 +253,7 @@ impl SharedSearch {
         let root = self.roots.len() as u32 - 1;
         let Root { corner, polygon, .. } = self.roots[root as usize];
         let mut touching = std::mem::take(&mut self.touching);
-        sight::polygons_round(mesh, Place { point: corner.point.xy(), polygon }, &mut touching);
+        sight::polygons_round(mesh, MeshPoint { point: corner.point.xy(), polygon }, &mut touching);
         touching.iter().for_each(|&polygon| self.spread(mesh, View { root, cone, polygon }));
         self.touching = touching;
     }
@@ -318,7 +318,7 @@ impl SharedSearch {
 }
 
 impl Root {
-    fn at(mesh: &Mesh, place: Place, cost: f64, next: Option<u32>) -> Self {
+    fn at(mesh: &Mesh, place: MeshPoint, cost: f64, next: Option<u32>) -> Self {
         let corner =
             Corner { point: mesh.point_of(place), outward: DVec2::ZERO, room: 0.0, link: None };
         Self { corner, polygon: place.polygon, cost, next }

@@ -7,7 +7,7 @@ use muster_geom::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::Mesh;
-use crate::mesh::{EdgeId, Place, PolygonId};
+use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 
 const MOST_ROUND_A_CORNER: u32 = 1 << 16;
 
@@ -86,8 +86,8 @@ impl Jut {
         })
     }
 
-    pub fn place(&self) -> Place {
-        Place { point: self.point, polygon: self.wall.polygon }
+    pub fn place(&self) -> MeshPoint {
+        MeshPoint { point: self.point, polygon: self.wall.polygon }
     }
 
     /// What it hides from one who looks at it along `way`.
@@ -112,7 +112,7 @@ impl Jut {
 }
 
 /// Lists the polygons that a place lies in or on.
-pub(super) fn polygons_round(mesh: &Mesh, place: Place, touching: &mut Vec<PolygonId>) {
+pub(super) fn polygons_round(mesh: &Mesh, place: MeshPoint, touching: &mut Vec<PolygonId>) {
     touching.clear();
     touching.push(place.polygon);
     let mut done = 0;
@@ -159,7 +159,7 @@ pub(super) fn look_across(
 }
 
 /// Visits each jutting corner that can be seen from a place, some more than once.
-pub(super) fn juts_seen_from(mesh: &Mesh, place: Place, mut visit: impl FnMut(Jut)) {
+pub(super) fn juts_seen_from(mesh: &Mesh, place: MeshPoint, mut visit: impl FnMut(Jut)) {
     let mut touching = Vec::new();
     polygons_round(mesh, place, &mut touching);
     let mut open: Vec<_> = touching.into_iter().map(|polygon| (polygon, Cone::ALL_ROUND)).collect();

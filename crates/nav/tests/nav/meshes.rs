@@ -106,7 +106,7 @@ fn assert_ways_are_shortest(mesh: &Mesh, mut points: impl Iterator<Item = DVec2>
         let [own, funnel] = [Method::Shortest, Method::Funnel].map(|m| mesh.route(start, goal, m));
         assert_eq!([own.is_some(), funnel.is_some()], [least.is_finite(); 2], "from {start}");
         let (Some(own), Some(funnel)) = (own, funnel) else { continue };
-        let corners = shared.way(mesh, mesh.locate(start).unwrap(), f64::INFINITY).unwrap().1;
+        let corners = shared.path(mesh, mesh.locate(start).unwrap(), f64::INFINITY).unwrap().1;
         let line = [vec![start], corners.map(|c| c.point.xy()).collect(), vec![goal]].concat();
         for length in [own.length(), plane::length(&line)] {
             assert!((length - least).abs() < 0.002, "{start} to {goal}: {length}, not {least}");
@@ -206,7 +206,7 @@ fn sliding_never_leaves_the_mesh_nor_overshoots() {
     for seed in 0..10 {
         let (mut terrain, areas, mut random) = cluttered(seed, 60);
         let mesh = terrain.mesh(person()).unwrap();
-        let mut place = mesh.nearest_place(DVec2::ZERO, None).unwrap();
+        let mut place = mesh.nearest_mesh_point(DVec2::ZERO, None).unwrap();
         let mut heading = 0.0;
         for _ in 0..5000 {
             heading += random.between(-0.3, 0.3);
@@ -223,7 +223,7 @@ fn what_is_overhead_or_overlooked_does_not_block() {
     let mut terrain = Terrain::new(Ground::endless()).unwrap();
     terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 1.0)).base(2.5)).unwrap();
     let giant = Body::new(0.3, 4.0).unwrap();
-    let open = [person(), giant, giant.overlooking(2.0)]
+    let open = [person(), giant, giant.ignoring_obstacles_up_to(2.0)]
         .map(|b| terrain.mesh(b).unwrap().contains([0.0, 0.0]));
     assert_eq!(open, [true, false, true]);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use muster_geom::check::PUNCTUAL;
+use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use muster_shot::Prop;
 
 use super::timeline::{Progress, Timeline};
@@ -28,7 +28,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         {
             return None;
         }
-        let past = (self.steps - 1).max(0) as f64 * old.step + PUNCTUAL;
+        let past = (self.steps - 1).max(0) as f64 * old.step + TIME_TOLERANCE_SECONDS;
         let mut timeline = Timeline::new(&scene);
         timeline.standing = standing(&old.props, &scene.props, &self.timeline.standing, past)?;
         let known = old.casts.iter().zip(&self.timeline.progress);
@@ -61,7 +61,7 @@ fn standing(
     past: f64,
 ) -> Option<Vec<Option<Built>>> {
     // A time on the very edge counts as past.
-    let so_far = |time: f64| (time <= past + PUNCTUAL).then_some(time);
+    let so_far = |time: f64| (time <= past + TIME_TOLERANCE_SECONDS).then_some(time);
     let mut earlier = old.iter().zip(built).filter(|(prop, _)| so_far(prop.from).is_some());
     let carry = |prop: &Prop| {
         if so_far(prop.from).is_none() {

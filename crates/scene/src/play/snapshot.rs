@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use muster::{Error, SnapshotError};
-use muster_nav::internal::has_room;
+use muster_nav::internal::counter_has_room;
 use muster_shot::{AgentSample, Frame};
 use muster_store::{Bytes, Format};
 use serde::{Deserialize, Serialize};
@@ -53,7 +53,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         if scene != muster_store::hash(&self.scene.source.text) {
             return Err(SnapshotError::OtherScene.into());
         }
-        let is_within = has_room(steps.unsigned_abs()) && frames <= self.scene.frames();
+        let is_within = counter_has_room(steps.unsigned_abs()) && frames <= self.scene.frames();
         if !(is_within && fits(&timeline, &self.scene) && staging.fits(&self.scene)) {
             let cause = "its progress does not fit the scene";
             return Err(SnapshotError::Unreadable(cause.into()).into());

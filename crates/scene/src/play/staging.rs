@@ -3,7 +3,7 @@
 use glam::DVec3;
 use muster::World;
 use muster_geom::{Random, plane};
-use muster_nav::internal::has_room;
+use muster_nav::internal::counter_has_room;
 use muster_shot::model::AnimationState;
 use muster_shot::{AgentSample, Appearance, CameraPose};
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ impl Staging {
     pub fn fits(&self, scene: &Scene) -> bool {
         let models = scene.wardrobe.models.len();
         self.cameras.len() == scene.tripods.len()
-            && self.entered.iter().all(|&count| has_room(count))
+            && self.entered.iter().all(|&count| counter_has_room(count))
             && self.extras.iter().all(|extra| (extra.dress.model as usize) < models)
     }
 

@@ -1,7 +1,7 @@
 //! Gives each order, and builds each fixture, when its time comes.
 
 use muster::World;
-use muster_geom::check::PUNCTUAL;
+use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use serde::{Deserialize, Serialize};
 
 use super::Built;
@@ -73,7 +73,7 @@ impl Timeline {
     pub fn edit(&mut self, scene: &Scene, world: &mut World, time: f64) -> bool {
         let mut has_changed = false;
         for (prop, standing) in scene.props.iter().zip(&mut self.standing) {
-            if prop.stands_at(time + PUNCTUAL) != standing.is_some() {
+            if prop.stands_at(time + TIME_TOLERANCE_SECONDS) != standing.is_some() {
                 has_changed = true;
                 *standing = match *standing {
                     Some(built) => built.remove(world).ok().and(None),
@@ -91,7 +91,7 @@ impl Timeline {
             .zip(&mut self.progress)
             .for_each(|(cast, progress)| progress.note_ends(cast, world));
         for (number, cast) in scene.casts.iter().enumerate() {
-            while let Some(index) = self.due(number, cast, world, time + PUNCTUAL) {
+            while let Some(index) = self.due(number, cast, world, time + TIME_TOLERANCE_SECONDS) {
                 let (cue, progress) = (&cast.cues[index], &mut self.progress[number]);
                 cue.give(world, cast.group, cue.order.clone()).map_err(|error| {
                     let cause = format!("at {time:.1} s this order cannot be carried out: {error}");
@@ -130,9 +130,9 @@ impl Timeline {
         });
         let own = &mut self.progress[number];
         own.next = next;
-        if turn
-            .is_some_and(|cue| time + PUNCTUAL >= *own.ready_since.get_or_insert(time) + cue.wait)
-        {
+        if turn.is_some_and(|cue| {
+            time + TIME_TOLERANCE_SECONDS >= *own.ready_since.get_or_insert(time) + cue.wait
+        }) {
             (own.next, own.ready_since) = (next + 1, None);
             return Some(next);
         }

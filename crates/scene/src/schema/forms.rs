@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use muster_geom::check::{FARTHEST, SMALLEST};
+use muster_geom::check::{MAX_LENGTH_METRES, MIN_LENGTH_METRES};
 use serde_json::{Map, Value, json};
 
 use crate::limits::LATEST;
@@ -90,15 +90,15 @@ pub fn angle() -> Value {
 }
 
 pub fn size() -> Value {
-    number(SMALLEST..=FARTHEST)
+    number(MIN_LENGTH_METRES..=MAX_LENGTH_METRES)
 }
 
 pub fn distance() -> Value {
-    number(0.0..=FARTHEST)
+    number(0.0..=MAX_LENGTH_METRES)
 }
 
 pub fn coordinate() -> Value {
-    number(-FARTHEST..=FARTHEST)
+    number(-MAX_LENGTH_METRES..=MAX_LENGTH_METRES)
 }
 
 pub fn point() -> Value {

@@ -1,6 +1,6 @@
 //! The ground, and what stands or lies on it.
 
-use muster_geom::check::{FARTHEST, MOST_CORNERS};
+use muster_geom::check::{MAX_LENGTH_METRES, MAX_POLYGON_CORNERS};
 use serde_json::Value;
 
 use super::forms::*;
@@ -12,7 +12,7 @@ pub fn ground() -> Value {
             ("size", list_of(2..=2, size()), "A rectangle centred on the origin: [width, depth]."),
             ("outline", polygon(), "A polygon that does not cross itself."),
             ("map", text(), "A Moving AI tile map."),
-            ("tile", number(0.01..=FARTHEST), "The width of a map's tiles (1)."),
+            ("tile", number(0.01..=MAX_LENGTH_METRES), "The width of a map's tiles (1)."),
             ("level", text(), "A 3D level: .obj, .glb, .gltf or .navmesh."),
             ("up", choice(&["y", "z"]), "The axis that is up in the level's file (y)."),
             ("scale", number(1e-6..=1e6), "Metres for each of the level's units (1)."),
@@ -24,7 +24,7 @@ pub fn ground() -> Value {
 
 pub fn polygon() -> Value {
     // The first corner may stand again at the end.
-    list_of(3..=MOST_CORNERS + 1, point())
+    list_of(3..=MAX_POLYGON_CORNERS + 1, point())
 }
 
 pub fn circle() -> Value {

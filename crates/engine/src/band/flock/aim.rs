@@ -61,7 +61,7 @@ impl<'a> Aimer<'a> {
         let traits = &steering.agents.traits[body.row];
         if steering.is_turn_of(body.row) {
             let berth = traits.turning_radius().max(4.0 * traits.radius);
-            let flyer = Flyer { radius: GIRTH * traits.radius, berth, altitude };
+            let flyer = Flyer { radius: GIRTH * traits.radius, clearance: berth, altitude };
             let meant = goal.xy().extend(goal.z().unwrap_or(altitude[0].midpoint(altitude[1])));
             self.review(airways, meant, (air, flyer), steering.time, body, boid);
         }

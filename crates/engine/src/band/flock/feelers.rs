@@ -59,7 +59,7 @@ pub(super) fn feel(steering: &Steering<'_>, body: Body, guide: &Guide, before: S
         (None, Some(place)) => {
             let mesh = steering.mesh(body.row);
             let look = |way: DVec3, length: f64, _| {
-                let sight = mesh.look(place, place.point + way.truncate() * length);
+                let sight = mesh.raycast_from(place, place.point + way.truncate() * length);
                 if sight.is_clear() { length } else { sight.end.point.distance(place.point) }
             };
             let walls = steering.walls(body.row).iter();

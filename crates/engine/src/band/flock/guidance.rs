@@ -223,8 +223,8 @@ impl<'a> Pilot<'a> {
         // The circle swells and drifts, so that no two rounds are alike.
         let lots = [self.manners.lot, !self.manners.lot];
         let known = self.straying.filter(|known| known.0 == turns);
-        let straying =
-            known.unwrap_or_else(|| (turns, lots.map(|lot| Random::sway(lot, turns) * DRIFT)));
+        let straying = known
+            .unwrap_or_else(|| (turns, lots.map(|lot| Random::smooth_noise(lot, turns) * DRIFT)));
         let (_, [swell, drift]) = *self.straying.insert(straying);
         let rise = if has_height { swell.y * radius } else { 0.0 };
         let (offset, circle) = (offset + (drift * circle).extend(rise), circle * (1.0 + swell.x));

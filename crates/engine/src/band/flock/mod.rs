@@ -190,7 +190,8 @@ fn force_on(
     let mut force = boid.urges.force(manners, body, traits.speed, is_leader);
     force += turn_towards(ahead, guide.wanted) * (GUIDANCE * guide.weight * (1.0 - 0.7 * fright));
     force += turn_towards(ahead, menace.away) * (FLIGHT * fright);
-    let whim = Random::sway(steering.agents.lot[body.row], steering.time / WHIM_LASTS) * WHIM
+    let whim = Random::smooth_noise(steering.agents.lot[body.row], steering.time / WHIM_LASTS)
+        * WHIM
         + manners.whim;
     force += ahead.truncate().perp().extend(0.0) * whim.x;
     match manners.altitude {

@@ -1,6 +1,6 @@
 //! Separation, alignment and cohesion.
 
-use muster_avoid::{Cloud, Flocking, Mote};
+use muster_avoid::{Flocking, Particle, ParticleGrid};
 use muster_geom::{DVec2, DVec3, Random, Vec3, plane};
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ impl Manners {
             alignment: alignment.0 as f32,
             cohesion: cohesion.0 as f32,
             // Rounding must not hide one who is right behind from a view of 360°.
-            least_cosine: plane::direction(settings.view_or_default().to_radians() / 2.0).x as f32
+            min_cosine: plane::direction(settings.view_or_default().to_radians() / 2.0).x as f32
                 - 1e-5,
             neighbours: settings.neighbours_or_default() as f32,
         };
@@ -67,7 +67,8 @@ impl Manners {
             altitude: settings.altitude,
             has_leader: settings.leader_or_default(),
             lot: group.first_lot,
-            whim: Random::sway(group.first_lot.rotate_left(32), time / MEANDER[1]) * MEANDER[0],
+            whim: Random::smooth_noise(group.first_lot.rotate_left(32), time / MEANDER[1])
+                * MEANDER[0],
             think: settings.think_or_default(),
             radius: 0.45 * separation.0.max(4.0 * group.traits.radius) * across,
         }
@@ -123,11 +124,11 @@ pub(super) fn look(
     manners: &Manners,
     rows: &[usize],
     steering: &mut Steering<'_>,
-    cloud: &mut Cloud,
+    cloud: &mut ParticleGrid,
 ) {
     let (agents, mut anyone_looks) = (&*steering.agents, false);
     let origin = agents.xyz(rows[0]);
-    cloud.motes.clear();
+    cloud.particles.clear();
     for &row in rows {
         let Task::Flock(boid) = &agents.task[row] else { continue };
         let is_new = boid.urges.reach == 0.0;
@@ -136,7 +137,7 @@ pub(super) fn look(
         let velocity = DVec3::from(agents.velocity[row]).as_vec3();
         let heading = || plane::direction(agents.heading[row].to_radians()).as_vec2().extend(0.0);
         anyone_looks |= is_looking;
-        cloud.motes.push(Mote {
+        cloud.particles.push(Particle {
             position: (agents.xyz(row) - origin).as_vec3(),
             velocity,
             facing: velocity.try_normalize().unwrap_or_else(heading),
@@ -147,8 +148,8 @@ pub(super) fn look(
     }
     if anyone_looks {
         cloud.sort();
-        for seen in cloud.impressions(steering.avoidance.lanes(), manners.flocking) {
-            if let Task::Flock(boid) = &mut steering.agents.task[rows[seen.mote]] {
+        for seen in cloud.flock_sums(steering.avoidance.lanes(), manners.flocking) {
+            if let Task::Flock(boid) = &mut steering.agents.task[rows[seen.particle]] {
                 let (away, velocity, centre) = (seen.away, seen.velocity, seen.centre);
                 boid.urges = Urges {
                     away,

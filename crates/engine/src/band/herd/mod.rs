@@ -144,8 +144,8 @@ impl Herd<'_> {
         let (point, pace) = (steering.agents.point(row), steering.agents.traits[row].speed);
         let (lot, time) = (steering.agents.lot[row], steering.time / NOISE_LASTS);
         // It grazes for a while, and then takes a few steps.
-        let restlessness = plane::ease(0.6 + 1.5 * Random::sway(!lot, 1.5 * time).x);
-        let noise = Random::sway(lot, time) * self.jostle;
+        let restlessness = plane::ease(0.6 + 1.5 * Random::smooth_noise(!lot, 1.5 * time).x);
+        let noise = Random::smooth_noise(lot, time) * self.jostle;
         let (inward, apart) = (self.heart.xy() - point).normalize_and_length();
         let mut alone = lean.and_then(|lean| lean.alone);
         let errand = match (lean, self.target) {

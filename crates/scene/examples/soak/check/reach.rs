@@ -44,7 +44,7 @@ impl Regions {
         let all = site.solids.iter().fold(stage, |all, solid| all.union(solid.patch.bounds));
         let all = site.edge.as_ref().map_or(all.grown(BORDER), |edge| {
             let is_open = probe.height.is_some() && site.deck.is_some();
-            if is_open { all.grown(BORDER) } else { all.grown(BORDER).shared_with(edge.bounds) }
+            if is_open { all.grown(BORDER) } else { all.grown(BORDER).intersection(edge.bounds) }
         });
         let size = (all.size() / CELL).ceil().to_array().map(|cells| cells as usize);
         let storeys = if site.deck.is_some() && probe.height.is_none() { 2 } else { 1 };

@@ -57,8 +57,11 @@ fn tidied(text: &str, contents: &mut Contents) -> Result<String, String> {
             }
             "f" | "F" => {
                 let corners = words.clone().count();
-                if corners > check::MOST_CORNERS {
-                    return Err(format!("a face has more than {} corners", check::MOST_CORNERS));
+                if corners > check::MAX_POLYGON_CORNERS {
+                    return Err(format!(
+                        "a face has more than {} corners",
+                        check::MAX_POLYGON_CORNERS
+                    ));
                 }
                 contents.expect(corners.saturating_sub(2).max(1))?;
                 tidy.push('f');
