@@ -1,10 +1,10 @@
 import { render } from "preact";
+import { restoreSession, startAutosave } from "./project/autosave";
 import { EXAMPLES, openExample } from "./project/examples";
-import { keepRemembering, remember } from "./project/memory";
 import { openEmpty } from "./project/opening";
 import { startSimulation } from "./sim/playback";
-import { Apology, App } from "./ui/app";
-import { listenToKeys } from "./ui/keys";
+import { App, ErrorScreen } from "./ui/app";
+import { listenForShortcuts } from "./ui/shortcuts";
 
 import "./style/base.css";
 import "./style/panels.css";
@@ -15,15 +15,15 @@ import "./style/dialogs.css";
 const FIRST_EXAMPLE = "market_day";
 
 async function start(): Promise<void> {
-  const memory = await remember();
-  if (!memory) {
+  const restored = await restoreSession();
+  if (!restored) {
     const example = EXAMPLES.find(({ name }) => name === FIRST_EXAMPLE);
 
     await (example ? openExample(example) : openEmpty());
   }
-  keepRemembering();
-  startSimulation(memory?.lastGood);
-  listenToKeys();
+  startAutosave();
+  startSimulation(restored?.lastGood);
+  listenForShortcuts();
   render(<App />, document.body);
 }
 
@@ -31,10 +31,10 @@ if (document.createElement("canvas").getContext("webgl2")) {
   start();
 } else {
   render(
-    <Apology title="The studio needs WebGL2">
+    <ErrorScreen title="The studio needs WebGL2">
       This browser does not offer it. Turn on graphics acceleration in its settings, or use a recent
       Firefox, Chrome, Edge or Safari.
-    </Apology>,
+    </ErrorScreen>,
     document.body,
   );
 }

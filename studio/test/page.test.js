@@ -5,14 +5,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
-import { source } from "./source.js";
-import { visit } from "./user.js";
+import { loadSource } from "./load-source.js";
+import { openStudio } from "./user.js";
 
-const { read } = await source("scene/toml.ts");
+const { read } = await loadSource("scene/toml.ts");
 const example = (path) => readFileSync(new URL(`../../scenes/${path}`, import.meta.url), "utf8");
 
 /** A model of one triangle. */
-const SLAB = JSON.stringify({
+const TRIANGLE_GLTF = JSON.stringify({
   asset: { version: "2.0" },
   scenes: [{ nodes: [0] }],
   nodes: [{ mesh: 0 }],
@@ -27,7 +27,7 @@ const SLAB = JSON.stringify({
   ],
 });
 
-/** Gives what the program says, and the file of each format that it writes. */
+/** Runs `muster run`, and returns its printed output and then one file for each format. */
 function runProgram(t, text, formats) {
   const cwd = mkdtempSync(join(tmpdir(), "muster-"));
   t.after(() => rmSync(cwd, { recursive: true }));
@@ -43,28 +43,28 @@ function runProgram(t, text, formats) {
 }
 
 test("a whole job: from an empty ground to a saved scene and its exports", async (t) => {
-  const user = await visit(t);
+  const user = await openStudio(t);
   const { page } = user;
-  await user.passes(0.2);
+  await user.waitForTime(0.2);
   await user.press("New");
   await user.press("Top");
   await page.getByLabel("Members").fill("36");
   await page.getByLabel("Members").blur();
   await user.settle();
   await user.drag([[0.3, 0.5]]);
-  await user.sees("formation");
+  await user.waitForText("formation");
   await user.press("Tower");
   await user.drag([[0.5, 0.5]]);
-  await user.sees("radius");
+  await user.waitForText("radius");
   await user.press("legion");
   await user.press("Send");
   await user.drag([
     [0.7, 0.5],
     [0.7, 0.4],
   ]);
-  await user.sees("facing");
+  await user.waitForText("facing");
   await user.press("Play");
-  await user.passes(0.5);
+  await user.waitForTime(0.5);
   await user.scrubTo(55);
   const [sent, sentHash] = [await user.text(), await user.hash()];
   const { group, obstacle, order } = read(sent);
@@ -72,11 +72,11 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
     [group[0].count, obstacle[0].circle, order[0].go.facing],
     [36, { at: [0, 0], radius: 3 }, 90],
   );
-  const label = await page.locator(".tag").boundingBox();
+  const label = await page.locator(".group-label").boundingBox();
   const canvas = await page.locator("canvas").boundingBox();
   assert.ok(
     Math.abs((label.x + label.width / 2 - canvas.x) / canvas.width - 0.7) < 0.02,
-    "it is past the tower",
+    "the formation is past the tower",
   );
 
   await user.scrubTo(10);
@@ -95,11 +95,11 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   await page.keyboard.press("Control+z");
   await page.getByText(sentHash).waitFor();
   assert.equal(await user.text(), sent);
-  const [said, ...files] = runProgram(t, sent, ["glb", "usda", "csv"]);
-  assert.ok(said.includes(sentHash), said);
+  const [output, ...files] = runProgram(t, sent, ["glb", "usda", "csv"]);
+  assert.ok(output.includes(sentHash), output);
   await user.press("Export");
   for (const [index, format] of [/^glTF/, /^USD/, /^CSV/].entries()) {
-    assert.ok((await user.take(format)).equals(files[index]), `${format}`);
+    assert.ok((await user.download(format)).equals(files[index]), `${format}`);
   }
 
   await page.reload();
@@ -117,23 +117,23 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   assert.ok(runProgram(t, await user.text(), ["csv"])[0].includes(await user.hash()));
 });
 
-test("the text and the view follow each other, and an error leaves the last good scene", async (t) => {
-  const user = await visit(t);
+test("the text and the view stay in sync, and an error leaves the last good scene", async (t) => {
+  const user = await openStudio(t);
   const { page } = user;
   const name = "<img src=x>";
   const text = `# Mine.\nduration = 10\n[[group]]\nname = "${name}" # odd\nkind = "formation"\ncount = 60\nat = [0, 0]\n[[order]]\ngroup = "${name}"\ntime = 2\ngo = { to = [30, 0] }\n`;
   await user.open({ "mine.toml": text.replaceAll("\n", "\r\n") });
-  await page.locator(".tag").getByText(name).click();
+  await page.locator(".group-label").getByText(name).click();
   assert.equal(await page.locator("img[src=x]").count(), 0);
   await page.getByLabel("Spacing").fill("2");
-  await user.sees("spacing");
-  const chip = page.getByRole("button", { name: /^go to/ });
+  await user.waitForText("spacing");
+  const marker = page.getByRole("button", { name: /^go to/ });
   await user.drag(
     [
       [0.1, 0.5],
       [0.35, 0.5],
     ],
-    chip,
+    marker,
   );
   await page.getByRole("button", { name: "go to 30, 0 at 4 s" }).waitFor();
   const edited = text.replace("0]\n[[", "0]\nspacing = 2\n[[").replace("time = 2", "time = 4");
@@ -154,7 +154,7 @@ test("the text and the view follow each other, and an error leaves the last good
   await page.getByText("600 agents").waitFor();
   while ((await user.text()) !== edited) await user.press("Undo");
 
-  await page.locator(".tag").click();
+  await page.locator(".group-label").click();
   await page.getByLabel("Members").fill("-3");
   await page.keyboard.press("Enter");
   await page.getByText("That cannot be done").waitFor();
@@ -165,15 +165,15 @@ test("the text and the view follow each other, and an error leaves the last good
   assert.ok((await user.text()).startsWith(edited));
 });
 
-test("buildings are placed, resized, turned and deleted, and ways are drawn", async (t) => {
-  const user = await visit(t);
+test("buildings are placed, resized, rotated and deleted, and paths are drawn", async (t) => {
+  const user = await openStudio(t);
   const { page } = user;
   await user.press("New");
   await user.press("Top");
   await user.press("herd");
   await user.settle();
   await user.drag([[0.3, 0.5]]);
-  await user.sees("sheep");
+  await user.waitForText("sheep");
   await page.keyboard.press("w");
   await user.drag([
     [0.3, 0.5],
@@ -182,13 +182,13 @@ test("buildings are placed, resized, turned and deleted, and ways are drawn", as
     [0.6, 0.3],
     [0.7, 0.5],
   ]);
-  await user.sees("via");
+  await user.waitForText("via");
   await page.keyboard.press("b");
   await user.drag([
     [0.5, 0.55],
     [0.6, 0.62],
   ]);
-  await user.sees("box");
+  await user.waitForText("box");
   const box = async () => read(await user.text()).obstacle[0].box;
   const placed = await box();
   await user.drag(
@@ -209,14 +209,14 @@ test("buildings are placed, resized, turned and deleted, and ways are drawn", as
   assert.ok(changed.size[0] > placed.size[0] + 3 && changed.angle > 20, JSON.stringify(changed));
   await user.scrubTo(2);
   await page.keyboard.press("Delete");
-  await user.sees("until");
+  await user.waitForText("until");
 
   for (const key of "12345678h") await page.keyboard.press(key);
   const view = await page.locator("canvas").boundingBox();
   await page.mouse.move(view.x + 0.18 * view.width, view.y + 0.5 * view.height);
   await page.mouse.down();
   await page.mouse.move(view.x + 0.3 * view.width, view.y + 0.5 * view.height);
-  await user.passes(4);
+  await user.waitForTime(4);
   await page.mouse.up();
   await user.press("Pause");
   const { group, obstacle, order } = read(await user.text());
@@ -227,16 +227,16 @@ test("buildings are placed, resized, turned and deleted, and ways are drawn", as
   assert.ok(order[2].track.at(-1)[1] > order[2].track[0][1] + 3, JSON.stringify(order[2]));
 });
 
-test("a level, a map and a drawing are dropped in, outlive a reload, and are saved with the scene", async (t) => {
-  const user = await visit(t);
+test("a level, a map and a drawing are dropped in, survive a reload, and are saved with the scene", async (t) => {
+  const user = await openStudio(t);
   await user.press("New");
   await user.drop("keep.obj", example("levels/keep.obj"));
-  await user.sees("keep.obj");
+  await user.waitForText("keep.obj");
   await user.drop(
     "yard.map",
     `type octile\nheight 40\nwidth 40\nmap\n${`${".".repeat(39)}@\n`.repeat(40)}`,
   );
-  await user.sees("yard.map");
+  await user.waitForText("yard.map");
   await user.drop(
     "disc.svg",
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>',
@@ -244,7 +244,7 @@ test("a level, a map and a drawing are dropped in, outlive a reload, and are sav
   await user.page.getByText("300 agents").waitFor();
   await user.page.reload();
   await user.page.getByText("300 agents").waitFor();
-  const zip = await user.take("Save");
+  const zip = await user.download("Save");
   assert.deepEqual(Object.keys(unzipSync(zip)), ["scene.toml", "yard.map", "disc.svg"]);
   await user.press("Examples");
   await user.press(/^stair/);
@@ -253,8 +253,8 @@ test("a level, a map and a drawing are dropped in, outlive a reload, and are sav
   await user.page.getByText("300 agents").waitFor();
 });
 
-test("a model's file is asked for, and is then drawn in place of the figure", async (t) => {
-  const user = await visit(t);
+test("a missing model file is asked for, and then replaces the built-in figure", async (t) => {
+  const user = await openStudio(t);
   const scene = (model) =>
     `duration = 1\ngroup = [{ name = "a", kind = "crowd", count = 3, at = [0, 0], model = "${model}" }]`;
   const picture = async () => {
@@ -264,17 +264,17 @@ test("a model's file is asked for, and is then drawn in place of the figure", as
   };
   await user.open({ "a.toml": scene("slab.gltf") });
   await user.page.getByRole("alert").getByText("drop that file on the page").waitFor();
-  await user.drop("slab.gltf", SLAB);
+  await user.drop("slab.gltf", TRIANGLE_GLTF);
   const own = await picture();
   await user.open({ "a.toml": scene("walker") });
-  await user.sees("walker");
+  await user.waitForText("walker");
   await user.hash();
   assert.ok(!own.equals(await picture()));
 });
 
-test("with 10,000 agents the page answers while the engine works, and an export can be cancelled", async (t) => {
-  // Without WebAssembly of its own, the page's thread cannot be the one that simulates.
-  const user = await visit(t, () => delete globalThis.WebAssembly);
+test("with 10,000 agents the page responds while the engine works, and an export can be cancelled", async (t) => {
+  // Removing WebAssembly from the page's thread proves that only the workers simulate.
+  const user = await openStudio(t, () => delete globalThis.WebAssembly);
   const { page } = user;
   await user.open({
     "host.toml":
@@ -295,7 +295,7 @@ test("with 10,000 agents the page answers while the engine works, and an export 
 });
 
 test("a browser without WebGL2 gets a message", async (t) => {
-  const { page } = await visit(t, () => {
+  const { page } = await openStudio(t, () => {
     HTMLCanvasElement.prototype.getContext = () => null;
   });
   assert.match(await page.getByRole("alert").textContent(), /needs WebGL2/);

@@ -2,22 +2,22 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, World } from "muster-crowd";
-import { source } from "./source.js";
+import { loadSource } from "./load-source.js";
 
-const { Shot } = await source("sim/shot.ts");
+const { Shot } = await loadSource("sim/shot.ts");
 await init();
 
 const never = () => false;
 
-function opened(text) {
+function openScene(text) {
   const scene = World.fromScene(text);
   scene.nextFrame();
   return scene;
 }
 
-/** The agents at a time, as a run straight from the start has them. */
-function straight(text, time) {
-  const shot = new Shot(opened(text));
+/** The agents at `time`, simulated from the start with no snapshots to resume from. */
+function runFromStart(text, time) {
+  const shot = new Shot(openScene(text));
   shot.seek(time, false, never);
   return shot.frame([], 0).figures;
 }
@@ -28,52 +28,52 @@ edit = [{ time = 12.2, obstacle = "tower", circle = { at = [6, 1], radius = 2 } 
 group = [{ name = "a", kind = "formation", count = 20, at = [-12, 0] }]
 order = [{ group = "a", go = { to = [20, 0] } }]`;
 
-test("scrubbing both ways shows what a straight run shows, and an edit costs only its future", () => {
-  const shot = new Shot(opened(MARCH));
-  shot.scout(never);
+test("scrubbing matches a run from the start, and an edit recomputes only later frames", () => {
+  const shot = new Shot(openScene(MARCH));
+  shot.simulateAhead(never);
   for (const time of [17, 3.3, 9, 0]) {
     let steps = 0;
     shot.seek(time, false, () => ++steps < 0);
     assert.ok(steps < 15, `${steps} steps to ${time} s`);
-    assert.deepEqual(shot.frame([], 0).figures, straight(MARCH, time));
+    assert.deepEqual(shot.frame([], 0).figures, runFromStart(MARCH, time));
   }
   const edited = MARCH.replace("[6, 1]", "[8, -1]");
-  shot.edit(opened(edited));
-  assert.equal(shot.outlook().from, 12);
+  shot.edit(openScene(edited));
+  assert.equal(shot.progress().resumedFrom, 12);
   shot.seek(19, false, never);
-  assert.deepEqual(shot.frame([], 0).figures, straight(edited, 19));
+  assert.deepEqual(shot.frame([], 0).figures, runFromStart(edited, 19));
   shot.seek(19, true, never);
-  assert.equal(shot.frame(["trails"], 0).lines.length / 7, 20 * 30, "6 s of trail for each");
-  assert.notDeepEqual(straight(edited, 19), straight(MARCH, 19));
+  assert.equal(shot.frame(["trails"], 0).lines.length / 7, 20 * 30, "6 s of trail for each agent");
+  assert.notDeepEqual(runFromStart(edited, 19), runFromStart(MARCH, 19));
 });
 
 test("with 10,000 agents, memory stops growing on a long timeline", () => {
   const shot = new Shot(
-    opened(
+    openScene(
       'duration = 3600\ngroup = [{ name = "a", kind = "crowd", count = 10000, area = { circle = { at = [0, 0], radius = 150 } } }]',
     ),
   );
   const memoryAt = (time) => {
     shot.seek(time, false, never);
-    return shot.outlook().memory;
+    return shot.progress().memoryBytes;
   };
   const [early, late] = [memoryAt(26), memoryAt(80)];
   assert.ok(late < 1.1 * early && late < 512 << 20, `${early} and then ${late} bytes`);
 });
 
-test("a group that is added later costs only the time from its entrance", () => {
-  const shot = new Shot(opened(MARCH));
-  shot.scout(never);
+test("adding a group recomputes only the frames from its spawn time on", () => {
+  const shot = new Shot(openScene(MARCH));
+  shot.simulateAhead(never);
   const herd = '{ name = "b", kind = "herd", count = 9, radius = 0.5, at = [8, 5], from = 15.1 }';
   const edited = MARCH.replace("[-12, 0] }", `$&, ${herd}`);
-  shot.edit(opened(edited));
-  assert.equal(shot.outlook().from, 15);
-  const fresh = new Shot(opened(edited));
-  for (const each of [shot, fresh]) each.scout(never);
-  assert.equal(shot.outlook().hash, fresh.outlook().hash);
+  shot.edit(openScene(edited));
+  assert.equal(shot.progress().resumedFrom, 15);
+  const fresh = new Shot(openScene(edited));
+  for (const run of [shot, fresh]) run.simulateAhead(never);
+  assert.equal(shot.progress().hash, fresh.progress().hash);
 });
 
-test("a scene that shares another's baked level goes as it does alone", () => {
+test("sharing a baked level with another scene does not change the result", () => {
   const files = {
     "keep.obj": readFileSync(new URL("../../scenes/levels/keep.obj", import.meta.url)),
   };

@@ -1,4 +1,4 @@
-// What a user does on the page.
+// Drives the page as a user does.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -9,23 +9,23 @@ import { serve } from "../../bindings/js/test/browser.js";
 const { browser, address, close } = await serve(fileURLToPath(new URL("..", import.meta.url)));
 after(close);
 
-/** Opens the studio in a new profile. `prepare` runs in the page before it does. */
-export async function visit(t, prepare = () => {}) {
+/** Opens the studio in a new browser profile. `prepare` runs before the page's scripts. */
+export async function openStudio(t, prepare = () => {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  const [page, mishaps] = [await context.newPage(), []];
+  const [page, errors] = [await context.newPage(), []];
   page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => mishaps.push(error));
-  page.on("console", (line) => line.type() === "error" && mishaps.push(line.text()));
+  page.on("pageerror", (error) => errors.push(error));
+  page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
   context.on(
     "request",
     (request) =>
       /^(blob:|data:)/.test(request.url()) ||
       request.url().startsWith(address) ||
-      mishaps.push(request.url()),
+      errors.push(request.url()),
   );
   t.after(async () => {
     await context.close();
-    assert.deepEqual(mishaps, []);
+    assert.deepEqual(errors, []);
   });
   await page.addInitScript(prepare);
   await page.goto(address);
@@ -42,7 +42,7 @@ class User {
     return this.page.getByRole("button", { name, exact: true }).first().click();
   }
 
-  /** Takes shares of the width and height of an element, which is the 3D view unless given. */
+  /** Drags through points given as shares of an element's size. The default is the 3D view. */
   async drag(points, element = this.page.locator("canvas")) {
     const { x, y, width, height } = await element.boundingBox();
     for (const [index, [right, down]] of points.entries()) {
@@ -52,7 +52,7 @@ class User {
     await this.page.mouse.up();
   }
 
-  /** Waits until the view shows all that has been asked for. */
+  /** Waits until the view has drawn the requested frame. */
   async settle() {
     await this.page.locator('.working[aria-hidden="true"]').waitFor({ state: "attached" });
     await this.page.evaluate(
@@ -65,18 +65,18 @@ class User {
     await this.page.getByRole("timer").getByText(time.toFixed(2), { exact: true }).waitFor();
   }
 
-  async passes(time) {
+  async waitForTime(time) {
     await this.page.waitForFunction(
       (time) => Number(document.querySelector("[role=timer]")?.textContent) > time,
       time,
     );
   }
 
-  sees(text) {
+  waitForText(text) {
     return this.editor.getByText(text).first().waitFor();
   }
 
-  /** Waits until the shot has been worked out to its end. */
+  /** Waits until the shot has been simulated to its end, and returns its hash. */
   hash() {
     return this.page.locator(".status code").textContent();
   }
@@ -107,13 +107,13 @@ class User {
     await this.page.locator("canvas").dispatchEvent("drop", { dataTransfer });
   }
 
-  /** The bytes of the file that a button gives. */
-  async take(name) {
+  /** Presses a button, and returns the bytes of the file that it downloads. */
+  async download(name) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     return readFileSync(await download.path());
   }
 
   async text() {
-    return `${await this.take("Save")}`;
+    return `${await this.download("Save")}`;
   }
 }

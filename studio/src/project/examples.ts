@@ -1,13 +1,13 @@
 // The scenes of the project's `scenes` folder.
 
-import { keep } from "./files";
+import { storeFile } from "./files";
 import { openScene } from "./opening";
 
 export interface Example {
   folder: string;
   name: string;
-  /** The comment that it starts with. */
-  story: string;
+  /** The comment at the top of the scene file. */
+  description: string;
   text: string;
 }
 
@@ -17,26 +17,26 @@ const texts = import.meta.glob<string>("../../../scenes/*/*.toml", {
   import: "default",
   eager: true,
 });
-const addresses = import.meta.glob<string>(["../../../scenes/*/*", "!**/*.toml"], {
+const fileUrls = import.meta.glob<string>(["../../../scenes/*/*", "!**/*.toml"], {
   query: "?url",
   import: "default",
   eager: true,
 });
 
-export const EXAMPLES: Example[] = Object.entries(texts).map(([path, whole]) => {
+export const EXAMPLES: Example[] = Object.entries(texts).map(([path, source]) => {
   const [folder = "", name = ""] = path.slice(ROOT.length, -".toml".length).split("/");
-  // What the tests expect of it no longer holds once it is edited.
-  const text = whole.replace(/^# expect:.*\n/gm, "");
-  const story = text.match(/^(#.*\n)+/)?.[0].replace(/^# ?/gm, "") ?? "";
-  return { folder, name, story, text };
+  // The `# expect:` lines are for the tests, and stop being true once the user edits the scene.
+  const text = source.replace(/^# expect:.*\n/gm, "");
+  const description = text.match(/^(#.*\n)+/)?.[0].replace(/^# ?/gm, "") ?? "";
+  return { folder, name, description, text };
 });
 
 export async function openExample({ folder, name, text }: Example): Promise<void> {
   const files: Record<string, string> = {};
-  for (const [path, address] of Object.entries(addresses)) {
+  for (const [path, url] of Object.entries(fileUrls)) {
     const file = path.replace(`${ROOT}${folder}/`, "");
     if (!text.includes(`"${file}"`)) continue;
-    files[file] = await keep(new Uint8Array(await (await fetch(address)).arrayBuffer()));
+    files[file] = await storeFile(new Uint8Array(await (await fetch(url)).arrayBuffer()));
   }
   openScene({ name, text, files }, true);
 }

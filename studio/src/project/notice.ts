@@ -1,9 +1,8 @@
 import { signal } from "@preact/signals";
 
-/** In milliseconds. */
-const SHOWN_FOR = 7000;
+const NOTICE_DURATION_MS = 7000;
 
-/** A passing message over the view. */
+/** A message that is shown over the 3D view for a few seconds. */
 export const notice = signal("");
 let timer = 0;
 
@@ -12,5 +11,5 @@ export function notify(message: string): void {
   clearTimeout(timer);
   timer = setTimeout(() => {
     notice.value = "";
-  }, SHOWN_FOR);
+  }, NOTICE_DURATION_MS);
 }

@@ -1,21 +1,21 @@
-// Files on their way out.
+// Saves the project as a download.
 
 import { strToU8, zipSync } from "fflate";
-import { filesOf, quoted } from "./files";
+import { filesOf, quotedStrings } from "./files";
 import { project } from "./history";
 
 /** A scene that names files is saved with them, as a zip. */
 export function save(): void {
   const { name, text } = project.value;
-  const used = Object.entries(filesOf(project.value)).filter(([path]) =>
-    quoted(text).includes(path),
+  const usedFiles = Object.entries(filesOf(project.value)).filter(([path]) =>
+    quotedStrings(text).includes(path),
   );
-  if (used.length === 0) download(`${name}.toml`, new Blob([text]));
+  if (usedFiles.length === 0) download(`${name}.toml`, new Blob([text]));
   else
     download(
       `${name}.zip`,
       new Blob([
-        zipSync({ [`${name}.toml`]: strToU8(text), ...Object.fromEntries(used) }) as BlobPart,
+        zipSync({ [`${name}.toml`]: strToU8(text), ...Object.fromEntries(usedFiles) }) as BlobPart,
       ]),
     );
 }

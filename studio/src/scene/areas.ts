@@ -2,32 +2,32 @@
 
 import { type Area, type Point, rounded } from "./model";
 
-const SMALLEST = 0.2;
+const MIN_SIZE_METRES = 0.2;
 const CIRCLE_SIDES = 40;
 
 export const xy = ([x = 0, y = 0]: Point): [number, number] => [x, y];
-export const tidy = (point: Point) => point.map((value) => rounded(value));
+export const roundPoint = (point: Point) => point.map((value) => rounded(value));
 
-export function apart(a: Point, b: Point): number {
-  return Math.hypot(...between(a, b));
+export function distance(a: Point, b: Point): number {
+  return Math.hypot(...displacement(a, b));
 }
 
-export function between(from: Point, to: Point): [number, number] {
+export function displacement(from: Point, to: Point): [number, number] {
   const [[ax, ay], [bx, by]] = [xy(from), xy(to)];
   return [bx - ax, by - ay];
 }
 
-/** In degrees anticlockwise from +x. */
+/** The direction from one point to another, in degrees anticlockwise from +x. */
 export function bearing(from: Point, to: Point): number {
-  const [x, y] = between(from, to);
+  const [x, y] = displacement(from, to);
   return (Math.atan2(y, x) * 180) / Math.PI;
 }
 
 /** The point at an offset from an origin, in a frame that is turned by `angle` degrees. */
 export function offset(origin: Point, by: Point, angle = 0): Point {
-  const [[x, y], [ahead, left], turn] = [xy(origin), xy(by), (angle * Math.PI) / 180];
-  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
-  return [x + ahead * cos - left * sin, y + ahead * sin + left * cos, ...origin.slice(2)];
+  const [[x, y], [forward, left], radians] = [xy(origin), xy(by), (angle * Math.PI) / 180];
+  const [cos, sin] = [Math.cos(radians), Math.sin(radians)];
+  return [x + forward * cos - left * sin, y + forward * sin + left * cos, ...origin.slice(2)];
 }
 
 export function mean(points: Point[]): Point {
@@ -35,7 +35,7 @@ export function mean(points: Point[]): Point {
   return [sum(0) / points.length, sum(1) / points.length];
 }
 
-/** With every form's key, so that setting them all replaces an area of any form. */
+/** The area with all three keys present, so that patching a table with it removes the old form. */
 export const areaOf = ({ circle, box, polygon }: Area): Area => ({ circle, box, polygon });
 
 export const centre = (area: Area) => area.circle?.at ?? area.box?.at ?? mean(area.polygon ?? []);
@@ -57,7 +57,7 @@ export function corners({ circle, box, polygon = [] }: Area): Point[] {
 }
 
 export function moved({ circle, box, polygon }: Area, by: Point): Area {
-  const shifted = (point: Point) => tidy(offset(point, by));
+  const shifted = (point: Point) => roundPoint(offset(point, by));
   return {
     circle: circle && { ...circle, at: shifted(circle.at) },
     box: box && { ...box, at: shifted(box.at) },
@@ -65,41 +65,44 @@ export function moved({ circle, box, polygon }: Area, by: Point): Area {
   };
 }
 
-export function turned(area: Area, degrees: number): Area {
+export function rotated(area: Area, degrees: number): Area {
   const { box, polygon } = area;
   const angle = (Math.round((box?.angle ?? 0) + degrees + 540) % 360) - 180;
-  const middle = centre(area);
+  const pivot = centre(area);
   return {
     circle: area.circle,
     box: box && { ...box, angle: angle || undefined },
-    polygon: polygon?.map((corner) => tidy(offset(middle, between(middle, corner), degrees))),
+    polygon: polygon?.map((corner) =>
+      roundPoint(offset(pivot, displacement(pivot, corner), degrees)),
+    ),
   };
 }
 
-/** With its first corner at a point, and its centre where it is. */
-export function stretched(area: Area, to: Point): Area {
-  const [{ circle, box, polygon }, middle] = [area, centre(area)];
-  const length = (value: number) => Math.max(SMALLEST, rounded(Math.abs(value)));
-  const half = offset([0, 0], between(middle, to), -(box?.angle ?? 0));
-  const factor = length(apart(middle, to)) / length(apart(middle, polygon?.[0] ?? to));
-  const scaled = (corner: Point) => between(middle, corner).map((value) => value * factor);
+/** The area scaled about its centre, so that its first corner reaches `to`. */
+export function resized(area: Area, to: Point): Area {
+  const [{ circle, box, polygon }, pivot] = [area, centre(area)];
+  const clampedSize = (value: number) => Math.max(MIN_SIZE_METRES, rounded(Math.abs(value)));
+  const half = offset([0, 0], displacement(pivot, to), -(box?.angle ?? 0));
+  const factor =
+    clampedSize(distance(pivot, to)) / clampedSize(distance(pivot, polygon?.[0] ?? to));
+  const scaled = (corner: Point) => displacement(pivot, corner).map((value) => value * factor);
   return {
-    circle: circle && { ...circle, radius: length(apart(middle, to)) },
-    box: box && { ...box, size: half.map((value) => length(2 * value)) },
-    polygon: polygon?.map((corner) => tidy(offset(middle, scaled(corner)))),
+    circle: circle && { ...circle, radius: clampedSize(distance(pivot, to)) },
+    box: box && { ...box, size: half.map((value) => clampedSize(2 * value)) },
+    polygon: polygon?.map((corner) => roundPoint(offset(pivot, scaled(corner)))),
   };
 }
 
-/** The fewest of a line's points that keep it within `tolerance`, by Douglas and Peucker's method. */
+/** Douglas-Peucker simplification: the result stays within `tolerance` of the line. */
 export function simplified(line: Point[], tolerance: number): Point[] {
   const [first, last] = [line[0], line.at(-1)];
   if (!first || !last || line.length < 3) return line;
-  const strays = line.map((point) => {
-    const [along, aside] = xy(offset([0, 0], between(first, point), -bearing(first, last)));
-    return Math.hypot(Math.max(-along, along - apart(first, last), 0), aside);
+  const deviations = line.map((point) => {
+    const [along, across] = xy(offset([0, 0], displacement(first, point), -bearing(first, last)));
+    return Math.hypot(Math.max(-along, along - distance(first, last), 0), across);
   });
-  const worst = strays.indexOf(Math.max(...strays));
-  if (Math.max(...strays) <= tolerance) return [first, last];
-  const [head, tail] = [line.slice(0, worst + 1), line.slice(worst)];
+  const farthest = deviations.indexOf(Math.max(...deviations));
+  if (Math.max(...deviations) <= tolerance) return [first, last];
+  const [head, tail] = [line.slice(0, farthest + 1), line.slice(farthest)];
   return [...simplified(head, tolerance).slice(0, -1), ...simplified(tail, tolerance)];
 }

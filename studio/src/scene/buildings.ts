@@ -3,12 +3,12 @@
 import { areaOf } from "./areas";
 import {
   type Area,
-  type Change,
-  freeName,
-  hasCome,
+  existsAt,
+  isDue,
   type Obstacle,
   type Scene,
-  standsAt,
+  type SceneChange,
+  unusedName,
 } from "./model";
 import { append, patch, read, removeAll, set } from "./toml";
 
@@ -19,57 +19,57 @@ export interface Building {
   height: number;
 }
 
-export const USUAL_HEIGHT = 3;
+export const DEFAULT_HEIGHT_METRES = 3;
 
 /** An obstacle's edits, earliest first. */
 function editsOf(scene: Scene, obstacle: Obstacle) {
-  const all = (scene.edit ?? []).map((edit, index) => ({ edit, index }));
-  const own = all.filter(({ edit }) => edit.obstacle === obstacle.name);
-  return own.sort((a, b) => a.edit.time - b.edit.time);
+  const indexed = (scene.edit ?? []).map((edit, index) => ({ edit, index }));
+  const edits = indexed.filter(({ edit }) => edit.obstacle === obstacle.name);
+  return edits.sort((a, b) => a.edit.time - b.edit.time);
 }
 
 export function buildingsAt(scene: Scene, time: number): Building[] {
   return (scene.obstacle ?? []).flatMap((obstacle, index) => {
-    if (!standsAt(obstacle, time)) return [];
-    const latest = editsOf(scene, obstacle).findLast(({ edit }) => hasCome(edit.time, time));
-    const { base = 0, height = USUAL_HEIGHT } = obstacle;
+    if (!existsAt(obstacle, time)) return [];
+    const latest = editsOf(scene, obstacle).findLast(({ edit }) => isDue(edit.time, time));
+    const { base = 0, height = DEFAULT_HEIGHT_METRES } = obstacle;
     return [{ index, area: areaOf(latest?.edit ?? obstacle), base, height }];
   });
 }
 
-export const build =
-  (stem: string, obstacle: Obstacle): Change =>
+export const addBuilding =
+  (baseName: string, obstacle: Obstacle): SceneChange =>
   (text, time) => {
-    const name = freeName(stem, (read(text) as Scene).obstacle);
+    const name = unusedName(baseName, (read(text) as Scene).obstacle);
     return append(text, "obstacle", { name, ...obstacle, from: time || undefined });
   };
 
-export const reshape =
-  (index: number, area: Area): Change =>
+export const reshapeBuilding =
+  (index: number, area: Area): SceneChange =>
   (text, time) => {
     const scene = read(text) as Scene;
     const obstacle = scene.obstacle?.[index] ?? {};
     const edits = editsOf(scene, obstacle);
-    const same = edits.findLast(({ edit }) => edit.time === time);
-    if (same) return patch(text, ["edit", same.index], area);
+    const simultaneous = edits.findLast(({ edit }) => edit.time === time);
+    if (simultaneous) return patch(text, ["edit", simultaneous.index], area);
     if (time <= (obstacle.from ?? 0)) return patch(text, ["obstacle", index], area);
-    const name = obstacle.name ?? freeName("building", scene.obstacle);
-    const named = set(text, ["obstacle", index, "name"], name);
-    return append(named, "edit", { time, obstacle: name, ...area });
+    const name = obstacle.name ?? unusedName("building", scene.obstacle);
+    const withName = set(text, ["obstacle", index, "name"], name);
+    return append(withName, "edit", { time, obstacle: name, ...area });
   };
 
-export const demolish =
-  (index: number): Change =>
+export const removeBuilding =
+  (index: number): SceneChange =>
   (text, time) => {
     const scene = read(text) as Scene;
     const obstacle = scene.obstacle?.[index] ?? {};
     const later = editsOf(scene, obstacle).filter(({ edit }) => edit.time >= time);
-    const rest = removeAll(
+    const withoutEdits = removeAll(
       text,
       "edit",
       later.map((edit) => edit.index),
     );
     return time <= (obstacle.from ?? 0)
-      ? set(rest, ["obstacle", index], undefined)
-      : set(rest, ["obstacle", index, "until"], time);
+      ? set(withoutEdits, ["obstacle", index], undefined)
+      : set(withoutEdits, ["obstacle", index, "until"], time);
   };

@@ -1,170 +1,208 @@
 // Groups over time, and the changes that add, direct and remove them.
 
-import { areaOf, centre, mean, moved, offset, tidy } from "./areas";
+import { areaOf, centre, mean, moved, offset, roundPoint } from "./areas";
 import {
-  type Change,
-  freeName,
   type Group,
-  hasCome,
   interrupts,
+  isDue,
   type Order,
   type Point,
   rounded,
   type Scene,
+  type SceneChange,
+  unusedName,
   verbOf,
 } from "./model";
-import { append, type Path, patch, read, removeAll, set } from "./toml";
+import { append, type KeyPath, patch, read, removeAll, set } from "./toml";
 
-export type Kind = Group["kind"];
+export type GroupKind = Group["kind"];
 type Verb = Omit<Order, "group" | "time">;
 
-/** What a new group of each kind starts with, and the ground that each member gets, in m². */
-const RECRUITS = {
-  formation: { name: "legion", room: 0, keys: {} },
-  crowd: { name: "town", room: 1.6, keys: {} },
-  flock: { name: "birds", room: 2, keys: { speed: 6, altitude: [6, 14] } },
-  herd: { name: "sheep", room: 5, keys: { radius: 0.45, speed: 1 } },
+/** The name, spawn area per member (m²) and keys that a new group of each kind starts with. */
+const NEW_GROUPS = {
+  formation: { name: "legion", areaPerMember: 0, keys: {} },
+  crowd: { name: "town", areaPerMember: 1.6, keys: {} },
+  flock: { name: "birds", areaPerMember: 2, keys: { speed: 6, altitude: [6, 14] } },
+  herd: { name: "sheep", areaPerMember: 5, keys: { radius: 0.45, speed: 1 } },
 } as const;
 
-/** In seconds. */
-const MOMENT = 0.1;
+const SPAWN_LEAD_SECONDS = 0.1;
 
-export function recruit(kind: Kind, count: number, at: Point, more: object = {}): Change {
+export function addGroup(
+  kind: GroupKind,
+  count: number,
+  at: Point,
+  extraKeys: object = {},
+): SceneChange {
   return (text, time) => {
-    // It enters a moment ago, so that it is on view at once.
-    const from = time > MOMENT ? rounded(time - MOMENT, 2) : undefined;
-    const { name, room, keys } = RECRUITS[kind];
-    const radius = rounded(1 + Math.sqrt((count * room) / Math.PI));
-    const place = room ? { area: { circle: { at, radius } } } : { at };
-    const own = freeName(name, (read(text) as Scene).group);
-    return append(text, "group", { name: own, kind, count, ...place, from, ...keys, ...more });
+    // The group spawns just before the playhead, so that it is visible at once.
+    const from = time > SPAWN_LEAD_SECONDS ? rounded(time - SPAWN_LEAD_SECONDS, 2) : undefined;
+    const { name, areaPerMember, keys } = NEW_GROUPS[kind];
+    const radius = rounded(1 + Math.sqrt((count * areaPerMember) / Math.PI));
+    const placement = areaPerMember ? { area: { circle: { at, radius } } } : { at };
+    const uniqueName = unusedName(name, (read(text) as Scene).group);
+    return append(text, "group", {
+      name: uniqueName,
+      kind,
+      count,
+      ...placement,
+      from,
+      ...keys,
+      ...extraKeys,
+    });
   };
 }
 
-/** Where it starts, unless a file says. */
-export function homeOf({ at, area, positions }: Group): Point | undefined {
+/** Where the group spawns. Undefined if its positions come from a file. */
+export function spawnPointOf({ at, area, positions }: Group): Point | undefined {
   return at ?? (area && centre(area)) ?? (Array.isArray(positions) ? mean(positions) : undefined);
 }
 
-export const moveHome =
-  (index: number, by: Point): Change =>
+export const moveSpawnPoint =
+  (index: number, by: Point): SceneChange =>
   (text) => {
     const { at, area, positions } = read(text, ["group", index]) as Group;
     return patch(text, ["group", index], {
-      at: at && tidy(offset(at, by)),
+      at: at && roundPoint(offset(at, by)),
       area: area && moved(areaOf(area), by),
       positions: Array.isArray(positions)
-        ? positions.map((point) => tidy(offset(point, by)))
+        ? positions.map((point) => roundPoint(offset(point, by)))
         : positions,
     });
   };
 
-/** A new number of members, with as much ground for each as before. */
-export const resize =
-  (index: number, count: number): Change =>
+/** Sets the group's count, and scales its spawn area to keep the density. */
+export const resizeGroup =
+  (index: number, count: number): SceneChange =>
   (text) => {
-    const { area, count: before = count } = read(text, ["group", index]) as Group;
-    const grown = (length: number) => Math.max(1, rounded(length * Math.sqrt(count / before)));
+    const { area, count: oldCount = count } = read(text, ["group", index]) as Group;
+    const scaled = (length: number) => Math.max(1, rounded(length * Math.sqrt(count / oldCount)));
     const [circle, box] = [area?.circle, area?.box];
-    const roomy = {
+    const scaledArea = {
       ...area,
-      circle: circle && { ...circle, radius: grown(circle.radius) },
-      box: box && { ...box, size: box.size.map(grown) },
+      circle: circle && { ...circle, radius: scaled(circle.radius) },
+      box: box && { ...box, size: box.size.map(scaled) },
     };
-    return patch(text, ["group", index], { count, area: area && roomy });
+    return patch(text, ["group", index], { count, area: area && scaledArea });
   };
 
 export function ordersOf(scene: Scene, group: string) {
-  const all = (scene.order ?? []).map((order, index) => ({ order, index }));
-  return all.filter(({ order }) => order.group === group);
+  const indexed = (scene.order ?? []).map((order, index) => ({ order, index }));
+  return indexed.filter(({ order }) => order.group === group);
 }
 
-/** The order takes the place of one that would start at the same time. */
-export const command =
-  (group: string, verb: Verb): Change =>
+/** Adds an order, or replaces the group's order that would start at the same time. */
+export const giveOrder =
+  (group: string, verb: Verb): SceneChange =>
   (text, time) => {
-    const own = ordersOf(read(text) as Scene, group).filter(({ order }) => interrupts(order));
-    const rival = own.findLast(({ order }, rank) => (order.time ?? (rank ? -1 : 0)) === time);
-    if (!rival)
-      return append(text, "order", { group, time: time || (own.length ? 0 : undefined), ...verb });
-    const old = verbOf(rival.order);
-    return patch(text, ["order", rival.index], old in verb ? verb : { ...verb, [old]: undefined });
+    const groupOrders = ordersOf(read(text) as Scene, group).filter(({ order }) =>
+      interrupts(order),
+    );
+    const replaced = groupOrders.findLast(
+      ({ order }, position) => (order.time ?? (position ? -1 : 0)) === time,
+    );
+    if (!replaced)
+      return append(text, "order", {
+        group,
+        time: time || (groupOrders.length ? 0 : undefined),
+        ...verb,
+      });
+    const oldVerb = verbOf(replaced.order);
+    return patch(
+      text,
+      ["order", replaced.index],
+      oldVerb in verb ? verb : { ...verb, [oldVerb]: undefined },
+    );
   };
 
-/** The order starts once the group's last is done. */
-export const queue =
-  (group: string, verb: Verb): Change =>
+/** Adds an order that starts when the group's last order is done. */
+export const queueOrder =
+  (group: string, verb: Verb): SceneChange =>
   (text) =>
     append(text, "order", { group, ...verb });
 
-/** Gives an order a time, or with none its turn. A time leaves nothing to wait for. */
-export const retime =
-  (index: number, time?: number): Change =>
+/** Without a `time`, the order starts in sequence. Its `wait` and `after` keys are removed. */
+export const setOrderTime =
+  (index: number, time?: number): SceneChange =>
   (text) =>
     patch(text, ["order", index], { time, wait: undefined, after: undefined });
 
-/** A group's keys, with what its `set` orders have changed by this time. */
+/** A group's keys at `time`, with its earlier `set` and `form` orders applied. */
 export function keysAt(scene: Scene, group: Group, time: number): Group {
   const timed = ordersOf(scene, group.name).map(({ order }) => ({
     ...order,
     time: order.time ?? Infinity,
   }));
-  const past = timed.filter((order) => hasCome(order.time, time)).sort((a, b) => a.time - b.time);
+  const past = timed.filter((order) => isDue(order.time, time)).sort((a, b) => a.time - b.time);
   const shapes = past.map(({ form }) => form?.shape && { shape: form.shape });
   return Object.assign({}, group, ...past.map((order) => order.set), ...shapes);
 }
 
-export const tune =
-  (index: number, keys: object): Change =>
+/** Changes the group's own keys at time 0, and writes a `set` order at any later time. */
+export const setGroupKeys =
+  (index: number, keys: object): SceneChange =>
   (text, time) => {
     if (time === 0) return patch(text, ["group", index], keys);
     const scene = read(text) as Scene;
     const group = scene.group?.[index]?.name ?? "";
-    const same = ordersOf(scene, group).findLast(({ order }) => order.set && order.time === time);
-    if (same) return patch(text, ["order", same.index, "set"], keys);
+    const simultaneous = ordersOf(scene, group).findLast(
+      ({ order }) => order.set && order.time === time,
+    );
+    if (simultaneous) return patch(text, ["order", simultaneous.index, "set"], keys);
     return append(text, "order", { group, time, set: keys });
   };
 
-/** A formation that is under way marches on while it changes. */
-export const reform =
-  (index: number, shape: object, marching: boolean): Change =>
+/** With `marching`, the formation keeps moving while it changes shape. */
+export const setFormationShape =
+  (index: number, shape: object, marching: boolean): SceneChange =>
   (text, time) => {
     if (time === 0) return set(text, ["group", index, "shape"], shape);
     const scene = read(text) as Scene;
     const group = scene.group?.[index]?.name ?? "";
-    const same = ordersOf(scene, group).findLast(({ order }) => order.form && order.time === time);
-    if (same) return set(text, ["order", same.index, "form", "shape"], shape);
+    const simultaneous = ordersOf(scene, group).findLast(
+      ({ order }) => order.form && order.time === time,
+    );
+    if (simultaneous) return set(text, ["order", simultaneous.index, "form", "shape"], shape);
     return append(text, "order", { group, time, form: { shape, marching: marching || undefined } });
   };
 
-/** The paths of all that names a group, but for its own `name`. */
-function mentions(value: unknown, name: string, path: Path = []): Path[] {
+/** The key paths of all references to a group, other than the group's own `name`. */
+function referencesTo(value: unknown, name: string, path: KeyPath = []): KeyPath[] {
   const key = path.findLast((step) => typeof step === "string");
-  const naming = ["group", "herd", "into", "chase", "fears", "closed_to", "follow", "look_at"];
-  if (value === name) return naming.includes(`${key}`) ? [path] : [];
+  const referenceKeys = [
+    "group",
+    "herd",
+    "into",
+    "chase",
+    "fears",
+    "closed_to",
+    "follow",
+    "look_at",
+  ];
+  if (value === name) return referenceKeys.includes(`${key}`) ? [path] : [];
   if (typeof value !== "object" || !value) return [];
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
-  return entries.flatMap(([step, item]) => mentions(item, name, [...path, step]));
+  return entries.flatMap(([step, item]) => referencesTo(item, name, [...path, step]));
 }
 
-export const rename =
-  (index: number, name: string): Change =>
+export const renameGroup =
+  (index: number, name: string): SceneChange =>
   (text) => {
-    const own = ["group", index, "name"];
-    const paths = [own, ...mentions(read(text), read(text, own) as string)];
+    const namePath = ["group", index, "name"];
+    const paths = [namePath, ...referencesTo(read(text), read(text, namePath) as string)];
     return paths.reduce((draft, path) => set(draft, path, name), text);
   };
 
-/** The orders and cameras that name it go with it. */
-export const disband =
-  (index: number): Change =>
+/** Also removes the orders and cameras that name the group. */
+export const removeGroup =
+  (index: number): SceneChange =>
   (text) => {
     const name = read(text, ["group", index, "name"]) as string;
     let draft = removeAll(text, "group", [index]);
     for (;;) {
-      const [path] = mentions(read(draft), name);
+      const [path] = referencesTo(read(draft), name);
       if (!path) return draft;
-      const isOneOfMany = typeof path.at(-1) === "number" || path.at(-1) === "fears";
-      draft = set(draft, isOneOfMany ? path : path.slice(0, 2), undefined);
+      const removesOnlyReference = typeof path.at(-1) === "number" || path.at(-1) === "fears";
+      draft = set(draft, removesOnlyReference ? path : path.slice(0, 2), undefined);
     }
   };

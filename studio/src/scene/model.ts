@@ -1,6 +1,6 @@
 // A scene file's content, as the engine has accepted it.
 
-import type { Group as GroupWords, Settings, Shape } from "muster-crowd";
+import type { Group as GroupSpec, Settings, Shape } from "muster-crowd";
 
 export type Point = number[];
 
@@ -26,7 +26,7 @@ export interface Edit extends Area {
   obstacle: string;
 }
 
-export interface Group extends Omit<GroupWords, "at" | "area" | "positions"> {
+export interface Group extends Omit<GroupSpec, "at" | "area" | "positions"> {
   name: string;
   at?: Point;
   area?: Area;
@@ -69,14 +69,14 @@ export interface Scene {
   order?: Order[];
 }
 
-/** One table of the file. */
-export interface Item {
+/** Identifies one table of the scene file, by its top-level list and its index. */
+export interface TableRef {
   list: "obstacle" | "edit" | "group" | "order";
   index: number;
 }
 
 /** A change to the scene's text, made at a time of the shot. */
-export type Change = (text: string, time: number) => string;
+export type SceneChange = (text: string, time: number) => string;
 
 const VERBS = [
   "go",
@@ -93,28 +93,28 @@ const VERBS = [
   "merge",
   "role",
 ] as const;
-/** Covers the rounding in a count of steps times their length, in seconds. */
-const PUNCTUAL = 1e-6;
+/** Absorbs the rounding error of a step count times the step length. */
+const TIME_EPSILON_SECONDS = 1e-6;
 
 export const verbOf = (order: Order) => VERBS.find((verb) => verb in order) ?? "wait";
 
-/** Whether it replaces what the group is doing. */
+/** Whether the order replaces the group's current order. */
 export const interrupts = (order: Order) =>
   !["set", "role", "split", "wait"].includes(verbOf(order)) && !order.form?.marching;
 
-export const hasCome = (moment: number, time: number) => moment <= time + PUNCTUAL;
+export const isDue = (moment: number, time: number) => moment <= time + TIME_EPSILON_SECONDS;
 
-export const standsAt = ({ from = 0, until = Infinity }: Timed, time: number) =>
-  hasCome(from, time) && !hasCome(until, time);
+export const existsAt = ({ from = 0, until = Infinity }: Timed, time: number) =>
+  isDue(from, time) && !isDue(until, time);
 
 export const flies = (group: Group) => group.kind === "flock" && "altitude" in group;
 
 export const rounded = (value: number, places = 1) => Number(value.toFixed(places));
 
-/** `stem`, or that with the lowest number that makes it new. */
-export function freeName(stem: string, taken: { name?: string }[] = []): string {
+/** `baseName`, with the lowest number appended that makes the name unique, if one is needed. */
+export function unusedName(baseName: string, taken: { name?: string }[] = []): string {
   for (let number = 1; ; number++) {
-    const name = number > 1 ? `${stem}${number}` : stem;
+    const name = number > 1 ? `${baseName}${number}` : baseName;
     if (!taken.some((item) => item.name === name)) return name;
   }
 }

@@ -1,33 +1,32 @@
-// The agents that are on view, for tools and labels.
+// The agents of the displayed frame, for tools and labels.
 
 import { computed } from "@preact/signals";
 import { FIGURE, FIGURE_LENGTH } from "muster-crowd/editing";
 import { mean } from "../scene/areas";
 import type { Point } from "../scene/model";
-import { frame, good } from "./playback";
+import { accepted, frame } from "./playback";
 
 export const agents = computed(() => {
   const figures = frame.value?.figures ?? [];
   return Array.from({ length: figures.length / FIGURE_LENGTH }, (_, row) => {
-    const of = (key: keyof typeof FIGURE) => figures[row * FIGURE_LENGTH + FIGURE[key]] ?? 0;
+    const field = (key: keyof typeof FIGURE) => figures[row * FIGURE_LENGTH + FIGURE[key]] ?? 0;
     return {
-      at: [of("x"), of("y"), of("z")],
-      group: of("group"),
-      gait: of("gait"),
-      size: of("size"),
+      at: [field("x"), field("y"), field("z")],
+      group: field("group"),
+      gait: field("gait"),
+      size: field("size"),
     };
   });
 });
 
-/** By group. */
-export const members = computed(() =>
-  (good.value?.stage.groups ?? []).map((_, index) =>
+export const membersByGroup = computed(() =>
+  (accepted.value?.stage.groups ?? []).map((_, index) =>
     agents.value.filter(({ group }) => group === index),
   ),
 );
 
-/** A group's middle on the ground, if it has members. */
-export function middleOf(group: number): Point | undefined {
-  const own = members.value[group] ?? [];
-  return own.length > 0 ? mean(own.map(({ at }) => at)) : undefined;
+/** The group's centroid on the ground plane. Undefined if the group has no members. */
+export function centroidOf(group: number): Point | undefined {
+  const members = membersByGroup.value[group] ?? [];
+  return members.length > 0 ? mean(members.map(({ at }) => at)) : undefined;
 }

@@ -1,30 +1,30 @@
-// A worker that writes one file. Ending it cancels the export and frees its memory.
+// A worker that exports one file. Terminating the worker cancels the export and frees its memory.
 
 import { exportShot, type Fault, init, World } from "muster-crowd";
 import type { ExportReply, ExportRequest } from "./protocol";
 
-const REPORTS = 200;
+const PROGRESS_REPORT_COUNT = 200;
 
-const tell = (reply: ExportReply) => postMessage(reply);
+const post = (reply: ExportReply) => postMessage(reply);
 
 async function write({ text, files, format }: ExportRequest): Promise<void> {
   await init();
   const scene = World.fromScene(text, { files });
   const frames = scene.scene()?.frames ?? 1;
   const parts: BlobPart[] = [];
-  let [pieces, done]: [BlobPart[], number] = [[], 0];
-  const onWarning = (warning: Fault) => tell({ warning });
+  let [pieces, pieceCount]: [BlobPart[], number] = [[], 0];
+  const onWarning = (warning: Fault) => post({ warning });
   for (const piece of exportShot(scene, format, { onWarning })) {
     pieces.push(piece);
-    if (++done % Math.ceil(frames / REPORTS)) continue;
-    // The browser may keep a blob on disk.
+    if (++pieceCount % Math.ceil(frames / PROGRESS_REPORT_COUNT)) continue;
+    // Moves the pieces into a blob, which the browser can keep on disk instead of in memory.
     parts.push(new Blob(pieces));
     pieces = [];
-    tell({ progress: done / (frames + 1) });
+    post({ progress: pieceCount / (frames + 1) });
   }
-  tell({ file: new Blob([...parts, ...pieces]) });
+  post({ file: new Blob([...parts, ...pieces]) });
 }
 
 addEventListener("message", ({ data }: MessageEvent<ExportRequest>) => {
-  write(data).catch((error) => tell({ failure: `${error.message}` }));
+  write(data).catch((error) => post({ failure: `${error.message}` }));
 });

@@ -1,54 +1,55 @@
-// What the page and its workers tell each other.
+// The messages between the page and its workers.
 
 import type { Fault, Files, Format } from "muster-crowd";
 import type { Moment, Stage, Stills, Working } from "muster-crowd/editing";
 
 export type Overlay = Working | "trails";
 
-export interface Source {
+export interface SceneSource {
   text: string;
   files: Files;
 }
 
-export type Request =
-  { load: Source; revision: number } | { show: number; overlays: Overlay[]; request: number };
+export type SimRequest =
+  | { load: SceneSource; revision: number }
+  | { showTime: number; overlays: Overlay[]; requestId: number };
 
-/** One of a scene's models, from its finest shape to its roughest. */
-export interface Look {
+/** One of a scene's models, with its levels of detail from finest to coarsest. */
+export interface ModelLods {
   figure: Stage["models"][number]["figure"];
-  shapes: Stills[];
+  lods: Stills[];
 }
 
 export interface Frame {
-  request: number;
+  requestId: number;
   time: number;
   figures: Float32Array<ArrayBuffer>;
-  /** Seven numbers for each line: its group, or -1, and its two ends. */
+  /** Seven numbers for each line: its group's index or -1, then its two end points. */
   lines: Float32Array<ArrayBuffer>;
   views: Moment["views"];
 }
 
-/** How far the shot has been worked out. */
-export interface Outlook {
-  until: number;
+/** How far the shot has been simulated. */
+export interface SimProgress {
+  simulatedUntil: number;
   /** The time from which the latest edit had to be recomputed. */
-  from: number;
+  resumedFrom: number;
   starts: Moment["starts"];
   warnings: Fault[];
-  /** What stops the shot before its end. */
+  /** The error that stops the shot before its end, if any. */
   fault: Fault | null;
-  /** Of the shot's last state, once that is known. */
+  /** The hash of the shot's final state, once the simulation has reached it. */
   hash: string | null;
-  memory: number;
+  memoryBytes: number;
 }
 
-export type Reply =
-  | { revision: number; stage: Stage; looks?: Look[]; end: number; step: number }
-  | { revision: number; refusal: Fault }
+export type SimReply =
+  | { revision: number; stage: Stage; models?: ModelLods[]; end: number; step: number }
+  | { revision: number; rejection: Fault }
   | { frame: Frame }
-  | { outlook: Outlook }
+  | { progress: SimProgress }
   | { failure: string };
 
-export type ExportRequest = Source & { format: Format };
+export type ExportRequest = SceneSource & { format: Format };
 export type ExportReply =
   { progress: number } | { warning: Fault } | { file: Blob } | { failure: string };

@@ -1,10 +1,10 @@
-// One scene in the worker: the run that is on view, and a scout that runs ahead to the end.
+// One scene in the worker: the displayed run, and a lookahead run that simulates to the end.
 
 import { type Fault, MusterError, type World } from "muster-crowd";
 import { figures, memoryUsed, moment, workings } from "muster-crowd/editing";
-import type { Frame, Outlook, Overlay } from "./protocol";
-import { Reel, type Run } from "./reel";
-import { TRAIL_LENGTH, Trails } from "./trails";
+import { FrameCache, type Run } from "./frame-cache";
+import type { Frame, Overlay, SimProgress } from "./protocol";
+import { TRAIL_STEPS, Trails } from "./trails";
 
 export const faultOf = ({ cause, remedy, file, line, column }: Fault): Fault => ({
   cause,
@@ -15,59 +15,65 @@ export const faultOf = ({ cause, remedy, file, line, column }: Fault): Fault => 
 });
 
 export class Shot {
-  step = 0;
-  /** The tick of the last frame, or of a fault. */
-  last = 0;
-  readonly #reel: Reel;
+  stepSeconds = 0;
+  /** The tick of the last frame, or of the fault that stops the shot. */
+  lastTick = 0;
+  readonly #cache: FrameCache;
   readonly #trails = new Trails();
-  #viewer: Run;
-  #scout: Run;
-  #resumed = 0;
+  #displayed: Run;
+  #lookahead: Run;
+  #resumedTick = 0;
   #hadTrails = false;
   #fault: Fault | null = null;
 
-  /** Takes over a scene that stands at its first frame. */
+  /** Takes ownership of `scene`, which must be at its first frame. */
   constructor(scene: World) {
-    this.#reel = new Reel(scene);
-    this.#viewer = this.#reel.approach(0);
-    this.#scout = this.#reel.approach(0);
-    this.#measure(scene);
+    this.#cache = new FrameCache(scene);
+    this.#displayed = this.#cache.nearestRun(0);
+    this.#lookahead = this.#cache.nearestRun(0);
+    this.#readTiming(scene);
   }
 
   edit(scene: World): void {
-    this.#reel.edit(scene);
-    this.#measure(scene);
-    this.#scout = this.#reel.approach(this.last, this.#scout, this.#viewer);
-    [this.#resumed, this.#fault] = [this.#scout.tick, null];
+    this.#cache.setScene(scene);
+    this.#readTiming(scene);
+    this.#lookahead = this.#cache.nearestRun(this.lastTick, this.#lookahead, this.#displayed);
+    [this.#resumedTick, this.#fault] = [this.#lookahead.tick, null];
   }
 
-  /** Winds the view to a time, until `shouldPause`. Tells whether it is there. */
+  /** Moves the displayed run to `time`. Returns false if `shouldPause` interrupted the seek. */
   seek(time: number, hasTrails: boolean, shouldPause: () => boolean): boolean {
-    const tick = Math.min(this.last, Math.round(time / this.step));
-    const lead = hasTrails ? Math.max(0, tick - TRAIL_LENGTH) : tick;
-    const isNear =
-      hasTrails === this.#hadTrails && this.#viewer.tick >= lead && this.#viewer.tick <= tick;
+    const tick = Math.min(this.lastTick, Math.round(time / this.stepSeconds));
+    const startTick = hasTrails ? Math.max(0, tick - TRAIL_STEPS) : tick;
+    const canContinue =
+      hasTrails === this.#hadTrails &&
+      this.#displayed.tick >= startTick &&
+      this.#displayed.tick <= tick;
     this.#hadTrails = hasTrails;
-    const before = this.#viewer;
-    this.#viewer = this.#reel.approach(isNear ? before.tick : lead, before, this.#scout);
-    if (this.#viewer !== before || !hasTrails) this.#trails.clear();
-    while (this.#viewer.tick < Math.min(tick, this.last)) {
+    const previous = this.#displayed;
+    this.#displayed = this.#cache.nearestRun(
+      canContinue ? previous.tick : startTick,
+      previous,
+      this.#lookahead,
+    );
+    if (this.#displayed !== previous || !hasTrails) this.#trails.clear();
+    while (this.#displayed.tick < Math.min(tick, this.lastTick)) {
       if (shouldPause()) return false;
-      this.#advance(this.#viewer);
-      if (hasTrails) this.#trails.record(this.#viewer.world, this.#viewer.tick);
+      this.#advance(this.#displayed);
+      if (hasTrails) this.#trails.record(this.#displayed.world, this.#displayed.tick);
     }
     return true;
   }
 
-  /** Works ahead, until `shouldPause`. Tells whether the end is reached. */
-  scout(shouldPause: () => boolean): boolean {
-    this.#scout = this.#reel.approach(this.last, this.#scout, this.#viewer);
-    while (this.#scout.tick < this.last && !shouldPause()) this.#advance(this.#scout);
-    return this.#scout.tick >= this.last;
+  /** Advances the lookahead run until `shouldPause`. Returns whether the shot's end is reached. */
+  simulateAhead(shouldPause: () => boolean): boolean {
+    this.#lookahead = this.#cache.nearestRun(this.lastTick, this.#lookahead, this.#displayed);
+    while (this.#lookahead.tick < this.lastTick && !shouldPause()) this.#advance(this.#lookahead);
+    return this.#lookahead.tick >= this.lastTick;
   }
 
-  frame(overlays: Overlay[], request: number): Frame {
-    const { world, tick } = this.#viewer;
+  frame(overlays: Overlay[], requestId: number): Frame {
+    const { world, tick } = this.#displayed;
     const parts = overlays.map((kind) =>
       kind === "trails" ? this.#trails.lines(world) : workings(world, kind),
     );
@@ -78,41 +84,41 @@ export class Shot {
       filled += part.length;
     }
     return {
-      request,
-      time: tick * this.step,
+      requestId,
+      time: tick * this.stepSeconds,
       figures: figures(world),
       lines,
       views: moment(world).views,
     };
   }
 
-  outlook(): Outlook {
+  progress(): SimProgress {
     const { world, tick } =
-      this.#viewer.scene === this.#scout.scene && this.#viewer.tick > this.#scout.tick
-        ? this.#viewer
-        : this.#scout;
+      this.#displayed.scene === this.#lookahead.scene && this.#displayed.tick > this.#lookahead.tick
+        ? this.#displayed
+        : this.#lookahead;
     return {
-      until: tick * this.step,
-      from: this.#resumed * this.step,
+      simulatedUntil: tick * this.stepSeconds,
+      resumedFrom: this.#resumedTick * this.stepSeconds,
       starts: moment(world).starts,
       warnings: world.warnings(),
       fault: this.#fault,
-      hash: tick >= this.last && !this.#fault ? world.stateHash() : null,
-      memory: memoryUsed(),
+      hash: tick >= this.lastTick && !this.#fault ? world.stateHash() : null,
+      memoryBytes: memoryUsed(),
     };
   }
 
-  #measure(scene: World): void {
+  #readTiming(scene: World): void {
     const { fps, frames, step } = scene.scene() ?? { fps: 1, frames: 1, step: 1 };
-    [this.step, this.last] = [step, Math.ceil((frames - 1) / fps / step - 1e-6)];
+    [this.stepSeconds, this.lastTick] = [step, Math.ceil((frames - 1) / fps / step - 1e-6)];
   }
 
   #advance(run: Run): void {
     try {
-      this.#reel.advance(run);
+      this.#cache.advance(run);
     } catch (error) {
       if (!(error instanceof MusterError) || error.line === null) throw error;
-      [this.#fault, this.last] = [faultOf(error), run.tick];
+      [this.#fault, this.lastTick] = [faultOf(error), run.tick];
     }
   }
 }

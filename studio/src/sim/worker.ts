@@ -1,80 +1,89 @@
-// Simulates in slices, so that a newer request always replaces an older one soon.
+// Simulates in short time slices, so that a newer request soon replaces an older request.
 
 import { init, MusterError, World } from "muster-crowd";
 import { stage } from "muster-crowd/editing";
-import { newLooks } from "./looks";
-import type { Reply, Request, Source } from "./protocol";
+import { modelsIfChanged } from "./models";
+import type { SceneSource, SimReply, SimRequest } from "./protocol";
 import { faultOf, Shot } from "./shot";
 
-/** In milliseconds. */
-const SLICE = 10;
-const BETWEEN_REPORTS = 250;
+const SLICE_MS = 10;
+const REPORT_INTERVAL_MS = 250;
 
-const wanted: {
-  load?: Extract<Request, { load: Source }>;
-  show?: Extract<Request, { show: number }>;
+const pending: {
+  load?: Extract<SimRequest, { load: SceneSource }>;
+  show?: Extract<SimRequest, { showTime: number }>;
 } = {};
 let shot: Shot | undefined;
-let [reported, isScouted, isWorking] = [0, true, false];
+let [lastReportMs, hasReachedEnd, isWorking] = [0, true, false];
 
-const tell = (reply: Reply, transfer: Transferable[] = []) => postMessage(reply, { transfer });
+const post = (reply: SimReply, transfer: Transferable[] = []) => postMessage(reply, { transfer });
 
-addEventListener("message", ({ data }: MessageEvent<Request>) => {
-  if ("load" in data) wanted.load = data;
-  else wanted.show = data;
-  if (!isWorking) work().catch((error) => tell({ failure: `${error.message}` }));
+addEventListener("message", ({ data }: MessageEvent<SimRequest>) => {
+  if ("load" in data) pending.load = data;
+  else pending.show = data;
+  if (!isWorking) work().catch((error) => post({ failure: `${error.message}` }));
 });
 
 async function work(): Promise<void> {
   isWorking = true;
   await init();
-  while (wanted.load || (shot && (wanted.show || !isScouted))) {
-    if (wanted.load) load(wanted.load.load, wanted.load.revision);
-    wanted.load = undefined;
-    if (shot) slice(shot);
-    await readMessages();
+  while (pending.load || (shot && (pending.show || !hasReachedEnd))) {
+    if (pending.load) load(pending.load.load, pending.load.revision);
+    pending.load = undefined;
+    if (shot) runSlice(shot);
+    await yieldToMessages();
   }
   isWorking = false;
 }
 
-function load({ text, files }: Source, revision: number): void {
+function load({ text, files }: SceneSource, revision: number): void {
   try {
     const scene = World.fromScene(text, { files });
-    const set = stage(scene);
+    const sceneStage = stage(scene);
     scene.nextFrame();
-    const looks = newLooks(scene, set);
+    const models = modelsIfChanged(scene, sceneStage);
     if (shot) shot.edit(scene);
     shot ??= new Shot(scene);
-    [isScouted, reported] = [false, 0];
-    tell({ revision, stage: set, looks, end: shot.last * shot.step, step: shot.step });
+    [hasReachedEnd, lastReportMs] = [false, 0];
+    post({
+      revision,
+      stage: sceneStage,
+      models,
+      end: shot.lastTick * shot.stepSeconds,
+      step: shot.stepSeconds,
+    });
   } catch (error) {
     if (!(error instanceof MusterError) || error.file === null) throw error;
     const lacksFile = "missing" in error && error.missing;
     const remedy = lacksFile ? "drop that file on the page, or check its name" : error.remedy;
-    tell({ revision, refusal: { ...faultOf(error), remedy } });
+    post({ revision, rejection: { ...faultOf(error), remedy } });
   }
 }
 
-function slice(current: Shot): void {
-  const [{ show }, deadline, wasScouted] = [wanted, performance.now() + SLICE, isScouted];
+function runSlice(current: Shot): void {
+  const [{ show }, deadline, hadReachedEnd] = [
+    pending,
+    performance.now() + SLICE_MS,
+    hasReachedEnd,
+  ];
   const shouldPause = () => performance.now() > deadline;
   if (!show) {
-    isScouted = current.scout(shouldPause);
-  } else if (current.seek(show.show, show.overlays.includes("trails"), shouldPause)) {
-    const frame = current.frame(show.overlays, show.request);
-    tell({ frame }, [frame.figures.buffer, frame.lines.buffer]);
-    wanted.show = undefined;
+    hasReachedEnd = current.simulateAhead(shouldPause);
+  } else if (current.seek(show.showTime, show.overlays.includes("trails"), shouldPause)) {
+    const frame = current.frame(show.overlays, show.requestId);
+    post({ frame }, [frame.figures.buffer, frame.lines.buffer]);
+    pending.show = undefined;
   }
-  if (!wasScouted && (isScouted || performance.now() > reported + BETWEEN_REPORTS)) {
-    tell({ outlook: current.outlook() });
-    reported = performance.now();
+  if (!hadReachedEnd && (hasReachedEnd || performance.now() > lastReportMs + REPORT_INTERVAL_MS)) {
+    post({ progress: current.progress() });
+    lastReportMs = performance.now();
   }
 }
 
 const { port1, port2 } = new MessageChannel();
 
-/** Unlike a timer, this does not wait 4 ms. */
-function readMessages(): Promise<unknown> {
+/** Lets queued messages run. A message channel avoids the 4 ms minimum delay of a timer. */
+function yieldToMessages(): Promise<unknown> {
   return new Promise((resume) => {
     port1.onmessage = resume;
     port2.postMessage(null);

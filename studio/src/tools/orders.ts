@@ -1,44 +1,62 @@
-// Adding groups, and giving them goals and ways.
+// Adding groups, and giving them goals and paths.
 
 import { computed } from "@preact/signals";
 import { notify } from "../project/notice";
-import { apart, bearing, between, corners, offset, simplified, tidy } from "../scene/areas";
-import { command, homeOf, moveHome, ordersOf, queue, recruit } from "../scene/groups";
+import {
+  bearing,
+  corners,
+  displacement,
+  distance,
+  offset,
+  roundPoint,
+  simplified,
+} from "../scene/areas";
+import {
+  addGroup,
+  giveOrder,
+  moveSpawnPoint,
+  ordersOf,
+  queueOrder,
+  spawnPointOf,
+} from "../scene/groups";
+import { waypoints } from "../scene/landmarks";
 import { interrupts, type Order, type Point } from "../scene/model";
-import { stops } from "../scene/plan";
 import { set } from "../scene/toml";
-import { middleOf } from "../sim/agents";
+import { centroidOf } from "../sim/agents";
 import { isPlaying, now, scene } from "../sim/playback";
-import type { Handle, Press } from "./handles";
-import { activeGroup, apply, newGroup, selection, sketch, starts, tool } from "./state";
+import type { Handle, PressHandler } from "./drag";
+import { activeGroup, apply, newGroup, orderStartTimes, preview, selection, tool } from "./state";
 
-/** In metres. */
-const ARROW = 5;
-/** The share of a drawn way's length by which its points may cut it short. */
-const TOLERANCE = 0.012;
+const ARROW_LENGTH_METRES = 5;
+/** How far a simplified path may deviate from the drawn line, as a share of the line's length. */
+const SIMPLIFY_TOLERANCE_SHARE = 0.012;
 
 const ring = (at: Point, radius: number) => closed(corners({ circle: { at, radius } }));
 const closed = (points: Point[]) => [...points, ...points.slice(0, 1)];
 
-function goalMark(at: Point, facing?: number): Point[][] {
+function goalMarker(at: Point, facing?: number): Point[][] {
   if (facing === undefined) return [ring(at, 1.2)];
   const arrow = (...points: Point[]) => points.map((by) => offset(at, by, facing));
   return [
     ring(at, 1.2),
-    arrow([1.2, 0], [ARROW, 0]),
-    arrow([ARROW - 1.2, 0.9], [ARROW, 0], [ARROW - 1.2, -0.9]),
+    arrow([1.2, 0], [ARROW_LENGTH_METRES, 0]),
+    arrow(
+      [ARROW_LENGTH_METRES - 1.2, 0.9],
+      [ARROW_LENGTH_METRES, 0],
+      [ARROW_LENGTH_METRES - 1.2, -0.9],
+    ),
   ];
 }
 
-/** The chosen order, or else that which the chosen group is carrying out. */
+/** The index of the selected order, or else of the selected group's current order. */
 const shownOrder = computed(() => {
   const [item, group] = [selection.value, activeGroup.value];
   if (item?.list === "order") return item.index;
   if (item?.list !== "group" || !group) return undefined;
-  const begun = ordersOf(scene.value, group.name)
+  const timed = ordersOf(scene.value, group.name)
     .filter(({ order }) => interrupts(order))
-    .map(({ index }) => ({ index, time: starts.value[index] ?? Infinity }));
-  return begun
+    .map(({ index }) => ({ index, time: orderStartTimes.value[index] ?? Infinity }));
+  return timed
     .filter(({ time }) => time <= now.value + 0.01)
     .sort((a, b) => a.time - b.time)
     .at(-1)?.index;
@@ -46,31 +64,31 @@ const shownOrder = computed(() => {
 
 function linesOf(order: Order): Point[][] {
   const { go, drive, wander } = order;
-  const marks = go?.to ? goalMark(go.to, go.facing) : [];
-  return [stops(order), closed(corners(drive?.into ?? wander ?? {})), ...marks];
+  const markers = go?.to ? goalMarker(go.to, go.facing) : [];
+  return [waypoints(order), closed(corners(drive?.into ?? wander ?? {})), ...markers];
 }
 
-export const plannedLines = computed(() => {
+export const orderLines = computed(() => {
   const order = scene.value.order?.[shownOrder.value ?? -1];
   return order ? linesOf(order) : [];
 });
 
 export const orderHandles = computed((): Handle[] => {
   const [index = -1, order] = [shownOrder.value, scene.value.order?.[shownOrder.value ?? -1]];
-  if (!order || sketch.value) return [];
+  if (!order || preview.value) return [];
   const handle = (at: Point, path: (string | number)[], icon: Handle["icon"]): Handle => {
-    const press: Press = (view) => {
+    const press: PressHandler = (view) => {
       let to: Point | undefined;
       return {
-        move(spot) {
-          const flat = view.planeAt(spot, at[2] ?? 0) ?? at;
-          to = tidy(
-            (scene.value.ground?.level && view.groundAt(spot)) || [...flat, ...at.slice(2)],
+        move(pointer) {
+          const flat = view.planeAt(pointer, at[2] ?? 0) ?? at;
+          to = roundPoint(
+            (scene.value.ground?.level && view.groundAt(pointer)) || [...flat, ...at.slice(2)],
           );
           const draft: Order = JSON.parse(
             JSON.stringify(order, (_, value) => (value === at ? to : value)),
           );
-          sketch.value = { lines: linesOf(draft) };
+          preview.value = { lines: linesOf(draft) };
         },
         release: () => to && apply((text) => set(text, ["order", index, ...path], to)),
       };
@@ -84,38 +102,45 @@ export const orderHandles = computed((): Handle[] => {
   };
   const { go, patrol } = order;
   return [
-    ...(go?.via ?? []).map((at, rank) => handle(at, ["go", "via", rank], "stop")),
-    ...(patrol?.points ?? []).map((at, rank) => handle(at, ["patrol", "points", rank], "stop")),
+    ...(go?.via ?? []).map((at, position) => handle(at, ["go", "via", position], "waypoint")),
+    ...(patrol?.points ?? []).map((at, position) =>
+      handle(at, ["patrol", "points", position], "waypoint"),
+    ),
     ...(go?.to ? [handle(go.to, ["go", "to"], "goal")] : []),
   ];
 });
 
 /** A press picks a point, and a drag from it a direction. */
-function aiming(finish: (at: Point, facing?: number) => void): Press {
-  return (view, spot) => {
-    const at = view.groundAt(spot);
+function pickPointAndFacing(finish: (at: Point, facing?: number) => void): PressHandler {
+  return (view, pointer) => {
+    const at = view.groundAt(pointer);
     if (!at) return undefined;
     let facing: number | undefined;
-    sketch.value = { lines: goalMark(at) };
+    preview.value = { lines: goalMarker(at) };
     return {
-      move(spot) {
-        facing = 5 * Math.round(bearing(at, view.planeAt(spot, at[2] ?? 0) ?? at) / 5);
-        sketch.value = { lines: goalMark(at, facing) };
+      move(pointer) {
+        facing = 5 * Math.round(bearing(at, view.planeAt(pointer, at[2] ?? 0) ?? at) / 5);
+        preview.value = { lines: goalMarker(at, facing) };
       },
-      release: () => finish(tidy(at), facing),
+      release: () => finish(roundPoint(at), facing),
     };
   };
 }
 
-export const addGroup = aiming((at, facing) => {
+export const placeGroup = pickPointAndFacing((at, facing) => {
   const [{ kind, count, shape }, index] = [newGroup.value, scene.value.group?.length ?? 0];
-  const more = { facing: facing || undefined, shape: kind === "formation" ? shape : undefined };
-  if (apply(recruit(kind, count, at, more)))
+  const extraKeys = {
+    facing: facing || undefined,
+    shape: kind === "formation" ? shape : undefined,
+  };
+  if (apply(addGroup(kind, count, at, extraKeys)))
     [selection.value, tool.value] = [{ list: "group", index }, "send"];
 });
 
-/** Lets a tool act for the active group, which with Shift first ends its other orders. */
-function directing(act: (give: (verb: Partial<Order>) => void, from: Point) => Press): Press {
+/** Makes a tool that gives the active group an order. With Shift, the order is queued. */
+function orderTool(
+  act: (give: (verb: Partial<Order>) => void, from: Point) => PressHandler,
+): PressHandler {
   return (view, event) => {
     const group = activeGroup.value;
     if (!group) {
@@ -123,53 +148,59 @@ function directing(act: (give: (verb: Partial<Order>) => void, from: Point) => P
       return undefined;
     }
     const give = (verb: Partial<Order>) => {
-      if (!apply((event.shiftKey ? queue : command)(group.name, verb))) return;
+      if (!apply((event.shiftKey ? queueOrder : giveOrder)(group.name, verb))) return;
       selection.value = { list: "group", index: group.index };
       if (!isPlaying.value) notify("Press Space to play.");
     };
-    return act(give, middleOf(group.index) ?? [0, 0])(view, event);
+    return act(give, centroidOf(group.index) ?? [0, 0])(view, event);
   };
 }
 
-export const send = directing((give) => aiming((to, facing) => give({ go: { to, facing } })));
+export const sendGroup = orderTool((give) =>
+  pickPointAndFacing((to, facing) => give({ go: { to, facing } })),
+);
 
-export const drawWay = directing((give, from) => (view, spot) => {
-  const line = [view.groundAt(spot) ?? from];
+export const drawPath = orderTool((give, from) => (view, pointer) => {
+  const line = [view.groundAt(pointer) ?? from];
   return {
-    move(spot) {
-      const point = view.groundAt(spot);
+    move(pointer) {
+      const point = view.groundAt(pointer);
       if (point) line.push(point);
-      sketch.value = { lines: [line] };
+      preview.value = { lines: [line] };
     },
     release() {
       const length = line.reduce(
-        (sum, point, index) => sum + apart(line[index - 1] ?? point, point),
+        (sum, point, index) => sum + distance(line[index - 1] ?? point, point),
         0,
       );
-      const points = simplified(line, TOLERANCE * length).map(tidy);
+      const points = simplified(line, SIMPLIFY_TOLERANCE_SHARE * length).map(roundPoint);
       const to = points.pop() ?? from;
-      if (points.length > 2 && apart(to, points[0] ?? to) < 0.08 * length)
+      if (points.length > 2 && distance(to, points[0] ?? to) < 0.08 * length)
         return give({ patrol: { points } });
-      // A line that is drawn from the group itself need not be walked from its very start.
-      const via = points.filter((point, rank) => rank > 0 || apart(point, from) > 0.15 * length);
+      // Drops the first point if it is near the group, so that the group does not walk back to it.
+      const via = points.filter(
+        (point, position) => position > 0 || distance(point, from) > 0.15 * length,
+      );
       give({ go: { to, via: via.length > 0 ? via : undefined } });
     },
   };
 });
 
-/** Drags the place where a group starts. */
+/** Drags a group's spawn point. */
 export const moveGroup =
-  (index: number): Press =>
-  (view, spot) => {
-    const [from, group] = [view.planeAt(spot, 0), scene.value.group?.[index]];
-    const home = group && homeOf(group);
+  (index: number): PressHandler =>
+  (view, pointer) => {
+    const [from, group] = [view.planeAt(pointer, 0), scene.value.group?.[index]];
+    const spawnPoint = group && spawnPointOf(group);
     let by: Point | undefined;
     return {
-      move(spot) {
-        if (!from || !home) return;
-        by = between(from, view.planeAt(spot, 0) ?? from);
-        sketch.value = { lines: [[home, offset(home, by)], ring(offset(home, by), 3)] };
+      move(pointer) {
+        if (!from || !spawnPoint) return;
+        by = displacement(from, view.planeAt(pointer, 0) ?? from);
+        preview.value = {
+          lines: [[spawnPoint, offset(spawnPoint, by)], ring(offset(spawnPoint, by), 3)],
+        };
       },
-      release: () => by && apply(moveHome(index, by)),
+      release: () => by && apply(moveSpawnPoint(index, by)),
     };
   };

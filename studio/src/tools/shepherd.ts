@@ -1,88 +1,98 @@
-// The pointer leads a shepherd, whose moves the scene keeps as a `track`.
+// The pointer leads a shepherd, whose movement is recorded in the scene as a `track` order.
 
 import { effect, untracked } from "@preact/signals";
-import { apart, bearing, offset, tidy } from "../scene/areas";
-import { command, keysAt, tune } from "../scene/groups";
-import { type Change, type Point, rounded, type Scene } from "../scene/model";
+import { bearing, distance, offset, roundPoint } from "../scene/areas";
+import { giveOrder, keysAt, setGroupKeys } from "../scene/groups";
+import { type Point, rounded, type Scene, type SceneChange } from "../scene/model";
 import { append, read } from "../scene/toml";
-import { middleOf } from "../sim/agents";
-import { good, isPlaying, now, scene } from "../sim/playback";
-import type { Press } from "./handles";
+import { centroidOf } from "../sim/agents";
+import { accepted, isPlaying, now, scene } from "../sim/playback";
+import type { PressHandler } from "./drag";
 import { apply, selection } from "./state";
 
-const NAME = "shepherd";
-const SPEED = 5;
-/** In seconds. The track reaches this far ahead of the view, so that a new key changes no past. */
-const LEAD = 0.4;
-const BETWEEN_KEYS = 0.25;
+const SHEPHERD_NAME = "shepherd";
+const SHEPHERD_METRES_PER_SECOND = 5;
+/** Keyframes are written this far ahead of the displayed time, so that none changes the past. */
+const TRACK_LEAD_SECONDS = 0.4;
+const KEYFRAME_INTERVAL_SECONDS = 0.25;
 
-/** The group that is named so, or that drives a herd. */
-function shepherdOf({ group = [], order = [] }: Scene) {
-  const name = group.some((it) => it.name === NAME) ? NAME : order.find((it) => it.drive)?.group;
-  const index = group.findIndex((it) => it.name === name);
+/** The group named "shepherd", or else the first group with a `drive` order. */
+function findShepherd({ group = [], order = [] }: Scene) {
+  const name = group.some((entry) => entry.name === SHEPHERD_NAME)
+    ? SHEPHERD_NAME
+    : order.find((entry) => entry.drive)?.group;
+  const index = group.findIndex((entry) => entry.name === name);
   return group[index] && { index, group: group[index] };
 }
 
-const hire =
-  (at: Point): Change =>
+const addShepherd =
+  (at: Point): SceneChange =>
   (text, time) => {
     const from = time || undefined;
     return append(text, "group", {
-      name: NAME,
+      name: SHEPHERD_NAME,
       kind: "crowd",
       positions: [at],
-      speed: SPEED,
+      speed: SHEPHERD_METRES_PER_SECOND,
       from,
     });
   };
 
-const frighten =
-  (name: string): Change =>
+/** Adds the named group to the `fears` of every other flock and herd. */
+const makeFeared =
+  (name: string): SceneChange =>
   (text, time) => {
     const scene = read(text) as Scene;
     return (scene.group ?? []).reduce((draft, group, index) => {
       const feared = [keysAt(scene, group, time).fears ?? []].flat();
-      const isShy = ["flock", "herd"].includes(group.kind) && group.name !== name;
-      if (!isShy || feared.includes(name)) return draft;
-      return tune(index, { fears: [...feared, name] })(draft, time);
+      const canFear = ["flock", "herd"].includes(group.kind) && group.name !== name;
+      if (!canFear || feared.includes(name)) return draft;
+      return setGroupKeys(index, { fears: [...feared, name] })(draft, time);
     }, text);
   };
 
-export const shepherd: Press = (view, spot) => {
-  const start = view.groundAt(spot);
+export const leadShepherd: PressHandler = (view, pointer) => {
+  const start = view.groundAt(pointer);
   if (!start) return undefined;
-  const known = shepherdOf(scene.value);
-  const [name, index] = [known?.group.name ?? NAME, known?.index ?? scene.value.group?.length ?? 0];
-  const speed = known
-    ? Number([keysAt(scene.value, known.group, now.value).speed ?? 1.4].flat()[0])
-    : SPEED;
+  const existing = findShepherd(scene.value);
+  const [name, index] = [
+    existing?.group.name ?? SHEPHERD_NAME,
+    existing?.index ?? scene.value.group?.length ?? 0,
+  ];
+  const speed = existing
+    ? Number([keysAt(scene.value, existing.group, now.value).speed ?? 1.4].flat()[0])
+    : SHEPHERD_METRES_PER_SECOND;
   const time = Math.floor(now.value * 100) / 100;
-  let [pointer, at, latest] = [start, (known && middleOf(index)) ?? start, time];
+  let [target, at, lastKeyTime] = [start, (existing && centroidOf(index)) ?? start, time];
   const [gesture, track] = [Symbol(), [] as number[][]];
-  const extend = (until: number) => {
+  const addKeyframe = (until: number) => {
     at = offset(
       at,
-      [Math.min(apart(at, pointer), speed * (until - latest)), 0],
-      bearing(at, pointer),
+      [Math.min(distance(at, target), speed * (until - lastKeyTime)), 0],
+      bearing(at, target),
     );
-    latest = until;
-    track.push([rounded(until, 2), ...tidy(at.slice(0, 2))]);
+    lastKeyTime = until;
+    track.push([rounded(until, 2), ...roundPoint(at.slice(0, 2))]);
   };
-  extend(time + LEAD);
-  const begin: Change = (text) => {
-    const hired = known ? text : hire(tidy(start))(text, time);
-    return command(name, { track })(frighten(name)(hired, time), time);
+  addKeyframe(time + TRACK_LEAD_SECONDS);
+  const startTrack: SceneChange = (text) => {
+    const withShepherd = existing ? text : addShepherd(roundPoint(start))(text, time);
+    return giveOrder(name, { track })(makeFeared(name)(withShepherd, time), time);
   };
-  if (!apply(begin, gesture)) return undefined;
+  if (!apply(startTrack, gesture)) return undefined;
   [selection.value, isPlaying.value] = [{ list: "group", index }, true];
   const stop = effect(() => {
-    if (now.value + LEAD < latest + BETWEEN_KEYS || now.value >= (good.peek()?.end ?? 0)) return;
-    extend(now.value + LEAD);
-    untracked(() => apply(command(name, { track }), gesture, time));
+    if (
+      now.value + TRACK_LEAD_SECONDS < lastKeyTime + KEYFRAME_INTERVAL_SECONDS ||
+      now.value >= (accepted.peek()?.end ?? 0)
+    )
+      return;
+    addKeyframe(now.value + TRACK_LEAD_SECONDS);
+    untracked(() => apply(giveOrder(name, { track }), gesture, time));
   });
   return {
-    move(spot) {
-      pointer = view.groundAt(spot) ?? pointer;
+    move(pointer) {
+      target = view.groundAt(pointer) ?? target;
     },
     release: stop,
     cancel: stop,

@@ -1,101 +1,103 @@
-// What the user has chosen, and how a control changes the scene.
+// The selected tool and item, and how a control changes the scene.
 
 import { computed, effect, signal } from "@preact/signals";
 import { commit, project } from "../project/history";
 import { notify } from "../project/notice";
 import type { Building } from "../scene/buildings";
-import { type Kind, keysAt, ordersOf } from "../scene/groups";
-import type { Change, Item, Point } from "../scene/model";
-import { members } from "../sim/agents";
-import { good, now, outlook, refusal, scene } from "../sim/playback";
-import type { Spot } from "../view/viewport";
+import { type GroupKind, keysAt, ordersOf } from "../scene/groups";
+import type { Point, SceneChange, TableRef } from "../scene/model";
+import { membersByGroup } from "../sim/agents";
+import { accepted, now, progress, rejection, scene } from "../sim/playback";
+import type { ScreenPoint } from "../view/viewport";
 
-export type ToolName = "select" | "house" | "tower" | "group" | "send" | "way" | "shepherd";
+export type ToolName = "select" | "house" | "tower" | "group" | "send" | "path" | "shepherd";
 
 /** What a tool does from a press of the pointer until its release. */
 export interface Drag {
-  move(spot: Spot): void;
+  move(pointer: ScreenPoint): void;
   release(): void;
   cancel?(): void;
 }
 
 export const tool = signal<ToolName>("select");
-export const selection = signal<Item | null>(null);
-/** What a drag would make, until the scene has it. */
-export const sketch = signal<{ building?: Building; lines?: Point[][]; isDone?: true } | null>(
-  null,
-);
-export const newGroup = signal<{ kind: Kind; count: number; shape: { kind: string } }>({
+export const selection = signal<TableRef | null>(null);
+/** A preview of a drag's result, shown until the engine has accepted the changed scene. */
+export const preview = signal<{
+  building?: Building;
+  lines?: Point[][];
+  isCommitted?: true;
+} | null>(null);
+export const newGroup = signal<{ kind: GroupKind; count: number; shape: { kind: string } }>({
   kind: "formation",
   count: 100,
   shape: { kind: "block" },
 });
 
-/** Whether a change holds from the playhead on, or from the shot's start. */
-export const isFromNow = signal(true);
-/** Rounded down to hundredths, which leaves it after the last step that was taken. */
+/** True if a change applies from the playhead on, false if from the shot's start. */
+export const editsFromPlayhead = signal(true);
+/** When a change applies. Rounded down to 0.01 s, which is still after the previous step. */
 export const editTime = computed(() =>
-  isFromNow.value ? Math.floor(now.value * 100 + 1e-4) / 100 : 0,
+  editsFromPlayhead.value ? Math.floor(now.value * 100 + 1e-4) / 100 : 0,
 );
 
-export const chosenObstacle = computed(() => {
+export const selectedObstacle = computed(() => {
   const item = selection.value;
   if (item?.list !== "edit") return item?.list === "obstacle" ? item.index : undefined;
   const name = scene.value.edit?.[item.index]?.obstacle;
   return scene.value.obstacle?.findIndex((obstacle) => obstacle.name === name);
 });
 
-/** The group that orders go to: the chosen one, that of the chosen order, or the only one. */
+/** The group that new orders go to: the selected group, the selected order's, or the only group. */
 export const activeGroup = computed(() => {
-  const [item, names] = [selection.value, good.value?.stage.groups ?? []];
-  const ordered = item?.list === "order" ? scene.value.order?.[item.index]?.group : undefined;
+  const [item, names] = [selection.value, accepted.value?.stage.groups ?? []];
+  const orderGroup = item?.list === "order" ? scene.value.order?.[item.index]?.group : undefined;
   const name =
     item?.list === "group"
       ? names[item.index]
-      : (ordered ?? (names.length === 1 ? names[0] : undefined));
+      : (orderGroup ?? (names.length === 1 ? names[0] : undefined));
   if (name === undefined) return undefined;
-  // A group that a split makes has no table.
+  // A group created by a `split` order has no table in the scene file.
   const [index, table] = [names.indexOf(name), scene.value.group?.[names.indexOf(name)]];
   return { name, index, keys: table && keysAt(scene.value, table, editTime.value) };
 });
 
-/** By an order's index, when it starts, if that is known. */
-export const starts = computed(() => {
+/** Each order's start time, by the order's index. Undefined while the time is unknown. */
+export const orderStartTimes = computed(() => {
   const found = (scene.value.order ?? []).map((order) => order.time);
-  good.value?.stage.groups.forEach((name, group) => {
-    ordersOf(scene.value, name).forEach(({ index }, rank) => {
-      found[index] ??= outlook.value?.starts[group]?.[rank] ?? undefined;
+  accepted.value?.stage.groups.forEach((name, group) => {
+    ordersOf(scene.value, name).forEach(({ index }, position) => {
+      found[index] ??= progress.value?.starts[group]?.[position] ?? undefined;
     });
   });
   return found;
 });
 
-/** Whether most of the active group are moving. */
-export const isBusy = computed(() => {
-  const own = members.value[activeGroup.value?.index ?? -1] ?? [];
-  return 2 * own.filter(({ gait }) => gait > 0).length > own.length;
+/** Whether most members of the active group are moving. */
+export const isActiveGroupMoving = computed(() => {
+  const members = membersByGroup.value[activeGroup.value?.index ?? -1] ?? [];
+  return 2 * members.filter(({ gait }) => gait > 0).length > members.length;
 });
 
 /** Changes the scene's text. Changes with the same `gesture` are undone together. */
-export function apply(change: Change, gesture?: unknown, time = editTime.value): boolean {
-  const text = changed(change, time);
+export function apply(change: SceneChange, gesture?: unknown, time = editTime.value): boolean {
+  const text = tryChange(change, time);
   if (text === undefined || text === project.value.text) {
-    sketch.value = null;
+    preview.value = null;
     return false;
   }
-  sketch.value &&= { ...sketch.value, isDone: true };
+  preview.value &&= { ...preview.value, isCommitted: true };
   commit({ text, origin: "control" }, gesture);
   return true;
 }
 
-function changed(change: Change, time: number): string | undefined {
+function tryChange(change: SceneChange, time: number): string | undefined {
   try {
-    if (refusal.value?.project !== project.value) return change(project.value.text, time);
+    if (rejection.value?.project !== project.value) return change(project.value.text, time);
   } catch {}
   notify("First mend the scene's text, or undo.");
   return undefined;
 }
 
 effect(() => {
-  if (good.value && sketch.peek()?.isDone) sketch.value = null;
+  if (accepted.value && preview.peek()?.isCommitted) preview.value = null;
 });

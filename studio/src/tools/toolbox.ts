@@ -10,46 +10,50 @@ import {
   Spline,
   Users,
 } from "lucide-preact";
-import { demolish } from "../scene/buildings";
-import { disband } from "../scene/groups";
+import { removeBuilding } from "../scene/buildings";
+import { removeGroup } from "../scene/groups";
 import { removeAll } from "../scene/toml";
 import { agents } from "../sim/agents";
 import { scene } from "../sim/playback";
-import type { Spot, Viewport } from "../view/viewport";
-import { moving, place } from "./building";
-import type { Press } from "./handles";
-import { addGroup, drawWay, moveGroup, send } from "./orders";
-import { shepherd } from "./shepherd";
+import type { ScreenPoint, Viewport } from "../view/viewport";
+import { moveBuildingDrag, placeBuilding } from "./building";
+import type { PressHandler } from "./drag";
+import { drawPath, moveGroup, placeGroup, sendGroup } from "./orders";
+import { leadShepherd } from "./shepherd";
 import { apply, selection, type ToolName } from "./state";
 
-/** A press this many pixels from an agent picks its group. */
-const REACH = 12;
+/** A press within this distance of an agent selects the agent's group. */
+const PICK_RADIUS_PIXELS = 12;
 
 interface Tool {
   label: string;
   key: string;
   icon: LucideIcon;
   hint: string;
-  press: Press;
+  press: PressHandler;
 }
 
-function groupAt(view: Viewport, { clientX, clientY }: Spot): number | undefined {
-  const corner = view.canvas.getBoundingClientRect();
+function groupAt(view: Viewport, { clientX, clientY }: ScreenPoint): number | undefined {
+  const canvasRect = view.canvas.getBoundingClientRect();
   return agents.value.find(({ at: [x = 0, y = 0, z = 0], size }) => {
-    const seen = view.onScreen([x, y, z + size / 2]);
-    return seen && Math.hypot(corner.x + seen[0] - clientX, corner.y + seen[1] - clientY) < REACH;
+    const pixel = view.toScreen([x, y, z + size / 2]);
+    return (
+      pixel &&
+      Math.hypot(canvasRect.x + pixel[0] - clientX, canvasRect.y + pixel[1] - clientY) <
+        PICK_RADIUS_PIXELS
+    );
   })?.group;
 }
 
-const select: Press = (view, spot) => {
-  const [hit, group] = [view.buildingAt(spot), groupAt(view, spot)];
+const select: PressHandler = (view, pointer) => {
+  const [hit, group] = [view.buildingAt(pointer), groupAt(view, pointer)];
   if (hit) {
     selection.value = { list: "obstacle", index: hit.building.index };
-    return moving(hit.building, hit.z)(view, spot);
+    return moveBuildingDrag(hit.building, hit.z)(view, pointer);
   }
   if (group === undefined) return undefined;
   selection.value = { list: "group", index: group };
-  return moveGroup(group)(view, spot);
+  return moveGroup(group)(view, pointer);
 };
 
 export const TOOLS: Record<ToolName, Tool> = {
@@ -64,42 +68,42 @@ export const TOOLS: Record<ToolName, Tool> = {
     label: "House",
     key: "b",
     icon: House,
-    press: (view, spot) => place("house", view, spot),
+    press: (view, pointer) => placeBuilding("house", view, pointer),
     hint: "Click to put up a house, or drag from corner to corner.",
   },
   tower: {
     label: "Tower",
     key: "t",
     icon: Castle,
-    press: (view, spot) => place("tower", view, spot),
+    press: (view, pointer) => placeBuilding("tower", view, pointer),
     hint: "Click to put up a tower, or drag out its radius.",
   },
   group: {
     label: "Group",
     key: "g",
     icon: Users,
-    press: addGroup,
+    press: placeGroup,
     hint: "Click where the new group starts, or drag the way that it faces.",
   },
   send: {
     label: "Send",
     key: "s",
     icon: Flag,
-    press: send,
+    press: sendGroup,
     hint: "Click the goal, or drag from it the way to face there. With Shift, it goes after its last order.",
   },
-  way: {
+  path: {
     label: "Way",
     key: "w",
     icon: Spline,
-    press: drawWay,
+    press: drawPath,
     hint: "Draw the way that the group takes. Close the loop for a patrol.",
   },
   shepherd: {
     label: "Shepherd",
     key: "h",
     icon: Dog,
-    press: shepherd,
+    press: leadShepherd,
     hint: "Hold the button down and move: the shepherd follows, and herds and flocks run from it.",
   },
 };
@@ -107,9 +111,12 @@ export const TOOLS: Record<ToolName, Tool> = {
 export function deleteSelection(): void {
   const item = selection.value;
   if (!item || !scene.value[item.list]?.[item.index]) return;
-  const special = { obstacle: demolish, group: disband, order: undefined, edit: undefined }[
-    item.list
-  ];
-  if (apply(special?.(item.index) ?? ((text) => removeAll(text, item.list, [item.index]))))
+  const remove = {
+    obstacle: removeBuilding,
+    group: removeGroup,
+    order: undefined,
+    edit: undefined,
+  }[item.list];
+  if (apply(remove?.(item.index) ?? ((text) => removeAll(text, item.list, [item.index]))))
     selection.value = null;
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { openFiles } from "../project/opening";
-import { failure } from "../sim/playback";
+import { workerFailure } from "../sim/playback";
 import { isTextShown } from "./commands";
 import { Dialogs } from "./dialog";
 import { Header } from "./header";
@@ -9,16 +9,16 @@ import { TextPanel } from "./text-panel";
 import { Timeline } from "./timeline";
 import { View } from "./view";
 
-export function Apology({ title, children }: { title: string; children: ComponentChildren }) {
+export function ErrorScreen({ title, children }: { title: string; children: ComponentChildren }) {
   return (
-    <div class="apology" role="alert">
+    <div class="error-screen" role="alert">
       <h1>{title}</h1>
       <p>{children}</p>
     </div>
   );
 }
 
-/** Files may be dropped anywhere, and the editor must not paste their bytes. */
+/** Files can be dropped anywhere. Capturing the event stops the editor from pasting their bytes. */
 function onDrag(event: DragEvent): void {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
@@ -29,17 +29,17 @@ function onDrag(event: DragEvent): void {
 export function App() {
   return (
     <div
-      class={isTextShown.value ? "app" : "app textless"}
+      class={isTextShown.value ? "app" : "app text-hidden"}
       onDragOverCapture={onDrag}
       onDropCapture={onDrag}
     >
       <Header />
       <Sidebar />
-      {failure.value ? (
-        <Apology title="The engine has stopped">
-          {failure.value}. Your scene is kept: undo the last change, or save it, and reload the
-          page.
-        </Apology>
+      {workerFailure.value ? (
+        <ErrorScreen title="The engine has stopped">
+          {workerFailure.value}. Your scene is kept: undo the last change, or save it, and reload
+          the page.
+        </ErrorScreen>
       ) : (
         <View />
       )}

@@ -1,4 +1,4 @@
-// All that a button or a key can do, but for the tools.
+// Every action of a button or a shortcut, except the tools.
 
 import { type ReadonlySignal, signal } from "@preact/signals";
 import {
@@ -23,18 +23,18 @@ import {
 import { canRedo, canUndo, redo, undo } from "../project/history";
 import { openEmpty, openFiles } from "../project/opening";
 import { save } from "../project/saving";
-import { good, playOrPause, seek, stepBy } from "../sim/playback";
+import { accepted, playOrPause, seek, stepBy } from "../sim/playback";
 import { deleteSelection } from "../tools/toolbox";
 import type { Viewpoint } from "../view/cameras";
-import { frameAll, viewpoint } from "../view/follow";
+import { frameAll, viewpoint } from "../view/sync";
 
-export interface Command {
+export interface AppCommand {
   label: string;
   /** `Ctrl` also stands for a Mac's command key. */
   key: string;
   icon: LucideIcon;
   run(): void;
-  can?: ReadonlySignal<boolean>;
+  isEnabled?: ReadonlySignal<boolean>;
 }
 
 export const dialog = signal<"examples" | "export" | "help" | null>(null);
@@ -47,11 +47,11 @@ function chooseFiles(): void {
 }
 
 function nextCamera(): void {
-  const all: Viewpoint[] = ["orbit", "top", ...(good.value?.stage.cameras.keys() ?? [])];
-  viewpoint.value = all[all.indexOf(viewpoint.value) + 1] ?? "orbit";
+  const viewpoints: Viewpoint[] = ["orbit", "top", ...(accepted.value?.stage.cameras.keys() ?? [])];
+  viewpoint.value = viewpoints[viewpoints.indexOf(viewpoint.value) + 1] ?? "orbit";
 }
 
-const show = (name: typeof dialog.value) => () => {
+const showDialog = (name: typeof dialog.value) => () => {
   dialog.value = name;
 };
 
@@ -60,20 +60,20 @@ function toggleText(): void {
 }
 
 export const COMMANDS = {
-  examples: { label: "Examples", key: "E", icon: LayoutGrid, run: show("examples") },
+  examples: { label: "Examples", key: "E", icon: LayoutGrid, run: showDialog("examples") },
   empty: { label: "New", key: "N", icon: FilePlus, run: openEmpty },
   open: { label: "Open", key: "Ctrl+O", icon: FolderOpen, run: chooseFiles },
   save: { label: "Save", key: "Ctrl+S", icon: Save, run: save },
-  export: { label: "Export", key: "Ctrl+E", icon: Download, run: show("export") },
-  undo: { label: "Undo", key: "Ctrl+Z", icon: Undo2, run: undo, can: canUndo },
-  redo: { label: "Redo", key: "Ctrl+Shift+Z", icon: Redo2, run: redo, can: canRedo },
+  export: { label: "Export", key: "Ctrl+E", icon: Download, run: showDialog("export") },
+  undo: { label: "Undo", key: "Ctrl+Z", icon: Undo2, run: undo, isEnabled: canUndo },
+  redo: { label: "Redo", key: "Ctrl+Shift+Z", icon: Redo2, run: redo, isEnabled: canRedo },
   remove: { label: "Delete", key: "Delete", icon: Trash2, run: deleteSelection },
   play: { label: "Play or pause", key: "Space", icon: Play, run: playOrPause },
   rewind: { label: "To the start", key: "Home", icon: SkipBack, run: () => seek(0) },
   back: { label: "Step back", key: ",", icon: StepBack, run: () => stepBy(-1) },
-  on: { label: "Step on", key: ".", icon: StepForward, run: () => stepBy(1) },
+  forward: { label: "Step on", key: ".", icon: StepForward, run: () => stepBy(1) },
   camera: { label: "Next camera", key: "C", icon: Video, run: nextCamera },
   frame: { label: "See all", key: "F", icon: Scan, run: () => frameAll() },
   text: { label: "Scene file", key: "X", icon: FileText, run: toggleText },
-  help: { label: "Help", key: "?", icon: CircleHelp, run: show("help") },
-} satisfies Record<string, Command>;
+  help: { label: "Help", key: "?", icon: CircleHelp, run: showDialog("help") },
+} satisfies Record<string, AppCommand>;

@@ -3,55 +3,55 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef } from "preact/hooks";
-import { good } from "../sim/playback";
-import type { Command } from "./commands";
+import { accepted } from "../sim/playback";
+import type { AppCommand } from "./commands";
 
 export function Button({
   command,
-  isBare,
-  class: style,
+  isIconOnly,
+  class: className,
 }: {
-  command: Command;
-  isBare?: boolean;
+  command: AppCommand;
+  isIconOnly?: boolean;
   class?: string;
 }) {
-  const { label, key, icon: Icon, run, can } = command;
+  const { label, key, icon: Icon, run, isEnabled } = command;
   return (
     <button
       type="button"
-      class={style}
+      class={className}
       title={`${label} (${key})`}
       aria-label={label}
-      disabled={can?.value === false}
+      disabled={isEnabled?.value === false}
       onClick={run}
     >
       <Icon size={16} />
-      {!isBare && label}
+      {!isIconOnly && label}
     </button>
   );
 }
 
-interface Field<T> {
+interface FieldProps<T> {
   label: string;
   value: T;
   onChange(value: T): void;
 }
 
-/** What is being typed or dragged, which the running shot must not overwrite. */
+/** Holds a value while it is typed or dragged, so that playback does not overwrite the value. */
 function useDraft(value: string | number, finish: (text: string) => void) {
   const draft = useSignal<string | null>(null);
-  const isOpen = useRef(false);
+  const isEditing = useRef(false);
   useEffect(() => {
-    if (!isOpen.current) draft.value = null;
-  }, [value, good.value]);
+    if (!isEditing.current) draft.value = null;
+  }, [value, accepted.value]);
   return {
     value: draft.value ?? value,
     onInput: (event: Event) => {
-      isOpen.current = true;
+      isEditing.current = true;
       draft.value = (event.target as HTMLInputElement).value;
     },
     onChange: (event: Event) => {
-      isOpen.current = false;
+      isEditing.current = false;
       finish((event.target as HTMLInputElement).value);
     },
     onBlur: () => {
@@ -60,7 +60,7 @@ function useDraft(value: string | number, finish: (text: string) => void) {
   };
 }
 
-function Row({
+function FieldRow({
   label,
   unit,
   children,
@@ -79,60 +79,60 @@ function Row({
   );
 }
 
-export function Text({
+export function TextField({
   label,
   value,
   onChange,
   placeholder,
-}: Field<string> & { placeholder?: string }) {
+}: FieldProps<string> & { placeholder?: string }) {
   const draft = useDraft(value, (text) => text.trim() && onChange(text));
   return (
-    <Row label={label}>
+    <FieldRow label={label}>
       {(id) => <input id={id} type="text" placeholder={placeholder} {...draft} />}
-    </Row>
+    </FieldRow>
   );
 }
 
-export function Amount({
+export function NumberField({
   label,
   value,
   onChange,
   unit = "",
-}: Omit<Field<number>, "value"> & { value: number | ""; unit?: string }) {
+}: Omit<FieldProps<number>, "value"> & { value: number | ""; unit?: string }) {
   const draft = useDraft(value, (text) => text && onChange(Number(text)));
   return (
-    <Row label={label} unit={unit}>
+    <FieldRow label={label} unit={unit}>
       {(id) => <input id={id} type="number" step="any" {...draft} />}
-    </Row>
+    </FieldRow>
   );
 }
 
-export type Scale = readonly [min: number, max: number, step: number, unit?: string];
+export type SliderRange = readonly [min: number, max: number, step: number, unit?: string];
 
 export function Slider({
   label,
   value,
   onChange,
-  scale: [min, max, step, unit = ""],
-}: Field<number> & { scale: Scale }) {
+  range: [min, max, step, unit = ""],
+}: FieldProps<number> & { range: SliderRange }) {
   const draft = useDraft(value, (text) => onChange(Number(text)));
   return (
-    <Row label={label} unit={`${draft.value} ${unit}`}>
+    <FieldRow label={label} unit={`${draft.value} ${unit}`}>
       {(id) => (
         <input id={id} type="range" min={min} max={Math.max(max, value)} step={step} {...draft} />
       )}
-    </Row>
+    </FieldRow>
   );
 }
 
-export function Choice<T extends string>({
+export function SelectField<T extends string>({
   label,
   value,
   onChange,
   options,
-}: Field<T> & { options: readonly T[] }) {
+}: FieldProps<T> & { options: readonly T[] }) {
   return (
-    <Row label={label}>
+    <FieldRow label={label}>
       {(id) => (
         <select
           id={id}
@@ -144,19 +144,19 @@ export function Choice<T extends string>({
           ))}
         </select>
       )}
-    </Row>
+    </FieldRow>
   );
 }
 
-/** A few choices, side by side. */
-export function Switch<T>({
+/** A row of buttons, of which one is selected. */
+export function SegmentedControl<T>({
   label,
   value,
   onChange,
   options,
-}: Field<T> & { options: [T, string][] }) {
+}: FieldProps<T> & { options: [T, string][] }) {
   return (
-    <fieldset class="switch" aria-label={label}>
+    <fieldset class="segmented" aria-label={label}>
       {options.map(([option, name]) => (
         <button
           key={name}
@@ -173,5 +173,6 @@ export function Switch<T>({
 
 export const cssColour = (colour = 0) => `#${colour.toString(16).padStart(6, "0")}`;
 
-/** As the `ref` of a list's chosen row, scrolls to it when it becomes that. */
-export const reveal = (row: Element | null) => void row?.scrollIntoView({ block: "nearest" });
+/** Use as the `ref` of a list's selected row, to scroll to each newly selected row. */
+export const scrollIntoView = (row: Element | null) =>
+  void row?.scrollIntoView({ block: "nearest" });

@@ -1,4 +1,4 @@
-// The scene's text. It follows the project and the choice in the view, and they follow it.
+// The text editor, which stays in sync with the project and the selection in both directions.
 
 import { defaultKeymap } from "@codemirror/commands";
 import {
@@ -15,16 +15,16 @@ import { tags } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import type { Fault } from "muster-crowd";
 import { commit, project } from "../project/history";
-import type { Item } from "../scene/model";
-import { places } from "../scene/toml";
-import { good, outlook, refusal } from "../sim/playback";
+import type { TableRef } from "../scene/model";
+import { locateNodes } from "../scene/toml";
+import { accepted, progress, rejection } from "../sim/playback";
 import { selection } from "../tools/state";
 
-/** Keys that are typed within this many milliseconds of each other are undone together. */
-const BURST = 800;
-const OWN_FILE = "scene.toml";
+/** Keystrokes within this time of each other are undone together. */
+const TYPING_BURST_MS = 800;
+const SCENE_FILE_NAME = "scene.toml";
 
-const COLOURS = HighlightStyle.define([
+const SYNTAX_COLOURS = HighlightStyle.define([
   { tag: tags.comment, color: "#8b96a5", fontStyle: "italic" },
   { tag: tags.propertyName, color: "#9cc7f0" },
   { tag: tags.string, color: "#a9d49a" },
@@ -36,30 +36,35 @@ export interface Problem extends Fault {
   severity: "error" | "warning";
 }
 
-const problemWords = computed(() => {
-  const error = refusal.value ?? outlook.value?.fault;
-  const warnings = refusal.value ? [] : (outlook.value?.warnings ?? []);
-  const all = [
+/** A string, so that `problems` is recomputed only when the content changes. */
+const problemsJson = computed(() => {
+  const error = rejection.value ?? progress.value?.fault;
+  const warnings = rejection.value ? [] : (progress.value?.warnings ?? []);
+  const found = [
     ...(error ? [{ ...error, severity: "error" }] : []),
-    ...warnings.map((it) => ({ ...it, severity: "warning" })),
+    ...warnings.map((warning) => ({ ...warning, severity: "warning" })),
   ];
   return JSON.stringify(
-    all.map((it) => ({ ...it, project: undefined, file: it.file === OWN_FILE ? null : it.file })),
+    found.map((problem) => ({
+      ...problem,
+      project: undefined,
+      file: problem.file === SCENE_FILE_NAME ? null : problem.file,
+    })),
   );
 });
-/** Their `file` is null if it is the scene's own. */
-export const problems = computed((): Problem[] => JSON.parse(problemWords.value));
+/** The current error and warnings. A problem's `file` is null if it is in the scene file. */
+export const problems = computed((): Problem[] => JSON.parse(problemsJson.value));
 
-/** Where each table of the accepted text lies. */
+/** The text range of each selectable table in the accepted scene. */
 const tables = computed(() => {
-  const isItem = ([list, index, ...rest]: readonly unknown[]) =>
+  const isTable = ([list, index, ...rest]: readonly unknown[]) =>
     ["obstacle", "edit", "group", "order"].includes(`${list}`) &&
     index !== undefined &&
     rest.length === 0;
-  const text = good.value?.project === project.value ? project.value.text : "";
-  const found = places(text).filter(({ path }) => isItem(path));
-  return found.map(({ path: [list, index], whole: [from, to] }) => ({
-    item: { list, index } as Item,
+  const text = accepted.value?.project === project.value ? project.value.text : "";
+  const found = locateNodes(text).filter(({ path }) => isTable(path));
+  return found.map(({ path: [list, index], fullRange: [from, to] }) => ({
+    item: { list, index } as TableRef,
     from,
     to,
   }));
@@ -81,22 +86,27 @@ function diagnostic(text: Text, problem: Problem): Diagnostic {
   };
 }
 
-/** The one stretch in which two texts differ, so that the cursor and the scroll stay. */
+/**
+ * The smallest single replacement from `old` to `text`, which keeps the cursor and scroll position.
+ */
 function difference(old: string, text: string) {
   let [from, tail] = [0, 0];
-  const most = Math.min(old.length, text.length);
-  while (from < most && old[from] === text[from]) from++;
-  while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  const shorterLength = Math.min(old.length, text.length);
+  while (from < shorterLength && old[from] === text[from]) from++;
+  while (from + tail < shorterLength && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
 export function createEditor(parent: HTMLElement): EditorView {
-  const chosen = new Compartment();
-  let [burst, typed] = [Symbol(), 0];
-  const listen = ({ transactions, docChanged, selectionSet, state }: ViewUpdate) => {
-    if (transactions.some((it) => it.annotation(Transaction.remote))) return;
+  const selectedLines = new Compartment();
+  let [burst, lastTypedMs] = [Symbol(), 0];
+  const onUpdate = ({ transactions, docChanged, selectionSet, state }: ViewUpdate) => {
+    if (transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
     if (docChanged) {
-      [burst, typed] = [performance.now() - typed < BURST ? burst : Symbol(), performance.now()];
+      [burst, lastTypedMs] = [
+        performance.now() - lastTypedMs < TYPING_BURST_MS ? burst : Symbol(),
+        performance.now(),
+      ];
       queueMicrotask(() => commit({ text: editor.state.doc.toString(), origin: "typing" }, burst));
     } else if (selectionSet) {
       const { head } = state.selection.main;
@@ -115,13 +125,13 @@ export function createEditor(parent: HTMLElement): EditorView {
       lintGutter(),
       bracketMatching(),
       keymap.of(defaultKeymap),
-      chosen.of([]),
+      selectedLines.of([]),
       StreamLanguage.define(toml),
-      syntaxHighlighting(COLOURS),
+      syntaxHighlighting(SYNTAX_COLOURS),
 
       EditorView.theme({}, { dark: true }),
       EditorView.contentAttributes.of({ "aria-label": "The scene file's text" }),
-      EditorView.updateListener.of(listen),
+      EditorView.updateListener.of(onUpdate),
     ],
   });
   const annotations = Transaction.remote.of(true);
@@ -141,25 +151,25 @@ export function createEditor(parent: HTMLElement): EditorView {
     const found = problems.value.map((problem) => diagnostic(editor.state.doc, problem));
     editor.dispatch(setDiagnostics(editor.state, found));
   });
-  let shown: Item | null = null;
+  let scrolledTo: TableRef | null = null;
   effect(() => {
     const item = selection.value;
     const table = tables.value.find(
-      (it) => it.item.list === item?.list && it.item.index === item.index,
+      (entry) => entry.item.list === item?.list && entry.item.index === item.index,
     );
     const { doc } = editor.state;
     const [first, last] = table
       ? [doc.lineAt(table.from).number, doc.lineAt(table.to).number]
       : [1, 0];
     const lines = Array.from({ length: last - first + 1 }, (_, row) =>
-      Decoration.line({ class: "chosen" }).range(doc.line(first + row).from),
+      Decoration.line({ class: "selected" }).range(doc.line(first + row).from),
     );
     editor.dispatch({
-      effects: chosen.reconfigure(EditorView.decorations.of(Decoration.set(lines))),
+      effects: selectedLines.reconfigure(EditorView.decorations.of(Decoration.set(lines))),
     });
-    if (table && item !== shown && !editor.hasFocus)
+    if (table && item !== scrolledTo && !editor.hasFocus)
       editor.dispatch({ effects: EditorView.scrollIntoView(table.from, { y: "center" }) });
-    shown = item;
+    scrolledTo = item;
   });
   return editor;
 }

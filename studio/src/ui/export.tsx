@@ -39,12 +39,12 @@ export function Export() {
     } satisfies ExportRequest);
     return () => worker.terminate();
   }, [format.value]);
-  const start = (chosen: Format) => {
-    [format.value, progress.value, outcome.value, warning.value] = [chosen, 0, "", null];
+  const start = (selected: Format) => {
+    [format.value, progress.value, outcome.value, warning.value] = [selected, 0, "", null];
   };
   return (
     <>
-      {FORMATS.map(([extension, name, use]) => (
+      {FORMATS.map(([extension, name, description]) => (
         <button
           key={name}
           type="button"
@@ -55,7 +55,7 @@ export function Export() {
           <b>
             {name} <small>.{extension}</small>
           </b>{" "}
-          {use}
+          {description}
         </button>
       ))}
       {warning.value && (

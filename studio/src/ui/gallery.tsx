@@ -1,59 +1,71 @@
 import { EXAMPLES, type Example, openExample } from "../project/examples";
 import { corners, offset, xy } from "../scene/areas";
-import { homeOf, ordersOf } from "../scene/groups";
+import { ordersOf, spawnPointOf } from "../scene/groups";
+import { landmarks, waypoints } from "../scene/landmarks";
 import type { Group, Point, Scene } from "../scene/model";
-import { landmarks, stops } from "../scene/plan";
 import { read } from "../scene/toml";
 import { dialog } from "./commands";
 
-const INKS = ["#c8402b", "#1f6fb5", "#13876b", "#d9900a", "#8552a8"];
-const MOST_DOTS_ABREAST = 8;
-/** Its multiples spread evenly. */
-const GOLDEN = 0.618034;
+const GROUP_COLOURS = ["#c8402b", "#1f6fb5", "#13876b", "#d9900a", "#8552a8"];
+const MAX_DOTS_PER_ROW = 8;
+/** Multiples of this number, modulo 1, are spread evenly. */
+const GOLDEN_RATIO_FRACTION = 0.618034;
 
-/** Roughly where a group stands at the start. */
+/** Dots that show roughly where a group spawns. */
 function dots(group: Group): Point[] {
   if (Array.isArray(group.positions)) return group.positions;
-  const [home, all, { circle, box } = {}] = [homeOf(group) ?? [], group.count ?? 1, group.area];
-  const side = Math.min(Math.ceil(Math.sqrt(all)), MOST_DOTS_ABREAST);
-  const [width, depth] = xy(box?.size ?? [0, 0].fill(1.2 * Math.sqrt(all)));
+  const [spawnPoint, count, { circle, box } = {}] = [
+    spawnPointOf(group) ?? [],
+    group.count ?? 1,
+    group.area,
+  ];
+  const side = Math.min(Math.ceil(Math.sqrt(count)), MAX_DOTS_PER_ROW);
+  const [width, depth] = xy(box?.size ?? [0, 0].fill(1.2 * Math.sqrt(count)));
   return Array.from({ length: side * side }, (_, index) => {
     const share = (index + 0.5) / side ** 2;
-    if (circle) return offset(home, [circle.radius * Math.sqrt(share), 0], 360 * GOLDEN * index);
+    if (circle)
+      return offset(
+        spawnPoint,
+        [circle.radius * Math.sqrt(share), 0],
+        360 * GOLDEN_RATIO_FRACTION * index,
+      );
     const [x, y] = box
-      ? [(GOLDEN * index) % 1, share]
+      ? [(GOLDEN_RATIO_FRACTION * index) % 1, share]
       : [(index % side) / side, Math.floor(index / side) / side];
-    return offset(home, [width * (x - 0.5), depth * (y - 0.5)], box?.angle);
+    return offset(spawnPoint, [width * (x - 0.5), depth * (y - 0.5)], box?.angle);
   });
 }
 
 /** The scene from above. */
-function Plan({ text }: { text: string }) {
+function Thumbnail({ text }: { text: string }) {
   const scene = read(text) as Scene;
-  const all = [...landmarks(scene), ...(scene.group ?? []).flatMap(dots)].map(xy);
+  const allPoints = [...landmarks(scene), ...(scene.group ?? []).flatMap(dots)].map(xy);
   const span = (axis: 0 | 1) =>
-    [Math.min(...all.map((it) => it[axis])), Math.max(...all.map((it) => it[axis]))] as const;
+    [
+      Math.min(...allPoints.map((point) => point[axis])),
+      Math.max(...allPoints.map((point) => point[axis])),
+    ] as const;
   const [[west, east], [south, north]] = [span(0), span(1)];
   const ground =
     scene.ground?.outline ??
     corners({ box: { at: [0, 0], size: scene.ground?.size ?? [2000, 2000] } });
-  const half = 0.58 * Math.max(east - west, 2 * (north - south), 12);
-  const listed = (points: Point[]) => points.map((point) => xy(point).join()).join(" ");
+  const halfWidth = 0.58 * Math.max(east - west, 2 * (north - south), 12);
+  const svgPoints = (points: Point[]) => points.map((point) => xy(point).join()).join(" ");
   return (
     <svg viewBox="-1 -0.5 2 1" aria-hidden="true">
       <g
-        transform={`scale(${1 / half} ${-1 / half}) translate(${-(west + east) / 2} ${-(south + north) / 2})`}
+        transform={`scale(${1 / halfWidth} ${-1 / halfWidth}) translate(${-(west + east) / 2} ${-(south + north) / 2})`}
       >
-        <polygon class="ground" points={listed(ground)} />
+        <polygon class="ground" points={svgPoints(ground)} />
         {scene.obstacle?.map((obstacle, index) => (
-          <polygon key={index} points={listed(corners(obstacle))} />
+          <polygon key={index} points={svgPoints(corners(obstacle))} />
         ))}
         {scene.group?.map((group, index) => (
-          <g key={group.name} style={{ color: INKS[index % INKS.length] }}>
+          <g key={group.name} style={{ color: GROUP_COLOURS[index % GROUP_COLOURS.length] }}>
             <polyline
-              points={listed([
-                homeOf(group) ?? [],
-                ...ordersOf(scene, group.name).flatMap(({ order }) => stops(order)),
+              points={svgPoints([
+                spawnPointOf(group) ?? [],
+                ...ordersOf(scene, group.name).flatMap(({ order }) => waypoints(order)),
               ])}
             />
             <path
@@ -74,25 +86,25 @@ function Card({ example }: { example: Example }) {
     openExample(example);
   };
   return (
-    <button type="button" onClick={open} title={example.story}>
-      <Plan text={example.text} />
+    <button type="button" onClick={open} title={example.description}>
+      <Thumbnail text={example.text} />
       <b>{example.name.replaceAll("_", " ")}</b>
-      <span>{example.story}</span>
+      <span>{example.description}</span>
     </button>
   );
 }
 
 export function Gallery() {
-  const first = ["nature", "formations", "film", "crowds"];
-  const folders = new Set([...first, ...EXAMPLES.map(({ folder }) => folder)]);
+  const firstFolders = ["nature", "formations", "film", "crowds"];
+  const folders = new Set([...firstFolders, ...EXAMPLES.map(({ folder }) => folder)]);
   return [...folders].map((folder) => {
-    const own = EXAMPLES.filter((example) => example.folder === folder);
+    const examples = EXAMPLES.filter((example) => example.folder === folder);
     return (
-      own.length > 0 && (
+      examples.length > 0 && (
         <section key={folder}>
           <h3>{folder}</h3>
           <div class="cards">
-            {own.map((example) => (
+            {examples.map((example) => (
               <Card key={example.name} example={example} />
             ))}
           </div>

@@ -1,24 +1,37 @@
-// The keys of a group. The defaults that sliders show are those of the scene file.
+// The forms for a group's keys. A slider's default is the scene file's default for that key.
 
 import { Fragment } from "preact";
-import { type Kind, reform, rename, resize, tune } from "../scene/groups";
+import {
+  type GroupKind,
+  renameGroup,
+  resizeGroup,
+  setFormationShape,
+  setGroupKeys,
+} from "../scene/groups";
 import type { Group } from "../scene/model";
 import { set } from "../scene/toml";
-import { activeGroup, apply, isBusy, newGroup } from "../tools/state";
-import { Amount, Choice, type Scale, Slider, Switch, Text } from "./controls";
+import { activeGroup, apply, isActiveGroupMoving, newGroup } from "../tools/state";
+import {
+  NumberField,
+  SegmentedControl,
+  SelectField,
+  Slider,
+  type SliderRange,
+  TextField,
+} from "./controls";
 
 const SHAPES = ["block", "wedge", "line", "column", "ring", "disc", "square"];
-const KINDS: Record<Kind, string> = {
+const KIND_DESCRIPTIONS: Record<GroupKind, string> = {
   formation: "They keep a shape, and narrow or wheel where they must.",
   crowd: "Each finds its own way.",
   flock: "Birds, who keep together and circle their goal.",
   herd: "Animals that graze, and run from a shepherd.",
 };
 
-type Dial = [key: keyof Group, label: string, usual: number, scale: Scale];
+type SliderSpec = [key: keyof Group, label: string, defaultValue: number, range: SliderRange];
 
-const SPEED: Dial = ["speed", "Speed", 1.4, [0.2, 12, 0.1, "m/s"]];
-const DIALS: Record<Kind, Dial[]> = {
+const SPEED_SLIDER: SliderSpec = ["speed", "Speed", 1.4, [0.2, 12, 0.1, "m/s"]];
+const SLIDERS: Record<GroupKind, SliderSpec[]> = {
   formation: [
     ["spacing", "Spacing", 1.2, [0.7, 4, 0.1, "m"]],
     ["stiffness", "Stiffness", 1, [0, 10, 0.1]],
@@ -31,7 +44,7 @@ const DIALS: Record<Kind, Dial[]> = {
     ["fear", "Fear", 10, [1, 30, 1, "m"]],
   ],
 };
-const RULES = [
+const FLOCK_RULES = [
   ["separation", "Separation", 3],
   ["alignment", "Alignment", 6],
   ["cohesion", "Cohesion", 6],
@@ -46,13 +59,13 @@ function ShapeFields({
 }) {
   return (
     <>
-      <Choice
+      <SelectField
         label="Shape"
         value={shape.kind}
         options={SHAPES}
         onChange={(kind) => onChange({ kind })}
       />
-      <Text
+      <TextField
         label="Or a word"
         value={shape.text ?? ""}
         placeholder="HELLO"
@@ -69,14 +82,14 @@ export function NewGroupForm() {
   };
   return (
     <>
-      <Switch
+      <SegmentedControl
         label="Kind"
         value={kind}
-        options={Object.keys(KINDS).map((name) => [name as Kind, name])}
+        options={Object.keys(KIND_DESCRIPTIONS).map((name) => [name as GroupKind, name])}
         onChange={(kind) => change({ kind })}
       />
-      <p>{KINDS[kind]}</p>
-      <Amount label="Members" value={count} onChange={(count) => change({ count })} />
+      <p>{KIND_DESCRIPTIONS[kind]}</p>
+      <NumberField label="Members" value={count} onChange={(count) => change({ count })} />
       {kind === "formation" && (
         <ShapeFields shape={shape} onChange={(shape) => change({ shape })} />
       )}
@@ -88,34 +101,38 @@ export function NewGroupForm() {
 export function GroupForm({ index }: { index: number }) {
   const keys = activeGroup.value?.keys;
   if (!keys) return null;
-  const dial = ([key, label, usual, scale]: Dial) => {
-    const value = keys[key] ?? usual;
-    // A range gives each member a value of its own, and only the text can say that.
+  const slider = ([key, label, defaultValue, range]: SliderSpec) => {
+    const value = keys[key] ?? defaultValue;
+    // A key that holds a spread of values gets no slider, and can only be edited in the text.
     return (
       typeof value === "number" && (
         <Slider
           key={key}
           label={label}
           value={value}
-          scale={scale}
-          onChange={(value) => apply(tune(index, { [key]: value }))}
+          range={range}
+          onChange={(value) => apply(setGroupKeys(index, { [key]: value }))}
         />
       )
     );
   };
   return (
     <>
-      <Text label="Name" value={keys.name} onChange={(name) => apply(rename(index, name))} />
+      <TextField
+        label="Name"
+        value={keys.name}
+        onChange={(name) => apply(renameGroup(index, name))}
+      />
       {!keys.positions && (
-        <Amount
+        <NumberField
           label="Members"
           value={keys.count ?? ""}
-          onChange={(count) => apply(resize(index, count))}
+          onChange={(count) => apply(resizeGroup(index, count))}
         />
       )}
       {keys.kind === "formation" && (
         <>
-          <Amount
+          <NumberField
             label="First faces"
             unit="°"
             value={keys.facing ?? 0}
@@ -123,27 +140,27 @@ export function GroupForm({ index }: { index: number }) {
           />
           <ShapeFields
             shape={keys.shape ?? { kind: "block" }}
-            onChange={(shape) => apply(reform(index, shape, isBusy.value))}
+            onChange={(shape) => apply(setFormationShape(index, shape, isActiveGroupMoving.value))}
           />
         </>
       )}
-      {[SPEED, ...DIALS[keys.kind]].map(dial)}
+      {[SPEED_SLIDER, ...SLIDERS[keys.kind]].map(slider)}
       {keys.kind === "flock" &&
-        RULES.map(([rule, label, radius]) => {
+        FLOCK_RULES.map(([rule, label, radius]) => {
           const change = (part: object) =>
-            apply(tune(index, { [rule]: { ...keys[rule], ...part } }));
+            apply(setGroupKeys(index, { [rule]: { ...keys[rule], ...part } }));
           return (
             <Fragment key={rule}>
               <Slider
                 label={label}
                 value={keys[rule]?.weight ?? 1}
-                scale={[0, 5, 0.1, "×"]}
+                range={[0, 5, 0.1, "×"]}
                 onChange={(weight) => change({ weight })}
               />
               <Slider
                 label="… within"
                 value={keys[rule]?.radius ?? radius}
-                scale={[1, 20, 0.5, "m"]}
+                range={[1, 20, 0.5, "m"]}
                 onChange={(radius) => change({ radius })}
               />
             </Fragment>

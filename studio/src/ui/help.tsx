@@ -1,7 +1,7 @@
 import { TOOLS } from "../tools/toolbox";
 import { COMMANDS } from "./commands";
 
-function Keys({ title, rows }: { title: string; rows: { label: string; key: string }[] }) {
+function ShortcutList({ title, rows }: { title: string; rows: { label: string; key: string }[] }) {
   return (
     <section>
       <h3>{title}</h3>
@@ -14,7 +14,7 @@ function Keys({ title, rows }: { title: string; rows: { label: string; key: stri
   );
 }
 
-const VIEW = [
+const VIEW_SHORTCUTS = [
   { label: "Look round", key: "Drag" },
   { label: "Pan", key: "Right drag" },
   { label: "Zoom", key: "Scroll" },
@@ -23,7 +23,7 @@ const VIEW = [
 ];
 
 export function Help() {
-  const { play, rewind, back, on, camera, frame, text, ...work } = COMMANDS;
+  const { play, rewind, back, forward, camera, frame, text, ...projectCommands } = COMMANDS;
   return (
     <>
       <ol>
@@ -44,10 +44,10 @@ export function Help() {
         </li>
       </ol>
       <div class="keys">
-        <Keys title="Tools" rows={Object.values(TOOLS)} />
-        <Keys title="View" rows={[...VIEW, camera, frame, text]} />
-        <Keys title="Time" rows={[play, rewind, back, on]} />
-        <Keys title="Work" rows={Object.values(work)} />
+        <ShortcutList title="Tools" rows={Object.values(TOOLS)} />
+        <ShortcutList title="View" rows={[...VIEW_SHORTCUTS, camera, frame, text]} />
+        <ShortcutList title="Time" rows={[play, rewind, back, forward]} />
+        <ShortcutList title="Work" rows={Object.values(projectCommands)} />
       </div>
     </>
   );

@@ -1,29 +1,31 @@
-// The groups' names and the grips, which follow their points in the view.
+// Group labels and drag handles: HTML elements that follow points in the 3D view.
 
 import { Circle, Flag, Maximize2, RotateCw } from "lucide-preact";
-import { members } from "../sim/agents";
-import { good } from "../sim/playback";
+import { membersByGroup } from "../sim/agents";
+import { accepted } from "../sim/playback";
 import { buildingHandles } from "../tools/building";
-import { begin } from "../tools/handles";
+import { beginDrag } from "../tools/drag";
 import { orderHandles } from "../tools/orders";
 import { activeGroup, selection, tool } from "../tools/state";
-import { sceneCamera, viewport } from "../view/follow";
+import { sceneCamera, viewport } from "../view/sync";
 import type { Viewport } from "../view/viewport";
 import { cssColour } from "./controls";
 
-const ICONS = { resize: Maximize2, turn: RotateCw, goal: Flag, stop: Circle };
-/** A name is placed by about this many members. */
-const SAMPLE = 200;
+const ICONS = { resize: Maximize2, rotate: RotateCw, goal: Flag, waypoint: Circle };
+/** A label's position is computed from a sample of the group's members. */
+const MAX_SAMPLED_MEMBERS = 200;
 
-const placed = (spot?: [number, number]) =>
-  spot ? { left: `${spot[0]}px`, top: `${spot[1]}px` } : { display: "none" };
+const positionStyle = (pixel?: [number, number]) =>
+  pixel ? { left: `${pixel[0]}px`, top: `${pixel[1]}px` } : { display: "none" };
 
-/** Over the middle of those who are in sight, and clear of their heads. */
-function above(view: Viewport, group: number): [number, number] | undefined {
-  const all = members.value[group] ?? [];
-  const some = all.filter((_, index) => index % Math.ceil(all.length / SAMPLE) === 0);
-  const heads = some
-    .map(({ at: [x = 0, y = 0, z = 0], size }) => view.onScreen([x, y, z + size]))
+/** Centred on the group's visible members, and above the highest head on the screen. */
+function labelPosition(view: Viewport, group: number): [number, number] | undefined {
+  const members = membersByGroup.value[group] ?? [];
+  const sampled = members.filter(
+    (_, index) => index % Math.ceil(members.length / MAX_SAMPLED_MEMBERS) === 0,
+  );
+  const heads = sampled
+    .map(({ at: [x = 0, y = 0, z = 0], size }) => view.toScreen([x, y, z + size]))
     .filter((head) => head !== undefined);
   if (heads.length === 0) return undefined;
   return [
@@ -33,8 +35,8 @@ function above(view: Viewport, group: number): [number, number] | undefined {
 }
 
 export function Labels() {
-  const [view, stage] = [viewport.value, good.value?.stage];
-  if (!view?.drawn.value || !stage || sceneCamera.value) return null;
+  const [view, stage] = [viewport.value, accepted.value?.stage];
+  if (!view?.drawCount.value || !stage || sceneCamera.value) return null;
   const handles = tool.value === "select" ? [...buildingHandles.value, ...orderHandles.value] : [];
   return (
     <div class="labels">
@@ -42,10 +44,13 @@ export function Labels() {
         <button
           key={name}
           type="button"
-          class="tag"
+          class="group-label"
           tabIndex={-1}
           aria-pressed={activeGroup.value?.index === index}
-          style={{ ...placed(above(view, index)), "--colour": cssColour(stage.colours[index]) }}
+          style={{
+            ...positionStyle(labelPosition(view, index)),
+            "--colour": cssColour(stage.colours[index]),
+          }}
           onClick={() => {
             selection.value = { list: "group", index };
           }}
@@ -60,8 +65,8 @@ export function Labels() {
             key={index}
             class={`handle ${icon}`}
             title={label}
-            style={placed(view.onScreen(at))}
-            onPointerDown={(event) => begin(press, view, event)}
+            style={positionStyle(view.toScreen(at))}
+            onPointerDown={(event) => beginDrag(press, view, event)}
           >
             <Icon size={13} />
           </div>

@@ -1,17 +1,17 @@
-// The keys of the scene, of a building and of an order.
+// The forms for the keys of the scene, of a building and of an order.
 
-import { moved, turned } from "../scene/areas";
-import { reshape } from "../scene/buildings";
-import { retime } from "../scene/groups";
+import { moved, rotated } from "../scene/areas";
+import { reshapeBuilding } from "../scene/buildings";
+import { setOrderTime } from "../scene/groups";
 import { type Area, verbOf } from "../scene/model";
-import { type Path, set } from "../scene/toml";
+import { type KeyPath, set } from "../scene/toml";
 import { scene } from "../sim/playback";
-import { chosenBuilding } from "../tools/building";
-import { apply, starts } from "../tools/state";
-import { Amount, Choice, Slider } from "./controls";
+import { selectedBuilding } from "../tools/building";
+import { apply, orderStartTimes } from "../tools/state";
+import { NumberField, SelectField, Slider } from "./controls";
 
 const setter =
-  (...path: Path) =>
+  (...path: KeyPath) =>
   (value: unknown) =>
     apply((text) => set(text, path, value));
 
@@ -19,10 +19,10 @@ export function SceneForm() {
   const { duration, seed = 0, ground } = scene.value;
   return (
     <>
-      <Amount label="Duration" unit="s" value={duration} onChange={setter("duration")} />
-      <Amount label="Seed" value={seed} onChange={setter("seed")} />
+      <NumberField label="Duration" unit="s" value={duration} onChange={setter("duration")} />
+      <NumberField label="Seed" value={seed} onChange={setter("seed")} />
       {ground?.size?.map((side, axis) => (
-        <Amount
+        <NumberField
           key={axis}
           label={axis ? "Depth" : "Width"}
           unit="m"
@@ -31,7 +31,7 @@ export function SceneForm() {
         />
       ))}
       {ground?.level && (
-        <Choice
+        <SelectField
           label="Level's up"
           value={ground.up ?? "y"}
           options={["y", "z"]}
@@ -47,27 +47,27 @@ export function SceneForm() {
 }
 
 export function BuildingForm() {
-  const building = chosenBuilding.value;
+  const building = selectedBuilding.value;
   if (!building) return <p>It does not stand at this time.</p>;
   const { index, area, height } = building;
   const { circle, box } = area;
-  const change = (to: Area) => apply(reshape(index, to));
+  const change = (to: Area) => apply(reshapeBuilding(index, to));
   return (
     <>
-      {(circle ?? box)?.at.slice(0, 2).map((place, axis) => (
-        <Amount
+      {(circle ?? box)?.at.slice(0, 2).map((coordinate, axis) => (
+        <NumberField
           key={axis}
           label={axis ? "North" : "East"}
           unit="m"
-          value={place}
-          onChange={(to) => change(moved(area, [0, 0].with(axis, to - place)))}
+          value={coordinate}
+          onChange={(to) => change(moved(area, [0, 0].with(axis, to - coordinate)))}
         />
       ))}
       {circle && (
         <Slider
           label="Radius"
           value={circle.radius}
-          scale={[0.2, 20, 0.1, "m"]}
+          range={[0.2, 20, 0.1, "m"]}
           onChange={(radius) => change({ circle: { ...circle, radius } })}
         />
       )}
@@ -76,7 +76,7 @@ export function BuildingForm() {
           key={axis}
           label={axis ? "Depth" : "Width"}
           value={side}
-          scale={[0.2, 40, 0.1, "m"]}
+          range={[0.2, 40, 0.1, "m"]}
           onChange={(to) => change({ box: { ...box, size: box.size.with(axis, to) } })}
         />
       ))}
@@ -84,14 +84,14 @@ export function BuildingForm() {
         <Slider
           label="Angle"
           value={box.angle ?? 0}
-          scale={[-180, 180, 1, "°"]}
-          onChange={(angle) => change(turned(area, angle - (box.angle ?? 0)))}
+          range={[-180, 180, 1, "°"]}
+          onChange={(angle) => change(rotated(area, angle - (box.angle ?? 0)))}
         />
       )}
       <Slider
         label="Height"
         value={height}
-        scale={[0.5, 40, 0.5, "m"]}
+        range={[0.5, 40, 0.5, "m"]}
         onChange={setter("obstacle", index, "height")}
       />
     </>
@@ -101,14 +101,14 @@ export function BuildingForm() {
 export function OrderForm({ index }: { index: number }) {
   const order = scene.value.order?.[index];
   if (!order) return null;
-  const setTime = (time?: number) => apply(retime(index, time));
-  const start = starts.value[index] ?? 0;
+  const setTime = (time?: number) => apply(setOrderTime(index, time));
+  const start = orderStartTimes.value[index] ?? 0;
   return (
     <>
       <p>
         <b>{order.group}</b>: {verbOf(order)}
       </p>
-      <Choice
+      <SelectField
         label="Starts"
         value={order.time === undefined ? "in its turn" : "at a time"}
         options={["in its turn", "at a time"]}
@@ -117,10 +117,10 @@ export function OrderForm({ index }: { index: number }) {
         }
       />
       {order.time !== undefined && (
-        <Amount label="Time" unit="s" value={order.time} onChange={setTime} />
+        <NumberField label="Time" unit="s" value={order.time} onChange={setTime} />
       )}
       {order.go && (
-        <Amount
+        <NumberField
           label="Ends facing"
           unit="°"
           value={order.go.facing ?? ""}

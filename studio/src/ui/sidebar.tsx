@@ -1,70 +1,81 @@
-// What the scene holds, and the keys of what is chosen.
+// The scene's outline, and the inspector for the selected item.
 
 import { computed } from "@preact/signals";
 import { Castle, House, Map as MapIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import type { Group, Item } from "../scene/model";
-import { good, scene } from "../sim/playback";
-import { activeGroup, chosenObstacle, editTime, isFromNow, selection, tool } from "../tools/state";
+import type { Group, TableRef } from "../scene/model";
+import { accepted, scene } from "../sim/playback";
+import {
+  activeGroup,
+  editsFromPlayhead,
+  editTime,
+  selectedObstacle,
+  selection,
+  tool,
+} from "../tools/state";
 import { COMMANDS } from "./commands";
-import { Button, cssColour, reveal, Switch } from "./controls";
+import { Button, cssColour, SegmentedControl, scrollIntoView } from "./controls";
 import { GroupForm, NewGroupForm } from "./group-form";
 import { BuildingForm, OrderForm, SceneForm } from "./other-forms";
 
-function Entry({
+function OutlineEntry({
   item,
-  isChosen,
+  isSelected,
   children,
 }: {
-  item: Item | null;
-  isChosen: boolean;
+  item: TableRef | null;
+  isSelected: boolean;
   children: ComponentChildren;
 }) {
-  const choose = () => {
+  const select = () => {
     selection.value = item;
     if (tool.value === "group") tool.value = "select";
   };
   return (
     <button
       type="button"
-      ref={isChosen ? reveal : undefined}
-      aria-pressed={isChosen}
-      onClick={choose}
+      ref={isSelected ? scrollIntoView : undefined}
+      aria-pressed={isSelected}
+      onClick={select}
     >
       {children}
     </button>
   );
 }
 
-const chosenGroup = computed(() =>
-  selection.value && chosenObstacle.value === undefined ? activeGroup.value?.index : undefined,
+const selectedGroup = computed(() =>
+  selection.value && selectedObstacle.value === undefined ? activeGroup.value?.index : undefined,
 );
 
 const summary = ({ kind, count, positions }: Group) =>
   `${kind} ${count ?? (Array.isArray(positions) ? positions.length : "")}`;
 
 function Outline() {
-  const [{ group = [], obstacle = [] }, stage] = [scene.value, good.value?.stage];
+  const [{ group = [], obstacle = [] }, stage] = [scene.value, accepted.value?.stage];
   return (
     <nav class="outline" aria-label="In the scene">
-      <Entry item={null} isChosen={!selection.value}>
+      <OutlineEntry item={null} isSelected={!selection.value}>
         <MapIcon size={14} /> <span>Ground and time</span>
-      </Entry>
+      </OutlineEntry>
       {stage?.groups.map((name, index) => (
-        <Entry key={name} item={{ list: "group", index }} isChosen={chosenGroup.value === index}>
+        <OutlineEntry
+          key={name}
+          item={{ list: "group", index }}
+          isSelected={selectedGroup.value === index}
+        >
           <i style={{ background: cssColour(stage.colours[index]) }} /> <span>{name}</span>
           <small>{group[index] ? summary(group[index]) : "split off"}</small>
-        </Entry>
+        </OutlineEntry>
       ))}
       {obstacle.map(({ name, circle }, index) => (
-        <Entry
+        <OutlineEntry
           key={index}
           item={{ list: "obstacle", index }}
-          isChosen={chosenObstacle.value === index}
+          isSelected={selectedObstacle.value === index}
         >
           {circle ? <Castle size={14} /> : <House size={14} />}{" "}
           <span>{name ?? `building ${index + 1}`}</span>
-        </Entry>
+        </OutlineEntry>
       ))}
     </nav>
   );
@@ -118,25 +129,25 @@ function Section({
   );
 }
 
-function When() {
+function EditTimeSwitch() {
   return (
     <footer
       title={
-        isFromNow.value
+        editsFromPlayhead.value
           ? `What happened before ${editTime.value.toFixed(1)} s stays as it is.`
           : "The whole shot is worked out anew."
       }
     >
       Changes hold
-      <Switch
+      <SegmentedControl
         label="Changes hold"
-        value={isFromNow.value}
+        value={editsFromPlayhead.value}
         options={[
           [true, "from now"],
           [false, "from 0 s"],
         ]}
-        onChange={(chosen) => {
-          isFromNow.value = chosen;
+        onChange={(value) => {
+          editsFromPlayhead.value = value;
         }}
       />
     </footer>
@@ -149,7 +160,7 @@ export function Sidebar() {
       <h2>In the scene</h2>
       <Outline />
       <Inspector />
-      <When />
+      <EditTimeSwitch />
     </aside>
   );
 }

@@ -4,7 +4,7 @@ import { createEditor, offsetOf, type Problem, problems } from "./editor";
 
 function ProblemLink({ problem, editor }: { problem: Problem; editor: EditorView | null }) {
   const { severity, file, line, cause, remedy } = problem;
-  const goThere = () => {
+  const jumpToProblem = () => {
     editor?.dispatch({
       selection: { anchor: offsetOf(editor.state.doc, problem) },
       scrollIntoView: true,
@@ -12,7 +12,7 @@ function ProblemLink({ problem, editor }: { problem: Problem; editor: EditorView
     editor?.focus();
   };
   return (
-    <button type="button" class={severity} onClick={goThere}>
+    <button type="button" class={severity} onClick={jumpToProblem}>
       <b>{[file, line && `Line ${line}`, cause].filter(Boolean).join(": ")}</b>
       {remedy}
     </button>
@@ -20,16 +20,16 @@ function ProblemLink({ problem, editor }: { problem: Problem; editor: EditorView
 }
 
 export function TextPanel() {
-  const [holder, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView | null>(null)];
+  const [container, editor] = [useRef<HTMLDivElement>(null), useRef<EditorView | null>(null)];
   useLayoutEffect(() => {
-    if (holder.current) editor.current = createEditor(holder.current);
+    if (container.current) editor.current = createEditor(container.current);
   }, []);
   return (
     <aside class="text" aria-label="Scene file">
       <h2>
         Scene file <small>type here, or work in the view</small>
       </h2>
-      <div class="editor" ref={holder} />
+      <div class="editor" ref={container} />
       <div class="problems" role="alert">
         {problems.value.map((problem, index) => (
           <ProblemLink key={index} problem={problem} editor={editor.current} />

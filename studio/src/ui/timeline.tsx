@@ -1,35 +1,39 @@
 import { useSignal } from "@preact/signals";
-import { retime } from "../scene/groups";
+import { setOrderTime } from "../scene/groups";
 import { rounded } from "../scene/model";
 import { set } from "../scene/toml";
-import { good, isPlaying, outlook, playhead, seek } from "../sim/playback";
-import { track } from "../tools/handles";
+import { accepted, isPlaying, playhead, progress, seek } from "../sim/playback";
+import { trackDrag } from "../tools/drag";
 import { apply, selection } from "../tools/state";
-import { reveal } from "./controls";
-import { type Cue, type Lane, lanes } from "./lanes";
+import { scrollIntoView } from "./controls";
+import { type TimelineEvent, type TimelineTrack, tracks } from "./tracks";
 import { Transport } from "./transport";
 
-const MOST_TICKS = 14;
-/** What an arrow key moves an order by, in seconds. */
-const NUDGES: Record<string, number> = { ArrowLeft: -0.5, ArrowRight: 0.5 };
+const MAX_RULER_TICKS = 14;
+/** How far each arrow key moves an event. */
+const NUDGE_SECONDS: Record<string, number> = { ArrowLeft: -0.5, ArrowRight: 0.5 };
 
-const end = () => good.value?.end || 1;
-const share = (time: number) => `${Math.min(100, (100 * time) / end())}%`;
+const end = () => accepted.value?.end || 1;
+const cssPercent = (time: number) => `${Math.min(100, (100 * time) / end())}%`;
 
 function Ruler() {
-  const pitch =
-    [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600].find((it) => end() / it <= MOST_TICKS) ??
-    7200;
-  const ticks = Array.from({ length: Math.ceil(end() / pitch - 0.3) }, (_, index) => index * pitch);
+  const tickSeconds =
+    [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600].find(
+      (seconds) => end() / seconds <= MAX_RULER_TICKS,
+    ) ?? 7200;
+  const ticks = Array.from(
+    { length: Math.ceil(end() / tickSeconds - 0.3) },
+    (_, index) => index * tickSeconds,
+  );
   const scrub = (time: number) => {
     isPlaying.value = false;
     seek(time);
   };
   return (
     <div class="ruler">
-      <div class="known" style={{ width: share(outlook.value?.until ?? 0) }} />
+      <div class="simulated" style={{ width: cssPercent(progress.value?.simulatedUntil ?? 0) }} />
       {ticks.map((time) => (
-        <span key={time} style={{ left: share(time) }}>
+        <span key={time} style={{ left: cssPercent(time) }}>
           {time} s
         </span>
       ))}
@@ -46,37 +50,37 @@ function Ruler() {
   );
 }
 
-function Chip({ cue: { item, key, label, time, until } }: { cue: Cue }) {
-  const dragged = useSignal<number | null>(null);
-  const within = (to: number) => rounded(Math.min(Math.max(to, 0), end()));
+function EventMarker({ event: { item, timeKey, label, time, until } }: { event: TimelineEvent }) {
+  const draggedTime = useSignal<number | null>(null);
+  const clampTime = (to: number) => rounded(Math.min(Math.max(to, 0), end()));
   const moveTo = (to: number) =>
     apply(
       item.list === "order"
-        ? retime(item.index, within(to))
-        : (text) => set(text, [item.list, item.index, key], within(to)),
+        ? setOrderTime(item.index, clampTime(to))
+        : (text) => set(text, [item.list, item.index, timeKey], clampTime(to)),
     );
-  const choose = () => {
+  const select = () => {
     selection.value = item;
   };
   const press = (event: PointerEvent) => {
     const width = (event.currentTarget as HTMLElement).parentElement?.clientWidth ?? 1;
     const cancel = () => {
-      dragged.value = null;
+      draggedTime.value = null;
     };
-    choose();
-    track(event, {
+    select();
+    trackDrag(event, {
       move({ clientX }) {
-        dragged.value = within(time + ((clientX - event.clientX) / width) * end());
+        draggedTime.value = clampTime(time + ((clientX - event.clientX) / width) * end());
       },
       release() {
-        if (dragged.value !== null) moveTo(dragged.value);
+        if (draggedTime.value !== null) moveTo(draggedTime.value);
         cancel();
       },
       cancel,
     });
   };
-  const start = dragged.value ?? time;
-  const isChosen = selection.value?.list === item.list && selection.value.index === item.index;
+  const start = draggedTime.value ?? time;
+  const isSelected = selection.value?.list === item.list && selection.value.index === item.index;
   const title = `${label} at ${rounded(start)} s`;
   return (
     <button
@@ -84,38 +88,44 @@ function Chip({ cue: { item, key, label, time, until } }: { cue: Cue }) {
       class={until === undefined ? "pin" : "bar"}
       title={title}
       aria-label={title}
-      aria-pressed={isChosen}
-      style={{ left: share(start), width: until === undefined ? undefined : share(until - time) }}
+      aria-pressed={isSelected}
+      style={{
+        left: cssPercent(start),
+        width: until === undefined ? undefined : cssPercent(until - time),
+      }}
       onPointerDown={press}
-      onClick={choose}
-      onKeyDown={({ code }) => code in NUDGES && moveTo(time + (NUDGES[code] ?? 0))}
+      onClick={select}
+      onKeyDown={({ code }) => code in NUDGE_SECONDS && moveTo(time + (NUDGE_SECONDS[code] ?? 0))}
     >
-      {until !== undefined && (dragged.value === null ? label : title)}
+      {until !== undefined && (draggedTime.value === null ? label : title)}
     </button>
   );
 }
 
 function Playhead() {
   return (
-    <div class="reach">
-      <div class="playhead" style={{ left: share(playhead.value) }} />
+    <div class="playhead-area">
+      <div class="playhead" style={{ left: cssPercent(playhead.value) }} />
     </div>
   );
 }
 
-function Track({ lane: { name, colour, item, cues } }: { lane: Lane }) {
-  const isChosen = selection.value?.list === "group" && selection.value.index === item?.index;
-  const choose = () => {
+function TrackRow({ track: { name, colour, item, events } }: { track: TimelineTrack }) {
+  const isSelected = selection.value?.list === "group" && selection.value.index === item?.index;
+  const select = () => {
     selection.value = item;
   };
   return (
-    <div class="lane" ref={isChosen ? reveal : undefined} style={{ "--colour": colour }}>
-      <button type="button" class="name" onClick={choose}>
+    <div class="track" ref={isSelected ? scrollIntoView : undefined} style={{ "--colour": colour }}>
+      <button type="button" class="name" onClick={select}>
         {name}
       </button>
       <div>
-        {cues.map((cue) => (
-          <Chip key={`${cue.item.list} ${cue.item.index} ${cue.key}`} cue={cue} />
+        {events.map((event) => (
+          <EventMarker
+            key={`${event.item.list} ${event.item.index} ${event.timeKey}`}
+            event={event}
+          />
         ))}
       </div>
     </div>
@@ -126,13 +136,13 @@ export function Timeline() {
   return (
     <section class="timeline" aria-label="Timeline">
       <Transport />
-      <div class="tracks">
+      <div class="timeline-body">
         <Ruler />
-        <div class="lanes">
-          {lanes.value.map((lane) => (
-            <Track key={`${lane.item?.index} ${lane.name}`} lane={lane} />
+        <div class="tracks">
+          {tracks.value.map((track) => (
+            <TrackRow key={`${track.item?.index} ${track.name}`} track={track} />
           ))}
-          {lanes.value.length === 0 && <p>Each group's orders will lie here.</p>}
+          {tracks.value.length === 0 && <p>Each group's orders will lie here.</p>}
         </div>
         <Playhead />
       </div>

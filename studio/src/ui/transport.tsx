@@ -1,11 +1,11 @@
-// Play and pause, the clock, and how far the shot has been worked out.
+// Play and pause, the clock, and how far the shot has been simulated.
 
 import { Pause } from "lucide-preact";
 import { FIGURE_LENGTH } from "muster-crowd/editing";
 import { rounded } from "../scene/model";
-import { frame, good, isPlaying, now, outlook, pace } from "../sim/playback";
+import { accepted, frame, isPlaying, now, playbackSpeed, progress } from "../sim/playback";
 import { COMMANDS } from "./commands";
-import { Button, Switch } from "./controls";
+import { Button, SegmentedControl } from "./controls";
 
 export function Transport() {
   const play = isPlaying.value
@@ -13,21 +13,21 @@ export function Transport() {
     : { ...COMMANDS.play, label: "Play" };
   return (
     <div class="transport">
-      <Button command={COMMANDS.rewind} isBare />
-      <Button command={COMMANDS.back} isBare />
+      <Button command={COMMANDS.rewind} isIconOnly />
+      <Button command={COMMANDS.back} isIconOnly />
       <Button command={play} class="primary" />
-      <Button command={COMMANDS.on} isBare />
+      <Button command={COMMANDS.forward} isIconOnly />
       <Clock />
-      <Switch
+      <SegmentedControl
         label="Playing speed"
-        value={pace.value}
+        value={playbackSpeed.value}
         options={[
           [0.25, "¼×"],
           [1, "1×"],
           [4, "4×"],
         ]}
-        onChange={(chosen) => {
-          pace.value = chosen;
+        onChange={(speed) => {
+          playbackSpeed.value = speed;
         }}
       />
       <Status />
@@ -38,25 +38,25 @@ export function Transport() {
 function Clock() {
   return (
     <time>
-      <b role="timer">{now.value.toFixed(2)}</b> / {rounded(good.value?.end ?? 0)} s
+      <b role="timer">{now.value.toFixed(2)}</b> / {rounded(accepted.value?.end ?? 0)} s
     </time>
   );
 }
 
 function Status() {
-  const { until = 0, from = 0, hash, memory = 0 } = outlook.value ?? {};
+  const { simulatedUntil = 0, resumedFrom = 0, hash, memoryBytes = 0 } = progress.value ?? {};
   const count = (frame.value?.figures.length ?? 0) / FIGURE_LENGTH;
   return (
     <p class="status">
       <span>{count.toLocaleString("en")} agents</span>
-      {from > 0 && from < (good.value?.end ?? 0) && (
+      {resumedFrom > 0 && resumedFrom < (accepted.value?.end ?? 0) && (
         <span title="An edit is worked out anew only from the last snapshot before it">
-          kept the first {rounded(from)} s
+          kept the first {rounded(resumedFrom)} s
         </span>
       )}
-      {!hash && <span>ready to {Math.floor(until)} s</span>}
+      {!hash && <span>ready to {Math.floor(simulatedUntil)} s</span>}
       <span title="The memory that the engine and its snapshots take">
-        {Math.round(memory / 2 ** 20)} MB
+        {Math.round(memoryBytes / 2 ** 20)} MB
       </span>
       {hash && (
         <span title="The state at the end. `muster run` prints the same for the saved scene.">

@@ -1,38 +1,38 @@
-// The 3D view, and what lies over it.
+// The 3D view, and the controls drawn over it.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { notice } from "../project/notice";
 
-import { good, isWaiting, refusal } from "../sim/playback";
+import { accepted, isWaiting, rejection } from "../sim/playback";
 
-import { begin } from "../tools/handles";
+import { beginDrag } from "../tools/drag";
 
 import { type ToolName, tool } from "../tools/state";
 import { TOOLS } from "../tools/toolbox";
 import type { Viewpoint } from "../view/cameras";
-import { follow, sceneCamera, viewpoint, viewport } from "../view/follow";
+import { sceneCamera, syncViewport, viewpoint, viewport } from "../view/sync";
 import { Viewport } from "../view/viewport";
 import { COMMANDS } from "./commands";
-import { Button, Switch } from "./controls";
+import { Button, SegmentedControl } from "./controls";
 import { Labels } from "./labels";
 import { Overlays } from "./overlays";
 
 export function View() {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
-    if (canvas.current) follow(new Viewport(canvas.current));
+    if (canvas.current) syncViewport(new Viewport(canvas.current));
   }, []);
   return (
     <main class={`view tool-${tool.value}`}>
       <div
-        class="stage"
+        class="canvas-area"
         onPointerDownCapture={(event) =>
-          viewport.value && begin(TOOLS[tool.value].press, viewport.value, event)
+          viewport.value && beginDrag(TOOLS[tool.value].press, viewport.value, event)
         }
       >
         <canvas ref={canvas} tabIndex={0} aria-label="The scene in 3D" />
       </div>
-      <Gate />
+      <Letterbox />
       <Labels />
       <nav class="card tools" aria-label="Tools">
         {Object.entries(TOOLS).map(([name, { label, key, icon: Icon }]) => (
@@ -51,7 +51,7 @@ export function View() {
         ))}
       </nav>
       <div class="corner">
-        <Cameras />
+        <CameraSwitch />
         <Overlays />
       </div>
       <Messages />
@@ -59,42 +59,46 @@ export function View() {
   );
 }
 
-/** Dims what lies outside a scene camera's picture. */
-function Gate() {
+/** Dims the part of the view that is outside a scene camera's frame. */
+function Letterbox() {
   const aspect = sceneCamera.value?.aspect;
   return aspect ? (
-    <div class="gate" style={{ aspectRatio: aspect, width: `min(100cqw, ${100 * aspect}cqh)` }} />
+    <div
+      class="letterbox"
+      style={{ aspectRatio: aspect, width: `min(100cqw, ${100 * aspect}cqh)` }}
+    />
   ) : null;
 }
 
-function Cameras() {
-  const own =
-    good.value?.stage.cameras.map(({ name }, index): [Viewpoint, string] => [index, name]) ?? [];
+function CameraSwitch() {
+  const sceneCameras =
+    accepted.value?.stage.cameras.map(({ name }, index): [Viewpoint, string] => [index, name]) ??
+    [];
   return (
     <div class="card cameras" title="Cameras (C)">
-      <Switch<Viewpoint>
+      <SegmentedControl<Viewpoint>
         label="Camera"
         value={viewpoint.value}
-        options={[["orbit", "Orbit"], ["top", "Top"], ...own]}
-        onChange={(chosen) => {
-          viewpoint.value = chosen;
+        options={[["orbit", "Orbit"], ["top", "Top"], ...sceneCameras]}
+        onChange={(selected) => {
+          viewpoint.value = selected;
         }}
       />
-      <Button command={COMMANDS.frame} isBare />
+      <Button command={COMMANDS.frame} isIconOnly />
     </div>
   );
 }
 
 function Messages() {
-  const stale = good.value
+  const errorMessage = accepted.value
     ? "The scene file has an error. This is the last good scene."
     : "The scene file has an error.";
   return (
     <div class="messages">
-      <p class="card working" aria-hidden={!isWaiting.value && good.value !== null}>
+      <p class="card working" aria-hidden={!isWaiting.value && accepted.value !== null}>
         Working…
       </p>
-      {refusal.value && <p class="card wrong">{stale}</p>}
+      {rejection.value && <p class="card error">{errorMessage}</p>}
       <output>{notice.value && <p class="card notice">{notice.value}</p>}</output>
       <p class="card hint">{TOOLS[tool.value].hint}</p>
     </div>

@@ -3,44 +3,44 @@
 import { type Box3, MOUSE, OrthographicCamera, PerspectiveCamera, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
-/** One of the user's two, or the index of one of the scene's. */
+/** The orbit camera, the top camera, or the index of one of the scene's cameras. */
 export type Viewpoint = "orbit" | "top" | number;
 
-export interface Shot {
+export interface SceneCamera {
   eye: number[];
   target: number[];
-  /** In millimetres, on a film 36 mm wide. */
+  /** The focal length in millimetres, on a film 36 mm wide. */
   lens: number;
   aspect: number;
 }
 
-const FROM = new Vector3(-0.22, -0.78, 0.58).normalize();
-const CEILING = 1000;
+const DEFAULT_EYE_DIRECTION = new Vector3(-0.22, -0.78, 0.58).normalize();
+const TOP_CAMERA_HEIGHT_METRES = 1000;
 
 export class Cameras {
   readonly #orbit = new PerspectiveCamera(35);
-  readonly #top = new OrthographicCamera(-1, 1, 1, -1, 1, 3 * CEILING);
-  readonly #film = new PerspectiveCamera();
-  readonly #orbiting: OrbitControls;
-  readonly #panning: OrbitControls;
+  readonly #top = new OrthographicCamera(-1, 1, 1, -1, 1, 3 * TOP_CAMERA_HEIGHT_METRES);
+  readonly #sceneView = new PerspectiveCamera();
+  readonly #orbitControls: OrbitControls;
+  readonly #topControls: OrbitControls;
   #aspect = 1;
-  #shot: Shot | undefined;
+  #sceneCamera: SceneCamera | undefined;
 
   constructor(canvas: HTMLElement, onMove: () => void) {
     this.#orbit.up.set(0, 0, 1);
-    this.#film.up.set(0, 0, 1);
-    this.#orbiting = new OrbitControls(this.#orbit, canvas);
-    this.#panning = new OrbitControls(this.#top, canvas);
-    Object.assign(this.#orbiting, {
+    this.#sceneView.up.set(0, 0, 1);
+    this.#orbitControls = new OrbitControls(this.#orbit, canvas);
+    this.#topControls = new OrbitControls(this.#top, canvas);
+    Object.assign(this.#orbitControls, {
       maxPolarAngle: 1.52,
       screenSpacePanning: false,
       minDistance: 2,
       maxDistance: 5000,
     });
-    this.#orbiting.mouseButtons.MIDDLE = MOUSE.ROTATE;
-    this.#panning.mouseButtons.LEFT = MOUSE.PAN;
-    this.#panning.enableRotate = false;
-    for (const controls of [this.#orbiting, this.#panning]) {
+    this.#orbitControls.mouseButtons.MIDDLE = MOUSE.ROTATE;
+    this.#topControls.mouseButtons.LEFT = MOUSE.PAN;
+    this.#topControls.enableRotate = false;
+    for (const controls of [this.#orbitControls, this.#topControls]) {
       controls.zoomToCursor = true;
       controls.addEventListener("change", onMove);
       controls.listenToKeyEvents(canvas);
@@ -48,39 +48,43 @@ export class Cameras {
   }
 
   get active(): PerspectiveCamera | OrthographicCamera {
-    if (this.#shot) return this.#film;
-    return this.#panning.enabled ? this.#top : this.#orbit;
+    if (this.#sceneCamera) return this.#sceneView;
+    return this.#topControls.enabled ? this.#top : this.#orbit;
   }
 
-  /** The point that is looked at, and about how many metres are on view round it. */
+  /** The camera's target, and the rough radius of the visible area round it, in metres. */
   get focus(): [Vector3, number] {
-    if (this.#panning.enabled)
-      return [this.#panning.target, Math.max(1, this.#aspect) / this.#top.zoom];
-    const target = this.#shot ? new Vector3().fromArray(this.#shot.target) : this.#orbiting.target;
+    if (this.#topControls.enabled)
+      return [this.#topControls.target, Math.max(1, this.#aspect) / this.#top.zoom];
+    const target = this.#sceneCamera
+      ? new Vector3().fromArray(this.#sceneCamera.target)
+      : this.#orbitControls.target;
     return [target, Math.max(15, this.active.position.distanceTo(target))];
   }
 
-  choose(viewpoint: Viewpoint, shot: Shot | undefined): void {
-    this.#shot = shot;
-    this.#panning.enabled = viewpoint === "top";
-    this.#orbiting.enabled = viewpoint !== "top" && !shot;
+  select(viewpoint: Viewpoint, sceneCamera: SceneCamera | undefined): void {
+    this.#sceneCamera = sceneCamera;
+    this.#topControls.enabled = viewpoint === "top";
+    this.#orbitControls.enabled = viewpoint !== "top" && !sceneCamera;
   }
 
-  /** Brings all of a box into view, or its middle if `zoom` is more than 1. */
+  /** Fits a box in the view. A `zoom` above 1 moves the orbit camera closer. */
   frame(box: Box3, zoom: number): void {
-    const [middle, size] = [
+    const [centre, size] = [
       box.getCenter(new Vector3()).setZ(box.min.z),
       box.getSize(new Vector3()),
     ];
-    // The margin keeps it clear of the tools.
-    const half = 0.7 * Math.max(size.x / this.#aspect, size.y, 12);
-    this.#orbiting.target.copy(middle);
-    this.#orbit.position.copy(middle).addScaledVector(FROM, (3.4 * half) / zoom);
-    this.#panning.target.copy(middle);
-    this.#top.position.copy(middle).setZ(CEILING);
-    this.#top.zoom = 1 / half;
-    this.#orbiting.update();
-    this.#panning.update();
+    // The margin keeps the box clear of the toolbar.
+    const halfExtent = 0.7 * Math.max(size.x / this.#aspect, size.y, 12);
+    this.#orbitControls.target.copy(centre);
+    this.#orbit.position
+      .copy(centre)
+      .addScaledVector(DEFAULT_EYE_DIRECTION, (3.4 * halfExtent) / zoom);
+    this.#topControls.target.copy(centre);
+    this.#top.position.copy(centre).setZ(TOP_CAMERA_HEIGHT_METRES);
+    this.#top.zoom = 1 / halfExtent;
+    this.#orbitControls.update();
+    this.#topControls.update();
   }
 
   resize(aspect: number): void {
@@ -92,17 +96,21 @@ export class Cameras {
     ];
   }
 
-  /** Brings the active camera up to date. */
-  aim(): void {
-    const [camera, [target, reach]] = [this.active, this.focus];
-    if (this.#shot) {
-      // Its whole picture fits the view.
-      const halfHeight = 18 / this.#shot.lens / Math.min(this.#aspect, this.#shot.aspect);
-      [this.#film.fov, this.#film.aspect] = [(360 / Math.PI) * Math.atan(halfHeight), this.#aspect];
-      this.#film.position.fromArray(this.#shot.eye);
-      this.#film.lookAt(target);
+  /** Updates the active camera's pose, clip planes and matrices. */
+  update(): void {
+    const [camera, [target, viewRadius]] = [this.active, this.focus];
+    if (this.#sceneCamera) {
+      // Widens the field of view until the scene camera's whole frame fits.
+      const halfHeight =
+        18 / this.#sceneCamera.lens / Math.min(this.#aspect, this.#sceneCamera.aspect);
+      [this.#sceneView.fov, this.#sceneView.aspect] = [
+        (360 / Math.PI) * Math.atan(halfHeight),
+        this.#aspect,
+      ];
+      this.#sceneView.position.fromArray(this.#sceneCamera.eye);
+      this.#sceneView.lookAt(target);
     }
-    if (camera !== this.#top) [camera.near, camera.far] = [reach / 60, reach * 40];
+    if (camera !== this.#top) [camera.near, camera.far] = [viewRadius / 60, viewRadius * 40];
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }

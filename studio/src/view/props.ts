@@ -4,13 +4,13 @@ import { Group, Mesh, MeshLambertMaterial, ShapeGeometry } from "three";
 import { centre, corners } from "../scene/areas";
 import type { Building } from "../scene/buildings";
 import type { Area } from "../scene/model";
-import { houseOf, outline } from "./houses";
+import { buildingGeometry, outline } from "./houses";
 
-const painted = (color: string) => new MeshLambertMaterial({ color });
-/** A roof, and walls. */
-const USUAL = [painted("#c9785a"), painted("#fbf3e2")];
-const CHOSEN = [painted("#f2b544"), painted("#ffe6ae")];
-const wash = (color: string) =>
+const opaque = (color: string) => new MeshLambertMaterial({ color });
+/** The roof's material, then the walls'. */
+const BUILDING_MATERIALS = [opaque("#c9785a"), opaque("#fbf3e2")];
+const SELECTED_MATERIALS = [opaque("#f2b544"), opaque("#ffe6ae")];
+const translucent = (color: string) =>
   new MeshLambertMaterial({
     color,
     transparent: true,
@@ -18,21 +18,25 @@ const wash = (color: string) =>
     polygonOffset: true,
     polygonOffsetFactor: -2,
   });
-const ZONES = { mud: wash("#6f5537"), road: wash("#efe8d8"), closed: wash("#c8402b") };
+const ZONE_MATERIALS = {
+  mud: translucent("#6f5537"),
+  road: translucent("#efe8d8"),
+  closed: translucent("#c8402b"),
+};
 
 export class Props extends Group {
-  /** By a description of what each shows, so that only what changes is built anew. */
+  /** Keyed by the JSON of the building or zone, so that only changed meshes are rebuilt. */
   #meshes = new Map<string, Mesh>();
 
   show(
     buildings: Building[],
-    chosen: number | undefined,
+    selected: number | undefined,
     zones: (Area & { cost?: number })[],
   ): void {
     const old = this.#meshes;
     this.#meshes = new Map();
-    const need = (words: object, make: () => Mesh) => {
-      const key = JSON.stringify(words);
+    const getOrCreate = (description: object, make: () => Mesh) => {
+      const key = JSON.stringify(description);
       const mesh = this.#meshes.get(key) ?? old.get(key) ?? make();
       old.delete(key);
       this.#meshes.set(key, mesh);
@@ -40,16 +44,17 @@ export class Props extends Group {
       return mesh;
     };
     for (const building of buildings) {
-      need(building, () => house(building)).material = building.index === chosen ? CHOSEN : USUAL;
+      getOrCreate(building, () => buildingMesh(building)).material =
+        building.index === selected ? SELECTED_MATERIALS : BUILDING_MATERIALS;
     }
-    for (const zone of zones) need(zone, () => patch(zone));
+    for (const zone of zones) getOrCreate(zone, () => zoneMesh(zone));
     for (const mesh of old.values()) mesh.removeFromParent().geometry.dispose();
   }
 }
 
-function house(building: Building): Mesh {
+function buildingMesh(building: Building): Mesh {
   const { area, base, height } = building;
-  const mesh = new Mesh(houseOf(area, height));
+  const mesh = new Mesh(buildingGeometry(area, height));
   [mesh.position.z, mesh.castShadow, mesh.receiveShadow, mesh.userData] = [
     base,
     true,
@@ -59,9 +64,9 @@ function house(building: Building): Mesh {
   return mesh;
 }
 
-function patch(zone: Area & { cost?: number }): Mesh {
+function zoneMesh(zone: Area & { cost?: number }): Mesh {
   const kind = zone.cost === undefined ? "closed" : zone.cost > 1 ? "mud" : "road";
-  const mesh = new Mesh(new ShapeGeometry(outline(corners(zone))), ZONES[kind]);
+  const mesh = new Mesh(new ShapeGeometry(outline(corners(zone))), ZONE_MATERIALS[kind]);
   [mesh.position.z, mesh.receiveShadow] = [(centre(zone)[2] ?? 0) + 0.02, true];
   return mesh;
 }

@@ -1,4 +1,4 @@
-// The 3D view. It draws only when something has changed.
+// The 3D view, which is redrawn only when something has changed.
 
 import { signal } from "@preact/signals";
 import type { Stage } from "muster-crowd/editing";
@@ -19,36 +19,36 @@ import {
 } from "three";
 import type { Building } from "../scene/buildings";
 import type { Point } from "../scene/model";
+import { AgentMeshes } from "./agent-meshes";
 import { Cameras } from "./cameras";
-import { Figures } from "./figures";
-import { groundOf } from "./ground";
+import { groundMeshes } from "./ground";
+import { ScreenLines } from "./lines";
 import { Props } from "./props";
-import { Strokes } from "./strokes";
 
-const SKY = "#d5e3ea";
-const TO_SUN = new Vector3(-0.55, -0.3, 0.72).normalize();
+const SKY_COLOUR = "#d5e3ea";
+const SUN_DIRECTION = new Vector3(-0.55, -0.3, 0.72).normalize();
 
-/** A place on the page, in pixels. */
-export interface Spot {
+/** A position on the page, in pixels. */
+export interface ScreenPoint {
   clientX: number;
   clientY: number;
 }
 
 export class Viewport {
-  readonly figures = new Figures();
+  readonly agents = new AgentMeshes();
   readonly props = new Props();
-  readonly workings = new Strokes(1.3);
-  readonly marks = new Strokes(3);
+  readonly overlayLines = new ScreenLines(1.3);
+  readonly markerLines = new ScreenLines(3);
   readonly cameras: Cameras;
-  /** Counts the pictures, so that labels can follow them. */
-  readonly drawn = signal(0);
+  /** Goes up with each redraw, so that the HTML labels move with the view. */
+  readonly drawCount = signal(0);
   readonly #renderer: WebGLRenderer;
   readonly #scene = new Scene();
-  readonly #fog = new Fog(SKY);
+  readonly #fog = new Fog(SKY_COLOUR);
   readonly #sun = new DirectionalLight("#fff1d6", 2.2);
   readonly #ground = new Group();
   #level: Mesh | undefined;
-  #isDue = false;
+  #isDrawScheduled = false;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.#renderer = new WebGLRenderer({ canvas, antialias: true });
@@ -57,16 +57,16 @@ export class Viewport {
     this.#sun.shadow.mapSize.setScalar(2048);
     const sky = new HemisphereLight("#e8f0ff", "#e6d9bd", 1.85);
     sky.position.set(0, 0, 1);
-    [this.#scene.background, this.#scene.fog] = [new Color(SKY), this.#fog];
+    [this.#scene.background, this.#scene.fog] = [new Color(SKY_COLOUR), this.#fog];
     this.#scene.add(
       sky,
       this.#sun,
       this.#sun.target,
       this.#ground,
       this.props,
-      this.figures,
-      this.workings,
-      this.marks,
+      this.agents,
+      this.overlayLines,
+      this.markerLines,
     );
     this.cameras = new Cameras(canvas, () => this.redraw());
     this.#resize();
@@ -79,55 +79,55 @@ export class Viewport {
       never,
       MeshLambertMaterial
     >[]) {
-      for (const held of [geometry, material, material.alphaMap]) held?.dispose();
+      for (const resource of [geometry, material, material.alphaMap]) resource?.dispose();
     }
-    const meshes = groundOf(stage);
+    const meshes = groundMeshes(stage);
     this.#ground.clear().add(...meshes);
     this.#level = stage.level.length > 0 ? meshes[0] : undefined;
   }
 
   redraw(): void {
-    if (this.#isDue) return;
-    this.#isDue = true;
+    if (this.#isDrawScheduled) return;
+    this.#isDrawScheduled = true;
     requestAnimationFrame(() => this.#draw());
   }
 
-  /** The point of the ground at a spot. It has a z only on a level. */
-  groundAt(spot: Spot): Point | undefined {
-    if (!this.#level) return this.planeAt(spot, 0);
-    return this.#ray(spot).intersectObject(this.#level)[0]?.point.toArray();
+  /** The ground point under the pointer. The point has a z only if the ground is a level. */
+  groundAt(pointer: ScreenPoint): Point | undefined {
+    if (!this.#level) return this.planeAt(pointer, 0);
+    return this.#ray(pointer).intersectObject(this.#level)[0]?.point.toArray();
   }
 
-  /** The x and y at which a spot lies at this height. */
-  planeAt(spot: Spot, z: number): Point | undefined {
-    const hit = this.#ray(spot).ray.intersectPlane(
+  /** The x and y under the pointer, on the horizontal plane at height `z`. */
+  planeAt(pointer: ScreenPoint, z: number): Point | undefined {
+    const hit = this.#ray(pointer).ray.intersectPlane(
       new Plane(new Vector3(0, 0, 1), -z),
       new Vector3(),
     );
     return hit?.toArray().slice(0, 2);
   }
 
-  buildingAt(spot: Spot): { building: Building; z: number } | undefined {
-    const hit = this.#ray(spot)
+  buildingAt(pointer: ScreenPoint): { building: Building; z: number } | undefined {
+    const hit = this.#ray(pointer)
       .intersectObject(this.props)
       .find(({ object }) => object.userData.building);
     return hit && { building: hit.object.userData.building, z: hit.point.z };
   }
 
-  /** Where a point is, in pixels from the view's corner, unless it is out of sight. */
-  onScreen([x = 0, y = 0, z = 0]: Point): [number, number] | undefined {
-    const seen = new Vector3(x, y, z).project(this.cameras.active);
-    if (seen.toArray().some((part) => Math.abs(part) > 1)) return undefined;
+  /** A point's position in pixels from the view's top left corner. Undefined if out of view. */
+  toScreen([x = 0, y = 0, z = 0]: Point): [number, number] | undefined {
+    const projected = new Vector3(x, y, z).project(this.cameras.active);
+    if (projected.toArray().some((part) => Math.abs(part) > 1)) return undefined;
     const size = this.#renderer.getSize(new Vector2());
-    return [((1 + seen.x) * size.x) / 2, ((1 - seen.y) * size.y) / 2];
+    return [((1 + projected.x) * size.x) / 2, ((1 - projected.y) * size.y) / 2];
   }
 
-  #ray({ clientX, clientY }: Spot): Raycaster {
+  #ray({ clientX, clientY }: ScreenPoint): Raycaster {
     const [{ x, y, width, height }, caster] = [
       this.canvas.getBoundingClientRect(),
       new Raycaster(),
     ];
-    this.cameras.aim();
+    this.cameras.update();
     caster.setFromCamera(
       new Vector2((2 * (clientX - x)) / width - 1, 1 - (2 * (clientY - y)) / height),
       this.cameras.active,
@@ -146,25 +146,25 @@ export class Viewport {
   }
 
   #draw(): void {
-    this.#isDue = false;
-    this.cameras.aim();
-    const [target, reach] = this.cameras.focus;
+    this.#isDrawScheduled = false;
+    this.cameras.update();
+    const [target, viewRadius] = this.cameras.focus;
     const distance = this.cameras.active.position.distanceTo(target);
-    [this.#fog.near, this.#fog.far] = [distance + 0.3 * reach, distance + 5 * reach];
-    // The shadows' map covers what is on view, so that they sharpen as one comes near.
+    [this.#fog.near, this.#fog.far] = [distance + 0.3 * viewRadius, distance + 5 * viewRadius];
+    // The shadow map covers only the visible area, so that shadows sharpen as the camera zooms in.
     const { shadow } = this.#sun;
     this.#sun.target.position.copy(target);
-    this.#sun.position.copy(target).addScaledVector(TO_SUN, 2 * reach + 100);
+    this.#sun.position.copy(target).addScaledVector(SUN_DIRECTION, 2 * viewRadius + 100);
     Object.assign(shadow.camera, {
-      left: -reach,
-      right: reach,
-      bottom: -reach,
-      top: reach,
-      far: 4 * reach + 200,
+      left: -viewRadius,
+      right: viewRadius,
+      bottom: -viewRadius,
+      top: viewRadius,
+      far: 4 * viewRadius + 200,
     });
     shadow.camera.updateProjectionMatrix();
-    shadow.normalBias = reach / 500;
+    shadow.normalBias = viewRadius / 500;
     this.#renderer.render(this.#scene, this.cameras.active);
-    this.drawn.value++;
+    this.drawCount.value++;
   }
 }

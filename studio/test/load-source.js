@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { runnerImport } from "vite";
 
-export async function source(path) {
+export async function loadSource(path) {
   const root = fileURLToPath(new URL("..", import.meta.url));
   const environments = { inline: { resolve: { external: ["muster-crowd"] } } };
   return (await runnerImport(`${root}src/${path}`, { root, environments, logLevel: "error" }))

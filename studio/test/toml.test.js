@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { source } from "./source.js";
+import { loadSource } from "./load-source.js";
 
-const { append, read, set } = await source("scene/toml.ts");
-const { disband, rename } = await source("scene/groups.ts");
+const { append, read, set } = await loadSource("scene/toml.ts");
+const { removeGroup, renameGroup } = await loadSource("scene/groups.ts");
 
-const ODD = `# Head.
+const MIXED_STYLES = `# Head.
 duration = 9 # seconds
 ground.size = [40, 20]
 edit = []
@@ -30,7 +30,10 @@ go.to = [3, 4]`;
 
 const folder = new URL("../../scenes/", import.meta.url);
 const examples = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".toml"));
-const texts = [ODD, ...examples.map((name) => readFileSync(new URL(name, folder), "utf8"))];
+const texts = [
+  MIXED_STYLES,
+  ...examples.map((name) => readFileSync(new URL(name, folder), "utf8")),
+];
 const comments = (text) => text.match(/#( .*)?$/gm);
 
 function* paths(value, path = []) {
@@ -40,17 +43,17 @@ function* paths(value, path = []) {
   for (const [key, item] of entries) yield* paths(item, [...path, key]);
 }
 
-/** Without what is empty, which TOML's tables cannot tell from what is missing. */
+/** Drops empty tables and lists, since an edit may leave them either empty or missing. */
 const pruned = (data) =>
   JSON.parse(JSON.stringify(data), (key, value) =>
     key && typeof value === "object" && Object.values(value).length === 0 ? undefined : value,
   );
 
-test("any value can be changed, added or removed, and all else stays, with every comment", () => {
-  for (const text of texts.filter((text) => text.length < 450 || text === ODD)) {
+test("changing, adding or removing a value keeps all other values and every comment", () => {
+  for (const text of texts.filter((text) => text.length < 450 || text === MIXED_STYLES)) {
     for (const path of paths(read(text))) {
       const data = structuredClone(read(text));
-      const [holder, key] = [
+      const [parent, key] = [
         path.slice(0, -1).reduce((value, step) => value[step], data),
         path.at(-1),
       ];
@@ -59,24 +62,24 @@ test("any value can be changed, added or removed, and all else stays, with every
         assert.deepEqual(comments(edited), comments(text), `${path} in\n${edited}`);
       };
       let edited = text;
-      if (typeof holder[key] !== "object") {
-        holder[key] = 'a "b"';
-        edited = set(text, path, holder[key]);
-      } else if (!Array.isArray(holder[key])) {
-        holder[key].extra = { list: [1, 2] };
+      if (typeof parent[key] !== "object") {
+        parent[key] = 'a "b"';
+        edited = set(text, path, parent[key]);
+      } else if (!Array.isArray(parent[key])) {
+        parent[key].extra = { list: [1, 2] };
         edited = set(text, [...path, "extra", "list"], [1, 2]);
       }
       check(edited);
-      // A whole list takes the comments between its brackets with it.
-      if (path.length === 1 && Array.isArray(holder[key])) continue;
-      if (Array.isArray(holder)) holder.splice(key, 1);
-      else delete holder[key];
+      // Removing a whole list also removes the comments between its brackets.
+      if (path.length === 1 && Array.isArray(parent[key])) continue;
+      if (Array.isArray(parent)) parent.splice(key, 1);
+      else delete parent[key];
       check(set(edited, path, undefined));
     }
   }
 });
 
-test("a table joins the end of its list, in whatever style that is written", () => {
+test("a table is appended to its list, in whichever style the list is written", () => {
   for (const text of texts) {
     for (const list of ["obstacle", "edit", "group", "order"]) {
       const [data, table] = [read(text), { name: "new", at: [1, 2] }];
@@ -89,24 +92,29 @@ test("a table joins the end of its list, in whatever style that is written", () 
 
 test("a change touches only its own characters", () => {
   assert.equal(
-    set(ODD, ["group", 0, "area"], { circle: { at: [1, 2], radius: 4 } }),
-    ODD.replace("radius = 3", "radius = 4"),
+    set(MIXED_STYLES, ["group", 0, "area"], { circle: { at: [1, 2], radius: 4 } }),
+    MIXED_STYLES.replace("radius = 3", "radius = 4"),
   );
 });
 
-test("a group's orders follow its new name, and go with it", () => {
-  assert.equal(read(rename(0, "y")(ODD)).order[0].group, "y");
-  assert.deepEqual(Object.keys(read(disband(0)(ODD))), ["duration", "ground", "edit", "obstacle"]);
+test("a group's orders are renamed and removed with the group", () => {
+  assert.equal(read(renameGroup(0, "y")(MIXED_STYLES)).order[0].group, "y");
+  assert.deepEqual(Object.keys(read(removeGroup(0)(MIXED_STYLES))), [
+    "duration",
+    "ground",
+    "edit",
+    "obstacle",
+  ]);
 });
 
-test("those who feared a deleted group stay", () => {
+test("removing a feared group keeps the groups that feared it", () => {
   const text = 'group = [{ name = "dog" }, { name = "sheep", fears = "dog" }]';
-  assert.deepEqual(read(disband(0)(text)), { group: [{ name: "sheep" }] });
+  assert.deepEqual(read(removeGroup(0)(text)), { group: [{ name: "sheep" }] });
 });
 
-test("keys and choices in another letter case are read, and keep their spelling", () => {
+test("keys and enum values in another letter case are read, and keep their spelling", () => {
   const text = '[[Group]]\nName = "A"\nKind = "Crowd"\n';
   assert.deepEqual(read(text), { group: [{ name: "A", kind: "crowd" }] });
-  assert.equal(rename(0, "B")(text), text.replace('"A"', '"B"'));
+  assert.equal(renameGroup(0, "B")(text), text.replace('"A"', '"B"'));
   assert.equal(append(text, "group", { name: "C" }), `${text}\n[[Group]]\nname = "C"\n`);
 });

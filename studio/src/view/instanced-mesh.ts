@@ -1,0 +1,122 @@
+// Draws all agents that share a mesh in one call. The vertex shader blends baked poses (stills).
+
+import { FIGURE, type Stills } from "muster-crowd/editing";
+import {
+  BufferAttribute,
+  type Color,
+  DataTexture,
+  DoubleSide,
+  DynamicDrawUsage,
+  FloatType,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
+  type Material,
+  Mesh,
+  MeshDepthMaterial,
+  MeshLambertMaterial,
+  RGBAFormat,
+} from "three";
+
+/** The attributes before the colour are copied from the start of the agent's `FIGURE` record. */
+const INSTANCE_ATTRIBUTES = { placement: 4, angles: 3, animation: 2, groupColour: 3 };
+const FLOATS_PER_INSTANCE = Object.values(INSTANCE_ATTRIBUTES).reduce((sum, size) => sum + size);
+const COLOUR_OFFSET = FLOATS_PER_INSTANCE - INSTANCE_ATTRIBUTES.groupColour;
+/** The widest texture that WebGL2 guarantees. */
+const TEXTURE_WIDTH_TEXELS = 2048;
+
+const SHADER_DECLARATIONS = `
+  attribute vec4 placement;
+  attribute vec3 angles, groupColour;
+  attribute vec2 animation;
+  uniform highp sampler2D stills;
+  uniform int beats, blends, cycles, vertices;
+  varying vec3 tint;
+  vec2 rotate2d(vec2 v, float angle) { return v * cos(angle) + vec2(-v.y, v.x) * sin(angle); }
+  vec4 still(int cycle, int beat) {
+    int texel = (min(cycle, cycles - 1) * beats + beat % beats) * vertices + gl_VertexID;
+    return texelFetch(stills, ivec2(texel % ${TEXTURE_WIDTH_TEXELS}, texel / ${TEXTURE_WIDTH_TEXELS}), 0);
+  }
+  vec4 sampleCycle(int cycle, float beat) {
+    return mix(still(cycle, int(beat)), still(cycle, int(beat) + 1), fract(beat));
+  }
+`;
+const POSE_SHADER = `
+  vec2 cursor = animation * vec2(blends, beats);
+  vec4 point = mix(sampleCycle(int(cursor.x), cursor.y), sampleCycle(int(cursor.x) + 1, cursor.y), fract(cursor.x));
+  vec3 transformed = point.xyz;
+  transformed.yz = rotate2d(transformed.yz, radians(angles.z));
+  transformed.xz = rotate2d(transformed.xz, radians(angles.y));
+  transformed.xy = rotate2d(transformed.xy, radians(angles.x));
+  transformed = placement.xyz + placement.w * transformed;
+  tint = mix(groupColour, vec3(0.034, 0.037, 0.047), point.w);
+`;
+
+export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> {
+  readonly triangleCount: number;
+  readonly #texture: DataTexture;
+  #buffer = new InstancedInterleavedBuffer(new Float32Array(), FLOATS_PER_INSTANCE);
+
+  constructor({ beats, blends, vertices, corners, points }: Stills) {
+    super(new InstancedBufferGeometry());
+    const rows = Math.ceil(points.length / 4 / TEXTURE_WIDTH_TEXELS);
+    const texels = new Float32Array(4 * TEXTURE_WIDTH_TEXELS * rows);
+    texels.set(points);
+    this.#texture = new DataTexture(texels, TEXTURE_WIDTH_TEXELS, rows, RGBAFormat, FloatType);
+    this.#texture.needsUpdate = true;
+    const cycles = points.length / 4 / vertices / beats;
+    const uniforms = { stills: this.#texture, beats, blends, cycles, vertices };
+    this.material = withPoseShader(
+      new MeshLambertMaterial({ flatShading: true, side: DoubleSide }),
+      uniforms,
+    );
+    this.customDepthMaterial = withPoseShader(new MeshDepthMaterial(), uniforms);
+    // three.js counts vertices by the `position` attribute, although the shader does not read it.
+    this.geometry.setAttribute("position", new BufferAttribute(new Float32Array(3 * vertices), 3));
+    this.geometry.setIndex(new BufferAttribute(corners, 1));
+    this.triangleCount = corners.length / 3;
+    [this.castShadow, this.frustumCulled, this.visible] = [true, false, false];
+  }
+
+  show(figures: Float32Array[], groupColours: Color[]): void {
+    if (figures.length > this.#buffer.count) this.#grow(2 * figures.length);
+    figures.forEach((figure, row) => {
+      this.#buffer.array.set(figure.subarray(0, COLOUR_OFFSET), row * FLOATS_PER_INSTANCE);
+      groupColours[figure[FIGURE.group] ?? 0]?.toArray(
+        this.#buffer.array,
+        row * FLOATS_PER_INSTANCE + COLOUR_OFFSET,
+      );
+    });
+    this.#buffer.needsUpdate = true;
+    [this.geometry.instanceCount, this.visible] = [figures.length, figures.length > 0];
+  }
+
+  free(): void {
+    for (const resource of [this.geometry, this.#texture, this.material, this.customDepthMaterial])
+      resource?.dispose();
+  }
+
+  #grow(count: number): void {
+    this.geometry.dispose();
+    this.#buffer = new InstancedInterleavedBuffer(
+      new Float32Array(count * FLOATS_PER_INSTANCE),
+      FLOATS_PER_INSTANCE,
+    );
+    this.#buffer.setUsage(DynamicDrawUsage);
+    let offset = 0;
+    for (const [name, size] of Object.entries(INSTANCE_ATTRIBUTES)) {
+      this.geometry.setAttribute(name, new InterleavedBufferAttribute(this.#buffer, size, offset));
+      offset += size;
+    }
+  }
+}
+
+function withPoseShader(material: Material, uniforms: Record<string, unknown>): Material {
+  material.onBeforeCompile = (shader) => {
+    for (const [name, value] of Object.entries(uniforms)) shader.uniforms[name] = { value };
+    shader.vertexShader =
+      SHADER_DECLARATIONS + shader.vertexShader.replace("#include <begin_vertex>", POSE_SHADER);
+    shader.fragmentShader = `varying vec3 tint;\n${shader.fragmentShader.replace("#include <color_fragment>", "diffuseColor.rgb = tint;")}`;
+  };
+  return material;
+}
