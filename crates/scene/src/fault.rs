@@ -2,35 +2,36 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 /// A quoted line shows this many characters before the fault, and twice as many in all.
-const CONTEXT: usize = 60;
-/// A cause or a remedy that quotes more of a file is cut to this many characters.
-const LONGEST: usize = 1000;
-/// A remedy lists this many choices, and compares this many letters of each.
-const MOST_CHOICES: usize = 50;
+const QUOTE_CONTEXT_CHARS: usize = 60;
+/// A cause or a remedy that quotes more of a file is truncate to this many characters.
+const MAX_MESSAGE_CHARS: usize = 1000;
+const MAX_LISTED_CHOICES: usize = 50;
+/// Comparing two words takes quadratic time, so long words are cut first.
+const MAX_COMPARED_CHARS: usize = 50;
 
 /// An error or a warning about a file: where, why, and what to do.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     file: String,
-    spot: Option<Spot>,
+    excerpt: Option<Excerpt>,
     cause: String,
     remedy: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Spot {
-    line: usize,
-    column: usize,
-    quote: String,
-    /// The characters of the quote before the fault, and in it.
-    indent: usize,
-    width: usize,
+/// The line at fault, and the part of the line to underline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub line: usize,
+    pub column: usize,
+    pub quote: String,
+    /// The characters of the quote before the underline.
+    pub indent: usize,
+    /// The characters that are underlined.
+    pub width: usize,
 }
 
 impl Fault {
@@ -39,9 +40,9 @@ impl Fault {
     pub fn new(file: &str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self(Box::new(Details {
             file: file.into(),
-            spot: None,
-            cause: cut(&cause.into(), LONGEST),
-            remedy: cut(&remedy.into(), LONGEST),
+            excerpt: None,
+            cause: truncate(&cause.into(), MAX_MESSAGE_CHARS),
+            remedy: truncate(&remedy.into(), MAX_MESSAGE_CHARS),
         }))
     }
 
@@ -52,13 +53,13 @@ impl Fault {
 
     /// The line and the column, both from 1, unless the fault is of the whole file.
     pub fn place(&self) -> Option<(usize, usize)> {
-        self.0.spot.as_ref().map(|spot| (spot.line, spot.column))
+        self.0.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
     }
 
     /// The text round the fault.
     #[doc(hidden)]
     pub fn quote(&self) -> Option<&str> {
-        self.0.spot.as_ref().map(|spot| spot.quote.as_str())
+        self.0.excerpt.as_ref().map(|excerpt| excerpt.quote.as_str())
     }
 
     /// What is wrong.
@@ -66,9 +67,23 @@ impl Fault {
         &self.0.cause
     }
 
-    /// What to do about it.
+    /// What to do about the fault.
     pub fn remedy(&self) -> &str {
         &self.0.remedy
+    }
+
+    pub(crate) fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.as_ref()
+    }
+
+    /// Sets a stored excerpt. The underline is bounded, since a snapshot may hold any numbers.
+    pub(crate) fn with_excerpt(mut self, excerpt: Option<Excerpt>) -> Self {
+        self.0.excerpt = excerpt.map(|excerpt| Excerpt {
+            indent: excerpt.indent.min(QUOTE_CONTEXT_CHARS),
+            width: excerpt.width.min(2 * QUOTE_CONTEXT_CHARS),
+            ..excerpt
+        });
+        self
     }
 
     /// Points at these bytes of the file's text.
@@ -77,21 +92,22 @@ impl Fault {
         let left = before.rsplit('\n').next().unwrap_or("");
         let right = after.lines().next().unwrap_or("");
         let column = left.chars().count();
-        let indent = column.min(CONTEXT);
-        let shown = left.chars().skip(column - indent).chain(right.chars()).take(2 * CONTEXT);
+        let indent = column.min(QUOTE_CONTEXT_CHARS);
+        let shown =
+            left.chars().skip(column - indent).chain(right.chars()).take(2 * QUOTE_CONTEXT_CHARS);
         let width = right[..right.floor_char_boundary(bytes.len())].chars().count();
-        self.0.spot = Some(Spot {
+        self.0.excerpt = Some(Excerpt {
             line: before.matches('\n').count() + 1,
             column: column + 1,
             quote: shown.collect(),
             indent,
-            width: width.clamp(1, 2 * CONTEXT - indent),
+            width: width.clamp(1, 2 * QUOTE_CONTEXT_CHARS - indent),
         });
         self
     }
 }
 
-fn cut(text: &str, characters: usize) -> String {
+fn truncate(text: &str, characters: usize) -> String {
     text.chars().take(characters).collect()
 }
 
@@ -102,9 +118,9 @@ fn printable(text: &str) -> String {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { file, spot, cause, remedy } = &*self.0;
+        let Details { file, excerpt, cause, remedy } = &*self.0;
         write!(f, "{}\n  --> {}", printable(cause), printable(file))?;
-        if let Some(Spot { line, column, quote, indent, width }) = spot {
+        if let Some(Excerpt { line, column, quote, indent, width }) = excerpt {
             let margin = " ".repeat(line.to_string().len());
             let marks = " ".repeat(*indent) + &"^".repeat(*width);
             write!(f, ":{line}:{column}\n {line} | {}\n {margin} | {marks}", printable(quote))?;
@@ -117,14 +133,14 @@ impl std::error::Error for Fault {}
 
 /// The remedy for a word that is none of the `known` ones.
 pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
-    let likeness = |other: &str| {
-        let [a, b] = [word, other].map(|word| cut(word, MOST_CHOICES).to_lowercase());
+    let similarity = |other: &str| {
+        let [a, b] = [word, other].map(|word| truncate(word, MAX_COMPARED_CHARS).to_lowercase());
         strsim::normalized_damerau_levenshtein(&a, &b) + strsim::jaro_winkler(&a, &b)
     };
     let quoted: Vec<String> =
-        known.iter().take(MOST_CHOICES).map(|word| format!("`{word}`")).collect();
-    match known.iter().map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, nearest)) if likeness > 1.1 => format!("did you mean `{nearest}`?"),
+        known.iter().take(MAX_LISTED_CHOICES).map(|word| format!("`{word}`")).collect();
+    match known.iter().map(|other| (similarity(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((similarity, nearest)) if similarity > 1.1 => format!("did you mean `{nearest}`?"),
         Some(_) => format!("use one of {}", quoted.join(", ")),
         None => "remove it; there is none to choose from here".into(),
     }

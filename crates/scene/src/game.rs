@@ -16,12 +16,12 @@ impl Scene {
         Self::read(&path.file_name().unwrap_or_default().to_string_lossy(), &folder, None)
     }
 
-    /// The group of this name, in the world of any of its players.
+    /// The group of this name, in the world of any of the scene's players.
     pub fn group(&self, name: &str) -> Option<GroupId> {
-        self.casts.iter().find(|cast| cast.name == name).map(|cast| cast.group)
+        self.groups.iter().find(|group| group.name == name).map(|group| group.id)
     }
 
-    /// A run of it, at its start.
+    /// A player of this scene, before its first step.
     pub fn play(self) -> Player {
         Player::new(Arc::new(self), Lanes::default(), Overlays::default())
     }

@@ -11,16 +11,17 @@
 //! # Ok::<(), muster_scene::Fault>(())
 //! ```
 
+mod camera_rig;
 mod fault;
 mod game;
 mod limits;
+mod looks;
 mod play;
 mod read;
 mod resolver;
 mod scene;
 mod schema;
 mod source;
-mod staging;
 mod survey;
 
 pub use fault::Fault;

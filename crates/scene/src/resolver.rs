@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use crate::limits::LARGEST_FILE;
+use crate::limits::MAX_FILE_MEGABYTES;
 
 /// Gives readers their bytes, so that they run where there are no files.
 pub trait Resolver {
@@ -16,7 +16,7 @@ pub trait Resolver {
         name.to_owned()
     }
 
-    /// Lets an editor put, in the place of a level that was just read, an equal one that is baked.
+    /// Lets an editor swap a level that was just read for an equal level that is already baked.
     #[doc(hidden)]
     fn baked(&self, level: muster::Level) -> muster::Level {
         level
@@ -31,12 +31,12 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Reads nothing yet.
+    /// A resolver for this folder. No file is opened yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), files_read: RefCell::default() }
     }
 
-    /// The files that were read through it.
+    /// The paths of the files that this resolver has read.
     #[doc(hidden)]
     pub fn into_files_read(self) -> Vec<PathBuf> {
         self.files_read.into_inner()
@@ -53,9 +53,9 @@ impl Resolver for Folder {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         let (path, mut bytes) = (self.locate(name), Vec::new());
         let file = std::fs::File::open(&path)?;
-        check_size(file.metadata()?.len(), LARGEST_FILE)?;
+        check_size(file.metadata()?.len(), MAX_FILE_MEGABYTES)?;
         // A pipe or a device tells no length.
-        file.take(((LARGEST_FILE as u64) << 20) + 1).read_to_end(&mut bytes)?;
+        file.take(((MAX_FILE_MEGABYTES as u64) << 20) + 1).read_to_end(&mut bytes)?;
         self.files_read.borrow_mut().push(path);
         Ok(bytes)
     }
@@ -65,10 +65,14 @@ impl Resolver for Folder {
     }
 }
 
-/// Every reader gets its bytes from here, if they are at most this many megabytes.
-pub(crate) fn fetch(name: &str, resolver: &dyn Resolver, largest: usize) -> io::Result<Vec<u8>> {
+/// Reads a file within a size limit. Every reader gets its bytes from here.
+pub(crate) fn fetch(
+    name: &str,
+    resolver: &dyn Resolver,
+    max_megabytes: usize,
+) -> io::Result<Vec<u8>> {
     let bytes = resolver.read(name)?;
-    check_size(bytes.len() as u64, largest).map(|()| bytes)
+    check_size(bytes.len() as u64, max_megabytes).map(|()| bytes)
 }
 
 /// What to do about an error of [`fetch`].
@@ -87,7 +91,7 @@ fn check_size(bytes: u64, megabytes: usize) -> io::Result<()> {
     Ok(())
 }
 
-/// In lower case, and empty if there is none.
+/// A file name's extension in lower case, or an empty string.
 pub(crate) fn extension_of(name: &str) -> String {
     name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase()
 }

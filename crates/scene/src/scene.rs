@@ -6,10 +6,11 @@ use muster::{Error, GroupId, Invalid, Order, World};
 use muster_geom::check;
 use muster_shot::{Prop, ShotInfo, default_colour};
 
-use crate::limits::{FRAME_RATES, LARGEST_MARKUP};
-use crate::play::Built;
+use crate::camera_rig::CameraRig;
+use crate::limits::{FRAME_RATES, MAX_MARKUP_MEGABYTES};
+use crate::looks::Looks;
+use crate::play::FixtureId;
 use crate::source::Source;
-use crate::staging::{Tripod, Wardrobe};
 use crate::{Fault, Resolver, read};
 
 /// A world at its start, and what is to happen in it.
@@ -23,42 +24,43 @@ pub struct Scene {
     pub(crate) seed: u64,
     /// Below 0 if there is a pre-roll.
     pub(crate) first_step: i64,
-    /// The frames to take, if not all.
-    pub(crate) cut: Option<RangeInclusive<u64>>,
-    pub(crate) wardrobe: Wardrobe,
-    pub(crate) tripods: Vec<Tripod>,
+    /// `None` is the whole shot.
+    pub(crate) frame_range: Option<RangeInclusive<u64>>,
+    pub(crate) looks: Looks,
+    pub(crate) cameras: Vec<CameraRig>,
     pub(crate) props: Vec<Prop>,
-    /// By prop, what stands of it in the world at the start.
-    pub(crate) standing: Vec<Option<Built>>,
-    pub(crate) casts: Vec<Cast>,
+    /// For each prop, its id in `world`, if the prop exists at the start.
+    pub(crate) fixture_ids: Vec<Option<FixtureId>>,
+    pub(crate) groups: Vec<SceneGroup>,
     pub(crate) warnings: Vec<Fault>,
 }
 
 /// A group, and its orders as the file lists them.
 #[derive(Clone, Debug)]
-pub(crate) struct Cast {
+pub(crate) struct SceneGroup {
     pub name: String,
-    pub group: GroupId,
-    pub cues: Vec<Cue>,
+    pub id: GroupId,
+    pub orders: Vec<ScheduledOrder>,
 }
 
+/// An order of the scene file, and when it is due.
 #[derive(Clone, Debug)]
-pub(crate) struct Cue {
+pub(crate) struct ScheduledOrder {
     pub time: Option<f64>,
-    /// The seconds that it waits once its turn has come.
+    /// The delay in seconds, once the order is next and its group is free.
     pub wait: f64,
-    /// The group and the order, by their indices, that must be done before its turn comes.
+    /// The indices of a group and of an order of that group, which must end first.
     pub after: Option<[usize; 2]>,
-    /// Whether another comes after it.
+    /// Whether another order's `after` names this order.
     pub is_awaited: bool,
     pub order: Order,
-    /// Those of the group's members that it is for, oldest first, if not all.
+    /// The members that get the order, counted from the oldest. `None` is the whole group.
     pub members: Option<Range<usize>>,
-    /// Where the file gives it.
+    /// The order's span in the scene's text.
     pub bytes: Range<usize>,
 }
 
-impl Cue {
+impl ScheduledOrder {
     pub fn give(&self, world: &mut World, group: GroupId, order: Order) -> Result<(), Error> {
         let Some(range) = self.members.clone() else { return world.order(group, order) };
         let members = world.members(group)?;
@@ -76,10 +78,10 @@ impl Cue {
 impl Scene {
     /// Reads the scene with this name, and the files that it names. `seed` replaces its own.
     pub fn read(name: &str, resolver: &dyn Resolver, seed: Option<u64>) -> Result<Self, Fault> {
-        read::scene(&Source::open(name, resolver, LARGEST_MARKUP)?, resolver, seed)
+        read::scene(&Source::open(name, resolver, MAX_MARKUP_MEGABYTES)?, resolver, seed)
     }
 
-    /// What can be seen, without playing it, to be unlikely to go as meant.
+    /// The likely mistakes that were found in reading the scene.
     pub fn warnings(&self) -> &[Fault] {
         &self.warnings
     }
@@ -89,10 +91,10 @@ impl Scene {
         &self.world
     }
 
-    /// What agents can look like.
+    /// The models that agents can have.
     #[doc(hidden)]
     pub fn models(&self) -> &[std::sync::Arc<muster_shot::model::Model>] {
-        &self.wardrobe.models
+        &self.looks.models
     }
 
     /// The length of a step, in seconds.
@@ -104,31 +106,31 @@ impl Scene {
     #[doc(hidden)]
     pub fn set(&self) -> ShotInfo {
         let colour = |group: usize| {
-            let own = self.wardrobe.looks.get(group).and_then(|look| look.colour);
+            let own = self.looks.groups.get(group).and_then(|look| look.colour);
             own.unwrap_or(default_colour(group as u32))
         };
         ShotInfo {
             props: self.props.clone(),
-            groups: self.casts.iter().map(|cast| cast.name.clone()).collect(),
+            groups: self.groups.iter().map(|group| group.name.clone()).collect(),
             fps: self.fps,
-            colours: (0..self.casts.len()).map(colour).collect(),
-            models: self.wardrobe.models.clone(),
-            cameras: self.tripods.iter().map(|tripod| tripod.camera.clone()).collect(),
+            colours: (0..self.groups.len()).map(colour).collect(),
+            models: self.looks.models.clone(),
+            cameras: self.cameras.iter().map(|rig| rig.camera.clone()).collect(),
             first_frame: self.first_frame(),
-            frames: self.frames() - self.first_frame(),
+            frames: self.end_frame() - self.first_frame(),
             ..ShotInfo::on(self.world.ground())
         }
     }
 
-    /// Takes all its frames, at this rate instead of its own.
+    /// Replaces the scene's frame rate, and selects all frames.
     #[doc(hidden)]
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Invalid> {
         check::number("fps", fps, FRAME_RATES, "frames a second")?;
-        (self.fps, self.cut) = (fps, None);
+        (self.fps, self.frame_range) = (fps, None);
         Ok(())
     }
 
-    /// Takes only these frames, which keep their numbers and are as in the whole shot.
+    /// Selects a range of frames. They keep the numbers and the content that they have in the whole shot.
     #[doc(hidden)]
     pub fn set_frames(&mut self, first: u64, last: Option<u64>) -> Result<(), Invalid> {
         let (end, last) = (self.last_frame(), last.unwrap_or(self.last_frame()));
@@ -136,17 +138,17 @@ impl Scene {
             let cause = format!("the scene has the frames 0 to {end}, and not {first} to {last}");
             return Err(Invalid::new("frames", cause, "give two of those, or raise `duration`"));
         }
-        self.cut = Some(first..=last);
+        self.frame_range = Some(first..=last);
         Ok(())
     }
 
     pub(crate) fn first_frame(&self) -> u64 {
-        self.cut.as_ref().map_or(0, |cut| *cut.start())
+        self.frame_range.as_ref().map_or(0, |frame_range| *frame_range.start())
     }
 
-    /// The index after that of the last frame to take.
-    pub(crate) fn frames(&self) -> u64 {
-        self.cut.as_ref().map_or(self.last_frame(), |cut| *cut.end()) + 1
+    /// One past the index of the last selected frame.
+    pub(crate) fn end_frame(&self) -> u64 {
+        self.frame_range.as_ref().map_or(self.last_frame(), |frame_range| *frame_range.end()) + 1
     }
 
     fn last_frame(&self) -> u64 {

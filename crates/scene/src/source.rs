@@ -7,13 +7,13 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::resolver::{fetch, remedy};
 use crate::{Fault, Resolver};
 
-/// A file that the user named on the command line, of at most this many megabytes.
+/// Reads a file that the user named directly, so that no line of a scene can be blamed.
 pub(crate) fn bytes_of(
     name: &str,
     resolver: &dyn Resolver,
-    largest: usize,
+    max_megabytes: usize,
 ) -> Result<Vec<u8>, Fault> {
-    fetch(name, resolver, largest).map_err(|error| {
+    fetch(name, resolver, max_megabytes).map_err(|error| {
         let cause = format!("the file cannot be read: {error}");
         Fault::new(&resolver.describe(name), cause, remedy(&error, "check its name"))
     })
@@ -27,9 +27,9 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// As [`bytes_of`].
-    pub fn open(name: &str, resolver: &dyn Resolver, largest: usize) -> Result<Self, Fault> {
-        let text = text_of(&bytes_of(name, resolver, largest)?);
+    /// Reads a file with [`bytes_of`], and decodes it.
+    pub fn open(name: &str, resolver: &dyn Resolver, max_megabytes: usize) -> Result<Self, Fault> {
+        let text = text_of(&bytes_of(name, resolver, max_megabytes)?);
         Ok(Self { name: resolver.describe(name), text })
     }
 
@@ -42,7 +42,7 @@ impl Source {
         Fault::new(&self.name, cause, remedy).at(&self.text, bytes)
     }
 
-    /// Each line with the bytes that it takes.
+    /// Each line, with its span in the text.
     pub fn lines(&self) -> impl Iterator<Item = (&str, Range<usize>)> + Clone {
         self.text.split('\n').scan(0, |start, line| {
             let bytes = *start..*start + line.len();
@@ -52,7 +52,7 @@ impl Source {
     }
 }
 
-/// Every reader's bytes become text here, with `\n` between its lines.
+/// Decodes any reader's bytes as text, with `\n` between its lines.
 pub(crate) fn text_of(bytes: &[u8]) -> String {
     let guess = match bytes[..] {
         [first, 0, ..] if first != 0 => UTF_16LE,

@@ -5,7 +5,7 @@ use muster_geom::{DVec3, dvec2};
 use muster_nav::Terrain;
 use muster_shot::ShotInfo;
 
-use crate::limits::LARGEST_FILE;
+use crate::limits::MAX_FILE_MEGABYTES;
 use crate::read::level::{self, LevelOptions, Up};
 use crate::read::{queries, tile_map};
 use crate::resolver::extension_of;
@@ -21,11 +21,11 @@ pub struct Survey {
     pub set: ShotInfo,
     /// What looks amiss in the file.
     pub warnings: Vec<Fault>,
-    axes: Axes,
+    coordinates: FileCoordinates,
 }
 
 #[derive(Debug)]
-enum Axes {
+enum FileCoordinates {
     World,
     /// Column and row, from the top left.
     Map(TileMap),
@@ -42,14 +42,14 @@ impl Survey {
         let blame = |invalid: Invalid| {
             Fault::new(&resolver.describe(name), invalid.cause(), invalid.remedy())
         };
-        let (ground, warnings, axes) = match extension_of(name).as_str() {
+        let (ground, warnings, coordinates) = match extension_of(name).as_str() {
             "map" => {
-                let map = tile_map::read(&Source::open(name, resolver, LARGEST_FILE)?)?;
-                (Ground::map(map.clone(), 1.0), Vec::new(), Axes::Map(map))
+                let map = tile_map::read(&Source::open(name, resolver, MAX_FILE_MEGABYTES)?)?;
+                (Ground::map(map.clone(), 1.0), Vec::new(), FileCoordinates::Map(map))
             }
             extension if level::EXTENSIONS.contains(&extension) => {
-                let (level, doubts) = level::read(
-                    &source::bytes_of(name, resolver, LARGEST_FILE)?,
+                let (level, warnings) = level::read(
+                    &source::bytes_of(name, resolver, MAX_FILE_MEGABYTES)?,
                     name,
                     resolver,
                     options,
@@ -57,8 +57,8 @@ impl Survey {
                 .map_err(blame)?;
                 (
                     Ground::level(level),
-                    doubts.into_iter().map(blame).collect(),
-                    Axes::Level(options.clone()),
+                    warnings.into_iter().map(blame).collect(),
+                    FileCoordinates::Level(options.clone()),
                 )
             }
             _ => {
@@ -67,7 +67,7 @@ impl Survey {
                     terrain: scene.world.terrain().clone(),
                     set: scene.set(),
                     warnings: Vec::new(),
-                    axes: Axes::World,
+                    coordinates: FileCoordinates::World,
                 });
             }
         };
@@ -75,45 +75,47 @@ impl Survey {
             set: ShotInfo::on(&ground),
             terrain: Terrain::new(ground).map_err(blame)?,
             warnings,
-            axes,
+            coordinates,
         })
     }
 
     /// The starts and goals in a `.scen` file or a table, each with 2 or 3 numbers.
     pub fn queries(name: &str, resolver: &dyn Resolver) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
-        queries::read(&Source::open(name, resolver, LARGEST_FILE)?)
+        queries::read(&Source::open(name, resolver, MAX_FILE_MEGABYTES)?)
     }
 
     /// The tile map, if the file is one.
     pub fn tile_map(&self) -> Option<&TileMap> {
-        if let Axes::Map(map) = &self.axes { Some(map) } else { None }
+        if let FileCoordinates::Map(map) = &self.coordinates { Some(map) } else { None }
     }
 
     /// Whether the file is a level, and not a scene that names one.
     pub fn is_level_file(&self) -> bool {
-        matches!(self.axes, Axes::Level(_))
+        matches!(self.coordinates, FileCoordinates::Level(_))
     }
 
-    /// The point that these of the file's coordinates name. In a level, two are those along the ground.
+    /// Converts the file's coordinates to a point. In a level, two numbers are the horizontal axes.
     pub fn point(&self, numbers: &[f64]) -> Point {
         let [x, y, z] = [0, 1, 2].map(|axis| numbers.get(axis).copied().unwrap_or(0.0));
-        let point = match &self.axes {
-            Axes::World => DVec3::new(x, y, z),
-            Axes::Map(map) => DVec3::new(x, map.rows() as f64 - y, z),
-            Axes::Level(options) if numbers.len() < 3 && options.up != Some(Up::Z) => {
+        let point = match &self.coordinates {
+            FileCoordinates::World => DVec3::new(x, y, z),
+            FileCoordinates::Map(map) => DVec3::new(x, map.rows() as f64 - y, z),
+            FileCoordinates::Level(options) if numbers.len() < 3 && options.up != Some(Up::Z) => {
                 options.inward(DVec3::new(x, 0.0, y))
             }
-            Axes::Level(options) => options.inward(DVec3::new(x, y, z)),
+            FileCoordinates::Level(options) => options.inward(DVec3::new(x, y, z)),
         };
         Point::on(point.truncate(), (numbers.len() > 2).then_some(point.z))
     }
 
     /// A point in the file's coordinates.
     pub fn numbers(&self, point: Point) -> Vec<f64> {
-        match &self.axes {
-            Axes::World => point.into(),
-            Axes::Map(map) => dvec2(point.x(), map.rows() as f64 - point.y()).to_array().into(),
-            Axes::Level(options) => options.outward(point.xyz()).to_array().into(),
+        match &self.coordinates {
+            FileCoordinates::World => point.into(),
+            FileCoordinates::Map(map) => {
+                dvec2(point.x(), map.rows() as f64 - point.y()).to_array().into()
+            }
+            FileCoordinates::Level(options) => options.outward(point.xyz()).to_array().into(),
         }
     }
 }

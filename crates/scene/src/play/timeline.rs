@@ -1,153 +1,168 @@
-//! Gives each order, and builds each fixture, when its time comes.
+//! Gives each order, and adds or removes each fixture, when it is due.
 
 use muster::World;
 use muster_geom::check::TIME_TOLERANCE_SECONDS;
-use serde::{Deserialize, Serialize};
 
-use super::Built;
-use crate::scene::{Cast, Cue};
+use super::FixtureId;
+use crate::scene::{SceneGroup, ScheduledOrder};
 use crate::{Fault, Scene};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Timeline {
-    /// By prop, what stands of it.
-    pub standing: Vec<Option<Built>>,
-    pub progress: Vec<Progress>,
+    /// For each prop, its id while the prop is in the world.
+    pub fixture_ids: Vec<Option<FixtureId>>,
+    /// One queue for each group of the scene.
+    pub queues: Vec<OrderQueue>,
 }
 
-/// How far a group is through its orders.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Progress {
-    /// It has had members. One that enters later, or that a split will fill, has its turn from then on.
-    pub has_entered: bool,
-    /// The orders with a time that are yet to come, the next last.
+/// How far a group is through its orders. Each `usize` indexes [`SceneGroup::orders`].
+#[derive(Clone, Debug)]
+pub(super) struct OrderQueue {
+    /// Whether the group has ever had members. No order is given before then.
+    pub has_spawned: bool,
+    /// The orders with a `time` that have not been given, latest first.
     pub timed: Vec<usize>,
-    /// The order whose turn it is in the file.
+    /// The order that is next in the file's sequence.
     pub next: usize,
-    /// The order that it is carrying out.
+    /// The order that the group is carrying out.
     pub current: Option<usize>,
+    /// The order given last, even if it left `current` running, as `set` does.
     pub latest: Option<usize>,
-    /// By order, when it was given.
-    pub started: Vec<Option<f64>>,
-    /// By order that another comes after, whether it is done, or was replaced or passed over.
+    /// For each order, when it was given.
+    pub start_times: Vec<Option<f64>>,
+    /// For each order, whether it is done, replaced or skipped. Only awaited orders are tracked.
     pub ended: Vec<bool>,
-    /// When the turn of the next came, while it waits.
+    /// When the `wait` of the next order began.
     pub ready_since: Option<f64>,
 }
 
 impl Timeline {
     pub fn new(scene: &Scene) -> Self {
-        let progress = |cast: &Cast| {
-            let mut timed: Vec<_> =
-                (0..).zip(&cast.cues).filter_map(|(k, cue)| Some((cue.time?, k))).collect();
-            timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let timed = timed.into_iter().rev().map(|(_, index)| index).collect();
-            Progress {
-                has_entered: false,
-                timed,
-                next: 0,
-                current: None,
-                latest: None,
-                started: vec![None; cast.cues.len()],
-                ended: vec![false; cast.cues.len()],
-                ready_since: None,
-            }
-        };
         Self {
-            standing: scene.standing.clone(),
-            progress: scene.casts.iter().map(progress).collect(),
+            fixture_ids: scene.fixture_ids.clone(),
+            queues: scene.groups.iter().map(OrderQueue::new).collect(),
         }
     }
 
     /// The order that a group is carrying out.
-    pub fn current<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
-        scene.casts.get(cast)?.cues.get(self.progress[cast].current?)
+    pub fn current<'a>(&self, scene: &'a Scene, group: usize) -> Option<&'a ScheduledOrder> {
+        scene.groups.get(group)?.orders.get(self.queues[group].current?)
     }
 
     /// The order that a group got last.
-    pub fn latest<'a>(&self, scene: &'a Scene, cast: usize) -> Option<&'a Cue> {
-        scene.casts.get(cast)?.cues.get(self.progress[cast].latest?)
+    pub fn latest<'a>(&self, scene: &'a Scene, group: usize) -> Option<&'a ScheduledOrder> {
+        scene.groups.get(group)?.orders.get(self.queues[group].latest?)
     }
 
-    /// Builds and removes what is due. Tells whether anything was.
-    pub fn edit(&mut self, scene: &Scene, world: &mut World, time: f64) -> bool {
+    /// Adds and removes the fixtures that are due. Returns whether the ground changed.
+    pub fn update_fixtures(&mut self, scene: &Scene, world: &mut World, time: f64) -> bool {
         let mut has_changed = false;
-        for (prop, standing) in scene.props.iter().zip(&mut self.standing) {
-            if prop.stands_at(time + TIME_TOLERANCE_SECONDS) != standing.is_some() {
+        for (prop, id) in scene.props.iter().zip(&mut self.fixture_ids) {
+            if prop.stands_at(time + TIME_TOLERANCE_SECONDS) != id.is_some() {
                 has_changed = true;
-                *standing = match *standing {
-                    Some(built) => built.remove(world).ok().and(None),
-                    None => Built::new(&prop.fixture, world).ok(),
+                *id = match *id {
+                    Some(id) => id.remove(world).ok().and(None),
+                    None => FixtureId::add(&prop.fixture, world).ok(),
                 };
             }
         }
         has_changed
     }
 
-    pub fn direct(&mut self, scene: &Scene, world: &mut World, time: f64) -> Result<(), Fault> {
-        scene
-            .casts
-            .iter()
-            .zip(&mut self.progress)
-            .for_each(|(cast, progress)| progress.note_ends(cast, world));
-        for (number, cast) in scene.casts.iter().enumerate() {
-            while let Some(index) = self.due(number, cast, world, time + TIME_TOLERANCE_SECONDS) {
-                let (cue, progress) = (&cast.cues[index], &mut self.progress[number]);
-                cue.give(world, cast.group, cue.order.clone()).map_err(|error| {
+    pub fn give_due_orders(
+        &mut self,
+        scene: &Scene,
+        world: &mut World,
+        time: f64,
+    ) -> Result<(), Fault> {
+        for (group, queue) in scene.groups.iter().zip(&mut self.queues) {
+            queue.mark_ended(group, world);
+        }
+        for (number, group) in scene.groups.iter().enumerate() {
+            while let Some(index) =
+                self.pop_due(number, group, world, time + TIME_TOLERANCE_SECONDS)
+            {
+                let (scheduled, queue) = (&group.orders[index], &mut self.queues[number]);
+                scheduled.give(world, group.id, scheduled.order.clone()).map_err(|error| {
                     let cause = format!("at {time:.1} s this order cannot be carried out: {error}");
                     scene.source.fault(
-                        cue.bytes.clone(),
+                        scheduled.bytes.clone(),
                         cause,
                         "check it against the orders before it",
                     )
                 })?;
-                (progress.latest, progress.started[index]) = (Some(index), Some(time));
-                if cue.order.interrupts() {
-                    (progress.current, progress.next) = (Some(index), index + 1);
-                    progress.ready_since = None;
+                (queue.latest, queue.start_times[index]) = (Some(index), Some(time));
+                if scheduled.order.interrupts() {
+                    (queue.current, queue.next) = (Some(index), index + 1);
+                    queue.ready_since = None;
                 }
             }
         }
         Ok(())
     }
 
-    /// The index of a group's order that is to be given now.
-    fn due(&mut self, number: usize, cast: &Cast, world: &World, time: f64) -> Option<usize> {
-        let own = &mut self.progress[number];
-        own.has_entered =
-            own.has_entered || !world.members(cast.group).is_ok_and(|all| all.is_empty());
-        let own = Some(&self.progress[number]).filter(|own| own.has_entered)?;
-        let is_spent =
-            |index: usize| cast.cues[index].time.is_some() && !own.timed.contains(&index);
+    /// Takes an order that is due from a group's queue, and returns the order's index.
+    fn pop_due(
+        &mut self,
+        number: usize,
+        group: &SceneGroup,
+        world: &World,
+        time: f64,
+    ) -> Option<usize> {
+        let queue = &mut self.queues[number];
+        queue.has_spawned =
+            queue.has_spawned || !world.members(group.id).is_ok_and(|members| members.is_empty());
+        let queue = Some(&self.queues[number]).filter(|queue| queue.has_spawned)?;
+        let orders = &group.orders;
+        let was_given =
+            |index: usize| orders[index].time.is_some() && !queue.timed.contains(&index);
         let next =
-            (own.next..cast.cues.len()).find(|&index| !is_spent(index)).unwrap_or(cast.cues.len());
-        let turn = cast.cues.get(next).filter(|cue| {
-            cue.time.is_none()
-                && cue.after.is_none_or(|[other, order]| self.progress[other].ended[order])
-                && (own.ready_since.is_some()
-                    || own.current.is_none()
-                    || world.is_done(cast.group) == Ok(true))
+            (queue.next..orders.len()).find(|&index| !was_given(index)).unwrap_or(orders.len());
+        let ready = orders.get(next).filter(|order| {
+            order.time.is_none()
+                && order.after.is_none_or(|[other, index]| self.queues[other].ended[index])
+                && (queue.ready_since.is_some()
+                    || queue.current.is_none()
+                    || world.is_done(group.id) == Ok(true))
         });
-        let own = &mut self.progress[number];
-        own.next = next;
-        if turn.is_some_and(|cue| {
-            time + TIME_TOLERANCE_SECONDS >= *own.ready_since.get_or_insert(time) + cue.wait
+        let queue = &mut self.queues[number];
+        queue.next = next;
+        if ready.is_some_and(|order| {
+            time + TIME_TOLERANCE_SECONDS >= *queue.ready_since.get_or_insert(time) + order.wait
         }) {
-            (own.next, own.ready_since) = (next + 1, None);
+            (queue.next, queue.ready_since) = (next + 1, None);
             return Some(next);
         }
-        own.timed.pop_if(|&mut index| cast.cues[index].time <= Some(time.max(0.0)))
+        queue.timed.pop_if(|&mut index| orders[index].time <= Some(time.max(0.0)))
     }
 }
 
-impl Progress {
-    fn note_ends(&mut self, cast: &Cast, world: &World) {
-        for (index, _) in cast.cues.iter().enumerate().filter(|(_, cue)| cue.is_awaited) {
-            let has_had_its_turn = self.started[index].is_some()
+impl OrderQueue {
+    fn new(group: &SceneGroup) -> Self {
+        let mut timed: Vec<_> = (0..)
+            .zip(&group.orders)
+            .filter_map(|(index, order)| Some((order.time?, index)))
+            .collect();
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Self {
+            has_spawned: false,
+            timed: timed.into_iter().rev().map(|(_, index)| index).collect(),
+            next: 0,
+            current: None,
+            latest: None,
+            start_times: vec![None; group.orders.len()],
+            ended: vec![false; group.orders.len()],
+            ready_since: None,
+        }
+    }
+
+    fn mark_ended(&mut self, group: &SceneGroup, world: &World) {
+        for (index, _) in group.orders.iter().enumerate().filter(|(_, order)| order.is_awaited) {
+            let was_given_or_skipped = self.start_times[index].is_some()
                 || (index < self.next && !self.timed.contains(&index));
             self.ended[index] = self.ended[index]
-                || (has_had_its_turn
-                    && (self.current != Some(index) || world.is_done(cast.group) == Ok(true)));
+                || (was_given_or_skipped
+                    && (self.current != Some(index) || world.is_done(group.id) == Ok(true)));
         }
     }
 }

@@ -6,7 +6,7 @@ use muster_shot::model::UsdAsset;
 use super::entry::Entry;
 use super::level::Up;
 use crate::fault::suggest;
-use crate::limits::LARGEST_FILE;
+use crate::limits::MAX_FILE_MEGABYTES;
 use crate::{Fault, Resolver};
 
 pub(super) fn read(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<UsdAsset, Fault> {
@@ -15,7 +15,7 @@ pub(super) fn read(entry: Entry<'_>, resolver: &dyn Resolver) -> Result<UsdAsset
         entry.allow("a USD asset", &[&["file", "prim", "up", "forward", "size"]])?;
         file = entry.required("file", "\"soldier.usd\"")?;
     }
-    file.bytes(resolver, LARGEST_FILE)?;
+    file.bytes(resolver, MAX_FILE_MEGABYTES)?;
     let name: String = file.parse()?;
     if name.contains(|letter: char| letter.is_control() || letter == '@') {
         return Err(file.fault("USD cannot refer to a file of this name", "rename it, without `@`"));

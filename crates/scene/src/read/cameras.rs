@@ -8,7 +8,7 @@ use muster_shot::Camera;
 use super::entry::Entry;
 use super::names::Names;
 use crate::Fault;
-use crate::staging::{Anchor, Tripod};
+use crate::camera_rig::{CameraAnchor, CameraRig};
 
 const KEYS: &[&str] = &["name", "at", "follow", "offset", "look_at", "lens", "aspect", "lag"];
 /// From a group's centre to a camera that follows it, in metres.
@@ -16,7 +16,7 @@ const USUAL_OFFSET: DVec3 = DVec3::new(0.0, -25.0, 12.0);
 /// The z of a camera whose `at` has none.
 const EYE_LEVEL: f64 = 1.7;
 
-pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<Tripod>, Fault> {
+pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<CameraRig>, Fault> {
     let (mut tripods, mut names) = (Vec::new(), Names::of("camera", []));
     let group_tables = top.tables("group")?;
     for (number, table) in (1..).zip(top.tables("camera")?) {
@@ -26,9 +26,9 @@ pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<Tripod
         let on_group = |entry: Entry<'_>, offset: DVec3| {
             let group = groups.find(entry)?.number() as usize;
             let home = group_tables.get(group).and_then(|&group| home(group));
-            Ok::<_, Fault>(Anchor::Group { group, home: home.unwrap_or_default(), offset })
+            Ok::<_, Fault>(CameraAnchor::Group { group, home: home.unwrap_or_default(), offset })
         };
-        let fixed = |entry: Entry<'_>| point(entry, EYE_LEVEL).map(Anchor::Point);
+        let fixed = |entry: Entry<'_>| point(entry, EYE_LEVEL).map(CameraAnchor::Point);
         let (eye, subject) = match (table.one_of(&["at", "follow"])?, table.get("offset")) {
             (Some(("at", _)), Some(offset)) => {
                 return Err(offset.fault(
@@ -58,7 +58,7 @@ pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<Tripod
             aspect: table.number("aspect", 0.25..=4.0, "")?.unwrap_or(16.0 / 9.0),
         };
         let lag = table.number("lag", 0.0..=60.0, "s")?.unwrap_or(0.5);
-        tripods.push(Tripod { camera, anchors: [eye, target], lag });
+        tripods.push(CameraRig { camera, anchors: [eye, target], lag });
     }
     Ok(tripods)
 }

@@ -5,7 +5,7 @@ use muster::{Shape, ShapeFile};
 
 use super::entry::Entry;
 use super::svg;
-use crate::limits::{LARGEST_FILE, LARGEST_IMAGE, LARGEST_MARKUP};
+use crate::limits::{MAX_FILE_MEGABYTES, MAX_IMAGE_SIDE_PIXELS, MAX_MARKUP_MEGABYTES};
 use crate::{Fault, Resolver};
 
 /// A pixel is inked if it is more opaque than this, and some colour of it is darker than this.
@@ -23,7 +23,7 @@ pub(super) fn open(
     let name = entry.get("file").or(entry.get("font")).unwrap_or(entry);
     let bytes = name.bytes(
         resolver,
-        if matches!(kind, ShapeFile::Svg) { LARGEST_MARKUP } else { LARGEST_FILE },
+        if matches!(kind, ShapeFile::Svg) { MAX_MARKUP_MEGABYTES } else { MAX_FILE_MEGABYTES },
     )?;
     *shape = match kind {
         ShapeFile::Font { text } => {
@@ -38,7 +38,7 @@ pub(super) fn open(
         ShapeFile::Image => picture(&bytes).map_err(|cause| {
             name.fault(
                 format!("the image cannot be read: {cause}"),
-                format!("save it as PNG or JPEG, at most {LARGEST_IMAGE} pixels each way"),
+                format!("save it as PNG or JPEG, at most {MAX_IMAGE_SIDE_PIXELS} pixels each way"),
             )
         })?,
     };
@@ -55,7 +55,8 @@ fn drawing(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
 fn picture(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
     let (mut reader, mut limits) =
         (ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?, Limits::default());
-    (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_IMAGE), Some(LARGEST_IMAGE));
+    (limits.max_image_width, limits.max_image_height) =
+        (Some(MAX_IMAGE_SIDE_PIXELS), Some(MAX_IMAGE_SIDE_PIXELS));
     reader.limits(limits);
     let mut decoder = reader.into_decoder()?;
     // A camera stores its picture as the sensor lay, and notes how to turn it.

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::wording;
 use crate::fault::suggest;
-use crate::limits::{LARGEST_FILE, LATEST, MOST_TABLES};
+use crate::limits::{MAX_FILE_MEGABYTES, MAX_LIST_ENTRIES, MAX_TIME_SECONDS};
 use crate::resolver::{fetch, remedy};
 use crate::source::{Source, text_of};
 use crate::{Fault, Resolver};
@@ -83,11 +83,9 @@ impl<'a> Entry<'a> {
             return Err(list.fault(format!("`{key}` is a list"), remedy));
         }
         let tables = list.one_or_many();
-        match tables.get(MOST_TABLES) {
-            Some(extra) => {
-                Err(extra
-                    .fault(format!("`{key}` has more than {MOST_TABLES} entries"), "remove some"))
-            }
+        match tables.get(MAX_LIST_ENTRIES) {
+            Some(extra) => Err(extra
+                .fault(format!("`{key}` has more than {MAX_LIST_ENTRIES} entries"), "remove some")),
             None => Ok(tables),
         }
     }
@@ -127,12 +125,12 @@ impl<'a> Entry<'a> {
 
     /// A time of the scene, in seconds.
     pub fn time(self, key: &str) -> Result<Option<f64>, Fault> {
-        self.number(key, 0.0..=LATEST, "s")
+        self.number(key, 0.0..=MAX_TIME_SECONDS, "s")
     }
 
     /// The text of the file that this string names.
     pub fn open(self, resolver: &dyn Resolver) -> Result<Source, Fault> {
-        let text = text_of(&self.bytes(resolver, LARGEST_FILE)?);
+        let text = text_of(&self.bytes(resolver, MAX_FILE_MEGABYTES)?);
         Ok(Source { name: resolver.describe(&self.parse::<String>()?), text })
     }
 

@@ -5,7 +5,7 @@ use muster::{Ground, Point};
 use super::entry::Entry;
 use super::level::{self, LevelOptions};
 use super::tile_map;
-use crate::limits::LARGEST_FILE;
+use crate::limits::MAX_FILE_MEGABYTES;
 use crate::{Fault, Resolver};
 
 const FORMS: &[&str] = &["size", "outline", "map", "level"];
@@ -36,7 +36,7 @@ pub(super) fn read(
         Some(("level", name)) => {
             let options: LevelOptions = table.parse_where(|key| extras.contains(&key))?;
             let level = level::read(
-                &name.bytes(resolver, LARGEST_FILE)?,
+                &name.bytes(resolver, MAX_FILE_MEGABYTES)?,
                 &name.parse::<String>()?,
                 resolver,
                 &options,

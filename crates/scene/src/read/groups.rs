@@ -6,8 +6,8 @@ use muster_geom::Random;
 use super::entry::Entry;
 use super::names::Names;
 use super::{drawing, looks, table};
-use crate::limits::MOST_GROUPS;
-use crate::scene::Cast;
+use crate::limits::MAX_GROUPS;
+use crate::scene::SceneGroup;
 use crate::{Fault, Resolver};
 
 /// Adds the groups to a world that has none, so that a group's number is its index among the casts.
@@ -15,10 +15,10 @@ pub(super) fn read(
     top: Entry<'_>,
     resolver: &dyn Resolver,
     world: &mut World,
-) -> Result<(Vec<Cast>, Names<GroupId>), Fault> {
+) -> Result<(Vec<SceneGroup>, Names<GroupId>), Fault> {
     let (tables, mut casts, mut names) = (top.tables("group")?, Vec::new(), Names::of("group", []));
     let mut enrol = |names: &mut Names<GroupId>, entry: Entry<'_>, group| {
-        casts.push(Cast { name: entry.parse()?, group, cues: Vec::new() });
+        casts.push(SceneGroup { name: entry.parse()?, id: group, orders: Vec::new() });
         check_count(entry, casts.len())?;
         names.add(entry, entry.parse()?, group)
     };
@@ -63,9 +63,9 @@ fn all(tables: &[Entry<'_>], resolver: &dyn Resolver) -> Result<Vec<Group>, Faul
 }
 
 fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
-    if count > MOST_GROUPS {
+    if count > MAX_GROUPS {
         let remedy = "join some: a group's members can have goals, sizes and speeds of their own";
-        return Err(last.fault(format!("the scene has more than {MOST_GROUPS} groups"), remedy));
+        return Err(last.fault(format!("the scene has more than {MAX_GROUPS} groups"), remedy));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use muster_shot::model::{BuiltinFigure, Model};
 
 use super::entry::Entry;
 use super::models;
-use crate::staging::{Choice, Look, Size, Wardrobe};
+use crate::looks::{GroupLook, Looks, ModelChoice, ModelSize};
 use crate::{Fault, Resolver};
 
 pub(super) const KEYS: &[&str] = &["model", "scale", "colour", "color"];
@@ -17,8 +17,8 @@ const WALKERS_HEIGHT: f64 = 1.8;
 const ANIMALS_HEIGHT: f64 = 2.0;
 const WINGSPAN: f64 = 3.0;
 
-pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, Fault> {
-    let mut wardrobe = Wardrobe::new();
+pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Looks, Fault> {
+    let mut wardrobe = Looks::new();
     // Groups often share a character, which a shot then holds once.
     let mut known = BTreeMap::new();
     for table in top.tables("group")? {
@@ -45,23 +45,23 @@ pub(super) fn read(top: Entry<'_>, resolver: &dyn Resolver) -> Result<Wardrobe, 
             let number =
                 |key, unit| entry.map_or(Ok(None), |entry| entry.number(key, 0.001..=1000.0, unit));
             let size = match number("size", "m")? {
-                Some(metres) => Size::Metres(metres),
+                Some(metres) => ModelSize::Metres(metres),
                 None => usual_size(table, &wardrobe.models[model as usize]),
             };
-            choices.push(Choice { model, size, share: number("share", "")?.unwrap_or(1.0) });
+            choices.push(ModelChoice { model, size, share: number("share", "")?.unwrap_or(1.0) });
         }
-        wardrobe.looks.push(Look { choices, scale: scale(table)?, colour: colour(table)? });
+        wardrobe.groups.push(GroupLook { choices, scale: scale(table)?, colour: colour(table)? });
     }
     Ok(wardrobe)
 }
 
-fn usual_size(group: Entry<'_>, model: &Model) -> Size {
+fn usual_size(group: Entry<'_>, model: &Model) -> ModelSize {
     let height = group.get("height").and_then(|height| height.parse().ok());
     match (model.figure, height) {
-        (BuiltinFigure::Bird, _) if model.locomotion.flies => Size::Radii(WINGSPAN),
-        (_, Some(metres)) => Size::Metres(metres),
-        (BuiltinFigure::Walker, None) => Size::Metres(WALKERS_HEIGHT),
-        (BuiltinFigure::Animal | BuiltinFigure::Bird, None) => Size::Radii(ANIMALS_HEIGHT),
+        (BuiltinFigure::Bird, _) if model.locomotion.flies => ModelSize::Radii(WINGSPAN),
+        (_, Some(metres)) => ModelSize::Metres(metres),
+        (BuiltinFigure::Walker, None) => ModelSize::Metres(WALKERS_HEIGHT),
+        (BuiltinFigure::Animal | BuiltinFigure::Bird, None) => ModelSize::Radii(ANIMALS_HEIGHT),
     }
 }
 

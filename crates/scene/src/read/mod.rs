@@ -29,7 +29,7 @@ use muster::World;
 use self::entry::Entry;
 use self::orders::Rehearsal;
 use crate::limits::FRAME_RATES;
-use crate::play::Built;
+use crate::play::FixtureId;
 use crate::source::Source;
 use crate::{Fault, Resolver, Scene};
 
@@ -80,9 +80,9 @@ pub(crate) fn scene(
         .with_seed(seed)
         .with_time(first_step as f64 * step);
     let props = props::read(top)?;
-    let standing = props
-        .iter()
-        .map(|prop| prop.stands_at(0.0).then(|| Built::new(&prop.fixture, &mut world)).transpose());
+    let standing = props.iter().map(|prop| {
+        prop.stands_at(0.0).then(|| FixtureId::add(&prop.fixture, &mut world)).transpose()
+    });
     let standing = standing.collect::<Result<_, _>>().map_err(|error| top.blame(error))?;
     let (mut casts, groups) = groups::read(top, resolver, &mut world)?;
     let ground_changes = props
@@ -100,12 +100,12 @@ pub(crate) fn scene(
         step,
         seed,
         first_step,
-        cut: None,
-        wardrobe: looks::read(top, resolver)?,
-        tripods: cameras::read(top, &groups)?,
+        frame_range: None,
+        looks: looks::read(top, resolver)?,
+        cameras: cameras::read(top, &groups)?,
         props,
-        standing,
-        casts,
+        fixture_ids: standing,
+        groups: casts,
         warnings: warnings.0,
     })
 }

@@ -7,7 +7,7 @@ use super::assets;
 use super::character::Rig;
 use super::entry::Entry;
 use crate::fault::suggest;
-use crate::limits::LARGEST_FILE;
+use crate::limits::MAX_FILE_MEGABYTES;
 use crate::resolver::extension_of;
 use crate::{Fault, Resolver};
 
@@ -91,7 +91,7 @@ fn character(
             "export it as glTF (.glb), without compression",
         )
     };
-    let rig = Rig::read(&file.bytes(resolver, LARGEST_FILE)?, &name, resolver)
+    let rig = Rig::read(&file.bytes(resolver, MAX_FILE_MEGABYTES)?, &name, resolver)
         .map_err(|cause| unfit(&cause))?;
     let (mut clips, mut timings) = (Vec::new(), Vec::new());
     for (role, choice) in

@@ -6,7 +6,7 @@ use muster_shot::{Fixture, Prop};
 use super::entry::Entry;
 use super::names::Names;
 use crate::Fault;
-use crate::limits::LATEST;
+use crate::limits::MAX_TIME_SECONDS;
 
 const AREAS: &[&str] = &["circle", "box", "polygon"];
 
@@ -113,7 +113,7 @@ pub(super) fn link(table: Entry<'_>) -> Result<Fixture, Fault> {
 
 fn timed(table: Entry<'_>, fixture: Fixture) -> Result<Prop, Fault> {
     let from = table.time("from")?.unwrap_or(0.0);
-    let until = table.number("until", from..=LATEST, "s")?.unwrap_or(f64::INFINITY);
+    let until = table.number("until", from..=MAX_TIME_SECONDS, "s")?.unwrap_or(f64::INFINITY);
     Ok(Prop { name: table.optional("name")?, fixture, from, until })
 }
 

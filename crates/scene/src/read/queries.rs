@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::table::{self, Row};
 use crate::Fault;
-use crate::limits::MOST_ROWS;
+use crate::limits::MAX_TABLE_ROWS;
 use crate::source::Source;
 
 /// Each query's start and goal, with 2 or 3 numbers.
@@ -16,13 +16,13 @@ pub(crate) fn read(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
     let filled = source.lines().filter(|(line, _)| words(line).next().is_some());
     let mut lines = filled.skip_while(|line| !is_version(line));
     let rows = match lines.next() {
-        Some(_) => lines.take(MOST_ROWS + 1).map(|line| of_scen(source, line)).collect(),
+        Some(_) => lines.take(MAX_TABLE_ROWS + 1).map(|line| of_scen(source, line)).collect(),
         None => {
             table::read(source, &["start_x", "start_y", "goal_x", "goal_y"], &["start_z", "goal_z"])
         }
     }?;
-    if rows.len() > MOST_ROWS {
-        let cause = format!("the file has more than {MOST_ROWS} queries");
+    if rows.len() > MAX_TABLE_ROWS {
+        let cause = format!("the file has more than {MAX_TABLE_ROWS} queries");
         return Err(Fault::new(&source.name, cause, "shorten it"));
     }
     let query = |row: Row| match row.numbers[..] {

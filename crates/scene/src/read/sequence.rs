@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::names::Names;
 use crate::Fault;
-use crate::scene::Cast;
+use crate::scene::SceneGroup;
 
 /// An order's table, and the indices of its group and of itself there.
 pub(super) type Listed<'a> = (Entry<'a>, [usize; 2]);
@@ -15,7 +15,7 @@ enum Named {
 }
 
 /// Links each of the file's orders to the one that it comes after.
-pub(super) fn link(orders: &[Listed<'_>], casts: &mut [Cast]) -> Result<(), Fault> {
+pub(super) fn link(orders: &[Listed<'_>], casts: &mut [SceneGroup]) -> Result<(), Fault> {
     let groups = casts.iter().enumerate().map(|(k, cast)| (cast.name.clone(), Named::Group(k)));
     let mut names = Names::of("group or order", groups);
     // By group, where in the file those of its orders stand that can be waited for.
@@ -24,7 +24,7 @@ pub(super) fn link(orders: &[Listed<'_>], casts: &mut [Cast]) -> Result<(), Faul
         if let Some(entry) = table.get("name") {
             names.add(entry, entry.parse()?, Named::Order([cast, cue]))?;
         }
-        awaitable[cast].extend(casts[cast].cues[cue].order.interrupts().then_some(position));
+        awaitable[cast].extend(casts[cast].orders[cue].order.interrupts().then_some(position));
     }
     for (position, &(table, [cast, cue])) in orders.iter().enumerate() {
         let Some(entry) = table.get("after") else { continue };
@@ -36,8 +36,8 @@ pub(super) fn link(orders: &[Listed<'_>], casts: &mut [Cast]) -> Result<(), Faul
                 orders[nearest(&awaitable[group], position).ok_or_else(none)?].1
             }
         };
-        casts[cast].cues[cue].after = Some(awaited);
-        casts[other].cues[order].is_awaited = true;
+        casts[cast].orders[cue].after = Some(awaited);
+        casts[other].orders[order].is_awaited = true;
     }
     let turns = turns_that_come(casts);
     let is_stuck = |[cast, cue]: [usize; 2]| !turns[cast][cue];
@@ -58,17 +58,18 @@ fn nearest(positions: &[usize], own: usize) -> Option<usize> {
 }
 
 /// By group and order, whether all that it waits for can happen.
-fn turns_that_come(casts: &[Cast]) -> Vec<Vec<bool>> {
-    let mut comes: Vec<Vec<bool>> = casts.iter().map(|cast| vec![false; cast.cues.len()]).collect();
+fn turns_that_come(casts: &[SceneGroup]) -> Vec<Vec<bool>> {
+    let mut comes: Vec<Vec<bool>> =
+        casts.iter().map(|cast| vec![false; cast.orders.len()]).collect();
     let mut waiting: Vec<Vec<Vec<[usize; 2]>>> =
-        casts.iter().map(|cast| vec![Vec::new(); cast.cues.len()]).collect();
+        casts.iter().map(|cast| vec![Vec::new(); cast.orders.len()]).collect();
     let all = casts
         .iter()
         .enumerate()
-        .flat_map(|(k, cast)| (0..cast.cues.len()).map(move |cue| [k, cue]));
+        .flat_map(|(k, cast)| (0..cast.orders.len()).map(move |cue| [k, cue]));
     let mut open: Vec<[usize; 2]> = all.collect();
     while let Some([cast, index]) = open.pop() {
-        let cue = &casts[cast].cues[index];
+        let cue = &casts[cast].orders[index];
         let needs = [index.checked_sub(1).map(|before| [cast, before]), cue.after];
         let unmet = needs.into_iter().flatten().find(|&[other, order]| !comes[other][order]);
         match unmet.filter(|_| cue.time.is_none()) {

@@ -3,7 +3,7 @@
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Node, roxmltree};
 
-use crate::limits::MOST_COATS;
+use crate::limits::MAX_SVG_OVERDRAW;
 use crate::source::text_of;
 
 /// A drawing is rendered this many pixels wide or high.
@@ -27,8 +27,8 @@ pub(super) fn render(bytes: &[u8]) -> Result<Pixmap, Box<dyn std::error::Error>>
     let style_sheet = Some(NO_FILTERS.into());
     let options = usvg::Options { image_href_resolver, style_sheet, ..Default::default() };
     let tree = usvg::Tree::from_xmltree(&document, &options)?;
-    paint_within(tree.root(), tree.size(), &mut { MOST_COATS })
-        .ok_or_else(|| format!("its parts cover it more than {MOST_COATS} times over"))?;
+    paint_within(tree.root(), tree.size(), &mut { MAX_SVG_OVERDRAW })
+        .ok_or_else(|| format!("its parts cover it more than {MAX_SVG_OVERDRAW} times over"))?;
     let scale = RENDERED / tree.size().width().max(tree.size().height());
     let [width, height] = [tree.size().width(), tree.size().height()]
         .map(|side| (side * scale).ceil().min(RENDERED) as u32);

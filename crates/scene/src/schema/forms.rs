@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use muster_geom::check::{MAX_LENGTH_METRES, MIN_LENGTH_METRES};
 use serde_json::{Map, Value, json};
 
-use crate::limits::LATEST;
+use crate::limits::MAX_TIME_SECONDS;
 
 /// A key, its form, and what an editor says of it.
 pub type Key = (&'static str, Value, &'static str);
@@ -82,7 +82,7 @@ pub fn count(least: usize) -> Value {
 }
 
 pub fn time() -> Value {
-    number(0.0..=LATEST)
+    number(0.0..=MAX_TIME_SECONDS)
 }
 
 pub fn angle() -> Value {

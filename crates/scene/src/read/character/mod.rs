@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::gltf::{File, damaged, index, list, placement_of};
 use crate::Resolver;
-use crate::limits::MOST_BONES;
+use crate::limits::MAX_BONES;
 
 /// A character without clips yet, and the file that they can be taken from.
 pub(super) struct Rig<'a> {
@@ -81,8 +81,8 @@ impl<'a> Rig<'a> {
     }
 
     fn add_bone(&mut self, name: &str, parent: usize, rest: Transform) -> Result<usize, String> {
-        if self.rest.len() == MOST_BONES {
-            return Err(format!("it has more than {MOST_BONES} nodes"));
+        if self.rest.len() == MAX_BONES {
+            return Err(format!("it has more than {MAX_BONES} nodes"));
         }
         self.character.bones.push(Bone { name: name.into(), parent, bind: DAffine3::IDENTITY });
         self.rest.push(rest);

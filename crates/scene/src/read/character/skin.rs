@@ -5,7 +5,7 @@ use muster_shot::model::{SkinnedPrimitive, Transform};
 use serde_json::Value;
 
 use super::Rig;
-use crate::limits::MOST_VERTICES;
+use crate::limits::MAX_VERTICES;
 use crate::read::gltf::{File, index, list};
 
 /// The attributes that are carried over, with the widths that glTF allows them.
@@ -37,8 +37,8 @@ impl Rig<'_> {
             let positions = file.entry("accessors", &primitive["attributes"]["POSITION"]);
             let vertices = index(&positions["count"]).unwrap_or(0).max(1);
             self.vertices = self.vertices.saturating_add(vertices);
-            if self.vertices > MOST_VERTICES {
-                return Err(format!("it has more than {MOST_VERTICES} vertices"));
+            if self.vertices > MAX_VERTICES {
+                return Err(format!("it has more than {MAX_VERTICES} vertices"));
             }
             if file.count_triangles(primitive) > 0 {
                 let part = part(file, primitive, &bones, is_skinned);

@@ -12,7 +12,7 @@ use muster_shot::model::Transform;
 use serde_json::Value;
 
 use crate::Resolver;
-use crate::limits::{LARGEST_FILE, LARGEST_UNFOLDED};
+use crate::limits::{MAX_EXPANDED_GLTF_MEGABYTES, MAX_FILE_MEGABYTES};
 use crate::resolver::fetch;
 
 /// Its errors are clauses such as "it is cut short".
@@ -48,7 +48,7 @@ impl<'a> File<'a> {
             return Err(format!("it is compressed with {need}"));
         }
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let room = Cell::new(Some(LARGEST_UNFOLDED << 20));
+        let room = Cell::new(Some(MAX_EXPANDED_GLTF_MEGABYTES << 20));
         let mut file = Self { json, buffers: Vec::new(), folder, resolver, room };
         let buffers =
             list(&file.json["buffers"]).iter().map(|buffer| match buffer["uri"].as_str() {
@@ -82,7 +82,7 @@ impl<'a> File<'a> {
             None => {
                 let own = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
                 let name = self.folder.to_owned() + &own;
-                fetch(&name, self.resolver, LARGEST_FILE)
+                fetch(&name, self.resolver, MAX_FILE_MEGABYTES)
                     .map_err(|error| format!("it needs `{name}`: {error}"))?
             }
         };
@@ -105,7 +105,7 @@ impl<'a> File<'a> {
     pub fn unfit(&self, what: &str) -> String {
         match self.room.get() {
             Some(_) => damaged(what),
-            None => format!("it unfolds to more than {LARGEST_UNFOLDED} MB"),
+            None => format!("it unfolds to more than {MAX_EXPANDED_GLTF_MEGABYTES} MB"),
         }
     }
 }

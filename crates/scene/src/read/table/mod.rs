@@ -11,7 +11,7 @@ use muster_geom::check;
 use self::header::{Header, is_own_unit};
 use self::numbers::{Habits, Spelling};
 use crate::Fault;
-use crate::limits::MOST_ROWS;
+use crate::limits::MAX_TABLE_ROWS;
 use crate::source::Source;
 
 /// A row with one of these in a cell sums up the others.
@@ -42,8 +42,11 @@ pub(crate) fn read(
         if !holds_data(&cells, &header, rows.is_empty()) {
             continue;
         }
-        if rows.len() == MOST_ROWS {
-            return Err(fault(format!("the table has more than {MOST_ROWS} rows"), "shorten it"));
+        if rows.len() == MAX_TABLE_ROWS {
+            return Err(fault(
+                format!("the table has more than {MAX_TABLE_ROWS} rows"),
+                "shorten it",
+            ));
         }
         let mut numbers = Vec::with_capacity(header.columns.len());
         for (cell, name) in header.pick(&cells) {

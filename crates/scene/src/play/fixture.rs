@@ -1,18 +1,18 @@
-//! Puts fixtures into a world, and takes them out.
+//! Adds obstacles, zones and links to a world, and removes them.
 
 use muster::{Error, LinkId, ObstacleId, World, ZoneId};
 use muster_shot::Fixture;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Built {
+/// The id of a fixture that is in a world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FixtureId {
     Obstacle(ObstacleId),
     Zone(ZoneId),
     Link(LinkId),
 }
 
-impl Built {
-    pub fn new(fixture: &Fixture, world: &mut World) -> Result<Self, Error> {
+impl FixtureId {
+    pub fn add(fixture: &Fixture, world: &mut World) -> Result<Self, Error> {
         match fixture.clone() {
             Fixture::Obstacle(obstacle) => world.add_obstacle(obstacle).map(Self::Obstacle),
             Fixture::Zone(zone) => world.add_zone(zone).map(Self::Zone),

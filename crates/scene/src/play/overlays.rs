@@ -16,10 +16,10 @@ pub(super) fn mesh(world: &World) -> Arc<Vec<Vec<Point>>> {
     Arc::new(mesh.into_iter().flat_map(|mesh| mesh.polygons()).collect())
 }
 
-pub(super) fn update(workings: &mut OverlayGeometry, world: &World, overlays: Overlays) {
-    workings.routes.clear();
-    workings.formations.clear();
-    workings.flocks.clear();
+pub(super) fn update(geometry: &mut OverlayGeometry, world: &World, overlays: Overlays) {
+    geometry.routes.clear();
+    geometry.formations.clear();
+    geometry.flocks.clear();
     for group in world.groups().filter(|_| overlays.views || overlays.feelers) {
         if let Ok(Some(mut view)) = world.flock(group) {
             view.gazes = view
@@ -28,7 +28,7 @@ pub(super) fn update(workings: &mut OverlayGeometry, world: &World, overlays: Ov
                 .copied()
                 .step_by(1 + view.gazes.len() / GAZES_PER_GROUP)
                 .collect();
-            workings.flocks.push((group.number(), view));
+            geometry.flocks.push((group.number(), view));
         }
     }
     if !(overlays.routes || overlays.slots || overlays.cells || overlays.springs) {
@@ -36,13 +36,13 @@ pub(super) fn update(workings: &mut OverlayGeometry, world: &World, overlays: Ov
     }
     for group in world.groups() {
         if let Ok(Some(view)) = world.formation(group) {
-            workings.routes.push((group.number(), view.route.clone()));
-            workings.formations.push((group.number(), view));
+            geometry.routes.push((group.number(), view.route.clone()));
+            geometry.formations.push((group.number(), view));
         } else if overlays.routes {
             let members = world.members(group).unwrap_or_default();
             let shown = members.iter().step_by(1 + members.len() / ROUTES_PER_GROUP);
             let routes = shown.filter_map(|&member| world.route(member).ok());
-            workings.routes.extend(routes.map(|route| (group.number(), route.points().collect())));
+            geometry.routes.extend(routes.map(|route| (group.number(), route.points().collect())));
         }
     }
 }

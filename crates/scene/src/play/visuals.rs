@@ -1,0 +1,199 @@
+//! The state that only a shot needs: each agent's model and animation, and the cameras.
+
+use glam::DVec3;
+use muster::World;
+use muster_geom::{Random, plane};
+use muster_nav::internal::counter_has_room;
+use muster_shot::model::AnimationState;
+use muster_shot::{AgentSample, Appearance, CameraPose};
+
+use crate::Scene;
+use crate::camera_rig::CameraAnchor;
+
+/// Keeps the random numbers for looks apart from the engine's.
+const LOOKS_RANDOM_KEY: u64 = u64::from_be_bytes(*b"\0\0\0looks");
+/// An agent steps backwards once this share of its speed is against its heading.
+const BACKWARD_SPEED_SHARE: f64 = 0.5;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Visuals {
+    /// In the order of the world's agents.
+    pub agents: Vec<AgentVisual>,
+    /// For each group, how many agents have spawned in it.
+    pub spawn_counts: Vec<u64>,
+    /// Each camera's eye and target.
+    pub cameras: Vec<[SmoothedPoint; 2]>,
+}
+
+/// Follows a goal through two low-pass filters, so that even a jump of the goal is gentle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SmoothedPoint {
+    pub once: DVec3,
+    pub twice: DVec3,
+    /// `twice`, a step ago.
+    pub previous: DVec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AgentVisual {
+    pub id: u64,
+    pub appearance: Appearance,
+    pub animation: AnimationState,
+}
+
+impl Visuals {
+    pub fn new(scene: &Scene, world: &World) -> Self {
+        let mut visuals = Self::default();
+        visuals.sync_agents(scene, world);
+        let start = |anchor| {
+            let at = visuals.locate(anchor, world).unwrap_or_else(|home| home);
+            SmoothedPoint { once: at, twice: at, previous: at }
+        };
+        let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
+        Self { cameras, ..visuals }
+    }
+
+    /// Whether visuals from a snapshot have the scene's cameras, and use only the scene's models.
+    pub fn fits(&self, scene: &Scene) -> bool {
+        let models = scene.looks.models.len();
+        self.cameras.len() == scene.cameras.len()
+            && self.spawn_counts.iter().all(|&count| counter_has_room(count))
+            && self.agents.iter().all(|agent| (agent.appearance.model as usize) < models)
+    }
+
+    /// Whether two scenes with the same motion would both have led to these visuals.
+    pub fn is_same_in(&self, a: &Scene, b: &Scene) -> bool {
+        let group_look = |scene: &Scene, group: usize| {
+            let (listed, look) = (scene.groups.get(group)?, scene.looks.groups.get(group)?);
+            let models =
+                look.choices.iter().map(|choice| &scene.looks.models[choice.model as usize]);
+            let locomotions: Vec<_> = models.map(|model| model.locomotion.clone()).collect();
+            Some((listed.name.clone(), look.choices.clone(), look.scale, locomotions))
+        };
+        let camera_placements = |scene: &Scene| -> Vec<_> {
+            scene.cameras.iter().map(|rig| (rig.anchors, rig.lag)).collect()
+        };
+        let mut seen = (0..self.spawn_counts.len()).filter(|&group| self.spawn_counts[group] > 0);
+        (a.seed, camera_placements(a)) == (b.seed, camera_placements(b))
+            && seen.all(|group| group_look(a, group) == group_look(b, group))
+    }
+
+    /// Catches up with a world that has taken a step.
+    pub fn update(&mut self, scene: &Scene, world: &World) {
+        self.sync_agents(scene, world);
+        self.animate(scene, world, scene.step);
+        for (number, rig) in scene.cameras.iter().enumerate() {
+            let goals = rig.anchors.map(|anchor| self.locate(anchor, world));
+            let share = scene.step / (scene.step + rig.lag / 2.0);
+            for (point, goal) in self.cameras.get_mut(number).into_iter().flatten().zip(goals) {
+                point.once += (goal.unwrap_or(point.once) - point.once) * share;
+                point.previous = point.twice;
+                point.twice += (point.once - point.twice) * share;
+            }
+        }
+    }
+
+    /// Fills the list with every agent and its looks.
+    pub fn capture(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
+        self.sync_agents(scene, world);
+        samples.clear();
+        let rows = world.radii().zip(&self.agents).enumerate();
+        samples.extend(rows.map(|(row, (radius, agent))| AgentSample {
+            id: world.ids()[row].number(),
+            group: world.memberships()[row].number(),
+            position: world.positions()[row],
+            velocity: world.velocities()[row],
+            attitude: [world.headings()[row], world.pitches()[row], world.rolls()[row]],
+            gait: world.gaits()[row],
+            phase: world.phases()[row],
+            radius,
+            appearance: agent.appearance,
+            animation: agent.animation,
+        }));
+    }
+
+    /// The cameras as they were this share of a step ago.
+    pub fn views(&self, ago: f64) -> Vec<CameraPose> {
+        let then = |point: &SmoothedPoint| point.twice + (point.previous - point.twice) * ago;
+        self.cameras
+            .iter()
+            .map(|[eye, target]| CameraPose { eye: then(eye), target: then(target) })
+            .collect()
+    }
+
+    /// Drops the agents that have left, and picks a look for each new agent.
+    fn sync_agents(&mut self, scene: &Scene, world: &World) {
+        let ids = world.ids();
+        // Ids only rise, so the same count and the same last id mean the same agents.
+        if (ids.len(), ids.last().map(|id| id.number()))
+            == (self.agents.len(), self.agents.last().map(|agent| agent.id))
+        {
+            return;
+        }
+        let mut present = ids.iter().map(|id| id.number()).peekable();
+        self.agents.retain(|agent| present.next_if_eq(&agent.id).is_some());
+        for (row, radius) in world.radii().enumerate().skip(self.agents.len()) {
+            let group = world.memberships()[row].number() as usize;
+            self.spawn_counts.resize(self.spawn_counts.len().max(group + 1), 0);
+            let name = scene.groups.get(group).map_or("", |listed| &listed.name);
+            let keys = [scene.seed, LOOKS_RANDOM_KEY, self.spawn_counts[group]]
+                .into_iter()
+                .chain(name.bytes().map(u64::from));
+            let mut random = Random::keyed(&keys.collect::<Vec<_>>());
+            self.spawn_counts[group] += 1;
+            let appearance = scene.looks.pick(group, radius, &mut random);
+            let speed = DVec3::from(world.velocities()[row]).length() / f64::from(appearance.size);
+            let blend = scene.looks.models[appearance.model as usize]
+                .locomotion
+                .blend_for(speed, world.gaits()[row]);
+            let animation = AnimationState {
+                blend,
+                strides: random.between(0.0, 12.0),
+                clock: random.between(0.0, 60.0),
+            };
+            self.agents.push(AgentVisual { id: ids[row].number(), appearance, animation });
+        }
+    }
+
+    fn animate(&mut self, scene: &Scene, world: &World, dt: f64) {
+        for (row, AgentVisual { appearance, animation, .. }) in self.agents.iter_mut().enumerate() {
+            let Some(model) = scene.looks.models.get(appearance.model as usize) else { continue };
+            let velocity = DVec3::from(world.velocities()[row]);
+            let (mut speed, strides) = (velocity.length(), animation.strides);
+            if speed > 0.0
+                && velocity.truncate().dot(plane::direction(world.headings()[row].to_radians()))
+                    < -BACKWARD_SPEED_SHARE * speed
+            {
+                speed = -speed;
+            }
+            model.locomotion.advance(
+                animation,
+                speed / f64::from(appearance.size),
+                world.gaits()[row],
+                dt,
+            );
+            if model.locomotion.flies && model.character.is_none() {
+                // A built-in flyer has no clip, so its wings follow the engine's phase.
+                animation.strides =
+                    strides + (world.phases()[row] - strides + 0.1).rem_euclid(1.0) - 0.1;
+            }
+        }
+    }
+
+    /// An anchor's position. While its group has no members, the error holds its start position.
+    fn locate(&self, anchor: CameraAnchor, world: &World) -> Result<DVec3, DVec3> {
+        let (group, home, offset) = match anchor {
+            CameraAnchor::Point(point) => return Ok(point),
+            CameraAnchor::Group { group, home, offset } => (group, home, offset),
+        };
+        let (mut sum, mut count) = (DVec3::ZERO, 0.0);
+        for (row, agent) in self.agents.iter().enumerate() {
+            if world.memberships()[row].number() as usize == group {
+                sum += DVec3::from(world.positions()[row])
+                    + DVec3::Z * f64::from(agent.appearance.size / 2.0);
+                count += 1.0;
+            }
+        }
+        if count > 0.0 { Ok(sum / count + offset) } else { Err(home + offset) }
+    }
+}
