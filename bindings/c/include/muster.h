@@ -7,8 +7,8 @@
 // - A pointer is null or valid. A result that is not wanted may be null; any other null is an error.
 // - What a world hands out stays its own, and is good until the same function is next called on it,
 //   or until it is freed.
-// - No struct ever changes its size. Later releases put new fields where `reserved` is, with 0 for
-//   the old behaviour. So start a struct as all zeros, set its fields by name, and never name that one.
+// - Start a struct as all zeros, and set its fields by name: a later release may add fields, with 0
+//   as their default. Build a program with the header of the library that it will load.
 // - One thread at a time may use a world. Different worlds may be used at once.
 
 #ifndef MUSTER_H
@@ -83,7 +83,6 @@ typedef struct MusterOptions {
   // Files that are looked for before those on disk.
   const struct MusterFile *files;
   size_t file_count;
-  uint64_t reserved[8];
 } MusterOptions;
 
 // A point in metres, or a vector.
@@ -108,7 +107,6 @@ typedef struct MusterError {
   const char *file;
   // The line in that file, from 1, or 0.
   size_t line;
-  uint64_t reserved[4];
 } MusterError;
 
 // Who gets an order: the listed agents, or the whole group if `agents` is null.
@@ -128,7 +126,6 @@ typedef struct MusterEvent {
   MusterId link;
   // For a late change of shape, how long it takes; else 0.
   double seconds;
-  uint64_t reserved[4];
 } MusterEvent;
 
 // A list of ids.
@@ -143,7 +140,6 @@ typedef struct MusterPath {
   size_t count;
   // In metres.
   double length;
-  uint64_t reserved[4];
 } MusterPath;
 
 // An agent's progress over a link, for a game to animate.
@@ -154,14 +150,12 @@ typedef struct MusterCrossing {
   struct MusterPoint ends[2];
   // From 0 to 1.
   double progress;
-  uint64_t reserved[4];
 } MusterCrossing;
 
 // For whom a way is sought: a body of this radius, or the group's members if it is 0.
 typedef struct MusterBody {
   MusterId group;
   double radius;
-  uint64_t reserved[4];
 } MusterBody;
 
 // Where a straight way meets a wall.
@@ -169,7 +163,6 @@ typedef struct MusterHit {
   struct MusterPoint at;
   // The unit vector away from the wall.
   struct MusterPoint normal;
-  uint64_t reserved[4];
 } MusterHit;
 
 // No group or link.

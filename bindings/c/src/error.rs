@@ -19,12 +19,11 @@ pub struct MusterError {
     file: *const c_char,
     /// The line in that file, from 1, or 0.
     line: usize,
-    reserved: [u64; 4],
 }
 
 impl MusterError {
     fn new([message, cause, remedy, file]: [*const c_char; 4], line: usize) -> Self {
-        Self { message, cause, remedy, file, line, reserved: [0; 4] }
+        Self { message, cause, remedy, file, line }
     }
 }
 

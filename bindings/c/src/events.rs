@@ -42,7 +42,6 @@ pub struct MusterEvent {
     link: MusterId,
     /// For a late change of shape, how long it takes; else 0.
     seconds: f64,
-    reserved: [u64; 4],
 }
 
 fn kind_of(kind: EventKind) -> MusterEventKind {
@@ -75,7 +74,6 @@ pub extern "C" fn muster_events(
             at: session.axes().outward(event.at).into(),
             link: json!(event.link).as_u64().unwrap_or(MUSTER_NONE),
             seconds: event.seconds.unwrap_or(0.0),
-            reserved: [0; 4],
         }));
         give(events, lent.events.as_ptr());
         give(count, lent.events.len());

@@ -81,16 +81,6 @@ pub struct MusterOptions {
     /// Files that are looked for before those on disk.
     pub files: *const MusterFile,
     pub file_count: usize,
-    pub reserved: [u64; 8],
-}
-
-/// A later release may give that room a meaning, so nothing else may be in it now.
-pub fn check_unused(name: &str, reserved: &[u64]) -> Result<(), Error> {
-    if reserved.iter().all(|&word| word == 0) {
-        return Ok(());
-    }
-    let remedy = "start the struct as all zeros, or use the library of the header's release";
-    Err(Error::new(format!("`reserved` of {name} is not zero"), remedy))
 }
 
 /// Who gets an order: the listed agents, or the whole group if `agents` is null.
@@ -117,13 +107,11 @@ impl MusterWho {
 pub struct MusterBody {
     group: MusterId,
     radius: f64,
-    reserved: [u64; 4],
 }
 
 impl MusterBody {
     /// Adds its key to the words.
     pub fn beside(self, mut words: Value) -> Result<Value, Error> {
-        check_unused("MusterBody", &self.reserved)?;
         match self.radius {
             0.0 => words["group"] = json!(self.group),
             radius if radius.is_finite() => words["radius"] = json!(radius),

@@ -17,7 +17,6 @@ pub struct MusterPath {
     count: usize,
     /// In metres.
     length: f64,
-    reserved: [u64; 4],
 }
 
 /// Where a straight way meets a wall.
@@ -27,8 +26,6 @@ pub struct MusterHit {
     at: MusterPoint,
     /// The unit vector away from the wall.
     normal: MusterPoint,
-    #[serde(skip)]
-    reserved: [u64; 4],
 }
 
 /// An agent's progress over a link, for a game to animate.
@@ -41,8 +38,6 @@ pub struct MusterCrossing {
     ends: [MusterPoint; 2],
     /// From 0 to 1.
     progress: f64,
-    #[serde(skip)]
-    reserved: [u64; 4],
 }
 
 #[derive(Default, Deserialize)]
@@ -59,10 +54,7 @@ impl MusterWorld {
         out: Out<'_, MusterPath>,
     ) -> Result<(), Error> {
         let Way { points, length } = self.ask::<Option<Way>>(method, words)?.unwrap_or_default();
-        give(
-            out,
-            MusterPath { points: points.as_ptr(), count: points.len(), length, reserved: [0; 4] },
-        );
+        give(out, MusterPath { points: points.as_ptr(), count: points.len(), length });
         self.lent.points.insert(method, points);
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::columns::Columns;
 use crate::error::{MusterError, Texts, attempt};
 use crate::events::MusterEvent;
 use crate::raw::{self, Out, give};
-use crate::types::{MusterId, MusterOptions, MusterPoint, axes_of, check_unused};
+use crate::types::{MusterId, MusterOptions, MusterPoint, axes_of};
 
 /// A ground, its obstacles, and the groups of agents that move on it.
 pub struct MusterWorld {
@@ -65,7 +65,6 @@ unsafe fn make(
         let world = world.ok_or_else(|| raw::null("world"))?.write(std::ptr::null_mut());
         let (usual, mut files) = (MusterOptions::default(), Files::default());
         let options = options.unwrap_or(&usual);
-        check_unused("MusterOptions", &options.reserved)?;
         for file in unsafe { raw::list("files", options.files, options.file_count) }? {
             let name = unsafe { raw::text("name", file.name) }?;
             files.insert(name, unsafe { raw::list("bytes", file.bytes, file.size) }?);

@@ -14,12 +14,6 @@ namespace {
 
 using muster::Id, muster::Point, muster::World;
 
-// Programs that were built against the first release rely on these sizes.
-static_assert(sizeof(void *) != 8 ||
-              (sizeof(MusterOptions) == 96 && sizeof(MusterBody) == 48 &&
-               sizeof(MusterError) == 72 && sizeof(MusterEvent) == 96 && sizeof(MusterPath) == 56 &&
-               sizeof(MusterHit) == 80 && sizeof(MusterCrossing) == 96));
-
 int failures = 0;
 
 void expect(bool holds, int line) {
@@ -192,11 +186,6 @@ void mistakes_are_errors() {
   REFUSES(world.teleport(MUSTER_NONE, {0, 0, 0}), "no longer");
   REFUSES(world.next_frame(), "only a scene");
   REFUSES(World::on("", 9), "no axes");
-  muster::Options later;
-  auto taller = muster::Body::of_radius(1);
-  later.reserved[7] = taller.reserved[0] = 1;
-  REFUSES(World::on("", later), "`reserved` of MusterOptions");
-  REFUSES(world.nearest(taller, {0, 0, 0}), "`reserved` of MusterBody");
   REFUSES(World::load("nowhere.toml"), "nowhere.toml");
   REFUSES(scene("duration = 1\nfsp = 2"), "a.toml:2");
   EXPECT(!muster_step(nullptr) && muster_count(nullptr) == 0 && !muster_positions(nullptr));

@@ -8,12 +8,6 @@ namespace Muster
     // The structs of muster.h.
 
     [StructLayout(LayoutKind.Sequential)]
-    internal readonly struct Reserved
-    {
-        private readonly ulong first, second, third, fourth;
-    }
-
-    [StructLayout(LayoutKind.Sequential)]
     internal struct NativePoint
     {
         public double X, Y, Z;
@@ -26,7 +20,6 @@ namespace Muster
     {
         public IntPtr Message, Cause, Remedy, File;
         public nuint Line;
-        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -44,7 +37,6 @@ namespace Muster
         public ulong Seed;
         public IntPtr Files;
         public nuint FileCount;
-        private readonly Reserved reserved, moreReserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -60,7 +52,6 @@ namespace Muster
     {
         public ulong Group;
         public double Radius;
-        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -78,7 +69,6 @@ namespace Muster
         public NativePoint* Points;
         public nuint Count;
         public double Length;
-        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -89,14 +79,12 @@ namespace Muster
         public NativePoint At;
         public ulong Link;
         public double Seconds;
-        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
     internal struct NativeHit
     {
         public NativePoint At, Normal;
-        private readonly Reserved reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -105,6 +93,5 @@ namespace Muster
         public ulong Link;
         public NativePoint From, To;
         public double Progress;
-        private readonly Reserved reserved;
     }
 }
