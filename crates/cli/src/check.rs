@@ -4,19 +4,19 @@ use std::path::Path;
 
 use muster_scene::Scene;
 
-use crate::failure::Failure;
+use crate::error::CliError;
 use crate::input::open;
-use crate::terminal::{counted, say, warn};
+use crate::terminal::{pluralise, print_status, warn};
 
-pub fn check(path: &Path) -> Result<(), Failure> {
+pub fn check(path: &Path) -> Result<(), CliError> {
     let (scene, _) = open(path, |name, folder| Scene::read(name, folder, None))?;
     scene.warnings().iter().for_each(warn);
-    let (set, agents) = (scene.set(), scene.world().ids().len());
+    let (shot, agents) = (scene.set(), scene.world().ids().len());
     let counts = [
-        counted(agents as u64, "agent"),
-        counted(set.groups.len() as u64, "group"),
-        counted(set.frames, "frame"),
+        pluralise(agents as u64, "agent"),
+        pluralise(shot.groups.len() as u64, "group"),
+        pluralise(shot.frames, "frame"),
     ];
-    say(&format!("{} is valid: {}", path.display(), counts.join(", ")));
+    print_status(&format!("{} is valid: {}", path.display(), counts.join(", ")));
     Ok(())
 }

@@ -5,43 +5,46 @@ use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
 use std::thread::JoinHandle;
 
-use crate::leftovers;
+use crate::cleanup;
 
-/// Names the program, if it is not `ffmpeg` on the path.
-const VARIABLE: &str = "MUSTER_FFMPEG";
-pub const HOW_TO_GET_IT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
+/// The environment variable that names the program, if it is not `ffmpeg` on the PATH.
+const PROGRAM_ENV_VAR: &str = "MUSTER_FFMPEG";
+pub const INSTALL_HINT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
     `winget install ffmpeg`), name it in MUSTER_FFMPEG, or write a .gif instead";
-const DECODING: &str = "-v error -xerror -f yuv4mpegpipe -i -";
-/// ffmpeg picks the codec: H.264 if it has that. `-crf` is the quality for it, `-q` for the others.
-const ENCODING: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
+const INPUT_FLAGS: &str = "-v error -xerror -f yuv4mpegpipe -i -";
+/// ffmpeg picks the codec, H.264 if available. `-crf` sets H.264's quality, and `-q` that of other
+/// codecs.
+const OUTPUT_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
     -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
 
 /// A running ffmpeg, which takes YUV4MPEG2.
 pub struct Ffmpeg {
-    id: u32,
+    process_id: u32,
     input: Option<BufWriter<ChildStdin>>,
-    /// Gives all that it has said, once it has ended.
-    complaints: Option<JoinHandle<Vec<u8>>>,
+    /// Returns ffmpeg's standard error once ffmpeg has exited.
+    stderr_reader: Option<JoinHandle<Vec<u8>>>,
 }
 
 impl Ffmpeg {
     pub fn start(video: &Path) -> io::Result<Self> {
-        let mut command = Command::new(std::env::var_os(VARIABLE).unwrap_or("ffmpeg".into()));
-        command.args(DECODING.split(' '));
-        command.args(ENCODING.split(' ')).arg(std::path::absolute(video)?);
+        let mut command =
+            Command::new(std::env::var_os(PROGRAM_ENV_VAR).unwrap_or("ffmpeg".into()));
+        command.args(INPUT_FLAGS.split(' '));
+        command.args(OUTPUT_FLAGS.split(' ')).arg(std::path::absolute(video)?);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
-        // Ctrl-C is to reach only this program, which then ends ffmpeg.
+        // In its own process group ffmpeg misses Ctrl-C, and is killed by this program's handler
+        // instead.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut leftovers = leftovers::lock();
-        let child = leftovers.children.push_mut(command.spawn()?);
+        let mut cleanup = cleanup::lock();
+        let child = cleanup.children.push_mut(command.spawn()?);
         let input = child.stdin.take().map(|input| BufWriter::with_capacity(1 << 18, input));
-        let (mut errors, mut said) = (child.stderr.take(), Vec::new());
-        let complaints = Some(std::thread::Builder::new().spawn(move || {
-            errors.as_mut().map(|errors| errors.read_to_end(&mut said));
-            said
+        let (mut errors, mut messages) = (child.stderr.take(), Vec::new());
+        let stderr_reader = Some(std::thread::Builder::new().spawn(move || {
+            errors.as_mut().map(|errors| errors.read_to_end(&mut messages));
+            messages
         })?);
-        Ok(Self { id: child.id(), input, complaints })
+        Ok(Self { process_id: child.id(), input, stderr_reader })
     }
 
     pub fn write(
@@ -50,7 +53,7 @@ impl Ffmpeg {
     ) -> io::Result<()> {
         match self.input.as_mut().map_or(Ok(()), |input| write(input)) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => self.wait().and(Err(error)),
-            outcome => outcome,
+            result => result,
         }
     }
 
@@ -60,12 +63,13 @@ impl Ffmpeg {
 
     fn wait(&mut self) -> io::Result<()> {
         self.input = None;
-        let said = self.complaints.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
-        let mut leftovers = leftovers::lock();
-        let child = leftovers.children.iter_mut().find(|child| child.id() == self.id);
+        let messages =
+            self.stderr_reader.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        let mut cleanup = cleanup::lock();
+        let child = cleanup.children.iter_mut().find(|child| child.id() == self.process_id);
         let status = child.ok_or(ErrorKind::NotFound)?.wait()?;
-        // Some versions complain of a full disk at the very end, and still report success.
-        match String::from_utf8_lossy(&said).lines().next() {
+        // Some versions of ffmpeg report a full disk at the very end, and still exit with success.
+        match String::from_utf8_lossy(&messages).lines().next() {
             None if status.success() => Ok(()),
             None => Err(io::Error::other(format!("ffmpeg ended with {status}"))),
             Some(line) => Err(io::Error::other(format!("ffmpeg says: {line}"))),
@@ -75,6 +79,6 @@ impl Ffmpeg {
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        leftovers::lock().end(self.id);
+        cleanup::lock().kill_child(self.process_id);
     }
 }

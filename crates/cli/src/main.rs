@@ -2,16 +2,16 @@
 
 mod bake;
 mod check;
-mod failure;
+mod cleanup;
+mod error;
 mod ffmpeg;
+mod file_names;
+mod ground_args;
 mod input;
-mod leftovers;
-mod names;
 mod new;
 mod output;
 mod path;
 mod run;
-mod site;
 mod terminal;
 
 use std::path::PathBuf;
@@ -25,20 +25,20 @@ use self::terminal::print;
 /// Muster directs crowds and formations: from a scene file to a shot.
 #[derive(Parser)]
 #[command(name = "muster", version)]
-enum Command {
+enum CliCommand {
     /// Make a scene file from a template
-    New(new::Arguments),
+    New(new::NewArgs),
     /// Simulate a scene and write the shot
-    Run(run::Arguments),
+    Run(run::RunArgs),
     /// Read and validate a scene, and simulate nothing
     Check {
         /// The scene file
         scene: PathBuf,
     },
     /// Find ways on a scene, a tile map or a level
-    Path(path::Arguments),
+    Path(path::PathArgs),
     /// Write the navigation mesh of a scene, a tile map or a level
-    Bake(bake::Arguments),
+    Bake(bake::BakeArgs),
     /// Print the JSON Schema of scene files, for an editor
     Schema,
     /// Print the script with which a shell completes commands and flags
@@ -50,20 +50,20 @@ enum Command {
 
 fn main() -> ExitCode {
     #[cfg(unix)]
-    leftovers::hold_back_signals();
-    let outcome = match Command::parse() {
-        Command::New(arguments) => new::create(&arguments),
-        Command::Run(arguments) => run::run(&arguments),
-        Command::Check { scene } => check::check(&scene),
-        Command::Path(arguments) => path::find(&arguments),
-        Command::Bake(arguments) => bake::bake(&arguments),
-        Command::Schema => print(format!("{:#}\n", muster_scene::schema()).as_bytes()),
-        Command::Completions { shell } => {
-            // The library would panic on a closed pipe.
+    cleanup::block_signals();
+    let result = match CliCommand::parse() {
+        CliCommand::New(args) => new::create(&args),
+        CliCommand::Run(args) => run::run(&args),
+        CliCommand::Check { scene } => check::check(&scene),
+        CliCommand::Path(args) => path::find(&args),
+        CliCommand::Bake(args) => bake::bake(&args),
+        CliCommand::Schema => print(format!("{:#}\n", muster_scene::schema()).as_bytes()),
+        CliCommand::Completions { shell } => {
+            // `generate` would panic on a closed pipe, so it writes to memory.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "muster", &mut script);
+            clap_complete::generate(shell, &mut CliCommand::command(), "muster", &mut script);
             print(&script)
         }
     };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    result.map_or_else(|error| error.report(), |()| ExitCode::SUCCESS)
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use muster_scene::Fault;
 
-use crate::failure::Failure;
-use crate::output::Output;
-use crate::terminal::say;
+use crate::error::CliError;
+use crate::output::OutputFile;
+use crate::terminal::print_status;
 
 #[derive(Args)]
-pub struct Arguments {
+pub struct NewArgs {
     /// The scene file to make. One that exists is never replaced
     #[arg(default_value = "scene.toml")]
     file: PathBuf,
@@ -33,7 +33,7 @@ enum Template {
     Herd,
 }
 
-pub fn create(Arguments { file, template }: &Arguments) -> Result<(), Failure> {
+pub fn create(NewArgs { file, template }: &NewArgs) -> Result<(), CliError> {
     let text = match template {
         Template::Formation => include_str!("../templates/formation.toml"),
         Template::Crowd => include_str!("../templates/crowd.toml"),
@@ -46,9 +46,9 @@ pub fn create(Arguments { file, template }: &Arguments) -> Result<(), Failure> {
     if path.symlink_metadata().is_ok() {
         return Err(Fault::new(&name, "this file exists already", "choose another name").into());
     }
-    let mut output = Output::start(&path, &[])?;
+    let mut output = OutputFile::create(&path, &[])?;
     output.write(|sink| sink.write_all(text.as_bytes()))?;
-    output.put_in_new_place()?;
-    say(&format!("wrote {name}; to see it: muster run {name} -o shot.gif"));
+    output.commit_new()?;
+    print_status(&format!("wrote {name}; to see it: muster run {name} -o shot.gif"));
     Ok(())
 }

@@ -1,34 +1,35 @@
-//! A file that is written beside its target, and takes its place only when whole.
+//! Atomic output: a temporary file beside the target, renamed over the target once it is complete.
 
 use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use muster_export::ScratchMaker;
+use muster_export::SpoolFactory;
 use muster_scene::Fault;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::failure::Failure;
-use crate::ffmpeg::{Ffmpeg, HOW_TO_GET_IT};
-use crate::leftovers;
-use crate::names::folder_of;
+use crate::cleanup;
+use crate::error::CliError;
+use crate::ffmpeg::{Ffmpeg, INSTALL_HINT};
+use crate::file_names::folder_of;
 
-pub struct Output {
+pub struct OutputFile {
     target: PathBuf,
-    /// What stands between the bytes and the draft. It comes first, to end before the draft goes.
+    /// Encodes the bytes, for a video. Declared first, so that ffmpeg is killed before the
+    /// temporary file is deleted.
     ffmpeg: Option<Ffmpeg>,
-    draft: BufWriter<File>,
-    draft_path: TempPath,
+    temp_file: BufWriter<File>,
+    temp_path: TempPath,
 }
 
-impl Output {
+impl OutputFile {
     /// `inputs` are the files that were read, which must not be overwritten.
-    pub fn start(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
+    pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self, CliError> {
         let refuse = |cause: &str, remedy: &str| {
-            Failure::Input(Fault::new(&path.display().to_string(), cause, remedy))
+            CliError::Input(Fault::new(&path.display().to_string(), cause, remedy))
         };
-        // Through a link, it is the file that is replaced and not the link.
+        // For a symbolic link, the linked file is replaced and not the link.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
             return Err(refuse(
@@ -40,46 +41,49 @@ impl Output {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(refuse("this is not a plain file", "choose another name"));
         }
-        let draft = draft_beside(&target, existing).map_err(|error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => {
-                refuse("its folder does not exist", "create the folder first")
-            }
-            _ => Failure::cannot_write(path, &error),
-        })?;
-        let (file, draft_path) = draft.into_parts();
+        let temp_file =
+            temp_file_beside(&target, existing).map_err(|error| match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory => {
+                    refuse("its folder does not exist", "create the folder first")
+                }
+                _ => CliError::cannot_write(path, &error),
+            })?;
+        let (file, temp_path) = temp_file.into_parts();
         Ok(Self {
             target,
             ffmpeg: None,
-            draft: BufWriter::with_capacity(1 << 18, file),
-            draft_path,
+            temp_file: BufWriter::with_capacity(1 << 18, file),
+            temp_path,
         })
     }
 
-    /// From here on it takes YUV4MPEG2, and the file becomes a video of that.
-    pub fn through_ffmpeg(mut self) -> Result<Self, Failure> {
-        let ffmpeg = Ffmpeg::start(&self.draft_path).map_err(|error| {
+    /// Pipes all further writes, which must be YUV4MPEG2, through ffmpeg.
+    pub fn through_ffmpeg(mut self) -> Result<Self, CliError> {
+        let ffmpeg = Ffmpeg::start(&self.temp_path).map_err(|error| {
             let cause = match error.kind() {
                 ErrorKind::NotFound => "a video needs the program ffmpeg, which is missing".into(),
                 _ => format!("a video needs the program ffmpeg, which does not start: {error}"),
             };
-            Failure::Other(Fault::new(&self.target.display().to_string(), cause, HOW_TO_GET_IT))
+            CliError::Other(Fault::new(&self.target.display().to_string(), cause, INSTALL_HINT))
         })?;
         self.ffmpeg = Some(ffmpeg);
         Ok(self)
     }
 
-    /// Nameless files on the target's disk: the system's own temporary folder is often in memory.
-    pub fn scratch(&self) -> ScratchMaker {
+    /// Makes unnamed temporary files on the target's disk, since the system's temporary folder is
+    /// often in memory.
+    pub fn spool_factory(&self) -> SpoolFactory {
         let folder = self.folder();
         Arc::new(move || Ok(Box::new(tempfile::tempfile_in(&folder)?)))
     }
 
-    /// From the target's folder to that of a file, with a `/` after each name.
-    pub fn way_to_folder_of(&self, file: &Path) -> String {
+    /// The relative path from the target's folder to the folder of `file`, with a `/` after each
+    /// name.
+    pub fn relative_folder_of(&self, file: &Path) -> String {
         let (from, to) = (self.folder(), folder_of(file));
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        let ups = "../".repeat(if shared > 0 { from.iter().count() - shared } else { 0 });
-        to.iter().skip(shared).fold(ups, |way, name| way + &name.to_string_lossy() + "/")
+        let parents = "../".repeat(if shared > 0 { from.iter().count() - shared } else { 0 });
+        to.iter().skip(shared).fold(parents, |path, name| path + &name.to_string_lossy() + "/")
     }
 
     fn folder(&self) -> PathBuf {
@@ -89,60 +93,65 @@ impl Output {
     pub fn write(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        let outcome = match &mut self.ffmpeg {
+    ) -> Result<(), CliError> {
+        let result = match &mut self.ffmpeg {
             Some(ffmpeg) => ffmpeg.write(write),
-            None => write(&mut self.draft),
+            None => write(&mut self.temp_file),
         };
-        outcome.map_err(|error| Failure::cannot_write(&self.target, &error))
+        result.map_err(|error| CliError::cannot_write(&self.target, &error))
     }
 
-    /// Hands over all that is still on its way to the draft.
-    pub fn complete(&mut self) -> Result<(), Failure> {
+    /// Waits for ffmpeg, if any, and flushes the temporary file.
+    pub fn flush(&mut self) -> Result<(), CliError> {
         let encoded = self.ffmpeg.take().map_or(Ok(()), Ffmpeg::finish);
         encoded
-            .and_then(|()| self.draft.flush())
-            .map_err(|error| Failure::cannot_write(&self.target, &error))
+            .and_then(|()| self.temp_file.flush())
+            .map_err(|error| CliError::cannot_write(&self.target, &error))
     }
 
-    /// Replaces no target until all drafts are whole.
-    pub fn put_in_place(outputs: impl IntoIterator<Item = Self>) -> Result<(), Failure> {
-        let drafts = outputs.into_iter().map(Self::whole).collect::<Result<Vec<_>, _>>()?;
-        let _uninterrupted = leftovers::lock();
-        for (draft, target) in drafts {
-            draft
+    /// Renames the temporary files over their targets, but only once all of them are on disk.
+    pub fn commit_all(outputs: impl IntoIterator<Item = Self>) -> Result<(), CliError> {
+        let temp_files = outputs.into_iter().map(Self::sync).collect::<Result<Vec<_>, _>>()?;
+        let _uninterrupted = cleanup::lock();
+        for (temp_file, target) in temp_files {
+            temp_file
                 .persist(&target)
-                .map_err(|failed| Failure::cannot_write(&target, &failed.error))?;
+                .map_err(|failed| CliError::cannot_write(&target, &failed.error))?;
         }
         Ok(())
     }
 
-    /// Replaces nothing, not even a file that has come since the start.
-    pub fn put_in_new_place(self) -> Result<(), Failure> {
-        let (draft, target) = self.whole()?;
-        draft
+    /// Renames the temporary file to its target, and fails if the target exists by now.
+    pub fn commit_new(self) -> Result<(), CliError> {
+        let (temp_file, target) = self.sync()?;
+        temp_file
             .persist_noclobber(&target)
-            .map_err(|failed| Failure::cannot_write(&target, &failed.error))
+            .map_err(|failed| CliError::cannot_write(&target, &failed.error))
     }
 
-    /// The draft on its disk, and the target.
-    fn whole(mut self) -> Result<(TempPath, PathBuf), Failure> {
-        self.complete()?;
-        // Some file systems tell only now that they are full.
-        let synced = self.draft.get_ref().sync_data();
-        synced.map_err(|error| Failure::cannot_write(&self.target, &error))?;
-        Ok((self.draft_path, self.target))
+    /// Syncs the temporary file to disk, and returns its path and the target's.
+    fn sync(mut self) -> Result<(TempPath, PathBuf), CliError> {
+        self.flush()?;
+        // Some file systems report a full disk only at the sync.
+        let synced = self.temp_file.get_ref().sync_data();
+        synced.map_err(|error| CliError::cannot_write(&self.target, &error))?;
+        Ok((self.temp_path, self.target))
     }
 }
 
-/// With the permissions of the file that it is to replace, or else those of any new file.
-fn draft_beside(target: &Path, existing: Option<std::fs::Metadata>) -> io::Result<NamedTempFile> {
-    let create = |path: &Path| File::create_new(path);
+/// Creates a temporary file with the permissions of the `existing` target, or else the default
+/// ones.
+fn temp_file_beside(
+    target: &Path,
+    existing: Option<std::fs::Metadata>,
+) -> io::Result<NamedTempFile> {
+    let create_new = |path: &Path| File::create_new(path);
     let folder = target.parent().unwrap_or(Path::new(""));
-    let mut leftovers = leftovers::lock();
-    let draft =
-        tempfile::Builder::new().prefix(".muster-").suffix(".part").make_in(folder, create)?;
-    leftovers.drafts.push(draft.path().into());
-    existing.map_or(Ok(()), |existing| draft.as_file().set_permissions(existing.permissions()))?;
-    Ok(draft)
+    let mut cleanup = cleanup::lock();
+    let temp_file =
+        tempfile::Builder::new().prefix(".muster-").suffix(".part").make_in(folder, create_new)?;
+    cleanup.temp_files.push(temp_file.path().into());
+    existing
+        .map_or(Ok(()), |existing| temp_file.as_file().set_permissions(existing.permissions()))?;
+    Ok(temp_file)
 }

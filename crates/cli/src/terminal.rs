@@ -5,23 +5,24 @@ use std::io::{ErrorKind, Write};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use muster_scene::Fault;
 
-use crate::failure::Failure;
+use crate::error::CliError;
 
-pub fn counted(count: u64, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+pub fn pluralise(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// A remark: to lose it is no reason to fail, nor to panic as `println!` would.
-pub fn say(line: &str) {
+/// Prints a status line. Unlike `println!`, this ignores a failed write.
+pub fn print_status(line: &str) {
     writeln!(std::io::stdout(), "{line}").ok();
 }
 
-/// A result, which may be on its way to a file. Only a reader that has left excuses its loss.
-pub fn print(text: &[u8]) -> Result<(), Failure> {
+/// Prints a result, which may be redirected to a file. Any write error but a closed pipe is a
+/// failure.
+pub fn print(text: &[u8]) -> Result<(), CliError> {
     let mut output = std::io::stdout();
     match output.write_all(text).and_then(|()| output.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::cannot_write("the standard output".as_ref(), &error))
+            Err(CliError::cannot_write("the standard output".as_ref(), &error))
         }
         _ => Ok(()),
     }
@@ -31,7 +32,7 @@ pub fn warn(warning: &Fault) {
     writeln!(std::io::stderr(), "warning: {warning}").ok();
 }
 
-/// It shows only on a terminal.
+/// A progress bar, which is drawn only on a terminal.
 pub fn progress_bar(message: &'static str, frames: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg:10} {wide_bar} frame {pos} of {len}, {eta} left");

@@ -1,4 +1,4 @@
-//! The program, and its files as real readers see them.
+//! Tests of the `muster` program, whose files are checked with independent readers.
 
 #![allow(clippy::unwrap_used)]
 
@@ -20,9 +20,9 @@ order = [
 ]
 "#;
 
-struct Desk(TempDir);
+struct TempProject(TempDir);
 
-impl Desk {
+impl TempProject {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = TempDir::new().unwrap();
         files
@@ -39,8 +39,8 @@ impl Desk {
             .unwrap()
     }
 
-    /// Runs the scene, and returns the file that it wrote.
-    fn shoot(&self, name: &str, flags: &str) -> Vec<u8> {
+    /// Runs the scene, and returns the bytes of the output file.
+    fn export(&self, name: &str, flags: &str) -> Vec<u8> {
         let output = self.muster(format!("run scene.toml -o {name} {flags}").trim());
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
         self.read(name)
@@ -52,8 +52,8 @@ impl Desk {
 }
 
 #[test]
-fn the_table_has_a_row_for_each_agent_and_frame() {
-    let bytes = Desk::with(&[("scene.toml", SCENE)]).shoot("shot.csv", "");
+fn csv_has_a_row_for_each_agent_and_frame() {
+    let bytes = TempProject::with(&[("scene.toml", SCENE)]).export("shot.csv", "");
     let mut reader = csv::Reader::from_reader(&bytes[..]);
     let header: Vec<&str> = reader.headers().unwrap().iter().collect();
     assert_eq!(
@@ -68,18 +68,18 @@ fn the_table_has_a_row_for_each_agent_and_frame() {
 }
 
 #[test]
-fn the_table_is_the_same_on_any_threads_and_lanes_but_not_with_any_seed() {
-    let desk = Desk::with(&[("scene.toml", SCENE)]);
-    let expected = desk.shoot("a.csv", "--threads 1");
+fn csv_depends_on_the_seed_but_not_on_threads_or_lanes() {
+    let project = TempProject::with(&[("scene.toml", SCENE)]);
+    let expected = project.export("a.csv", "--threads 1");
     for flags in ["--threads 2", "--threads 7", "--lanes 4", "--lanes 8", "--lanes 16"] {
-        assert!(desk.shoot("a.csv", flags) == expected, "{flags}");
+        assert!(project.export("a.csv", flags) == expected, "{flags}");
     }
-    assert!(desk.shoot("a.csv", "--seed 9") != expected);
+    assert!(project.export("a.csv", "--seed 9") != expected);
 }
 
 #[test]
 fn the_picture_opens_and_each_overlay_shows() {
-    let desk = Desk::with(&[("scene.toml", &SCENE.replace("1200", "12"))]);
+    let project = TempProject::with(&[("scene.toml", &SCENE.replace("1200", "12"))]);
     let flags = [
         "",
         "--show mesh",
@@ -89,7 +89,7 @@ fn the_picture_opens_and_each_overlay_shows() {
         "--show springs",
         "--show",
     ];
-    let pictures = flags.map(|flags| desk.shoot("a.png", &format!("--width 600 {flags}")));
+    let pictures = flags.map(|flags| project.export("a.png", &format!("--width 600 {flags}")));
     for (k, bytes) in pictures.iter().enumerate() {
         assert_eq!(tiny_skia::Pixmap::decode_png(bytes).unwrap().width(), 600);
         assert!(!pictures[..k].contains(bytes), "{} adds nothing", flags[k]);
@@ -98,7 +98,7 @@ fn the_picture_opens_and_each_overlay_shows() {
 
 #[test]
 fn the_gif_plays_in_real_time() {
-    let bytes = Desk::with(&[("scene.toml", SCENE)]).shoot("a.gif", "--width 200");
+    let bytes = TempProject::with(&[("scene.toml", SCENE)]).export("a.gif", "--width 200");
     let frames: Vec<_> =
         gif::Decoder::new(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
     assert_eq!((frames.len(), frames[0].width), (26, 200));
@@ -109,8 +109,9 @@ fn the_gif_plays_in_real_time() {
 #[test]
 fn a_fault_in_the_input_has_status_2_and_leaves_the_files_alone() {
     let bad = SCENE.replace("count = 9", "cuont = 9");
-    let desk = Desk::with(&[("scene.toml", SCENE), ("bad.toml", &bad), ("old.csv", "precious")]);
-    for (arguments, said) in [
+    let project =
+        TempProject::with(&[("scene.toml", SCENE), ("bad.toml", &bad), ("old.csv", "precious")]);
+    for (arguments, message) in [
         ("run bad.toml -o old.csv", "did you mean `count`?"),
         ("check bad.toml", "bad.toml:6:"),
         ("check none.toml", "none.toml"),
@@ -118,27 +119,27 @@ fn a_fault_in_the_input_has_status_2_and_leaves_the_files_alone() {
         ("run scene.toml -o old.csv -o no/shot.csv", "folder does not exist"),
         ("run scene.toml -o old.csv --threads 0", "--threads"),
     ] {
-        let output = desk.muster(arguments);
+        let output = project.muster(arguments);
         assert_eq!(output.status.code(), Some(2), "{arguments}");
-        assert!(String::from_utf8_lossy(&output.stderr).contains(said), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
     }
     assert_eq!(
-        (desk.read("old.csv"), desk.0.path().read_dir().unwrap().count()),
+        (project.read("old.csv"), project.0.path().read_dir().unwrap().count()),
         (b"precious".to_vec(), 3)
     );
-    assert!(desk.muster("check scene.toml").status.success());
+    assert!(project.muster("check scene.toml").status.success());
 }
 
-fn lines(output: &Output) -> Vec<String> {
+fn stdout_lines(output: &Output) -> Vec<String> {
     assert!(output.status.success(), "{output:?}");
     String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect()
 }
 
 #[test]
-fn path_speaks_in_columns_and_rows() {
+fn path_on_a_tile_map_uses_columns_and_rows() {
     let map = "type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@.\n...@.\n";
     let queries = "version 1\n0\tmy a.map\t5\t3\t0\t0\t2\t0\t6\n0\ta.map\t5\t3\t0\t0\t4\t0\t0\n\n";
-    let desk = Desk::with(&[
+    let project = TempProject::with(&[
         ("a.map", map),
         ("a.scen", queries),
         ("a.csv", "goal_x,goal_y,start_x,start_y\n2,0,0,0"),
@@ -147,7 +148,9 @@ fn path_speaks_in_columns_and_rows() {
         [("bfs", "6.00000"), ("astar", "6.00000"), ("shortest", "5.23607"), ("funnel", "5.23607")]
     {
         let ask = |what: &str| {
-            lines(&desk.muster(&format!("path a.map --radius 0 --method {method} {what}")))
+            stdout_lines(
+                &project.muster(&format!("path a.map --radius 0 --method {method} {what}")),
+            )
         };
         assert_eq!(
             (ask("--queries a.scen"), ask("--queries a.csv")),
@@ -161,28 +164,30 @@ fn path_speaks_in_columns_and_rows() {
         );
     }
     assert!(
-        tiny_skia::Pixmap::decode_png(&desk.read("bfs.png")).is_ok()
-            && desk.read("bfs.png") != desk.read("funnel.png")
+        tiny_skia::Pixmap::decode_png(&project.read("bfs.png")).is_ok()
+            && project.read("bfs.png") != project.read("funnel.png")
     );
 }
 
 #[test]
-fn a_baked_level_gives_the_ways_of_its_source() {
-    let desk = Desk::with(&[
+fn a_baked_level_gives_the_same_routes_as_its_source() {
+    let project = TempProject::with(&[
         ("keep.obj", include_str!("../../../scenes/levels/keep.obj")),
         ("scene.toml", SCENE),
     ]);
-    lines(&desk.muster("bake keep.obj --up z -o keep.navmesh -o mesh.obj -o mesh.png"));
-    let way = |input: &str| {
-        lines(&desk.muster(&format!("path {input} --up z --from -20,12,0 --to -20,12,3.6")))
+    stdout_lines(&project.muster("bake keep.obj --up z -o keep.navmesh -o mesh.obj -o mesh.png"));
+    let route = |input: &str| {
+        stdout_lines(
+            &project.muster(&format!("path {input} --up z --from -20,12,0 --to -20,12,3.6")),
+        )
     };
-    assert_eq!(way("keep.navmesh"), way("keep.obj"));
+    assert_eq!(route("keep.navmesh"), route("keep.obj"));
     assert!(
-        (67.0..68.5).contains(&way("keep.obj")[0].parse::<f64>().unwrap()),
+        (67.0..68.5).contains(&route("keep.obj")[0].parse::<f64>().unwrap()),
         "{:?}",
-        way("keep.obj")
+        route("keep.obj")
     );
-    let mesh = String::from_utf8(desk.read("mesh.obj")).unwrap();
+    let mesh = String::from_utf8(project.read("mesh.obj")).unwrap();
     assert!(
         mesh.lines().any(|line| line.starts_with("v ") && line.ends_with(" 3.6000"))
             && mesh.contains("\nf ")
@@ -192,21 +197,21 @@ fn a_baked_level_gives_the_ways_of_its_source() {
         "bake scene.toml -o a.navmesh",
         "path scene.toml --from 0,0 --to 1,1 --method bfs",
     ] {
-        assert_eq!(desk.muster(arguments).status.code(), Some(2), "{arguments}");
+        assert_eq!(project.muster(arguments).status.code(), Some(2), "{arguments}");
     }
 }
 
 #[test]
 fn each_template_runs_to_its_goal_without_a_warning() {
-    let desk = Desk::with(&[]);
+    let project = TempProject::with(&[]);
     let templates = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/templates")).unwrap();
     for path in templates.map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        lines(&desk.muster(&format!("new {name} --template {name}")));
-        assert_eq!(desk.read(&format!("{name}.toml")), std::fs::read(&path).unwrap());
-        let output = desk.muster(&format!("run {name}.toml -o a.csv --fps 1 --report a.json"));
+        stdout_lines(&project.muster(&format!("new {name} --template {name}")));
+        assert_eq!(project.read(&format!("{name}.toml")), std::fs::read(&path).unwrap());
+        let output = project.muster(&format!("run {name}.toml -o a.csv --fps 1 --report a.json"));
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
-        let report: serde_json::Value = serde_json::from_slice(&desk.read("a.json")).unwrap();
+        let report: serde_json::Value = serde_json::from_slice(&project.read("a.json")).unwrap();
         let groups = report["groups"].as_array().unwrap();
         assert!(groups.iter().all(|group| group["blocked"] == 0), "{report}");
         assert_eq!(groups[0]["arrived"], groups[0]["agents"], "{report}");
@@ -214,7 +219,7 @@ fn each_template_runs_to_its_goal_without_a_warning() {
 }
 
 #[test]
-fn the_report_names_those_whom_a_cart_or_a_fence_keeps_from_their_goal() {
+fn the_report_lists_agents_blocked_by_a_cart_or_a_fence() {
     let scene = r#"
         duration = 40
         ground = { size = [30, 2] }
@@ -226,52 +231,60 @@ fn the_report_names_those_whom_a_cart_or_a_fence_keeps_from_their_goal() {
         ]
         order = [{ group = "walker", go = { to = [3, 0] } }, { group = "sheep", go = { to = [14, 0] } }]
     "#;
-    let desk = Desk::with(&[("lane.toml", scene)]);
-    lines(&desk.muster("run lane.toml -o a.csv --fps 1 --report a.json"));
-    let report: serde_json::Value = serde_json::from_slice(&desk.read("a.json")).unwrap();
-    let groups = report["blocked"].as_array().unwrap().iter().map(|it| &it["group"]);
+    let project = TempProject::with(&[("lane.toml", scene)]);
+    stdout_lines(&project.muster("run lane.toml -o a.csv --fps 1 --report a.json"));
+    let report: serde_json::Value = serde_json::from_slice(&project.read("a.json")).unwrap();
+    let groups = report["blocked"].as_array().unwrap().iter().map(|agent| &agent["group"]);
     assert_eq!(groups.collect::<Vec<_>>(), ["walker", "sheep"], "{report}");
 }
 
 #[test]
-fn a_new_scene_replaces_nothing() {
-    let desk = Desk::with(&[]);
-    lines(&desk.muster("new"));
-    let first = desk.read("scene.toml");
+fn new_never_overwrites_a_file() {
+    let project = TempProject::with(&[]);
+    stdout_lines(&project.muster("new"));
+    let first = project.read("scene.toml");
     for arguments in ["new -t herd", "new scene", "new none/a.toml", "new a.toml -t zoo"] {
-        assert_eq!(desk.muster(arguments).status.code(), Some(2), "{arguments}");
+        assert_eq!(project.muster(arguments).status.code(), Some(2), "{arguments}");
     }
-    assert_eq!((desk.read("scene.toml"), desk.0.path().read_dir().unwrap().count()), (first, 1));
+    assert_eq!(
+        (project.read("scene.toml"), project.0.path().read_dir().unwrap().count()),
+        (first, 1)
+    );
 }
 
 #[test]
 #[cfg(unix)]
 fn bash_completes_commands_and_choices() {
-    let desk = Desk::with(&[]);
-    std::fs::write(desk.0.path().join("script"), desk.muster("completions bash").stdout).unwrap();
-    for (typed, offer) in [("muster ch", "check"), ("muster new --template fl", "flock")] {
+    let project = TempProject::with(&[]);
+    std::fs::write(project.0.path().join("script"), project.muster("completions bash").stdout)
+        .unwrap();
+    for (typed, completion) in [("muster ch", "check"), ("muster new --template fl", "flock")] {
         let script = format!(
             "source ./script; COMP_WORDS=({typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             _muster muster ${{COMP_WORDS[COMP_CWORD]}} ${{COMP_WORDS[COMP_CWORD - 1]}}
             echo ${{COMPREPLY[@]}}"
         );
-        let bash = Command::new("bash").args(["-c", &script]).current_dir(&desk.0).output();
-        assert_eq!(lines(&bash.unwrap()), [offer]);
+        let bash = Command::new("bash").args(["-c", &script]).current_dir(&project.0).output();
+        assert_eq!(stdout_lines(&bash.unwrap()), [completion]);
     }
     for shell in ["zsh", "fish", "powershell", "elvish"] {
-        assert!(lines(&desk.muster(&format!("completions {shell}"))).concat().contains("template"));
+        assert!(
+            stdout_lines(&project.muster(&format!("completions {shell}")))
+                .concat()
+                .contains("template")
+        );
     }
 }
 
 #[test]
 fn the_manual_names_every_command_and_flag() {
-    let (desk, manual) = (Desk::with(&[]), include_str!("../../../docs/program.md"));
-    let help = lines(&desk.muster("--help"));
+    let (project, manual) = (TempProject::with(&[]), include_str!("../../../docs/program.md"));
+    let help = stdout_lines(&project.muster("--help"));
     let listed = help.iter().skip_while(|line| *line != "Commands:").skip(1);
     let commands = listed.map_while(|line| line.split_whitespace().next());
     for command in commands.filter(|&command| command != "help") {
         assert!(manual.contains(&format!("`muster {command}")), "{command}");
-        let help = lines(&desk.muster(&format!("{command} -h"))).join(" ");
+        let help = stdout_lines(&project.muster(&format!("{command} -h"))).join(" ");
         let flags = help.split_whitespace().filter(|word| word.starts_with("--"));
         for flag in flags.filter(|&flag| flag != "--help" && flag != "--output") {
             assert!(manual.contains(flag), "{command} {flag}");

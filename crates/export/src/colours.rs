@@ -1,4 +1,4 @@
-//! The colours, as `0xRRGGBB`, of all that is seen in 3D and has no group's.
+//! The colours, as `0xRRGGBB`, of the 3D geometry that does not take a group's colour.
 
 pub(crate) const GROUND: u32 = 0xB9B3A4;
 pub(crate) const OBSTACLE: u32 = 0x858A93;
@@ -7,7 +7,7 @@ pub(crate) const TRIM: u32 = 0x34363D;
 /// Red, green and blue in linear light, from 0 to 1.
 pub(crate) fn linear(colour: u32) -> [f64; 3] {
     let [_, red, green, blue] = colour.to_be_bytes();
-    [red, green, blue].map(|part| match f64::from(part) / 255.0 {
+    [red, green, blue].map(|channel| match f64::from(channel) / 255.0 {
         dark @ ..=0.04045 => dark / 12.92,
         light => libm::pow((light + 0.055) / 1.055, 2.4),
     })

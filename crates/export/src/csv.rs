@@ -1,22 +1,22 @@
-//! A row for each agent and frame.
+//! CSV, with a row for each agent and frame.
 
 use std::io::{self, Write};
 
 use muster_shot::{Frame, ShotInfo};
 
 use crate::digits::push_fixed;
-use crate::{Exporter, Space};
+use crate::{CoordinateSystem, Exporter};
 
 const HEADER: &str = "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase\n";
 
-pub(crate) struct Table {
-    set: ShotInfo,
-    space: Space,
+pub(crate) struct CsvExporter {
+    shot: ShotInfo,
+    space: CoordinateSystem,
     row: Vec<u8>,
 }
 
-/// A name as a cell that spreadsheets show as text, and never run as a formula.
-fn cell(name: &String) -> String {
+/// Quotes a name if needed, and keeps spreadsheets from running it as a formula.
+fn escape_cell(name: &String) -> String {
     let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     match name.contains([',', ';', '"', '\t', '\n', '\r']) {
         true => format!("\"{guard}{}\"", name.replace('"', "\"\"")),
@@ -24,35 +24,36 @@ fn cell(name: &String) -> String {
     }
 }
 
-impl Table {
-    pub fn new(set: &ShotInfo, space: Space) -> Self {
-        let set = ShotInfo { groups: set.groups.iter().map(cell).collect(), ..set.clone() };
-        Self { set, space, row: Vec::new() }
+impl CsvExporter {
+    pub fn new(shot: &ShotInfo, space: CoordinateSystem) -> Self {
+        let shot =
+            ShotInfo { groups: shot.groups.iter().map(escape_cell).collect(), ..shot.clone() };
+        Self { shot, space, row: Vec::new() }
     }
 }
 
-impl Exporter for Table {
+impl Exporter for CsvExporter {
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
-        if frame.index == self.set.first_frame {
+        if frame.index == self.shot.first_frame {
             sink.write_all(HEADER.as_bytes())?;
         }
         let row = &mut self.row;
         row.clear();
-        push::<0>(row, frame.index as f64);
-        push::<6>(row, frame.time);
-        let common = row.len();
-        for figure in &frame.agents {
-            row.truncate(common);
-            push::<0>(row, figure.id as f64);
-            row.extend(self.set.group_name(figure.group).as_bytes());
+        push_field::<0>(row, frame.index as f64);
+        push_field::<6>(row, frame.time);
+        let prefix_length = row.len();
+        for agent in &frame.agents {
+            row.truncate(prefix_length);
+            push_field::<0>(row, agent.id as f64);
+            row.extend(self.shot.group_name(agent.group).as_bytes());
             row.push(b',');
             let lengths =
-                [figure.position, figure.velocity].map(|it| self.space.point(it).to_array());
-            lengths.as_flattened().iter().for_each(|&length| push::<4>(row, length));
-            figure.attitude.iter().for_each(|&angle| push::<2>(row, angle));
-            row.extend(figure.gait.name().as_bytes());
+                [agent.position, agent.velocity].map(|vector| self.space.point(vector).to_array());
+            lengths.as_flattened().iter().for_each(|&length| push_field::<4>(row, length));
+            agent.attitude.iter().for_each(|&angle| push_field::<2>(row, angle));
+            row.extend(agent.gait.name().as_bytes());
             row.push(b',');
-            push_fixed(row, figure.phase.min(0.9999), 4);
+            push_fixed(row, agent.phase.min(0.9999), 4);
             row.push(b'\n');
             sink.write_all(row)?;
         }
@@ -64,8 +65,8 @@ impl Exporter for Table {
     }
 }
 
-/// Adds a number and a comma.
-fn push<const DECIMALS: u32>(row: &mut Vec<u8>, number: f64) {
+/// Appends a number and a comma.
+fn push_field<const DECIMALS: u32>(row: &mut Vec<u8>, number: f64) {
     push_fixed(row, number, DECIMALS);
     row.push(b',');
 }

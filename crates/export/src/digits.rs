@@ -1,6 +1,6 @@
-//! Numbers as text. The standard formatting would take longer than the simulation.
+//! Fast decimal formatting. The standard library's would take longer than the simulation.
 
-/// Adds a number with this many decimals.
+/// Appends a number with this many decimals.
 #[inline]
 pub(crate) fn push_fixed(text: &mut Vec<u8>, number: f64, decimals: u32) {
     let mut units = (number.abs() * f64::from(10u32.pow(decimals)) + 0.5) as u64;
@@ -18,8 +18,8 @@ pub(crate) fn push_fixed(text: &mut Vec<u8>, number: f64, decimals: u32) {
     text[start..].reverse();
 }
 
-/// The same, without the zeros at the end of its decimals.
-pub(crate) fn push_short(text: &mut Vec<u8>, number: f64, decimals: u32) {
+/// Like `push_fixed`, without trailing zeros.
+pub(crate) fn push_trimmed(text: &mut Vec<u8>, number: f64, decimals: u32) {
     push_fixed(text, number, decimals);
     if decimals > 0 {
         while text.pop_if(|last| *last == b'0').is_some() {}

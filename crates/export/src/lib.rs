@@ -2,7 +2,8 @@
 //!
 //! This crate is a part of Muster's insides, and may change in any release.
 
-mod action;
+mod agent_index;
+mod bounds;
 mod colours;
 mod csv;
 mod digits;
@@ -14,8 +15,7 @@ mod parquet;
 #[cfg(feature = "pictures")]
 mod picture;
 mod report;
-mod roll;
-mod solids;
+mod scenery_meshes;
 mod usd;
 
 use std::io::{self, Write};
@@ -23,14 +23,14 @@ use std::io::{self, Write};
 use muster_shot::{Frame, ShotInfo};
 
 pub use self::obj::write_obj;
-pub use self::options::{ExportOptions, Scratch, ScratchMaker, Space};
+pub use self::options::{CoordinateSystem, ExportOptions, Spool, SpoolFactory};
 #[cfg(feature = "pictures")]
-pub use self::picture::Chart;
+pub use self::picture::NavMeshPlot;
 pub use self::report::Report;
 
 /// Takes a shot frame by frame, and puts its bytes into a sink.
 pub trait Exporter {
-    /// Takes the next frame.
+    /// Writes or buffers the next frame.
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()>;
 
     /// Writes whatever had to wait for the last frame.
@@ -42,7 +42,7 @@ pub trait Exporter {
     }
 }
 
-/// A kind of file.
+/// A file format that a shot can be exported to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ExportFormat {
@@ -50,18 +50,18 @@ pub enum ExportFormat {
     Glb,
     /// USD as text: one point instancer.
     Usda,
-    /// A row for each agent and frame.
+    /// CSV: a row for each agent and frame.
     Csv,
-    /// The same, in compressed columns.
+    /// Parquet, with the CSV's columns.
     #[cfg(feature = "parquet")]
     Parquet,
-    /// The trails, and a few moments.
+    /// A contact sheet: the agents' trails, and five frames.
     #[cfg(feature = "pictures")]
     Png,
-    /// The motion from above, or through a camera.
+    /// An animated GIF, from above or through a camera.
     #[cfg(feature = "pictures")]
     Gif,
-    /// The same, uncompressed as YUV4MPEG2, for a video encoder to take.
+    /// Uncompressed YUV4MPEG2 for a video encoder, from above or through a camera.
     #[cfg(feature = "pictures")]
     Video,
 }
@@ -83,19 +83,19 @@ impl ExportFormat {
     ];
 
     /// An exporter for one shot.
-    pub fn exporter(self, set: &ShotInfo, options: &ExportOptions) -> Box<dyn Exporter> {
+    pub fn exporter(self, shot: &ShotInfo, options: &ExportOptions) -> Box<dyn Exporter> {
         match self {
-            Self::Glb => Box::new(gltf::Glb::new(set)),
-            Self::Usda => Box::new(usd::Stage::new(set, options)),
-            Self::Csv => Box::new(csv::Table::new(set, options.space)),
+            Self::Glb => Box::new(gltf::GlbExporter::new(shot)),
+            Self::Usda => Box::new(usd::UsdExporter::new(shot, options)),
+            Self::Csv => Box::new(csv::CsvExporter::new(shot, options.space)),
             #[cfg(feature = "parquet")]
-            Self::Parquet => Box::new(parquet::Columns::new(set, options.space)),
+            Self::Parquet => Box::new(parquet::ParquetExporter::new(shot, options.space)),
             #[cfg(feature = "pictures")]
-            Self::Png => Box::new(picture::Sheet::new(set, options)),
+            Self::Png => Box::new(picture::ContactSheet::new(shot, options)),
             #[cfg(feature = "pictures")]
-            Self::Gif => picture::gif(set, options),
+            Self::Gif => picture::gif(shot, options),
             #[cfg(feature = "pictures")]
-            Self::Video => Box::new(picture::Video::new(set, options)),
+            Self::Video => Box::new(picture::VideoExporter::new(shot, options)),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a user can choose about a shot's files.
+//! Export options.
 
 use std::io::{self, Read, Seek, Write};
 use std::sync::Arc;
@@ -7,77 +7,77 @@ use glam::{DQuat, DVec3};
 use muster_geom::Bounds;
 use muster_shot::Overlays;
 
-/// Each format takes those that concern it.
+/// The options of all formats. Each format ignores the options that it has no use for.
 #[derive(Clone)]
 pub struct ExportOptions {
-    /// For tables and USD. glTF is always in metres with y up.
-    pub space: Space,
-    /// What to draw from above, beside the ground and the agents.
+    /// The unit and up axis of tables and USD. glTF is always in metres with y up.
+    pub space: CoordinateSystem,
+    /// The debug overlays to draw in top-down pictures.
     pub overlays: Overlays,
-    /// Of pictures, in pixels; each format has a default.
+    /// The width of pictures in pixels; `None` for the format's default.
     pub width: Option<u32>,
-    /// How many times faster than life a GIF plays.
+    /// A GIF's playback speed, as a multiple of real time.
     pub playback: f64,
-    /// The index of the camera that a GIF or a video is seen through; without one, from above.
+    /// The index of the camera for a GIF or video; `None` for a top-down view.
     pub camera: Option<usize>,
-    /// Where all the agents go, which a video from above must know before its first frame.
-    pub action: Bounds,
-    /// The way from a USD file's folder to the scene's, ending in `/` unless it is empty.
+    /// The bounding box of the agents over the whole shot, which frames a top-down video.
+    pub agent_bounds: Bounds,
+    /// The relative path from a USD file's folder to the scene's, ending in `/` unless it is empty.
     pub scene_folder: String,
-    /// Where USD keeps its frames until the last; without it, in memory.
-    pub scratch: Option<ScratchMaker>,
+    /// Makes the temporary files for USD's time samples; `None` keeps the samples in memory.
+    pub spool_factory: Option<SpoolFactory>,
 }
 
 impl Default for ExportOptions {
     fn default() -> Self {
         Self {
-            space: Space::MUSTER,
+            space: CoordinateSystem::MUSTER,
             overlays: Overlays::default(),
             width: None,
             playback: 1.0,
             camera: None,
-            action: Bounds::EMPTY,
+            agent_bounds: Bounds::EMPTY,
             scene_folder: String::new(),
-            scratch: None,
+            spool_factory: None,
         }
     }
 }
 
-/// Room to write into, and to read back from.
-pub trait Scratch: Read + Write + Seek {}
+/// Temporary storage that is written and then read back.
+pub trait Spool: Read + Write + Seek {}
 
-impl<T: Read + Write + Seek> Scratch for T {}
+impl<T: Read + Write + Seek> Spool for T {}
 
-/// Gives new, empty room at each call.
-pub type ScratchMaker = Arc<dyn Fn() -> io::Result<Box<dyn Scratch>> + Send + Sync>;
+/// Makes a new, empty [`Spool`] at each call.
+pub type SpoolFactory = Arc<dyn Fn() -> io::Result<Box<dyn Spool>> + Send + Sync>;
 
 /// A unit of length, and the axis that is up. The axes are right-handed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Space {
-    /// How long the unit is.
+pub struct CoordinateSystem {
+    /// The length of the unit.
     pub metres_per_unit: f64,
-    /// If so, a point (x, y, z) becomes (x, z, -y).
+    /// Whether y is up, so that a point (x, y, z) becomes (x, z, -y).
     pub is_y_up: bool,
 }
 
-impl Space {
+impl CoordinateSystem {
     /// Metres, with z up.
     pub const MUSTER: Self = Self { metres_per_unit: 1.0, is_y_up: false };
     /// Metres, with y up.
     pub const GLTF: Self = Self { metres_per_unit: 1.0, is_y_up: true };
 
-    /// A position or a velocity in this space.
+    /// Converts a position or a velocity from Muster's coordinates.
     pub(crate) fn point(self, point: impl Into<DVec3>) -> DVec3 {
-        self.way(point.into()) / self.metres_per_unit
+        self.direction(point.into()) / self.metres_per_unit
     }
 
-    /// A direction in this space.
-    pub(crate) fn way(self, way: DVec3) -> DVec3 {
-        if self.is_y_up { DVec3::new(way.x, way.z, -way.y) } else { way }
+    /// Converts a direction from Muster's axes, without scaling it.
+    pub(crate) fn direction(self, vector: DVec3) -> DVec3 {
+        if self.is_y_up { DVec3::new(vector.x, vector.z, -vector.y) } else { vector }
     }
 
-    /// What [`Space::way`] does.
-    pub(crate) fn turn(self) -> DQuat {
+    /// The rotation that [`CoordinateSystem::direction`] applies.
+    pub(crate) fn rotation(self) -> DQuat {
         let half = std::f64::consts::FRAC_1_SQRT_2;
         if self.is_y_up { DQuat::from_xyzw(-half, 0.0, 0.0, half) } else { DQuat::IDENTITY }
     }

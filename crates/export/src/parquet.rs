@@ -1,4 +1,4 @@
-//! The CSV's columns, compressed.
+//! Parquet, with the CSV's columns.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use parquet::schema::parser::parse_message_type;
 
 use muster_shot::{Frame, ShotInfo};
 
-use crate::{Exporter, Space};
+use crate::{CoordinateSystem, Exporter};
 
 const SCHEMA: &str = "message shot {
     required int64 frame; required double time; required int64 id; required binary group (STRING);
@@ -21,21 +21,21 @@ const SCHEMA: &str = "message shot {
     required float heading; required float pitch; required float roll;
     required binary state (STRING); required float phase;
 }";
-/// The columns with few values, which a dictionary suits.
-const REPETITIVE: [&str; 5] = ["frame", "time", "id", "group", "state"];
-/// No more rows are held at once.
-const ROWS_A_GROUP: usize = 1 << 18;
-const ROWS_A_BATCH: usize = 1 << 12;
+/// The columns with few distinct values, which get dictionary encoding.
+const DICTIONARY_COLUMNS: [&str; 5] = ["frame", "time", "id", "group", "state"];
+/// The size of a row group, which bounds the rows held in memory.
+const ROWS_PER_GROUP: usize = 1 << 18;
+const ROWS_PER_BATCH: usize = 1 << 12;
 
-pub(crate) struct Columns {
-    set: ShotInfo,
-    space: Space,
-    rows: Vec<Row>,
-    /// Its bytes go on to the sink after each group of rows.
+pub(crate) struct ParquetExporter {
+    shot: ShotInfo,
+    space: CoordinateSystem,
+    rows: Vec<ParquetRow>,
+    /// The writer's buffer is drained into the sink after each row group.
     writer: Option<SerializedFileWriter<Vec<u8>>>,
 }
 
-struct Row {
+struct ParquetRow {
     frame: u64,
     time: f64,
     id: u64,
@@ -53,7 +53,7 @@ fn open() -> Result<SerializedFileWriter<Vec<u8>>> {
         .set_statistics_enabled(EnabledStatistics::Chunk)
         .set_offset_index_disabled(true)
         .set_dictionary_enabled(false);
-    let properties = REPETITIVE
+    let properties = DICTIONARY_COLUMNS
         .iter()
         .fold(properties, |all, &name| all.set_column_dictionary_enabled(name.into(), true));
     SerializedFileWriter::new(
@@ -64,13 +64,13 @@ fn open() -> Result<SerializedFileWriter<Vec<u8>>> {
 }
 
 /// Writes the next column.
-fn column<T: DataType>(
+fn write_column<T: DataType>(
     group: &mut SerializedRowGroupWriter<'_, Vec<u8>>,
-    rows: &[Row],
-    mut value: impl FnMut(&Row) -> T::T,
+    rows: &[ParquetRow],
+    mut value: impl FnMut(&ParquetRow) -> T::T,
 ) -> Result<()> {
     let Some(mut column) = group.next_column()? else { return Ok(()) };
-    for batch in rows.chunks(ROWS_A_BATCH) {
+    for batch in rows.chunks(ROWS_PER_BATCH) {
         column.typed::<T>().write_batch(
             &batch.iter().map(&mut value).collect::<Vec<_>>(),
             None,
@@ -80,8 +80,8 @@ fn column<T: DataType>(
     column.close()
 }
 
-/// Gives the same bytes again for as long as it gets the same text.
-fn texts<'a>() -> impl FnMut(&'a str) -> ByteArray {
+/// Converts strings to byte arrays, and reuses the arrays of the latest few strings.
+fn string_interner<'a>() -> impl FnMut(&'a str) -> ByteArray {
     let mut known: Vec<(&str, ByteArray)> = Vec::new();
     move |text| match known.iter().rev().take(8).find(|other| std::ptr::eq(other.0, text)) {
         Some((_, bytes)) => bytes.clone(),
@@ -89,50 +89,53 @@ fn texts<'a>() -> impl FnMut(&'a str) -> ByteArray {
     }
 }
 
-impl Columns {
-    pub fn new(set: &ShotInfo, space: Space) -> Self {
-        Self { set: set.clone(), space, rows: Vec::new(), writer: None }
+impl ParquetExporter {
+    pub fn new(shot: &ShotInfo, space: CoordinateSystem) -> Self {
+        Self { shot: shot.clone(), space, rows: Vec::new(), writer: None }
     }
 
-    /// Returns the writer, with the rows so far in it.
+    /// Writes the buffered rows as a row group, and returns the writer.
     fn flush(&mut self) -> Result<SerializedFileWriter<Vec<u8>>> {
         let (mut writer, rows) = (self.writer.take().map_or_else(open, Ok)?, &self.rows[..]);
         if rows.is_empty() {
             return Ok(writer);
         }
-        let (mut group, mut text) = (writer.next_row_group()?, texts());
-        column::<Int64Type>(&mut group, rows, |row| row.frame as i64)?;
-        column::<DoubleType>(&mut group, rows, |row| row.time)?;
-        column::<Int64Type>(&mut group, rows, |row| row.id as i64)?;
-        column::<ByteArrayType>(&mut group, rows, |row| text(self.set.group_name(row.group)))?;
-        (0..3).try_for_each(|axis| {
-            column::<DoubleType>(&mut group, rows, |row| row.position[axis])
+        let (mut group, mut text) = (writer.next_row_group()?, string_interner());
+        write_column::<Int64Type>(&mut group, rows, |row| row.frame as i64)?;
+        write_column::<DoubleType>(&mut group, rows, |row| row.time)?;
+        write_column::<Int64Type>(&mut group, rows, |row| row.id as i64)?;
+        write_column::<ByteArrayType>(&mut group, rows, |row| {
+            text(self.shot.group_name(row.group))
         })?;
-        (0..6).try_for_each(|k| column::<FloatType>(&mut group, rows, |row| row.motion[k]))?;
-        column::<ByteArrayType>(&mut group, rows, |row| text(row.gait.name()))?;
-        column::<FloatType>(&mut group, rows, |row| row.phase)?;
+        (0..3).try_for_each(|axis| {
+            write_column::<DoubleType>(&mut group, rows, |row| row.position[axis])
+        })?;
+        (0..6)
+            .try_for_each(|k| write_column::<FloatType>(&mut group, rows, |row| row.motion[k]))?;
+        write_column::<ByteArrayType>(&mut group, rows, |row| text(row.gait.name()))?;
+        write_column::<FloatType>(&mut group, rows, |row| row.phase)?;
         group.close()?;
         self.rows.clear();
         Ok(writer)
     }
 }
 
-impl Exporter for Columns {
+impl Exporter for ParquetExporter {
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
-        for figure in &frame.agents {
+        for agent in &frame.agents {
             let ([vx, vy, vz], [heading, pitch, roll]) =
-                (self.space.point(figure.velocity).to_array(), figure.attitude);
-            self.rows.push(Row {
+                (self.space.point(agent.velocity).to_array(), agent.attitude);
+            self.rows.push(ParquetRow {
                 frame: frame.index,
                 time: frame.time,
-                id: figure.id,
-                group: figure.group,
-                position: self.space.point(figure.position).into(),
+                id: agent.id,
+                group: agent.group,
+                position: self.space.point(agent.position).into(),
                 motion: [vx, vy, vz, heading, pitch, roll].map(|number| number as f32),
-                gait: figure.gait,
-                phase: (figure.phase as f32).min(1.0f32.next_down()),
+                gait: agent.gait,
+                phase: (agent.phase as f32).min(1.0f32.next_down()),
             });
-            if self.rows.len() == ROWS_A_GROUP {
+            if self.rows.len() == ROWS_PER_GROUP {
                 let mut writer = self.flush()?;
                 sink.write_all(writer.inner_mut())?;
                 writer.inner_mut().clear();

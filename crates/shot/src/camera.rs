@@ -5,27 +5,27 @@ use glam::{DMat3, DQuat, DVec3};
 /// A camera's optics.
 #[derive(Clone, Debug)]
 pub struct Camera {
-    /// What the user calls it.
+    /// The name in the scene file.
     pub name: String,
-    /// Its focal length in millimetres, on a film [`Camera::FILM_WIDTH_MM`] wide.
+    /// The focal length in millimetres, for a film back of [`Camera::FILM_WIDTH_MM`].
     pub lens: f64,
     /// The picture's width over its height.
     pub aspect: f64,
 }
 
 impl Camera {
-    /// In millimetres.
+    /// The width of the film back.
     pub const FILM_WIDTH_MM: f64 = 36.0;
-    /// The nearest and the farthest that it sees, in metres.
+    /// The distances of the near and far clipping planes.
     pub const CLIP_RANGE_METRES: [f64; 2] = [0.1, 10_000.0];
 }
 
-/// Where a camera is at one moment.
+/// A camera's position and aim in one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CameraPose {
-    /// Where it stands.
+    /// The camera's position.
     pub eye: DVec3,
-    /// What it looks at.
+    /// The point that the camera looks at.
     pub target: DVec3,
 }
 

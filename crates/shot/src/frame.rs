@@ -1,85 +1,84 @@
-//! One moment of a shot.
+//! One frame of a shot, and the agents in it.
 
 use muster::{EventKind, Gait};
 use muster_geom::{Bounds, DVec2};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::model::AnimationState;
 use crate::{CameraPose, OverlayGeometry};
 
-/// One moment of a shot.
+/// The state of a shot at one time.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    /// 0 at the scene's start.
+    /// The frame number, which is 0 at the scene's start.
     pub index: u64,
-    /// In seconds.
+    /// Seconds since the scene's start.
     pub time: f64,
-    /// Those who are in the world, by id.
+    /// The agents in the world, sorted by id.
     pub agents: Vec<AgentSample>,
-    /// Empty unless it was asked for.
+    /// The debug overlays that were asked for.
     pub overlays: OverlayGeometry,
-    /// One for each of [`ShotInfo::cameras`](crate::ShotInfo::cameras).
+    /// The pose of each camera in [`ShotInfo::cameras`](crate::ShotInfo::cameras).
     pub cameras: Vec<CameraPose>,
-    /// What has happened since the frame before.
+    /// The events since the previous frame.
     pub events: Vec<AgentEvent>,
-    /// In the last frame, the groups that no way leads to their goal.
+    /// The groups that have no path to their goal. Filled only in the last frame.
     pub cut_off: Vec<u32>,
 }
 
 impl Frame {
-    /// Holds all bodies, seen from above.
+    /// The bounding box of all agents' discs, seen from above.
     pub fn bounds(&self) -> Bounds {
-        let body =
-            |it: &AgentSample| Bounds::of([DVec2::from_slice(&it.position)]).grown(it.radius);
-        self.agents.iter().map(body).fold(Bounds::EMPTY, Bounds::union)
+        let disc = |agent: &AgentSample| {
+            Bounds::of([DVec2::from_slice(&agent.position)]).grown(agent.radius)
+        };
+        self.agents.iter().map(disc).fold(Bounds::EMPTY, Bounds::union)
     }
 }
 
-/// An agent has arrived, left or found its way blocked.
+/// An agent has arrived, left or found its path blocked.
 #[derive(Clone, Copy, Debug)]
 pub struct AgentEvent {
-    /// Which of these.
+    /// What happened.
     pub kind: EventKind,
-    /// The agent.
+    /// The agent's id.
     pub id: u64,
-    /// Its group.
+    /// The index of the agent's group.
     pub group: u32,
-    /// In seconds.
+    /// Seconds since the scene's start.
     pub time: f64,
 }
 
-/// One agent at one moment. Units are metres, seconds and degrees.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// One agent's state in one frame. Units are metres, seconds and degrees.
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct AgentSample {
-    /// Never used twice in a shot.
+    /// The agent's id, which is never reused in a shot.
     pub id: u64,
     /// An index into [`ShotInfo::groups`](crate::ShotInfo::groups).
     pub group: u32,
-    /// Of its feet.
+    /// The position of the agent's feet.
     pub position: [f64; 3],
     /// In m/s.
     pub velocity: [f64; 3],
     /// Heading, pitch and roll.
     pub attitude: [f64; 3],
-    /// The animation that suits it.
+    /// The kind of animation that suits the agent's motion.
     pub gait: Gait,
-    /// From 0 to 1 over a stride.
+    /// The stride phase, from 0 to 1.
     pub phase: f64,
-    /// Of its body.
+    /// The collision radius.
     pub radius: f64,
-    /// What it looks like.
-    #[serde(rename = "dress")]
+    /// The agent's model and size.
     pub appearance: Appearance,
-    /// Where it is in its model's clips.
-    #[serde(rename = "footwork")]
+    /// The playback state of the model's clips.
     pub animation: AnimationState,
 }
 
-/// What an agent looks like, from its entry to its exit.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// An agent's model and size, which are fixed when the agent spawns.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Appearance {
     /// An index into [`ShotInfo::models`](crate::ShotInfo::models).
     pub model: u32,
-    /// Its height, or a flyer's wingspan, in metres.
+    /// The height, or a flyer's wingspan, in metres.
     pub size: f32,
 }

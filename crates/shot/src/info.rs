@@ -1,4 +1,4 @@
-//! What is known of a shot before its first frame.
+//! The parts of a shot that are known before its first frame.
 
 use std::sync::Arc;
 
@@ -7,49 +7,49 @@ use muster::{Ground, Level, Link, Obstacle, Zone};
 use crate::Camera;
 use crate::model::Model;
 
-/// They stay apart for those who confuse red and green.
-const COLOURS: [u32; 8] =
+/// A palette that viewers with red-green colour blindness can tell apart.
+const DEFAULT_COLOURS: [u32; 8] =
     [0xC8402B, 0x1F6FB5, 0x13876B, 0xD9900A, 0x8552A8, 0x3AA6D0, 0xC8609A, 0x5C5346];
 
 /// The colour of a group that names none, as `0xRRGGBB`.
 pub fn default_colour(group: u32) -> u32 {
-    COLOURS[group as usize % COLOURS.len()]
+    DEFAULT_COLOURS[group as usize % DEFAULT_COLOURS.len()]
 }
 
-/// What is known of a shot before its first frame.
+/// A shot's ground, props, groups, models, cameras and frame range.
 #[derive(Clone, Debug, Default)]
 pub struct ShotInfo {
-    /// Rings whose even-odd fill is the ground; none if it is endless or a level.
+    /// Rings whose even-odd fill is the ground. Empty for an endless ground or a 3D level.
     pub ground: Vec<Vec<[f64; 2]>>,
     /// The ground, if it is a 3D level.
     pub level: Option<Level>,
-    /// All that ever stands on the ground.
+    /// Every obstacle, zone and link that exists at some time in the shot.
     pub props: Vec<Prop>,
     /// The groups' names.
     pub groups: Vec<String>,
     /// The groups' colours, as `0xRRGGBB`.
     pub colours: Vec<u32>,
-    /// What agents can look like.
+    /// The models that agents use.
     pub models: Vec<Arc<Model>>,
     /// The scene's cameras.
     pub cameras: Vec<Camera>,
     /// Frames a second.
     pub fps: f64,
-    /// The index of the first frame that follows.
+    /// The index of the first frame.
     pub first_frame: u64,
-    /// How many frames follow.
+    /// The number of frames.
     pub frames: u64,
 }
 
 impl ShotInfo {
-    /// This ground with nothing on it, and no frames.
+    /// A shot of this ground with no props and no frames.
     pub fn on(ground: &Ground) -> Self {
         let rings =
             ground.rings().into_iter().map(|ring| ring.into_iter().map(Into::into).collect());
         Self { ground: rings.collect(), level: ground.as_level().cloned(), ..Self::default() }
     }
 
-    /// A group's name. One that was added while the scene played has none of its own.
+    /// A group's name. A group that was added during play is called "group".
     pub fn group_name(&self, group: u32) -> &str {
         self.groups.get(group as usize).map_or("group", String::as_str)
     }
@@ -65,7 +65,7 @@ impl ShotInfo {
     }
 }
 
-/// What can stand on the ground.
+/// An obstacle, zone or link.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fixture {
     /// Something solid.
@@ -76,26 +76,26 @@ pub enum Fixture {
     Link(Link),
 }
 
-/// A fixture, and when it stands.
+/// A fixture with its name and lifetime.
 #[derive(Clone, Debug)]
 pub struct Prop {
-    /// What the user calls it.
+    /// The name in the scene file.
     pub name: Option<String>,
-    /// What it is, and where.
+    /// The obstacle, zone or link.
     pub fixture: Fixture,
-    /// When it is built, in seconds.
+    /// When the prop is added, in seconds.
     pub from: f64,
-    /// When it is removed, in seconds; infinite if never.
+    /// When the prop is removed, in seconds; infinite if never.
     pub until: f64,
 }
 
 impl Prop {
-    /// The obstacle, if it is one.
+    /// The prop's obstacle, or `None` for a zone or link.
     pub fn obstacle(&self) -> Option<&Obstacle> {
         if let Fixture::Obstacle(obstacle) = &self.fixture { Some(obstacle) } else { None }
     }
 
-    /// Whether it stands at this time.
+    /// Whether the prop exists at this time.
     pub fn stands_at(&self, time: f64) -> bool {
         (self.from..self.until).contains(&(time + 1e-9))
     }

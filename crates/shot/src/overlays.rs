@@ -1,43 +1,43 @@
-//! What the engine goes by, for overlays.
+//! Debug overlays: the engine's meshes, routes, slots and senses, for drawing.
 
 use std::sync::Arc;
 
 use muster::{FlockView, FormationView, Gaze, Point};
 use muster_geom::{DVec2, plane};
 
-/// Which of the engine's workings to show.
+/// Which debug overlays to draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Overlays {
     /// The navigation mesh.
     pub mesh: bool,
-    /// The ways that are yet to go.
+    /// The remaining parts of routes.
     pub routes: bool,
     /// The formations' slots.
     pub slots: bool,
-    /// Their members' Voronoi cells.
+    /// The Voronoi cells of formation members.
     pub cells: bool,
-    /// Their springs.
+    /// The springs between formation members.
     pub springs: bool,
     /// The fields of view in flocks.
     pub views: bool,
-    /// Their feelers.
+    /// The rays with which flock members probe for obstacles.
     pub feelers: bool,
 }
 
-/// The engine's workings at one moment.
+/// The geometry of the debug overlays in one frame.
 #[derive(Clone, Debug, Default)]
 pub struct OverlayGeometry {
     /// The polygons of the first group's navigation mesh.
     pub mesh: Arc<Vec<Vec<Point>>>,
-    /// A group, and a way that it or one of its members has yet to go.
+    /// A group's index, and the remaining route of the group or of one member.
     pub routes: Vec<(u32, Vec<Point>)>,
-    /// A group, and its slots, cells and springs.
+    /// A formation's group index, and its slots, cells and springs.
     pub formations: Vec<(u32, FormationView)>,
-    /// A flock, and what some of its members see and feel.
+    /// A flock's group index, and the fields of view and feelers of some members.
     pub flocks: Vec<(u32, FlockView)>,
 }
 
-/// The corners of what a member of a flock sees: a level sector, `degrees` wide.
+/// A flock member's field of view as a polygon: a horizontal sector, `degrees` wide.
 pub fn field_of_view(gaze: &Gaze, degrees: f64) -> Vec<Point> {
     let [x, y, z] = gaze.eye;
     let ahead = DVec2::from_slice(&gaze.ahead).normalize_or(DVec2::X) * gaze.reach;

@@ -1,6 +1,6 @@
 //! `muster run`.
 
-mod arguments;
+mod args;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,65 +11,64 @@ use muster_scene::{Fault, Player, Scene};
 use muster_shot::{Frame, Overlays, ShotInfo};
 use serde_json::json;
 
-pub use self::arguments::Arguments;
-use crate::failure::Failure;
+pub use self::args::RunArgs;
+use crate::error::CliError;
+use crate::file_names::{check_distinct, format_of};
 use crate::input::open;
-use crate::names::{check_apart, format_of};
-use crate::output::Output;
-use crate::terminal::{counted, progress_bar, say, warn};
+use crate::output::OutputFile;
+use crate::terminal::{pluralise, print_status, progress_bar, warn};
 
-/// One file in the making.
-struct Take<'a> {
+/// One output file, and the exporter that writes it.
+struct ExportJob<'a> {
     path: &'a Path,
-    output: Output,
+    output: OutputFile,
     exporter: Box<dyn Exporter>,
     has_warned: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let threads =
-        rayon::ThreadPoolBuilder::new().num_threads(arguments.threads.unwrap_or(0).into());
+pub fn run(args: &RunArgs) -> Result<(), CliError> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
     let pool = threads.build().map_err(|error| {
-        Failure::Other(Fault::new(
+        CliError::Other(Fault::new(
             "--threads",
             format!("the threads cannot start: {error}"),
             "ask for fewer",
         ))
     })?;
-    pool.install(|| shoot(arguments))
+    pool.install(|| simulate_and_export(args))
 }
 
-fn shoot(arguments: &Arguments) -> Result<(), Failure> {
+fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     let started = Instant::now();
-    let formats = arguments.outputs.iter().map(|path| format_of(path, ExportFormat::ALL));
+    let formats = args.outputs.iter().map(|path| format_of(path, ExportFormat::ALL));
     let formats: Vec<ExportFormat> = formats.collect::<Result<_, _>>()?;
-    check_apart(arguments.outputs.iter().chain(&arguments.report))?;
+    check_distinct(args.outputs.iter().chain(&args.report))?;
     let (mut scene, inputs) =
-        open(&arguments.scene, |name, folder| Scene::read(name, folder, arguments.seed))?;
-    arguments.cut(&mut scene)?;
-    let set = scene.set();
+        open(&args.scene, |name, folder| Scene::read(name, folder, args.seed))?;
+    args.apply_frame_flags(&mut scene)?;
+    let shot = scene.set();
     let mut report_file =
-        arguments.report.as_ref().map(|path| Output::start(path, &inputs)).transpose()?;
-    let mut takes = start(arguments, &formats, &scene, &set, &inputs)?;
+        args.report.as_ref().map(|path| OutputFile::create(path, &inputs)).transpose()?;
+    let mut jobs = start_exports(args, &formats, &scene, &shot, &inputs)?;
 
     let ready = Instant::now();
-    let mut player = Player::new(&scene, arguments.lanes(), arguments.overlays());
-    let (progress, mut report) = (progress_bar("simulating", set.frames), Report::new(&set));
+    let mut player = Player::new(&scene, args.lanes(), args.overlays());
+    let (progress, mut report) = (progress_bar("simulating", shot.frames), Report::new(&shot));
     let (mut warned, mut writing) = (0, Duration::ZERO);
     while let Some(frame) = player.next_frame()? {
         report.record(frame);
-        let taken = Instant::now();
-        takes.iter_mut().try_for_each(|take| take.add(frame, &progress))?;
-        writing += taken.elapsed();
+        let write_started = Instant::now();
+        jobs.iter_mut().try_for_each(|job| job.write_frame(frame, &progress))?;
+        writing += write_started.elapsed();
         player.warnings()[warned..].iter().for_each(|warning| progress.suspend(|| warn(warning)));
         warned = player.warnings().len();
         progress.inc(1);
     }
     progress.set_message("writing");
     let (played, mut outputs) = (Instant::now(), Vec::new());
-    for Take { mut output, exporter, .. } in takes {
+    for ExportJob { mut output, exporter, .. } in jobs {
         output.write(|sink| exporter.finish(sink))?;
-        output.complete()?;
+        output.flush()?;
         outputs.push(output);
     }
     let times = [played - ready - writing, writing + played.elapsed(), started.elapsed()];
@@ -82,31 +81,32 @@ fn shoot(arguments: &Arguments) -> Result<(), Failure> {
         json["warnings"] = player.warnings().iter().map(Fault::to_string).collect();
         output.write(|sink| writeln!(sink, "{json:#}"))?;
     }
-    Output::put_in_place(outputs.into_iter().chain(report_file))?;
+    OutputFile::commit_all(outputs.into_iter().chain(report_file))?;
     progress.finish_and_clear();
 
-    report.lines().iter().for_each(|line| say(line));
-    say(&format!("state hash: {hash}"));
-    let paths = arguments.outputs.iter().chain(&arguments.report);
+    report.lines().iter().for_each(|line| print_status(line));
+    print_status(&format!("state hash: {hash}"));
+    let paths = args.outputs.iter().chain(&args.report);
     let names: Vec<String> = paths.map(|path| path.display().to_string()).collect();
-    let (agents, frames) = (counted(report.agents() as u64, "agent"), counted(set.frames, "frame"));
-    say(&format!("wrote {}: {agents}, {frames}, in {total:.2} s", names.join(", ")));
+    let (agents, frames) =
+        (pluralise(report.agents() as u64, "agent"), pluralise(shot.frames, "frame"));
+    print_status(&format!("wrote {}: {agents}, {frames}, in {total:.2} s", names.join(", ")));
     Ok(())
 }
 
-/// Whatever can be refused is, before anything is simulated.
-fn start<'a>(
-    arguments: &'a Arguments,
+/// Opens all outputs, so that any fault shows before the simulation starts.
+fn start_exports<'a>(
+    args: &'a RunArgs,
     formats: &[ExportFormat],
     scene: &Scene,
-    set: &ShotInfo,
+    shot: &ShotInfo,
     inputs: &[PathBuf],
-) -> Result<Vec<Take<'a>>, Failure> {
-    let (mut options, mut outputs) = (arguments.options(set)?, Vec::new());
-    for (path, &format) in arguments.outputs.iter().zip(formats) {
-        let output = Output::start(path, inputs)?;
+) -> Result<Vec<ExportJob<'a>>, CliError> {
+    let (mut options, mut outputs) = (args.options(shot)?, Vec::new());
+    for (path, &format) in args.outputs.iter().zip(formats) {
+        let output = OutputFile::create(path, inputs)?;
         outputs.push(if format == ExportFormat::Video { output.through_ffmpeg()? } else { output });
-        if format == ExportFormat::Glb && arguments.asks_what_gltf_cannot() {
+        if format == ExportFormat::Glb && args.conflicts_with_gltf_axes() {
             let cause = "glTF is always in metres with y up, whatever --units and --up say";
             warn(&Fault::new(
                 &path.display().to_string(),
@@ -116,26 +116,29 @@ fn start<'a>(
         }
     }
     if formats.contains(&ExportFormat::Video) && options.camera.is_none() {
-        // To know the action beforehand costs a second simulation, but no memory.
-        let mut player = Player::new(scene, arguments.lanes(), Overlays::default());
-        let progress = progress_bar("framing", set.frames);
+        // A top-down video needs the agents' bounds first. Simulating twice finds them without
+        // caching frames.
+        let mut player = Player::new(scene, args.lanes(), Overlays::default());
+        let progress = progress_bar("framing", shot.frames);
         while let Some(frame) = player.next_frame()? {
-            options.action = options.action.union(frame.bounds());
+            options.agent_bounds = options.agent_bounds.union(frame.bounds());
             progress.inc(1);
         }
     }
-    let takes =
-        arguments.outputs.iter().zip(formats).zip(outputs).map(|((path, format), output)| {
-            let scene_folder = output.way_to_folder_of(&arguments.scene);
-            let own =
-                ExportOptions { scene_folder, scratch: Some(output.scratch()), ..options.clone() };
-            Take { path, exporter: format.exporter(set, &own), output, has_warned: false }
-        });
-    Ok(takes.collect())
+    let jobs = args.outputs.iter().zip(formats).zip(outputs).map(|((path, format), output)| {
+        let scene_folder = output.relative_folder_of(&args.scene);
+        let job_options = ExportOptions {
+            scene_folder,
+            spool_factory: Some(output.spool_factory()),
+            ..options.clone()
+        };
+        ExportJob { path, exporter: format.exporter(shot, &job_options), output, has_warned: false }
+    });
+    Ok(jobs.collect())
 }
 
-impl Take<'_> {
-    fn add(&mut self, frame: &Frame, progress: &ProgressBar) -> Result<(), Failure> {
+impl ExportJob<'_> {
+    fn write_frame(&mut self, frame: &Frame, progress: &ProgressBar) -> Result<(), CliError> {
         self.output.write(|sink| self.exporter.frame(frame, sink))?;
         if let Some((cause, remedy)) = self.exporter.warning().filter(|_| !self.has_warned) {
             progress.suspend(|| warn(&Fault::new(&self.path.display().to_string(), cause, remedy)));

@@ -1,39 +1,40 @@
-//! A glTF file in the making: its lists, its data and its one animation.
+//! Builds a glTF file: the top-level lists, the binary buffer and one animation.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::keys::Keys;
+use super::track::KeyTrack;
 
-const BYTE: u32 = 5121;
-const SHORT: u32 = 5123;
-const WHOLE: u32 = 5125;
+const UNSIGNED_BYTE: u32 = 5121;
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
-const VERTICES: u32 = 34962;
-const INDICES: u32 = 34963;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 /// The buffer view that all keys share.
-const KEYS: usize = 0;
+const KEYS_BUFFER_VIEW: usize = 0;
 
 #[derive(Default)]
-pub(super) struct Document {
-    /// Each list's length, and its entries as text, which takes a tenth of the memory of values.
+pub(super) struct GltfBuilder {
+    /// Each list's length, and its entries as JSON text, which takes a tenth of the memory of
+    /// `Value`s.
     lists: BTreeMap<&'static str, (usize, String)>,
-    /// All but the keys.
+    /// The binary buffer, apart from the animation keys.
     data: Vec<u8>,
     keys: Vec<u8>,
     pub extensions: BTreeSet<String>,
-    pub credits: BTreeSet<String>,
+    pub copyrights: BTreeSet<String>,
 }
 
 fn accessor(view: usize, component: u32, count: usize, width: usize) -> Value {
-    let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
-    json!({ "bufferView": view, "componentType": component, "count": count, "type": shape })
+    let element_type = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(width - 1).unwrap_or(&"MAT4");
+    json!({ "bufferView": view, "componentType": component, "count": count, "type": element_type })
 }
 
-impl Document {
-    /// Returns the entry's index.
+impl GltfBuilder {
+    /// Appends an entry to a top-level list, and returns its index.
     pub fn add(&mut self, list: &'static str, entry: Value) -> usize {
         let (length, text) = self.lists.entry(list).or_default();
         text.push_str(if *length == 0 { "" } else { "," });
@@ -43,11 +44,15 @@ impl Document {
     }
 
     /// The index that the next entry will get.
-    pub fn next(&self, list: &str) -> usize {
+    pub fn next_index(&self, list: &str) -> usize {
         self.lists.get(list).map_or(0, |list| list.0)
     }
 
-    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>, target: Option<u32>) -> usize {
+    pub fn add_buffer_view(
+        &mut self,
+        bytes: impl IntoIterator<Item = u8>,
+        target: Option<u32>,
+    ) -> usize {
         let start = self.data.len();
         self.data.extend(bytes);
         let mut view =
@@ -57,10 +62,10 @@ impl Document {
         self.add("bufferViews", view) + 1
     }
 
-    /// An accessor for a vertex attribute, or with a `width` of 16 for matrices.
-    pub fn floats(&mut self, numbers: &[f32], width: usize) -> usize {
+    /// Adds an accessor for a vertex attribute, or with a `width` of 16 for matrices.
+    pub fn add_floats(&mut self, numbers: &[f32], width: usize) -> usize {
         let bytes = numbers.iter().flat_map(|number| number.to_le_bytes());
-        let view = self.view(bytes, (width < 16).then_some(VERTICES));
+        let view = self.add_buffer_view(bytes, (width < 16).then_some(ARRAY_BUFFER));
         let extreme = |pick: fn(f32, f32) -> f32| -> Vec<Option<f32>> {
             (0..width)
                 .map(|k| numbers.iter().copied().skip(k).step_by(width).reduce(pick))
@@ -71,40 +76,52 @@ impl Document {
         self.add("accessors", accessor)
     }
 
-    pub fn joints(&mut self, joints: &[[u16; 4]]) -> usize {
-        let view =
-            self.view(joints.as_flattened().iter().flat_map(|it| it.to_le_bytes()), Some(VERTICES));
-        self.add("accessors", accessor(view, SHORT, joints.len(), 4))
+    pub fn add_joints(&mut self, joints: &[[u16; 4]]) -> usize {
+        let view = self.add_buffer_view(
+            joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()),
+            Some(ARRAY_BUFFER),
+        );
+        self.add("accessors", accessor(view, UNSIGNED_SHORT, joints.len(), 4))
     }
 
-    pub fn triangles(&mut self, triangles: &[[u32; 3]]) -> usize {
+    pub fn add_indices(&mut self, triangles: &[[u32; 3]]) -> usize {
         let indices = triangles.as_flattened();
-        let view = self.view(indices.iter().flat_map(|index| index.to_le_bytes()), Some(INDICES));
-        self.add("accessors", accessor(view, WHOLE, indices.len(), 1))
+        let view = self.add_buffer_view(
+            indices.iter().flat_map(|index| index.to_le_bytes()),
+            Some(ELEMENT_ARRAY_BUFFER),
+        );
+        self.add("accessors", accessor(view, UNSIGNED_INT, indices.len(), 1))
     }
 
-    /// Gives the next node its first key as `path`, and animates it if there are more.
-    pub fn place<const N: usize>(&mut self, node: &mut Value, path: &str, keys: &Keys<N>) {
+    /// Sets `path` of the next node to the track's first key, and animates it unless the track is
+    /// constant.
+    pub fn add_track<const N: usize>(&mut self, node: &mut Value, path: &str, keys: &KeyTrack<N>) {
         node[path] = keys.first()[..].into();
-        if !keys.is_still() {
+        if !keys.is_constant() {
             self.animate(path, "LINEAR", &keys.keys);
         }
     }
 
-    /// The same for the weights of this many morph targets, in a byte each.
-    pub fn morph<const N: usize>(&mut self, node: &mut Value, targets: usize, keys: &Keys<N>) {
+    /// Like `add_track`, for the weights of this many morph targets, each stored as a byte.
+    pub fn add_weight_track<const N: usize>(
+        &mut self,
+        node: &mut Value,
+        targets: usize,
+        keys: &KeyTrack<N>,
+    ) {
         node["weights"] = keys.first()[..targets].into();
-        if !keys.is_still() {
+        if !keys.is_constant() {
             let weights = keys.keys.iter().flat_map(|key| &key.1[..targets]);
-            let mut accessor = accessor(KEYS, BYTE, targets * keys.keys.len(), 1);
+            let mut accessor =
+                accessor(KEYS_BUFFER_VIEW, UNSIGNED_BYTE, targets * keys.keys.len(), 1);
             accessor["normalized"] = true.into();
             let output =
-                self.key_data(weights.map(|weight| (255.0 * weight).round() as u8), accessor);
-            self.channel("weights", "LINEAR", &keys.keys, output);
+                self.add_key_data(weights.map(|weight| (255.0 * weight).round() as u8), accessor);
+            self.add_channel("weights", "LINEAR", &keys.keys, output);
         }
     }
 
-    /// Animates the next node.
+    /// Adds an animation channel for the node that is added next.
     pub fn animate<const N: usize>(
         &mut self,
         path: &str,
@@ -112,34 +129,40 @@ impl Document {
         keys: &[(f32, [f32; N])],
     ) {
         let bytes = keys.iter().flat_map(|key| key.1).flat_map(f32::to_le_bytes);
-        let output = self.key_data(bytes, accessor(KEYS, FLOAT, keys.len(), N));
-        self.channel(path, interpolation, keys, output);
+        let output = self.add_key_data(bytes, accessor(KEYS_BUFFER_VIEW, FLOAT, keys.len(), N));
+        self.add_channel(path, interpolation, keys, output);
     }
 
-    fn channel<T>(&mut self, path: &str, interpolation: &str, keys: &[(f32, T)], output: usize) {
+    fn add_channel<T>(
+        &mut self,
+        path: &str,
+        interpolation: &str,
+        keys: &[(f32, T)],
+        output: usize,
+    ) {
         let [min, max] = [keys.first(), keys.last()].map(|key| [key.map(|key| key.0)]);
-        let mut accessor = accessor(KEYS, FLOAT, keys.len(), 1);
+        let mut accessor = accessor(KEYS_BUFFER_VIEW, FLOAT, keys.len(), 1);
         (accessor["min"], accessor["max"]) = (json!(min), json!(max));
-        let input = self.key_data(keys.iter().flat_map(|key| key.0.to_le_bytes()), accessor);
+        let input = self.add_key_data(keys.iter().flat_map(|key| key.0.to_le_bytes()), accessor);
         let sampler = self.add(
             "_samplers",
             json!({ "input": input, "output": output, "interpolation": interpolation }),
         );
-        let node = self.next("nodes");
+        let node = self.next_index("nodes");
         self.add(
             "_channels",
             json!({ "sampler": sampler, "target": { "node": node, "path": path } }),
         );
     }
 
-    fn key_data(&mut self, bytes: impl Iterator<Item = u8>, mut accessor: Value) -> usize {
+    fn add_key_data(&mut self, bytes: impl Iterator<Item = u8>, mut accessor: Value) -> usize {
         accessor["byteOffset"] = self.keys.len().into();
         self.keys.extend(bytes);
         self.keys.resize(self.keys.len().next_multiple_of(4), 0);
         self.add("accessors", accessor)
     }
 
-    /// Writes it as binary glTF, with these nodes at its top.
+    /// Writes the document as binary glTF, with `roots` as the scene's root nodes.
     pub fn write(mut self, roots: &[usize], sink: &mut dyn Write) -> io::Result<()> {
         self.keys.resize(self.keys.len().max(4), 0);
         let mut text = self.json(roots).into_bytes();
@@ -171,8 +194,8 @@ impl Document {
             "scenes": [{ "name": "shot", "nodes": roots }],
             "buffers": [{ "byteLength": self.data.len() + self.keys.len() }],
         });
-        if !self.credits.is_empty() {
-            head["asset"]["copyright"] = Vec::from_iter(self.credits.clone()).join("; ").into();
+        if !self.copyrights.is_empty() {
+            head["asset"]["copyright"] = Vec::from_iter(self.copyrights.clone()).join("; ").into();
         }
         if !self.extensions.is_empty() {
             head["extensionsUsed"] = Value::from_iter(self.extensions.clone());

@@ -1,22 +1,24 @@
-//! Drawing in the world's coordinates.
+//! A 2D canvas that is drawn on in world coordinates.
 
 use std::io;
 
 use muster_geom::{Bounds, DVec2, dvec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
-/// Red, green and blue as `0xRRGGBB`, and how opaque it is, from 0 to 1.
+/// A colour as `0xRRGGBB`, and an opacity from 0 to 1.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ink(pub u32, pub f32);
+pub(super) struct Brush(pub u32, pub f32);
 
-impl Ink {
-    pub fn faded(self, opacity: f32) -> Self {
+impl Brush {
+    pub fn with_opacity(self, opacity: f32) -> Self {
         Self(self.0, opacity)
     }
 
     pub fn dimmed(self, light: f64) -> Self {
         Self(
-            u32::from_be_bytes(self.0.to_be_bytes().map(|part| (f64::from(part) * light) as u8)),
+            u32::from_be_bytes(
+                self.0.to_be_bytes().map(|channel| (f64::from(channel) * light) as u8),
+            ),
             self.1,
         )
     }
@@ -32,38 +34,40 @@ impl Ink {
 pub(super) struct Canvas {
     pub pixels: Pixmap,
     pub view: Bounds,
-    /// Pixels to the metre.
-    pub scale: f64,
+    pub pixels_per_metre: f64,
 }
 
 impl Canvas {
     pub fn new(view: Bounds, width: u32) -> io::Result<Self> {
-        let scale = f64::from(width) / view.size().x;
-        let height = (view.size().y * scale).round().max(1.0) as u32;
+        let pixels_per_metre = f64::from(width) / view.size().x;
+        let height = (view.size().y * pixels_per_metre).round().max(1.0) as u32;
         let pixels = Pixmap::new(width, height)
             .ok_or_else(|| io::Error::other("the picture has no size"))?;
-        Ok(Self { pixels, view, scale })
+        Ok(Self { pixels, view, pixels_per_metre })
     }
 
-    /// The point of the world at a pixel, counted from the top left.
-    pub fn at_pixel(&self, x: f64, y: f64) -> DVec2 {
-        dvec2(self.view.min.x + x / self.scale, self.view.max.y - y / self.scale)
+    /// The world position of a pixel, counted from the top left.
+    pub fn world_of(&self, x: f64, y: f64) -> DVec2 {
+        dvec2(
+            self.view.min.x + x / self.pixels_per_metre,
+            self.view.max.y - y / self.pixels_per_metre,
+        )
     }
 
-    pub fn cover(&mut self, ink: Ink) {
-        self.fill([self.view.grown(2.0 / self.scale).corners()], ink);
+    pub fn clear(&mut self, brush: Brush) {
+        self.fill([self.view.grown(2.0 / self.pixels_per_metre).corners()], brush);
     }
 
     /// Fills the rings, even-odd.
     pub fn fill(
         &mut self,
         rings: impl IntoIterator<Item = impl IntoIterator<Item = DVec2>>,
-        ink: Ink,
+        brush: Brush,
     ) {
         if let Some(path) = self.path(rings, true).finish() {
             self.pixels.fill_path(
                 &path,
-                &ink.paint(),
+                &brush.paint(),
                 FillRule::EvenOdd,
                 Transform::identity(),
                 None,
@@ -77,7 +81,7 @@ impl Canvas {
         lines: impl IntoIterator<Item = impl IntoIterator<Item = DVec2>>,
         closed: bool,
         width: f32,
-        ink: Ink,
+        brush: Brush,
     ) {
         let stroke = Stroke {
             width,
@@ -86,17 +90,17 @@ impl Canvas {
             ..Stroke::default()
         };
         if let Some(path) = self.path(lines, closed).finish() {
-            self.pixels.stroke_path(&path, &ink.paint(), &stroke, Transform::identity(), None);
+            self.pixels.stroke_path(&path, &brush.paint(), &stroke, Transform::identity(), None);
         }
     }
 
     /// Fills a disc whose radius is in pixels.
-    pub fn disc(&mut self, centre: DVec2, radius: f32, ink: Ink) {
+    pub fn disc(&mut self, centre: DVec2, radius: f32, brush: Brush) {
         let [x, y] = self.pixel_of(centre);
         if let Some(path) = PathBuilder::from_circle(x, y, radius) {
             self.pixels.fill_path(
                 &path,
-                &ink.paint(),
+                &brush.paint(),
                 FillRule::Winding,
                 Transform::identity(),
                 None,
@@ -106,7 +110,7 @@ impl Canvas {
 
     fn pixel_of(&self, point: DVec2) -> [f32; 2] {
         [point.x - self.view.min.x, self.view.max.y - point.y]
-            .map(|metres| (metres * self.scale) as f32)
+            .map(|metres| (metres * self.pixels_per_metre) as f32)
     }
 
     fn path(

@@ -1,23 +1,23 @@
 //! Pictures, from above and through a camera.
 
 mod canvas;
-mod chart;
-mod encoder;
-mod film;
-mod lettering;
-mod outline;
+mod contact_sheet;
+mod font;
+mod frame_cache;
+mod framebuffer;
+mod gif_encoder;
+mod gif_exporter;
+mod navmesh_plot;
 mod painter;
 mod palette;
 mod perspective;
-mod plan;
-mod raster;
-mod reel;
 mod scenery;
-mod sheet;
-mod sunlight;
+mod shading;
+mod silhouette;
+mod top_down;
 mod video;
 
-pub use chart::Chart;
-pub(crate) use film::gif;
-pub(crate) use sheet::Sheet;
-pub(crate) use video::Video;
+pub(crate) use contact_sheet::ContactSheet;
+pub(crate) use gif_exporter::gif;
+pub use navmesh_plot::NavMeshPlot;
+pub(crate) use video::VideoExporter;

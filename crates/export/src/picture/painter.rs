@@ -1,93 +1,100 @@
-//! Draws the agents and their workings.
+//! Draws the agents, their trails and the debug overlays from above.
 
 use muster::Point;
 use muster_geom::DVec2;
 use muster_shot::{Overlays, ShotInfo, field_of_view};
 
-use super::canvas::{Canvas, Ink};
-use super::reel::{Dot, Still};
-use super::{lettering, outline};
+use super::canvas::{Brush, Canvas};
+use super::frame_cache::{Marker, TopDownFrame};
+use super::{font, silhouette};
 
-pub(super) const PAPER: Ink = Ink(0xFFFFFF, 1.0);
-pub(super) const LINE: Ink = Ink(0x2B2F36, 1.0);
-pub(super) const MESH: Ink = Ink(0x1B9E9E, 0.55);
-/// Of a large crowd, only about this many leave trails.
-const MOST_TRAILS: usize = 400;
+pub(super) const WHITE: Brush = Brush(0xFFFFFF, 1.0);
+pub(super) const DARK_LINE: Brush = Brush(0x2B2F36, 1.0);
+pub(super) const NAVMESH_LINE: Brush = Brush(0x1B9E9E, 0.55);
+/// In a large crowd, only about this many agents leave trails.
+const MAX_TRAILS: usize = 400;
 
-pub(super) fn flat(points: &[Point]) -> impl Iterator<Item = DVec2> {
+pub(super) fn to_xy(points: &[Point]) -> impl Iterator<Item = DVec2> {
     points.iter().map(|point| point.xy())
 }
 
-/// The way that each has gone during these stills.
-pub(super) fn trails(canvas: &mut Canvas, stills: &[Still], opacity: f32) {
-    let mut entries: Vec<(usize, &Dot)> = Vec::new();
-    for (index, still) in stills.iter().enumerate() {
-        let known = still
-            .dots
-            .partition_point(|dot| entries.last().is_some_and(|last| dot.id <= last.1.id));
-        entries.extend(still.dots[known..].iter().map(|dot| (index, dot)));
+/// Draws each agent's trajectory through these frames.
+pub(super) fn draw_trails(canvas: &mut Canvas, frames: &[TopDownFrame], opacity: f32) {
+    let mut spawns: Vec<(usize, &Marker)> = Vec::new();
+    for (index, frame) in frames.iter().enumerate() {
+        let known = frame
+            .markers
+            .partition_point(|marker| spawns.last().is_some_and(|last| marker.id <= last.1.id));
+        spawns.extend(frame.markers[known..].iter().map(|marker| (index, marker)));
     }
-    for &(first, dot) in entries.iter().step_by(1 + entries.len() / MOST_TRAILS) {
-        let place = |still: &Still| {
-            Some(still.dots[still.dots.binary_search_by_key(&dot.id, |d| d.id).ok()?].at)
+    for &(first, marker) in spawns.iter().step_by(1 + spawns.len() / MAX_TRAILS) {
+        let position = |frame: &TopDownFrame| {
+            let index = frame.markers.binary_search_by_key(&marker.id, |other| other.id).ok()?;
+            Some(frame.markers[index].at)
         };
         canvas.stroke(
-            [stills[first..].iter().map_while(place)],
+            [frames[first..].iter().map_while(position)],
             false,
             1.0,
-            Ink(dot.colour, opacity),
+            Brush(marker.colour, opacity),
         );
     }
 }
 
-pub(super) fn workings(canvas: &mut Canvas, set: &ShotInfo, still: &Still, overlays: Overlays) {
-    let ink_of = |group: u32| Ink(set.group_colour(group), 1.0);
-    let workings = &still.workings;
-    for polygon in workings.mesh.iter().filter(|_| overlays.mesh) {
-        canvas.stroke([flat(polygon)], true, 0.8, MESH);
+pub(super) fn draw_overlays(
+    canvas: &mut Canvas,
+    shot: &ShotInfo,
+    frame: &TopDownFrame,
+    overlays: Overlays,
+) {
+    let brush_of = |group: u32| Brush(shot.group_colour(group), 1.0);
+    let geometry = &frame.overlay_geometry;
+    for polygon in geometry.mesh.iter().filter(|_| overlays.mesh) {
+        canvas.stroke([to_xy(polygon)], true, 0.8, NAVMESH_LINE);
     }
-    for (group, route) in workings.routes.iter().filter(|_| overlays.routes) {
-        canvas.stroke([flat(route)], false, 1.4, ink_of(*group).faded(0.55));
+    for (group, route) in geometry.routes.iter().filter(|_| overlays.routes) {
+        canvas.stroke([to_xy(route)], false, 1.4, brush_of(*group).with_opacity(0.55));
     }
-    for (group, flock) in &workings.flocks {
+    for (group, flock) in &geometry.flocks {
         for gaze in &flock.gazes {
             let [eye, tip] = [gaze.eye, gaze.feeler].map(|[x, y, _]| DVec2::new(x, y));
             if overlays.views {
                 let fan = field_of_view(gaze, flock.view);
-                canvas.fill([flat(&fan)], ink_of(*group).faded(0.04));
-                canvas.stroke([flat(&fan)], true, 0.6, ink_of(*group).faded(0.3));
+                canvas.fill([to_xy(&fan)], brush_of(*group).with_opacity(0.04));
+                canvas.stroke([to_xy(&fan)], true, 0.6, brush_of(*group).with_opacity(0.3));
             }
             if overlays.feelers {
                 canvas.stroke(
                     [[eye, tip]],
                     false,
                     0.9,
-                    LINE.faded(if gaze.is_swerving { 0.9 } else { 0.3 }),
+                    DARK_LINE.with_opacity(if gaze.is_swerving { 0.9 } else { 0.3 }),
                 );
             }
         }
     }
-    for (group, view) in &workings.formations {
+    for (group, view) in &geometry.formations {
         for cell in view.cells.iter().filter(|_| overlays.cells) {
-            canvas.fill([flat(cell)], ink_of(*group).faded(0.1));
-            canvas.stroke([flat(cell)], true, 0.7, ink_of(*group).faded(0.4));
+            canvas.fill([to_xy(cell)], brush_of(*group).with_opacity(0.1));
+            canvas.stroke([to_xy(cell)], true, 0.7, brush_of(*group).with_opacity(0.4));
         }
         for spring in view.springs.iter().filter(|_| overlays.springs) {
-            canvas.stroke([flat(spring)], false, 0.9, LINE.faded(0.6));
+            canvas.stroke([to_xy(spring)], false, 0.9, DARK_LINE.with_opacity(0.6));
         }
         for slot in view.slots.iter().filter(|_| overlays.slots) {
-            let arm = |way: DVec2| {
-                [1.0, -1.0].map(|sign| slot.xy() + way * sign * (3.5 / canvas.scale).max(0.35))
+            let arm = |axis: DVec2| {
+                [1.0, -1.0]
+                    .map(|sign| slot.xy() + axis * sign * (3.5 / canvas.pixels_per_metre).max(0.35))
             };
-            canvas.stroke([arm(DVec2::X), arm(DVec2::Y)], false, 1.0, LINE.faded(0.7));
+            canvas.stroke([arm(DVec2::X), arm(DVec2::Y)], false, 1.0, DARK_LINE.with_opacity(0.7));
         }
     }
 }
 
-pub(super) fn agents(canvas: &mut Canvas, still: &Still, opacity: f32) {
-    still.dots.iter().for_each(|dot| outline::draw(canvas, dot, opacity));
+pub(super) fn draw_agents(canvas: &mut Canvas, frame: &TopDownFrame, opacity: f32) {
+    frame.markers.iter().for_each(|marker| silhouette::draw(canvas, marker, opacity));
 }
 
-pub(super) fn clock(canvas: &mut Canvas, time: f64) {
-    lettering::write(canvas, &format!("{time:.1} s"), [10.0, 10.0], 1.5, LINE);
+pub(super) fn draw_clock(canvas: &mut Canvas, time: f64) {
+    font::write(canvas, &format!("{time:.1} s"), [10.0, 10.0], 1.5, DARK_LINE);
 }

@@ -4,65 +4,67 @@ use std::io::{self, Write};
 
 use muster_shot::{Frame, ShotInfo};
 
-use super::perspective::Perspective;
-use super::plan::Plan;
-use super::reel::{Still, framed};
+use super::frame_cache::{TopDownFrame, fit_view};
+use super::perspective::PerspectiveRenderer;
+use super::top_down::TopDownRenderer;
 use crate::{ExportOptions, Exporter};
 
-const USUAL_WIDTH: u32 = 1280;
+const DEFAULT_WIDTH_PIXELS: u32 = 1280;
 
-type Pixel = [u8; 4];
+type Rgba = [u8; 4];
 
-pub(crate) struct Video {
-    set: ShotInfo,
+pub(crate) struct VideoExporter {
+    shot: ShotInfo,
     options: ExportOptions,
-    perspective: Option<Perspective>,
-    plan: Option<Plan>,
+    perspective: Option<PerspectiveRenderer>,
+    top_down: Option<TopDownRenderer>,
 }
 
-impl Video {
-    pub fn new(set: &ShotInfo, options: &ExportOptions) -> Self {
-        let through = |camera| Perspective::new(set, camera, options.width.unwrap_or(USUAL_WIDTH));
+impl VideoExporter {
+    pub fn new(shot: &ShotInfo, options: &ExportOptions) -> Self {
+        let through = |camera| {
+            PerspectiveRenderer::new(shot, camera, options.width.unwrap_or(DEFAULT_WIDTH_PIXELS))
+        };
         Self {
-            set: set.clone(),
+            shot: shot.clone(),
             options: options.clone(),
             perspective: options.camera.map(through),
-            plan: None,
+            top_down: None,
         }
     }
 }
 
-impl Exporter for Video {
+impl Exporter for VideoExporter {
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
-        let Self { set, options, .. } = self;
+        let Self { shot, options, .. } = self;
         let ([width, height], pixels) = if let Some(perspective) = &mut self.perspective {
             (perspective.size(), perspective.draw(frame))
         } else {
-            let plan = match &mut self.plan {
-                Some(plan) => plan,
-                none => none.insert(Plan::new(
-                    set,
-                    framed(options.action, set),
+            let top_down = match &mut self.top_down {
+                Some(top_down) => top_down,
+                none => none.insert(TopDownRenderer::new(
+                    shot,
+                    fit_view(options.agent_bounds, shot),
                     options.width,
-                    USUAL_WIDTH,
+                    DEFAULT_WIDTH_PIXELS,
                     options.overlays,
                 )?),
             };
-            (plan.size(), plan.draw(set, &Still::of(frame, set)))
+            (top_down.size(), top_down.draw(shot, &TopDownFrame::of(frame, shot)))
         };
-        // Video keeps one colour for each two by two pixels.
+        // 4:2:0 chroma subsampling needs an even width and height.
         let [even_width, even_height] = [width, height].map(|pixels| pixels & !1);
-        if frame.index == set.first_frame {
-            let [frames, seconds] = rate(set.fps);
+        if frame.index == shot.first_frame {
+            let [frames, seconds] = frame_rate_fraction(shot.fps);
             writeln!(
                 sink,
                 "YUV4MPEG2 W{even_width} H{even_height} F{frames}:{seconds} Ip A1:1 C420jpeg"
             )?;
         }
         let rows = pixels.as_chunks::<4>().0.chunks(width).take(even_height);
-        let rows: Vec<&[Pixel]> = rows.map(|row| &row[..even_width]).collect();
+        let rows: Vec<&[Rgba]> = rows.map(|row| &row[..even_width]).collect();
         writeln!(sink, "FRAME")?;
-        planes(&rows).iter().try_for_each(|plane| sink.write_all(plane))
+        yuv_planes(&rows).iter().try_for_each(|plane| sink.write_all(plane))
     }
 
     fn finish(self: Box<Self>, _: &mut dyn Write) -> io::Result<()> {
@@ -70,24 +72,26 @@ impl Exporter for Video {
     }
 }
 
-/// As a fraction. 23.976 and its kin stand for exact ones, which editing programs go by.
-fn rate(fps: f64) -> [f64; 2] {
+/// The frame rate as numerator and denominator. NTSC rates such as 23.976 become the exact
+/// fractions that editing programs expect.
+fn frame_rate_fraction(fps: f64) -> [f64; 2] {
     let whole = (fps * 1.001).round();
     let is_ntsc = fps.fract() != 0.0 && whole > 0.0 && (whole / 1.001 - fps).abs() < 1e-3;
     if is_ntsc { [whole * 1000.0, 1001.0] } else { [(fps * 1e5).round(), 1e5] }
 }
 
-/// Luma, and the two chromas at half the size, by BT.709 in its limited range.
-fn planes(rows: &[&[Pixel]]) -> [Vec<u8>; 3] {
-    // In 256ths.
-    let weighed = |[r, g, b]: [i32; 3], &[red, green, blue, _]: &Pixel| {
+/// The Y, U and V planes in 4:2:0, by BT.709 with limited range.
+fn yuv_planes(rows: &[&[Rgba]]) -> [Vec<u8>; 3] {
+    // The weights are in 256ths.
+    let weighted_sum = |[r, g, b]: [i32; 3], &[red, green, blue, _]: &Rgba| {
         r * i32::from(red) + g * i32::from(green) + b * i32::from(blue)
     };
-    let luma = |pixel| (16 + ((weighed([47, 157, 16], pixel) + 128) >> 8)) as u8;
+    let luma = |pixel| (16 + ((weighted_sum([47, 157, 16], pixel) + 128) >> 8)) as u8;
     let chroma = |weights: [i32; 3]| {
         let pairs = rows.as_chunks::<2>().0.iter();
         let blocks = pairs.flat_map(|[upper, lower]| upper.chunks(2).zip(lower.chunks(2)));
-        let sums = blocks.map(|(a, b)| a.iter().chain(b).map(|it| weighed(weights, it)).sum());
+        let sums =
+            blocks.map(|(a, b)| a.iter().chain(b).map(|pixel| weighted_sum(weights, pixel)).sum());
         sums.map(|sum: i32| (128 + ((sum + 512) >> 10)) as u8).collect()
     };
     [

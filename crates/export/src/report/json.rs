@@ -2,43 +2,42 @@
 
 use serde_json::{Value, json};
 
-use super::{Fate, Report, span};
+use super::{AgentOutcome, Report, arrival_range};
 
-/// Of the JSON's form.
-const VERSION: u32 = 1;
+const JSON_VERSION: u32 = 1;
 
 impl Report {
-    /// All that it knows, in metres and seconds with z up.
+    /// The full report, in metres and seconds with z up.
     pub fn json(&self) -> Value {
-        let name = |fate: &Fate| self.set.group_name(fate.group);
-        let groups = self.groups().into_iter().map(|(group, fates)| {
-            let times = span(&fates).map(|times| times.map(rounded));
+        let name = |outcome: &AgentOutcome| self.shot.group_name(outcome.group);
+        let groups = self.groups().into_iter().map(|(group, outcomes)| {
+            let times = arrival_range(&outcomes).map(|times| times.map(rounded));
             json!({
-                "name": self.set.group_name(group),
-                "agents": fates.len(),
-                "arrived": fates.iter().filter(|fate| fate.arrived.is_some()).count(),
-                "left": fates.iter().filter(|fate| fate.has_left).count(),
-                "blocked": fates.iter().filter(|fate| self.is_blocked(fate)).count(),
+                "name": self.shot.group_name(group),
+                "agents": outcomes.len(),
+                "arrived": outcomes.iter().filter(|outcome| outcome.arrived_at.is_some()).count(),
+                "left": outcomes.iter().filter(|outcome| outcome.has_left).count(),
+                "blocked": outcomes.iter().filter(|outcome| self.is_blocked(outcome)).count(),
                 "first_arrival": times.map(|times| times[0]),
                 "last_arrival": times.map(|times| times[1]),
             })
         });
-        let mut fates: Vec<&Fate> = self.fates.iter().collect();
-        fates.sort_by_key(|fate| fate.id);
-        let arrivals = fates.iter().filter_map(|fate| {
-            Some(json!({ "id": fate.id, "group": name(fate), "time": rounded(fate.arrived?), "left": fate.has_left }))
+        let mut outcomes: Vec<&AgentOutcome> = self.outcomes.iter().collect();
+        outcomes.sort_by_key(|outcome| outcome.id);
+        let arrivals = outcomes.iter().filter_map(|outcome| {
+            Some(json!({ "id": outcome.id, "group": name(outcome), "time": rounded(outcome.arrived_at?), "left": outcome.has_left }))
         });
-        let blocked = fates.iter().filter(|fate| self.is_blocked(fate)).map(|fate| {
-            json!({ "id": fate.id, "group": name(fate), "since": fate.blocked.map(rounded), "at": fate.at.map(rounded) })
+        let blocked = outcomes.iter().filter(|outcome| self.is_blocked(outcome)).map(|outcome| {
+            json!({ "id": outcome.id, "group": name(outcome), "since": outcome.blocked_at.map(rounded), "at": outcome.position.map(rounded) })
         });
-        let overlap = self.overlap.map(|(share, time, [a, b])| {
-            let (percent, at) = (rounded(100.0 * share), a.position.map(rounded));
+        let overlap = self.worst_overlap.map(|(fraction, time, [a, b])| {
+            let (percent, at) = (rounded(100.0 * fraction), a.position.map(rounded));
             json!({ "percent": percent, "time": rounded(time), "ids": [a.id, b.id], "at": at })
         });
         json!({
-            "version": VERSION,
-            "fps": self.set.fps,
-            "frames": [self.set.first_frame, self.set.last_frame()],
+            "version": JSON_VERSION,
+            "fps": self.shot.fps,
+            "frames": [self.shot.first_frame, self.shot.last_frame()],
             "agents": self.agents(),
             "groups": Value::from_iter(groups),
             "arrivals": Value::from_iter(arrivals),

@@ -1,4 +1,4 @@
-//! What came of a shot: who arrived when, who is blocked and where, and the worst overlap.
+//! A shot's summary: the arrival times, the blocked agents and the worst overlap.
 
 mod json;
 mod lines;
@@ -9,90 +9,94 @@ use std::collections::BTreeMap;
 use muster::EventKind;
 use muster_shot::{AgentSample, Frame, ShotInfo};
 
-use self::overlap::Grid;
-use crate::roll::Roll;
+use self::overlap::OverlapGrid;
+use crate::agent_index::AgentIndex;
 
-/// Takes a shot frame by frame, and sums it up.
+/// Sums up a shot, frame by frame.
 pub struct Report {
-    set: ShotInfo,
-    roll: Roll,
-    /// By slot.
-    fates: Vec<Fate>,
+    shot: ShotInfo,
+    agent_index: AgentIndex,
+    /// In the order of `agent_index`.
+    outcomes: Vec<AgentOutcome>,
     cut_off: Vec<u32>,
-    grid: Grid,
-    /// As a share of the two radii, its time, and the two.
-    overlap: Option<(f64, f64, [AgentSample; 2])>,
+    grid: OverlapGrid,
+    /// The depth as a fraction of the summed radii, the time, and the two agents.
+    worst_overlap: Option<(f64, f64, [AgentSample; 2])>,
 }
 
-/// The times are those of the latest such event.
+/// What became of one agent. Each time is that of the latest event of its kind.
 #[derive(Clone, Copy, Default)]
-struct Fate {
+struct AgentOutcome {
     id: u64,
     group: u32,
-    at: [f64; 3],
-    arrived: Option<f64>,
+    position: [f64; 3],
+    arrived_at: Option<f64>,
     has_left: bool,
-    blocked: Option<f64>,
+    blocked_at: Option<f64>,
 }
 
 impl Report {
-    /// Before the first frame.
-    pub fn new(set: &ShotInfo) -> Self {
-        let (roll, fates, cut_off, grid) = Default::default();
-        Self { set: set.clone(), roll, fates, cut_off, grid, overlap: None }
+    /// An empty report.
+    pub fn new(shot: &ShotInfo) -> Self {
+        let (agent_index, outcomes, cut_off, grid) = Default::default();
+        Self { shot: shot.clone(), agent_index, outcomes, cut_off, grid, worst_overlap: None }
     }
 
-    /// Takes the next frame.
+    /// Adds the next frame.
     pub fn record(&mut self, frame: &Frame) {
-        for news in &frame.events {
-            let fate = self.fate(news.id, news.group);
-            if news.kind == EventKind::Blocked {
-                fate.blocked = Some(news.time);
+        for event in &frame.events {
+            let outcome = self.outcome(event.id, event.group);
+            if event.kind == EventKind::Blocked {
+                outcome.blocked_at = Some(event.time);
             } else {
-                (fate.arrived, fate.has_left, fate.blocked) =
-                    (Some(news.time), news.kind == EventKind::Left, None);
+                (outcome.arrived_at, outcome.has_left, outcome.blocked_at) =
+                    (Some(event.time), event.kind == EventKind::Left, None);
             }
         }
         frame
             .agents
             .iter()
-            .for_each(|figure| self.fate(figure.id, figure.group).at = figure.position);
+            .for_each(|agent| self.outcome(agent.id, agent.group).position = agent.position);
         self.cut_off.clone_from(&frame.cut_off);
-        let deepest = self.grid.deepest(&frame.agents, &self.set);
-        if let Some((share, pair)) =
-            deepest.filter(|now| self.overlap.is_none_or(|worst| now.0 > worst.0))
+        let deepest_overlap = self.grid.deepest_overlap(&frame.agents, &self.shot);
+        if let Some((fraction, pair)) =
+            deepest_overlap.filter(|now| self.worst_overlap.is_none_or(|worst| now.0 > worst.0))
         {
-            self.overlap = Some((share, frame.time, pair));
+            self.worst_overlap = Some((fraction, frame.time, pair));
         }
     }
 
-    /// How many have been in the shot.
+    /// The number of agents that have appeared in the shot.
     pub fn agents(&self) -> usize {
-        self.fates.len()
+        self.outcomes.len()
     }
 
-    fn fate(&mut self, id: u64, group: u32) -> &mut Fate {
-        let slot = self.roll.slot(id);
-        self.fates.extend((slot == self.fates.len()).then(|| Fate { id, ..Fate::default() }));
-        self.fates[slot].group = group;
-        &mut self.fates[slot]
+    fn outcome(&mut self, id: u64, group: u32) -> &mut AgentOutcome {
+        let index = self.agent_index.index_of(id);
+        self.outcomes.extend(
+            (index == self.outcomes.len()).then(|| AgentOutcome { id, ..AgentOutcome::default() }),
+        );
+        self.outcomes[index].group = group;
+        &mut self.outcomes[index]
     }
 
-    /// The engine tells when a way closes, but not when one opens again.
-    fn is_blocked(&self, fate: &Fate) -> bool {
-        fate.blocked.is_some() && self.cut_off.contains(&fate.group)
+    /// The engine sends no event when a path opens again, so the last frame's `cut_off` decides.
+    fn is_blocked(&self, outcome: &AgentOutcome) -> bool {
+        outcome.blocked_at.is_some() && self.cut_off.contains(&outcome.group)
     }
 
-    /// Each agent counts with the group that it was in last.
-    fn groups(&self) -> BTreeMap<u32, Vec<&Fate>> {
-        let mut groups = BTreeMap::<u32, Vec<&Fate>>::new();
-        self.fates.iter().for_each(|fate| groups.entry(fate.group).or_default().push(fate));
+    /// The outcomes by group. An agent counts with the last group that it was in.
+    fn groups(&self) -> BTreeMap<u32, Vec<&AgentOutcome>> {
+        let mut groups = BTreeMap::<u32, Vec<&AgentOutcome>>::new();
+        self.outcomes
+            .iter()
+            .for_each(|outcome| groups.entry(outcome.group).or_default().push(outcome));
         groups
     }
 }
 
-/// The first arrival and the last.
-fn span(fates: &[&Fate]) -> Option<[f64; 2]> {
-    let times = fates.iter().filter_map(|fate| fate.arrived);
+/// The times of the first and the last arrival.
+fn arrival_range(outcomes: &[&AgentOutcome]) -> Option<[f64; 2]> {
+    let times = outcomes.iter().filter_map(|outcome| outcome.arrived_at);
     Some([times.clone().reduce(f64::min)?, times.reduce(f64::max)?])
 }

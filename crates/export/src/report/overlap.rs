@@ -3,76 +3,80 @@
 use muster_geom::{DVec2, DVec3};
 use muster_shot::{AgentSample, ShotInfo};
 
-/// A cell's side, in the bodies' root mean square radius. So all of them together cover few cells,
-/// however their sizes differ.
-const CELL: f64 = 6.0;
+/// A cell's side, in units of the agents' root mean square radius. The agents then cover few cells
+/// in total, however their sizes differ.
+const CELL_SIZE_RADII: f64 = 6.0;
 
-/// A hashed grid, kept from frame to frame for its memory.
+/// A spatial hash, kept between frames to reuse its allocations.
 #[derive(Default)]
-pub(super) struct Grid {
-    /// By bucket, its latest entry, counted from 1.
+pub(super) struct OverlapGrid {
+    /// For each bucket, the index of its latest entry plus 1, or 0 if the bucket is empty.
     heads: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<OverlapEntry>,
 }
 
-struct Entry {
-    at: DVec2,
+struct OverlapEntry {
+    position: DVec2,
     radius: f64,
-    figure: u32,
-    /// The one before it in its bucket.
+    agent: u32,
+    /// The previous entry in the same bucket, encoded as in `heads`.
     next: u32,
 }
 
-impl Grid {
-    /// As a share of the two radii together, and the two.
-    pub fn deepest(
+impl OverlapGrid {
+    /// The deepest overlap as a fraction of the summed radii, and the two agents.
+    pub fn deepest_overlap(
         &mut self,
         agents: &[AgentSample],
-        set: &ShotInfo,
+        shot: &ShotInfo,
     ) -> Option<(f64, [AgentSample; 2])> {
-        let squares: f64 = agents.iter().map(|figure| figure.radius * figure.radius).sum();
-        let cells_a_metre = (agents.len() as f64 / squares).sqrt() / CELL;
+        let squares: f64 = agents.iter().map(|agent| agent.radius * agent.radius).sum();
+        let cells_per_metre = (agents.len() as f64 / squares).sqrt() / CELL_SIZE_RADII;
         self.entries.clear();
         self.heads.clear();
         self.heads.resize((2 * agents.len()).next_power_of_two(), 0);
         let (mut worst, mask) = (None, self.heads.len() - 1);
-        for (number, figure) in (0..).zip(agents) {
-            let (at, radius) = (DVec2::from_slice(&figure.position), figure.radius);
-            // Far from 0, a cast rounds down without the cost of `floor`.
-            let cell = |point: DVec2| (point * cells_a_metre + 1e9).to_array().map(|it| it as i64);
-            let (low, high) = (cell(at - radius), cell(at + radius));
+        for (index, agent) in (0..).zip(agents) {
+            let (position, radius) = (DVec2::from_slice(&agent.position), agent.radius);
+            // The offset makes the value positive, so the cast rounds down without the cost of
+            // `floor`.
+            let cell = |point: DVec2| {
+                (point * cells_per_metre + 1e9).to_array().map(|coordinate| coordinate as i64)
+            };
+            let (low, high) = (cell(position - radius), cell(position + radius));
             for y in low[1]..=high[1] {
                 for x in low[0]..=high[0] {
                     let head = &mut self.heads
                         [x.wrapping_add(y.wrapping_mul(0x9E37_79B1)) as usize & mask];
                     let mut next = std::mem::replace(head, self.entries.len() as u32 + 1);
-                    self.entries.push(Entry { at, radius, figure: number, next });
+                    self.entries.push(OverlapEntry { position, radius, agent: index, next });
                     while let Some(other) = self.entries.get((next as usize).wrapping_sub(1)) {
                         next = other.next;
-                        if other.figure != number
-                            && at.distance_squared(other.at) < (radius + other.radius).powi(2)
+                        if other.agent != index
+                            && position.distance_squared(other.position)
+                                < (radius + other.radius).powi(2)
                         {
-                            let pair = [&agents[other.figure as usize], figure];
-                            let share = overlap(pair, set);
-                            if share > worst.map_or(0.0, |(worst, _)| worst) {
-                                worst = Some((share, pair));
+                            let pair = [&agents[other.agent as usize], agent];
+                            let fraction = overlap(pair, shot);
+                            if fraction > worst.map_or(0.0, |(worst, _)| worst) {
+                                worst = Some((fraction, pair));
                             }
                         }
                     }
                 }
             }
         }
-        worst.map(|(share, pair)| (share, pair.map(|figure| *figure)))
+        worst.map(|(fraction, pair)| (fraction, pair.map(|agent| *agent)))
     }
 }
 
-/// Flyers are balls, and walkers columns.
-fn overlap(pair: [&AgentSample; 2], set: &ShotInfo) -> f64 {
-    let [[a_low, a_high], [b_low, b_high]] = pair.map(|figure| {
-        let flies = set.models[figure.appearance.model as usize].locomotion.flies;
+/// The overlap as a fraction of the summed radii. Flyers are spheres, and walkers upright capsules.
+fn overlap(pair: [&AgentSample; 2], shot: &ShotInfo) -> f64 {
+    let [[a_low, a_high], [b_low, b_high]] = pair.map(|agent| {
+        let flies = shot.models[agent.appearance.model as usize].locomotion.flies;
         let axis =
-            if flies { 0.0 } else { (f64::from(figure.appearance.size) - figure.radius).max(0.0) };
-        [figure.position[2], figure.position[2] + axis]
+            if flies { 0.0 } else { (f64::from(agent.appearance.size) - agent.radius).max(0.0) };
+        [agent.position[2], agent.position[2] + axis]
     });
     let apart = DVec3::from(pair[0].position) - DVec3::from(pair[1].position);
     let gap = (a_low - b_high).max(b_low - a_high).max(0.0);

@@ -1,4 +1,4 @@
-//! The scene's cameras, and their moves.
+//! The scene's cameras, and their animation.
 
 use std::io::{self, Write};
 
@@ -6,54 +6,56 @@ use glam::DVec3;
 use muster_shot::{Camera, Frame, ShotInfo};
 
 use super::INDENT;
-use super::column::Column;
-use super::text::{Form, Names, quoted, w_first};
-use crate::{ExportOptions, Space};
+use super::attribute::SampledAttribute;
+use super::text::{PrimNames, ValueFormat, quoted, wxyz};
+use crate::{CoordinateSystem, ExportOptions};
 
-/// Each one's place and rotation. The place is from the world's origin, not the shot's.
-pub(super) struct Cameras(Vec<[Column; 2]>);
+/// Each camera's position and rotation. Positions are relative to the world's origin, not to the
+/// shot's local origin.
+pub(super) struct CameraTracks(Vec<[SampledAttribute; 2]>);
 
-impl Cameras {
-    pub fn new(set: &ShotInfo) -> Self {
-        let one = |width, decimals| Form { width, decimals, is_array: false };
-        let columns = |_| {
-            let place = Column::new("double3 xformOp:translate", one(3, 4));
-            [place, Column::new("quatf xformOp:orient", one(4, 7))]
+impl CameraTracks {
+    pub fn new(shot: &ShotInfo) -> Self {
+        let single_value = |width, decimals| ValueFormat { width, decimals, is_array: false };
+        let attributes = |_| {
+            let position = SampledAttribute::new("double3 xformOp:translate", single_value(3, 4));
+            [position, SampledAttribute::new("quatf xformOp:orient", single_value(4, 7))]
         };
-        Self(set.cameras.iter().map(columns).collect())
+        Self(shot.cameras.iter().map(attributes).collect())
     }
 
     pub fn record(&mut self, frame: &Frame, options: &ExportOptions) -> io::Result<()> {
-        for ([place, rotation], view) in self.0.iter_mut().zip(&frame.cameras) {
-            place.set(0, options.space.point(view.eye).into());
-            rotation.set_rotation(0, w_first(options.space.turn() * view.rotation()));
-            place.sample(frame.index, options.scratch.as_ref())?;
-            rotation.sample(frame.index, options.scratch.as_ref())?;
+        for ([position, rotation], pose) in self.0.iter_mut().zip(&frame.cameras) {
+            position.set(0, options.space.point(pose.eye).into());
+            rotation.set_rotation(0, wxyz(options.space.rotation() * pose.rotation()));
+            position.sample(frame.index, options.spool_factory.as_ref())?;
+            rotation.sample(frame.index, options.spool_factory.as_ref())?;
         }
         Ok(())
     }
 
     pub fn write(
         self,
-        set: &ShotInfo,
-        space: Space,
+        shot: &ShotInfo,
+        space: CoordinateSystem,
         origin: DVec3,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
         if self.0.is_empty() {
             return Ok(());
         }
-        let ([x, y, z], mut names) = ((space.point(-origin) + 0.0).to_array(), Names::default());
+        let ([x, y, z], mut names) =
+            ((space.point(-origin) + 0.0).to_array(), PrimNames::default());
         writeln!(sink, "    def Xform \"Cameras\"\n    {{")?;
         writeln!(sink, "        double3 xformOp:translate = ({x}, {y}, {z})")?;
         writeln!(sink, "        uniform token[] xformOpOrder = [\"xformOp:translate\"]")?;
-        for (camera, columns) in set.cameras.iter().zip(self.0) {
-            let (name, label) = (names.of(&camera.name), quoted(&camera.name));
+        for (camera, attributes) in shot.cameras.iter().zip(self.0) {
+            let (name, label) = (names.unique(&camera.name), quoted(&camera.name));
             writeln!(sink, "        def Camera \"{name}\" (displayName = {label})\n        {{")?;
             write_optics(camera, space.metres_per_unit, sink)?;
-            let moves = r#"["xformOp:translate", "xformOp:orient"]"#;
-            writeln!(sink, "{INDENT}uniform token[] xformOpOrder = {moves}")?;
-            columns.into_iter().try_for_each(|column| column.write(INDENT, sink))?;
+            let op_order = r#"["xformOp:translate", "xformOp:orient"]"#;
+            writeln!(sink, "{INDENT}uniform token[] xformOpOrder = {op_order}")?;
+            attributes.into_iter().try_for_each(|attribute| attribute.write(INDENT, sink))?;
             writeln!(sink, "        }}")?;
         }
         writeln!(sink, "    }}")

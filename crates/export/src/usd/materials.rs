@@ -5,27 +5,27 @@ use std::io::{self, Write};
 
 use muster_shot::ShotInfo;
 
-use super::text::Names;
+use super::text::PrimNames;
 use crate::colours::{self, linear};
 
 /// One of the stage's materials.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Paint {
+pub(super) enum UsdMaterial {
     Ground,
     Obstacle,
     Trim,
     Group(u32),
 }
 
-impl Paint {
-    fn name_and_colour(self, set: &ShotInfo) -> (String, String) {
+impl UsdMaterial {
+    fn name_and_colour(self, shot: &ShotInfo) -> (String, String) {
         let (name, colour) = match self {
             Self::Ground => ("ground".into(), colours::GROUND),
             Self::Obstacle => ("obstacle".into(), colours::OBSTACLE),
             Self::Trim => ("trim".into(), colours::TRIM),
             Self::Group(group) => (
-                Names::default().of(&format!("group{group} {}", set.group_name(group))),
-                set.group_colour(group),
+                PrimNames::default().unique(&format!("group{group} {}", shot.group_name(group))),
+                shot.group_colour(group),
             ),
         };
         let [red, green, blue] = linear(colour);
@@ -33,28 +33,30 @@ impl Paint {
     }
 }
 
-/// Gives a mesh its material, and its colour for viewers that show none.
-pub(super) fn paint(
+/// Binds a material to a mesh, and sets the display colour for viewers that ignore materials.
+pub(super) fn bind_material(
     indent: &str,
-    paint: Paint,
-    set: &ShotInfo,
+    material: UsdMaterial,
+    shot: &ShotInfo,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
-    let (name, colour) = paint.name_and_colour(set);
+    let (name, colour) = material.name_and_colour(shot);
     writeln!(sink, "{indent}rel material:binding = </Shot/Materials/{name}>")?;
     writeln!(sink, "{indent}color3f[] primvars:displayColor = [{colour}]")
 }
 
-/// The set's materials, and those of these groups.
+/// Writes the scenery's materials, and a material for each of these groups.
 pub(super) fn write(
-    set: &ShotInfo,
+    shot: &ShotInfo,
     groups: impl Iterator<Item = u32>,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
-    let groups: BTreeSet<Paint> = groups.map(Paint::Group).collect();
+    let groups: BTreeSet<UsdMaterial> = groups.map(UsdMaterial::Group).collect();
     writeln!(sink, "    def Scope \"Materials\"\n    {{")?;
-    for paint in [Paint::Ground, Paint::Obstacle, Paint::Trim].into_iter().chain(groups) {
-        let (name, colour) = paint.name_and_colour(set);
+    for material in
+        [UsdMaterial::Ground, UsdMaterial::Obstacle, UsdMaterial::Trim].into_iter().chain(groups)
+    {
+        let (name, colour) = material.name_and_colour(shot);
         writeln!(
             sink,
             r#"        def Material "{name}"

@@ -1,8 +1,8 @@
-//! USD as text: the set, the cameras, and all agents as one point instancer.
+//! USD as text: the scenery, the cameras, and all agents as one point instancer.
 
+mod attribute;
 mod cameras;
-mod column;
-mod crowd;
+mod instancer;
 mod materials;
 mod prototypes;
 mod scenery;
@@ -12,32 +12,38 @@ use std::io::{self, Write};
 
 use muster_shot::{Frame, ShotInfo};
 
-use self::cameras::Cameras;
-use self::crowd::Crowd;
-use crate::action::Action;
+use self::cameras::CameraTracks;
+use self::instancer::PointInstancer;
+use crate::bounds::ShotBounds;
 use crate::{ExportOptions, Exporter};
 
 const INDENT: &str = "            ";
 
-pub(crate) struct Stage {
-    set: ShotInfo,
+pub(crate) struct UsdExporter {
+    shot: ShotInfo,
     options: ExportOptions,
-    action: Action,
-    crowd: Crowd,
-    cameras: Cameras,
+    extent: ShotBounds,
+    instancer: PointInstancer,
+    cameras: CameraTracks,
 }
 
-impl Stage {
-    pub fn new(set: &ShotInfo, options: &ExportOptions) -> Self {
-        let (crowd, cameras) = (Crowd::new(set), Cameras::new(set));
-        Self { set: set.clone(), options: options.clone(), action: Action::NONE, crowd, cameras }
+impl UsdExporter {
+    pub fn new(shot: &ShotInfo, options: &ExportOptions) -> Self {
+        let (instancer, cameras) = (PointInstancer::new(shot), CameraTracks::new(shot));
+        Self {
+            shot: shot.clone(),
+            options: options.clone(),
+            extent: ShotBounds::EMPTY,
+            instancer,
+            cameras,
+        }
     }
 
-    fn write_head(&self, sink: &mut dyn Write) -> io::Result<()> {
-        let (ShotInfo { fps, first_frame, .. }, space) = (&self.set, self.options.space);
+    fn write_header(&self, sink: &mut dyn Write) -> io::Result<()> {
+        let (ShotInfo { fps, first_frame, .. }, space) = (&self.shot, self.options.space);
         let (last_frame, unit, up) =
-            (self.set.last_frame(), space.metres_per_unit, if space.is_y_up { "Y" } else { "Z" });
-        let [x, y, z] = (space.point(self.action.origin()) + 0.0).to_array();
+            (self.shot.last_frame(), space.metres_per_unit, if space.is_y_up { "Y" } else { "Z" });
+        let [x, y, z] = (space.point(self.extent.origin()) + 0.0).to_array();
         let version = env!("CARGO_PKG_VERSION");
         writeln!(
             sink,
@@ -61,21 +67,21 @@ def Xform "Shot"
     }
 }
 
-impl Exporter for Stage {
+impl Exporter for UsdExporter {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
-        self.action.record(frame);
+        self.extent.record(frame);
         self.cameras.record(frame, &self.options)?;
-        self.crowd.record(frame, &self.set, &self.options, self.action.origin())
+        self.instancer.record(frame, &self.shot, &self.options, self.extent.origin())
     }
 
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
-        self.write_head(sink)?;
-        let Self { set, options, action, crowd, cameras } = *self;
-        materials::write(&set, crowd.prototypes.groups(), sink)?;
-        scenery::write(&set, action, options.space, sink)?;
-        cameras.write(&set, options.space, action.origin(), sink)?;
-        crowd.prototypes.write_poses(&set, options.space, sink)?;
-        crowd.write(&set, &options, sink)?;
+        self.write_header(sink)?;
+        let Self { shot, options, extent, instancer, cameras } = *self;
+        materials::write(&shot, instancer.prototypes.groups(), sink)?;
+        scenery::write(&shot, extent, options.space, sink)?;
+        cameras.write(&shot, options.space, extent.origin(), sink)?;
+        instancer.prototypes.write_poses(&shot, options.space, sink)?;
+        instancer.write(&shot, &options, sink)?;
         writeln!(sink, "}}")
     }
 }

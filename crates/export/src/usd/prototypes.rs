@@ -1,5 +1,5 @@
-//! What the instancer's points show. An instance cannot bend, so a model has a prototype for each
-//! of its poses, and an agent leafs through them.
+//! The instancer's prototypes. An instance cannot deform, so a model has a prototype for each baked
+//! pose, and an agent switches between them like a flip book.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
@@ -8,61 +8,63 @@ use glam::DVec3;
 use muster_shot::model::{AnimationState, Model, Submesh, UsdAsset};
 use muster_shot::{AgentSample, ShotInfo};
 
-use super::materials::{Paint, paint};
-use super::text::{self, Names, quoted, w_first};
-use crate::{ExportOptions, Space};
+use super::materials::{UsdMaterial, bind_material};
+use super::text::{self, PrimNames, quoted, wxyz};
+use crate::{CoordinateSystem, ExportOptions};
 
-/// A model, and one of its stills.
-type Pose = (u32, u32);
+/// A model's index, and the index of one of its baked poses.
+type BakedPoseId = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct Prototypes {
-    /// By group and pose, in the order in which they were first needed.
-    indices: BTreeMap<(u32, Pose), usize>,
+    /// The prototype index for each group and pose, given out in order of first use.
+    indices: BTreeMap<(u32, BakedPoseId), usize>,
 }
 
 impl Prototypes {
-    pub fn index_of(&mut self, figure: &AgentSample, model: &Model) -> usize {
-        let pose = if model.asset.is_some() { 0 } else { figure.animation.nearest_baked_pose() };
+    pub fn index_of(&mut self, agent: &AgentSample, model: &Model) -> usize {
+        let pose = if model.asset.is_some() { 0 } else { agent.animation.nearest_baked_pose() };
         let next = self.indices.len();
-        *self.indices.entry((figure.group, (figure.appearance.model, pose))).or_insert(next)
+        *self.indices.entry((agent.group, (agent.appearance.model, pose))).or_insert(next)
     }
 
     pub fn groups(&self) -> impl Iterator<Item = u32> {
         self.indices.keys().map(|&(group, _)| group)
     }
 
-    /// The prims inside the instancer, and its list of them.
+    /// Writes the prototype prims, and the instancer's `prototypes` relationship.
     pub fn write(
         &self,
-        set: &ShotInfo,
+        shot: &ShotInfo,
         options: &ExportOptions,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
-        let (mut names, mut paths) = (Names::default(), vec![String::new(); self.indices.len()]);
+        let (mut names, mut paths) =
+            (PrimNames::default(), vec![String::new(); self.indices.len()]);
         writeln!(sink, "        def Scope \"Prototypes\"\n        {{")?;
-        for (&(group, (number, pose)), &index) in &self.indices {
-            let model = &set.models[number as usize];
-            let label = format!("{} {}", set.group_name(group), model.name);
+        for (&(group, (model_index, pose)), &index) in &self.indices {
+            let model = &shot.models[model_index as usize];
+            let label = format!("{} {}", shot.group_name(group), model.name);
             let label = if pose > 0 { format!("{label} {pose}") } else { label };
-            let name = names.of(&label);
+            let name = names.unique(&label);
             paths[index] = format!("</Shot/Crowd/Prototypes/{name}>");
             write!(sink, "            def Xform \"{name}\" (displayName = {}", quoted(&label))?;
             if let Some(asset) = &model.asset {
                 writeln!(sink, ")\n            {{")?;
-                reference(asset, options, sink)?;
+                write_asset_reference(asset, options, sink)?;
             } else {
                 writeln!(
                     sink,
-                    "; references = </Shot/Poses/model{number}_{pose}>)\n            {{"
+                    "; references = </Shot/Poses/model{model_index}_{pose}>)\n            {{"
                 )?;
-                for (k, surface) in model.submeshes().iter().enumerate() {
-                    let colour = if surface.is_trim { Paint::Trim } else { Paint::Group(group) };
+                for (k, submesh) in model.submeshes().iter().enumerate() {
+                    let material =
+                        if submesh.is_trim { UsdMaterial::Trim } else { UsdMaterial::Group(group) };
                     writeln!(
                         sink,
                         "                over \"part{k}\" (prepend apiSchemas = [\"MaterialBindingAPI\"])\n                {{"
                     )?;
-                    paint("                    ", colour, set, sink)?;
+                    bind_material("                    ", material, shot, sink)?;
                     writeln!(sink, "                }}")?;
                 }
             }
@@ -71,26 +73,27 @@ impl Prototypes {
         writeln!(sink, "        }}\n        rel prototypes = [{}]", paths.join(", "))
     }
 
-    /// The meshes that the prototypes of all groups refer to: faces once, and points for each pose.
+    /// Writes the meshes that the prototypes reference: each model's faces once, and its points for
+    /// each pose.
     pub fn write_poses(
         &self,
-        set: &ShotInfo,
-        space: Space,
+        shot: &ShotInfo,
+        space: CoordinateSystem,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
-        let poses: BTreeSet<Pose> = self.indices.keys().map(|&(_, pose)| pose).collect();
+        let poses: BTreeSet<BakedPoseId> = self.indices.keys().map(|&(_, pose)| pose).collect();
         let (mut last_model, indent) = (None, "                ");
         writeln!(sink, "    class Scope \"Poses\"\n    {{")?;
-        for (number, pose) in
-            poses.into_iter().filter(|pose| set.models[pose.0 as usize].asset.is_none())
+        for (model_index, pose) in
+            poses.into_iter().filter(|pose| shot.models[pose.0 as usize].asset.is_none())
         {
-            let model = &set.models[number as usize];
+            let model = &shot.models[model_index as usize];
             let parts: Vec<_> = model.submeshes().into_iter().map(Submesh::compacted).collect();
-            if last_model.replace(number) != Some(number) {
-                writeln!(sink, "        def Xform \"model{number}\"\n        {{")?;
+            if last_model.replace(model_index) != Some(model_index) {
+                writeln!(sink, "        def Xform \"model{model_index}\"\n        {{")?;
                 for (k, (_, triangles)) in parts.iter().enumerate() {
                     writeln!(sink, "            def Mesh \"part{k}\"\n            {{")?;
-                    text::faces(indent, triangles, sink)?;
+                    text::write_faces(indent, triangles, sink)?;
                     writeln!(sink, "            }}")?;
                 }
                 writeln!(sink, "        }}")?;
@@ -98,13 +101,13 @@ impl Prototypes {
             let vertices = model.vertices(AnimationState::of_baked_pose(pose));
             writeln!(
                 sink,
-                "        def Xform \"model{number}_{pose}\" (references = </Shot/Poses/model{number}>)\n        {{"
+                "        def Xform \"model{model_index}_{pose}\" (references = </Shot/Poses/model{model_index}>)\n        {{"
             )?;
             for (k, (used, _)) in parts.iter().enumerate() {
                 writeln!(sink, "            over \"part{k}\"\n            {{")?;
                 let points: Vec<DVec3> =
-                    used.iter().map(|&vertex| space.way(vertices[vertex])).collect();
-                text::points(indent, &points, sink)?;
+                    used.iter().map(|&vertex| space.direction(vertices[vertex])).collect();
+                text::write_points(indent, &points, sink)?;
                 writeln!(sink, "            }}")?;
             }
             writeln!(sink, "        }}")?;
@@ -113,8 +116,13 @@ impl Prototypes {
     }
 }
 
-/// The asset keeps its own transform, beneath one that makes a model of it.
-fn reference(asset: &UsdAsset, options: &ExportOptions, sink: &mut dyn Write) -> io::Result<()> {
+/// References the asset under an Xform that maps it to model space, so the asset keeps its own
+/// transform.
+fn write_asset_reference(
+    asset: &UsdAsset,
+    options: &ExportOptions,
+    sink: &mut dyn Write,
+) -> io::Result<()> {
     let file = asset.file.replace('\\', "/");
     let is_absolute = file.starts_with('/') || file.contains(":/");
     let file = if is_absolute { file } else { format!("{}{file}", options.scene_folder) };
@@ -124,7 +132,7 @@ fn reference(asset: &UsdAsset, options: &ExportOptions, sink: &mut dyn Write) ->
         "./"
     };
     let prim = asset.prim.as_ref().map_or(String::new(), |prim| format!("<{prim}>"));
-    let ([w, x, y, z], scale) = (w_first(options.space.turn() * asset.rotation), 1.0 / asset.size);
+    let ([w, x, y, z], scale) = (wxyz(options.space.rotation() * asset.rotation), 1.0 / asset.size);
     writeln!(
         sink,
         r#"                def Xform "fit"

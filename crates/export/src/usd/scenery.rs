@@ -6,56 +6,62 @@ use glam::DVec3;
 use muster_shot::ShotInfo;
 
 use super::INDENT;
-use super::materials::{Paint, paint};
-use super::text::{self, Form, Names, quoted};
-use crate::Space;
-use crate::action::Action;
-use crate::solids::{self, Solid};
+use super::materials::{UsdMaterial, bind_material};
+use super::text::{self, PrimNames, ValueFormat, quoted};
+use crate::CoordinateSystem;
+use crate::bounds::ShotBounds;
+use crate::scenery_meshes::{self, SceneryMesh};
 
 pub(super) fn write(
-    set: &ShotInfo,
-    action: Action,
-    space: Space,
+    shot: &ShotInfo,
+    extent: ShotBounds,
+    space: CoordinateSystem,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut names = Names::default();
+    let mut names = PrimNames::default();
     writeln!(sink, "    def Xform \"Set\"\n    {{")?;
-    for solid in solids::of(set, action.bounds) {
-        let (name, label) = (names.of(&solid.name), quoted(&solid.name));
+    for mesh in scenery_meshes::build(shot, extent.bounds) {
+        let (name, label) = (names.unique(&mesh.name), quoted(&mesh.name));
         write!(sink, "        def Mesh \"{name}\" (displayName = {label}; ")?;
         writeln!(sink, "prepend apiSchemas = [\"MaterialBindingAPI\"])\n        {{")?;
         let points: Vec<DVec3> =
-            solid.points.iter().map(|&point| space.point(point - action.origin())).collect();
-        text::faces(INDENT, &solid.triangles, sink)?;
-        text::points(INDENT, &points, sink)?;
-        write_normals(&solid, &points, sink)?;
-        paint(INDENT, if solid.is_ground { Paint::Ground } else { Paint::Obstacle }, set, sink)?;
-        write_presence(&solid, set, sink)?;
+            mesh.points.iter().map(|&point| space.point(point - extent.origin())).collect();
+        text::write_faces(INDENT, &mesh.triangles, sink)?;
+        text::write_points(INDENT, &points, sink)?;
+        write_normals(&mesh, &points, sink)?;
+        bind_material(
+            INDENT,
+            if mesh.is_ground { UsdMaterial::Ground } else { UsdMaterial::Obstacle },
+            shot,
+            sink,
+        )?;
+        write_visibility(&mesh, shot, sink)?;
         writeln!(sink, "        }}")?;
     }
     writeln!(sink, "    }}")
 }
 
-/// Without them, Blender rounds a box's edges.
-fn write_normals(solid: &Solid, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
-    let normals = solid.triangles.iter().flat_map(|triangle| {
+/// Without normals, Blender smooths a box's edges.
+fn write_normals(mesh: &SceneryMesh, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
+    let normals = mesh.triangles.iter().flat_map(|triangle| {
         let [a, b, c] = triangle.map(|corner| points[corner as usize]);
         [(b - a).cross(c - a).normalize_or(DVec3::Z).to_array(); 3]
     });
     write!(sink, "{INDENT}normal3f[] normals = ")?;
-    Form::array(3, 3).write(normals.flatten(), sink)?;
+    ValueFormat::array(3, 3).write(normals.flatten(), sink)?;
     writeln!(sink, " (interpolation = \"faceVarying\")")
 }
 
-/// Blender does not play `visibility`, so what is hidden also has a size of 0.
-fn write_presence(solid: &Solid, set: &ShotInfo, sink: &mut dyn Write) -> io::Result<()> {
-    let [from, until] = solid.frames;
+/// Blender ignores animated `visibility`, so a hidden mesh is also scaled to 0.
+fn write_visibility(mesh: &SceneryMesh, shot: &ShotInfo, sink: &mut dyn Write) -> io::Result<()> {
+    let [from, until] = mesh.frames;
     let is_within =
-        |&(frame, _): &(u64, bool)| set.first_frame < frame && frame <= set.last_frame();
+        |&(frame, _): &(u64, bool)| shot.first_frame < frame && frame <= shot.last_frame();
     let (mut states, mut scales) = (Vec::new(), Vec::new());
     for (frame, appears) in [(from, true), (until, false)].into_iter().filter(is_within) {
-        for (time, stands) in [(frame as f64 - 0.501, !appears), (frame as f64 - 0.5, appears)] {
-            let (state, scale) = if stands { ("inherited", 1) } else { ("invisible", 0) };
+        for (time, is_visible) in [(frame as f64 - 0.501, !appears), (frame as f64 - 0.5, appears)]
+        {
+            let (state, scale) = if is_visible { ("inherited", 1) } else { ("invisible", 0) };
             states.push(format!("{time:.3}: \"{state}\""));
             scales.push(format!("{time:.3}: ({scale}, {scale}, {scale})"));
         }

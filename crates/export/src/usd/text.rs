@@ -1,13 +1,13 @@
-//! Names, strings and lists as USD's text has them.
+//! Names, strings and arrays in USD's text syntax.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec3};
 
-use crate::digits::push_short;
+use crate::digits::push_trimmed;
 
-/// A string that reads back as this text.
+/// The text as an escaped string literal.
 pub(super) fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|letter| match letter {
         '"' | '\\' => format!("\\{letter}"),
@@ -19,11 +19,12 @@ pub(super) fn quoted(text: &str) -> String {
 
 /// The names of the prims under one parent.
 #[derive(Default)]
-pub(super) struct Names(BTreeSet<String>);
+pub(super) struct PrimNames(BTreeSet<String>);
 
-impl Names {
-    /// A new name that every version of USD takes, as like the text as it can be.
-    pub fn of(&mut self, text: &str) -> String {
+impl PrimNames {
+    /// A unique prim name that is valid in every version of USD, and as close to `text` as
+    /// possible.
+    pub fn unique(&mut self, text: &str) -> String {
         let mut name = text.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         if name.starts_with(|first: char| first.is_ascii_digit()) || name.is_empty() {
             name.insert(0, '_');
@@ -38,17 +39,17 @@ impl Names {
     }
 }
 
-/// How a value is written.
+/// How a numeric attribute's value is written.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
-    /// The numbers in one element.
+pub(super) struct ValueFormat {
+    /// The number of components in one element.
     pub width: usize,
     pub decimals: u32,
     pub is_array: bool,
 }
 
-impl Form {
-    pub const WHOLES: Self = Self::array(1, 0);
+impl ValueFormat {
+    pub const INTEGERS: Self = Self::array(1, 0);
 
     pub const fn array(width: usize, decimals: u32) -> Self {
         Self { width, decimals, is_array: true }
@@ -64,7 +65,7 @@ impl Form {
         for (count, number) in numbers.into_iter().enumerate() {
             text.extend((count > 0).then_some(b','));
             text.extend((self.width > 1 && column == 0).then_some(b'('));
-            push_short(&mut text, number, self.decimals);
+            push_trimmed(&mut text, number, self.decimals);
             column = if column + 1 == self.width { 0 } else { column + 1 };
             text.extend((self.width > 1 && column == 0).then_some(b')'));
             if text.len() > 4000 {
@@ -79,43 +80,51 @@ impl Form {
     /// Writes a line that gives an attribute its value.
     pub fn assign(
         self,
-        head: &str,
+        prefix: &str,
         numbers: impl IntoIterator<Item = f64>,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
-        write!(sink, "{head} = ")?;
+        write!(sink, "{prefix} = ")?;
         self.write(numbers, sink)?;
         writeln!(sink)
     }
 }
 
-/// In USD's order.
-pub(super) fn w_first(rotation: DQuat) -> [f64; 4] {
+/// A quaternion's components in USD's order.
+pub(super) fn wxyz(rotation: DQuat) -> [f64; 4] {
     [rotation.w, rotation.x, rotation.y, rotation.z]
 }
 
-/// A mesh's faces. `indent` starts each line.
-pub(super) fn faces(indent: &str, triangles: &[[u32; 3]], sink: &mut dyn Write) -> io::Result<()> {
+/// Writes a mesh's faces. `indent` starts each line.
+pub(super) fn write_faces(
+    indent: &str,
+    triangles: &[[u32; 3]],
+    sink: &mut dyn Write,
+) -> io::Result<()> {
     writeln!(sink, "{indent}uniform token subdivisionScheme = \"none\"")?;
     writeln!(sink, "{indent}uniform bool doubleSided = 1")?;
-    Form::WHOLES.assign(
+    ValueFormat::INTEGERS.assign(
         &format!("{indent}int[] faceVertexCounts"),
         triangles.iter().map(|_| 3.0),
         sink,
     )?;
     let corners = triangles.as_flattened().iter().map(|&corner| corner.into());
-    Form::WHOLES.assign(&format!("{indent}int[] faceVertexIndices"), corners, sink)
+    ValueFormat::INTEGERS.assign(&format!("{indent}int[] faceVertexIndices"), corners, sink)
 }
 
-/// A mesh's points, and their extent.
-pub(super) fn points(indent: &str, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
-    let form = Form::array(3, 4);
+/// Writes a mesh's points and their extent.
+pub(super) fn write_points(indent: &str, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
+    let value_format = ValueFormat::array(3, 4);
     let extent = [DVec3::min, DVec3::max]
         .map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
-    form.assign(
+    value_format.assign(
         &format!("{indent}float3[] extent"),
         extent.iter().flat_map(DVec3::to_array),
         sink,
     )?;
-    form.assign(&format!("{indent}point3f[] points"), points.iter().flat_map(DVec3::to_array), sink)
+    value_format.assign(
+        &format!("{indent}point3f[] points"),
+        points.iter().flat_map(DVec3::to_array),
+        sink,
+    )
 }

@@ -3,40 +3,42 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use serde_json::Value;
 
-use super::stance::LOOKS;
-use super::{AnimationState, Footing, Locomotion};
+use super::foot_contacts::PHASE_SAMPLES;
+use super::{AnimationState, FootPaths, Locomotion};
 
 /// A skeleton, its skin and its clips.
 #[derive(Clone, Debug, Default)]
 pub struct Character {
-    /// Parents come first. Bone 0 is the root of all, and leads from the file's axes to a model's.
+    /// Parents come before their children. Bone 0 is the root, and transforms the file's axes to
+    /// model space.
     pub bones: Vec<Bone>,
-    /// The skin, a material at a time.
+    /// The skinned mesh, one primitive for each material.
     pub primitives: Vec<SkinnedPrimitive>,
-    /// As glTF describes them, with indices into `textures`.
+    /// glTF materials, with indices into `textures`.
     pub materials: Vec<Value>,
-    /// Those that the materials use.
+    /// The textures that the materials use.
     pub textures: Vec<Texture>,
     /// One for each of [`Locomotion::clips`].
     pub clips: Vec<Clip>,
-    /// Where its feet belong, once it is a model.
-    pub footing: Footing,
-    /// Whom the file credits.
+    /// The paths that keep planted feet from sliding. Set by
+    /// [`Model::with_character`](super::Model::with_character).
+    pub foot_paths: FootPaths,
+    /// The file's copyright notice.
     pub copyright: Option<String>,
 }
 
 /// A joint of a skeleton.
 #[derive(Clone, Debug)]
 pub struct Bone {
-    /// As the file has it.
+    /// The node's name in the file.
     pub name: String,
-    /// Bone 0 is its own.
+    /// The parent's index. Bone 0 is its own parent.
     pub parent: usize,
-    /// From the skin's coordinates to its own.
+    /// The inverse bind matrix, from mesh space to bone space.
     pub bind: DAffine3,
 }
 
-/// Where a bone is in its parent.
+/// A translation, rotation and scale, relative to a parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Transform {
@@ -45,42 +47,44 @@ pub struct Transform {
     pub scale: DVec3,
 }
 
-/// Poses at even intervals, from a clip's start to its end; at least one.
+/// One or more poses at even intervals, from a clip's start to its end. A pose has a transform for
+/// each bone.
 pub type Clip = Vec<Vec<Transform>>;
 
-/// A part, and a vertex of it.
-pub(super) type Vertex = (usize, usize);
+/// A primitive's index, and a vertex index within the primitive.
+pub(super) type SkinVertex = (usize, usize);
 
-/// Triangles of one material. The lists have an entry for each vertex.
+/// Skinned triangles of one material. `positions`, `joints` and `weights` have an entry for each
+/// vertex.
 #[derive(Clone, Debug, Default)]
 pub struct SkinnedPrimitive {
-    /// In the skin's coordinates.
+    /// In mesh space.
     pub positions: Vec<[f32; 3]>,
-    /// The bones that move it.
+    /// The bones that move each vertex.
     pub joints: Vec<[u16; 4]>,
-    /// Their shares, which add up to 1.
+    /// The weights of `joints`, which add up to 1.
     pub weights: Vec<[f32; 4]>,
-    /// Further glTF attributes by name, such as normals, each as one run of numbers.
+    /// Other glTF attributes, such as normals: the name, and the flattened values.
     pub attributes: Vec<(&'static str, Vec<f32>)>,
-    /// Indices of vertices.
+    /// Vertex indices.
     pub triangles: Vec<[u32; 3]>,
-    /// An index into [`Character::materials`]; without one it has its group's colour.
+    /// An index into [`Character::materials`]; `None` for the group's colour.
     pub material: Option<usize>,
 }
 
-/// An image, and how it is sampled.
+/// An image and its sampler.
 #[derive(Clone, Debug)]
 pub struct Texture {
     /// A PNG or JPEG file.
     pub image: Vec<u8>,
-    /// Which of the two.
+    /// The image's MIME type.
     pub media_type: &'static str,
-    /// As glTF describes it.
+    /// A glTF sampler.
     pub sampler: Value,
 }
 
 impl Transform {
-    /// Right on its parent.
+    /// No translation, rotation or scaling.
     pub const IDENTITY: Self =
         Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
 
@@ -88,119 +92,130 @@ impl Transform {
         DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
-    /// A share of the way to another.
+    /// Interpolates linearly: 0 gives `self`, and 1 gives `other`.
     #[must_use]
-    pub fn lerp(self, other: Self, share: f64) -> Self {
+    pub fn lerp(self, other: Self, fraction: f64) -> Self {
         Self {
-            translation: self.translation.lerp(other.translation, share),
-            rotation: self.rotation.lerp(other.rotation, share),
-            scale: self.scale.lerp(other.scale, share),
+            translation: self.translation.lerp(other.translation, fraction),
+            rotation: self.rotation.lerp(other.rotation, fraction),
+            scale: self.scale.lerp(other.scale, fraction),
         }
     }
 }
 
-pub(super) fn blended(from: &[Transform], to: &[Transform], share: f64) -> Vec<Transform> {
-    from.iter().zip(to).map(|(from, to)| from.lerp(*to, share)).collect()
+pub(super) fn blend_poses(from: &[Transform], to: &[Transform], fraction: f64) -> Vec<Transform> {
+    from.iter().zip(to).map(|(from, to)| from.lerp(*to, fraction)).collect()
 }
 
-/// The pose at a share of a clip's length.
+/// The pose at `progress`, from 0 at the clip's start to 1 at its end.
 pub(super) fn sample(clip: &Clip, progress: f64) -> Vec<Transform> {
     let (last, at) = (clip.len() - 1, progress * (clip.len() - 1) as f64);
-    blended(&clip[last.min(at as usize)], &clip[last.min(at as usize + 1)], at.fract())
+    blend_poses(&clip[last.min(at as usize)], &clip[last.min(at as usize + 1)], at.fract())
 }
 
 impl Character {
-    /// The vertices of all parts at this point of its clips, on a straight and even way.
+    /// The posed vertices of all primitives, for an agent that moves straight at a constant speed.
     pub(super) fn vertices_at(
         &self,
         locomotion: &Locomotion,
         animation: AnimationState,
     ) -> Vec<DVec3> {
-        self.vertices(&self.pose_with(locomotion, animation, |_| DVec3::ZERO))
+        self.vertices(&self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO))
     }
 
-    /// Each bone's placement, with each leg's foot shifted from its path.
-    pub(super) fn pose_with(
+    /// The blended pose with its feet planted. `foot_offset` gives each leg's offset from its foot
+    /// path.
+    pub(super) fn pose_with_foot_offsets(
         &self,
         locomotion: &Locomotion,
         animation: AnimationState,
-        shift: impl Fn(usize) -> DVec3,
+        foot_offset: impl Fn(usize) -> DVec3,
     ) -> Vec<Transform> {
         let mut pose = self.blend(locomotion, animation);
-        self.footing.plant(self, &mut pose, animation, shift);
+        self.foot_paths.plant(self, &mut pose, animation, foot_offset);
         pose
     }
 
-    /// The vertices of all parts, in a pose.
+    /// The skinned vertices of all primitives.
     pub(super) fn vertices(&self, pose: &[Transform]) -> Vec<DVec3> {
-        let matrices = self.matrices(pose);
-        self.all_vertices().map(|vertex| self.skinned(vertex, &matrices)).collect()
+        let skin_matrices = self.skin_matrices(pose);
+        self.all_vertices().map(|vertex| self.skin_vertex(vertex, &skin_matrices)).collect()
     }
 
-    /// As the clips have it, wherever that leaves the feet.
+    /// The plain blend of the clips, before the feet are planted.
     fn blend(&self, locomotion: &Locomotion, animation: AnimationState) -> Vec<Transform> {
-        let [(lower, _), (upper, share)] = animation.weights(self.clips.len());
-        let of = |clip: usize| sample(&self.clips[clip], locomotion.progress(clip, animation));
-        if share > 0.0 { blended(&of(lower), &of(upper), share) } else { of(lower) }
+        let [(lower, _), (upper, fraction)] = animation.weights(self.clips.len());
+        let pose_of = |clip: usize| sample(&self.clips[clip], locomotion.progress(clip, animation));
+        if fraction > 0.0 {
+            blend_poses(&pose_of(lower), &pose_of(upper), fraction)
+        } else {
+            pose_of(lower)
+        }
     }
 
-    /// The clips' poses at each look of one stride of this blend.
-    pub(super) fn stride(&self, locomotion: &Locomotion, blend: f64) -> Vec<Vec<Transform>> {
-        let at =
-            |look: usize| AnimationState { blend, strides: look as f64 / LOOKS as f64, clock: 0.0 };
-        (0..LOOKS).map(|look| self.blend(locomotion, at(look))).collect()
+    /// The blended pose at each of a stride's `PHASE_SAMPLES` phases.
+    pub(super) fn stride_poses(&self, locomotion: &Locomotion, blend: f64) -> Vec<Vec<Transform>> {
+        let at = |phase: usize| AnimationState {
+            blend,
+            strides: phase as f64 / PHASE_SAMPLES as f64,
+            clock: 0.0,
+        };
+        (0..PHASE_SAMPLES).map(|phase| self.blend(locomotion, at(phase))).collect()
     }
 
-    pub(super) fn all_vertices(&self) -> impl Iterator<Item = Vertex> {
-        let of_part =
-            |part: usize| (0..self.primitives[part].positions.len()).map(move |k| (part, k));
-        (0..self.primitives.len()).flat_map(of_part)
+    pub(super) fn all_vertices(&self) -> impl Iterator<Item = SkinVertex> {
+        let of_primitive = |primitive: usize| {
+            (0..self.primitives[primitive].positions.len()).map(move |k| (primitive, k))
+        };
+        (0..self.primitives.len()).flat_map(of_primitive)
     }
 
-    pub(super) fn places(&self, vertices: &[Vertex], pose: &[Transform]) -> Vec<DVec3> {
-        let matrices = self.matrices(pose);
-        vertices.iter().map(|&vertex| self.skinned(vertex, &matrices)).collect()
+    pub(super) fn skin_vertices(&self, vertices: &[SkinVertex], pose: &[Transform]) -> Vec<DVec3> {
+        let skin_matrices = self.skin_matrices(pose);
+        vertices.iter().map(|&vertex| self.skin_vertex(vertex, &skin_matrices)).collect()
     }
 
-    /// The bone that moves a vertex most.
-    pub(super) fn owner(&self, vertex: Vertex) -> usize {
-        self.pulls(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(bone, _)| bone)
+    /// The bone with the largest weight in a vertex.
+    pub(super) fn dominant_bone(&self, vertex: SkinVertex) -> usize {
+        self.influences(vertex).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(bone, _)| bone)
     }
 
     /// A bone, its parent, and so on to the root.
-    pub(super) fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn ancestors(&self, bone: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(bone), |&bone| (bone > 0).then(|| self.bones[bone].parent))
     }
 
-    /// Whether a bone is another, or above it.
-    pub(super) fn carries(&self, bone: usize, other: usize) -> bool {
-        self.lineage(other).any(|above| above == bone)
+    /// Whether `bone` is `other` or one of its ancestors.
+    pub(super) fn is_ancestor_of(&self, bone: usize, other: usize) -> bool {
+        self.ancestors(other).any(|ancestor| ancestor == bone)
     }
 
-    /// From a bone's coordinates to the model's.
-    pub(super) fn frame(&self, pose: &[Transform], bone: usize) -> DAffine3 {
-        self.lineage(bone).fold(DAffine3::IDENTITY, |frame, bone| pose[bone].matrix() * frame)
+    /// From bone space to model space.
+    pub(super) fn global_transform(&self, pose: &[Transform], bone: usize) -> DAffine3 {
+        self.ancestors(bone).fold(DAffine3::IDENTITY, |global, bone| pose[bone].matrix() * global)
     }
 
-    /// By bone, from the skin's coordinates to the model's.
-    fn matrices(&self, pose: &[Transform]) -> Vec<DAffine3> {
-        let mut frames: Vec<DAffine3> = Vec::with_capacity(pose.len());
-        for (bone, own) in self.bones.iter().zip(pose.iter().map(|at| at.matrix())) {
-            frames.push(frames.get(bone.parent).map_or(own, |parent| *parent * own));
+    /// For each bone, the matrix from mesh space to model space.
+    fn skin_matrices(&self, pose: &[Transform]) -> Vec<DAffine3> {
+        let mut globals: Vec<DAffine3> = Vec::with_capacity(pose.len());
+        for (bone, local) in self.bones.iter().zip(pose.iter().map(|at| at.matrix())) {
+            globals.push(globals.get(bone.parent).map_or(local, |parent| *parent * local));
         }
-        frames.iter().zip(&self.bones).map(|(frame, bone)| *frame * bone.bind).collect()
+        globals.iter().zip(&self.bones).map(|(global, bone)| *global * bone.bind).collect()
     }
 
-    /// The bones that move a vertex, and their shares.
-    fn pulls(&self, (part, vertex): Vertex) -> impl Iterator<Item = (usize, f64)> {
-        let SkinnedPrimitive { joints, weights, .. } = &self.primitives[part];
-        let pulls = joints[vertex].map(usize::from).into_iter().zip(weights[vertex].map(f64::from));
-        pulls.filter(|&(_, weight)| weight > 0.0)
+    /// The bones that move a vertex, and their weights.
+    fn influences(&self, (primitive, vertex): SkinVertex) -> impl Iterator<Item = (usize, f64)> {
+        let SkinnedPrimitive { joints, weights, .. } = &self.primitives[primitive];
+        let influences =
+            joints[vertex].map(usize::from).into_iter().zip(weights[vertex].map(f64::from));
+        influences.filter(|&(_, weight)| weight > 0.0)
     }
 
-    fn skinned(&self, vertex: Vertex, matrices: &[DAffine3]) -> DVec3 {
+    fn skin_vertex(&self, vertex: SkinVertex, skin_matrices: &[DAffine3]) -> DVec3 {
         let point = Vec3::from(self.primitives[vertex.0].positions[vertex.1]).as_dvec3();
-        let pull = |(bone, weight): (usize, f64)| matrices[bone].transform_point3(point) * weight;
-        self.pulls(vertex).map(pull).sum()
+        let weighted =
+            |(bone, weight): (usize, f64)| skin_matrices[bone].transform_point3(point) * weight;
+        self.influences(vertex).map(weighted).sum()
     }
 }

@@ -1,170 +1,186 @@
-//! Finds a character's legs, and bends one so that its foot is at a point.
+//! Finds a character's legs, and bends them with two-bone inverse kinematics.
 
 use glam::{DQuat, DVec3};
 
-use super::character::Vertex;
+use super::character::SkinVertex;
 use super::{Character, Transform};
 
-/// A foot that moves less far in a stride, in heights, is no foot.
-pub(super) const SHUFFLE: f64 = 0.05;
-/// Toes branch from a joint that is lower than this, in heights.
-const ANKLE: f64 = 0.15;
-/// A foot is watched by no more of its vertices than this.
-const MOST_VERTICES: usize = 400;
-/// The share of its length to which a leg stretches; near the whole, its knee would snap.
-const STRETCH: f64 = 0.985;
+/// A bone counts as a foot only if it moves farther than this in a stride, in heights.
+pub(super) const MIN_FOOT_TRAVEL: f64 = 0.05;
+/// Sibling toes count as one foot if their parent joint is lower than this, in heights.
+const MAX_ANKLE_HEIGHT: f64 = 0.15;
+/// Contacts are found from at most this many of a foot's vertices.
+const MAX_FOOT_VERTICES: usize = 400;
+/// A leg extends to at most this fraction of its length. Nearer to 1, the knee pops.
+const MAX_LEG_EXTENSION: f64 = 0.985;
 
-/// A foot, and what moves it.
+/// A foot's bone, and the joints that move it.
 #[derive(Clone, Debug)]
-pub(super) struct Leg {
+pub(super) struct RigLeg {
     pub foot: usize,
-    /// Some of the vertices that go with the foot.
-    pub skin: Vec<Vertex>,
-    /// Without these, the foot's bone is shifted.
-    joints: Option<Joints>,
+    /// A sample of the vertices that the foot's bone moves.
+    pub skin: Vec<SkinVertex>,
+    /// `None` if the leg has no knee. The foot's bone is then translated instead.
+    ik_chain: Option<IkChain>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Joints {
+struct IkChain {
     hip: usize,
     knee: usize,
-    /// The axis about which the knee bends, in its parent's coordinates.
+    /// The knee's hinge axis, in the space of the knee's parent.
     hinge: DVec3,
 }
 
 impl Character {
-    /// The legs of these soles that step in a gait, which is given as poses.
-    pub(super) fn legs(&self, soles: &[Vertex], gait: &[Vec<Transform>]) -> Vec<Leg> {
-        let feet = self.feet(soles, gait);
+    /// Finds the legs whose `soles` step in the poses of `gait`.
+    pub(super) fn find_legs(&self, soles: &[SkinVertex], gait: &[Vec<Transform>]) -> Vec<RigLeg> {
+        let feet = self.find_feet(soles, gait);
         let leg = |&foot: &usize| {
-            let is_own =
-                |&bone: &usize| !feet.iter().any(|&it| it != foot && self.carries(bone, it));
-            let chain: Vec<usize> = self.lineage(foot).skip(1).take_while(is_own).collect();
-            let is_on_it = |&vertex: &Vertex| self.carries(foot, self.owner(vertex));
-            let skin: Vec<Vertex> = self.all_vertices().filter(is_on_it).collect();
-            let skin = skin.iter().copied().step_by(1 + skin.len() / MOST_VERTICES).collect();
-            Leg { foot, skin, joints: self.joints(&chain, foot, gait) }
+            let is_unshared = |&bone: &usize| {
+                !feet.iter().any(|&other| other != foot && self.is_ancestor_of(bone, other))
+            };
+            let chain: Vec<usize> = self.ancestors(foot).skip(1).take_while(is_unshared).collect();
+            let is_on_foot =
+                |&vertex: &SkinVertex| self.is_ancestor_of(foot, self.dominant_bone(vertex));
+            let skin: Vec<SkinVertex> = self.all_vertices().filter(is_on_foot).collect();
+            let skin = skin.iter().copied().step_by(1 + skin.len() / MAX_FOOT_VERTICES).collect();
+            RigLeg { foot, skin, ik_chain: self.ik_chain(&chain, foot, gait) }
         };
-        // What stands on one bone alone has no legs to tell from its body.
+        // With a single foot bone, a leg cannot be told from the body.
         feet.iter().filter(|_| feet.len() > 1).map(leg).collect()
     }
 
-    fn feet(&self, soles: &[Vertex], gait: &[Vec<Transform>]) -> Vec<usize> {
-        let skins: Vec<Vec<DVec3>> = gait.iter().map(|pose| self.places(soles, pose)).collect();
-        let stray = |place: &dyn Fn(&[DVec3]) -> DVec3| {
-            skins.iter().map(|skin| place(skin).distance(place(&skins[0]))).fold(0.0, f64::max)
+    fn find_feet(&self, soles: &[SkinVertex], gait: &[Vec<Transform>]) -> Vec<usize> {
+        let skins: Vec<Vec<DVec3>> =
+            gait.iter().map(|pose| self.skin_vertices(soles, pose)).collect();
+        let max_travel = |position: &dyn Fn(&[DVec3]) -> DVec3| {
+            skins
+                .iter()
+                .map(|skin| position(skin).distance(position(&skins[0])))
+                .fold(0.0, f64::max)
         };
         // The hem of a robe is as low as a sole, but does not step.
-        let mut steppers: Vec<(usize, usize)> = (0..soles.len())
-            .filter(|&sole| stray(&|skin| skin[sole].with_z(0.0)) > SHUFFLE)
-            .map(|sole| (self.owner(soles[sole]), sole))
+        let mut stepping_bones: Vec<(usize, usize)> = (0..soles.len())
+            .filter(|&sole| max_travel(&|skin| skin[sole].with_z(0.0)) > MIN_FOOT_TRAVEL)
+            .map(|sole| (self.dominant_bone(soles[sole]), sole))
             .collect();
-        steppers.sort_unstable();
-        steppers.dedup_by_key(|&mut (bone, _)| bone);
+        stepping_bones.sort_unstable();
+        stepping_bones.dedup_by_key(|&mut (bone, _)| bone);
         let foot_of = |&(bone, sole): &(usize, usize)| {
             let parent = self.bones[bone].parent;
-            let is_fellow_toe = |&(other, its): &(usize, usize)| {
+            let is_sibling_toe = |&(other, other_sole): &(usize, usize)| {
                 other != bone
                     && self.bones[other].parent == parent
-                    && stray(&|skin| DVec3::X * skin[sole].distance(skin[its])) < SHUFFLE
+                    && max_travel(&|skin| DVec3::X * skin[sole].distance(skin[other_sole]))
+                        < MIN_FOOT_TRAVEL
             };
-            let is_low = self.frame(&self.clips[0][0], parent).translation.z < ANKLE;
-            if is_low && steppers.iter().any(is_fellow_toe) { parent } else { bone }
+            let is_low =
+                self.global_transform(&self.clips[0][0], parent).translation.z < MAX_ANKLE_HEIGHT;
+            if is_low && stepping_bones.iter().any(is_sibling_toe) { parent } else { bone }
         };
         let mut feet: Vec<usize> = Vec::new();
-        let mut candidates: Vec<usize> = steppers.iter().map(foot_of).collect();
+        let mut candidates: Vec<usize> = stepping_bones.iter().map(foot_of).collect();
         candidates.sort_unstable();
         for bone in candidates {
-            feet.extend((!feet.iter().any(|&foot| self.carries(foot, bone))).then_some(bone));
+            feet.extend(
+                (!feet.iter().any(|&foot| self.is_ancestor_of(foot, bone))).then_some(bone),
+            );
         }
         feet
     }
 
-    /// `chain` leads from above the foot to the hip. Its knee is the joint nearest to its middle.
-    fn joints(&self, chain: &[usize], foot: usize, gait: &[Vec<Transform>]) -> Option<Joints> {
+    /// `chain` lists the bones from the foot's parent up to the hip. The knee is the joint nearest
+    /// to the middle.
+    fn ik_chain(&self, chain: &[usize], foot: usize, gait: &[Vec<Transform>]) -> Option<IkChain> {
         let (&hip, lower) = chain.split_last()?;
-        let at = |bone: usize| self.frame(&self.clips[0][0], bone).translation;
+        let at = |bone: usize| self.global_transform(&self.clips[0][0], bone).translation;
         let shorter_half =
             |knee: usize| at(knee).distance(at(hip)).min(at(knee).distance(at(foot)));
         let knee = *lower.iter().max_by(|&&a, &&b| shorter_half(a).total_cmp(&shorter_half(b)))?;
         let bend = |pose: &Vec<Transform>| {
-            let [thigh, shin] = self.seen_from_knee(pose, knee, [hip, foot]);
+            let [thigh, shin] = self.offsets_from_knee(pose, knee, [hip, foot]);
             thigh.cross(shin)
         };
         let hinge = gait.iter().map(bend).sum::<DVec3>().try_normalize()?;
-        (shorter_half(knee) > SHUFFLE).then_some(Joints { hip, knee, hinge })
+        (shorter_half(knee) > MIN_FOOT_TRAVEL).then_some(IkChain { hip, knee, hinge })
     }
 
-    /// The ways from a knee to other joints, in its parent's coordinates.
-    fn seen_from_knee(&self, pose: &[Transform], knee: usize, ends: [usize; 2]) -> [DVec3; 2] {
-        let inward = self.frame(pose, self.bones[knee].parent).inverse();
-        let place = |bone: usize| inward.transform_point3(self.frame(pose, bone).translation);
-        ends.map(|bone| place(bone) - pose[knee].translation)
+    /// The vectors from a knee to two other joints, in the space of the knee's parent.
+    fn offsets_from_knee(&self, pose: &[Transform], knee: usize, ends: [usize; 2]) -> [DVec3; 2] {
+        let to_local = self.global_transform(pose, self.bones[knee].parent).inverse();
+        let position =
+            |bone: usize| to_local.transform_point3(self.global_transform(pose, bone).translation);
+        ends.map(|bone| position(bone) - pose[knee].translation)
     }
 }
 
-impl Leg {
-    /// How far a point is ahead of its hip.
-    pub fn lead(&self, character: &Character, pose: &[Transform], point: DVec3) -> f64 {
-        self.joints.map_or(0.0, |it| point.x - character.frame(pose, it.hip).translation.x)
+impl RigLeg {
+    /// How far a point is ahead of the leg's hip.
+    pub fn ahead_of_hip(&self, character: &Character, pose: &[Transform], point: DVec3) -> f64 {
+        self.ik_chain.map_or(0.0, |chain| {
+            point.x - character.global_transform(pose, chain.hip).translation.x
+        })
     }
 
-    /// How far the body must sink for the foot to reach a point.
-    pub fn shortfall(&self, character: &Character, pose: &[Transform], target: DVec3) -> f64 {
-        let Some(Joints { hip, knee, .. }) = self.joints else { return 0.0 };
+    /// How far the pelvis must drop for the foot to reach `target`.
+    pub fn required_drop(&self, character: &Character, pose: &[Transform], target: DVec3) -> f64 {
+        let Some(IkChain { hip, knee, .. }) = self.ik_chain else { return 0.0 };
         let [hip, knee, foot] =
-            [hip, knee, self.foot].map(|bone| character.frame(pose, bone).translation);
-        let (way, reach) = (hip - target, reach(hip - knee, foot - knee));
-        way.z - (reach * reach - way.truncate().length_squared()).max(0.0).sqrt()
+            [hip, knee, self.foot].map(|bone| character.global_transform(pose, bone).translation);
+        let (offset, reach) = (hip - target, reach(hip - knee, foot - knee));
+        offset.z - (reach * reach - offset.truncate().length_squared()).max(0.0).sqrt()
     }
 
-    /// Puts the foot's joint at a point, or as near as it reaches. The foot does not turn.
-    pub fn put(&self, character: &Character, pose: &mut [Transform], target: DVec3) {
-        let above =
-            |pose: &[Transform], bone: usize| character.frame(pose, character.bones[bone].parent);
-        let before = above(pose, self.foot);
-        let Some(Joints { hip, knee, hinge }) = self.joints else {
+    /// Moves the foot's joint to `target`, or as near as the leg reaches. The foot keeps its
+    /// orientation.
+    pub fn solve_ik(&self, character: &Character, pose: &mut [Transform], target: DVec3) {
+        let parent_transform = |pose: &[Transform], bone: usize| {
+            character.global_transform(pose, character.bones[bone].parent)
+        };
+        let before = parent_transform(pose, self.foot);
+        let Some(IkChain { hip, knee, hinge }) = self.ik_chain else {
             let shifted = before.inverse().transform_point3(target);
             if shifted.is_finite() {
                 pose[self.foot].translation = shifted;
             }
             return;
         };
-        let [thigh, shin] = character.seen_from_knee(pose, knee, [hip, self.foot]);
-        let way = target - character.frame(pose, hip).translation;
-        let wanted = above(pose, knee).inverse().transform_vector3(way).length();
-        turn(&mut pose[knee], bend(thigh, shin, hinge, wanted.min(reach(thigh, shin))));
+        let [thigh, shin] = character.offsets_from_knee(pose, knee, [hip, self.foot]);
+        let offset = target - character.global_transform(pose, hip).translation;
+        let wanted = parent_transform(pose, knee).inverse().transform_vector3(offset).length();
+        rotate(&mut pose[knee], bend(thigh, shin, hinge, wanted.min(reach(thigh, shin))));
 
-        let inward = above(pose, hip).inverse();
-        let [from, to] = [character.frame(pose, self.foot).translation, target]
-            .map(|point| (inward.transform_point3(point) - pose[hip].translation).normalize());
-        turn(&mut pose[hip], DQuat::from_rotation_arc(from, to));
+        let to_local = parent_transform(pose, hip).inverse();
+        let [from, to] = [character.global_transform(pose, self.foot).translation, target]
+            .map(|point| (to_local.transform_point3(point) - pose[hip].translation).normalize());
+        rotate(&mut pose[hip], DQuat::from_rotation_arc(from, to));
 
-        let back = above(pose, self.foot).inverse() * before;
-        turn(&mut pose[self.foot], back.to_scale_rotation_translation().1);
+        let restore = parent_transform(pose, self.foot).inverse() * before;
+        rotate(&mut pose[self.foot], restore.to_scale_rotation_translation().1);
     }
 }
 
-/// How far from its hip a foot can be, given the ways from the knee to both.
+/// The greatest distance from hip to foot, given the vectors from the knee to both.
 fn reach(thigh: DVec3, shin: DVec3) -> f64 {
-    (STRETCH * (thigh.length() + shin.length())).max(thigh.distance(shin))
+    (MAX_LEG_EXTENSION * (thigh.length() + shin.length())).max(thigh.distance(shin))
 }
 
-/// The turn of the shin about the hinge that sets its end this far from the thigh's.
+/// The rotation of the shin about the hinge that puts the foot at `distance` from the hip.
 fn bend(thigh: DVec3, shin: DVec3, hinge: DVec3, distance: f64) -> DQuat {
     let along = (thigh - shin).dot(hinge);
     let [thigh, shin] = [thigh, shin].map(|bone| bone.reject_from_normalized(hinge));
-    let sides = thigh.length_squared() + shin.length_squared() + along * along;
-    let cosine = (sides - distance * distance) / (2.0 * thigh.length() * shin.length());
+    let squared_sides = thigh.length_squared() + shin.length_squared() + along * along;
+    let cosine = (squared_sides - distance * distance) / (2.0 * thigh.length() * shin.length());
     let now = libm::atan2(thigh.cross(shin).dot(hinge), thigh.dot(shin));
     let (sine, cosine) = libm::sincos((libm::acos(cosine.clamp(-1.0, 1.0)) - now) / 2.0);
     DQuat::from_vec4((hinge * sine).extend(cosine))
 }
 
-/// A bone of no size gives turns that are no numbers, and stays as it is.
-fn turn(placement: &mut Transform, by: DQuat) {
-    let turned = (by * placement.rotation).normalize();
-    if turned.is_finite() {
-        placement.rotation = turned;
+/// Ignores a rotation that is not finite, as a bone of zero length gives.
+fn rotate(transform: &mut Transform, by: DQuat) {
+    let rotated = (by * transform.rotation).normalize();
+    if rotated.is_finite() {
+        transform.rotation = rotated;
     }
 }

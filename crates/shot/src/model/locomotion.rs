@@ -1,32 +1,32 @@
 //! Chooses and blends a model's clips by speed, and advances them by the distance walked.
 
 use muster::Gait;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-/// A blend closes on its target at this rate a second.
-const EASING: f64 = 8.0;
-/// About halfway between their speeds, a run falls to a walk and a walk breaks into a run, at these
-/// shares. No one stays in a blend of the two, whose feet would not agree on when to be down.
-const BREAKING: [f64; 2] = [0.88, 1.12];
-/// Short steps are no shorter than this share of a walk's, or legs would whir at each start.
-const SHORTEST: f64 = 0.12;
+/// How fast the blend approaches its target.
+const BLEND_RATE_PER_SECOND: f64 = 8.0;
+/// A run drops to a walk, and a walk breaks into a run, at these multiples of the speed midway
+/// between the two clips. The blend never rests between walk and run, whose foot contacts disagree.
+const RUN_HYSTERESIS: [f64; 2] = [0.88, 1.12];
+/// A stride is at least this fraction of the walk's stride, or the legs would race at each start.
+const MIN_STRIDE_FRACTION: f64 = 0.12;
 
-/// Where an agent is in its model's clips.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+/// An agent's playback position in its model's clips.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct AnimationState {
-    /// 0 stands or glides, 1 walks or flaps, 2 runs; what lies between is a blend.
+    /// 0 is the idle or glide clip, 1 the walk or flap, and 2 the run. Values between are blends.
     pub blend: f64,
-    /// Strides or wing beats so far, from a start of its own.
+    /// Strides or wing beats so far, from a random start.
     pub strides: f64,
-    /// Seconds so far, from a start of its own, for the clip in which it stands or glides.
+    /// Seconds so far, from a random start. Drives the idle or glide clip.
     pub clock: f64,
 }
 
 impl AnimationState {
-    /// A share of the way to another.
+    /// Interpolates linearly: 0 gives `self`, and 1 gives `other`.
     #[must_use]
-    pub fn lerp(self, other: Self, share: f64) -> Self {
-        let mix = |from: f64, to: f64| from + (to - from) * share;
+    pub fn lerp(self, other: Self, fraction: f64) -> Self {
+        let mix = |from: f64, to: f64| from + (to - from) * fraction;
         Self {
             blend: mix(self.blend, other.blend),
             strides: mix(self.strides, other.strides),
@@ -34,119 +34,131 @@ impl AnimationState {
         }
     }
 
-    /// The two clips that it blends, of this many, and the weight of each.
+    /// The indices and weights of the two blended clips, for a model with this many `clips`.
     pub fn weights(self, clips: usize) -> [(usize, f64); 2] {
-        between(self.blend, clips)
+        lerp_weights(self.blend, clips)
     }
 }
 
-/// How a clip lies in time.
+/// A clip's name, time range and stride count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ClipTiming {
-    /// As the user's file has it.
+    /// The clip's name in the user's file.
     pub name: String,
-    /// Of its first key, in seconds.
+    /// The time of the first key, in seconds.
     pub start: f64,
     /// In seconds.
     pub duration: f64,
-    /// How many strides it holds.
+    /// The number of strides in the clip.
     pub strides: f64,
-    /// The share of a stride that brings it into step with the clip before it.
-    pub lead: f64,
+    /// The fraction of a stride that synchronises this clip with the previous clip.
+    pub phase_offset: f64,
 }
 
 impl ClipTiming {
     /// A clip of one stride.
     pub fn new(name: &str, duration: f64) -> Self {
-        Self { name: name.into(), start: 0.0, duration, strides: 1.0, lead: 0.0 }
+        Self { name: name.into(), start: 0.0, duration, strides: 1.0, phase_offset: 0.0 }
     }
 }
 
-/// A model's clips, and how far their feet carry it.
+/// A one-dimensional blend space: a model's clips, and the stride length of each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Locomotion {
-    /// At rest, and then the slower and the faster gait if it has them.
+    /// The idle clip, and then the slower and the faster gait if the model has them.
     pub clips: Vec<ClipTiming>,
-    /// By clip, the length of a stride in the model's size.
-    pub strides: Vec<f64>,
-    /// Its beat follows time, not distance.
+    /// Each clip's stride length, as a multiple of the model's size.
+    pub stride_lengths: Vec<f64>,
+    /// Whether the model flies. Wing beats advance with time, not with distance.
     pub flies: bool,
-    /// A flyer without a clip for gliding flaps on.
-    pub can_rest: bool,
+    /// Whether the model has an idle or glide clip. A flyer without one keeps flapping.
+    pub has_idle_clip: bool,
 }
 
 impl Locomotion {
-    /// For one that can rest, and does not fly.
-    pub(super) fn new(clips: Vec<ClipTiming>, strides: Vec<f64>) -> Self {
-        Self { clips, strides, flies: false, can_rest: true }
+    /// For a walker that has an idle clip.
+    pub(super) fn new(clips: Vec<ClipTiming>, stride_lengths: Vec<f64>) -> Self {
+        Self { clips, stride_lengths, flies: false, has_idle_clip: true }
     }
 
     /// How far through a clip an agent is, from 0 to 1.
     pub fn progress(&self, clip: usize, animation: AnimationState) -> f64 {
         let timing = &self.clips[clip];
-        let plays = match clip {
+        let loops = match clip {
             0 => animation.clock / timing.duration,
-            _ => (animation.strides + timing.lead) / timing.strides,
+            _ => (animation.strides + timing.phase_offset) / timing.strides,
         };
-        plays - plays.floor()
+        loops - loops.floor()
     }
 
-    /// The clip that weighs most, and the time in it.
+    /// The dominant clip, and the time in that clip.
     pub fn playing(&self, animation: AnimationState) -> (usize, f64) {
-        // Short steps are steps still.
+        // A blend of a quarter already looks like walking.
         let clip = (animation.blend + if animation.blend < 1.0 { 0.75 } else { 0.5 }) as usize;
         let clip = clip.min(self.clips.len() - 1);
         (clip, self.clips[clip].start + self.clips[clip].duration * self.progress(clip, animation))
     }
 
-    /// The blend for a speed, in sizes a second.
+    /// The initial blend for a speed in model sizes per second.
     pub fn blend_for(&self, speed: f64, gait: Gait) -> f64 {
-        self.blend_after(0.0, speed, gait)
+        self.target_blend(0.0, speed, gait)
     }
 
-    fn blend_after(&self, blend: f64, speed: f64, gait: Gait) -> f64 {
-        let own_speed = |clip: usize| {
+    fn target_blend(&self, blend: f64, speed: f64, gait: Gait) -> f64 {
+        let clip_speed = |clip: usize| {
             let timing = self.clips.get(clip)?;
-            Some(self.stride(clip as f64) * timing.strides / timing.duration)
+            Some(self.stride_length(clip as f64) * timing.strides / timing.duration)
         };
-        let Some(walk) = own_speed(1) else { return 0.0 };
+        let Some(walk) = clip_speed(1) else { return 0.0 };
         if self.flies {
-            return if gait == Gait::Glide && self.can_rest { 0.0 } else { 1.0 };
+            return if gait == Gait::Glide && self.has_idle_clip { 0.0 } else { 1.0 };
         }
         if gait == Gait::Stand {
             return 0.0;
         }
-        let breaking = BREAKING[usize::from(blend < 1.5)];
-        match own_speed(2) {
-            Some(run) if speed > breaking * (walk * run).sqrt().max(walk / BREAKING[0]) => 2.0,
-            // Below a walk's own speed, steps get shorter and slower in equal measure.
+        let threshold = RUN_HYSTERESIS[usize::from(blend < 1.5)];
+        match clip_speed(2) {
+            Some(run) if speed > threshold * (walk * run).sqrt().max(walk / RUN_HYSTERESIS[0]) => {
+                2.0
+            }
+            // Below the walk clip's speed, stride length and cadence shrink equally.
             _ => (speed / walk).sqrt().min(1.0),
         }
     }
 
-    /// Goes on for `dt` seconds at a speed in sizes a second, which is negative backwards.
+    /// Advances by `dt` seconds. `speed` is in model sizes per second, and negative backwards.
     pub fn advance(&self, animation: &mut AnimationState, speed: f64, gait: Gait, dt: f64) {
-        let change = self.blend_after(animation.blend, speed.abs(), gait) - animation.blend;
-        animation.blend +=
-            if change.abs() < 1e-3 { change } else { change * (EASING * dt).min(1.0) };
+        let change = self.target_blend(animation.blend, speed.abs(), gait) - animation.blend;
+        animation.blend += if change.abs() < 1e-3 {
+            change
+        } else {
+            change * (BLEND_RATE_PER_SECOND * dt).min(1.0)
+        };
         animation.clock += dt;
         let Some(first_gait) = self.clips.get(1) else { return };
         animation.strides += match self.flies {
             true => dt * first_gait.strides / first_gait.duration,
-            false => speed * dt / self.stride(animation.blend).max(SHORTEST * self.stride(1.0)),
+            false => {
+                speed * dt
+                    / self
+                        .stride_length(animation.blend)
+                        .max(MIN_STRIDE_FRACTION * self.stride_length(1.0))
+            }
         };
     }
 
-    /// The length of a stride of this blend.
-    pub(super) fn stride(&self, blend: f64) -> f64 {
-        between(blend, self.strides.len()).iter().map(|&(k, share)| self.strides[k] * share).sum()
+    pub(super) fn stride_length(&self, blend: f64) -> f64 {
+        lerp_weights(blend, self.stride_lengths.len())
+            .iter()
+            .map(|&(k, fraction)| self.stride_lengths[k] * fraction)
+            .sum()
     }
 }
 
-/// The two entries, of a list of this many, that a place lies between, and the weight of each.
-pub(super) fn between(place: f64, count: usize) -> [(usize, f64); 2] {
+/// The indices and weights of the two entries around `position`, in a list of `count` entries.
+pub(super) fn lerp_weights(position: f64, count: usize) -> [(usize, f64); 2] {
     let last = count.saturating_sub(1);
-    let place = place.clamp(0.0, last as f64);
-    let (lower, share) = (place as usize, place.fract());
-    [(lower, 1.0 - share), (last.min(lower + 1), share)]
+    let position = position.clamp(0.0, last as f64);
+    let (lower, fraction) = (position as usize, position.fract());
+    [(lower, 1.0 - fraction), (last.min(lower + 1), fraction)]
 }

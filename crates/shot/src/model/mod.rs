@@ -1,95 +1,95 @@
-//! What agents look like: Muster's own puppets, and users' characters.
+//! The agents' models: built-in figures, and users' skinned characters and USD assets.
 //!
-//! A model faces +x with z up. It is 1 high with its feet at the origin, or if it flies, 1 wide
-//! with its centre there.
+//! In model space a model faces +x with z up. A walker is 1 high with its feet at the origin. A
+//! flyer is 1 wide with its centre at the origin.
 
+mod baked_poses;
+mod builtin;
 mod character;
 mod fitting;
-mod footholds;
-mod footing;
+mod foot_contacts;
+mod foot_lock;
+mod foot_paths;
 mod leg;
 mod locomotion;
-mod puppet;
-mod stance;
-mod stills;
-mod stock;
+mod morph_mesh;
 
 use glam::{DQuat, DVec3};
 
+pub use self::baked_poses::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE};
+pub use self::builtin::BuiltinFigure;
 pub use self::character::{Bone, Character, Clip, SkinnedPrimitive, Texture, Transform};
-pub use self::footholds::Footholds;
-pub use self::footing::Footing;
+pub use self::foot_lock::FootLock;
+pub use self::foot_paths::FootPaths;
 pub use self::locomotion::{AnimationState, ClipTiming, Locomotion};
-pub use self::puppet::{MorphMesh, POSES};
-pub use self::stills::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE};
-pub use self::stock::BuiltinFigure;
+pub use self::morph_mesh::{MorphMesh, POSES_PER_STRIDE};
 
-/// One way to look and to move.
+/// An agent's meshes and animation clips.
 #[derive(Clone, Debug)]
 pub struct Model {
-    /// For the names in a file.
+    /// Names the model's meshes and prims in exported files.
     pub name: String,
-    /// Which figure its puppet is.
+    /// The built-in figure that `morph_mesh` and `lod_mesh` show.
     pub figure: BuiltinFigure,
-    /// Shown unless there is a character.
+    /// The built-in figure's mesh, which is drawn unless there is a character.
     pub morph_mesh: MorphMesh,
-    /// Will do for either, from far away.
+    /// A low-detail mesh for distant agents, with or without a character.
     pub lod_mesh: MorphMesh,
     /// The user's skinned model.
     pub character: Option<Character>,
     /// The user's USD file.
     pub asset: Option<UsdAsset>,
-    /// How its clips are chosen and advanced.
+    /// How the clips are chosen and advanced.
     pub locomotion: Locomotion,
 }
 
-/// A USD file that stands for a model.
+/// A USD file that replaces a model's mesh in USD exports.
 #[derive(Clone, Debug)]
 pub struct UsdAsset {
-    /// Relative to the scene file.
+    /// The path, relative to the scene file.
     pub file: String,
-    /// Its default prim, unless given.
+    /// The prim to reference; `None` for the file's default prim.
     pub prim: Option<String>,
-    /// From its axes to a model's.
+    /// From the asset's axes to model space.
     pub rotation: DQuat,
-    /// Its height or wingspan, in its own units.
+    /// The height or wingspan, in the asset's units.
     pub size: f64,
 }
 
-/// Triangles of one colour.
+/// The triangles of a model that share one material.
 #[derive(Clone, Copy, Debug)]
 pub struct Submesh<'a> {
-    /// Indices of vertices, anticlockwise.
+    /// Vertex indices, anticlockwise and relative to `first_vertex`.
     pub triangles: &'a [[u32; 3]],
-    /// Where its vertices start among the model's.
+    /// The index of the submesh's first vertex among the model's vertices.
     pub first_vertex: usize,
-    /// Dark, instead of the group's colour.
+    /// Whether the submesh has the dark trim colour instead of the group's colour.
     pub is_trim: bool,
 }
 
 impl Submesh<'_> {
-    /// Which of the model's vertices it uses, and its triangles as indices into those.
+    /// The model's vertices that the submesh uses, and the triangles as indices into that list.
     pub fn compacted(self) -> (Vec<usize>, Vec<[u32; 3]>) {
         let mut used = self.triangles.as_flattened().to_vec();
         used.sort_unstable();
         used.dedup();
-        let number = |corner: u32| used.partition_point(|&other| other < corner) as u32;
-        let triangles = self.triangles.iter().map(|corners| corners.map(number)).collect();
+        let new_index = |corner: u32| used.partition_point(|&other| other < corner) as u32;
+        let triangles = self.triangles.iter().map(|corners| corners.map(new_index)).collect();
         (used.iter().map(|&vertex| self.first_vertex + vertex as usize).collect(), triangles)
     }
 }
 
 impl Model {
-    /// One of Muster's own.
+    /// A model that shows a built-in figure.
     pub fn builtin(figure: BuiltinFigure, flies: bool) -> Self {
         let (name, locomotion) =
             (figure.name().into(), Locomotion { flies, ..figure.locomotion() });
-        let poses = figure.sculptures();
-        let (morph_mesh, lod_mesh) = (MorphMesh::new(&poses), MorphMesh::rough(&poses));
+        let poses = figure.tube_poses();
+        let (morph_mesh, lod_mesh) = (MorphMesh::new(&poses), MorphMesh::low_detail(&poses));
         Self { name, figure, morph_mesh, lod_mesh, character: None, asset: None, locomotion }
     }
 
-    /// Its surfaces, whose corners [`Model::vertices`] places.
+    /// The submeshes, which index into [`Model::vertices`].
     pub fn submeshes(&self) -> Vec<Submesh<'_>> {
         let Some(character) = &self.character else { return self.morph_mesh.submeshes().into() };
         let mut next = 0;
@@ -101,7 +101,7 @@ impl Model {
         submeshes.collect()
     }
 
-    /// Its vertices at this point of its clips.
+    /// The posed vertices, in model space.
     pub fn vertices(&self, animation: AnimationState) -> Vec<DVec3> {
         match &self.character {
             Some(character) => character.vertices_at(&self.locomotion, animation),
@@ -110,7 +110,7 @@ impl Model {
     }
 }
 
-/// From a model's axes to the world's, for a heading, pitch and roll in degrees.
+/// The rotation from model space to world space, for a heading, pitch and roll in degrees.
 pub fn orientation([heading, pitch, roll]: [f64; 3]) -> DQuat {
     let about = |axis: DVec3, degrees: f64| {
         let (sine, cosine) = libm::sincos(degrees.to_radians() / 2.0);

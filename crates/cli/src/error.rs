@@ -7,25 +7,25 @@ use std::process::ExitCode;
 use muster::Invalid;
 use muster_scene::Fault;
 
-pub enum Failure {
-    /// Something that the user wrote is at fault.
+pub enum CliError {
+    /// The user's files or flags are wrong.
     Input(Fault),
-    /// The machine is: a full disk, say.
+    /// The system failed, as with a full disk.
     Other(Fault),
 }
 
-impl From<Fault> for Failure {
+impl From<Fault> for CliError {
     fn from(fault: Fault) -> Self {
         Self::Input(fault)
     }
 }
 
-/// The fault of the flag that an error names.
-pub fn blame_flag(invalid: Invalid) -> Fault {
+/// A fault located at the flag that has the name of the invalid key.
+pub fn flag_fault(invalid: Invalid) -> Fault {
     Fault::new(&format!("--{}", invalid.key()), invalid.cause(), invalid.remedy())
 }
 
-impl Failure {
+impl CliError {
     pub fn cannot_write(path: &Path, error: &io::Error) -> Self {
         let cause = format!("the file cannot be written: {error}");
         let remedy = "check that the folder can be written to and that its disk has room";

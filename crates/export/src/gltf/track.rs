@@ -1,24 +1,24 @@
-//! Thins an animation's keys as they come.
+//! Streaming keyframe reduction.
 
 use glam::DQuat;
 
-/// Keys between which straight lines pass every sample within a tolerance, in each component.
+/// Keys whose linear interpolation matches every sample within a tolerance, in each component.
 ///
-/// It keeps the range of slopes from the last key that would do for the samples since, and so needs
-/// no memory for them.
+/// The track does not store the samples since the last fixed key, only the range of slopes that
+/// fits them (the swinging door algorithm).
 #[derive(Clone)]
-pub(super) struct Keys<const N: usize> {
+pub(super) struct KeyTrack<const N: usize> {
     tolerance: f32,
-    /// The last is the latest sample, which the next may replace.
+    /// Times and values. The last key is the latest sample, which the next sample may replace.
     pub keys: Vec<(f32, [f32; N])>,
     slopes: [[f32; 2]; N],
 }
 
-const ANY: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+const ANY_SLOPE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
-impl<const N: usize> Keys<N> {
-    pub fn within(tolerance: f32) -> Self {
-        Self { tolerance, keys: Vec::new(), slopes: [ANY; N] }
+impl<const N: usize> KeyTrack<N> {
+    pub fn with_tolerance(tolerance: f32) -> Self {
+        Self { tolerance, keys: Vec::new(), slopes: [ANY_SLOPE; N] }
     }
 
     pub fn add(&mut self, time: f64, value: [f64; N]) {
@@ -27,11 +27,11 @@ impl<const N: usize> Keys<N> {
             [.., (latest, _)] if time <= *latest => return,
             [.., (start, from), latest] => {
                 let (mut fits, to_latest, to_now) = (true, latest.0 - *start, time - *start);
-                for (k, [least, most]) in self.slopes.iter_mut().enumerate() {
+                for (k, [min_slope, max_slope]) in self.slopes.iter_mut().enumerate() {
                     let rise = latest.1[k] - from[k];
-                    *least = least.max((rise - self.tolerance) / to_latest);
-                    *most = most.min((rise + self.tolerance) / to_latest);
-                    fits &= (*least..=*most).contains(&((value[k] - from[k]) / to_now));
+                    *min_slope = min_slope.max((rise - self.tolerance) / to_latest);
+                    *max_slope = max_slope.min((rise + self.tolerance) / to_latest);
+                    fits &= (*min_slope..=*max_slope).contains(&((value[k] - from[k]) / to_now));
                 }
                 if fits {
                     *latest = (time, value);
@@ -40,7 +40,7 @@ impl<const N: usize> Keys<N> {
             }
             _ => {}
         }
-        self.slopes = [ANY; N];
+        self.slopes = [ANY_SLOPE; N];
         self.keys.push((time, value));
     }
 
@@ -48,8 +48,8 @@ impl<const N: usize> Keys<N> {
         self.keys.first().map_or([0.0; N], |key| key.1)
     }
 
-    /// Whether the first key stands for all.
-    pub fn is_still(&self) -> bool {
+    /// Whether all keys are so near to the first that the track needs no animation.
+    pub fn is_constant(&self) -> bool {
         let first = self.first();
         let is_near =
             |value: &[f32; N]| (0..N).all(|k| (value[k] - first[k]).abs() < self.tolerance / 20.0);
@@ -57,8 +57,9 @@ impl<const N: usize> Keys<N> {
     }
 }
 
-impl Keys<4> {
-    /// Takes, of a rotation's two quaternions, the one nearer to the one before.
+impl KeyTrack<4> {
+    /// Adds whichever of `rotation` and its negation is nearer to the previous key, so that
+    /// interpolation takes the short arc.
     pub fn add_rotation(&mut self, time: f64, rotation: DQuat) {
         let before =
             self.keys.last().map_or(rotation, |key| DQuat::from_array(key.1.map(f64::from)));

@@ -1,4 +1,4 @@
-//! What the names of output files tell, before any is written.
+//! Checks of the output files' names, made before anything is written.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,9 @@ use muster_scene::Fault;
 
 /// The format that a file's extension names, in any letter case.
 pub fn format_of<T: Copy>(path: &Path, formats: &[(T, &str)]) -> Result<T, Fault> {
-    let found = formats
-        .iter()
-        .find(|(_, known)| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(known)));
+    let found = formats.iter().find(|(_, known)| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known))
+    });
     found.map(|&(format, _)| format).ok_or_else(|| {
         let known: Vec<String> =
             formats.iter().map(|(_, extension)| format!(".{extension}")).collect();
@@ -21,12 +21,12 @@ pub fn format_of<T: Copy>(path: &Path, formats: &[(T, &str)]) -> Result<T, Fault
     })
 }
 
-/// Refuses two names of one file.
-pub fn check_apart<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Fault> {
+/// Fails if two paths name the same file.
+pub fn check_distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<(), Fault> {
     let mut seen = BTreeSet::new();
     for path in paths {
-        let new = |_| folder_of(path).join(path.file_name().unwrap_or_default());
-        if !seen.insert(path.canonicalize().unwrap_or_else(new)) {
+        let resolve_missing = |_| folder_of(path).join(path.file_name().unwrap_or_default());
+        if !seen.insert(path.canonicalize().unwrap_or_else(resolve_missing)) {
             let name = path.display().to_string();
             return Err(Fault::new(
                 &name,

@@ -1,41 +1,42 @@
-//! One way to search, on a mesh or on tiles.
+//! A search method, with the mesh or tile map that it searches.
 
 use muster_nav::{Mesh, Method, Point, Route, Search, TileMap, TileMethod};
 
-/// A point is moved onto the mesh by at most this many radii, and in a level this many metres more.
+/// A point snaps to the mesh from at most this many body radii away.
 const SNAP_RADII: f64 = 2.0;
-const SNAP_IN_A_LEVEL: f64 = 1.0;
+/// In a 3D level, a point snaps from this much farther.
+const LEVEL_SNAP_METRES: f64 = 1.0;
 
-pub enum Finder<'a> {
+pub enum Pathfinder<'a> {
     OnMesh(&'a Mesh, Method),
     OnTiles(&'a TileMap, TileMethod),
 }
 
-impl Finder<'_> {
+impl Pathfinder<'_> {
     pub fn route(&self, [from, to]: [Point; 2]) -> Option<Route> {
         match *self {
             Self::OnMesh(mesh, method) => {
-                mesh.route(on_mesh(mesh, from)?, on_mesh(mesh, to)?, method)
+                mesh.route(snap_to_mesh(mesh, from)?, snap_to_mesh(mesh, to)?, method)
             }
             Self::OnTiles(map, method) => map.route(tile_at(from)?, tile_at(to)?, method),
         }
     }
 
-    /// None if an end is off the ground.
+    /// The route and the visited area, or `None` if an end is off the ground.
     pub fn search(&self, [from, to]: [Point; 2]) -> Option<Search> {
         Some(match *self {
             Self::OnMesh(mesh, method) => {
-                mesh.search(on_mesh(mesh, from)?, on_mesh(mesh, to)?, method)
+                mesh.search(snap_to_mesh(mesh, from)?, snap_to_mesh(mesh, to)?, method)
             }
             Self::OnTiles(map, method) => map.search(tile_at(from)?, tile_at(to)?, method),
         })
     }
 }
 
-fn on_mesh(mesh: &Mesh, point: Point) -> Option<Point> {
-    let reach =
-        SNAP_RADII * mesh.body().radius() + if mesh.is_level() { SNAP_IN_A_LEVEL } else { 1e-3 };
-    mesh.nearest(point).filter(|nearest| nearest.xy().distance(point.xy()) <= reach)
+fn snap_to_mesh(mesh: &Mesh, point: Point) -> Option<Point> {
+    let max_distance =
+        SNAP_RADII * mesh.body().radius() + if mesh.is_level() { LEVEL_SNAP_METRES } else { 1e-3 };
+    mesh.nearest(point).filter(|nearest| nearest.xy().distance(point.xy()) <= max_distance)
 }
 
 /// The tile whose top left corner is at the point, or that holds it.

@@ -1,8 +1,8 @@
-//! Just enough of a typeface for a clock and a scale bar.
+//! A stroke font with only the glyphs that the clock and the scale bar need.
 
 use muster_geom::DVec2;
 
-use super::canvas::{Canvas, Ink};
+use super::canvas::{Brush, Canvas};
 
 /// Strokes on a grid 4 wide and 8 high, y down: two digits for each point.
 fn strokes(letter: char) -> &'static [&'static str] {
@@ -24,15 +24,21 @@ fn strokes(letter: char) -> &'static [&'static str] {
     }
 }
 
-/// Writes from a pixel at the text's top left, on a grid of `unit` pixels.
-pub(super) fn write(canvas: &mut Canvas, text: &str, [left, top]: [f64; 2], unit: f64, ink: Ink) {
+/// Draws text with its top left at a pixel. A grid cell is `unit` pixels wide.
+pub(super) fn write(
+    canvas: &mut Canvas,
+    text: &str,
+    [left, top]: [f64; 2],
+    unit: f64,
+    brush: Brush,
+) {
     let mut lines: Vec<Vec<DVec2>> = Vec::new();
     for (column, letter) in text.chars().enumerate() {
         let point = |pair: &str| {
             let [x, y] = [0, 1].map(|k| f64::from(pair.as_bytes()[k] - b'0'));
-            canvas.at_pixel(left + (6.0 * column as f64 + x) * unit, top + y * unit)
+            canvas.world_of(left + (6.0 * column as f64 + x) * unit, top + y * unit)
         };
         lines.extend(strokes(letter).iter().map(|stroke| stroke.split(' ').map(point).collect()));
     }
-    canvas.stroke(lines, false, unit as f32, ink);
+    canvas.stroke(lines, false, unit as f32, brush);
 }

@@ -1,22 +1,22 @@
-//! Pixels into a GIF's frames.
+//! Encodes RGBA images as a GIF's frames.
 
 use std::io::{self, Write};
 
 use super::palette::{Palette, UNCHANGED};
 
-/// The last frame stays for this many hundredths of a second before the GIF starts again.
-const HOLD: u16 = 100;
+/// How long the last frame is held before the GIF loops.
+const LAST_FRAME_CENTISECONDS: u16 = 100;
 
 /// Writes only the pixels that differ from the frame before.
-pub(super) struct Encoder {
+pub(super) struct GifEncoder {
     inner: gif::Encoder<Vec<u8>>,
     size: [u16; 2],
     palette: Palette,
     playback: f64,
-    before: Vec<u8>,
+    previous: Vec<u8>,
 }
 
-impl Encoder {
+impl GifEncoder {
     pub fn new(
         [width, height]: [usize; 2],
         samples: &[Vec<u8>],
@@ -27,22 +27,22 @@ impl Encoder {
         let mut inner = gif::Encoder::new(Vec::new(), size[0], size[1], &palette.table())
             .map_err(io::Error::other)?;
         inner.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { inner, size, palette, playback, before: vec![0; 4 * width * height] })
+        Ok(Self { inner, size, palette, playback, previous: vec![0; 4 * width * height] })
     }
 
-    /// Shows these pixels from one time of the shot until the next, if there is one.
+    /// Adds an RGBA frame that shows from `time` until `next`, in shot seconds. `next` is `None`
+    /// for the last frame.
     pub fn add(
         &mut self,
-        now: Vec<u8>,
+        current: Vec<u8>,
         time: f64,
         next: Option<f64>,
         sink: &mut dyn Write,
     ) -> io::Result<()> {
-        let pixels = now.as_chunks::<4>().0.iter().zip(self.before.as_chunks::<4>().0);
-        let indices =
-            pixels.map(
-                |(now, before)| if now == before { UNCHANGED } else { self.palette.index_of(*now) },
-            );
+        let pixels = current.as_chunks::<4>().0.iter().zip(self.previous.as_chunks::<4>().0);
+        let indices = pixels.map(|(current, previous)| {
+            if current == previous { UNCHANGED } else { self.palette.index_of(*current) }
+        });
         let mut frame = gif::Frame::from_indexed_pixels(
             self.size[0],
             self.size[1],
@@ -51,9 +51,11 @@ impl Encoder {
         );
         // In hundredths of a second, rounded so that the errors do not add up.
         let shown_at = |time: f64| (time / self.playback * 100.0).round();
-        frame.delay = next.map_or(HOLD, |next| (shown_at(next) - shown_at(time)).max(2.0) as u16);
+        frame.delay = next.map_or(LAST_FRAME_CENTISECONDS, |next| {
+            (shown_at(next) - shown_at(time)).max(2.0) as u16
+        });
         frame.dispose = gif::DisposalMethod::Keep;
-        self.before = now;
+        self.previous = current;
         self.inner.write_frame(&frame).map_err(io::Error::other)?;
         sink.write_all(&std::mem::take(self.inner.get_mut()))
     }

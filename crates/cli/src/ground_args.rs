@@ -1,4 +1,4 @@
-//! The ground and the body that `muster path` and `muster bake` work with.
+//! The flags for the ground and the body, which `muster path` and `muster bake` share.
 
 use std::path::PathBuf;
 
@@ -6,12 +6,12 @@ use clap::Args;
 use muster_nav::{Body, Invalid};
 use muster_scene::{Fault, LevelOptions, Survey, Up};
 
-use crate::failure::blame_flag;
+use crate::error::flag_fault;
 use crate::input::open;
 use crate::terminal::warn;
 
 #[derive(Args)]
-pub struct Site {
+pub struct GroundArgs {
     /// A scene, a tile map (.map) or a level (.obj, .glb, .gltf or .navmesh)
     input: PathBuf,
     /// The body's radius in metres; 0 is a point
@@ -40,7 +40,7 @@ pub struct Site {
     pub width: u32,
 }
 
-impl Site {
+impl GroundArgs {
     /// The ground, and the files that it was read from.
     pub fn open(&self) -> Result<(Survey, Vec<PathBuf>), Fault> {
         let options =
@@ -54,14 +54,14 @@ impl Site {
     pub fn body(&self) -> Result<Body, Fault> {
         let body = Body::new(self.radius, self.height)
             .and_then(|body| body.climbing(self.climb, self.slope));
-        body.map_err(blame_flag)
+        body.map_err(flag_fault)
     }
 
     pub fn fault(&self, cause: &str, remedy: &str) -> Fault {
         Fault::new(&self.input.display().to_string(), cause, remedy)
     }
 
-    pub fn blame(&self, invalid: &Invalid) -> Fault {
+    pub fn input_fault(&self, invalid: &Invalid) -> Fault {
         self.fault(invalid.cause(), invalid.remedy())
     }
 }

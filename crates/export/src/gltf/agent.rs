@@ -1,0 +1,206 @@
+//! One agent's animation tracks, and its glTF nodes.
+
+use glam::{DQuat, DVec3};
+use muster_shot::model::{
+    AnimationState, FootLock, Model, POSES_PER_STRIDE, Transform, orientation,
+};
+use muster_shot::{AgentSample, Frame, ShotInfo};
+use serde_json::{Value, json};
+
+use super::document::GltfBuilder;
+use super::mesh_library::MeshLibrary;
+use super::track::KeyTrack;
+use super::{MODEL_TO_GLTF, POSITION_TOLERANCE_METRES, ROTATION_TOLERANCE, animate_visibility};
+use crate::CoordinateSystem;
+
+/// The error allowed in a morph weight, which moves a foot by about 1 % of the figure's height.
+const MORPH_WEIGHT_TOLERANCE: f32 = 0.04;
+/// The error allowed in each component of a joint's quaternion: at most half a degree in total.
+const JOINT_ROTATION_TOLERANCE: f32 = 0.002;
+/// The error allowed in a joint's translation, as a fraction of the model's size.
+const JOINT_TRANSLATION_TOLERANCE: f64 = 0.001;
+const JOINT_SCALE_TOLERANCE: f32 = 0.002;
+/// A skeleton is sampled at least this often in a stride, whatever the frame rate.
+const SKELETON_SAMPLES_PER_STRIDE: usize = 24;
+const MAX_SAMPLES_PER_FRAME: usize = 2000;
+
+pub(super) struct AnimatedAgent {
+    /// The agent in its first frame.
+    pub first_sample: AgentSample,
+    /// The agent's first frame, and the first frame after its last.
+    frames: [u64; 2],
+    latest: PoseSample,
+    foot_lock: FootLock,
+    translation: KeyTrack<3>,
+    rotation: KeyTrack<4>,
+    weights: KeyTrack<{ 2 * POSES_PER_STRIDE }>,
+    /// Each joint's translation, rotation and scale tracks.
+    joints: Vec<(KeyTrack<3>, KeyTrack<4>, KeyTrack<3>)>,
+}
+
+/// An agent's transform and animation state, at a frame or between two frames.
+#[derive(Clone, Copy)]
+struct PoseSample {
+    time: f64,
+    animation: AnimationState,
+    body: Transform,
+}
+
+impl PoseSample {
+    fn new(agent: &AgentSample, frame: &Frame) -> Self {
+        let body = Transform {
+            translation: agent.position.into(),
+            rotation: orientation(agent.attitude),
+            scale: DVec3::splat(agent.appearance.size.into()),
+        };
+        Self { time: frame.time, animation: agent.animation, body }
+    }
+
+    fn lerp(self, other: Self, fraction: f64) -> Self {
+        Self {
+            time: self.time + (other.time - self.time) * fraction,
+            animation: self.animation.lerp(other.animation, fraction),
+            body: self.body.lerp(other.body, fraction),
+        }
+    }
+}
+
+impl AnimatedAgent {
+    pub fn new(agent: &AgentSample, frame: &Frame, model: &Model) -> Self {
+        let mut joints = Vec::new();
+        if let Some(character) = &model.character {
+            // A joint's translation is in its parent's units, so the tolerance is scaled to those.
+            let mut scales: Vec<f64> = Vec::new();
+            for (bone, transform) in character.bones.iter().zip(&character.clips[0][0]) {
+                let parent = scales.get(bone.parent).copied().unwrap_or(1.0);
+                scales.push(parent * transform.scale.abs().max_element());
+                let translation =
+                    KeyTrack::with_tolerance((JOINT_TRANSLATION_TOLERANCE / parent) as f32);
+                joints.push((
+                    translation,
+                    KeyTrack::with_tolerance(JOINT_ROTATION_TOLERANCE),
+                    KeyTrack::with_tolerance(JOINT_SCALE_TOLERANCE),
+                ));
+            }
+        }
+        Self {
+            first_sample: *agent,
+            frames: [frame.index; 2],
+            latest: PoseSample::new(agent, frame),
+            foot_lock: FootLock::default(),
+            translation: KeyTrack::with_tolerance(POSITION_TOLERANCE_METRES),
+            rotation: KeyTrack::with_tolerance(ROTATION_TOLERANCE),
+            weights: KeyTrack::with_tolerance(MORPH_WEIGHT_TOLERANCE),
+            joints,
+        }
+    }
+
+    pub fn node_count(&self) -> usize {
+        1 + self.joints.len()
+    }
+
+    pub fn record(&mut self, agent: &AgentSample, frame: &Frame, model: &Model, origin: DVec3) {
+        let now = PoseSample::new(agent, frame);
+        self.translation
+            .add(frame.time, CoordinateSystem::GLTF.point(now.body.translation - origin).into());
+        let rotation =
+            CoordinateSystem::GLTF.rotation() * now.body.rotation * MODEL_TO_GLTF.conjugate();
+        self.rotation.add_rotation(frame.time, rotation);
+        self.frames[1] = frame.index + 1;
+
+        // Legs reverse between frames, so the pose is also sampled at fixed phases of the stride.
+        let before = std::mem::replace(&mut self.latest, now);
+        let count =
+            if self.joints.is_empty() { POSES_PER_STRIDE } else { SKELETON_SAMPLES_PER_STRIDE }
+                as f64;
+        let (from, to) = (before.animation.strides * count, now.animation.strides * count);
+        let (sign, span) = ((to - from).signum(), (to - from).abs());
+        let to_first = (from * sign).floor() + 1.0 - from * sign;
+        let fractions = (0..MAX_SAMPLES_PER_FRAME).map(|k| (to_first + k as f64) / span);
+        for fraction in fractions.take_while(|&fraction| fraction < 1.0).chain([1.0]) {
+            self.record_pose(before.lerp(now, fraction), model);
+        }
+    }
+
+    fn record_pose(&mut self, PoseSample { time, animation, body }: PoseSample, model: &Model) {
+        let Some(character) = &model.character else {
+            let mut weights = [0.0; 1 + 2 * POSES_PER_STRIDE];
+            model
+                .morph_mesh
+                .weights(animation)
+                .into_iter()
+                .for_each(|(pose, weight)| weights[pose] += weight);
+            let [_, targets @ ..] = weights;
+            return self.weights.add(time, targets);
+        };
+        let mut pose = self.foot_lock.pose(character, &model.locomotion, animation, body);
+        pose[0] = rotated(MODEL_TO_GLTF, pose[0]);
+        for ((translation, rotation, scale), transform) in self.joints.iter_mut().zip(pose) {
+            translation.add(time, transform.translation.into());
+            rotation.add_rotation(time, transform.rotation);
+            scale.add(time, transform.scale.into());
+        }
+    }
+
+    /// Returns the agent's node, and the node of its skinned mesh, which glTF wants at the scene's
+    /// root.
+    pub fn write(
+        self,
+        document: &mut GltfBuilder,
+        mesh_library: &mut MeshLibrary,
+        shot: &ShotInfo,
+    ) -> (usize, Option<usize>) {
+        let AgentSample { id, group, appearance, .. } = self.first_sample;
+        let (model, name) =
+            (&shot.models[appearance.model as usize], format!("{}_{id}", shot.group_name(group)));
+        let (mesh, inverse_binds) = mesh_library.mesh(document, shot, appearance.model, group);
+        let mut node =
+            json!({ "name": name, "extras": { "id": id, "group": shot.group_name(group) } });
+        let mut skin = None;
+        if let Some(character) = &model.character {
+            // Children are written before their parents, so the bones come in reverse.
+            let last = document.next_index("nodes") + self.joints.len() - 1;
+            let mut children = vec![Vec::new(); self.joints.len()];
+            for (index, (bone, tracks)) in
+                character.bones.iter().zip(&self.joints).enumerate().rev()
+            {
+                let mut joint = json!({ "name": bone.name });
+                if !children[index].is_empty() {
+                    joint["children"] = children[index].iter().rev().copied().collect();
+                }
+                document.add_track(&mut joint, "translation", &tracks.0);
+                document.add_track(&mut joint, "rotation", &tracks.1);
+                document.add_track(&mut joint, "scale", &tracks.2);
+                children[bone.parent].push(document.add("nodes", joint));
+            }
+            let joints: Value = (0..self.joints.len()).map(|index| last - index).collect();
+            let joints = document.add(
+                "skins",
+                json!({ "name": name, "joints": joints, "inverseBindMatrices": inverse_binds }),
+            );
+            skin = Some(document.add(
+                "nodes",
+                json!({ "name": format!("{name}_skin"), "mesh": mesh, "skin": joints }),
+            ));
+            node["children"] = json!([last]);
+        } else {
+            node["mesh"] = mesh.into();
+            document.add_weight_track(&mut node, model.morph_mesh.poses.len() - 1, &self.weights);
+        }
+        document.add_track(&mut node, "translation", &self.translation);
+        document.add_track(&mut node, "rotation", &self.rotation);
+        let initial_scale = animate_visibility(document, shot, self.frames, appearance.size);
+        // Importers derive a skeleton's rest pose from this scale, so it must not be 0 for a skin.
+        node["scale"] =
+            [if skin.is_some() { appearance.size } else { initial_scale }; 3][..].into();
+        (document.add("nodes", node), skin)
+    }
+}
+
+fn rotated(rotation: DQuat, transform: Transform) -> Transform {
+    Transform {
+        translation: rotation * transform.translation,
+        rotation: rotation * transform.rotation,
+        ..transform
+    }
+}

@@ -1,0 +1,149 @@
+//! The meshes and materials that agents share.
+
+use std::collections::BTreeMap;
+
+use glam::{DMat4, DVec3};
+use muster_shot::ShotInfo;
+use muster_shot::model::{Character, MorphMesh, Submesh};
+use serde_json::{Value, json};
+
+use super::MODEL_TO_GLTF;
+use super::document::GltfBuilder;
+use crate::colours::{TRIM, linear};
+
+#[derive(Default)]
+pub(super) struct MeshLibrary {
+    materials: BTreeMap<(String, u32), usize>,
+    /// For each model: its primitives, and the accessor of its inverse bind matrices if it is
+    /// skinned.
+    geometries: BTreeMap<u32, (Vec<Value>, Option<usize>)>,
+    /// The mesh for each pair of model and group.
+    meshes: BTreeMap<(u32, u32), usize>,
+}
+
+impl MeshLibrary {
+    pub fn material(&mut self, document: &mut GltfBuilder, name: &str, colour: u32) -> usize {
+        *self.materials.entry((name.into(), colour)).or_insert_with(|| {
+            let [red, green, blue] = linear(colour);
+            let pbr = json!({ "baseColorFactor": [red, green, blue, 1], "metallicFactor": 0, "roughnessFactor": 0.85 });
+            document.add("materials", json!({ "name": name, "doubleSided": true, "pbrMetallicRoughness": pbr }))
+        })
+    }
+
+    /// A model's mesh in a group's colour, and the accessor of its inverse bind matrices if it is
+    /// skinned.
+    pub fn mesh(
+        &mut self,
+        document: &mut GltfBuilder,
+        shot: &ShotInfo,
+        model_index: u32,
+        group: u32,
+    ) -> (usize, Option<usize>) {
+        let model = &shot.models[model_index as usize];
+        if !self.geometries.contains_key(&model_index) {
+            let geometry = match &model.character {
+                Some(character) => add_character(document, character),
+                None => {
+                    let trim = self.material(document, "trim", TRIM);
+                    (add_morph_mesh(document, &model.morph_mesh, trim), None)
+                }
+            };
+            self.geometries.insert(model_index, geometry);
+        }
+        let inverse_binds = self.geometries[&model_index].1;
+        if let Some(&mesh) = self.meshes.get(&(model_index, group)) {
+            return (mesh, inverse_binds);
+        }
+        let mut primitives = self.geometries[&model_index].0.clone();
+        for primitive in
+            primitives.iter_mut().filter(|primitive| primitive.get("material").is_none())
+        {
+            primitive["material"] =
+                self.material(document, shot.group_name(group), shot.group_colour(group)).into();
+        }
+        let mesh = document.add("meshes", json!({ "name": model.name, "primitives": primitives }));
+        self.meshes.insert((model_index, group), mesh);
+        (mesh, inverse_binds)
+    }
+}
+
+pub(super) fn add_positions(
+    document: &mut GltfBuilder,
+    points: impl Iterator<Item = DVec3>,
+) -> usize {
+    document.add_floats(&points.flat_map(|point| point.as_vec3().to_array()).collect::<Vec<_>>(), 3)
+}
+
+/// Returns the primitives. They have no normals, so that viewers shade them flat.
+fn add_morph_mesh(document: &mut GltfBuilder, morph_mesh: &MorphMesh, trim: usize) -> Vec<Value> {
+    let primitive = |submesh: Submesh<'_>| {
+        let (used, triangles) = submesh.compacted();
+        let indices = document.add_indices(&triangles);
+        let mut poses = morph_mesh.poses.iter().enumerate().map(|(index, pose)| {
+            let rest = |k: usize| if index > 0 { morph_mesh.poses[0][k] } else { DVec3::ZERO };
+            let offsets = used.iter().map(|&k| MODEL_TO_GLTF * (pose[k] - rest(k)));
+            json!({ "POSITION": add_positions(document, offsets) })
+        });
+        let (attributes, targets) = (poses.next(), Value::from_iter(poses));
+        let mut primitive =
+            json!({ "attributes": attributes, "indices": indices, "targets": targets });
+        if submesh.is_trim {
+            primitive["material"] = trim.into();
+        }
+        primitive
+    };
+    morph_mesh.submeshes().map(primitive).into()
+}
+
+fn add_character(document: &mut GltfBuilder, character: &Character) -> (Vec<Value>, Option<usize>) {
+    document.copyrights.extend(character.copyright.clone());
+    let (first_texture, first_material) =
+        (document.next_index("textures"), document.next_index("materials"));
+    for texture in &character.textures {
+        let view = document.add_buffer_view(texture.image.iter().copied(), None);
+        let source =
+            document.add("images", json!({ "bufferView": view, "mimeType": texture.media_type }));
+        let sampler = document
+            .add("samplers", texture.sampler.as_object().cloned().unwrap_or_default().into());
+        document.add("textures", json!({ "source": source, "sampler": sampler }));
+    }
+    for mut material in character.materials.iter().cloned() {
+        import_material(document, &mut material, first_texture);
+        document.add("materials", material);
+    }
+    let primitives = character.primitives.iter().map(|source| {
+        let mut attributes = json!({
+            "POSITION": document.add_floats(source.positions.as_flattened(), 3),
+            "JOINTS_0": document.add_joints(&source.joints),
+            "WEIGHTS_0": document.add_floats(source.weights.as_flattened(), 4),
+        });
+        for (name, numbers) in &source.attributes {
+            attributes[name] =
+                document.add_floats(numbers, numbers.len() / source.positions.len()).into();
+        }
+        let mut primitive =
+            json!({ "attributes": attributes, "indices": document.add_indices(&source.triangles) });
+        source
+            .material
+            .into_iter()
+            .for_each(|local| primitive["material"] = (first_material + local).into());
+        primitive
+    });
+    let primitives = primitives.collect();
+    let inverse_binds =
+        character.bones.iter().flat_map(|bone| DMat4::from(bone.bind).as_mat4().to_cols_array());
+    (primitives, Some(document.add_floats(&inverse_binds.collect::<Vec<_>>(), 16)))
+}
+
+/// Offsets a material's texture indices to the document's, and declares the material's extensions.
+fn import_material(document: &mut GltfBuilder, value: &mut Value, first_texture: usize) {
+    for (key, inner) in value.as_object_mut().into_iter().flatten() {
+        if let Some(extensions) = inner.as_object().filter(|_| key == "extensions") {
+            document.extensions.extend(extensions.keys().cloned());
+        }
+        if let Some(local) = inner["index"].as_u64().filter(|_| key.ends_with("Texture")) {
+            inner["index"] = (local + first_texture as u64).into();
+        }
+        import_material(document, inner, first_texture);
+    }
+}

@@ -1,0 +1,85 @@
+//! What an agent looks like from above.
+
+use std::f64::consts::TAU;
+
+use muster_geom::{DVec2, plane};
+use muster_shot::AgentSample;
+use muster_shot::model::{BuiltinFigure, Model};
+
+use super::canvas::{Brush, Canvas};
+use super::frame_cache::Marker;
+use super::painter::{DARK_LINE, WHITE};
+
+/// Half a bird's outline, from the beak over a wing to the tail, in units of half the wingspan.
+const BIRD: [[f64; 2]; 7] =
+    [[0.6, 0.0], [0.3, 0.12], [0.3, 0.45], [-0.2, 1.0], [-0.1, 0.4], [-0.2, 0.1], [-0.65, 0.16]];
+/// Half an animal's outline, in units of its radius.
+const ANIMAL: [[f64; 2]; 6] =
+    [[0.85, 0.2], [0.55, 0.55], [0.0, 0.66], [-0.6, 0.62], [-0.98, 0.35], [-1.08, 0.0]];
+/// A wing is drawn at least this long, so that a distant bird's heading shows.
+const MIN_WING_PIXELS: f64 = 3.5;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Silhouette {
+    Disc,
+    Animal,
+    /// `spread` is the fraction of the wingspan that shows as the bird flaps and banks.
+    Bird {
+        spread: f32,
+    },
+}
+
+impl Silhouette {
+    pub fn of(agent: &AgentSample, model: &Model) -> Self {
+        match model.figure {
+            BuiltinFigure::Walker => Self::Disc,
+            BuiltinFigure::Animal => Self::Animal,
+            BuiltinFigure::Bird => {
+                let AgentSample { animation, attitude: [.., roll], .. } = agent;
+                let raised = animation.blend * libm::cos(TAU * animation.strides).max(0.0);
+                Self::Bird {
+                    spread: ((1.0 - 0.4 * raised) * libm::cos(roll.to_radians()).max(0.4)) as f32,
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn draw(canvas: &mut Canvas, marker: &Marker, opacity: f32) {
+    let (brush, radius) = (Brush(marker.colour, opacity), f64::from(marker.radius));
+    let (ahead, pixels) = (
+        plane::direction(marker.heading.to_radians().into()),
+        (radius * canvas.pixels_per_metre) as f32,
+    );
+    let mirrored = |half: &'static [[f64; 2]], size: DVec2| {
+        let other = half.iter().rev().map(|&[x, y]| [x, -y]);
+        half.iter()
+            .copied()
+            .chain(other)
+            .map(move |corner| marker.at + ahead.rotate(size * DVec2::from(corner)))
+    };
+    match marker.silhouette {
+        Silhouette::Bird { spread } => {
+            let wing = (1.5 * radius).max(MIN_WING_PIXELS / canvas.pixels_per_metre);
+            canvas.fill([mirrored(&BIRD, DVec2::new(wing, wing * f64::from(spread)))], brush);
+        }
+        Silhouette::Animal if pixels >= 2.0 => {
+            canvas.fill([mirrored(&ANIMAL, DVec2::splat(radius))], brush);
+            canvas.disc(
+                marker.at + ahead * 0.9 * radius,
+                0.36 * pixels,
+                DARK_LINE.with_opacity(opacity),
+            );
+        }
+        Silhouette::Animal | Silhouette::Disc => {
+            canvas.disc(marker.at, pixels.max(0.9), brush);
+            if pixels >= 3.0 {
+                canvas.disc(
+                    marker.at + ahead * 0.5 * radius,
+                    0.3 * pixels,
+                    WHITE.with_opacity(0.9 * opacity),
+                );
+            }
+        }
+    }
+}
