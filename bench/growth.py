@@ -14,11 +14,11 @@ import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-# Writes a job of a size into the working folder, and gives the program's arguments.
+# Writes a job of the given size into the working folder, and returns the program's arguments.
 Job = Callable[[int], str]
 CASES: list[tuple[str, int, Job]] = []
 CHECK = "check scene.toml"
-ONE = "group = [{ name = 'a', kind = 'crowd', positions = [[0, 0]] }]"
+ONE_AGENT = "group = [{ name = 'a', kind = 'crowd', positions = [[0, 0]] }]"
 MARCH = """
     group = [{ name = 'a', kind = 'formation', count = 100, at = [0, 0] }]
     order = [{ group = 'a', patrol = { points = [[0, 0], [40, 0], [20, 30]] } }]
@@ -26,18 +26,18 @@ MARCH = """
 
 
 def case(usual: int) -> Callable[[Job], Job]:
-    def enter(job: Job) -> Job:
+    def register(job: Job) -> Job:
         CASES.append((job.__name__, usual, job))
         return job
 
-    return enter
+    return register
 
 
 def scene(*lines: str, duration: float = 0) -> None:
     Path("scene.toml").write_text("\n".join([f"duration = {duration}", *lines]))
 
 
-def listed(key: str, items: Iterable[str]) -> str:
+def toml_array(key: str, items: Iterable[str]) -> str:
     return f"{key} = [\n" + ",\n".join(items) + "]"
 
 
@@ -65,7 +65,7 @@ def agents(count: int) -> str:
 @case(1000)
 def groups(count: int) -> str:
     group = "{{ name = '{}', kind = 'crowd', count = 10, at = {} }}".format
-    scene(listed("group", (group(k, at) for k, at in enumerate(lattice(count, 8)))))
+    scene(toml_array("group", (group(k, at) for k, at in enumerate(lattice(count, 8)))))
     return CHECK
 
 
@@ -74,14 +74,17 @@ def orders(count: int) -> str:
     group = "{{ name = '{0}', kind = 'crowd', positions = [[{0}, 0]] }}".format
     order = "{{ group = '{}', after = '{}', go = {{ to = [{}, 9] }} }}".format
     chain = (order(k % 2, 1 - k % 2, k % 50) for k in range(1, count))
-    scene(listed("group", map(group, "01")), listed("order", ["{group='0',halt=true}", *chain]))
+    scene(
+        toml_array("group", map(group, "01")),
+        toml_array("order", ["{group='0',halt=true}", *chain]),
+    )
     return CHECK
 
 
 @case(2000)
 def obstacles(count: int) -> str:
     box = "{{ box = {{ at = [{}, {}], size = [2, 3], angle = 20 }} }}".format
-    scene(ONE, listed("obstacle", (box(x + 4, y + 4) for x, y in lattice(count, 8))))
+    scene(ONE_AGENT, toml_array("obstacle", (box(x + 4, y + 4) for x, y in lattice(count, 8))))
     return CHECK
 
 
@@ -99,7 +102,7 @@ def metres(far: int) -> str:
     order = "{{ group = '{}', go = {{ to = [0, 0] }} }}".format
     tower = "{{ circle = {{ at = {}, radius = 2 }} }}".format
     parts = [("group", group), ("order", order), ("obstacle", tower)]
-    scene(*(listed(key, map(part, ends)) for key, part in parts), duration=5)
+    scene(*(toml_array(key, map(part, ends)) for key, part in parts), duration=5)
     return "run scene.toml -o shot.csv --fps 1 --threads 1"
 
 
@@ -108,14 +111,14 @@ def corners(count: int) -> str:
     """A wavy shore, with a corner every metre or so."""
     turns = [(math.tau * k / count, count / 7 + 3 * math.sin(k / 3)) for k in range(count)]
     ring = [[round(far * math.cos(turn), 3), round(far * math.sin(turn), 3)] for turn, far in turns]
-    scene(ONE, f"ground = {{ outline = {ring} }}")
+    scene(ONE_AGENT, f"ground = {{ outline = {ring} }}")
     return CHECK
 
 
 @case(65_536)
 def tiles(count: int) -> str:
-    side, dice = math.isqrt(count), random.Random(1)
-    rows = ("".join(dice.choices(".@", [50, 1], k=side)) for _ in range(side))
+    side, rng = math.isqrt(count), random.Random(1)
+    rows = ("".join(rng.choices(".@", [50, 1], k=side)) for _ in range(side))
     Path("a.map").write_text(f"type octile\nheight {side}\nwidth {side}\nmap\n" + "\n".join(rows))
     return "bake a.map -o mesh.obj"
 
@@ -162,12 +165,12 @@ def table_rows(count: int) -> str:
 @case(1_000_000)
 def scene_bytes(count: int) -> str:
     keys = [[k / 8, k % 97 / 4, k % 89 / 4] for k in range(count // 23)]
-    scene(ONE, f"order = [{{ group = 'a', track = {keys} }}]")
+    scene(ONE_AGENT, f"order = [{{ group = 'a', track = {keys} }}]")
     return CHECK
 
 
 def measure(program: Path, job: Job, size: int) -> tuple[float, float]:
-    """The processor's seconds, and the most megabytes."""
+    """The job's CPU seconds, and its peak memory in megabytes."""
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         # GNU time is small. A child of this script would count the script's own memory.

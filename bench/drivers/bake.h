@@ -10,8 +10,8 @@
 #include "DetourNavMeshQuery.h"
 #include "Recast.h"
 
-constexpr float kCellHeight = 0.2f, kSlope = 45;
-constexpr int kHeadroom = 10, kClimb = 4, kRadius = 2, kMostCorners = 6;
+constexpr float kCellHeightMetres = 0.2f, kMaxSlopeDegrees = 45;
+constexpr int kHeadroomCells = 10, kClimbCells = 4, kRadiusCells = 2, kMaxPolygonCorners = 6;
 
 struct Baked {
   rcPolyMesh* polygons = rcAllocPolyMesh();
@@ -29,26 +29,26 @@ inline Baked bake(const std::vector<float>& corners, float cell) {
   std::iota(indices.begin(), indices.end(), 0);
   std::vector<unsigned char> areas(count);
   rcHeightfield voxels;
-  rcCreateHeightfield(&context, voxels, width, depth, low, high, cell, kCellHeight);
-  rcMarkWalkableTriangles(&context, kSlope, corners.data(), 3 * count, indices.data(), count, areas.data());
-  rcRasterizeTriangles(&context, corners.data(), areas.data(), count, voxels, kClimb);
-  rcFilterLowHangingWalkableObstacles(&context, kClimb, voxels);
-  rcFilterLedgeSpans(&context, kHeadroom, kClimb, voxels);
-  rcFilterWalkableLowHeightSpans(&context, kHeadroom, voxels);
+  rcCreateHeightfield(&context, voxels, width, depth, low, high, cell, kCellHeightMetres);
+  rcMarkWalkableTriangles(&context, kMaxSlopeDegrees, corners.data(), 3 * count, indices.data(), count, areas.data());
+  rcRasterizeTriangles(&context, corners.data(), areas.data(), count, voxels, kClimbCells);
+  rcFilterLowHangingWalkableObstacles(&context, kClimbCells, voxels);
+  rcFilterLedgeSpans(&context, kHeadroomCells, kClimbCells, voxels);
+  rcFilterWalkableLowHeightSpans(&context, kHeadroomCells, voxels);
   rcCompactHeightfield walkable;
-  rcBuildCompactHeightfield(&context, kHeadroom, kClimb, voxels, walkable);
-  rcErodeWalkableArea(&context, kRadius, walkable);
+  rcBuildCompactHeightfield(&context, kHeadroomCells, kClimbCells, voxels, walkable);
+  rcErodeWalkableArea(&context, kRadiusCells, walkable);
   rcBuildDistanceField(&context, walkable);
   rcBuildRegions(&context, walkable, 0, 8 * 8, 20 * 20);
   rcContourSet contours;
   rcBuildContours(&context, walkable, 1.3f, 40, contours);
   Baked baked;
-  rcBuildPolyMesh(&context, contours, kMostCorners, *baked.polygons);
-  rcBuildPolyMeshDetail(&context, *baked.polygons, walkable, 6 * cell, kCellHeight, *baked.detail);
+  rcBuildPolyMesh(&context, contours, kMaxPolygonCorners, *baked.polygons);
+  rcBuildPolyMeshDetail(&context, *baked.polygons, walkable, 6 * cell, kCellHeightMetres, *baked.detail);
   return baked;
 }
 
-inline dtNavMesh* link(const Baked& baked, float cell) {
+inline dtNavMesh* create_nav_mesh(const Baked& baked, float cell) {
   const rcPolyMesh& polygons = *baked.polygons;
   std::fill_n(polygons.flags, polygons.npolys, 1);
   dtNavMeshCreateParams mesh{};
@@ -58,8 +58,8 @@ inline dtNavMesh* link(const Baked& baked, float cell) {
   mesh.detailMeshes = baked.detail->meshes;
   mesh.detailVerts = baked.detail->verts, mesh.detailVertsCount = baked.detail->nverts;
   mesh.detailTris = baked.detail->tris, mesh.detailTriCount = baked.detail->ntris;
-  mesh.walkableHeight = kHeadroom * kCellHeight, mesh.walkableClimb = kClimb * kCellHeight;
-  mesh.walkableRadius = kRadius * cell, mesh.cs = cell, mesh.ch = kCellHeight, mesh.buildBvTree = true;
+  mesh.walkableHeight = kHeadroomCells * kCellHeightMetres, mesh.walkableClimb = kClimbCells * kCellHeightMetres;
+  mesh.walkableRadius = kRadiusCells * cell, mesh.cs = cell, mesh.ch = kCellHeightMetres, mesh.buildBvTree = true;
   dtVcopy(mesh.bmin, polygons.bmin), dtVcopy(mesh.bmax, polygons.bmax);
   unsigned char* data;
   int size;

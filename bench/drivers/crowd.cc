@@ -1,14 +1,14 @@
 // Runs DetourCrowd on a workload, which is followed by the quality of avoidance (0 or 1), the number
-// of a map's free tiles, and their middles. Settings are those of Recast's demo.
+// of a map's free tiles, and their centres. Settings are those of Recast's demo.
 #include "DetourCrowd.h"
 #include "bake.h"
 #include "workload.h"
 
 namespace {
 
-constexpr float kCell = 0.15f;
+constexpr float kCellMetres = 0.15f;
 // The most polygons that a crowd's corridor holds.
-constexpr int kCorridor = 255;
+constexpr int kMaxCorridorPolygons = 255;
 
 std::vector<float> read_tiles() {
   std::size_t count = 0;
@@ -21,15 +21,15 @@ std::vector<float> read_tiles() {
   return corners;
 }
 
-// The crowd's own queue would take minutes to plan 10,000 ways, so each agent starts with its corridor.
-void send(dtCrowd& crowd, const dtNavMeshQuery& query, int index, const float* goal) {
+// The crowd's own queue would take minutes to plan 10,000 paths, so each agent starts with its corridor.
+void set_target(dtCrowd& crowd, const dtNavMeshQuery& query, int index, const float* goal) {
   dtCrowdAgent& agent = *crowd.getEditableAgent(index);
-  dtPolyRef corridor[kCorridor];
+  dtPolyRef corridor[kMaxCorridorPolygons];
   int length = 0;
   float end[3];
   query.findNearestPoly(goal, crowd.getQueryHalfExtents(), crowd.getFilter(0), &agent.targetRef, agent.targetPos);
   query.findPath(agent.corridor.getFirstPoly(), agent.targetRef, agent.npos, agent.targetPos, crowd.getFilter(0),
-                 corridor, &length, kCorridor);
+                 corridor, &length, kMaxCorridorPolygons);
   if (length == 0) return;
   query.closestPointOnPoly(corridor[length - 1], agent.targetPos, end, nullptr);
   agent.corridor.setCorridor(end, corridor, length);
@@ -44,12 +44,12 @@ int main() {
   std::cin >> is_high_quality;
   const std::vector<float> corners = read_tiles();
   if (!std::cin) return 2;
-  dtNavMesh* mesh = link(bake(corners, kCell), kCell);
+  dtNavMesh* mesh = create_nav_mesh(bake(corners, kCellMetres), kCellMetres);
   dtNavMeshQuery query;
   query.init(mesh, 65535);
 
   dtCrowd crowd;
-  crowd.init(work.trips.size(), work.radius, mesh);
+  crowd.init(work.agents.size(), work.radius, mesh);
   dtObstacleAvoidanceParams avoidance = *crowd.getObstacleAvoidanceParams(0);
   avoidance.velBias = 0.5f;
   avoidance.adaptiveDivs = is_high_quality ? 7 : 5;
@@ -63,9 +63,9 @@ int main() {
   body.collisionQueryRange = 12 * work.radius, body.pathOptimizationRange = 30 * work.radius;
   body.updateFlags =
       DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO | DT_CROWD_OBSTACLE_AVOIDANCE;
-  for (const Workload::Trip& trip : work.trips) {
-    const float start[] = {trip.x, 0, trip.y}, goal[] = {trip.goal_x, 0, trip.goal_y};
-    send(crowd, query, crowd.addAgent(start, &body), goal);
+  for (const Workload::AgentSpec& spec : work.agents) {
+    const float start[] = {spec.x, 0, spec.y}, goal[] = {spec.goal_x, 0, spec.goal_y};
+    set_target(crowd, query, crowd.addAgent(start, &body), goal);
   }
   work.run([&] { crowd.update(work.step, nullptr); },
            [&](std::size_t agent) {

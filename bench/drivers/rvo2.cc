@@ -9,8 +9,8 @@ int main() {
   if (!(std::cin >> neighbours >> range >> horizon)) return 2;
 
   RVO::RVOSimulator simulator(work.step, range, neighbours, horizon, horizon, work.radius, work.speed);
-  for (const Workload::Trip& trip : work.trips) {
-    const RVO::Vector2 start(trip.x, trip.y), goal(trip.goal_x, trip.goal_y);
+  for (const Workload::AgentSpec& spec : work.agents) {
+    const RVO::Vector2 start(spec.x, spec.y), goal(spec.goal_x, spec.goal_y);
     simulator.setAgentPrefVelocity(simulator.addAgent(start), RVO::normalize(goal - start) * work.speed);
   }
   work.run([&] { simulator.doStep(); },

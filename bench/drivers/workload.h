@@ -8,21 +8,21 @@
 #include <vector>
 
 struct Workload {
-  struct Trip {
+  struct AgentSpec {
     float x, y, goal_x, goal_y;
   };
-  std::vector<Trip> trips;
+  std::vector<AgentSpec> agents;
   int warm_up, timed, frames, steps_per_frame;
   float radius, speed, step;
 
   Workload() {
     std::size_t count = 0;
     std::cin >> count >> warm_up >> timed >> frames >> steps_per_frame >> radius >> speed >> step;
-    trips.resize(count);
-    for (Trip& trip : trips) std::cin >> trip.x >> trip.y >> trip.goal_x >> trip.goal_y;
+    agents.resize(count);
+    for (AgentSpec& spec : agents) std::cin >> spec.x >> spec.y >> spec.goal_x >> spec.goal_y;
   }
 
-  // Prints the seconds of the timed steps, and then everyone's position in each frame.
+  // Prints the seconds of the timed steps, and then every agent's position in each frame.
   template <typename Step, typename Position>
   void run(Step advance, Position position_of) const {
     for (int k = 0; k < warm_up; ++k) advance();
@@ -31,7 +31,7 @@ struct Workload {
     std::printf("%.9f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     for (int frame = 0; frame < frames; ++frame) {
       for (int k = 0; k < steps_per_frame; ++k) advance();
-      for (std::size_t agent = 0; agent < trips.size(); ++agent) {
+      for (std::size_t agent = 0; agent < agents.size(); ++agent) {
         const std::array<float, 2> position = position_of(agent);
         std::printf("%.4f %.4f\n", position[0], position[1]);
       }

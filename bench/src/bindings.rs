@@ -1,9 +1,9 @@
-//! A step from each language, through the programs in `bindings/replay`.
+//! The cost of a step from each language, through the programs in `bindings/replay`.
 
 use std::path::Path;
 use std::process::Command;
 
-use crate::Outcome;
+use crate::BenchResult;
 
 const LANGUAGES: [(&str, &str); 5] = [
     ("rust", "Rust"),
@@ -12,8 +12,8 @@ const LANGUAGES: [(&str, &str); 5] = [
     ("python", "Python"),
     ("javascript", "WebAssembly in Node"),
 ];
-const WARM: usize = 20;
-const TIMED: usize = 60;
+const WARM_UP_STEPS: usize = 20;
+const TIMED_STEPS: usize = 60;
 const RUNS: usize = 9;
 
 /// 10,000 agents: a crowd and a formation that pass a hill.
@@ -27,10 +27,10 @@ group = [
 order = [{ group = "town", go.to = [150, 0] }, { group = "legion", go.to = [-150, 0] }]
 "#;
 
-pub fn print(installed: &Path) -> Outcome<()> {
+pub fn print(installed: &Path) -> BenchResult<()> {
     let scene = installed.join("scene.toml");
     std::fs::write(&scene, SCENE)?;
-    let (mut quickest, mut first_hash) = ([[f64::INFINITY; TIMED]; LANGUAGES.len()], None);
+    let (mut quickest, mut first_hash) = ([[f64::INFINITY; TIMED_STEPS]; LANGUAGES.len()], None);
     for _ in 0..RUNS {
         for ((program, _), quickest) in LANGUAGES.iter().zip(&mut quickest) {
             let (seconds, hash) = replay(&installed.join("replay").join(program), &scene)?;
@@ -39,11 +39,11 @@ pub fn print(installed: &Path) -> Outcome<()> {
             }
             quickest
                 .iter_mut()
-                .zip(&seconds[WARM..])
+                .zip(&seconds[WARM_UP_STEPS..])
                 .for_each(|(best, &new)| *best = best.min(new));
         }
     }
-    let means = quickest.map(|seconds| seconds.iter().sum::<f64>() / TIMED as f64);
+    let means = quickest.map(|seconds| seconds.iter().sum::<f64>() / TIMED_STEPS as f64);
     println!("| from | ms a step | times Rust's |\n|---|--:|--:|");
     for ((_, name), mean) in LANGUAGES.iter().zip(means) {
         println!("| {name} | {:.2} | {:.2} |", 1e3 * mean, mean / means[0]);
@@ -51,9 +51,9 @@ pub fn print(installed: &Path) -> Outcome<()> {
     Ok(())
 }
 
-fn replay(program: &Path, scene: &Path) -> Outcome<(Vec<f64>, String)> {
+fn replay(program: &Path, scene: &Path) -> BenchResult<(Vec<f64>, String)> {
     let mut command = Command::new(program);
-    command.arg(scene).arg((WARM + TIMED).to_string()).env("RAYON_NUM_THREADS", "1");
+    command.arg(scene).arg((WARM_UP_STEPS + TIMED_STEPS).to_string()).env("RAYON_NUM_THREADS", "1");
     let output = command.output()?;
     let text = String::from_utf8(output.stdout)?;
     let (seconds, hash) = (text.trim_end().rsplit_once('\n').filter(|_| output.status.success()))

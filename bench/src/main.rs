@@ -12,15 +12,15 @@ mod speed;
 use std::path::PathBuf;
 use std::time::Instant;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type BenchResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 const PARTS: [&str; 9] =
     ["speed", "formations", "flocks", "ways", "edit", "levels", "snapshots", "bindings", "shots"];
 
-fn main() -> Outcome<()> {
+fn main() -> BenchResult<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     if std::env::args().any(|argument| argument == "--memory") {
-        return speed::print_own();
+        return speed::print_bytes_per_agent();
     }
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
     let peers = PathBuf::from(arguments.next().ok_or("run this through bench/run")?);
@@ -43,7 +43,7 @@ fn main() -> Outcome<()> {
             ("snapshots", _) => snapshots::print()?,
             ("bindings", _) => bindings::print(&peers.join("bindings"))?,
             ("shots", _) => shots::print(&peers.join("shots"))?,
-            ("ways", Some(data)) => navigation::ways::print(data)?,
+            ("ways", Some(data)) => navigation::paths::print(data)?,
             ("levels", Some(data)) => navigation::levels::print(&peers.join("recast"), data)?,
             _ => println!("Skipped: it needs public maps, in a folder named with --data."),
         }
@@ -51,7 +51,7 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-/// What the work gives, and the seconds that it takes.
+/// The result of `work`, and the seconds that it took.
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let started = Instant::now();
     (work(), started.elapsed().as_secs_f64())

@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::Outcome;
+use crate::BenchResult;
 
-/// Gives a driver its input, and returns the seconds that it reports and the numbers that follow.
-pub fn ask(driver: &Path, input: &[u8]) -> Outcome<(f64, Vec<f64>)> {
+/// Runs a driver on `input`, and returns the seconds that the driver reports and the numbers that
+/// follow.
+pub fn run_driver(driver: &Path, input: &[u8]) -> BenchResult<(f64, Vec<f64>)> {
     let mut child = Command::new(driver).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     child.stdin.take().ok_or("the driver has no input")?.write_all(input)?;
     let output = String::from_utf8(child.wait_with_output()?.stdout)?;

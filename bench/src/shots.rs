@@ -5,12 +5,13 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::Outcome;
+use crate::BenchResult;
 
 const AGENTS: usize = 10_000;
 const FRAMES: [usize; 2] = [100, 1_000];
-/// The most that memory may grow with the longer shot, in the formats that stream.
-const MOST_GROWTH: f64 = 1.1;
+/// In formats that stream, the longer shot may use at most this multiple of the shorter shot's
+/// memory.
+const MAX_MEMORY_GROWTH: f64 = 1.1;
 /// The file, further flags, and whether it streams.
 const FORMATS: [(&str, &str, bool); 8] = [
     ("shot.csv", "", true),
@@ -23,11 +24,12 @@ const FORMATS: [(&str, &str, bool); 8] = [
     ("shot.png", "", false),
 ];
 
-struct Take {
-    /// On the processor, with the kernel's and ffmpeg's, in seconds.
+struct ExportCost {
+    /// CPU seconds, including the kernel's and ffmpeg's.
     time: f64,
-    /// In megabytes.
+    /// Peak memory in megabytes.
     memory: f64,
+    /// The file's size in megabytes.
     size: f64,
 }
 
@@ -44,7 +46,7 @@ fn scene(frames: usize) -> String {
     )
 }
 
-/// The most that a process and each of its children have held so far, added up, in megabytes.
+/// The summed peak memory of a process and its descendants, in megabytes.
 fn peak_memory(process: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
@@ -56,19 +58,25 @@ fn peak_memory(process: &str) -> Option<f64> {
     Some(total)
 }
 
-/// What all finished children have spent on the processor, in seconds. Unlike the clock's time, it
-/// hardly depends on what else runs.
-fn time_of_children() -> Outcome<f64> {
+/// The CPU seconds of all finished child processes. Unlike wall time, this hardly depends on other
+/// load.
+fn children_cpu_seconds() -> BenchResult<f64> {
     let stat = fs::read_to_string("/proc/self/stat")?;
-    // After the program's name, the 14th and 15th field count it in hundredths of a second.
+    // The 14th and 15th fields after the program's name hold the times, in hundredths of a second.
     let fields = stat.rsplit(')').next().unwrap_or("").split_whitespace().skip(13).take(2);
     Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
 }
 
-fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) -> Outcome<Take> {
+fn measure_export(
+    muster: &Path,
+    folder: &Path,
+    name: &str,
+    flags: &str,
+    frames: usize,
+) -> BenchResult<ExportCost> {
     fs::write(folder.join("scene.toml"), scene(frames))?;
     let arguments = format!("run scene.toml --threads 1 -o {name} {flags}");
-    let (mut command, before) = (Command::new(muster), time_of_children()?);
+    let (mut command, before) = (Command::new(muster), children_cpu_seconds()?);
     command.args(arguments.split_whitespace()).current_dir(folder);
     let (mut child, mut memory) =
         (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
@@ -82,27 +90,28 @@ fn take(muster: &Path, folder: &Path, name: &str, flags: &str, frames: usize) ->
     }
     let size = folder.join(name).metadata()?.len() as f64 / 1e6;
     fs::remove_file(folder.join(name))?;
-    Ok(Take { time: time_of_children()? - before, memory, size })
+    Ok(ExportCost { time: children_cpu_seconds()? - before, memory, size })
 }
 
-pub fn print(folder: &Path) -> Outcome<()> {
+pub fn print(folder: &Path) -> BenchResult<()> {
     let muster =
         std::path::absolute(std::env::var("MUSTER").map_err(|_| "run this through bench/run")?)?;
     fs::create_dir_all(folder)?;
     let last_alone = format!("--frames {}", FRAMES[1] - 1);
-    let simulating = take(&muster, folder, "shot.csv", &last_alone, FRAMES[1])?.time;
+    let simulating = measure_export(&muster, folder, "shot.csv", &last_alone, FRAMES[1])?.time;
     println!("The simulation alone takes {simulating:.1} s.\n");
     println!("| format | MB | writing, s | million agent-frames a second | memory, MB | growth |");
     println!("|---|--:|--:|--:|--:|--:|");
     let mut have_grown = Vec::new();
     for (name, flags, streams) in FORMATS {
-        let [short, long] = FRAMES.map(|frames| take(&muster, folder, name, flags, frames));
-        let (short, Take { time, memory, size }) = (short?.memory, long?);
+        let [short, long] =
+            FRAMES.map(|frames| measure_export(&muster, folder, name, flags, frames));
+        let (short, ExportCost { time, memory, size }) = (short?.memory, long?);
         let (writing, growth) = (time - simulating, memory / short);
         let rate = (AGENTS * FRAMES[1]) as f64 / writing / 1e6;
         let format = format!("`{}`", format!("{} {flags}", &name[4..]).trim());
         println!("| {format} | {size:.0} | {writing:.1} | {rate:.2} | {memory:.0} | {growth:.2} |");
-        have_grown.extend((streams && growth > MOST_GROWTH).then_some(format));
+        have_grown.extend((streams && growth > MAX_MEMORY_GROWTH).then_some(format));
     }
     match have_grown.is_empty() {
         true => Ok(()),

@@ -1,4 +1,4 @@
-"""Gathers the numbers of a glTF file that a test makes."""
+"""Builds the buffer, accessors and animations of a glTF file for a test."""
 
 import json
 from urllib.parse import quote
@@ -6,7 +6,7 @@ from urllib.parse import quote
 import numpy as np
 
 
-class Writer:
+class GltfWriter:
     def __init__(self):
         self.data, self.views, self.accessors = bytearray(), [], []
 

@@ -1,13 +1,13 @@
 // Usage: node read_gltf.js FILE.glb TIME,TIME,… [NODE]
-// Prints, as JSON, what Khronos's validator says of a file, where three.js has its nodes at these
-// times, and the vertices of the one that is named. All is in glTF's own axes.
+// Prints, as JSON, the problems that Khronos's validator finds in a file, each node's matrix in
+// three.js at these times, and the vertices of NODE. All values are in glTF's axes.
 
 import { readFileSync } from "node:fs";
 import validator from "gltf-validator";
 import { AnimationMixer, LoopOnce, Vector3 } from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
-const [path, times, watched] = process.argv.slice(2);
+const [path, times, nodeName] = process.argv.slice(2);
 const bytes = new Uint8Array(readFileSync(path));
 const { issues } = await validator.validateBytes(bytes, { maxIssues: 0 });
 
@@ -24,7 +24,7 @@ scene.traverse((object) => {
   const name = object.userData.name;
   if (name === undefined || object.isBone) return;
   const mesh = object.isMesh ? object : object.children[0];
-  const facts = {
+  const info = {
     name,
     parent: object.parent.userData.name,
     id: object.userData.id,
@@ -32,7 +32,7 @@ scene.traverse((object) => {
     fov: object.fov,
     matrices: [],
   };
-  nodes.push({ object, facts });
+  nodes.push({ object, info });
 });
 
 function verticesOf(object) {
@@ -49,15 +49,15 @@ const vertices = [];
 for (const time of times.split(",").map(Number)) {
   mixer.update(time - mixer.time);
   scene.updateMatrixWorld(true);
-  for (const { object, facts } of nodes) {
-    facts.matrices.push(object.matrixWorld.toArray());
-    if (facts.name === watched) vertices.push(verticesOf(object));
+  for (const { object, info } of nodes) {
+    info.matrices.push(object.matrixWorld.toArray());
+    if (info.name === nodeName) vertices.push(verticesOf(object));
   }
 }
 
-const complaints = issues.messages.filter((message) => message.severity <= 1);
+const problems = issues.messages.filter((message) => message.severity <= 1);
 const { asset, accessors } = parser.json;
 const keys = parser.json.animations?.[0].samplers.map(({ input }) => accessors[input].count) ?? [];
 console.log(
-  JSON.stringify({ complaints, asset, keys, vertices, nodes: nodes.map((it) => it.facts) }),
+  JSON.stringify({ problems, asset, keys, vertices, nodes: nodes.map((it) => it.info) }),
 );

@@ -1,4 +1,4 @@
-"""Runs the program, and reads its files with readers that owe nothing to it."""
+"""Runs the program, and reads its files with independent readers."""
 
 import csv
 import json
@@ -24,8 +24,8 @@ def muster(folder, arguments, **options):
     )
 
 
-def shoot(folder, scene, arguments):
-    """Runs a scene that is to give no warning, and returns what was printed."""
+def run_scene(folder, scene, arguments):
+    """Runs a scene, asserts that it gives no warning, and returns the standard output."""
     (folder / "scene.toml").write_text(scene, encoding="utf-8")
     done = muster(folder, f"run scene.toml {arguments}")
     assert (done.returncode, done.stderr) == (0, "")
@@ -33,7 +33,7 @@ def shoot(folder, scene, arguments):
 
 
 @dataclass
-class Table:
+class CsvShot:
     """A CSV file's rows, by frame and then by id."""
 
     frames: dict[int, dict[int, dict[str, str]]]
@@ -54,7 +54,7 @@ def numbers(row, names):
 
 
 def assert_pose(row, position, ahead, left):
-    """Holds a place and two axes, with z up, against a row of the CSV."""
+    """Asserts that a position and two axes, with z up, match a row of the CSV."""
     assert np.linalg.norm(position - numbers(row, "x y z")) < 0.002
     ahead, left = ahead / np.linalg.norm(ahead), left / np.linalg.norm(left)
     up = np.cross(ahead, left)
@@ -63,24 +63,24 @@ def assert_pose(row, position, ahead, left):
     assert np.abs((errors + 180) % 360 - 180).max() < 1
 
 
-def read_gltf(path, times, watched=""):
-    """What three.js makes of a file that Khronos's validator has nothing against."""
-    command = ["node", HERE / "read_gltf.js", path, ",".join(map(str, times)), watched]
-    found = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-    assert found["complaints"] == []
-    for node in found["nodes"]:
-        # By time: the node's three axes and its origin.
+def read_gltf(path, times, node_name=""):
+    """Checks a file with Khronos's validator, and returns the scene as three.js loads it."""
+    command = ["node", HERE / "read_gltf.js", path, ",".join(map(str, times)), node_name]
+    gltf = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    assert gltf["problems"] == []
+    for node in gltf["nodes"]:
+        # For each time, the node's three axes and its origin.
         node["frames"] = np.reshape(node.pop("matrices"), (-1, 4, 4))[..., :3] @ FROM_Y_UP
-    found["vertices"] = np.array(found["vertices"]) @ FROM_Y_UP if watched else None
-    return found
+    gltf["vertices"] = np.array(gltf["vertices"]) @ FROM_Y_UP if node_name else None
+    return gltf
 
 
-def named(found, name):
-    return next(node for node in found["nodes"] if node["name"] == name)
+def node_named(gltf, name):
+    return next(node for node in gltf["nodes"] if node["name"] == name)
 
 
 def open_usd(path):
-    """A stage that all of USD's own validators have nothing against."""
+    """Opens a stage, and checks it with all of USD's own validators."""
     stage = Usd.Stage.Open(str(path))
     validators = UsdValidation.ValidationRegistry().GetOrLoadAllValidators()
     assert len(validators) > 10
@@ -89,8 +89,8 @@ def open_usd(path):
     return stage
 
 
-def sliding(vertices, times):
-    """How fast what touches the ground moves, as a median share of the body's speed."""
+def foot_slide_ratio(vertices, times):
+    """The median speed of the vertex on the ground, as a fraction of the body's speed."""
     heights = np.maximum(vertices[1:, :, 2], vertices[:-1, :, 2])
     moves = np.diff(vertices[..., :2], axis=0)[np.arange(len(heights)), heights.argmin(axis=1)]
     speeds = np.linalg.norm(moves, axis=1) / np.diff(times)

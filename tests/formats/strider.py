@@ -9,9 +9,9 @@ import zlib
 
 import numpy as np
 
-from gltf_writer import Writer
+from gltf_writer import GltfWriter
 
-# By clip: the length of a stride in units, its seconds, and how many strides the clip holds.
+# For each clip: the stride's length in units, its seconds, and the number of strides.
 GAITS = {"Walk": (150, 1.0, 1), "Run": (320, 0.6, 2)}
 TRIANGLE = np.array([[-9, 0, 0], [9, 0, 4], [9, 0, -4]])
 
@@ -29,18 +29,18 @@ def one_pixel():
 
 def foot(stride, strides, side):
     """A foot's keys: half of a stride on the ground, and half in the air."""
-    beats = (np.arange(8 * strides + 1) + side) % 8
-    back = np.interp(beats, [0, 4, 8], [-stride / 4, stride / 4, -stride / 4])
-    return np.c_[back, np.interp(beats, [4, 5, 7, 8], [0, 12, 12, 0]), np.full(len(beats), side)]
+    phases = (np.arange(8 * strides + 1) + side) % 8
+    back = np.interp(phases, [0, 4, 8], [-stride / 4, stride / 4, -stride / 4])
+    return np.c_[back, np.interp(phases, [4, 5, 7, 8], [0, 12, 12, 0]), np.full(len(phases), side)]
 
 
 def write(folder):
     """Writes strider.gltf, with its data in a file beside it and its image inside it."""
-    writer = Writer()
+    writer = GltfWriter()
     add, clip = writer.add, writer.clip
     animations = [clip("Idle", 2, [[[0, 50, 0], [0, 50, 0]]])]
     for name, (stride, seconds, strides) in GAITS.items():
-        # The run travels, as captured motion does, and starts on the other foot.
+        # The run has root motion, as captured motion does, and starts on the other foot.
         is_run = name == "Run"
         root = [[0, 50, 0], [-stride * strides * is_run, 50, 0]]
         feet = [foot(stride, strides, side) for side in ((4, 0) if is_run else (0, 4))]

@@ -1,4 +1,4 @@
-"""Past each limit comes a refusal that names it, under a cap on memory and on time."""
+"""Input past a limit is refused with a message that names the limit, in bounded memory and time."""
 
 import base64
 import json
@@ -10,20 +10,20 @@ import pytest
 
 from shots import muster
 
-MEMORY = 1 << 30
-SECONDS = 10
+MAX_MEMORY_BYTES = 1 << 30
+MAX_CPU_SECONDS = 10
 CROWD = "kind = 'crowd', count = 1, at = [0, 0]"
 FLOOR = "v 0 0 0\nv 0 0 {0}\nv {0} 0 0\n"
 
 
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+def limit_resources():
+    resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
 
 
-def assert_refused(folder, arguments, words):
-    done = muster(folder, arguments, preexec_fn=cap)
-    assert done.returncode == 2 and words in done.stderr and "help: " in done.stderr, done.stderr
+def assert_refused(folder, arguments, message):
+    done = muster(folder, arguments, preexec_fn=limit_resources)
+    assert done.returncode == 2 and message in done.stderr and "help: " in done.stderr, done.stderr
     assert len(done.stderr) < 2000
 
 
@@ -36,7 +36,7 @@ def shaped(kind):
 
 
 def gltf(vertices, nodes):
-    """One mesh, many times."""
+    """A glTF file in which every node instances the same mesh."""
     data = base64.b64encode(bytes(12 * vertices)).decode()
     return json.dumps(
         {
@@ -53,7 +53,7 @@ def gltf(vertices, nodes):
 
 
 def png(side):
-    """It claims a size, and holds no pixels."""
+    """A PNG that declares a size, and holds no pixels."""
     chunks = [b"IHDR" + struct.pack(">II5B", side, side, 8, 6, 0, 0, 0), b"IDAT", b"IEND"]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
@@ -65,7 +65,7 @@ def svg(content):
     return f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>{content}</svg>"
 
 
-def doubling(times):
+def exponential_svg(times):
     uses = (f"<g id='n{k + 1}'><use href='#n{k}'/><use href='#n{k}'/></g>" for k in range(times))
     return svg("<rect id='n0' width='9' height='9'/>" + "".join(uses))
 
@@ -83,7 +83,7 @@ ON_OBJ = f"ground = {{ level = 'a.obj', scale = 1, up = 'y' }}\n{group(CROWD)}"
 ON_GLTF = "ground = { level = 'a.gltf' }"
 IN_GLTF = group(f"{CROWD}, model = 'a.gltf'")
 OF_SVG = shaped("'svg', file = 'a.svg'")
-# By case: the scene, the file that it names and its content, and what the refusal says.
+# For each case: the scene, the content of the file that the scene names, and the expected message.
 CASES = {
     "agents": (group("kind = 'crowd', count = 4000001, at = [0, 0]"), None, "to 4000000"),
     "agents of many groups": (
@@ -133,24 +133,30 @@ CASES = {
     "vertices": (IN_GLTF, lambda: gltf(30_000, 100), "more than 2000000 vertices"),
     "bones": (IN_GLTF, lambda: gltf(3, 5000), "more than 4096 nodes"),
     "pixels": (shaped("'image', file = 'a.png'"), lambda: png(100_000), "8192 pixels"),
-    "coats": (OF_SVG, lambda: svg("<rect width='9' height='9'/>" * 1001), "1000 times over"),
-    "copies in a drawing": (OF_SVG, lambda: doubling(40), "cannot be read"),
+    "overdraw in a drawing": (
+        OF_SVG,
+        lambda: svg("<rect width='9' height='9'/>" * 1001),
+        "1000 times over",
+    ),
+    "copies in a drawing": (OF_SVG, lambda: exponential_svg(40), "cannot be read"),
     "depth of a drawing": (OF_SVG, lambda: svg("<g>" * 100_000 + "</g>" * 100_000), "100 deep"),
 }
 
 
-def named_in(scene):
+def file_named_in(scene):
     return next(part for part in scene.split("'") if part.startswith("a."))
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_too_much_is_refused(tmp_path, case):
-    scene, content, words = CASES[case]
+    scene, content, message = CASES[case]
     (tmp_path / "scene.toml").write_text(f"duration = 1\n{scene}")
     if content:
-        made = content()
-        (tmp_path / named_in(scene)).write_bytes(made if isinstance(made, bytes) else made.encode())
-    assert_refused(tmp_path, "check scene.toml", words)
+        data = content()
+        (tmp_path / file_named_in(scene)).write_bytes(
+            data if isinstance(data, bytes) else data.encode()
+        )
+    assert_refused(tmp_path, "check scene.toml", message)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +164,7 @@ def test_too_much_is_refused(tmp_path, case):
 )
 def test_too_large_a_file_is_refused(tmp_path, scene, megabytes):
     (tmp_path / "scene.toml").write_text(f"duration = 1\n{scene}")
-    with (tmp_path / (named_in(scene) if scene else "scene.toml")).open("ab") as file:
+    with (tmp_path / (file_named_in(scene) if scene else "scene.toml")).open("ab") as file:
         file.truncate((megabytes << 20) + 1)
     assert_refused(tmp_path, "check scene.toml", f"larger than {megabytes} MB")
 
@@ -168,5 +174,5 @@ def test_a_file_without_an_end_is_refused(tmp_path):
 
 
 def test_too_many_pixels_are_not_drawn(tmp_path):
-    done = muster(tmp_path, "run scene.toml -o a.png --width 8193", preexec_fn=cap)
+    done = muster(tmp_path, "run scene.toml -o a.png --width 8193", preexec_fn=limit_resources)
     assert done.returncode == 2 and "64..=8192" in done.stderr

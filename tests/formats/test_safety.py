@@ -30,7 +30,7 @@ def contents(folder):
 
 
 def fill_the_disk():
-    """Writes then fail as they do on a full disk, once a file has 4 kB."""
+    """Makes writes fail as on a full disk, once a file has 4 kB."""
     resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
 
@@ -43,21 +43,23 @@ def test_a_full_disk_keeps_the_old_file(tmp_path, extension):
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
-def test_an_interruption_keeps_the_old_files(tmp_path, sent):
+@pytest.mark.parametrize("signal_number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_keeps_the_old_files(tmp_path, signal_number):
     names = [f"old.{extension}" for extension in EXTENSIONS]
     before = prepare(tmp_path, 9000, names)
     command = [MUSTER, "run", "scene.toml", "--width", "64", *(f"-o{name}" for name in names)]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
-        while run.poll() is None and not any(it.stat().st_size for it in tmp_path.glob(".*.part")):
+        while run.poll() is None and not any(
+            path.stat().st_size for path in tmp_path.glob(".*.part")
+        ):
             time.sleep(0.02)
-        run.send_signal(sent)
+        run.send_signal(signal_number)
         assert "no file was changed" in run.communicate()[1]
     assert (run.returncode, contents(tmp_path)) == (130, before)
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "message"),
     [
         ("-o shot.fbx", ".glb or .usda"),
         ("-o none/shot.glb", "folder does not exist"),
@@ -69,9 +71,9 @@ def test_an_interruption_keeps_the_old_files(tmp_path, sent):
         ("--fps 24/0", "--fps"),
     ],
 )
-def test_what_cannot_work_is_refused_before_a_day_is_simulated(tmp_path, arguments, said):
+def test_bad_flags_are_refused_before_the_simulation_starts(tmp_path, arguments, message):
     before = prepare(tmp_path, 86400, ["old.mp4"])
     above = "" if "camera" in arguments else "--above"
     done = muster(tmp_path, f"run scene.toml -o old.mp4 {above} {arguments}", timeout=30)
-    assert done.returncode == 2 and said in done.stderr
+    assert done.returncode == 2 and message in done.stderr
     assert contents(tmp_path) == before

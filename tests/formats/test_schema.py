@@ -10,7 +10,7 @@ from shots import ROOT, muster
 
 SCHEMA = json.loads((ROOT / "docs" / "scene.schema.json").read_text(encoding="utf-8"))
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
-SOUND = """
+VALID_SCENE = """
     version = 1
     duration = 1
     obstacle = [{ circle = { at = [5, 5], radius = 1 } }]
@@ -37,7 +37,7 @@ def test_the_file_is_what_the_program_prints():
 def test_every_example_and_template_is_valid():
     paths = [*ROOT.glob("scenes/**/*.toml"), *ROOT.glob("crates/cli/templates/*.toml")]
     assert len(paths) > 50
-    for text in [SOUND, *(path.read_text(encoding="utf-8") for path in paths)]:
+    for text in [VALID_SCENE, *(path.read_text(encoding="utf-8") for path in paths)]:
         VALIDATOR.validate(tomllib.loads(text))
 
 
@@ -63,7 +63,7 @@ def test_every_example_and_template_is_valid():
     ],
 )
 def test_what_the_program_refuses_is_invalid(tmp_path, right, wrong):
-    text = SOUND.replace(right, wrong)
+    text = VALID_SCENE.replace(right, wrong)
     (tmp_path / "scene.toml").write_text(text)
     assert muster(tmp_path, "check scene.toml").returncode == 2
     assert not VALIDATOR.is_valid(tomllib.loads(text))

@@ -6,7 +6,7 @@ import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
-from shots import FROM_Y_UP, Table, muster, numbers, shoot
+from shots import FROM_Y_UP, CsvShot, muster, numbers, run_scene
 
 
 def assert_same_columns(folder):
@@ -16,47 +16,49 @@ def assert_same_columns(folder):
     assert found.column_names == expected.column_names
     for name in found.column_names:
         if name in ("group", "state"):
-            assert found[name].to_pylist() == [it.lstrip("'") for it in expected[name].to_pylist()]
+            assert found[name].to_pylist() == [
+                text.lstrip("'") for text in expected[name].to_pylist()
+            ]
         else:
-            slack = 0.006 if name in ("heading", "pitch", "roll") else 2e-4
-            assert np.abs(found[name].to_numpy() - expected[name].to_numpy()).max() < slack
+            tolerance = 0.006 if name in ("heading", "pitch", "roll") else 2e-4
+            assert np.abs(found[name].to_numpy() - expected[name].to_numpy()).max() < tolerance
 
 
-def test_parquet_has_the_columns_of_the_csv(fair):
-    assert_same_columns(fair)
+def test_parquet_has_the_columns_of_the_csv(full_shot):
+    assert_same_columns(full_shot)
 
 
-def test_parquet_of_many_row_groups_has_them_too(tmp_path):
+def test_parquet_with_many_row_groups_matches_the_csv(tmp_path):
     scene = """
         duration = 1
         fps = 600
         group = [{ name = "a", kind = "formation", count = 900, at = [0, 0] }]
         order = [{ group = "a", go = { to = [50, 0] } }]
     """
-    shoot(tmp_path, scene, "-o shot.csv -o shot.parquet --up y --units ft")
+    run_scene(tmp_path, scene, "-o shot.csv -o shot.parquet --up y --units ft")
     assert pyarrow.parquet.ParquetFile(tmp_path / "shot.parquet").num_row_groups > 2
     assert_same_columns(tmp_path)
 
 
-def test_names_stay_text_in_the_csv(fair):
-    rows = Table.read(fair / "shot.csv").frames[0]
+def test_names_stay_text_in_the_csv(full_shot):
+    rows = CsvShot.read(full_shot / "shot.csv").frames[0]
     assert (rows[0]["group"], rows[9]["group"]) == ("'=SUM(1,2)", '军团 "one",\n\\two')
 
 
-def test_units_and_up_change_lengths_alone(fair, tmp_path):
-    scene = (fair / "scene.toml").read_text(encoding="utf-8")
-    shoot(tmp_path, scene, "-o shot.csv --units cm --up y --frames 40")
-    (found,) = Table.read(tmp_path / "shot.csv").frames.values()
-    for id, row in Table.read(fair / "shot.csv").frames[40].items():
+def test_units_and_up_change_only_positions_and_velocities(full_shot, tmp_path):
+    scene = (full_shot / "scene.toml").read_text(encoding="utf-8")
+    run_scene(tmp_path, scene, "-o shot.csv --units cm --up y --frames 40")
+    (found,) = CsvShot.read(tmp_path / "shot.csv").frames.values()
+    for id, row in CsvShot.read(full_shot / "shot.csv").frames[40].items():
         for names in ("x y z", "vx vy vz"):
             metres = numbers(found[id], names) @ FROM_Y_UP / 100
             assert metres == pytest.approx(numbers(row, names), abs=1e-4)
         assert (found[id]["heading"], found[id]["time"]) == (row["heading"], row["time"])
 
 
-def test_the_report_tells_who_arrived_when(fair):
-    report = json.loads((fair / "report.json").read_text(encoding="utf-8"))
-    table = Table.read(fair / "shot.csv")
+def test_the_report_tells_who_arrived_when(full_shot):
+    report = json.loads((full_shot / "report.json").read_text(encoding="utf-8"))
+    table = CsvShot.read(full_shot / "shot.csv")
     leavers = [arrival for arrival in report["arrivals"] if arrival["left"]]
     assert [arrival["id"] for arrival in leavers] == list(range(9, 17))
     for arrival in leavers:
@@ -64,9 +66,9 @@ def test_the_report_tells_who_arrived_when(fair):
         assert arrival["time"] == pytest.approx(table.times[last], abs=0.08)
     ranks, town = report["groups"][:2]
     assert (ranks["name"], ranks["arrived"], town["left"]) == ("=SUM(1,2)", 9, 8)
-    said = (fair / "said.txt").read_text(encoding="utf-8")
-    assert f"=SUM(1,2): 9 of 9 arrived at {ranks['last_arrival']:.1f} s" in said
-    assert report["hash"] in said and report["seconds"]["total"] > 0
+    stdout = (full_shot / "stdout.txt").read_text(encoding="utf-8")
+    assert f"=SUM(1,2): 9 of 9 arrived at {ranks['last_arrival']:.1f} s" in stdout
+    assert report["hash"] in stdout and report["seconds"]["total"] > 0
 
 
 @pytest.mark.parametrize(("until", "blocked"), [(99, [0]), (3, [])])
@@ -78,11 +80,11 @@ def test_the_report_tells_who_is_blocked_and_where(tmp_path, until, blocked):
         group = [{{ name = "a", kind = "crowd", positions = [[-5, 1]] }}]
         order = [{{ group = "a", go = {{ to = [19, 1] }} }}]
     """)
-    said = muster(tmp_path, "run scene.toml -o shot.csv --report report.json").stdout
+    stdout = muster(tmp_path, "run scene.toml -o shot.csv --report report.json").stdout
     found = json.loads((tmp_path / "report.json").read_text())["blocked"]
     assert [agent["id"] for agent in found] == blocked
     assert all(agent["at"] == pytest.approx([-1.3, 1, 0], abs=0.1) for agent in found)
-    assert ("1 blocked near (-1.3, 1.0)" in said) == bool(blocked)
+    assert ("1 blocked near (-1.3, 1.0)" in stdout) == bool(blocked)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -95,10 +97,10 @@ def test_the_worst_overlap_is_that_of_brute_force(tmp_path, seed):
           {{ name = "b", kind = "crowd", positions = {points[-1:]}, radius = {0.3 + seed} }},
         ]
     """
-    shoot(tmp_path, scene, "-o shot.csv --report report.json")
+    run_scene(tmp_path, scene, "-o shot.csv --report report.json")
     radii = [0.3] * 149 + [0.3 + seed]
     worst = 0
-    for rows in Table.read(tmp_path / "shot.csv").frames.values():
+    for rows in CsvShot.read(tmp_path / "shot.csv").frames.values():
         at = [numbers(row, "x y") for row in rows.values()]
         for a, b in combinations(range(150), 2):
             worst = max(worst, 1 - np.linalg.norm(at[a] - at[b]) / (radii[a] + radii[b]))

@@ -5,9 +5,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from shots import muster, shoot
+from shots import muster, run_scene
 
-# A red pillar of a walker crosses the picture, and passes behind a wall in its middle.
+# A red walker crosses the picture, and passes behind a wall in the middle.
 SCENE = """
     duration = 4
     fps = 23.976
@@ -22,8 +22,8 @@ SCENE = """
 """
 
 
-def play(path):
-    """What ffprobe says of a file, and by frame, row and column whether a pixel is red."""
+def decode_video(path):
+    """The stream's ffprobe data, and a mask of red pixels, indexed by frame, row and column."""
     probe = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", path]
     (stream,) = json.loads(subprocess.check_output(probe))["streams"]
     decode = ["ffmpeg", "-v", "error", "-i", path, "-vsync", "0", "-pix_fmt", "rgb24"]
@@ -32,18 +32,18 @@ def play(path):
     return stream, pixels[..., 0] > pixels[..., 1] + 70
 
 
-def columns_of(red):
+def red_columns(red):
     return [np.nonzero(frame)[1].mean() if frame.any() else None for frame in red]
 
 
 @pytest.mark.parametrize("name", ["shot.mp4", "shot.gif"])
 def test_a_camera_shows_an_agent_where_its_lens_puts_it(tmp_path, name):
-    shoot(tmp_path, SCENE, f"-o {name} -o shot.csv --width 320")
-    stream, red = play(tmp_path / name)
+    run_scene(tmp_path, SCENE, f"-o {name} -o shot.csv --width 320")
+    stream, red = decode_video(tmp_path / name)
     assert (stream["width"], stream["height"], len(red)) == (320, 160, 97)
     xs = np.loadtxt(tmp_path / "shot.csv", delimiter=",", skiprows=1, usecols=4)
     assert xs.min() < -3 and xs.max() > 3
-    for x, column in zip(xs, columns_of(red), strict=True):
+    for x, column in zip(xs, red_columns(red), strict=True):
         if abs(x) < 0.4:
             assert column is None
         elif abs(x) > 1.6:
@@ -52,28 +52,28 @@ def test_a_camera_shows_an_agent_where_its_lens_puts_it(tmp_path, name):
 
 
 def test_a_camera_keeps_its_group_in_the_middle(tmp_path):
-    shoot(tmp_path, SCENE, "-o shot.mp4 --width 160 --camera dolly --frames 10-30")
-    stream, red = play(tmp_path / "shot.mp4")
+    run_scene(tmp_path, SCENE, "-o shot.mp4 --width 160 --camera dolly --frames 10-30")
+    stream, red = decode_video(tmp_path / "shot.mp4")
     assert (stream["r_frame_rate"], stream["pix_fmt"]) == ("24000/1001", "yuv420p")
-    assert columns_of(red) == pytest.approx([80] * 21, abs=3)
+    assert red_columns(red) == pytest.approx([80] * 21, abs=3)
 
 
-def test_a_video_from_above_holds_the_whole_way(tmp_path):
-    shoot(tmp_path, SCENE, "-o shot.mp4 --width 201 --above --fps 10")
-    columns = columns_of(play(tmp_path / "shot.mp4")[1])
+def test_a_video_from_above_shows_the_whole_trajectory(tmp_path):
+    run_scene(tmp_path, SCENE, "-o shot.mp4 --width 201 --above --fps 10")
+    columns = red_columns(decode_video(tmp_path / "shot.mp4")[1])
     assert len(columns) == 41 and min(np.diff(columns)) > 0 and columns[-1] - columns[0] > 100
 
 
 def test_a_missing_ffmpeg_is_named_and_nothing_is_written(tmp_path):
     (tmp_path / "scene.toml").write_text(SCENE)
-    bare = {**os.environ, "PATH": str(tmp_path), "MUSTER_FFMPEG": "ffmpeg"}
-    done = muster(tmp_path, "run scene.toml -o shot.csv -o shot.mp4", env=bare)
+    environment = {**os.environ, "PATH": str(tmp_path), "MUSTER_FFMPEG": "ffmpeg"}
+    done = muster(tmp_path, "run scene.toml -o shot.csv -o shot.mp4", env=environment)
     assert done.returncode == 1 and "ffmpeg, which is missing" in done.stderr
     assert os.listdir(tmp_path) == ["scene.toml"]
 
 
 def test_a_video_has_the_colours_of_a_gif(tmp_path):
-    shoot(tmp_path, SCENE, "-o shot.mp4 -o shot.gif --width 200 --above --frames 0")
+    run_scene(tmp_path, SCENE, "-o shot.mp4 -o shot.gif --width 200 --above --frames 0")
     decode = ["-vframes", "1", "-vf", "crop=200:30:0:0", "-pix_fmt", "rgb24", "-f", "rawvideo", "-"]
     means = []
     for name in ("shot.mp4", "shot.gif"):

@@ -10,37 +10,37 @@ use krabmaga::engine::fields::field_2d::{
 use krabmaga::engine::location::Real2D;
 use muster_geom::{Random, Vec2, vec2};
 
-/// How far a bird goes in a step, in metres.
-pub const JUMP: f32 = 0.7;
+/// How far a bird moves in a step.
+pub const STEP_METRES: f32 = 0.7;
 
 #[derive(Clone, Copy)]
-struct Bird {
+struct Flocker {
     id: usize,
     at: Real2D,
-    course: Vec2,
+    velocity: Vec2,
 }
 
-impl PartialEq for Bird {
+impl PartialEq for Flocker {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
 }
 
-impl Eq for Bird {}
+impl Eq for Flocker {}
 
-impl Hash for Bird {
+impl Hash for Flocker {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.id.hash(hasher);
     }
 }
 
-impl fmt::Display for Bird {
+impl fmt::Display for Flocker {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.id.fmt(formatter)
     }
 }
 
-impl Location2D<Real2D> for Bird {
+impl Location2D<Real2D> for Flocker {
     fn get_location(self) -> Real2D {
         self.at
     }
@@ -50,24 +50,24 @@ impl Location2D<Real2D> for Bird {
     }
 }
 
-/// It is stepped in a plain loop: krabmaga's scheduler would only add to its time.
+/// The flock is stepped in a plain loop, since krabmaga's scheduler would only add time.
 pub struct Flockers {
-    field: Field2D<Bird>,
-    birds: Vec<Bird>,
+    field: Field2D<Flocker>,
+    birds: Vec<Flocker>,
     side: f32,
     radius: f32,
     random: Random,
 }
 
 impl Flockers {
-    /// The points lie in a square of this side round the origin. `cell` is the field's.
+    /// The points lie in a square of this `side` round the origin. `cell` is the field's cell size.
     pub fn new(points: &[[f64; 3]], side: f64, radius: f64, cell: f64) -> Self {
         let mut field = Field2D::new(side as f32, side as f32, cell as f32, true);
         let bird = |(id, &[x, y, _]): (usize, &[f64; 3])| {
             let at = Real2D { x: (x + side / 2.0) as f32, y: (y + side / 2.0) as f32 };
-            Bird { id, at, course: Vec2::X * JUMP }
+            Flocker { id, at, velocity: Vec2::X * STEP_METRES }
         };
-        let birds: Vec<Bird> = points.iter().enumerate().map(bird).collect();
+        let birds: Vec<Flocker> = points.iter().enumerate().map(bird).collect();
         birds.iter().for_each(|&bird| field.set_object_location(bird, bird.at));
         field.lazy_update();
         Self { field, birds, side: side as f32, radius: radius as f32, random: Random::keyed(&[1]) }
@@ -75,7 +75,7 @@ impl Flockers {
 
     /// Returns how many neighbours a bird had, on average.
     pub fn step(&mut self) -> f64 {
-        let mut seen = 0;
+        let mut neighbour_count = 0;
         for bird in &mut self.birds {
             let near = self.field.get_neighbors_within_distance(bird.at, self.radius);
             let [mut avoidance, mut cohesion, mut consistency] = [Vec2::ZERO; 3];
@@ -85,20 +85,21 @@ impl Flockers {
                 let (away, squared) = (vec2(x, y), x * x + y * y);
                 avoidance += away / (squared * squared + 1.0);
                 cohesion -= away;
-                consistency += other.course;
+                consistency += other.velocity;
             }
-            let whim = vec2(self.random.unit() as f32, self.random.unit() as f32) - 0.5;
+            let noise = vec2(self.random.unit() as f32, self.random.unit() as f32) - 0.5;
             let rules = (400.0 * avoidance + cohesion / 10.0 + consistency)
                 / near.len().max(2).saturating_sub(1) as f32;
-            bird.course =
-                (bird.course + rules + 0.05 * whim.normalize_or_zero()).normalize_or_zero() * JUMP;
-            let [x, y] = [bird.at.x + bird.course.x, bird.at.y + bird.course.y]
-                .map(|it| toroidal_transform(it, self.side));
+            bird.velocity = (bird.velocity + rules + 0.05 * noise.normalize_or_zero())
+                .normalize_or_zero()
+                * STEP_METRES;
+            let [x, y] = [bird.at.x + bird.velocity.x, bird.at.y + bird.velocity.y]
+                .map(|coordinate| toroidal_transform(coordinate, self.side));
             bird.at = Real2D { x, y };
             self.field.set_object_location(*bird, bird.at);
-            seen += near.len().saturating_sub(1);
+            neighbour_count += near.len().saturating_sub(1);
         }
         self.field.lazy_update();
-        seen as f64 / self.birds.len() as f64
+        neighbour_count as f64 / self.birds.len() as f64
     }
 }

@@ -4,17 +4,17 @@ use muster_geom::{Bounds, DVec2, Random};
 use muster_nav::{Area, Body, Ground, Terrain};
 use polyanya::Triangulation;
 
-use crate::{Outcome, timed};
+use crate::{BenchResult, timed};
 
 const BOXES: usize = 1000;
 const EDITS: usize = 40;
-const FIELD: Bounds = Bounds { min: DVec2::splat(-128.0), max: DVec2::splat(128.0) };
+const GROUND_BOUNDS: Bounds = Bounds { min: DVec2::splat(-128.0), max: DVec2::splat(128.0) };
 
-pub fn print() -> Outcome<()> {
+pub fn print() -> BenchResult<()> {
     let mut random = Random::keyed(&[1]);
     let mut random_box = || {
         Area::rectangle(
-            random.inside(FIELD),
+            random.inside(GROUND_BOUNDS),
             [random.between(1.0, 4.0), random.between(1.0, 4.0)],
             random.between(0.0, 90.0),
         )
@@ -28,12 +28,15 @@ pub fn print() -> Outcome<()> {
         "| radius | polyanya's rebuild, ms | Muster's edit, ms | times as fast |\n|--:|--:|--:|--:|"
     );
     for radius in [0.0, 0.3] {
-        let (mut terrain, body) =
-            (Terrain::new(Ground::size(FIELD.size().x, FIELD.size().y))?, Body::new(radius, 1.8)?);
+        let (mut terrain, body) = (
+            Terrain::new(Ground::size(GROUND_BOUNDS.size().x, GROUND_BOUNDS.size().y))?,
+            Body::new(radius, 1.8)?,
+        );
         boxes.iter().try_for_each(|area| terrain.add_obstacle(area.clone()).map(drop))?;
         let (mut theirs, mut ours) = (0.0, 0.0);
         for area in &added {
-            let mut triangulation = Triangulation::from_outer_edges(&outline(&FIELD.corners()));
+            let mut triangulation =
+                Triangulation::from_outer_edges(&outline(&GROUND_BOUNDS.corners()));
             triangulation.set_agent_radius(radius as f32);
             triangulation
                 .add_obstacles(boxes.iter().chain([area]).map(|area| outline(&area.ring())));

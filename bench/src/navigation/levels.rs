@@ -1,16 +1,16 @@
-//! Bakes and ways on 3D levels, against Recast and Detour at their demo's settings.
+//! Bakes and paths on 3D levels, against Recast and Detour at their demo's settings.
 
 use std::io::Write;
 use std::path::Path;
 
 use muster_nav::{Body, Ground, Level, Method, Terrain};
 
-use crate::{Outcome, peer, timed};
+use crate::{BenchResult, peer, timed};
 
 const ROUNDS: usize = 15;
 const PAIRS: usize = 1000;
 
-pub fn print(recast: &Path, data: &Path) -> Outcome<()> {
+pub fn print(recast: &Path, data: &Path) -> BenchResult<()> {
     println!(
         "| level | Recast, ms | Muster, ms | times Recast's time | agree on whether there is a way, % | mean length over Detour's |"
     );
@@ -25,7 +25,7 @@ pub fn print(recast: &Path, data: &Path) -> Outcome<()> {
         let (mut theirs, mut ours, mut pairs) = (f64::INFINITY, f64::INFINITY, Vec::new());
         for _ in 0..ROUNDS {
             let seconds;
-            (seconds, pairs) = peer::ask(recast, &input)?;
+            (seconds, pairs) = peer::run_driver(recast, &input)?;
             theirs = theirs.min(seconds);
             for _ in 0..2 {
                 let (baked, seconds) = timed(|| {

@@ -2,7 +2,7 @@
 
 pub mod edit;
 pub mod levels;
-pub mod ways;
+pub mod paths;
 
 use std::path::Path;
 

@@ -4,53 +4,57 @@ use std::borrow::Cow;
 
 use dodgy_2d::{Agent, AvoidanceOptions, Vec2};
 
-use super::take::Take;
-use super::workload::{HORIZON, NEIGHBOURS, RADIUS, RANGE, SPEED, STEP, Workload};
+use super::measurement::Measurement;
+use super::workload::{
+    HORIZON_SECONDS, MAX_NEIGHBOURS, NEIGHBOUR_RANGE_METRES, RADIUS_METRES, STEP_SECONDS,
+    WALK_SPEED, Workload,
+};
 
 /// Ten neighbours nearly always lie within one cell's width.
-const CELL: f32 = RANGE / 2.0;
+const CELL_METRES: f32 = NEIGHBOUR_RANGE_METRES / 2.0;
 
-pub fn run(work: &Workload) -> Take {
+pub fn run(work: &Workload) -> Measurement {
     let agent = |start: &muster_geom::Vec2| Agent {
         position: start.to_array().into(),
         velocity: Vec2::ZERO,
-        radius: RADIUS,
+        radius: RADIUS_METRES,
         avoidance_responsibility: 1.0,
     };
     let mut agents: Vec<Agent> = work.starts.iter().map(agent).collect();
     let options = AvoidanceOptions {
-        obstacle_margin: RADIUS,
-        time_horizon: HORIZON,
-        obstacle_time_horizon: HORIZON,
+        obstacle_margin: RADIUS_METRES,
+        time_horizon: HORIZON_SECONDS,
+        obstacle_time_horizon: HORIZON_SECONDS,
     };
-    let wishes = work.wishes();
+    let desired_velocities = work.desired_velocities();
     let step = |agents: &mut Vec<Agent>| {
-        let grid = Grid::of(agents);
+        let grid = NeighbourGrid::of(agents);
         let (mut near, mut neighbours) = (Vec::new(), Vec::new());
-        let avoiding = |(index, (agent, wish)): (usize, (&Agent, &muster_geom::Vec2))| {
+        let avoiding = |(index, (agent, desired)): (usize, (&Agent, &muster_geom::Vec2))| {
             grid.nearest(agents, index, &mut near);
             neighbours.clear();
             neighbours.extend(near.iter().map(|&(_, other)| Cow::Borrowed(&agents[other])));
             agent.compute_avoiding_velocity(
                 &neighbours,
                 &[],
-                wish.to_array().into(),
-                SPEED,
-                STEP,
+                desired.to_array().into(),
+                WALK_SPEED,
+                STEP_SECONDS,
                 &options,
             )
         };
-        let velocities: Vec<Vec2> = agents.iter().zip(&wishes).enumerate().map(avoiding).collect();
+        let velocities: Vec<Vec2> =
+            agents.iter().zip(&desired_velocities).enumerate().map(avoiding).collect();
         for (agent, velocity) in agents.iter_mut().zip(velocities) {
             agent.velocity = velocity;
-            agent.position += velocity * STEP;
+            agent.position += velocity * STEP_SECONDS;
         }
     };
     let point = |agent: &Agent| agent.position.to_array().into();
     work.run(&mut agents, step, |agents| agents.iter().map(point).collect())
 }
 
-struct Grid {
+struct NeighbourGrid {
     origin: Vec2,
     columns: usize,
     /// Where each cell's agents start in `sorted`.
@@ -58,12 +62,15 @@ struct Grid {
     sorted: Vec<usize>,
 }
 
-impl Grid {
+impl NeighbourGrid {
     fn of(agents: &[Agent]) -> Self {
         let positions = agents.iter().map(|agent| agent.position);
-        let origin = positions.clone().fold(Vec2::INFINITY, Vec2::min) - 1.01 * RANGE;
-        let size =
-            (positions.clone().fold(Vec2::NEG_INFINITY, Vec2::max) + 2.0 * RANGE - origin) / CELL;
+        let origin =
+            positions.clone().fold(Vec2::INFINITY, Vec2::min) - 1.01 * NEIGHBOUR_RANGE_METRES;
+        let size = (positions.clone().fold(Vec2::NEG_INFINITY, Vec2::max)
+            + 2.0 * NEIGHBOUR_RANGE_METRES
+            - origin)
+            / CELL_METRES;
         let (columns, rows) = (size.x as usize + 1, size.y as usize + 1);
         let mut grid = Self {
             origin,
@@ -82,7 +89,7 @@ impl Grid {
     }
 
     fn cell(&self, position: Vec2) -> usize {
-        let at = (position - self.origin) / CELL;
+        let at = (position - self.origin) / CELL_METRES;
         at.y as usize * self.columns + at.x as usize
     }
 
@@ -95,18 +102,18 @@ impl Grid {
             {
                 let others =
                     &self.sorted[self.starts[middle - rings]..self.starts[middle + rings + 1]];
-                let apart = others
+                let distances = others
                     .iter()
                     .map(|&other| (agents[other].position.distance_squared(position), other));
-                near.extend(apart.filter(|&(squared, other)| {
-                    other != agent && squared < (rings as f32 * CELL).powi(2)
+                near.extend(distances.filter(|&(squared, other)| {
+                    other != agent && squared < (rings as f32 * CELL_METRES).powi(2)
                 }));
             }
-            if near.len() >= NEIGHBOURS {
+            if near.len() >= MAX_NEIGHBOURS {
                 break;
             }
         }
         near.sort_unstable_by_key(|(squared, _)| squared.to_bits());
-        near.truncate(NEIGHBOURS);
+        near.truncate(MAX_NEIGHBOURS);
     }
 }

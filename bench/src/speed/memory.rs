@@ -3,27 +3,27 @@
 use std::process::Command;
 
 use super::ours;
-use super::workload::{Layout, STEP, Workload};
-use crate::Outcome;
+use super::workload::{OpenLayout, STEP_SECONDS, Workload};
+use crate::BenchResult;
 
 pub const AGENTS: usize = 1_000_000;
 
-pub fn bytes_each() -> Outcome<f64> {
+pub fn bytes_per_agent() -> BenchResult<f64> {
     let output = Command::new(std::env::current_exe()?).arg("--memory").output()?;
     Ok(String::from_utf8(output.stdout)?.trim().parse()?)
 }
 
-/// Prints by how much the peak of resident memory grows for each agent, from an empty world on.
-pub fn print_own() -> Outcome<()> {
-    let work = Workload::open(Layout::Mixed, AGENTS);
-    let before = bytes("VmRSS:")?;
+/// Prints the growth of peak resident memory per agent, from before the world exists.
+pub fn print_bytes_per_agent() -> BenchResult<()> {
+    let work = Workload::open(OpenLayout::Mixed, AGENTS);
+    let before = status_bytes("VmRSS:")?;
     let mut world = ours::walking(&work)?;
-    (0..work.warm_up + work.timed).for_each(|_| world.step(STEP.into()));
-    println!("{}", (bytes("VmHWM:")? - before) / AGENTS as f64);
+    (0..work.warm_up + work.timed).for_each(|_| world.step(STEP_SECONDS.into()));
+    println!("{}", (status_bytes("VmHWM:")? - before) / AGENTS as f64);
     Ok(())
 }
 
-fn bytes(field: &str) -> Outcome<f64> {
+fn status_bytes(field: &str) -> BenchResult<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
     let line = status.lines().find_map(|line| line.strip_prefix(field)).ok_or("no such field")?;
     Ok(1024.0 * line.trim_end_matches("kB").trim().parse::<f64>()?)

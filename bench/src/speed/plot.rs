@@ -5,15 +5,15 @@ use std::path::Path;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::Outcome;
+use crate::BenchResult;
 
-/// A case, and each engine's nanoseconds in it.
-pub type Bars = (&'static str, Vec<(&'static str, f64)>);
+/// A case's name, and each engine's name and nanoseconds.
+pub type CaseCosts = (&'static str, Vec<(&'static str, f64)>);
 
 const OURS: RGBColor = RGBColor(214, 96, 40);
 const THEIRS: RGBColor = RGBColor(140, 150, 162);
 
-pub fn draw(path: &Path, cases: &[Bars]) -> Outcome<()> {
+pub fn draw(path: &Path, cases: &[CaseCosts]) -> BenchResult<()> {
     let picture = SVGBackend::new(path, (760, 150 * cases.len() as u32)).into_drawing_area();
     picture.fill(&WHITE)?;
     let font = |side| TextStyle::from(("sans-serif", 17)).pos(Pos::new(side, VPos::Center));

@@ -1,4 +1,5 @@
-//! Shortest ways on Aurora, against the polyanya crate on the mesh that is published for it.
+//! Shortest paths on the map Aurora, against the polyanya crate on the mesh that is published for
+//! that map.
 
 use std::path::Path;
 
@@ -6,26 +7,27 @@ use muster_nav::{Body, Method};
 use muster_scene::{Folder, Survey};
 use polyanya::PolyanyaFile;
 
-use crate::{Outcome, timed};
+use crate::{BenchResult, timed};
 
-/// The engines take turns, this many queries at a time, so that the machine's moods fall on all.
-const BATCH: usize = 50;
+/// The engines take turns in batches, so that changes in the machine's load affect all alike.
+const QUERIES_PER_BATCH: usize = 50;
 
-pub fn print(data: &Path) -> Outcome<()> {
+pub fn print(data: &Path) -> BenchResult<()> {
     let queries = Survey::queries("anyangle/aurora.euclid.tsv", &Folder::new(data))?;
     let file = PolyanyaFile::from_bytes(&std::fs::read(data.join("anyangle/aurora.mesh"))?);
-    let (theirs, baking) = timed(|| polyanya::Mesh::try_from(file));
+    let (theirs, polyanya_seconds) = timed(|| polyanya::Mesh::try_from(file));
     let (theirs, survey, point) =
         (theirs?, super::survey(data, "movingai/Aurora.map")?, Body::new(0.0, 1.8)?);
     let mut plain = survey.terrain.clone();
-    let ((), building) = timed(|| drop(plain.mesh(point)));
-    let mut marked = plain.clone();
-    let (marked, marking) = timed(|| marked.mesh_with_landmarks(point));
-    let meshes = [plain.mesh(point)?, marked?];
+    let ((), build_seconds) = timed(|| drop(plain.mesh(point)));
+    let mut with_landmarks = plain.clone();
+    let (with_landmarks, landmark_seconds) = timed(|| with_landmarks.mesh_with_landmarks(point));
+    let meshes = [plain.mesh(point)?, with_landmarks?];
 
     let (mut seconds, mut lengths) = ([0.0; 3], [Vec::new(), Vec::new(), Vec::new()]);
-    for (batch, engine) in
-        queries.chunks(BATCH).flat_map(|batch| (0..3).map(move |engine| (batch, engine)))
+    for (batch, engine) in queries
+        .chunks(QUERIES_PER_BATCH)
+        .flat_map(|batch| (0..3).map(move |engine| (batch, engine)))
     {
         let length = |[from, to]: &[Vec<f64>; 2]| match meshes.get(engine) {
             Some(mesh) => mesh
@@ -44,9 +46,9 @@ pub fn print(data: &Path) -> Outcome<()> {
     );
     println!("|---|--:|--:|--:|--:|");
     for (name, engine, preparation) in [
-        ("polyanya", 2, baking),
-        ("Muster", 0, building),
-        ("Muster, with landmarks", 1, building + marking),
+        ("polyanya", 2, polyanya_seconds),
+        ("Muster", 0, build_seconds),
+        ("Muster, with landmarks", 1, build_seconds + landmark_seconds),
     ] {
         let differs = |(a, b): &(&Option<f64>, &Option<f64>)| {
             a.zip(**b).is_none_or(|(a, b)| (a - b).abs() > 0.01)
