@@ -1,7 +1,8 @@
-//! The cell grid. It stores only the agents, sorted, so empty ground costs nothing.
+//! The spatial grid. It stores only the sorted agents, so empty ground costs nothing.
 //!
-//! Agents of like size form a tier. A tier is cut into strips along x, a strip into narrow cells,
-//! and the agents of a strip, in the order of their cells, into blocks.
+//! Agents of similar radius form a tier. A tier is cut into strips along x, and a strip into narrow
+//! cells. The agents of a strip, in the order of their cells, fill blocks. An agent's slot is
+//! `block * BLOCK + lane`.
 
 use std::ops::Range;
 
@@ -12,47 +13,50 @@ use crate::radix::RadixSort;
 
 /// Agents in a block: the lanes of the widest vector.
 pub(crate) const BLOCK: usize = 16;
-/// The seat of one who takes no part.
-const UNSEATED: u32 = u32::MAX;
-/// Where vacant seats are: far from everything, yet its square is finite.
-pub(crate) const NOWHERE: f32 = 1e18;
+/// The slot of an agent that is left out.
+const NO_SLOT: u32 = u32::MAX;
+/// The coordinate of vacant slots: far from every agent, yet with a finite square.
+pub(crate) const FAR_AWAY_METRES: f32 = 1e18;
 
 /// Each tier's radii are four times those of the one before, from 1/128 m up.
-const TIERS: usize = 12;
-/// A strip's height in mean radii. At walking density, it makes blocks about square.
-const STRIP_RADII: f32 = 13.0;
+const TIER_COUNT: usize = 12;
+/// A strip's height in mean radii. At walking density this makes blocks about square.
+const STRIP_HEIGHT_RADII: f32 = 13.0;
 const CELLS_PER_STRIP_HEIGHT: f32 = 8.0;
 const TWO_TO_THE_23: f32 = (1 << 23) as f32;
-/// An agent's tier, strip, cell and index have to fit into 64 bits.
+/// The bits of a sort entry that hold the agent's index. Its tier, strip and cell take the rest of
+/// the 64.
 const AGENT_BITS: u32 = 22;
-const MOST_CELLS: f32 = 500_000.0;
+const MAX_CELLS_PER_AXIS: f32 = 500_000.0;
 
-/// Columns by block or seat. Each strip starts a new block, and the last block is vacant.
+/// Arrays by block or by slot. Each strip starts a new block, and the last block is vacant.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Grid {
-    /// A vacant seat repeats an agent, so that it can be fetched, and lies [`NOWHERE`].
+pub(crate) struct AgentGrid {
+    /// By block and lane. A vacant slot repeats an agent, so that loading it is safe, and lies at
+    /// [`FAR_AWAY_METRES`].
     pub agents: Vec<[u32; BLOCK]>,
-    pub seat_of: Vec<u32>,
+    pub slot_of: Vec<u32>,
     pub x: Vec<f32>,
     pub y: Vec<f32>,
-    /// By block, whether all in it rest.
-    pub rests: Vec<bool>,
-    /// By block: the farthest that any in it looks, from its centre to another's edge, and the
-    /// farthest that any had to the last time. The latter saves time, and changes no result.
-    pub sights: Vec<[f32; 2]>,
-    /// By block and lane, how far each had to look, as the upper half of a number's bits.
-    pub needed: Vec<[u16; BLOCK]>,
-    /// Whether all have one radius, and none could pass over the head of another.
-    pub is_plain: bool,
-    pub least_sight: f32,
+    /// By block, whether all of its agents rest.
+    pub is_resting: Vec<bool>,
+    /// By block, two radii from a centre to a neighbour's edge: the largest search radius of its
+    /// agents, and the largest radius that they needed at the last search. The second only saves
+    /// time, and changes no result.
+    pub reaches: Vec<[f32; 2]>,
+    /// By block and lane, the radius that the last search needed, as the upper 16 bits of an `f32`.
+    pub needed_reach: Vec<[u16; BLOCK]>,
+    /// Whether all agents have the same radius, and none could pass over another.
+    pub is_uniform: bool,
+    pub min_sight: f32,
     /// By block, the cells of its first and last agent.
     cells: Vec<[u32; 2]>,
     tiers: Vec<Tier>,
     strips: Vec<Strip>,
 }
 
-/// Blocks next to each other, and the largest radius that is in them at most.
-pub(crate) type Run = (Range<usize>, f32);
+/// Consecutive blocks, and an upper bound on the radii in them.
+pub(crate) type BlockRun = (Range<usize>, f32);
 
 #[derive(Clone, Debug)]
 struct Tier {
@@ -80,11 +84,11 @@ impl Tier {
     /// The cell and the strip of a point.
     #[inline]
     fn locate(&self, point: Vec2) -> [u32; 2] {
-        // Added to 2²³, a number leaves its whole part in the lowest bits, sooner than a cast does.
-        let whole = |index: f32| {
+        // Adding 2²³ leaves the rounded index in the lowest bits, and is quicker than a cast.
+        let rounded = |index: f32| {
             (index.clamp(0.0, TWO_TO_THE_23 - 1.0) + TWO_TO_THE_23).to_bits() & 0x7F_FFFF
         };
-        ((point - self.min) * self.scale).to_array().map(whole)
+        ((point - self.min) * self.scale).to_array().map(rounded)
     }
 }
 
@@ -96,57 +100,58 @@ struct Strip {
 
 fn tier_of(radius: f32) -> usize {
     let doublings = (radius.to_bits() >> 23).saturating_sub(127 - 7);
-    (doublings as usize / 2).min(TIERS - 1)
+    (doublings as usize / 2).min(TIER_COUNT - 1)
 }
 
-impl Grid {
+impl AgentGrid {
     pub fn blocks(&self) -> usize {
-        self.rests.len()
+        self.is_resting.len()
     }
 
-    /// A seat that is always vacant.
-    pub fn nobody(&self) -> u32 {
+    /// A slot that is always vacant.
+    pub fn vacant_slot(&self) -> u32 {
         (self.blocks() * BLOCK) as u32
     }
 
-    pub fn fill(&mut self, bodies: &[Collider]) {
-        self.measure(bodies);
+    pub fn fill(&mut self, colliders: &[Collider]) {
+        self.measure_tiers(colliders);
         let bits = |axis: usize| {
-            let most = self
+            let last = self
                 .tiers
                 .iter()
                 .filter(|tier| tier.count > 0)
                 .map(|tier| tier.locate(tier.max)[axis])
                 .max();
-            u32::BITS - most.unwrap_or(0).leading_zeros()
+            u32::BITS - last.unwrap_or(0).leading_zeros()
         };
         let (cell_bits, strip_bits) = (bits(0), bits(1));
         let lowest = self.tiers.iter().position(|tier| tier.count > 0).unwrap_or(0);
-        let mut sorted = Vec::with_capacity(bodies.len());
-        self.seat_of.resize(bodies.len(), UNSEATED);
+        let mut sorted = Vec::with_capacity(colliders.len());
+        self.slot_of.resize(colliders.len(), NO_SLOT);
         let mut agents = 0..;
-        let kind = |body: &Collider| (body.radius > 0.0).then(|| tier_of(body.radius));
-        for like_sized in bodies.chunk_by(|a, b| kind(a) == kind(b)) {
-            if like_sized[0].radius == 0.0 {
-                self.seat_of[agents.start..][..like_sized.len()].fill(UNSEATED);
-                agents.start += like_sized.len();
+        let tier_index =
+            |collider: &Collider| (collider.radius > 0.0).then(|| tier_of(collider.radius));
+        for same_size in colliders.chunk_by(|a, b| tier_index(a) == tier_index(b)) {
+            if same_size[0].radius == 0.0 {
+                self.slot_of[agents.start..][..same_size.len()].fill(NO_SLOT);
+                agents.start += same_size.len();
                 continue;
             }
-            let rank = tier_of(like_sized[0].radius);
+            let rank = tier_of(same_size[0].radius);
             let (tier, first_key) =
                 (self.tiers[rank].clone(), ((rank - lowest) as u64) << strip_bits);
-            sorted.extend(like_sized.iter().zip(&mut agents).map(|(body, agent)| {
-                let [cell, strip] = tier.locate(body.position).map(u64::from);
+            sorted.extend(same_size.iter().zip(&mut agents).map(|(collider, agent)| {
+                let [cell, strip] = tier.locate(collider.position).map(u64::from);
                 ((first_key | strip) << cell_bits | cell) << AGENT_BITS | agent as u64
             }));
         }
         let highest = self.tiers.iter().rposition(|tier| tier.count > 0).unwrap_or(0);
         let bits = usize::BITS - (highest - lowest).leading_zeros() + strip_bits + cell_bits;
         RadixSort::default().sort(&mut sorted, bits, |entry| entry >> AGENT_BITS);
-        self.seat(bodies, &sorted, cell_bits);
+        self.assign_slots(colliders, &sorted, cell_bits);
     }
 
-    /// The first block of the largest tiers that hold no more than `count` between them.
+    /// The first block of the largest tiers that together hold at most `count` agents.
     pub fn first_block_of_largest(&self, count: u32) -> usize {
         let mut total = 0;
         let is_too_many = |tier: &&Tier| {
@@ -157,9 +162,9 @@ impl Grid {
         below.map_or(0, |tier| self.strips[tier.strips.end - 1].blocks.end)
     }
 
-    /// Lists runs of blocks that hold everyone whose body is within `reach` of the rectangle.
+    /// Lists runs of blocks that hold every collider within `reach` of the rectangle.
     #[inline(always)]
-    pub fn runs_near(&self, [min, max]: [Vec2; 2], reach: f32, runs: &mut Vec<Run>) {
+    pub fn runs_near(&self, [min, max]: [Vec2; 2], reach: f32, runs: &mut Vec<BlockRun>) {
         runs.clear();
         for tier in self.tiers.iter().filter(|tier| tier.count > 0) {
             let margin = reach + tier.largest_radius;
@@ -177,44 +182,44 @@ impl Grid {
         }
     }
 
-    fn measure(&mut self, bodies: &[Collider]) {
+    fn measure_tiers(&mut self, colliders: &[Collider]) {
         self.tiers.clear();
-        self.tiers.resize(TIERS, Tier::EMPTY);
-        self.least_sight = f32::INFINITY;
+        self.tiers.resize(TIER_COUNT, Tier::EMPTY);
+        self.min_sight = f32::INFINITY;
         let (mut highest_foot, mut lowest_head) = (f32::NEG_INFINITY, f32::INFINITY);
         let (mut has_one_radius, mut first_radius) = (true, None);
-        for like_sized in
-            bodies.chunk_by(|a, b| (a.radius, a.sight, a.span) == (b.radius, b.sight, b.span))
+        for same_size in
+            colliders.chunk_by(|a, b| (a.radius, a.sight, a.span) == (b.radius, b.sight, b.span))
         {
-            let Collider { radius, sight, span: [foot, head], .. } = like_sized[0];
+            let Collider { radius, sight, span: [foot, head], .. } = same_size[0];
             if radius == 0.0 {
                 continue;
             }
             let tier = &mut self.tiers[tier_of(radius)];
             (tier.min, tier.max) =
-                like_sized.iter().fold((tier.min, tier.max), |(min, max), body| {
-                    (body.position.min(min), body.position.max(max))
+                same_size.iter().fold((tier.min, tier.max), |(min, max), collider| {
+                    (collider.position.min(min), collider.position.max(max))
                 });
             tier.largest_radius = tier.largest_radius.max(radius);
-            tier.radius_sum += radius * like_sized.len() as f32;
-            tier.count += like_sized.len() as u32;
-            self.least_sight = self.least_sight.min(sight);
+            tier.radius_sum += radius * same_size.len() as f32;
+            tier.count += same_size.len() as u32;
+            self.min_sight = self.min_sight.min(sight);
             has_one_radius &= radius == *first_radius.get_or_insert(radius);
             (highest_foot, lowest_head) = (highest_foot.max(foot), lowest_head.min(head));
         }
-        self.is_plain = has_one_radius && highest_foot < lowest_head;
+        self.is_uniform = has_one_radius && highest_foot < lowest_head;
         for tier in self.tiers.iter_mut().filter(|tier| tier.count > 0) {
-            let height = STRIP_RADII * tier.radius_sum / tier.count as f32;
+            let height = STRIP_HEIGHT_RADII * tier.radius_sum / tier.count as f32;
             tier.scale = Vec2::new(CELLS_PER_STRIP_HEIGHT, 1.0) / height;
-            tier.scale = tier.scale.min(MOST_CELLS / (tier.max - tier.min));
+            tier.scale = tier.scale.min(MAX_CELLS_PER_AXIS / (tier.max - tier.min));
         }
     }
 
-    fn seat(&mut self, bodies: &[Collider], sorted: &[u64], cell_bits: u32) {
+    fn assign_slots(&mut self, colliders: &[Collider], sorted: &[u64], cell_bits: u32) {
         self.strips.clear();
         self.cells.clear();
-        self.rests.clear();
-        self.sights.clear();
+        self.is_resting.clear();
+        self.reaches.clear();
         self.agents.clear();
         [self.x, self.y] =
             [(); 2].map(|()| Vec::with_capacity(sorted.len() + sorted.len() / 8 + BLOCK));
@@ -225,43 +230,43 @@ impl Grid {
             let strip;
             (strip, rest) =
                 rest.split_at(rest.partition_point(|&other| strip_of(other) == strip_of(first)));
-            let (body, start) = (&bodies[agent_of(first) as usize], self.blocks());
-            let tier = &mut self.tiers[tier_of(body.radius)];
+            let (collider, start) = (&colliders[agent_of(first) as usize], self.blocks());
+            let tier = &mut self.tiers[tier_of(collider.radius)];
             let blocks = start..start + strip.len().div_ceil(BLOCK);
-            self.strips.push(Strip { index: tier.locate(body.position)[1], blocks });
+            self.strips.push(Strip { index: tier.locate(collider.position)[1], blocks });
             tier.strips = self.strips.len() - tier.strips.len() - 1..self.strips.len();
             for block in strip.chunks(BLOCK) {
-                self.seat_block(bodies, block);
+                self.push_block(colliders, block);
                 self.cells.push([cell_of(block[0]), cell_of(block[block.len() - 1])]);
             }
         }
         self.agents.push([0; BLOCK]);
         self.x.extend(VACANT_X);
-        self.y.extend([NOWHERE; BLOCK]);
-        self.needed.resize(self.blocks(), [0; BLOCK]);
+        self.y.extend([FAR_AWAY_METRES; BLOCK]);
+        self.needed_reach.resize(self.blocks(), [0; BLOCK]);
     }
 
     #[inline]
-    fn seat_block(&mut self, bodies: &[Collider], entries: &[u64]) {
+    fn push_block(&mut self, colliders: &[Collider], entries: &[u64]) {
         let (mut agents, mut x, mut y) =
-            ([agent_of(entries[0]); BLOCK], VACANT_X, [NOWHERE; BLOCK]);
-        let (first, mut rests, mut limit, mut hint) = (self.nobody(), true, 0, 0);
-        let needed = self.needed.as_flattened();
+            ([agent_of(entries[0]); BLOCK], VACANT_X, [FAR_AWAY_METRES; BLOCK]);
+        let (first, mut is_resting, mut max_reach, mut hint) = (self.vacant_slot(), true, 0, 0);
+        let needed_reach = self.needed_reach.as_flattened();
         for (lane, &entry) in entries.iter().enumerate().take(BLOCK) {
             let agent = agent_of(entry);
-            let body = &bodies[agent as usize];
-            (agents[lane], x[lane], y[lane]) = (agent, body.position.x, body.position.y);
-            let last_seat =
-                std::mem::replace(&mut self.seat_of[agent as usize], first + lane as u32);
-            hint = hint.max(needed.get(last_seat as usize).copied().unwrap_or(0));
-            limit = limit.max((body.radius + body.sight).to_bits());
-            rests &= body.is_resting;
+            let collider = &colliders[agent as usize];
+            (agents[lane], x[lane], y[lane]) = (agent, collider.position.x, collider.position.y);
+            let last_slot =
+                std::mem::replace(&mut self.slot_of[agent as usize], first + lane as u32);
+            hint = hint.max(needed_reach.get(last_slot as usize).copied().unwrap_or(0));
+            max_reach = max_reach.max((collider.radius + collider.sight).to_bits());
+            is_resting &= collider.is_resting;
         }
         self.agents.push(agents);
         self.x.extend(x);
         self.y.extend(y);
-        self.rests.push(rests);
-        self.sights.push([limit, u32::from(hint) << 16].map(f32::from_bits));
+        self.is_resting.push(is_resting);
+        self.reaches.push([max_reach, u32::from(hint) << 16].map(f32::from_bits));
     }
 }
 
@@ -270,11 +275,11 @@ fn agent_of(entry: u64) -> u32 {
     (entry & ((1 << AGENT_BITS) - 1)) as u32
 }
 
-/// Vacant seats lie apart, so that none takes another for its neighbour.
+/// Vacant slots lie apart, so that they do not find each other as neighbours.
 const VACANT_X: [f32; BLOCK] = {
     let (mut x, mut lane) = ([0.0; BLOCK], 0);
     while lane < BLOCK {
-        x[lane] = NOWHERE * (1.0 + lane as f32 / BLOCK as f32);
+        x[lane] = FAR_AWAY_METRES * (1.0 + lane as f32 / BLOCK as f32);
         lane += 1;
     }
     x

@@ -1,4 +1,4 @@
-//! The choice of vector width, and plane vectors with one agent in each lane.
+//! The choice of SIMD width, and 2D vectors with one agent in each lane.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd};
@@ -35,7 +35,7 @@ impl Lanes {
 }
 
 /// One number for each agent of a block.
-pub(crate) type Row = [f32; BLOCK];
+pub(crate) type BlockFloats = [f32; BLOCK];
 
 /// The first lane of each vector in a block.
 #[inline(always)]
@@ -53,7 +53,7 @@ pub(crate) fn store<S: Simd>(vector: S::f32s, numbers: &mut [f32], first: usize)
     vector.store_slice(&mut numbers[first..first + S::f32s::LEN]);
 }
 
-// Processors disagree on the sign of min(0, -0); a comparison and a choice are the same on all.
+// Processors disagree on the sign of min(0, -0). A comparison and a select agree everywhere.
 #[inline(always)]
 pub(crate) fn at_least<S: Simd>(value: S::f32s, low: S::f32s) -> S::f32s {
     value.simd_lt(low).select(low, value)
@@ -64,7 +64,7 @@ pub(crate) fn at_most<S: Simd>(value: S::f32s, high: S::f32s) -> S::f32s {
     value.simd_gt(high).select(high, value)
 }
 
-/// The lanes that are set in a mask's bits.
+/// The positions of a mask's set bits, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -74,10 +74,10 @@ pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Four numbers that belong together.
+/// Four numbers that are loaded together.
 pub(crate) type Quad = [f32; 4];
 
-/// Turns four numbers for each lane into four vectors. No number leaves its quarter of a vector,
+/// Turns one quad for each lane into four vectors. The shuffles stay within groups of four lanes,
 /// which takes the fewest instructions.
 #[inline(always)]
 pub(crate) fn transposed<'a, S: Simd>(
@@ -113,14 +113,14 @@ fn shuffled<S: Simd>(simd: S, pair: [S::f32s; 2], picks: [usize; 4]) -> S::f32s 
         .select(pair[0].swizzle_dyn_within_blocks(bytes), pair[1].swizzle_dyn_within_blocks(bytes))
 }
 
-/// A plane vector in each lane.
+/// A 2D vector in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide<S: Simd> {
+pub(crate) struct WideVec2<S: Simd> {
     pub x: S::f32s,
     pub y: S::f32s,
 }
 
-impl<S: Simd> Wide<S> {
+impl<S: Simd> WideVec2<S> {
     #[inline(always)]
     pub fn plus(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y }
@@ -168,9 +168,9 @@ impl<S: Simd> Wide<S> {
         }
     }
 
-    /// This where the mask is set, and `other` elsewhere.
+    /// `self` where the mask is set, and `other` elsewhere.
     #[inline(always)]
-    pub fn or(self, mask: S::mask32s, other: Self) -> Self {
+    pub fn select(self, mask: S::mask32s, other: Self) -> Self {
         Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
     }
 }

@@ -1,23 +1,23 @@
-//! Neighbour search, manners, ORCA and contacts in SIMD lanes, for the Muster crowd engine.
+//! Neighbour search, crowd rules, ORCA and contacts in SIMD lanes, for the Muster crowd engine.
 //!
-//! Agents are sorted into compact blocks of sixteen, and each takes one lane of its block. No lane
-//! reads another's result, and the blocks are the same at any vector width and thread count, so the
-//! bits are too.
+//! Agents are sorted into compact blocks of sixteen, and each agent takes one lane of its block. No
+//! lane reads another lane's result, and the blocks do not depend on the vector width or the thread
+//! count, so neither do the results.
 //!
-//! This crate is a part of Muster's insides, and may change in any release.
+//! This crate is internal to Muster, and may change in any release.
 
 mod anchors;
 mod contacts;
+mod crowd_rules;
 mod fetch;
 mod grid;
 mod half_planes;
 mod lanes;
-mod manners;
+mod linear_program;
 mod mover;
 mod neighbours;
 mod orca;
 pub mod parallel;
-mod program;
 mod radix;
 mod shortlist;
 mod space;
@@ -28,35 +28,36 @@ use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
 pub use self::anchors::Anchors;
-use self::contacts::Pair;
-use self::grid::{BLOCK, Grid};
+use self::contacts::ContactPair;
+use self::grid::{AgentGrid, BLOCK};
 pub use self::lanes::Lanes;
 pub use self::mover::{Course, GoalKey, Intent, Mover, MoverParams};
-use self::neighbours::Nearest;
+use self::neighbours::NeighbourLists;
 pub use self::space::{Dodge, Dodging, FlockSums, Flocking, Particle, ParticleGrid};
 pub use self::walls::{Wall, Walls, WallsOfChunk};
 
-/// How many neighbours each agent minds.
+/// The most neighbours that one agent avoids.
 pub const MAX_NEIGHBOURS: usize = 10;
-/// How many walls each agent minds.
+/// The most walls that one agent avoids.
 pub const MAX_WALLS: usize = 3;
-/// The `avoidance_weight` of one who keeps its course.
+/// The `avoidance_weight` of an agent that never moves aside.
 pub const UNYIELDING_WEIGHT: f32 = 1e-20;
 
 const BLOCKS_PER_TASK: usize = 32;
 
-/// Where an agent is.
+/// An agent's position and extent, as the neighbour search needs them.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Collider {
     /// In metres from any origin nearby.
     pub position: Vec2,
-    /// In metres. One with a radius of 0 takes no part, and its safe velocity is zero.
+    /// In metres. An agent with a radius of 0 is left out, and its safe velocity is zero.
     pub radius: f32,
-    /// The widest gap across which it minds another, in metres.
+    /// The widest gap to another agent that still counts as a neighbour, in metres.
     pub sight: f32,
-    /// The z of its feet and its head. It minds only those whom it could touch.
+    /// The z of the feet and of the head. Agents are neighbours only if their spans overlap.
     pub span: [f32; 2],
-    /// It stands and means to go on standing. Where all do, they are asleep, and nothing is computed.
+    /// The agent stands and wants to stay. A block is asleep, and skipped, if its agents and the
+    /// agents near it all rest.
     pub is_resting: bool,
 }
 
@@ -64,46 +65,47 @@ pub struct Collider {
 #[derive(Clone, Debug, Default)]
 pub struct Avoidance {
     lanes: Lanes,
-    grid: Grid,
-    nearest: Vec<Nearest>,
-    /// By block, the least gap between any of its agents and one whom it could miss, in metres.
-    leeways: Vec<f32>,
-    /// By block and lane, what the latest stage found.
+    grid: AgentGrid,
+    nearest: Vec<NeighbourLists>,
+    /// By block, the least gap between one of its agents and an agent not on that agent's list, in
+    /// metres.
+    margins: Vec<f32>,
+    /// By block and lane, the result of the latest stage.
     velocities: Vec<[Vec2; BLOCK]>,
-    /// Those who could touch in this step, in the parts that found them.
-    pairs: Vec<Vec<Pair>>,
+    /// The pairs of agents that could touch in this step, by the parallel task that found them.
+    pairs: Vec<Vec<ContactPair>>,
 }
 
 impl Avoidance {
-    /// Limits the width of the vectors.
+    /// Limits the width of the SIMD vectors.
     pub fn set_lanes(&mut self, lanes: Lanes) {
         self.lanes = lanes;
     }
 
-    /// The limit on the width of the vectors.
+    /// The limit on the width of the SIMD vectors.
     pub fn lanes(&self) -> Lanes {
         self.lanes
     }
 
-    /// The indices of an agent's neighbours, by the gap between them when they were found, least
-    /// first. One who is asleep has none.
+    /// The indices of an agent's neighbours, nearest first as of the last search. A sleeping agent
+    /// has none.
     #[inline]
     pub fn neighbours(&self, agent: usize) -> impl Iterator<Item = usize> {
-        let seat = self.grid.seat_of[agent] as usize;
-        let ranks = self.nearest.get(seat / BLOCK).map_or(&[][..], Nearest::ranks);
-        ranks.iter().map(move |rank| rank[seat % BLOCK] as usize).take_while(move |&k| k != agent)
+        let slot = self.grid.slot_of[agent] as usize;
+        let ranks = self.nearest.get(slot / BLOCK).map_or(&[][..], NeighbourLists::ranks);
+        ranks.iter().map(move |rank| rank[slot % BLOCK] as usize).take_while(move |&k| k != agent)
     }
 
-    /// Whether the agent and all round it rested when the lists were found.
+    /// Whether the agent's block and the blocks near it rested at the last neighbour search.
     #[inline]
     pub fn is_asleep(&self, agent: usize) -> bool {
-        self.nearest.get(self.grid.seat_of[agent] as usize / BLOCK).is_some_and(|it| it.is_asleep)
+        self.nearest.get(self.grid.slot_of[agent] as usize / BLOCK).is_some_and(|it| it.is_asleep)
     }
 
-    /// Overrules the latest stage.
+    /// Replaces the velocity that the latest stage found for an agent.
     pub fn set_velocity(&mut self, agent: usize, velocity: Vec2) {
-        let seat = self.grid.seat_of[agent] as usize;
-        if let Some(found) = self.velocities.as_flattened_mut().get_mut(seat) {
+        let slot = self.grid.slot_of[agent] as usize;
+        if let Some(found) = self.velocities.as_flattened_mut().get_mut(slot) {
             *found = velocity;
         }
     }
@@ -111,7 +113,7 @@ impl Avoidance {
     /// The velocity that the latest stage found for an agent.
     #[inline]
     pub fn velocity(&self, agent: usize) -> Vec2 {
-        let seat = self.grid.seat_of[agent] as usize;
-        self.velocities.as_flattened().get(seat).copied().unwrap_or_default()
+        let slot = self.grid.slot_of[agent] as usize;
+        self.velocities.as_flattened().get(slot).copied().unwrap_or_default()
     }
 }

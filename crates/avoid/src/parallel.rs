@@ -1,49 +1,49 @@
-//! Work in parts, on threads where the `threads` feature allows.
+//! Runs work in chunks, on several threads if the `threads` feature is on.
 
 use std::cell::Cell;
 
-/// How many agents make one part of a pass over all of them.
+/// The number of agents in one chunk of a pass over all agents.
 pub const CHUNK_ROWS: usize = 1024;
 
 thread_local! {
-    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+    static IS_SINGLE_THREADED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Runs `work` on this thread alone, and starts no pool.
+/// Runs `work` on the calling thread only, and starts no thread pool.
 pub fn single_threaded<T>(work: impl FnOnce() -> T) -> T {
-    let was_alone = IS_ALONE.replace(true);
+    let previous = IS_SINGLE_THREADED.replace(true);
     let result = work();
-    IS_ALONE.set(was_alone);
+    IS_SINGLE_THREADED.set(previous);
     result
 }
 
-/// Calls `work` with the index of each part and the part, and keeps the order of the results.
+/// Calls `work` with each chunk's index and the chunk. The results keep the chunks' order.
 pub fn map<T: Send, R: Send>(
-    parts: impl ExactSizeIterator<Item = T>,
+    chunks: impl ExactSizeIterator<Item = T>,
     work: impl Fn(usize, T) -> R + Sync,
 ) -> Vec<R> {
-    // Waking threads costs more than a few parts take.
+    // Waking threads takes longer than one or two chunks do.
     #[cfg(feature = "threads")]
-    if parts.len() > 2 && !IS_ALONE.get() && rayon::current_num_threads() > 1 {
+    if chunks.len() > 2 && !IS_SINGLE_THREADED.get() && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
-        let parts: Vec<T> = parts.collect();
-        return parts.into_par_iter().enumerate().map(|(k, part)| work(k, part)).collect();
+        let chunks: Vec<T> = chunks.collect();
+        return chunks.into_par_iter().enumerate().map(|(k, chunk)| work(k, chunk)).collect();
     }
-    parts.enumerate().map(|(k, part)| work(k, part)).collect()
+    chunks.enumerate().map(|(k, chunk)| work(k, chunk)).collect()
 }
 
-/// Calls `work` with the start and the items of each part of `size` items.
+/// Calls `work` for each chunk of `size` items, with the index of the chunk's first item.
 pub fn for_each_chunk<T: Send>(
     items: &mut [T],
     size: usize,
     work: impl Fn(usize, &mut [T]) + Sync,
 ) {
-    map(items.chunks_mut(size), |k, part| work(k * size, part));
+    map(items.chunks_mut(size), |k, chunk| work(k * size, chunk));
 }
 
 /// A column that a pass reads row by row.
 pub trait Entries<T> {
-    /// Those from a row on.
+    /// The entries from `row` on.
     fn starting_at<'a>(&'a self, row: usize) -> impl Iterator<Item = &'a T>
     where
         T: 'a;
@@ -59,21 +59,22 @@ impl<T> Entries<T> for [T] {
     }
 }
 
-/// Cuts mutable columns into parts of [`CHUNK_ROWS`] rows. For each part, evaluates the body with `$rows`
-/// as an iterator over its rows: the index, and the entry in each column. With `where`, it is empty
-/// in the parts whose flag is not set. Columns after `reading` add their entries, which spares the
-/// loop their bounds checks.
+/// Cuts mutable columns into chunks of [`CHUNK_ROWS`] rows, and evaluates the body for each chunk.
+/// `$rows` iterates over the chunk's rows: the row's index, and its entry in each column.
+///
+/// Columns after `reading` are read-only, and zipping them in spares the loop their bounds checks.
+/// With `where`, `$rows` is empty in each chunk whose flag is false.
 #[macro_export]
 macro_rules! map_rows {
     ($($column:ident),+ $(reading [$($read:expr),+])? $(where $flags:expr)? => |$rows:ident| $body:expr) => {
         $crate::parallel::map(
             $crate::izip!($($column.chunks_mut($crate::parallel::CHUNK_ROWS)),+),
             #[allow(unused_parens)]
-            |part, ($($column),+)| {
+            |chunk, ($($column),+)| {
                 #[allow(unused_imports)]
                 use $crate::parallel::Entries;
-                let first = part * $crate::parallel::CHUNK_ROWS;
-                let end = first + $crate::parallel::CHUNK_ROWS $(* usize::from($flags[part]))?;
+                let first = chunk * $crate::parallel::CHUNK_ROWS;
+                let end = first + $crate::parallel::CHUNK_ROWS $(* usize::from($flags[chunk]))?;
                 let $rows = $crate::izip!(
                     first..end,
                     $($column),+ $($(, $read.starting_at(first))+)?

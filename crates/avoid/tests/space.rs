@@ -3,19 +3,20 @@
 use muster_avoid::{FlockSums, Flocking, Lanes, Particle, ParticleGrid};
 use muster_geom::{Random, Vec3};
 
-const OPEN: Flocking =
+const UNCAPPED: Flocking =
     Flocking { separation: 3.0, alignment: 5.0, cohesion: 6.0, min_cosine: -0.5, neighbours: 1e6 };
 
-/// A dense core in a thin halo, and a second one far off. One in three does not look.
-fn cloud(seed: u64) -> ParticleGrid {
-    let (mut random, mut cloud) = (Random::keyed(&[seed]), ParticleGrid::default());
+/// A dense core in a thin halo, and a second such cluster far off. One particle in three does not
+/// search.
+fn clustered_grid(seed: u64) -> ParticleGrid {
+    let (mut random, mut grid) = (Random::keyed(&[seed]), ParticleGrid::default());
     let mut within =
         |size: f64| Vec3::from_array([0; 3].map(|_| random.between(-size, size) as f32));
     for index in 0..900 {
         let position =
             within([3.0, 25.0][index % 2]) + Vec3::Y * if index % 5 == 0 { 4000.0 } else { 0.0 };
         let (velocity, is_looking) = (within(4.0), index % 3 > 0);
-        cloud.particles.push(Particle {
+        grid.particles.push(Particle {
             position,
             velocity,
             facing: velocity.normalize(),
@@ -24,16 +25,16 @@ fn cloud(seed: u64) -> ParticleGrid {
             is_looking,
         });
     }
-    cloud.sort();
-    cloud
+    grid.sort();
+    grid
 }
 
-/// Checks the sums, and returns how many are within the reach.
-fn check(particles: &[Particle], seen: &FlockSums) -> usize {
-    let own = particles[seen.particle];
+/// Checks the sums, and returns how many neighbours are within the searched radius.
+fn check(particles: &[Particle], sums: &FlockSums) -> usize {
+    let own = particles[sums.particle];
     let offsets = particles.iter().map(|other| (other.position - own.position, other.velocity));
     let near: Vec<_> = offsets
-        .filter(|(offset, _)| *offset != Vec3::ZERO && offset.length() < seen.reach)
+        .filter(|(offset, _)| *offset != Vec3::ZERO && offset.length() < sums.reach)
         .collect();
     let away: Vec3 = near
         .iter()
@@ -46,49 +47,51 @@ fn check(particles: &[Particle], seen: &FlockSums) -> usize {
         let count = near.iter().filter(is_seen).count() as f32;
         near.iter().filter(is_seen).map(part).sum::<Vec3>() / count.max(1.0)
     };
-    assert!(seen.away.abs_diff_eq(away, 1e-3 * (1.0 + away.length())), "{seen:?} against {away}");
-    assert!(seen.velocity.unwrap_or_default().abs_diff_eq(mean(5.0, |it| it.1), 1e-3));
-    assert!(seen.centre.abs_diff_eq(mean(6.0, |it| it.0), 1e-3));
+    assert!(sums.away.abs_diff_eq(away, 1e-3 * (1.0 + away.length())), "{sums:?} against {away}");
+    assert!(sums.velocity.unwrap_or_default().abs_diff_eq(mean(5.0, |it| it.1), 1e-3));
+    assert!(sums.centre.abs_diff_eq(mean(6.0, |it| it.0), 1e-3));
     let distance = mean(6.0, |it| Vec3::splat(it.0.length())).x;
-    assert!((seen.distance - distance).abs() < 1e-3);
+    assert!((sums.distance - distance).abs() < 1e-3);
     near.len()
 }
 
 #[test]
-fn without_a_cap_each_looker_sums_over_all_within_the_radii() {
-    let mut cloud = cloud(1);
-    let all: Vec<_> = cloud.flock_sums(Lanes::Widest, OPEN).collect();
+fn without_a_cap_sums_cover_all_neighbours_within_the_radii() {
+    let mut grid = clustered_grid(1);
+    let all: Vec<_> = grid.flock_sums(Lanes::Widest, UNCAPPED).collect();
     assert_eq!(all.len(), 600);
-    assert!(all.iter().all(|seen| seen.reach == 6.0));
-    assert!(all.iter().map(|seen| check(&cloud.particles, seen)).max() > Some(300));
+    assert!(all.iter().all(|sums| sums.reach == 6.0));
+    assert!(all.iter().map(|sums| check(&grid.particles, sums)).max() > Some(300));
 }
 
 #[test]
-fn with_a_cap_each_minds_its_nearest_and_no_more_than_that() {
-    let mut cloud = cloud(2);
+fn with_a_cap_sums_cover_only_the_nearest_neighbours() {
+    let mut grid = clustered_grid(2);
     let all: Vec<_> =
-        cloud.flock_sums(Lanes::Widest, Flocking { neighbours: 20.0, ..OPEN }).collect();
+        grid.flock_sums(Lanes::Widest, Flocking { neighbours: 20.0, ..UNCAPPED }).collect();
     let counts: Vec<_> =
-        all.iter().map(|seen| (check(&cloud.particles, seen), seen.reach)).collect();
+        all.iter().map(|sums| (check(&grid.particles, sums), sums.reach)).collect();
     assert!(counts.iter().all(|&(count, _)| count <= 20));
-    let starved = counts.iter().filter(|&&(count, reach)| count < 6 && reach < 6.0).count();
-    assert!(starved < 12, "{starved} see few, and could have looked farther");
+    let too_narrow = counts.iter().filter(|&&(count, reach)| count < 6 && reach < 6.0).count();
+    assert!(too_narrow < 12, "{too_narrow} found few neighbours, and could have searched farther");
 }
 
 #[test]
-fn the_bits_are_the_same_at_any_width() {
+fn sums_are_the_same_at_any_vector_width() {
     let sums = |lanes| {
         format!(
             "{:?}",
-            cloud(3).flock_sums(lanes, Flocking { neighbours: 20.0, ..OPEN }).collect::<Vec<_>>()
+            clustered_grid(3)
+                .flock_sums(lanes, Flocking { neighbours: 20.0, ..UNCAPPED })
+                .collect::<Vec<_>>()
         )
     };
     assert_eq!(sums(Lanes::Four), sums(Lanes::Widest));
 }
 
 #[test]
-fn a_search_round_a_point_finds_just_those_within_reach() {
-    let cloud = cloud(4);
+fn a_radius_query_finds_exactly_the_particles_within_reach() {
+    let grid = clustered_grid(4);
     for (point, reach) in [
         (Vec3::ZERO, 2.0),
         (Vec3::splat(30.0), 20.0),
@@ -96,10 +99,10 @@ fn a_search_round_a_point_finds_just_those_within_reach() {
         (Vec3::Z * 99.0, 1.0),
     ] {
         let mut found = Vec::new();
-        cloud.near(point, reach, |index| found.push(index));
+        grid.near(point, reach, |index| found.push(index));
         found.sort_unstable();
         let expected: Vec<_> = (0..900)
-            .filter(|&index| cloud.particles[index].position.distance(point) <= reach)
+            .filter(|&index| grid.particles[index].position.distance(point) <= reach)
             .collect();
         assert_eq!(found, expected);
     }

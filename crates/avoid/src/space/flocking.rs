@@ -7,13 +7,13 @@ use fearless_simd::prelude::*;
 use muster_geom::Vec3;
 
 use super::ParticleGrid;
-use super::look::{Lookers, SUMS, Sense, Sighting, dot};
+use super::neighbour_sums::{MAX_SUMS, NeighbourSum, WideNeighbour, WideParticle, dot};
 use crate::Lanes;
 
-/// What a flock's members mind.
+/// The radii and the field of view of a flock's rules.
 #[derive(Clone, Copy, Debug)]
 pub struct Flocking {
-    /// The radius of separation, in metres. It is felt all round.
+    /// The radius of separation, in metres. Separation ignores the field of view.
     pub separation: f32,
     /// The radius of alignment, in metres.
     pub alignment: f32,
@@ -21,31 +21,33 @@ pub struct Flocking {
     pub cohesion: f32,
     /// The cosine of half the field of view.
     pub min_cosine: f32,
-    /// The most neighbours that one minds.
+    /// The most neighbours that one member reacts to.
     pub neighbours: f32,
 }
 
-/// What one member makes of its neighbours.
+/// The sums over one member's neighbours.
 #[derive(Clone, Copy, Debug)]
 pub struct FlockSums {
-    /// The index of its mote.
+    /// The index of the member's particle.
     pub particle: usize,
-    /// How far it saw, in metres.
+    /// The radius that was searched, in metres.
     pub reach: f32,
-    /// The mote's `reach` for its next look.
+    /// The particle's `reach` for the next search.
     pub next_reach: f32,
-    /// The sum, over those who are too near, of the unit vector away from each times
-    /// `radius / distance - 1`.
+    /// The sum, over the neighbours within the radius of separation, of the unit vector away from
+    /// the neighbour times `radius / distance - 1`.
     pub away: Vec3,
-    /// The mean velocity of those in view, if there are any.
+    /// The mean velocity of the visible neighbours within the radius of alignment, if there are
+    /// any.
     pub velocity: Option<Vec3>,
-    /// The mean offset of those in view; zero if there are none.
+    /// The mean offset of the visible neighbours within the radius of cohesion; zero if there are
+    /// none.
     pub centre: Vec3,
-    /// Their mean distance.
+    /// The mean distance of the neighbours that make up `centre`.
     pub distance: f32,
 }
 
-impl Sense for Flocking {
+impl NeighbourSum for Flocking {
     fn limits(&self) -> (RangeInclusive<f32>, f32) {
         (1e-3..=self.separation.max(self.alignment).max(self.cohesion).max(1e-3), self.neighbours)
     }
@@ -54,11 +56,11 @@ impl Sense for Flocking {
     fn add<S: Simd>(
         &self,
         simd: S,
-        own: &Lookers<S>,
-        other: &Sighting<S>,
-        sums: &mut [S::f32s; SUMS],
+        own: &WideParticle<S>,
+        other: &WideNeighbour<S>,
+        sums: &mut [S::f32s; MAX_SUMS],
     ) {
-        let Sighting { offset, distance, is_near, .. } = *other;
+        let WideNeighbour { offset, distance, is_near, .. } = *other;
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let squared = (distance * distance).max(1e-12);
         let push = is_near.select((-distance + self.separation).max(0.0) / squared, zero);
@@ -77,22 +79,22 @@ impl Sense for Flocking {
 }
 
 impl ParticleGrid {
-    /// What each mote that looks makes of the others.
+    /// The sums for each particle that `is_looking`.
     pub fn flock_sums(
         &mut self,
         lanes: Lanes,
         flocking: Flocking,
     ) -> impl Iterator<Item = FlockSums> {
-        self.look(lanes, &flocking).iter().map(|look| {
-            let sum = |first: usize| Vec3::from_slice(&look.sums[first..]);
+        self.sum_neighbours(lanes, &flocking).iter().map(|query| {
+            let sum = |first: usize| Vec3::from_slice(&query.sums[first..]);
             FlockSums {
-                particle: look.particle as usize,
-                reach: look.reach,
-                next_reach: look.next_reach,
+                particle: query.particle as usize,
+                reach: query.reach,
+                next_reach: query.next_reach,
                 away: sum(0),
-                velocity: (look.sums[9] > 0.0).then(|| sum(3) / look.sums[9]),
-                centre: sum(6) / look.sums[10].max(1.0),
-                distance: look.sums[11] / look.sums[10].max(1.0),
+                velocity: (query.sums[9] > 0.0).then(|| sum(3) / query.sums[9]),
+                centre: sum(6) / query.sums[10].max(1.0),
+                distance: query.sums[11] / query.sums[10].max(1.0),
             }
         })
     }

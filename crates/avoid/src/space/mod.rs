@@ -1,17 +1,17 @@
-//! Neighbours in space: what each member of a flock sees, and whom a flyer has to dodge.
+//! Neighbours in 3D: the sums behind a flock's rules, and collision avoidance for flyers.
 
-mod cloud;
 mod dodging;
 mod flocking;
-mod look;
+mod neighbour_sums;
+mod particle_grid;
 
 use muster_geom::Vec3;
 
-pub use self::cloud::ParticleGrid;
 pub use self::dodging::{Dodge, Dodging};
 pub use self::flocking::{FlockSums, Flocking};
+pub use self::particle_grid::ParticleGrid;
 
-/// A ball that moves, and perhaps looks round.
+/// A moving sphere, which may search for its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Particle {
     /// In metres from any origin nearby.
@@ -22,8 +22,9 @@ pub struct Particle {
     pub facing: Vec3,
     /// In metres.
     pub radius: f32,
-    /// How far it saw at its last look, in metres. The next look starts from that.
+    /// The radius of the particle's last neighbour search, in metres. The next search starts from
+    /// it.
     pub reach: f32,
-    /// Whether it looks now.
+    /// Whether the particle searches for neighbours this time. Other particles find it either way.
     pub is_looking: bool,
 }

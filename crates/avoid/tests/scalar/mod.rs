@@ -1,4 +1,5 @@
-//! ORCA for one agent at a time, in f64, by geometry and enumeration rather than by the lanes' method.
+//! ORCA for one agent at a time, in f64. It uses geometry and enumeration, and so shares no method
+//! with the SIMD kernels.
 
 use muster_avoid::{Collider, Intent, MAX_NEIGHBOURS, Wall};
 use muster_geom::{DVec2, plane};
@@ -14,13 +15,15 @@ pub fn gap(a: &Collider, b: &Collider) -> f32 {
     a.position.distance(b.position) - a.radius - b.radius
 }
 
-pub fn neighbours(bodies: &[Collider], agent: usize) -> Vec<usize> {
-    let own = &bodies[agent];
+pub fn neighbours(colliders: &[Collider], agent: usize) -> Vec<usize> {
+    let own = &colliders[agent];
     let could_touch = |other: &Collider| own.span[0] < other.span[1] && other.span[0] < own.span[1];
-    let mut near: Vec<usize> = (0..bodies.len())
-        .filter(|&k| k != agent && could_touch(&bodies[k]) && gap(own, &bodies[k]) < own.sight)
+    let mut near: Vec<usize> = (0..colliders.len())
+        .filter(|&k| {
+            k != agent && could_touch(&colliders[k]) && gap(own, &colliders[k]) < own.sight
+        })
         .collect();
-    near.sort_by(|&a, &b| gap(own, &bodies[a]).total_cmp(&gap(own, &bodies[b])));
+    near.sort_by(|&a, &b| gap(own, &colliders[a]).total_cmp(&gap(own, &colliders[b])));
     near.truncate(MAX_NEIGHBOURS);
     near
 }
@@ -36,13 +39,13 @@ pub fn neighbour_plane(own: (&Collider, &Intent), other: (&Collider, &Intent)) -
     let offset = (other.0.position - own.0.position).as_dvec2();
     let closing = (own.1.velocity - other.1.velocity).as_dvec2();
     let reach = f64::from(own.1.padded_radius + other.1.padded_radius);
-    let (normal, rim) = if offset.length() > reach {
-        nearest_rim(offset, reach, own.1.horizon.into(), closing)
+    let (normal, boundary) = if offset.length() > reach {
+        nearest_on_boundary(offset, reach, own.1.horizon.into(), closing)
     } else {
         let overlap = -f64::from(gap(own.0, other.0) / super::DT);
         (-offset.normalize(), -offset.normalize() * overlap.max(4.0 * (reach - offset.length())))
     };
-    let change = (rim - closing).dot(normal);
+    let change = (boundary - closing).dot(normal);
     let share = if change < 0.0 {
         0.5
     } else {
@@ -51,29 +54,31 @@ pub fn neighbour_plane(own: (&Collider, &Intent), other: (&Collider, &Intent)) -
     Plane { normal, offset: normal.dot(own.1.velocity.as_dvec2()) + f64::from(share) * change }
 }
 
-/// The outward normal and the point of the velocity obstacle's rim that is nearest to `closing`.
-fn nearest_rim(offset: DVec2, reach: f64, horizon: f64, closing: DVec2) -> (DVec2, DVec2) {
+/// The point of the velocity obstacle's boundary that is nearest to `closing`, after the outward
+/// normal there.
+fn nearest_on_boundary(offset: DVec2, reach: f64, horizon: f64, closing: DVec2) -> (DVec2, DVec2) {
     let (tip, tip_radius) = (offset / horizon, reach / horizon);
     let half_angle = libm::asin(reach / offset.length());
     let leg_start = (tip.length_squared() - tip_radius * tip_radius).sqrt();
-    let mut rims = Vec::new();
+    let mut candidates = Vec::new();
     for side in [1.0, -1.0] {
         let leg = plane::direction(plane::angle_of(offset) + side * half_angle);
-        rims.push((leg.perp() * side, leg * closing.dot(leg).max(leg_start)));
+        candidates.push((leg.perp() * side, leg * closing.dot(leg).max(leg_start)));
     }
     let outward = (closing - tip).normalize();
     if outward.dot(offset) < -reach {
-        rims.push((outward, tip + outward * tip_radius));
+        candidates.push((outward, tip + outward * tip_radius));
     }
-    rims.sort_by(|a, b| a.1.distance(closing).total_cmp(&b.1.distance(closing)));
-    rims[0]
+    candidates.sort_by(|a, b| a.1.distance(closing).total_cmp(&b.1.distance(closing)));
+    candidates[0]
 }
 
 pub fn worst_violation(planes: &[Plane], velocity: DVec2) -> f64 {
     planes.iter().map(|p| p.offset - p.normal.dot(velocity)).fold(0.0, f64::max)
 }
 
-/// Tries every point at which the optimum can lie.
+/// The allowed velocity nearest to `preferred`, found by trying every point at which the optimum
+/// can lie.
 pub fn nearest_allowed(planes: &[Plane], preferred: DVec2, max_speed: f64) -> Option<DVec2> {
     let mut points = vec![plane::cap(preferred, max_speed)];
     for (k, p) in planes.iter().enumerate() {
@@ -88,13 +93,14 @@ pub fn nearest_allowed(planes: &[Plane], preferred: DVec2, max_speed: f64) -> Op
     points.into_iter().min_by(|a, b| a.distance(preferred).total_cmp(&b.distance(preferred)))
 }
 
-/// By bisection, how far the neighbours' planes must all give way before a velocity is allowed.
+/// By bisection, how far the neighbours' planes must all be moved back before some velocity is
+/// allowed.
 pub fn least_violation(walls: &[Plane], neighbours: &[Plane], max_speed: f64) -> f64 {
     let (mut low, mut high) = (0.0, 200.0);
     for _ in 0..24 {
         let middle = f64::midpoint(low, high);
-        let eased = neighbours.iter().map(|p| Plane { offset: p.offset - middle, ..*p });
-        let planes: Vec<Plane> = walls.iter().copied().chain(eased).collect();
+        let relaxed = neighbours.iter().map(|p| Plane { offset: p.offset - middle, ..*p });
+        let planes: Vec<Plane> = walls.iter().copied().chain(relaxed).collect();
         *if nearest_allowed(&planes, DVec2::ZERO, max_speed).is_some() {
             &mut high
         } else {

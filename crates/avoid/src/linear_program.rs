@@ -1,66 +1,67 @@
-//! The linear programs that pick a velocity, one agent in each lane.
+//! ORCA's linear programs, which pick a velocity, with one agent in each lane.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use crate::half_planes::HalfPlane;
-use crate::lanes::{Wide, at_least, at_most};
+use crate::lanes::{WideVec2, at_least, at_most};
 use crate::{MAX_NEIGHBOURS, MAX_WALLS};
 
-/// The most half-planes that one agent has.
-pub(crate) const PLANES: usize = MAX_WALLS + MAX_NEIGHBOURS;
-/// Lines at a smaller angle than this, in radians, count as parallel.
-const PARALLEL: f32 = 1e-5;
+pub(crate) const MAX_PLANES: usize = MAX_WALLS + MAX_NEIGHBOURS;
+/// Lines at a smaller angle count as parallel.
+const PARALLEL_RADIANS: f32 = 1e-5;
 
 /// The allowed velocity nearest to `preferred`, and the lanes in which none is allowed.
 #[inline(always)]
 pub(crate) fn nearest_allowed<S: Simd>(
     simd: S,
     planes: &[HalfPlane<S>],
-    preferred: Wide<S>,
+    preferred: WideVec2<S>,
     max_speed: S::f32s,
-) -> (Wide<S>, S::mask32s) {
+) -> (WideVec2<S>, S::mask32s) {
     let speed = preferred.dot(preferred).sqrt();
-    let mut velocity = preferred.times(max_speed / speed).or(speed.simd_gt(max_speed), preferred);
+    let mut velocity =
+        preferred.times(max_speed / speed).select(speed.simd_gt(max_speed), preferred);
     let mut has_failed = S::mask32s::splat(simd, false);
     for (index, plane) in planes.iter().enumerate() {
         let must_move = plane.violation(velocity).simd_gt(0.0) & !has_failed;
         if must_move.any_true() {
-            let (low, high, is_open) = allowed_stretch(plane, &planes[..index], max_speed);
+            let (low, high, is_feasible) = allowed_interval(plane, &planes[..index], max_speed);
             let along = at_most::<S>(at_least::<S>(plane.normal.cross(preferred), low), high);
-            velocity = on_line(plane, along).or(must_move & is_open, velocity);
-            has_failed |= must_move & !is_open;
+            velocity = on_line(plane, along).select(must_move & is_feasible, velocity);
+            has_failed |= must_move & !is_feasible;
         }
     }
     (velocity, has_failed)
 }
 
-/// The velocity that obeys the first `walls` planes and whose worst violation of the rest is least.
-/// It starts from a `velocity` that obeys the walls.
+/// The velocity that obeys the `walls` wall planes, and whose worst violation of a neighbour's
+/// plane is least. The given `velocity` must obey the walls.
 #[inline(always)]
-pub(crate) fn least_bad<S: Simd>(
+pub(crate) fn least_violating<S: Simd>(
     simd: S,
-    planes: &[HalfPlane<S>; PLANES],
+    planes: &[HalfPlane<S>; MAX_PLANES],
     walls: usize,
-    mut velocity: Wide<S>,
+    mut velocity: WideVec2<S>,
     max_speed: S::f32s,
-) -> Wide<S> {
+) -> WideVec2<S> {
     let mut worst = S::f32s::splat(simd, 0.0);
     let mut limits = *planes;
-    for index in MAX_WALLS..PLANES {
+    for index in MAX_WALLS..MAX_PLANES {
         let plane = planes[index];
         let is_worse = plane.violation(velocity).simd_gt(worst);
         if !is_worse.any_true() {
             continue;
         }
-        // Go as far into this plane as one can without violating an earlier one more than it.
+        // Moves as far into this plane as is possible without violating an earlier plane by more
+        // than this one.
         for earlier in MAX_WALLS..index {
             let difference = planes[earlier].normal.minus(plane.normal);
             let length = difference.dot(difference).sqrt();
             let scale = S::f32s::splat(simd, 1.0) / length;
             let offset = (planes[earlier].offset - plane.offset) * scale;
             limits[earlier] = HalfPlane { normal: difference.times(scale), offset }
-                .only(simd, length.simd_gt(PARALLEL));
+                .only(simd, length.simd_gt(PARALLEL_RADIANS));
         }
         let limits = &limits[MAX_WALLS - walls..index];
         let mut farthest = plane.normal.times(max_speed);
@@ -68,43 +69,43 @@ pub(crate) fn least_bad<S: Simd>(
         for (rank, limit) in limits.iter().enumerate() {
             let must_move = limit.violation(farthest).simd_gt(0.0) & is_found;
             if must_move.any_true() {
-                let (low, high, is_open) = allowed_stretch(limit, &limits[..rank], max_speed);
+                let (low, high, is_feasible) = allowed_interval(limit, &limits[..rank], max_speed);
                 let along = limit.normal.cross(plane.normal).simd_gt(0.0).select(high, low);
-                farthest = on_line(limit, along).or(must_move, farthest);
-                is_found &= is_open | !must_move;
+                farthest = on_line(limit, along).select(must_move, farthest);
+                is_found &= is_feasible | !must_move;
             }
         }
-        velocity = farthest.or(is_found, velocity);
+        velocity = farthest.select(is_found, velocity);
         worst = is_worse.select(plane.violation(velocity), worst);
     }
     velocity
 }
 
-/// The part of a plane's edge that the speed limit and the earlier planes allow, and whether there
-/// is any.
+/// The interval of a plane's boundary line that the speed limit and the earlier planes allow, and
+/// the lanes in which that interval is not empty.
 #[inline(always)]
-fn allowed_stretch<S: Simd>(
+fn allowed_interval<S: Simd>(
     plane: &HalfPlane<S>,
     earlier: &[HalfPlane<S>],
     max_speed: S::f32s,
 ) -> (S::f32s, S::f32s, S::mask32s) {
     let half_chord_squared = max_speed * max_speed - plane.offset * plane.offset;
-    let mut is_open = half_chord_squared.simd_ge(0.0);
+    let mut is_feasible = half_chord_squared.simd_ge(0.0);
     let mut high = half_chord_squared.abs().sqrt();
     let mut low = -high;
     for other in earlier {
         let slope = plane.normal.cross(other.normal);
         let needed = other.offset - plane.offset * plane.normal.dot(other.normal);
         let bound = needed / slope;
-        let (rises, falls) = (slope.simd_gt(PARALLEL), slope.simd_lt(-PARALLEL));
+        let (rises, falls) = (slope.simd_gt(PARALLEL_RADIANS), slope.simd_lt(-PARALLEL_RADIANS));
         low = (rises & bound.simd_gt(low)).select(bound, low);
         high = (falls & bound.simd_lt(high)).select(bound, high);
-        is_open &= rises | falls | needed.simd_le(PARALLEL);
+        is_feasible &= rises | falls | needed.simd_le(PARALLEL_RADIANS);
     }
-    (low, high, is_open & low.simd_le(high))
+    (low, high, is_feasible & low.simd_le(high))
 }
 
 #[inline(always)]
-fn on_line<S: Simd>(plane: &HalfPlane<S>, along: S::f32s) -> Wide<S> {
+fn on_line<S: Simd>(plane: &HalfPlane<S>, along: S::f32s) -> WideVec2<S> {
     plane.normal.times(plane.offset).plus(plane.normal.left().times(along))
 }
