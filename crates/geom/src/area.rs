@@ -6,11 +6,11 @@ use crate::{Bounds, Invalid, Point, check, plane};
 /// A part of the ground: a circle, a box or a polygon.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Area(Form);
+pub struct Area(AreaForm);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-enum Form {
+enum AreaForm {
     Circle {
         at: Point,
         radius: f64,
@@ -27,20 +27,20 @@ enum Form {
 impl Area {
     /// A disc round `at`, with its radius in metres.
     pub fn circle(at: impl Into<Point>, radius: f64) -> Self {
-        Self(Form::Circle { at: at.into(), radius })
+        Self(AreaForm::Circle { at: at.into(), radius })
     }
 
     /// A box centred on `at`: its size in metres, turned anticlockwise by `angle` degrees.
     pub fn rectangle(at: impl Into<Point>, size: [f64; 2], angle: f64) -> Self {
-        Self(Form::Box { at: at.into(), size, angle })
+        Self(AreaForm::Box { at: at.into(), size, angle })
     }
 
     /// A polygon in either winding, which must not cross itself.
     pub fn polygon(corners: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        Self(Form::Polygon(corners.into_iter().map(Into::into).collect()))
+        Self(AreaForm::Polygon(corners.into_iter().map(Into::into).collect()))
     }
 
-    /// Whether the point lies in it.
+    /// Whether the point lies in the area.
     pub fn contains(&self, point: impl Into<Point>) -> bool {
         self.depth(point.into().xy()) >= 0.0
     }
@@ -48,23 +48,23 @@ impl Area {
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         match &self.0 {
-            Form::Circle { at, radius } => check::point("at", *at)
+            AreaForm::Circle { at, radius } => check::point("at", *at)
                 .and(check::size("radius", *radius))
                 .map_err(|fault| fault.within("circle")),
-            Form::Box { at, size, angle } => check::point("at", *at)
+            AreaForm::Box { at, size, angle } => check::point("at", *at)
                 .and(size.iter().try_for_each(|side| check::size("size", *side)))
                 .and(check::angle("angle", *angle))
                 .map_err(|fault| fault.within("box")),
-            Form::Polygon(corners) => check::polygon("polygon", corners),
+            AreaForm::Polygon(corners) => check::polygon("polygon", corners),
         }
     }
 
-    /// The height that its centre or its first corner names, which picks a storey.
+    /// The z of the centre or of the first corner, which picks a storey.
     #[doc(hidden)]
     pub fn z(&self) -> Option<f64> {
         match &self.0 {
-            Form::Circle { at, .. } | Form::Box { at, .. } => at.z(),
-            Form::Polygon(corners) => corners.first()?.z(),
+            AreaForm::Circle { at, .. } | AreaForm::Box { at, .. } => at.z(),
+            AreaForm::Polygon(corners) => corners.first()?.z(),
         }
     }
 
@@ -73,30 +73,30 @@ impl Area {
         Bounds::of(self.ring())
     }
 
-    /// The centre and radius, if it is a circle.
+    /// The centre and radius, if the area is a circle.
     #[doc(hidden)]
     pub fn as_circle(&self) -> Option<(DVec2, f64)> {
         match self.0 {
-            Form::Circle { at, radius } => Some((at.xy(), radius)),
+            AreaForm::Circle { at, radius } => Some((at.xy(), radius)),
             _ => None,
         }
     }
 
-    /// Its edge, anticlockwise. A circle gives 64 sides that touch it.
+    /// The outline, anticlockwise. A circle gives a circumscribed polygon of 64 sides.
     #[doc(hidden)]
     pub fn ring(&self) -> Vec<DVec2> {
         match &self.0 {
-            Form::Circle { at, radius } => plane::round_circle(at.xy(), *radius, 64),
-            Form::Box { at, size, angle } => {
+            AreaForm::Circle { at, radius } => plane::circumscribed_polygon(at.xy(), *radius, 64),
+            AreaForm::Box { at, size, angle } => {
                 let half = DVec2::from(*size) / 2.0;
                 let turn = plane::direction(angle.to_radians());
                 Bounds { min: -half, max: half }.corners().map(|c| at.xy() + turn.rotate(c)).into()
             }
-            Form::Polygon(corners) => plane::anticlockwise(corners.iter().map(|p| p.xy())),
+            AreaForm::Polygon(corners) => plane::anticlockwise(corners.iter().map(|p| p.xy())),
         }
     }
 
-    /// How far inside the point lies; negative outside.
+    /// The distance from the point to the outline: positive inside, and negative outside.
     #[doc(hidden)]
     pub fn depth(&self, point: DVec2) -> f64 {
         if let Some((centre, radius)) = self.as_circle() {

@@ -1,85 +1,88 @@
-//! Who takes which place, so that the sum of squared distances is least. Straight, even walks to
-//! places so assigned never meet.
+//! Assigns points to slots so that the sum of squared distances is least. Agents that walk straight
+//! to slots so assigned, and arrive together, never meet.
 //!
-//! This is Bertsekas's auction: whoever has no place bids for the best one, which raises its price
-//! and turns its holder out. Rounds with ever smaller least bids close in on the optimum.
+//! This is Bertsekas's auction. A point without a slot bids for its cheapest slot, which raises
+//! that slot's price and evicts its holder. Rounds with ever smaller minimum bids converge on the
+//! optimum.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, plane};
 
-const NOBODY: u32 = u32::MAX;
-const PLACES_PER_LEAF: usize = 8;
-/// Each round's least bid is this much of the one before.
-const REFINEMENT: f64 = 0.2;
+const NO_HOLDER: u32 = u32::MAX;
+const SLOTS_PER_LEAF: usize = 8;
+/// Each round's minimum bid is the previous round's times this factor.
+const MIN_BID_FACTOR: f64 = 0.2;
 
-/// For each point, the index of its place. The mean cost is within `tolerance` of the least.
-pub fn assign(points: &[DVec2], places: &[DVec2], tolerance: f64) -> Vec<u32> {
-    let mut auction = Auction::new(points, places, tolerance);
+/// For each point, the index of its slot. The mean cost is within `tolerance` of the optimum.
+pub fn assign(points: &[DVec2], slots: &[DVec2], tolerance: f64) -> Vec<u32> {
+    let mut auction = Auction::new(points, slots, tolerance);
     while !auction.run(usize::MAX) {}
     auction.places()
 }
 
-/// As [`assign`], at once and only roughly: it halves both sets again and again, and gives each half
-/// of the points the same half of the places.
-pub fn assign_roughly(points: &[DVec2], places: &[DVec2]) -> Vec<u32> {
-    let count = points.len().min(places.len());
-    let numbered = |spots: &[DVec2]| spots[..count].iter().copied().zip(0..).collect::<Vec<_>>();
-    let (mut points, mut places) = (numbered(points), numbered(places));
-    halve(&mut points, &mut places);
+/// A quick approximation of [`assign`]. It halves both sets recursively, and gives each half of the
+/// points the matching half of the slots.
+pub fn assign_roughly(points: &[DVec2], slots: &[DVec2]) -> Vec<u32> {
+    let count = points.len().min(slots.len());
+    let numbered =
+        |positions: &[DVec2]| positions[..count].iter().copied().zip(0..).collect::<Vec<_>>();
+    let (mut points, mut slots) = (numbered(points), numbered(slots));
+    halve(&mut points, &mut slots);
     let mut taken = vec![0; count];
-    points.iter().zip(&places).for_each(|(point, place)| taken[point.1 as usize] = place.1);
+    points.iter().zip(&slots).for_each(|(point, slot)| taken[point.1 as usize] = slot.1);
     taken
 }
 
-fn halve(points: &mut [(DVec2, u32)], places: &mut [(DVec2, u32)]) {
+fn halve(points: &mut [(DVec2, u32)], slots: &mut [(DVec2, u32)]) {
     if points.len() < 2 {
         return;
     }
-    let size = Bounds::of(places.iter().map(|place| place.0)).size();
+    let size = Bounds::of(slots.iter().map(|slot| slot.0)).size();
     let (axis, middle) = (usize::from(size.y > size.x), points.len() / 2);
-    for spots in [&mut *points, &mut *places] {
-        spots.select_nth_unstable_by(middle, |a, b| {
+    for positions in [&mut *points, &mut *slots] {
+        positions.select_nth_unstable_by(middle, |a, b| {
             a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1))
         });
     }
-    halve(&mut points[..middle], &mut places[..middle]);
-    halve(&mut points[middle..], &mut places[middle..]);
+    halve(&mut points[..middle], &mut slots[..middle]);
+    halve(&mut points[middle..], &mut slots[middle..]);
 }
 
-/// An assignment that can be worked out a little at a time.
+/// An assignment that can be computed in slices.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Auction {
     points: Vec<DVec2>,
     /// Ordered so that each node of the tree covers a range.
-    lots: Vec<Lot>,
-    /// A binary tree over the lots, with the children of node k at 2k and 2k + 1.
-    nodes: Vec<Node>,
+    priced: Vec<PricedSlot>,
+    /// A binary tree over `priced`, with the children of node k at 2k and 2k + 1.
+    nodes: Vec<PriceNode>,
     bidders: Vec<u32>,
-    least_bid: f64,
+    min_bid: f64,
     tolerance: f64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Lot {
+struct PricedSlot {
     at: DVec2,
     price: f64,
-    place: u32,
+    index: u32,
     holder: u32,
 }
 
 /// No price in the node is below the plane `floor + slope · (at - bounds.centre())`. Prices rise
-/// steadily along the way that people move, so a level floor would prune next to nothing.
+/// steadily in the direction in which the points have to move, so a level floor would prune almost
+/// nothing.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Node {
+struct PriceNode {
     bounds: Bounds,
     floor: f64,
     slope: DVec2,
 }
 
-impl Node {
-    fn least_cost(&self, point: DVec2) -> f64 {
+impl PriceNode {
+    fn cost_bound(&self, point: DVec2) -> f64 {
         let best = (point - self.slope / 2.0).max(self.bounds.min).min(self.bounds.max);
         best.distance_squared(point) + self.floor_at(best)
     }
@@ -89,30 +92,31 @@ impl Node {
     }
 }
 
-/// The cheapest lot so far, its cost, and the cost of the next cheapest.
-struct Offers {
-    lot: usize,
+/// The cheapest slot so far, its cost, and the cost of the second cheapest.
+struct BestSlots {
+    slot: usize,
     costs: [f64; 2],
 }
 
 impl Auction {
-    /// Points beyond the number of places, and places beyond the number of points, are left out.
-    pub fn new(points: &[DVec2], places: &[DVec2], tolerance: f64) -> Self {
-        let count = points.len().min(places.len());
-        // Moving or scaling a set changes no choice, and prices settle sooner if the sets overlap.
+    /// If the two lists differ in length, the end of the longer list is left out.
+    pub fn new(points: &[DVec2], slots: &[DVec2], tolerance: f64) -> Self {
+        let count = points.len().min(slots.len());
+        // Moving or scaling a set does not change the optimum, and prices settle sooner if the sets
+        // overlap.
         let (points, point_spread) = normalised(&points[..count]);
-        let (places, spread) = normalised(&places[..count]);
-        let lot = |(at, place)| Lot { at, price: 0.0, place, holder: NOBODY };
-        let empty = Node { bounds: Bounds::EMPTY, floor: 0.0, slope: DVec2::ZERO };
+        let (slots, spread) = normalised(&slots[..count]);
+        let slot = |(at, index)| PricedSlot { at, price: 0.0, index, holder: NO_HOLDER };
+        let empty = PriceNode { bounds: Bounds::EMPTY, floor: 0.0, slope: DVec2::ZERO };
         let mut auction = Self {
             points,
-            lots: places.into_iter().zip(0..).map(lot).collect(),
-            nodes: vec![empty; 2 * count.div_ceil(PLACES_PER_LEAF).next_power_of_two()],
+            priced: slots.into_iter().zip(0..).map(slot).collect(),
+            nodes: vec![empty; 2 * count.div_ceil(SLOTS_PER_LEAF).next_power_of_two()],
             bidders: Vec::new(),
-            least_bid: 0.25,
+            min_bid: 0.25,
             tolerance: (tolerance / (point_spread * spread)).clamp(1e-12, 0.1),
         };
-        auction.divide(1, 0, count);
+        auction.build_tree(1, 0, count);
         auction
     }
 
@@ -121,112 +125,112 @@ impl Auction {
         for _ in 0..bids {
             match self.bidders.pop() {
                 Some(bidder) => self.bid(bidder),
-                None if self.least_bid <= self.tolerance => return true,
-                None => self.open_round(),
+                None if self.min_bid <= self.tolerance => return true,
+                None => self.start_round(),
             }
         }
         false
     }
 
-    /// For each point, the index of its place, once the auction is over.
+    /// For each point, the index of its slot, once the auction is over.
     pub fn places(&self) -> Vec<u32> {
-        let mut places = vec![0; self.lots.len()];
-        for lot in self.lots.iter().filter(|lot| lot.holder != NOBODY) {
-            places[lot.holder as usize] = lot.place;
+        let mut slots = vec![0; self.priced.len()];
+        for slot in self.priced.iter().filter(|slot| slot.holder != NO_HOLDER) {
+            slots[slot.holder as usize] = slot.index;
         }
-        places
+        slots
     }
 
-    fn open_round(&mut self) {
-        self.least_bid = (self.least_bid * REFINEMENT).max(self.tolerance);
-        self.lots.iter_mut().for_each(|lot| lot.holder = NOBODY);
-        self.bidders.extend((0..self.lots.len() as u32).rev());
-        self.tilt(1, 0, self.lots.len());
+    fn start_round(&mut self) {
+        self.min_bid = (self.min_bid * MIN_BID_FACTOR).max(self.tolerance);
+        self.priced.iter_mut().for_each(|slot| slot.holder = NO_HOLDER);
+        self.bidders.extend((0..self.priced.len() as u32).rev());
+        self.fit_slopes(1, 0, self.priced.len());
     }
 
     fn bid(&mut self, bidder: u32) {
-        let mut offers = Offers { lot: 0, costs: [f64::INFINITY; 2] };
-        self.look(1, 0, self.lots.len(), self.points[bidder as usize], &mut offers);
-        let margin = offers.costs[1] - offers.costs[0];
-        let lot = &mut self.lots[offers.lot];
-        lot.price += self.least_bid + if margin.is_finite() { margin } else { 0.0 };
-        let loser = std::mem::replace(&mut lot.holder, bidder);
-        self.bidders.extend((loser != NOBODY).then_some(loser));
-        self.raise(1, 0, self.lots.len(), offers.lot);
+        let mut best = BestSlots { slot: 0, costs: [f64::INFINITY; 2] };
+        self.find_best(1, 0, self.priced.len(), self.points[bidder as usize], &mut best);
+        let margin = best.costs[1] - best.costs[0];
+        let slot = &mut self.priced[best.slot];
+        slot.price += self.min_bid + if margin.is_finite() { margin } else { 0.0 };
+        let loser = std::mem::replace(&mut slot.holder, bidder);
+        self.bidders.extend((loser != NO_HOLDER).then_some(loser));
+        self.raise_floors(1, 0, self.priced.len(), best.slot);
     }
 
-    fn divide(&mut self, node: usize, start: usize, end: usize) {
-        let bounds = Bounds::of(self.lots[start..end].iter().map(|lot| lot.at));
+    fn build_tree(&mut self, node: usize, start: usize, end: usize) {
+        let bounds = Bounds::of(self.priced[start..end].iter().map(|slot| slot.at));
         self.nodes[node].bounds = bounds;
-        if end - start > PLACES_PER_LEAF {
+        if end - start > SLOTS_PER_LEAF {
             let axis = usize::from(bounds.size().y > bounds.size().x);
-            self.lots[start..end].sort_by(|a, b| a.at[axis].total_cmp(&b.at[axis]));
-            self.divide(2 * node, start, start.midpoint(end));
-            self.divide(2 * node + 1, start.midpoint(end), end);
+            self.priced[start..end].sort_by(|a, b| a.at[axis].total_cmp(&b.at[axis]));
+            self.build_tree(2 * node, start, start.midpoint(end));
+            self.build_tree(2 * node + 1, start.midpoint(end), end);
         }
     }
 
-    fn look(&self, node: usize, start: usize, end: usize, point: DVec2, offers: &mut Offers) {
-        if end - start <= PLACES_PER_LEAF {
-            for (index, lot) in (start..).zip(&self.lots[start..end]) {
-                let cost = lot.at.distance_squared(point) + lot.price;
-                if cost < offers.costs[0] {
-                    *offers = Offers { lot: index, costs: [cost, offers.costs[0]] };
+    fn find_best(&self, node: usize, start: usize, end: usize, point: DVec2, best: &mut BestSlots) {
+        if end - start <= SLOTS_PER_LEAF {
+            for (index, slot) in (start..).zip(&self.priced[start..end]) {
+                let cost = slot.at.distance_squared(point) + slot.price;
+                if cost < best.costs[0] {
+                    *best = BestSlots { slot: index, costs: [cost, best.costs[0]] };
                 } else {
-                    offers.costs[1] = offers.costs[1].min(cost);
+                    best.costs[1] = best.costs[1].min(cost);
                 }
             }
             return;
         }
         let middle = start.midpoint(end);
         let half =
-            |child: usize, start, end| (self.nodes[child].least_cost(point), child, start, end);
+            |child: usize, start, end| (self.nodes[child].cost_bound(point), child, start, end);
         let (first, second) = (half(2 * node, start, middle), half(2 * node + 1, middle, end));
-        for (least, child, start, end) in
+        for (bound, child, start, end) in
             if first.0 <= second.0 { [first, second] } else { [second, first] }
         {
-            if least < offers.costs[1] {
-                self.look(child, start, end, point, offers);
+            if bound < best.costs[1] {
+                self.find_best(child, start, end, point, best);
             }
         }
     }
 
     /// Fits each node's slope to the present prices.
-    fn tilt(&mut self, node: usize, start: usize, end: usize) {
-        let lots = &self.lots[start..end];
-        let centre = plane::mean(lots.iter().map(|lot| lot.at));
+    fn fit_slopes(&mut self, node: usize, start: usize, end: usize) {
+        let priced = &self.priced[start..end];
+        let centre = plane::mean(priced.iter().map(|slot| slot.at));
         let (mut rise, mut run) = (DVec2::ZERO, DVec2::splat(1e-12));
-        for lot in lots {
-            rise += (lot.at - centre) * lot.price;
-            run += (lot.at - centre) * (lot.at - centre);
+        for slot in priced {
+            rise += (slot.at - centre) * slot.price;
+            run += (slot.at - centre) * (slot.at - centre);
         }
         self.nodes[node].slope = rise / run;
         self.fit_floor(node, start, end);
-        if end - start > PLACES_PER_LEAF {
-            self.tilt(2 * node, start, start.midpoint(end));
-            self.tilt(2 * node + 1, start.midpoint(end), end);
+        if end - start > SLOTS_PER_LEAF {
+            self.fit_slopes(2 * node, start, start.midpoint(end));
+            self.fit_slopes(2 * node + 1, start.midpoint(end), end);
         }
     }
 
     fn fit_floor(&mut self, node: usize, start: usize, end: usize) {
         let node = &mut self.nodes[node];
-        let above = self.lots[start..end].iter().map(|lot| lot.price - node.floor_at(lot.at));
+        let above = self.priced[start..end].iter().map(|slot| slot.price - node.floor_at(slot.at));
         node.floor += above.fold(f64::INFINITY, f64::min);
     }
 
-    /// Lifts the floors above a lot whose price has risen.
-    fn raise(&mut self, node: usize, start: usize, end: usize, lot: usize) {
-        if end - start <= PLACES_PER_LEAF {
+    /// Raises the price floors of the nodes above a slot whose price has risen.
+    fn raise_floors(&mut self, node: usize, start: usize, end: usize, slot: usize) {
+        if end - start <= SLOTS_PER_LEAF {
             return self.fit_floor(node, start, end);
         }
         let middle = start.midpoint(end);
-        if lot < middle {
-            self.raise(2 * node, start, middle, lot);
+        if slot < middle {
+            self.raise_floors(2 * node, start, middle, slot);
         } else {
-            self.raise(2 * node + 1, middle, end, lot);
+            self.raise_floors(2 * node + 1, middle, end, slot);
         }
         let parent = self.nodes[node];
-        let lift = |child: &Node| {
+        let lift = |child: &PriceNode| {
             let centre = child.bounds.centre();
             let skew = (child.slope - parent.slope).abs().dot(child.bounds.size()) / 2.0;
             child.floor - parent.floor_at(centre) - skew
@@ -236,7 +240,7 @@ impl Auction {
     }
 }
 
-/// The points about their mean, in units of their spread, and that spread.
+/// The points relative to their mean and in units of their spread, and that spread.
 fn normalised(points: &[DVec2]) -> (Vec<DVec2>, f64) {
     let centre = plane::mean(points.iter().copied());
     let squares: f64 = points.iter().map(|p| p.distance_squared(centre)).sum();

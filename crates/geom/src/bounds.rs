@@ -1,7 +1,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-/// A rectangle along the axes, its edge included.
+/// An axis-aligned rectangle, its edge included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The south-west corner.
@@ -11,15 +11,15 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Holds nothing, and leaves any union unchanged.
+    /// Contains no point, and leaves any union unchanged.
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
 
-    /// The least rectangle that holds the points.
+    /// The smallest rectangle that contains the points.
     pub fn of(points: impl IntoIterator<Item = DVec2>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, p| all.union(Self { min: p, max: p }))
     }
 
-    /// The least rectangle that holds both.
+    /// The smallest rectangle that contains both rectangles.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -29,29 +29,29 @@ impl Bounds {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// Whether the two share a point.
+    /// Whether the two rectangles share a point.
     pub fn touches(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
-    /// Whether the point lies in it.
+    /// Whether the point lies in the rectangle.
     pub fn contains(self, point: DVec2) -> bool {
         self.touches(Self { min: point, max: point })
     }
 
-    /// The part that both hold, if they touch.
+    /// The overlap of two rectangles that touch.
     pub fn intersection(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
-    /// Whether the segment from `a` to `b` shares a point with it.
+    /// Whether the segment from `a` to `b` shares a point with the rectangle.
     pub fn meets(self, a: DVec2, b: DVec2) -> bool {
         self.touches(Self::of([a, b]))
             && (b - a).perp_dot(self.centre() - a).abs()
                 <= (b - a).perp().abs().dot(self.size()) / 2.0
     }
 
-    /// How far outside the point lies.
+    /// The distance from the rectangle to the point; zero inside.
     pub fn distance(self, point: DVec2) -> f64 {
         (self.min - point).max(point - self.max).max(DVec2::ZERO).length()
     }

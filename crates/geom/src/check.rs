@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 
 use crate::{Point, plane};
 
-/// No coordinate or length may be larger, in metres.
+/// The largest coordinate or length that is accepted.
 pub const MAX_LENGTH_METRES: f64 = 100_000.0;
-/// No size may be smaller, in metres.
+/// The smallest size that is accepted.
 pub const MIN_LENGTH_METRES: f64 = 0.001;
-/// What is due this many seconds from now is due: it covers the rounding in a sum of steps.
+/// An event this close in the future counts as due, which covers the rounding in a sum of steps.
 pub const TIME_TOLERANCE_SECONDS: f64 = 1e-6;
 /// The most corners that one polygon may have.
 pub const MAX_POLYGON_CORNERS: usize = 20_000;
 
-/// A value that cannot be used: which, why, and what to do about it.
+/// A value that cannot be used: its key, the cause, and a remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invalid {
     key: String,
@@ -57,7 +57,7 @@ impl fmt::Display for Invalid {
 
 impl std::error::Error for Invalid {}
 
-/// Passes a number that lies in `range`.
+/// Checks that a number lies in `range`.
 pub fn number(
     key: &str,
     value: f64,
@@ -72,31 +72,31 @@ pub fn number(
     Err(Invalid::new(key, format!("`{key}` cannot be {shown}"), remedy.trim_end()))
 }
 
-/// Passes a size in metres.
+/// Checks a size in metres.
 pub fn size(key: &str, value: f64) -> Result<(), Invalid> {
     number(key, value, MIN_LENGTH_METRES..=MAX_LENGTH_METRES, "m")
 }
 
-/// Passes an angle in degrees.
+/// Checks an angle in degrees.
 pub fn angle(key: &str, value: f64) -> Result<(), Invalid> {
     number(key, value, -36_000.0..=36_000.0, "degrees")
 }
 
-/// Passes a point within reach of the origin.
+/// Checks that no coordinate of a point exceeds [`MAX_LENGTH_METRES`].
 pub fn point(key: &str, point: Point) -> Result<(), Invalid> {
     let mut coordinates = [point.x(), point.y()].into_iter().chain(point.z());
     coordinates
         .try_for_each(|value| number(key, value, -MAX_LENGTH_METRES..=MAX_LENGTH_METRES, "m"))
 }
 
-/// Passes a list of such points.
+/// Checks each point of a list.
 pub fn points(key: &str, points: &[Point]) -> Result<(), Invalid> {
     points.iter().enumerate().try_for_each(|(index, &p)| {
         point(key, p).map_err(|fault| Invalid { key: format!("{key}.{index}"), ..fault })
     })
 }
 
-/// Passes the corners of a polygon that has an area and does not cross itself.
+/// Checks that a polygon has an area and does not cross itself.
 pub fn polygon(key: &str, corners: &[Point]) -> Result<(), Invalid> {
     points(key, corners)?;
     let ring = plane::anticlockwise(corners.iter().map(|p| p.xy()));

@@ -6,78 +6,80 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, plane};
 
-const ROUNDS: usize = 60;
-/// Going beyond the centroid settles in about half the rounds.
-const OVERSHOOT: f64 = 1.7;
+const LLOYD_ROUNDS: usize = 60;
+/// Moving past the centroid converges in about half as many rounds.
+const OVERSHOOT_FACTOR: f64 = 1.7;
 
-/// A fill that can be worked out a little at a time.
+/// A fill that can be computed in slices.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fill {
     samples: Vec<DVec2>,
     points: Vec<DVec2>,
-    /// The side of the square that each point has to itself.
-    pitch: f64,
+    /// The side of a square with the area that each point gets.
+    spacing: f64,
     rounds_left: usize,
-    /// The samples of this round that are done, and what they say of each point.
-    done: usize,
-    cells: Vec<Tally>,
-    /// The points in the order of their buckets.
+    /// How many samples this round has tallied into `cells`.
+    samples_done: usize,
+    cells: Vec<CellSums>,
+    /// Each point's bucket and index, sorted by bucket.
     buckets: Vec<([i32; 2], u32)>,
 }
 
+/// The samples in one point's Voronoi cell.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Tally {
+struct CellSums {
     sum: DVec2,
     count: f64,
-    /// The sample that is nearest to the point, and the square of its distance.
+    /// The squared distance of the sample that is nearest to the point, and that sample.
     nearest: Option<(f64, DVec2)>,
 }
 
 impl Fill {
-    /// The samples lie evenly in the figure, row by row, and there are many for each point.
+    /// Starts a fill with `count` points. The samples must cover the figure evenly, row by row,
+    /// with many samples for each point.
     pub fn new(samples: Vec<DVec2>, area: f64, count: usize) -> Self {
         let mut points = Vec::with_capacity(count);
-        share_out(&mut samples.clone(), count, &mut points);
-        let pitch = (area / count.max(1) as f64).sqrt();
+        seed_points(&mut samples.clone(), count, &mut points);
+        let spacing = (area / count.max(1) as f64).sqrt();
         Self {
             samples,
             points,
-            pitch,
-            rounds_left: ROUNDS,
-            done: 0,
+            spacing,
+            rounds_left: LLOYD_ROUNDS,
+            samples_done: 0,
             cells: Vec::new(),
             buckets: Vec::new(),
         }
     }
 
-    /// Looks at about `samples` more samples. Tells whether the fill is finished.
+    /// Processes about `samples` more samples. Tells whether the fill is finished.
     pub fn run(&mut self, mut samples: usize) -> bool {
         while self.rounds_left > 0 && samples > 0 {
-            if self.done == 0 {
-                self.cells = vec![Tally::default(); self.points.len()];
+            if self.samples_done == 0 {
+                self.cells = vec![CellSums::default(); self.points.len()];
                 self.buckets =
                     self.points.iter().map(|&point| self.bucket(point)).zip(0..).collect();
                 self.buckets.sort_unstable();
             }
-            let end = self.samples.len().min(self.done.saturating_add(samples));
-            self.tally(self.done..end);
-            samples = samples.saturating_sub((end - self.done).max(1));
-            self.done = end % self.samples.len().max(1);
-            if self.done == 0 {
+            let end = self.samples.len().min(self.samples_done.saturating_add(samples));
+            self.tally(self.samples_done..end);
+            samples = samples.saturating_sub((end - self.samples_done).max(1));
+            self.samples_done = end % self.samples.len().max(1);
+            if self.samples_done == 0 {
                 self.rounds_left -= 1;
-                self.shift();
+                self.move_points();
             }
         }
         self.rounds_left == 0
     }
 
-    /// The points, as far as they have come.
+    /// The points as they stand, even if the fill is not finished.
     pub fn points(&self) -> &[DVec2] {
         &self.points
     }
 
     fn bucket(&self, point: DVec2) -> [i32; 2] {
-        (point / (1.3 * self.pitch)).floor().to_array().map(|index| index as i32)
+        (point / (1.3 * self.spacing)).floor().to_array().map(|index| index as i32)
     }
 
     fn tally(&mut self, range: std::ops::Range<usize>) {
@@ -96,27 +98,28 @@ impl Fill {
                     );
                 }
             }
-            let offers =
+            let candidates =
                 near.iter().map(|&index| (self.points[index].distance_squared(sample), index));
-            let Some((distance, index)) = offers.reduce(|a, b| if b.0 < a.0 { b } else { a })
+            let Some((distance, index)) = candidates.reduce(|a, b| if b.0 < a.0 { b } else { a })
             else {
                 continue;
             };
             let cell = &mut self.cells[index];
             (cell.sum, cell.count) = (cell.sum + sample, cell.count + 1.0);
             cell.nearest =
-                cell.nearest.filter(|&(least, _)| least <= distance).or(Some((distance, sample)));
+                cell.nearest.filter(|&(best, _)| best <= distance).or(Some((distance, sample)));
         }
     }
 
-    fn shift(&mut self) {
-        let outside =
-            self.pitch * self.pitch * self.points.len() as f64 / self.samples.len() as f64;
-        let gain = if self.rounds_left > 5 { OVERSHOOT } else { 1.0 };
+    fn move_points(&mut self) {
+        let max_squared_distance =
+            self.spacing * self.spacing * self.points.len() as f64 / self.samples.len() as f64;
+        let gain = if self.rounds_left > 5 { OVERSHOOT_FACTOR } else { 1.0 };
         for (point, cell) in self.points.iter_mut().zip(&self.cells) {
             *point = match cell.nearest {
-                // A cell that spans a gap has its centroid in the gap.
-                Some((distance, sample)) if distance > outside => sample,
+                // A cell that spans a gap in the figure has its centroid in the gap, so the point
+                // goes back to the nearest sample.
+                Some((distance, sample)) if distance > max_squared_distance => sample,
                 Some(_) if self.rounds_left > 0 => point.lerp(cell.sum / cell.count, gain),
                 _ => *point,
             };
@@ -124,15 +127,17 @@ impl Fill {
     }
 }
 
-/// Halves the samples again and again, so that each part of the figure starts with its due.
-fn share_out(samples: &mut [DVec2], count: usize, points: &mut Vec<DVec2>) {
+/// Picks the starting points by halving the samples recursively, so that each part of the figure
+/// gets points in proportion to its area.
+fn seed_points(samples: &mut [DVec2], count: usize, points: &mut Vec<DVec2>) {
     let along = |axis: usize| {
         move |a: &DVec2, b: &DVec2| {
             a[axis].total_cmp(&b[axis]).then(a[1 - axis].total_cmp(&b[1 - axis]))
         }
     };
     if count < 2 || samples.len() < 2 {
-        // The order that a selection leaves may differ between releases of Rust, and so would the sum.
+        // The order that `select_nth_unstable_by` leaves may differ between releases of Rust, and
+        // would change the sum's rounding.
         samples.sort_unstable_by(along(0));
         let middle = plane::mean(samples.iter().copied());
         let nearest = samples
@@ -144,6 +149,6 @@ fn share_out(samples: &mut [DVec2], count: usize, points: &mut Vec<DVec2>) {
     let (axis, half) = (usize::from(size.y > size.x), samples.len() * (count / 2) / count);
     samples.select_nth_unstable_by(half, along(axis));
     let (first, second) = samples.split_at_mut(half);
-    share_out(first, count / 2, points);
-    share_out(second, count - count / 2, points);
+    seed_points(first, count / 2, points);
+    seed_points(second, count - count / 2, points);
 }

@@ -1,7 +1,7 @@
 //! Plane geometry and small algorithms for the Muster crowd engine.
 //!
-//! This crate is a part of Muster's insides. Programs use what `muster-crowd` and
-//! `muster-crowd-nav` re-export from it.
+//! This crate is internal to Muster. Programs use what `muster-crowd` and `muster-crowd-nav`
+//! re-export from it.
 
 mod area;
 pub mod assignment;

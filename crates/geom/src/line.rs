@@ -1,4 +1,4 @@
-//! Lines through points, and values along them.
+//! Polylines, and values along them.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -6,15 +6,16 @@ use glam::{DVec2, DVec3};
 
 use crate::plane;
 
-/// `count` equal strides along the line, each with the index of the leg that it lies on.
+/// `count + 1` evenly spaced points along a polyline, each with the index of the segment that it
+/// lies on.
 pub fn resampled(line: &[DVec2], count: usize) -> Vec<(DVec2, usize)> {
     let stride = plane::length(line) / count as f64;
     let (mut points, mut passed) = (Vec::with_capacity(count + 1), 0.0);
-    for (index, leg) in line.windows(2).enumerate() {
-        let length = leg[0].distance(leg[1]);
+    for (index, segment) in line.windows(2).enumerate() {
+        let length = segment[0].distance(segment[1]);
         while points.len() < count && points.len() as f64 * stride < passed + length {
             points.push((
-                leg[0].lerp(leg[1], (points.len() as f64 * stride - passed) / length),
+                segment[0].lerp(segment[1], (points.len() as f64 * stride - passed) / length),
                 index,
             ));
         }
@@ -24,7 +25,8 @@ pub fn resampled(line: &[DVec2], count: usize) -> Vec<(DVec2, usize)> {
     points
 }
 
-/// Two moving averages over `window` values each way. The ends stay where they are.
+/// Applies a moving average twice, over `window` values on each side. The first and last values
+/// stay.
 pub fn smoothed<T>(values: &[T], window: usize) -> Vec<T>
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
@@ -46,7 +48,7 @@ where
     average(&average(values))
 }
 
-/// Lowers the values until none is more than `step` above the next.
+/// Lowers the values until none is more than `step` above a neighbouring value.
 pub fn tapered(mut values: Vec<f64>, step: f64) -> Vec<f64> {
     for _ in 0..2 {
         (1..values.len()).for_each(|k| values[k] = values[k].min(values[k - 1] + step));
@@ -55,15 +57,15 @@ pub fn tapered(mut values: Vec<f64>, step: f64) -> Vec<f64> {
     values
 }
 
-/// The least of the values within `window` of each.
+/// For each value, the minimum over `window` values on each side.
 pub fn eroded(values: &[f64], window: usize) -> Vec<f64> {
     let near = |k: usize| &values[k.saturating_sub(window)..values.len().min(k + window + 1)];
     (0..values.len()).map(|k| near(k).iter().copied().fold(f64::INFINITY, f64::min)).collect()
 }
 
-/// A smooth curve through the points, with a point about every `pitch`: a centripetal Catmull-Rom
-/// spline, which makes no loops where the points are uneven.
-pub fn curved(points: &[DVec3], pitch: f64) -> Vec<DVec3> {
+/// A smooth curve through the points, sampled about every `spacing`. It is a centripetal
+/// Catmull-Rom spline, which makes no loops where the points are unevenly spaced.
+pub fn curved(points: &[DVec3], spacing: f64) -> Vec<DVec3> {
     let mut points = points.to_vec();
     points.dedup();
     let mut curve = Vec::new();
@@ -77,7 +79,7 @@ pub fn curved(points: &[DVec3], pitch: f64) -> Vec<DVec3> {
                 * knot(from, to)
         };
         let handles = [from + tangent(before, from, to) / 3.0, to - tangent(from, to, after) / 3.0];
-        let count = (from.distance(to) / pitch).ceil();
+        let count = (from.distance(to) / spacing).ceil();
         curve.extend((0..count as u32).map(|step| {
             let (t, u) = (f64::from(step) / count, 1.0 - f64::from(step) / count);
             from * (u * u * u)

@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// An `Option<f64>` in half the room.
+/// An `Option<f64>` in 8 bytes instead of 16.
 #[derive(Clone, Copy)]
 pub struct Optional(u64);
 

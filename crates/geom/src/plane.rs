@@ -17,18 +17,20 @@ pub fn angle_of(vector: DVec2) -> f64 {
     libm::atan2(vector.y, vector.x)
 }
 
-/// [`angle_of`] in degrees, within 0.0002 of one, and fit for vectors. Along an axis it is exact.
+/// [`angle_of`] in degrees, in a form that vectorises. The error is below 0.0002 degrees, and zero
+/// along the axes.
 #[inline]
 pub fn degrees_of(vector: Vec2) -> f32 {
-    // The odd powers of the polynomial that strays least from the arctangent between 0 and 1.
-    const TERMS: [f32; 6] = [57.294474, -19.057885, 11.089048, -6.670746, 3.01647, -0.671457];
+    // The coefficients of the odd powers in the minimax polynomial for the arctangent from 0 to 1.
+    const COEFFICIENTS: [f32; 6] =
+        [57.294474, -19.057885, 11.089048, -6.670746, 3.01647, -0.671457];
     let (x, y) = (vector.x.abs(), vector.y.abs());
     let tangent = if x < y { x } else { y } / (if x < y { y } else { x } + f32::MIN_POSITIVE);
-    let (square, [a, b, c, d, e, f]) = (tangent * tangent, TERMS);
+    let (square, [a, b, c, d, e, f]) = (tangent * tangent, COEFFICIENTS);
     let fourth = square * square;
     let off_axis =
         tangent * (a + b * square + fourth * (c + d * square + fourth * (e + f * square)));
-    // Signs in place of branches, which a crowd's mixed headings would mispredict.
+    // `copysign` replaces branches, which a crowd's mixed headings would mispredict.
     let off_x_axis = 45.0 - (45.0 - off_axis).copysign(x - y);
     (90.0 - (90.0 - off_x_axis).copysign(vector.x)).copysign(vector.y)
 }
@@ -45,7 +47,7 @@ pub fn cap(vector: DVec2, length: f64) -> DVec2 {
     if squared > length * length { vector * (length / squared.sqrt()) } else { vector }
 }
 
-/// Rises smoothly from 0 to 1 as `t` does, and is level outside.
+/// Smoothstep: rises smoothly from 0 to 1 as `t` does, and is constant outside that range.
 #[inline]
 pub fn ease(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0);
@@ -66,7 +68,7 @@ pub fn nearest_on_segment(point: DVec2, a: DVec2, b: DVec2) -> DVec2 {
     }
 }
 
-/// The length of the line through the points.
+/// The length of a polyline.
 pub fn length(line: &[DVec2]) -> f64 {
     line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
@@ -98,12 +100,12 @@ pub fn centroid(ring: &[DVec2]) -> Option<DVec2> {
     (weight.abs() > 1e-12).then(|| origin + moment / (3.0 * weight))
 }
 
-/// Whether a ring of either winding holds the point.
+/// Whether a ring of either winding contains the point.
 pub fn encloses(ring: &[DVec2], point: DVec2) -> bool {
     edges_enclose(edges(ring), point)
 }
 
-/// Whether the ring with these edges holds the point.
+/// Whether the ring with these edges contains the point.
 pub fn edges_enclose(edges: impl Iterator<Item = (DVec2, DVec2)>, point: DVec2) -> bool {
     let crosses = |&(a, b): &(DVec2, DVec2)| {
         (a.y > point.y) != (b.y > point.y) && (side(a, b, point) > 0.0) == (b.y > a.y)
@@ -111,14 +113,15 @@ pub fn edges_enclose(edges: impl Iterator<Item = (DVec2, DVec2)>, point: DVec2) 
     edges.filter(crosses).count() % 2 == 1
 }
 
-/// How far inside a ring the point lies; negative outside.
+/// The distance from the point to a ring: positive inside, and negative outside.
 pub fn depth(ring: &[DVec2], point: DVec2) -> f64 {
     let squares = edges(ring).map(|(a, b)| nearest_on_segment(point, a, b).distance_squared(point));
     let distance = squares.fold(f64::INFINITY, f64::min).sqrt();
     if encloses(ring, point) { distance } else { -distance }
 }
 
-/// Exactly on which side of the line from `a` to `b` the point lies: positive on the left.
+/// The side of the line from `a` to `b` on which the point lies: positive on the left. The sign is
+/// exact.
 pub fn side(a: DVec2, b: DVec2, point: DVec2) -> f64 {
     let coord = |p: DVec2| robust::Coord { x: p.x, y: p.y };
     robust::orient2d(coord(a), coord(b), coord(point))
@@ -132,7 +135,7 @@ pub fn segments_meet((a, b): (DVec2, DVec2), (c, d): (DVec2, DVec2)) -> bool {
         && !apart(side(c, d, a), side(c, d, b))
 }
 
-/// Two edges of a ring that meet although they are not next to each other, if there are any.
+/// Two edges of a ring that meet although they are not adjacent, if there are any.
 pub fn self_crossing(ring: &[DVec2]) -> Option<[(DVec2, DVec2); 2]> {
     let mut by_west: Vec<_> = edges(ring).enumerate().collect();
     by_west.sort_by(|(_, p), (_, q)| p.0.x.min(p.1.x).total_cmp(&q.0.x.min(q.1.x)));
@@ -147,7 +150,7 @@ pub fn self_crossing(ring: &[DVec2]) -> Option<[(DVec2, DVec2); 2]> {
     })
 }
 
-/// The corners as an anticlockwise ring, without any that repeats the one before.
+/// The corners as an anticlockwise ring, without consecutive duplicates.
 pub fn anticlockwise(corners: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
     let mut ring: Vec<DVec2> = corners.into_iter().collect();
     ring.dedup();
@@ -160,8 +163,8 @@ pub fn anticlockwise(corners: impl IntoIterator<Item = DVec2>) -> Vec<DVec2> {
     ring
 }
 
-/// The regular polygon whose `sides` touch a circle from outside.
-pub fn round_circle(centre: DVec2, radius: f64, sides: usize) -> Vec<DVec2> {
+/// The regular polygon whose sides touch a circle from outside.
+pub fn circumscribed_polygon(centre: DVec2, radius: f64, sides: usize) -> Vec<DVec2> {
     let turn = TAU / sides as f64;
     let reach = radius / libm::cos(turn / 2.0);
     (0..sides).map(|k| centre + direction(turn * k as f64) * reach).collect()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Optional;
 
-/// A place, in metres: `[x, y]` on the ground, or `[x, y, z]` with z up.
+/// A position in metres: `[x, y]` on the ground, or `[x, y, z]` with z up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     x: f64,
@@ -70,30 +70,17 @@ impl From<DVec2> for Point {
 }
 
 #[doc(hidden)]
-impl TryFrom<Vec<f64>> for Point {
-    type Error = String;
-
-    fn try_from(numbers: Vec<f64>) -> Result<Self, String> {
-        match numbers[..] {
-            [x, y] => Ok([x, y].into()),
-            [x, y, z] => Ok([x, y, z].into()),
-            _ => Err(miscounted(numbers.len())),
-        }
-    }
-}
-
-#[doc(hidden)]
 impl From<Point> for Vec<f64> {
     fn from(point: Point) -> Self {
         [point.x, point.y].into_iter().chain(point.z()).collect()
     }
 }
 
-fn miscounted(count: usize) -> String {
+fn wrong_count_message(count: usize) -> String {
     format!("a point has 2 or 3 numbers, not {count}")
 }
 
-// Written out, because a snapshot holds too many points to allocate a list for each.
+// Not derived, because a snapshot holds too many points to allocate a `Vec` for each.
 impl Serialize for Point {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.xyz().to_array()[..2 + usize::from(self.z().is_some())].serialize(serializer)
@@ -102,13 +89,13 @@ impl Serialize for Point {
 
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Numbers)
+        deserializer.deserialize_seq(PointVisitor)
     }
 }
 
-struct Numbers;
+struct PointVisitor;
 
-impl<'de> Visitor<'de> for Numbers {
+impl<'de> Visitor<'de> for PointVisitor {
     type Value = Point;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -124,7 +111,7 @@ impl<'de> Visitor<'de> for Numbers {
         match (count, numbers) {
             (2, [x, y, _]) => Ok([x, y].into()),
             (3, _) => Ok(numbers.into()),
-            _ => Err(de::Error::custom(miscounted(count))),
+            _ => Err(de::Error::custom(wrong_count_message(count))),
         }
     }
 }

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Bounds, plane};
 
-/// Random numbers that depend on their keys alone, so that no draw disturbs another.
+/// A stream of random numbers that depends only on its keys, so that draws from one stream do not
+/// affect another.
 ///
 /// The generator is Steele, Lea and Flood's SplitMix64.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -15,12 +16,13 @@ impl Random {
         keys.iter().fold(Self(0), |mut stream, key| Self(stream.bits() ^ key))
     }
 
-    /// Two numbers from -1 to 1 that change smoothly with `time`, and are new after each unit of it.
+    /// Value noise: two numbers from -1 to 1 that change smoothly with `time`, and reach a new
+    /// random value after each unit of time.
     #[inline]
     pub fn smooth_noise(key: u64, time: f64) -> DVec2 {
-        let mut own = Self(key);
-        let (start, time) = (own.bits(), time + own.unit());
-        // Adding 2³² makes the cast round down, for the time before a shot too.
+        let mut stream = Self(key);
+        let (start, time) = (stream.bits(), time + stream.unit());
+        // Adding 2³² makes the cast round down for negative times too.
         let whole = (time + 4_294_967_296.0) as i64 - (1 << 32);
         let [before, after] = [whole, whole + 1].map(|knot| {
             let bits = Self(start ^ knot as u64).bits();

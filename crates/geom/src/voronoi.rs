@@ -3,9 +3,9 @@
 use glam::DVec2;
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
-struct Site(Point2<f64>, u32);
+struct IndexedPoint(Point2<f64>, u32);
 
-impl HasPosition for Site {
+impl HasPosition for IndexedPoint {
     type Scalar = f64;
 
     fn position(&self) -> Point2<f64> {
@@ -13,13 +13,14 @@ impl HasPosition for Site {
     }
 }
 
-/// The edges of the points' Delaunay triangulation: sorted pairs of indices, the lower first.
-/// Of points that coincide, one stands for all.
+/// The edges of the points' Delaunay triangulation, as sorted pairs of indices with the lower index
+/// first. Of points that coincide, only one gets edges.
 pub fn delaunay_edges(points: impl IntoIterator<Item = DVec2>) -> Vec<[u32; 2]> {
-    let site =
-        |(p, index): (DVec2, u32)| Site(spade::mitigate_underflow(Point2::new(p.x, p.y)), index);
+    let site = |(p, index): (DVec2, u32)| {
+        IndexedPoint(spade::mitigate_underflow(Point2::new(p.x, p.y)), index)
+    };
     let sites = points.into_iter().zip(0..).map(site).collect();
-    let Ok(triangulation) = DelaunayTriangulation::<Site>::bulk_load(sites) else {
+    let Ok(triangulation) = DelaunayTriangulation::<IndexedPoint>::bulk_load(sites) else {
         return Vec::new();
     };
     let mut edges: Vec<[u32; 2]> = triangulation
@@ -31,21 +32,21 @@ pub fn delaunay_edges(points: impl IntoIterator<Item = DVec2>) -> Vec<[u32; 2]> 
     edges
 }
 
-const MOST_CORNERS: usize = 32;
+const MAX_CELL_CORNERS: usize = 32;
 const COS_30: f64 = 0.866_025_403_784_438_6;
 const QUARTER_DISC: [DVec2; 3] = [DVec2::X, DVec2::new(COS_30, 0.5), DVec2::new(0.5, COS_30)];
 
 /// The part of a site's Voronoi cell that lies within a disc.
 #[derive(Clone, Copy, Debug)]
 pub struct Cell {
-    corners: [DVec2; MOST_CORNERS],
+    corners: [DVec2; MAX_CELL_CORNERS],
     count: usize,
 }
 
 impl Cell {
-    /// The whole disc, as twelve sides.
+    /// The whole disc, as a polygon of twelve sides.
     pub fn disc(centre: DVec2, radius: f64) -> Self {
-        let mut cell = Self { corners: [DVec2::ZERO; MOST_CORNERS], count: 0 };
+        let mut cell = Self { corners: [DVec2::ZERO; MAX_CELL_CORNERS], count: 0 };
         for quarter in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
             for spoke in QUARTER_DISC {
                 cell.push(centre + quarter.rotate(spoke) * radius);
@@ -54,7 +55,7 @@ impl Cell {
         cell
     }
 
-    /// Cuts off what is nearer to `other` than to `site`.
+    /// Cuts off the part of the cell that is nearer to `other` than to `site`.
     pub fn clip_at_bisector(&mut self, site: DVec2, other: DVec2) {
         let beyond = |p: DVec2| (p - site.midpoint(other)).dot(other - site);
         if self.corners().iter().all(|&corner| beyond(corner) <= 0.0) {
@@ -73,14 +74,16 @@ impl Cell {
         }
     }
 
-    /// Whether it reaches the line midway between its site and another: whether the two are
-    /// neighbours in the Delaunay triangulation.
+    /// Whether the cell reaches the bisector of `site` and `other`, which makes the two neighbours
+    /// in the Delaunay triangulation.
     pub fn borders(&self, site: DVec2, other: DVec2) -> bool {
-        let way = other - site;
-        self.corners().iter().any(|&corner| (corner - site).dot(way) > 0.499 * way.length_squared())
+        let offset = other - site;
+        self.corners()
+            .iter()
+            .any(|&corner| (corner - site).dot(offset) > 0.499 * offset.length_squared())
     }
 
-    /// Its corners, anticlockwise; none if nothing is left.
+    /// The corners, anticlockwise; none if the whole cell was cut off.
     pub fn corners(&self) -> &[DVec2] {
         &self.corners[..self.count]
     }

@@ -8,38 +8,38 @@ fn scatter(seed: u64, count: usize) -> Vec<DVec2> {
     (0..count).map(|_| random.inside(Bounds::of([DVec2::ZERO, dvec2(20.0, 12.0)]))).collect()
 }
 
-fn least_cost(points: &[DVec2], places: &[DVec2]) -> f64 {
+fn least_cost(points: &[DVec2], slots: &[DVec2]) -> f64 {
     let Some((first, rest)) = points.split_first() else { return 0.0 };
     let taking = |k: usize| {
-        let others = [&places[..k], &places[k + 1..]].concat();
-        first.distance_squared(places[k]) + least_cost(rest, &others)
+        let others = [&slots[..k], &slots[k + 1..]].concat();
+        first.distance_squared(slots[k]) + least_cost(rest, &others)
     };
-    (0..places.len()).map(taking).fold(f64::INFINITY, f64::min)
+    (0..slots.len()).map(taking).fold(f64::INFINITY, f64::min)
 }
 
-fn assigned_cost(points: &[DVec2], places: &[DVec2]) -> f64 {
-    let taken = assignment::assign(points, places, 1e-7);
+fn assigned_cost(points: &[DVec2], slots: &[DVec2]) -> f64 {
+    let taken = assignment::assign(points, slots, 1e-7);
     let mut sorted = taken.clone();
     sorted.sort_unstable();
-    assert!(sorted.into_iter().eq(0..points.len() as u32), "each place is taken once");
-    points.iter().zip(taken).map(|(p, k)| p.distance_squared(places[k as usize])).sum()
+    assert!(sorted.into_iter().eq(0..points.len() as u32), "each slot is taken once");
+    points.iter().zip(taken).map(|(p, k)| p.distance_squared(slots[k as usize])).sum()
 }
 
 #[test]
 fn small_assignments_are_the_best_of_all_permutations() {
     for seed in 0..48 {
         let count = seed as usize % 8;
-        let (points, places) = (scatter(seed, count), scatter(seed + 100, count));
-        assert!((assigned_cost(&points, &places) - least_cost(&points, &places)).abs() < 1e-6);
+        let (points, slots) = (scatter(seed, count), scatter(seed + 100, count));
+        assert!((assigned_cost(&points, &slots) - least_cost(&points, &slots)).abs() < 1e-6);
     }
 }
 
 #[test]
-fn a_large_shuffled_lattice_finds_its_own_places() {
-    let places: Vec<_> = (0..900).map(|k| dvec2((k % 30).into(), (k / 30).into())).collect();
+fn a_large_shuffled_lattice_is_assigned_back_to_its_own_slots() {
+    let slots: Vec<_> = (0..900).map(|k| dvec2((k % 30).into(), (k / 30).into())).collect();
     let nudge = |k: usize| plane::direction(k as f64) * 0.4;
-    let points: Vec<_> = (0..900).map(|k| places[k * 7 % 900] + nudge(k)).collect();
-    assert!((assigned_cost(&points, &places) - 900.0 * 0.16).abs() < 1e-6);
+    let points: Vec<_> = (0..900).map(|k| slots[k * 7 % 900] + nudge(k)).collect();
+    assert!((assigned_cost(&points, &slots) - 900.0 * 0.16).abs() < 1e-6);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_box_turns_anticlockwise() {
 }
 
 #[test]
-fn quick_degrees_are_those_of_the_arctangent() {
+fn degrees_of_matches_the_arctangent() {
     for turn in 0..3600 {
         let vector = (muster_geom::plane::direction(f64::from(turn) * 0.001_745) * 3.7).as_vec2();
         let exact = muster_geom::plane::angle_of(vector.as_dvec2()).to_degrees();

@@ -1,24 +1,25 @@
 use muster_geom::{Invalid, check};
 use serde::{Deserialize, Serialize};
 
-/// Whoever walks on a mesh.
+/// The size and abilities of a walker, which decide its mesh.
 ///
-/// Sizes are rounded up, by less than an eighth, so that many share a few meshes.
+/// Sizes are rounded up, by less than an eighth, so that many walkers share a few meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     pub(crate) radius: f64,
     pub(crate) height: f64,
     pub(crate) climb: f64,
     pub(crate) slope: f64,
-    pub(crate) overlooks: f64,
+    /// The mesh leaves out obstacles up to this width, in metres.
+    pub(crate) ignored_width: f64,
     pub(crate) party: Option<u32>,
 }
 
 impl Body {
-    /// The highest step that a body takes unless told, in metres.
+    /// The highest step that a body climbs by default.
     #[doc(hidden)]
     pub const DEFAULT_CLIMB_METRES: f64 = 0.4;
-    /// The steepest ground that a body takes unless told, in degrees.
+    /// The steepest slope that a body walks on by default.
     #[doc(hidden)]
     pub const DEFAULT_SLOPE_DEGREES: f64 = 45.0;
 
@@ -32,12 +33,13 @@ impl Body {
             height,
             climb: Self::DEFAULT_CLIMB_METRES,
             slope: Self::DEFAULT_SLOPE_DEGREES,
-            overlooks: 0.0,
+            ignored_width: 0.0,
             party: None,
         })
     }
 
-    /// Sets the highest step that it takes in a level, in metres, and the steepest slope, in degrees.
+    /// Sets the highest step that the body climbs in a level, in metres, and the steepest slope, in
+    /// degrees.
     pub fn climbing(self, climb: f64, slope: f64) -> Result<Self, Invalid> {
         check::number("climb", climb, 0.0..=1000.0, "m")?;
         check::number("slope", slope, 1.0..=85.0, "degrees")?;
@@ -55,7 +57,7 @@ impl Body {
     #[doc(hidden)]
     pub fn ignoring_obstacles_up_to(self, width: f64) -> Self {
         Self {
-            overlooks: size_class(if width > 0.0 {
+            ignored_width: size_class(if width > 0.0 {
                 width.min(check::MAX_LENGTH_METRES)
             } else {
                 0.0
@@ -64,18 +66,18 @@ impl Body {
         }
     }
 
-    /// The distance that its mesh keeps from walls, in metres.
+    /// The distance that the body's mesh keeps from walls, in metres.
     pub fn radius(self) -> f64 {
         self.radius
     }
 
-    /// The headroom that it needs, in metres.
+    /// The headroom that the body needs, in metres.
     pub fn height(self) -> f64 {
         self.height
     }
 
     pub(crate) fn is_sound(self) -> bool {
-        // A size class is less than an eighth above its sizes.
+        // Rounding up to a size class adds less than an eighth.
         let given =
             Self::new(self.radius / 1.125, (self.height / 1.125).max(check::MIN_LENGTH_METRES));
         self.height > 0.0 && given.and_then(|body| body.climbing(self.climb, self.slope)).is_ok()

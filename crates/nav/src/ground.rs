@@ -4,15 +4,15 @@ use serde::{Deserialize, Serialize};
 use crate::solid::Solid;
 use crate::{Level, TileMap};
 
-/// Where one could walk if there were no obstacles.
+/// The walkable ground, before obstacles are added.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ground {
-    pub(crate) form: Form,
+    pub(crate) form: GroundForm,
     pub(crate) ceiling: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Form {
+pub(crate) enum GroundForm {
     #[default]
     Endless,
     Size(DVec2),
@@ -25,27 +25,27 @@ pub(crate) enum Form {
 impl Ground {
     /// A plane without an edge.
     pub fn endless() -> Self {
-        Self::of(Form::Endless)
+        Self::of(GroundForm::Endless)
     }
 
     /// A rectangle centred on the origin, in metres.
     pub fn size(width: f64, depth: f64) -> Self {
-        Self::of(Form::Size(DVec2::new(width, depth)))
+        Self::of(GroundForm::Size(DVec2::new(width, depth)))
     }
 
     /// A polygon in either winding, which must not cross itself.
     pub fn outline(corners: impl IntoIterator<Item = impl Into<Point>>) -> Self {
-        Self::of(Form::Outline(corners.into_iter().map(Into::into).collect()))
+        Self::of(GroundForm::Outline(corners.into_iter().map(Into::into).collect()))
     }
 
     /// A tile map with its south-west corner at the origin, and tiles `tile` metres wide.
     pub fn map(map: TileMap, tile: f64) -> Self {
-        Self::of(Form::Map(map, tile))
+        Self::of(GroundForm::Map(map, tile))
     }
 
     /// The surfaces of a 3D level.
     pub fn level(level: Level) -> Self {
-        Self::of(Form::Level(level))
+        Self::of(GroundForm::Level(level))
     }
 
     /// Keeps flyers below this z, in metres.
@@ -54,40 +54,39 @@ impl Ground {
         Self { ceiling: Some(z), ..self }
     }
 
-    fn of(form: Form) -> Self {
+    fn of(form: GroundForm) -> Self {
         Self { form, ceiling: None }
     }
 
-    /// The z of its ceiling, which may be infinite.
-    #[doc(hidden)]
-    pub fn top(&self) -> f64 {
+    /// The z of the ceiling, which may be infinite.
+    pub(crate) fn ceiling_z(&self) -> f64 {
         self.ceiling.unwrap_or(f64::INFINITY)
     }
 
-    /// The width of its tiles, if it is a tile map.
+    /// The width of a tile, if the ground is a tile map.
     #[doc(hidden)]
     pub fn tile(&self) -> Option<f64> {
-        if let Form::Map(_, tile) = self.form { Some(tile) } else { None }
+        if let GroundForm::Map(_, tile) = self.form { Some(tile) } else { None }
     }
 
-    /// Whether the point is within its edge, and on no blocked tile.
+    /// Whether the point is within the ground's edge, and on no blocked tile.
     pub(crate) fn covers(&self, point: DVec2) -> bool {
         match &self.form {
-            Form::Endless | Form::Level(_) => true,
-            Form::Size(size) => point.abs().cmple(*size / 2.0).all(),
-            Form::Outline(corners) => {
+            GroundForm::Endless | GroundForm::Level(_) => true,
+            GroundForm::Size(size) => point.abs().cmple(*size / 2.0).all(),
+            GroundForm::Outline(corners) => {
                 let next = corners.iter().cycle().skip(1);
                 plane::edges_enclose(corners.iter().zip(next).map(|(a, b)| (a.xy(), b.xy())), point)
             }
-            Form::Map(map, tile) => map
+            GroundForm::Map(map, tile) => map
                 .free_index((point / *tile).floor().to_array().map(|index| index as i32))
                 .is_some(),
         }
     }
 
-    /// The level, if it is one.
+    /// The level, if the ground is one.
     pub fn as_level(&self) -> Option<&Level> {
-        if let Form::Level(level) = &self.form { Some(level) } else { None }
+        if let GroundForm::Level(level) = &self.form { Some(level) } else { None }
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
@@ -100,37 +99,39 @@ impl Ground {
             check::number("ceiling", z, lowest..=check::MAX_LENGTH_METRES, "m")
         })?;
         match &self.form {
-            Form::Endless | Form::Level(_) => Ok(()),
-            Form::Size(size) => check::size("size", size.x).and(check::size("size", size.y)),
-            Form::Outline(corners) => check::polygon("outline", corners),
-            Form::Map(map, tile) => {
+            GroundForm::Endless | GroundForm::Level(_) => Ok(()),
+            GroundForm::Size(size) => check::size("size", size.x).and(check::size("size", size.y)),
+            GroundForm::Outline(corners) => check::polygon("outline", corners),
+            GroundForm::Map(map, tile) => {
                 let widest = (check::MAX_LENGTH_METRES / map.size().max_element()).floor();
                 check::number("tile", *tile, 0.01..=widest, "m")
             }
         }
     }
 
-    /// Its outer edge, anticlockwise, unless it is endless or a level.
-    pub(crate) fn edge(&self) -> Option<Vec<DVec2>> {
+    /// The outer edge, anticlockwise; `None` for an endless plane or a level.
+    pub(crate) fn outline_ring(&self) -> Option<Vec<DVec2>> {
         let rectangle = |min, max| Some(Bounds { min, max }.corners().into());
         match &self.form {
-            Form::Endless | Form::Level(_) => None,
-            Form::Size(size) => rectangle(-*size / 2.0, *size / 2.0),
-            Form::Outline(corners) => Some(plane::anticlockwise(corners.iter().map(|p| p.xy()))),
-            Form::Map(map, tile) => rectangle(DVec2::ZERO, map.size() * *tile),
+            GroundForm::Endless | GroundForm::Level(_) => None,
+            GroundForm::Size(size) => rectangle(-*size / 2.0, *size / 2.0),
+            GroundForm::Outline(corners) => {
+                Some(plane::anticlockwise(corners.iter().map(|p| p.xy())))
+            }
+            GroundForm::Map(map, tile) => rectangle(DVec2::ZERO, map.size() * *tile),
         }
     }
 
-    /// What lies beyond its edge, and its own islands of blocked tiles.
+    /// The solid outside the ground's edge, and a solid for each island of blocked tiles.
     pub(crate) fn solids(&self) -> Vec<Solid> {
         let islands = match &self.form {
-            Form::Map(map, tile) => map.solids(*tile),
+            GroundForm::Map(map, tile) => map.solids(*tile),
             _ => Vec::new(),
         };
-        self.edge().map(Solid::beyond).into_iter().chain(islands).collect()
+        self.outline_ring().map(Solid::outside).into_iter().chain(islands).collect()
     }
 
-    /// Rings whose even-odd fill is the ground; none if it is endless or a level.
+    /// Rings whose even-odd fill is the ground; none for an endless plane or a level.
     #[doc(hidden)]
     pub fn rings(&self) -> Vec<Vec<DVec2>> {
         self.solids().into_iter().flat_map(|solid| solid.walls).collect()

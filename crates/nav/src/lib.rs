@@ -1,4 +1,4 @@
-//! Navigation meshes that need no parameters, and shortest ways over them.
+//! Navigation meshes that need no parameters, and shortest paths over them.
 //!
 //! A [`Terrain`] is a [`Ground`] with [`Obstacle`]s, [`Zone`]s and [`Link`]s on it. It keeps one
 //! [`Mesh`] for each [`Body`] that is asked for, and an edit rebuilds only the tiles that it touches.
@@ -10,7 +10,7 @@
 //! let mut terrain = Terrain::new(Ground::size(64.0, 64.0))?;
 //! terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 4.0)))?;
 //! let mesh = terrain.mesh(Body::new(0.3, 1.8)?)?;
-//! let route = mesh.route([-20.0, 0.0], [20.0, 0.0], Method::Shortest).expect("an open way");
+//! let route = mesh.route([-20.0, 0.0], [20.0, 0.0], Method::Shortest).expect("a route exists");
 //! assert!((40.9..41.0).contains(&route.length()));
 //! # Ok::<(), muster_nav::Invalid>(())
 //! ```
@@ -44,7 +44,7 @@ pub use terrain::Terrain;
 pub use tile_map::TileMap;
 pub use zone::{Zone, ZoneId};
 
-/// What the crowd engine needs beyond the manual's interface. It may change in any release.
+/// What Muster's own crates need beyond the public interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::air::{AirPath, Airspace, Flyer, Gap};

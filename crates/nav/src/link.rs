@@ -1,10 +1,11 @@
 use muster_geom::{Invalid, Point, check};
 use serde::{Deserialize, Serialize};
 
-/// A straight way between two points that the mesh does not join, such as a ladder or a jump.
+/// A straight connection between two points that the mesh does not join, such as a ladder or a
+/// jump.
 ///
-/// Each end is moved onto the mesh. A body for which that is more than a metre beyond its radius
-/// cannot take the link.
+/// Each end is moved onto the mesh. A body cannot take the link if an end would have to move by
+/// more than the body's radius plus a metre.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link {
     pub(crate) ends: [Point; 2],
@@ -18,19 +19,19 @@ impl Link {
         Self { ends: [from.into(), to.into()], is_one_way: false, cost: 1.0 }
     }
 
-    /// It leads only from its first end to its second.
+    /// Makes the link lead only from its first end to its second.
     #[must_use]
     pub fn one_way(self) -> Self {
         Self { is_one_way: true, ..self }
     }
 
-    /// Each metre of it counts as this many, at least 1.
+    /// Makes each metre of the link count as `cost` metres, at least 1.
     #[must_use]
     pub fn cost(self, cost: f64) -> Self {
         Self { cost, ..self }
     }
 
-    /// Its two ends, as they were given.
+    /// The two ends, as they were given.
     pub fn ends(&self) -> [Point; 2] {
         self.ends
     }
@@ -42,6 +43,6 @@ impl Link {
     }
 }
 
-/// Names a link of one terrain. No id is used twice.
+/// Identifies a link of one terrain. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LinkId(pub(crate) u64);

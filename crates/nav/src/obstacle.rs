@@ -8,38 +8,39 @@ pub struct Obstacle {
     area: Area,
     #[serde(default)]
     base: f64,
-    #[serde(default = "usual_height")]
+    #[serde(default = "default_height")]
     height: f64,
 }
 
-fn usual_height() -> f64 {
+fn default_height() -> f64 {
     3.0
 }
 
 impl Obstacle {
     /// An obstacle 3 m high, with its foot on the ground.
     pub fn new(area: Area) -> Self {
-        Self { area, base: 0.0, height: usual_height() }
+        Self { area, base: 0.0, height: default_height() }
     }
 
-    /// Sets the z of its foot, in metres. Walkers pass under what is above their heads.
+    /// Sets the z of the obstacle's foot, in metres. Walkers pass under an obstacle that is above
+    /// their heads.
     #[must_use]
     pub fn base(self, base: f64) -> Self {
         Self { base, ..self }
     }
 
-    /// Sets its height above its foot, in metres.
+    /// Sets the obstacle's height above its foot, in metres.
     #[must_use]
     pub fn height(self, height: f64) -> Self {
         Self { height, ..self }
     }
 
-    /// Where it stands.
+    /// The area that the obstacle stands on.
     pub fn area(&self) -> &Area {
         &self.area
     }
 
-    /// The z of its foot and of its top, in metres.
+    /// The z of the obstacle's foot and of its top, in metres.
     pub fn span(&self) -> [f64; 2] {
         [self.base, self.base + self.height]
     }
@@ -63,6 +64,6 @@ impl From<Area> for Obstacle {
     }
 }
 
-/// Names an obstacle of one terrain. No id is used twice.
+/// Identifies an obstacle of one terrain. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObstacleId(pub(crate) u64);

@@ -1,4 +1,4 @@
-//! The one form that the ground's edge, blocked tiles and obstacles all take.
+//! The common form of the ground's edge, blocked tiles and obstacles.
 
 use muster_geom::{Area, Bounds, DVec2};
 
@@ -6,23 +6,23 @@ use crate::{Body, Obstacle};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Solid {
-    /// Anticlockwise rings that cover it.
+    /// Anticlockwise rings that cover the solid.
     pub fills: Vec<Vec<DVec2>>,
-    /// Its edges, as rings with the solid on their left.
+    /// The edges, as rings with the solid on their left.
     pub walls: Vec<Vec<DVec2>>,
     /// A centre and a radius, instead of rings.
     pub circle: Option<(DVec2, f64)>,
-    /// The greatest distance across it, or a little more.
+    /// An upper bound on the distance across the solid.
     pub width: f64,
-    /// The z of its foot and top; none if it blocks at any height.
+    /// The z of the foot and the top; `None` if the solid blocks at any height.
     pub span: Option<[f64; 2]>,
 }
 
 impl Solid {
     /// Everything outside an anticlockwise ring.
-    pub fn beyond(mut edge: Vec<DVec2>) -> Self {
-        edge.reverse();
-        Self { walls: vec![edge], width: f64::INFINITY, ..Self::default() }
+    pub fn outside(mut outline: Vec<DVec2>) -> Self {
+        outline.reverse();
+        Self { walls: vec![outline], width: f64::INFINITY, ..Self::default() }
     }
 
     pub fn of(obstacle: &Obstacle) -> Self {
@@ -40,7 +40,7 @@ impl Solid {
     }
 }
 
-/// Whether what has this span is in the way of a body whose feet are between these heights.
+/// Whether a solid with this span blocks a body whose feet are between these two heights.
 pub(crate) fn blocks(span: Option<[f64; 2]>, body: Body, [lowest, highest]: [f64; 2]) -> bool {
     span.is_none_or(|[foot, top]| foot < highest + body.height && top > lowest)
 }

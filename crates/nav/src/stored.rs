@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::ground::Form;
+use crate::ground::GroundForm;
 use crate::{Level, Terrain};
 
 /// What a [`Terrain`]'s own serde form leaves out.
@@ -19,7 +19,7 @@ pub struct StoredGround<'a> {
 
 #[derive(Debug, Serialize, Deserialize)]
 enum Kept<'a> {
-    Flat(Cow<'a, Form>),
+    Flat(Cow<'a, GroundForm>),
     Level {
         fingerprint: u64,
         /// By mesh, the fingerprint of the bake that it was cut from.
@@ -35,7 +35,7 @@ impl<'a> StoredGround<'a> {
     pub fn of(terrain: &'a Terrain, level: Option<&'a [u8]>) -> Self {
         let surfaces = terrain.meshes.iter().filter_map(|mesh| mesh.surface.as_ref());
         let form = match &terrain.ground.form {
-            Form::Level(own) => Kept::Level {
+            GroundForm::Level(own) => Kept::Level {
                 fingerprint: own.fingerprint(),
                 bakes: surfaces.map(|surface| surface.fingerprint).collect(),
                 bytes: level.map(Bytes),
@@ -65,7 +65,7 @@ impl<'a> StoredGround<'a> {
 }
 
 fn stand_on(terrain: &mut Terrain, level: &Level, bakes: &[u64]) -> bool {
-    terrain.ground.form = Form::Level(level.clone());
+    terrain.ground.form = GroundForm::Level(level.clone());
     terrain.meshes.iter_mut().zip(bakes).all(|(mesh, &bake)| {
         mesh.surface = mesh.body().is_sound().then(|| level.surface(mesh.body()).ok()).flatten();
         mesh.surface.as_ref().is_some_and(|surface| surface.fingerprint == bake)

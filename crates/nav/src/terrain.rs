@@ -4,7 +4,7 @@ use muster_geom::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::air::Airspace;
-use crate::ground::Form;
+use crate::ground::GroundForm;
 use crate::solid::Solid;
 use crate::soundness::counter_has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
@@ -19,18 +19,18 @@ pub struct Terrain {
     obstacles: BTreeMap<ObstacleId, Obstacle>,
     zones: BTreeMap<ZoneId, Zone>,
     links: BTreeMap<LinkId, Link>,
-    /// All three kinds are numbered in one series.
+    /// Obstacles, zones and links are numbered in one series.
     next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) meshes: Vec<Mesh>,
-    /// Made when it is first asked for.
+    /// Built on first use.
     #[serde(skip)]
     air: Option<Airspace>,
     #[serde(skip)]
     is_air_current: bool,
 }
 
-/// Names one of a terrain's meshes.
+/// Identifies one of a terrain's meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MeshId(u32);
 
@@ -51,17 +51,17 @@ impl Terrain {
         })
     }
 
-    /// The ground that it was made with.
+    /// The ground that the terrain was made with.
     pub fn ground(&self) -> &Ground {
         &self.ground
     }
 
-    /// The obstacles that stand, oldest first.
+    /// The obstacles, oldest first.
     pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
         self.obstacles.iter().map(|(&id, obstacle)| (id, obstacle))
     }
 
-    /// Puts up an obstacle. It may overlap others and the ground's edge.
+    /// Adds an obstacle. It may overlap other obstacles and the ground's edge.
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
@@ -70,7 +70,8 @@ impl Terrain {
         Ok(id)
     }
 
-    /// Moves, turns or resizes an obstacle, and returns it as it was. If it is gone, nothing changes.
+    /// Moves, turns or resizes an obstacle, and returns its previous form. Changes nothing if the
+    /// obstacle has been removed.
     pub fn replace_obstacle(
         &mut self,
         id: ObstacleId,
@@ -81,7 +82,7 @@ impl Terrain {
         Ok(self.remove_obstacle(id).inspect(|_| self.put_up(id, obstacle)))
     }
 
-    /// Takes an obstacle away and returns it, unless it is gone already.
+    /// Removes an obstacle and returns it, unless it has been removed already.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Option<Obstacle> {
         let obstacle = self.obstacles.remove(&id)?;
         self.is_air_current = false;
@@ -89,7 +90,7 @@ impl Terrain {
         Some(obstacle)
     }
 
-    /// Lays out a zone.
+    /// Adds a zone.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Invalid> {
         zone.check()?;
         let id = ZoneId(self.new_number());
@@ -98,14 +99,14 @@ impl Terrain {
         Ok(id)
     }
 
-    /// Takes a zone away and returns it, unless it is gone already.
+    /// Removes a zone and returns it, unless it has been removed already.
     pub fn remove_zone(&mut self, id: ZoneId) -> Option<Zone> {
         let zone = self.zones.remove(&id)?;
         self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
         Some(zone)
     }
 
-    /// Joins two points.
+    /// Adds a link between two points.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Invalid> {
         link.check()?;
         let id = LinkId(self.new_number());
@@ -114,23 +115,23 @@ impl Terrain {
         Ok(id)
     }
 
-    /// Takes a link away and returns it, unless it is gone already.
+    /// Removes a link and returns it, unless it has been removed already.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
         let link = self.links.remove(&id)?;
         self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
         Some(link)
     }
 
-    /// The mesh for this body. The first call builds it, and later ones bring it up to date. Only a
-    /// level that cannot be baked fails.
+    /// The mesh for this body. The first call builds the mesh, and later calls bring it up to date.
+    /// Fails only for a level that cannot be baked.
     pub fn mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
         let id = self.mesh_id(body)?;
         Ok(self.current(id))
     }
 
-    /// As [`Terrain::mesh`], with landmarks that make long shortest ways several times quicker to
-    /// find. They cost about as much as a few hundred such ways, and last until the next edit. A mesh
-    /// with costs or links gets none.
+    /// As [`Terrain::mesh`], with landmarks that make long shortest paths several times quicker to
+    /// find. The landmarks cost about as much as a few hundred such searches, and last until the
+    /// next edit. A mesh with costs or links gets no landmarks.
     pub fn mesh_with_landmarks(&mut self, body: Body) -> Result<&Mesh, Invalid> {
         let id = self.mesh_id(body)?;
         self.meshes[id.0 as usize].set_landmarks();
@@ -139,7 +140,7 @@ impl Terrain {
 
     #[doc(hidden)]
     pub fn mesh_id(&mut self, mut body: Body) -> Result<MeshId, Invalid> {
-        // What makes no difference here must not cost a mesh of its own.
+        // Bodies that differ only in ways that this terrain ignores share one mesh.
         body.party = body
             .party
             .filter(|party| self.zones.values().any(|zone| zone.closed_to.contains(party)));
@@ -202,7 +203,7 @@ impl Terrain {
     /// Whether one that was read from a snapshot can be used.
     #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
-        !matches!(&self.ground.form, Form::Map(map, _) if !map.is_sound())
+        !matches!(&self.ground.form, GroundForm::Map(map, _) if !map.is_sound())
             && self.ground.check().is_ok()
             && self.obstacles.values().all(|obstacle| obstacle.check().is_ok())
             && self.zones.values().all(|zone| zone.check().is_ok())

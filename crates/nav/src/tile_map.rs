@@ -5,15 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::solid::Solid;
 
-type Tile = [i32; 2];
+type TileXy = [i32; 2];
 
-/// East, north, west, south: each is a left turn from the one before.
-const STEPS: [Tile; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
-/// The corner of a tile from which its edge runs in each of those directions.
-const EDGE_STARTS: [Tile; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
+/// East, north, west, south: each direction is a left turn from the one before.
+const STEPS: [TileXy; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+/// By direction, the corner of a tile at which its edge in that direction starts.
+const EDGE_STARTS: [TileXy; 4] = [[0, 0], [1, 0], [1, 1], [0, 1]];
 
-/// The most corners that a map's walls may have, which decide what its mesh costs.
-const MOST_CORNERS: usize = 2_000_000;
+/// The corners of a map's walls decide how long its mesh takes to build.
+const MAX_WALL_CORNERS: usize = 2_000_000;
 
 /// A grid of free and blocked tiles.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,8 +38,8 @@ impl TileMap {
         check::number("height", rows as f64, sides, "tiles")?;
         let blocked = (0..columns * rows).map(|k| !is_free(k % columns, k / columns)).collect();
         let map = Self { columns: columns as i32, rows: rows as i32, blocked };
-        if map.corners() > MOST_CORNERS {
-            let cause = format!("the map's walls have more than {MOST_CORNERS} corners");
+        if map.corners() > MAX_WALL_CORNERS {
+            let cause = format!("the map's walls have more than {MAX_WALL_CORNERS} corners");
             return Err(Invalid::new("map", cause, "smooth them, or cut the map down"));
         }
         Ok(map)
@@ -54,7 +54,7 @@ impl TileMap {
         let rows = self.blocked.chunks(self.columns());
         let squares =
             rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
-        // Of four tiles that meet, two that touch only there make a corner each.
+        // Where four tiles meet, two blocked tiles that touch only diagonally make a corner each.
         let count = |(a, b): (&[bool], &[bool])| match [a[0] != a[1], b[0] != b[1]] {
             [true, true] => 2 * usize::from(a[0] != b[0]),
             [first, second] => usize::from(first != second),
@@ -73,7 +73,7 @@ impl TileMap {
     }
 
     #[inline]
-    pub(crate) fn free_index(&self, tile: Tile) -> Option<usize> {
+    pub(crate) fn free_index(&self, tile: TileXy) -> Option<usize> {
         self.index(tile).filter(|&index| !self.blocked[index])
     }
 
@@ -98,16 +98,16 @@ impl TileMap {
             .collect()
     }
 
-    fn index(&self, [x, y]: Tile) -> Option<usize> {
+    fn index(&self, [x, y]: TileXy) -> Option<usize> {
         let inside = (0..self.columns).contains(&x) && (0..self.rows).contains(&y);
         inside.then(|| (y * self.columns + x) as usize)
     }
 
-    fn is_blocked(&self, tile: Tile) -> bool {
+    fn is_blocked(&self, tile: TileXy) -> bool {
         self.index(tile).is_some_and(|index| self.blocked[index])
     }
 
-    fn claim_island(&self, seed: Tile, unclaimed: &mut [bool]) -> Option<Vec<Tile>> {
+    fn claim_island(&self, seed: TileXy, unclaimed: &mut [bool]) -> Option<Vec<TileXy>> {
         let mut claim = |tile| self.index(tile).is_some_and(|k| std::mem::take(&mut unclaimed[k]));
         let mut island = claim(seed).then(|| vec![seed])?;
         let mut visited = 0;
@@ -118,28 +118,28 @@ impl TileMap {
         Some(island)
     }
 
-    /// Follows the island's edges, keeping it on the left, and notes each turn.
-    fn walls(&self, island: &[Tile]) -> Vec<Vec<DVec2>> {
-        let right_of = |tile: Tile, way: usize| add(tile, STEPS[(way + 3) % 4]);
-        let mut unwalked: std::collections::BTreeSet<(Tile, usize)> = island
+    /// Traces the island's outlines with the island on the left, and records each turn.
+    fn walls(&self, island: &[TileXy]) -> Vec<Vec<DVec2>> {
+        let right_of = |tile: TileXy, direction: usize| add(tile, STEPS[(direction + 3) % 4]);
+        let mut unwalked: std::collections::BTreeSet<(TileXy, usize)> = island
             .iter()
-            .flat_map(|&tile| (0..4).map(move |way| (tile, way)))
-            .filter(|&(tile, way)| !self.is_blocked(right_of(tile, way)))
+            .flat_map(|&tile| (0..4).map(move |direction| (tile, direction)))
+            .filter(|&(tile, direction)| !self.is_blocked(right_of(tile, direction)))
             .collect();
         let mut rings = Vec::new();
-        while let Some(&(mut tile, mut way)) = unwalked.first() {
+        while let Some(&(mut tile, mut direction)) = unwalked.first() {
             let mut ring = Vec::new();
-            while unwalked.remove(&(tile, way)) {
-                let ahead = add(tile, STEPS[way]);
+            while unwalked.remove(&(tile, direction)) {
+                let ahead = add(tile, STEPS[direction]);
                 if !self.is_blocked(ahead) {
-                    way = (way + 1) % 4;
-                } else if self.is_blocked(right_of(ahead, way)) {
-                    (tile, way) = (right_of(ahead, way), (way + 3) % 4);
+                    direction = (direction + 1) % 4;
+                } else if self.is_blocked(right_of(ahead, direction)) {
+                    (tile, direction) = (right_of(ahead, direction), (direction + 3) % 4);
                 } else {
                     tile = ahead;
                     continue;
                 }
-                ring.push(corner(add(tile, EDGE_STARTS[way])));
+                ring.push(corner(add(tile, EDGE_STARTS[direction])));
             }
             rings.push(ring);
         }
@@ -148,7 +148,7 @@ impl TileMap {
 }
 
 /// Covers the tiles with runs along x, and joins equal runs of successive rows.
-fn rectangles(mut tiles: Vec<Tile>) -> Vec<Vec<DVec2>> {
+fn rectangles(mut tiles: Vec<TileXy>) -> Vec<Vec<DVec2>> {
     tiles.sort_unstable_by_key(|&[x, y]| (y, x));
     let mut south_by_top: BTreeMap<[i32; 3], i32> = BTreeMap::new();
     for run in tiles.chunk_by(|&a, &b| add(a, STEPS[0]) == b) {
@@ -162,10 +162,10 @@ fn rectangles(mut tiles: Vec<Tile>) -> Vec<Vec<DVec2>> {
     south_by_top.into_iter().map(ring).collect()
 }
 
-fn add(a: Tile, b: Tile) -> Tile {
+fn add(a: TileXy, b: TileXy) -> TileXy {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-fn corner([x, y]: Tile) -> DVec2 {
+fn corner([x, y]: TileXy) -> DVec2 {
     dvec2(x.into(), y.into())
 }

@@ -1,4 +1,5 @@
-//! Short moves and looks from a known place, from polygon to polygon.
+//! Short moves, raycasts and wall queries from a known mesh point. All walk from polygon to
+//! polygon.
 
 use std::hint::select_unpredictable as pick;
 
@@ -7,24 +8,25 @@ use muster_geom::{DVec2, Point, plane};
 use crate::Mesh;
 use crate::mesh::{Edge, MeshPoint, PolygonId};
 
-/// A look round ends after this many polygons, which bounds its cost among very fine detail.
-const MOST_VISITED: usize = 48;
-/// Ends a look along a line that rounding has sent round in a circle.
-const MOST_CROSSED: usize = 1 << 16;
-/// A move that ends less than this many metres beyond a wall's line runs along it.
-const GRAZING: f64 = 1e-4;
+/// A search for nearby walls ends after this many polygons, which bounds its cost among very fine
+/// detail.
+const MAX_WALL_SEARCH_POLYGONS: usize = 48;
+/// Ends a raycast that rounding has sent into a cycle of polygons.
+const MAX_RAY_POLYGONS: usize = 1 << 16;
+/// A move that ends less than this far beyond a wall's line counts as running along the wall.
+const GRAZING_METRES: f64 = 1e-4;
 
-/// How far one sees along a line.
+/// The result of a raycast over the mesh.
 #[derive(Clone, Copy, Debug)]
 pub struct Raycast {
-    /// The line's end, or where it meets a wall.
+    /// The ray's target, or the point where the ray hit a wall.
     pub end: MeshPoint,
-    /// The direction of the wall that it met, which has the mesh on its left.
+    /// The direction of the wall that was hit, with the mesh on its left.
     pub wall: Option<DVec2>,
 }
 
 impl Raycast {
-    /// Whether it met no wall.
+    /// Whether the ray hit no wall.
     #[inline]
     pub fn is_clear(&self) -> bool {
         self.wall.is_none()
@@ -33,73 +35,73 @@ impl Raycast {
 
 #[doc(hidden)]
 impl Mesh {
-    /// Where a short move towards `target` ends: there, or as near as the walls allow.
+    /// Where a short move towards `target` ends: at the target, or as near as the walls allow.
     #[inline]
     pub fn slide(&self, from: MeshPoint, target: DVec2) -> MeshPoint {
         if self.polygons[from.polygon].contains(target) {
             MeshPoint { point: target, ..from }
         } else {
-            self.slide_beyond(from, target)
+            self.slide_out_of_polygon(from, target)
         }
     }
 
-    /// How far a place is from the edges of its polygon, at least.
-    pub fn depth(&self, place: MeshPoint) -> f64 {
+    /// A lower bound on the distance from a mesh point to the edges of its polygon.
+    pub fn depth(&self, mesh_point: MeshPoint) -> f64 {
         let inside = |(edge, to): (&Edge, DVec2)| {
             let along = to - edge.from;
-            along.perp_dot(place.point - edge.from) / along.abs().element_sum()
+            along.perp_dot(mesh_point.point - edge.from) / along.abs().element_sum()
         };
-        self.polygons[place.polygon]
+        self.polygons[mesh_point.polygon]
             .sides()
             .map(inside)
             .fold(f64::INFINITY, |a, b| if b < a { b } else { a })
     }
 
-    fn slide_beyond(&self, from: MeshPoint, target: DVec2) -> MeshPoint {
-        let sight = self.raycast_from(from, target);
-        if sight.is_clear() {
-            return sight.end;
+    fn slide_out_of_polygon(&self, from: MeshPoint, target: DVec2) -> MeshPoint {
+        let ray = self.raycast_from(from, target);
+        if ray.is_clear() {
+            return ray.end;
         }
         let reach = from.point.distance(target) / 2.0 + 1e-4;
-        let mut best = sight.end;
-        self.spread(from.polygon, from.point.midpoint(target), reach, |polygon, wall, _| {
+        let mut best = ray.end;
+        self.walls_in_disc(from.polygon, from.point.midpoint(target), reach, |polygon, wall, _| {
             let point = plane::nearest_on_segment(target, wall[0], wall[1]);
             let is_nearer = point.distance_squared(target) < best.point.distance_squared(target);
             if is_nearer && point.distance(from.point) <= 2.0 * reach {
                 best = self.just_inside(MeshPoint { point, polygon });
             }
         });
-        // A move along a wall and past its end meets it by rounding alone.
+        // A move along a wall and past its end can hit the wall through rounding alone.
         let is_grazed = |along: DVec2| {
-            along.perp_dot(sight.end.point - target) < GRAZING * along.abs().element_sum()
+            along.perp_dot(ray.end.point - target) < GRAZING_METRES * along.abs().element_sum()
         };
-        let past = sight.wall.is_some_and(is_grazed).then(|| self.raycast_from(best, target));
+        let past = ray.wall.is_some_and(is_grazed).then(|| self.raycast_from(best, target));
         past.filter(Raycast::is_clear).map_or(best, |past| past.end)
     }
 
-    /// Looks along the straight line to `target`.
+    /// Casts a ray along the straight line to `target`.
     pub fn raycast_from(&self, from: MeshPoint, target: DVec2) -> Raycast {
         let line = target - from.point;
         let (mut polygon, mut wall) = (from.polygon, [DVec2::ZERO; 2]);
-        for _ in 0..MOST_CROSSED {
+        for _ in 0..MAX_RAY_POLYGONS {
             let edges = &self.polygons[polygon].edges;
             let side = |edge: &Edge| line.perp_dot(edge.from - from.point);
             let clear = Raycast { end: MeshPoint { point: target, polygon }, wall: None };
             let Some(mut edge) = edges.last() else { return clear };
-            let (mut least, mut exit, mut before) = (f64::INFINITY, [edge; 2], side(edge));
+            let (mut min_miss, mut exit, mut before) = (f64::INFINITY, [edge; 2], side(edge));
             for next in edges {
-                // Of the edges with the target beyond them, the line passes between the ends of one.
-                // Taking the nearest miss spares a case for rounding.
+                // The ray leaves through one of the edges that have the target beyond them. Picking
+                // the edge that the ray misses by least needs no special case for rounding.
                 let is_beyond = (next.from - edge.from).perp_dot(edge.from - target) > 0.0;
                 let after = side(next);
                 let miss = if before > -after { before } else { -after };
                 let is_better =
-                    is_beyond & ((miss < least) | ((miss == least) & edge.twin.is_some()));
-                least = f64::from_bits(pick(is_better, miss.to_bits(), least.to_bits()));
+                    is_beyond & ((miss < min_miss) | ((miss == min_miss) & edge.twin.is_some()));
+                min_miss = f64::from_bits(pick(is_better, miss.to_bits(), min_miss.to_bits()));
                 exit = [pick(is_better, edge, exit[0]), pick(is_better, next, exit[1])];
                 (edge, before) = (next, after);
             }
-            if least == f64::INFINITY {
+            if min_miss == f64::INFINITY {
                 return clear;
             }
             wall = exit.map(|edge| edge.from);
@@ -113,37 +115,37 @@ impl Mesh {
         Raycast { end, wall: Some(along) }
     }
 
-    /// Whether the straight line to a point is free, and ends on that point's storey.
+    /// Whether the straight line to a point hits no wall, and ends on that point's storey.
     #[inline]
     pub fn has_line_of_sight(&self, from: MeshPoint, target: Point) -> bool {
-        let sight = self.raycast_from(from, target.xy());
-        sight.is_clear() && self.is_on_storey(sight.end, target.z())
+        let ray = self.raycast_from(from, target.xy());
+        ray.is_clear() && self.is_on_storey(ray.end, target.z())
     }
 
-    /// Visits each wall within `reach` that faces the place: its two ends, with the mesh on their
-    /// left, and its nearest point.
+    /// Visits each wall within `reach` that faces the mesh point. `visit` gets the wall's two ends,
+    /// with the mesh on their left, and the wall's nearest point.
     pub fn walls_near(
         &self,
-        place: MeshPoint,
+        mesh_point: MeshPoint,
         reach: f64,
         mut visit: impl FnMut([DVec2; 2], DVec2),
     ) {
-        self.spread(place.polygon, place.point, reach, |_, wall, nearest| {
-            if (wall[1] - wall[0]).perp_dot(place.point - wall[0]) >= 0.0 {
+        self.walls_in_disc(mesh_point.polygon, mesh_point.point, reach, |_, wall, nearest| {
+            if (wall[1] - wall[0]).perp_dot(mesh_point.point - wall[0]) >= 0.0 {
                 visit(wall, nearest);
             }
         });
     }
 
     /// Visits the walls within a disc that can be reached from `start` without leaving the disc.
-    fn spread(
+    fn walls_in_disc(
         &self,
         start: PolygonId,
         centre: DVec2,
         reach: f64,
         mut visit: impl FnMut(PolygonId, [DVec2; 2], DVec2),
     ) {
-        let mut found = [start; MOST_VISITED];
+        let mut found = [start; MAX_WALL_SEARCH_POLYGONS];
         let (mut visited, mut count) = (0, 1);
         while visited < count {
             let polygon = found[visited];
@@ -161,7 +163,8 @@ impl Mesh {
                 match edge.twin {
                     None => visit(polygon, [edge.from, to], nearest),
                     Some(twin)
-                        if count < MOST_VISITED && !found[..count].contains(&twin.polygon) =>
+                        if count < MAX_WALL_SEARCH_POLYGONS
+                            && !found[..count].contains(&twin.polygon) =>
                     {
                         found[count] = twin.polygon;
                         count += 1;

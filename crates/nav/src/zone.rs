@@ -1,7 +1,8 @@
 use muster_geom::{Area, Invalid, check};
 use serde::{Deserialize, Serialize};
 
-/// An area that ways avoid, prefer, or may not enter. Where zones overlap, the newest sets the cost.
+/// An area that paths avoid, prefer, or may not enter. Where zones overlap, the newest zone sets
+/// the cost.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Zone {
     pub(crate) area: Area,
@@ -10,26 +11,27 @@ pub struct Zone {
 }
 
 impl Zone {
-    /// A zone that changes nothing yet. In a level it lies on all storeys, unless the area's centre
+    /// A zone with no effect yet. In a level the zone lies on all storeys, unless the area's centre
     /// or first corner has a z.
     pub fn new(area: Area) -> Self {
         Self { area, cost: None, closed_to: Vec::new() }
     }
 
-    /// Each metre in it counts as this many: more than 1 for mud, and less for a road.
+    /// Makes each metre in the zone count as `cost` metres: more than 1 for mud, and less for a
+    /// road.
     #[must_use]
     pub fn cost(self, cost: f64) -> Self {
         Self { cost: Some(cost), ..self }
     }
 
-    /// Makes it an obstacle for a [party](crate::Body::of_party), or for a world's group.
+    /// Makes the zone an obstacle for a [party](crate::Body::of_party), or for a world's group.
     #[must_use]
     pub fn closed_to(mut self, party: impl Into<u32>) -> Self {
         self.closed_to.push(party.into());
         self
     }
 
-    /// Where it lies.
+    /// The area that the zone covers.
     pub fn area(&self) -> &Area {
         &self.area
     }
@@ -46,6 +48,6 @@ impl Zone {
     }
 }
 
-/// Names a zone of one terrain. No id is used twice.
+/// Identifies a zone of one terrain. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ZoneId(pub(crate) u64);

@@ -10,37 +10,41 @@ use muster_geom::{Bounds, DVec2, dvec2, plane};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::UNITS_PER_METRE;
-use super::erode::Piece;
+use super::erode::BlockedRing;
 
-type Ring = Vec<IntPoint<i32>>;
+type IntRing = Vec<IntPoint<i32>>;
 
-/// A ring with more corners is shortened for each tile, or else a long shore would cost its square.
-const SHORT: usize = 128;
+/// A ring with more corners is simplified for each tile. Otherwise a long coastline would take
+/// quadratic time.
+const MAX_UNSIMPLIFIED_CORNERS: usize = 128;
 
-/// Anticlockwise triangles that cover what is in the tile, in any ring of the `floor` if there is
-/// one, and in no piece.
+/// Anticlockwise triangles that cover the tile, limited to the rings of `floor` if there is one,
+/// and without the blocked rings.
 pub(super) fn triangles(
     tile: Bounds,
     floor: Option<&[&[DVec2]]>,
-    pieces: &[&Piece],
+    blocked_rings: &[&BlockedRing],
 ) -> Vec<[DVec2; 3]> {
     let mut ground = vec![to_units(&tile.corners())];
     if let Some(floor) = floor {
-        let floor: Vec<Ring> = floor.iter().map(|ring| to_units(&shortened(ring, tile))).collect();
+        let floor: Vec<IntRing> =
+            floor.iter().map(|ring| to_units(&simplified_outside(ring, tile))).collect();
         ground = combine(&ground, &floor, OverlayRule::Intersect);
     }
-    if !ground.is_empty() && !pieces.is_empty() {
-        let blocked: Vec<Ring> =
-            pieces.iter().map(|piece| to_units(&shortened(&piece.ring, tile))).collect();
-        ground = combine(&ground, &blocked, OverlayRule::Difference);
+    if !ground.is_empty() && !blocked_rings.is_empty() {
+        let blocked_units: Vec<IntRing> = blocked_rings
+            .iter()
+            .map(|blocked| to_units(&simplified_outside(&blocked.ring, tile)))
+            .collect();
+        ground = combine(&ground, &blocked_units, OverlayRule::Difference);
     }
     let rings: Vec<Vec<DVec2>> = ground.iter().map(|ring| straightened(ring, tile)).collect();
     triangulate(&rings).or_else(|| triangulate(&in_metres(&ground))).unwrap_or_default()
 }
 
-/// A ring that winds round the same parts of the tile, and takes short cuts outside it.
-fn shortened(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
-    if ring.len() <= SHORT {
+/// A ring that covers the same part of the tile, and takes short cuts outside the tile.
+fn simplified_outside(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
+    if ring.len() <= MAX_UNSIMPLIFIED_CORNERS {
         return ring.into();
     }
     let Bounds { min, max } = tile.grown(1.0);
@@ -57,7 +61,7 @@ fn shortened(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
     kept.into()
 }
 
-fn to_units(ring: &[DVec2]) -> Ring {
+fn to_units(ring: &[DVec2]) -> IntRing {
     let units = ring.iter().map(|&corner| (corner * UNITS_PER_METRE).round());
     units.map(|corner| IntPoint::new(corner.x as i32, corner.y as i32)).collect()
 }
@@ -66,11 +70,11 @@ fn to_metres(corner: &IntPoint<i32>) -> DVec2 {
     dvec2(corner.x.into(), corner.y.into()) / UNITS_PER_METRE
 }
 
-fn in_metres(rings: &[Ring]) -> Vec<Vec<DVec2>> {
+fn in_metres(rings: &[IntRing]) -> Vec<Vec<DVec2>> {
     rings.iter().map(|ring| ring.iter().map(to_metres).collect()).collect()
 }
 
-fn combine(subject: &[Ring], clip: &[Ring], rule: OverlayRule) -> Vec<Ring> {
+fn combine(subject: &[IntRing], clip: &[IntRing], rule: OverlayRule) -> Vec<IntRing> {
     let mut overlay = Overlay::new(subject.iter().chain(clip).map(Vec::len).sum());
     subject.iter().for_each(|ring| overlay.add_contour(ring, ShapeType::Subject));
     clip.iter().for_each(|ring| overlay.add_contour(ring, ShapeType::Clip));
@@ -78,7 +82,7 @@ fn combine(subject: &[Ring], clip: &[Ring], rule: OverlayRule) -> Vec<Ring> {
 }
 
 /// The ring without the kinks that rounding leaves where two bands meet in a straight wall.
-fn straightened(ring: &Ring, tile: Bounds) -> Vec<DVec2> {
+fn straightened(ring: &IntRing, tile: Bounds) -> Vec<DVec2> {
     let mut kept: Vec<DVec2> = Vec::with_capacity(ring.len());
     let mut after_kink = false;
     for (k, corner) in ring.iter().map(to_metres).enumerate() {
@@ -111,7 +115,7 @@ pub fn triangulate(rings: &[Vec<DVec2>]) -> Option<Vec<[DVec2; 3]>> {
             return None;
         }
     }
-    // Coming from outside, each wall that is crossed leads from solid to free or back.
+    // Flood fill from the outside: each wall that is crossed switches between solid and free.
     let mut is_free = vec![None; mesh.num_all_faces()];
     let mut entries: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), false)).collect();
     let mut triangles = Vec::new();

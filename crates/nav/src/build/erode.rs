@@ -1,4 +1,5 @@
-//! The ground that a solid takes from a body's centre: the solid, and a band round it.
+//! The ground that a solid denies to a body's centre: the solid itself, and a band around it as
+//! wide as the body's radius.
 
 use std::f64::consts::{FRAC_PI_4, PI};
 
@@ -8,42 +9,43 @@ use serde::{Deserialize, Serialize};
 use super::snap;
 use crate::solid::Solid;
 
-/// How far a polygon may stand out from the circle that it replaces, in metres.
-const CIRCLE_TOLERANCE: f64 = 0.02;
+/// How far a polygon may stand out from the circle that it approximates.
+const CIRCLE_TOLERANCE_METRES: f64 = 0.02;
 
 /// An anticlockwise ring that is not walkable.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Piece {
-    /// The number of its obstacle or zone.
+pub(crate) struct BlockedRing {
+    /// The number of the obstacle or zone that the ring belongs to.
     pub owner: Option<u64>,
     pub span: Option<[f64; 2]>,
     pub ring: Vec<DVec2>,
     pub bounds: Bounds,
 }
 
-pub(crate) fn pieces(owner: Option<u64>, solid: &Solid, radius: f64) -> Vec<Piece> {
+pub(crate) fn blocked_rings(owner: Option<u64>, solid: &Solid, radius: f64) -> Vec<BlockedRing> {
     let mut rings = solid.fills.clone();
-    rings.extend(solid.circle.map(|(centre, own)| round(centre, own + radius)));
+    rings.extend(solid.circle.map(|(centre, own_radius)| circle_ring(centre, own_radius + radius)));
     if radius > 0.0 {
         for wall in &solid.walls {
             let corner = |k: usize| wall[k % wall.len()];
             rings.extend((0..wall.len()).map(|k| band([k, k + 1, k + 2].map(corner), radius)));
         }
     }
-    let piece = |ring: Vec<DVec2>| {
+    let blocked = |ring: Vec<DVec2>| {
         let ring: Vec<DVec2> = ring.into_iter().map(snap).collect();
-        Piece { owner, span: solid.span, bounds: Bounds::of(ring.iter().copied()), ring }
+        BlockedRing { owner, span: solid.span, bounds: Bounds::of(ring.iter().copied()), ring }
     };
-    rings.into_iter().map(piece).collect()
+    rings.into_iter().map(blocked).collect()
 }
 
-fn round(centre: DVec2, radius: f64) -> Vec<DVec2> {
-    let sides = PI * (radius / (2.0 * CIRCLE_TOLERANCE)).sqrt();
-    plane::round_circle(centre, radius, (sides.ceil() as usize).clamp(8, 64))
+fn circle_ring(centre: DVec2, radius: f64) -> Vec<DVec2> {
+    let sides = PI * (radius / (2.0 * CIRCLE_TOLERANCE_METRES)).sqrt();
+    plane::circumscribed_polygon(centre, radius, (sides.ceil() as usize).clamp(8, 64))
 }
 
-/// The band beside the edge from `a` to `b`, and round `b` if the wall turns away there. It ends
-/// on the very points at which the next edge's band starts, so that no sliver opens between them.
+/// The band beside the edge from `a` to `b`, and around `b` if that corner is convex. The band ends
+/// on exactly the points at which the next edge's band starts, so that no sliver opens between
+/// them.
 fn band([a, b, c]: [DVec2; 3], radius: f64) -> Vec<DVec2> {
     let outward = |from: DVec2, to: DVec2| -(to - from).normalize_or_zero().perp() * radius;
     let (here, next) = (outward(a, b), outward(b, c));

@@ -1,6 +1,8 @@
-//! The floors of a level within one tile: the parts of its surface that hang together there.
+//! The floors of a level within one tile: the parts of the surface that are connected inside the
+//! tile.
 //!
-//! A floor is carved as if it were flat, so it must not lie over itself. A tile is split until none does.
+//! A floor is carved as if it were flat, so it must not lie over itself. A tile is split until no
+//! floor does.
 
 use std::sync::Arc;
 
@@ -8,10 +10,10 @@ use muster_geom::{Bounds, DVec2, plane};
 
 use crate::level::Surface;
 
-/// Rings that come this near to each other touch, in metres.
-const TOUCHING: f64 = 0.002;
+/// Rings that come this near to each other count as touching.
+const TOUCH_TOLERANCE_METRES: f64 = 0.002;
 
-/// The indices of patches of a surface, in order.
+/// The sorted indices of some patches of a surface.
 pub(crate) type Floor = Arc<[u32]>;
 
 pub(super) fn within(tile: Bounds, surface: &Surface) -> Vec<Floor> {
@@ -35,7 +37,7 @@ pub(super) fn within(tile: Bounds, surface: &Surface) -> Vec<Floor> {
     floors
 }
 
-pub(super) fn lies_over_itself(floor: &[u32], surface: &Surface, step: f64) -> bool {
+pub(super) fn lies_over_itself(floor: &[u32], surface: &Surface, climb: f64) -> bool {
     let patches: Vec<_> = floor.iter().map(|&patch| surface.patch(patch)).collect();
     patches.iter().enumerate().any(|(index, upper)| {
         patches[..index].iter().any(|lower| {
@@ -43,19 +45,19 @@ pub(super) fn lies_over_itself(floor: &[u32], surface: &Surface, step: f64) -> b
             let mut pairs =
                 heights.flat_map(|a| lower.ring.iter().zip(&lower.heights).map(move |b| (a, b)));
             touch(&upper.ring, &lower.ring)
-                && !pairs.any(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= step)
+                && !pairs.any(|(a, b)| a.0 == b.0 && (a.1 - b.1).abs() <= climb)
         })
     })
 }
 
 /// Whether two convex, anticlockwise rings share a point, or nearly.
 fn touch(first: &[DVec2], second: &[DVec2]) -> bool {
-    let shuts_out = |ring, other: &[DVec2]| {
+    let has_separating_edge = |ring, other: &[DVec2]| {
         plane::edges(ring).any(|(a, b)| {
             other.iter().all(|&corner| {
-                (b - a).perp_dot(corner - a) < -TOUCHING * (b - a).abs().element_sum()
+                (b - a).perp_dot(corner - a) < -TOUCH_TOLERANCE_METRES * (b - a).abs().element_sum()
             })
         })
     };
-    !shuts_out(first, second) && !shuts_out(second, first)
+    !has_separating_edge(first, second) && !has_separating_edge(second, first)
 }

@@ -10,7 +10,7 @@ pub(crate) mod tiles;
 use muster_geom::DVec2;
 
 pub use carve::triangulate;
-pub(crate) use erode::pieces;
+pub(crate) use erode::blocked_rings;
 pub(crate) use floors::Floor;
 
 /// Corners lie on a grid this fine, so that sums and products of their coordinates are exact.

@@ -1,24 +1,24 @@
 //! Joins polygons edge to edge, within a tile and across the borders of tiles.
 //!
-//! An edge on a border is cut wherever a polygon beyond it has a corner, so that every edge has
-//! one neighbour or none.
+//! An edge on a border is cut wherever a polygon across the border has a corner, so that every edge
+//! has one twin or none.
 
 use muster_geom::{Bounds, DVec2};
 use serde::{Deserialize, Serialize};
 
 use super::Floor;
-use super::merge::Side;
-use super::tiles::{Site, Tile};
+use super::merge::LinkedCorner;
+use super::tiles::{BuildInputs, MeshTile};
 use crate::mesh::{Edge, EdgeId, PolygonId, Polygons};
 
 pub(super) fn within_tile(
-    rings: &[Vec<Side>],
+    rings: &[Vec<LinkedCorner>],
     floor: Option<Floor>,
     polygons: &mut Polygons,
 ) -> Vec<PolygonId> {
     let ids: Vec<PolygonId> = rings.iter().map(|_| polygons.insert()).collect();
     for (ring, &id) in rings.iter().zip(&ids) {
-        let edge = |&(from, beyond): &Side| {
+        let edge = |&(from, beyond): &LinkedCorner| {
             let twin = beyond.map(|(polygon, edge)| EdgeId::new(ids[polygon], edge));
             Edge { from, twin, is_cut: false }
         };
@@ -27,16 +27,16 @@ pub(super) fn within_tile(
     ids
 }
 
-/// The polygons of one tile, and those of their edges that lie on its border.
+/// The polygons of one tile, and their edges that lie on the tile's border.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Leaf {
     pub polygons: Vec<PolygonId>,
-    rim: Vec<Facing>,
+    border: Vec<BorderEdge>,
 }
 
 /// An edge on a tile's border, as it was carved.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Facing {
+struct BorderEdge {
     polygon: PolygonId,
     from: DVec2,
     to: DVec2,
@@ -44,28 +44,32 @@ struct Facing {
 
 impl Leaf {
     pub fn is_sound(&self, polygons: &Polygons) -> bool {
-        let mut ids = self.polygons.iter().chain(self.rim.iter().map(|facing| &facing.polygon));
+        let mut ids = self.polygons.iter().chain(self.border.iter().map(|edge| &edge.polygon));
         ids.all(|&id| polygons.get(id).is_some())
     }
 
     pub(super) fn new(tile: Bounds, ids: Vec<PolygonId>, polygons: &Polygons) -> Self {
         let sides = ids.iter().flat_map(|&polygon| {
-            polygons[polygon].sides().map(move |(edge, to)| Facing { polygon, from: edge.from, to })
+            polygons[polygon].sides().map(move |(edge, to)| BorderEdge {
+                polygon,
+                from: edge.from,
+                to,
+            })
         });
         Self {
-            rim: sides.filter(|side| lies_on_border(side.from, side.to, tile)).collect(),
+            border: sides.filter(|side| lies_on_border(side.from, side.to, tile)).collect(),
             polygons: ids,
         }
     }
 }
 
-/// Links the rebuilt tiles, and mends the links of the polygons next to them.
-pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], site: &mut Site<'_>) {
-    let (mut changed, mut facing, polygons) = (Vec::new(), Vec::new(), &mut *site.polygons);
+/// Links the polygons of the rebuilt tiles, and relinks the polygons next to them.
+pub(super) fn across_tiles(root: &MeshTile, rebuilt: &[Bounds], inputs: &mut BuildInputs<'_>) {
+    let (mut changed, mut facing, polygons) = (Vec::new(), Vec::new(), &mut *inputs.polygons);
     for &area in rebuilt {
         root.leaves(area, &mut |tile, leaf| {
             let near =
-                leaf.rim.iter().filter(|side| Bounds::of([side.from, side.to]).touches(area));
+                leaf.border.iter().filter(|side| Bounds::of([side.from, side.to]).touches(area));
             changed.extend(near.map(|side| (side.polygon, tile)));
         });
     }
@@ -76,17 +80,17 @@ pub(super) fn across_tiles(root: &Tile, rebuilt: &[Bounds], site: &mut Site<'_>)
         facing.clear();
         root.leaves(reach, &mut |other, leaf| {
             facing.extend(
-                leaf.rim.iter().filter(|side| {
+                leaf.border.iter().filter(|side| {
                     other != tile && Bounds::of([side.from, side.to]).touches(reach)
                 }),
             );
         });
         let is_level_with = |other: PolygonId, point: DVec2| {
-            let Some(surface) = site.surface else { return true };
+            let Some(surface) = inputs.surface else { return true };
             let [here, there] = [id, other].map(|polygon| {
                 surface.rough_height(polygons[polygon].floor.as_deref().unwrap_or(&[]), point)
             });
-            (here - there).abs() <= site.body.climb.max(site.body.height / 4.0)
+            (here - there).abs() <= inputs.body.climb.max(inputs.body.height / 4.0)
         };
         polygons[id].edges = recut(&polygons[id].edges, tile, &facing, is_level_with);
     }
@@ -108,7 +112,7 @@ fn uncut(edges: &[Edge]) -> impl Iterator<Item = (&Edge, DVec2)> {
 fn recut(
     edges: &[Edge],
     tile: Bounds,
-    facing: &[Facing],
+    facing: &[BorderEdge],
     is_level_with: impl Fn(PolygonId, DVec2) -> bool,
 ) -> Vec<Edge> {
     let mut cut = Vec::with_capacity(edges.len());
@@ -117,20 +121,21 @@ fn recut(
             cut.push(edge);
             continue;
         }
-        let (way, length) = ((to - edge.from) / edge.from.distance(to), edge.from.distance(to));
-        let is_in_line = |point: DVec2| way.perp_dot(point - edge.from) == 0.0;
-        let along = |point: DVec2| way.dot(point - edge.from).clamp(0.0, length);
+        let (direction, length) =
+            ((to - edge.from) / edge.from.distance(to), edge.from.distance(to));
+        let is_in_line = |point: DVec2| direction.perp_dot(point - edge.from) == 0.0;
+        let along = |point: DVec2| direction.dot(point - edge.from).clamp(0.0, length);
         let mut shared: Vec<(f64, f64, PolygonId)> = facing
             .iter()
             .filter(|other| is_in_line(other.from) && is_in_line(other.to))
             .map(|other| (along(other.to), along(other.from), other.polygon))
             .filter(|&(start, end, other)| {
-                start < end && is_level_with(other, edge.from + way * start.midpoint(end))
+                start < end && is_level_with(other, edge.from + direction * start.midpoint(end))
             })
             .collect();
         shared.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut start_at = |at: f64, twin| {
-            cut.push(Edge { from: edge.from + way * at, twin, is_cut: at > 0.0 });
+            cut.push(Edge { from: edge.from + direction * at, twin, is_cut: at > 0.0 });
         };
         let mut done = 0.0;
         for (start, end, polygon) in shared {
@@ -150,7 +155,7 @@ fn recut(
     cut
 }
 
-/// Tells each of the polygon's edges, and its twin, the other's index.
+/// Makes each of the polygon's edges and its twin point to each other.
 fn pair_edges(id: PolygonId, polygons: &mut Polygons) {
     for index in 0..polygons[id].edges.len() {
         let Some(twin) = polygons[id].edges[index].twin else { continue };

@@ -1,188 +1,196 @@
 //! The quadtree whose leaves are the mesh's tiles.
 //!
 //! Tiles are small where there is detail and vast where there is none. Their layout depends only on
-//! the pieces that stand, never on the order of the edits.
+//! the present blocked rings, never on the order of the edits.
 
 use std::sync::Arc;
 
 use muster_geom::{Bounds, DVec2};
 use serde::{Deserialize, Serialize};
 
-use super::erode::Piece;
+use super::erode::BlockedRing;
 use super::stitch::Leaf;
 use super::{Floor, carve, floors, merge, stitch};
 use crate::level::Surface;
 use crate::mesh::{Polygons, regions};
-use crate::soundness::is_in_reach;
+use crate::soundness::fits_grid;
 use crate::{Body, solid};
 
-/// Half the width of the endless plane, in metres: beyond any coordinate that is accepted.
-const REACH: f64 = 131_072.0;
-/// A tile with any corner in it is at most this wide, or polygons would be long slivers.
-const WIDEST_WITH_DETAIL: f64 = 64.0;
-const MOST_CORNERS: usize = 128;
-const MOST_PATCHES: usize = 96;
+/// Half the width of the endless plane, which is beyond any accepted coordinate.
+const ROOT_HALF_WIDTH_METRES: f64 = 131_072.0;
+/// A tile that contains a corner is at most this wide, or its polygons would be long slivers.
+const MAX_DETAIL_TILE_METRES: f64 = 64.0;
+const MAX_CORNERS_PER_TILE: usize = 128;
+const MAX_PATCHES_PER_FLOOR: usize = 96;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Tile {
+pub(crate) struct MeshTile {
     pub bounds: Bounds,
-    pub content: Content,
+    pub content: TileContent,
     #[serde(with = "muster_store::shared")]
-    pieces: Vec<Arc<Piece>>,
-    stale: bool,
+    blocked_rings: Vec<Arc<BlockedRing>>,
+    is_stale: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Content {
+pub(crate) enum TileContent {
     Leaf(Leaf),
-    Quarters(Box<[Tile; 4]>),
+    Quarters(Box<[MeshTile; 4]>),
 }
 
-/// What a rebuild needs beside the tiles.
-pub(crate) struct Site<'a> {
-    pub edge: Option<&'a [DVec2]>,
+/// What a rebuild needs besides the tiles.
+pub(crate) struct BuildInputs<'a> {
+    pub outline: Option<&'a [DVec2]>,
     pub surface: Option<&'a Surface>,
     pub body: Body,
     pub polygons: &'a mut Polygons,
 }
 
-impl Tile {
+impl MeshTile {
     pub fn root() -> Self {
-        Self::new(Bounds::of([DVec2::ZERO]).grown(REACH), &[])
+        Self::new(Bounds::of([DVec2::ZERO]).grown(ROOT_HALF_WIDTH_METRES), &[])
     }
 
-    fn new(bounds: Bounds, nearby: &[Arc<Piece>]) -> Self {
-        let pieces = nearby.iter().filter(|piece| piece.bounds.touches(bounds)).cloned().collect();
-        Self { bounds, content: Content::Leaf(Leaf::default()), pieces, stale: true }
+    fn new(bounds: Bounds, nearby: &[Arc<BlockedRing>]) -> Self {
+        let blocked_rings =
+            nearby.iter().filter(|blocked| blocked.bounds.touches(bounds)).cloned().collect();
+        Self { bounds, content: TileContent::Leaf(Leaf::default()), blocked_rings, is_stale: true }
     }
 
-    /// Of the root, which has all the pieces.
+    /// Call this on the root, which has all the blocked rings.
     pub fn is_sound(&self, polygons: &Polygons) -> bool {
-        let mut corners = self.pieces.iter().flat_map(|piece| &piece.ring);
-        corners.all(|&corner| is_in_reach(corner)) && self.fills(Self::root().bounds, polygons)
+        let mut corners = self.blocked_rings.iter().flat_map(|blocked| &blocked.ring);
+        corners.all(|&corner| fits_grid(corner))
+            && self.is_sound_subtree(Self::root().bounds, polygons)
     }
 
-    fn fills(&self, bounds: Bounds, polygons: &Polygons) -> bool {
+    fn is_sound_subtree(&self, bounds: Bounds, polygons: &Polygons) -> bool {
         self.bounds == bounds
             && match &self.content {
-                Content::Leaf(leaf) => leaf.is_sound(polygons),
-                Content::Quarters(quarters) => {
+                TileContent::Leaf(leaf) => leaf.is_sound(polygons),
+                TileContent::Quarters(quarters) => {
                     (quarters.iter().zip(bounds.corners())).all(|(tile, corner)| {
-                        tile.fills(Bounds::of([corner, bounds.centre()]), polygons)
+                        tile.is_sound_subtree(Bounds::of([corner, bounds.centre()]), polygons)
                     })
                 }
             }
     }
 
-    pub fn add(&mut self, piece: &Arc<Piece>) {
-        if piece.bounds.touches(self.bounds) {
-            self.pieces.push(Arc::clone(piece));
-            self.stale = true;
-            self.quarters_mut().iter_mut().for_each(|quarter| quarter.add(piece));
+    pub fn add(&mut self, blocked: &Arc<BlockedRing>) {
+        if blocked.bounds.touches(self.bounds) {
+            self.blocked_rings.push(Arc::clone(blocked));
+            self.is_stale = true;
+            self.quarters_mut().iter_mut().for_each(|quarter| quarter.add(blocked));
         }
     }
 
     pub fn remove(&mut self, owner: u64) {
-        let before = self.pieces.len();
-        self.pieces.retain(|piece| piece.owner != Some(owner));
-        if self.pieces.len() < before {
-            self.stale = true;
+        let before = self.blocked_rings.len();
+        self.blocked_rings.retain(|blocked| blocked.owner != Some(owner));
+        if self.blocked_rings.len() < before {
+            self.is_stale = true;
             self.quarters_mut().iter_mut().for_each(|quarter| quarter.remove(owner));
         }
     }
 
     /// Rebuilds and links the tiles that edits have touched.
-    pub fn rebuild(&mut self, site: &mut Site<'_>) {
+    pub fn rebuild(&mut self, inputs: &mut BuildInputs<'_>) {
         let mut rebuilt = Vec::new();
-        self.carve_stale(site, &mut rebuilt);
-        stitch::across_tiles(self, &rebuilt, site);
+        self.carve_stale(inputs, &mut rebuilt);
+        stitch::across_tiles(self, &rebuilt, inputs);
         let mut fresh = Vec::new();
         for area in rebuilt {
             self.leaves(Bounds::of([area.centre()]), &mut |_, leaf| fresh.extend(&leaf.polygons));
         }
-        regions::number(site.polygons, &fresh);
+        regions::assign(inputs.polygons, &fresh);
     }
 
     /// Visits the leaves that share a point with `area`.
     pub fn leaves<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(Bounds, &'a Leaf)) {
         if self.bounds.touches(area) {
             match &self.content {
-                Content::Leaf(leaf) => visit(self.bounds, leaf),
-                Content::Quarters(quarters) => quarters.iter().for_each(|q| q.leaves(area, visit)),
+                TileContent::Leaf(leaf) => visit(self.bounds, leaf),
+                TileContent::Quarters(quarters) => {
+                    quarters.iter().for_each(|q| q.leaves(area, visit))
+                }
             }
         }
     }
 
-    fn quarters_mut(&mut self) -> &mut [Tile] {
+    fn quarters_mut(&mut self) -> &mut [MeshTile] {
         match &mut self.content {
-            Content::Quarters(quarters) => &mut quarters[..],
-            Content::Leaf(_) => &mut [],
+            TileContent::Quarters(quarters) => &mut quarters[..],
+            TileContent::Leaf(_) => &mut [],
         }
     }
 
-    fn carve_stale(&mut self, site: &mut Site<'_>, rebuilt: &mut Vec<Bounds>) {
-        if !std::mem::take(&mut self.stale) {
+    fn carve_stale(&mut self, inputs: &mut BuildInputs<'_>, rebuilt: &mut Vec<Bounds>) {
+        if !std::mem::take(&mut self.is_stale) {
             return;
         }
-        let floors = site
+        let floors = inputs
             .surface
-            .filter(|_| self.bounds.size().x <= WIDEST_WITH_DETAIL)
+            .filter(|_| self.bounds.size().x <= MAX_DETAIL_TILE_METRES)
             .map(|surface| floors::within(self.bounds, surface));
-        let split = self.is_crowded(site.body.radius)
-            || site
-                .surface
-                .is_some_and(|surface| self.is_tangled(surface, floors.as_deref(), site.body));
+        let split = self.has_too_many_corners(inputs.body.radius)
+            || inputs.surface.is_some_and(|surface| {
+                self.has_complex_floors(surface, floors.as_deref(), inputs.body)
+            });
         if !split || self.quarters_mut().is_empty() {
-            self.leaves(self.bounds, &mut |_, leaf| site.polygons.remove(&leaf.polygons));
+            self.leaves(self.bounds, &mut |_, leaf| inputs.polygons.remove(&leaf.polygons));
             self.content = if split {
                 self.quartered()
             } else {
-                self.carved(site, floors.unwrap_or_default())
+                self.carved(inputs, floors.unwrap_or_default())
             };
             rebuilt.extend((!split).then_some(self.bounds));
         }
-        self.quarters_mut().iter_mut().for_each(|quarter| quarter.carve_stale(site, rebuilt));
+        self.quarters_mut().iter_mut().for_each(|quarter| quarter.carve_stale(inputs, rebuilt));
     }
 
-    fn is_crowded(&self, radius: f64) -> bool {
+    fn has_too_many_corners(&self, radius: f64) -> bool {
         let width = self.bounds.size().x;
-        let allowed = if width > WIDEST_WITH_DETAIL { 0 } else { MOST_CORNERS };
-        let corners = self.pieces.iter().flat_map(|piece| &piece.ring);
+        let allowed = if width > MAX_DETAIL_TILE_METRES { 0 } else { MAX_CORNERS_PER_TILE };
+        let corners = self.blocked_rings.iter().flat_map(|blocked| &blocked.ring);
         width > f64::max(1.0, 8.0 * radius)
             && corners.filter(|&&corner| self.bounds.contains(corner)).nth(allowed).is_some()
     }
 
-    /// Whether it holds too much of a level. A tile that is too wide for detail has no `floors`.
-    fn is_tangled(&self, surface: &Surface, floors: Option<&[Floor]>, body: Body) -> bool {
+    /// Whether the tile must be split because a floor has too many patches or lies over itself.
+    /// `floors` is `None` for a tile wider than [`MAX_DETAIL_TILE_METRES`].
+    fn has_complex_floors(&self, surface: &Surface, floors: Option<&[Floor]>, body: Body) -> bool {
         let Some(floors) = floors else { return !surface.patches_near(self.bounds).is_empty() };
-        let is_tangled = |floor: &Floor| {
-            floor.len() > MOST_PATCHES || floors::lies_over_itself(floor, surface, body.climb)
+        let is_too_complex = |floor: &Floor| {
+            floor.len() > MAX_PATCHES_PER_FLOOR
+                || floors::lies_over_itself(floor, surface, body.climb)
         };
-        self.bounds.size().x > (body.height / 2.0).max(0.1) && floors.iter().any(is_tangled)
+        self.bounds.size().x > (body.height / 2.0).max(0.1) && floors.iter().any(is_too_complex)
     }
 
-    fn quartered(&self) -> Content {
-        let quarter = |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &self.pieces);
-        Content::Quarters(Box::new(self.bounds.corners().map(quarter)))
+    fn quartered(&self) -> TileContent {
+        let quarter =
+            |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &self.blocked_rings);
+        TileContent::Quarters(Box::new(self.bounds.corners().map(quarter)))
     }
 
-    fn carved(&self, site: &mut Site<'_>, floors: Vec<Floor>) -> Content {
-        let Site { edge, surface, body, .. } = *site;
+    fn carved(&self, inputs: &mut BuildInputs<'_>, floors: Vec<Floor>) -> TileContent {
+        let BuildInputs { outline, surface, body, .. } = *inputs;
         let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<Floor>| {
-            let heights = |piece: &Piece| match surface.zip(floor.as_ref()) {
+            let heights = |blocked: &BlockedRing| match surface.zip(floor.as_ref()) {
                 Some((surface, floor)) => {
-                    surface.heights_in(floor, piece.bounds.intersection(self.bounds))
+                    surface.heights_in(floor, blocked.bounds.intersection(self.bounds))
                 }
                 None => [0.0; 2],
             };
-            let pieces = self.pieces.iter().map(Arc::as_ref);
-            let pieces: Vec<&Piece> =
-                pieces.filter(|piece| solid::blocks(piece.span, body, heights(piece))).collect();
-            let triangles = carve::triangles(self.bounds, rings, &pieces);
-            stitch::within_tile(&merge::convex_polygons(&triangles), floor, site.polygons)
+            let blocked_rings = self.blocked_rings.iter().map(Arc::as_ref);
+            let blocked_rings: Vec<&BlockedRing> = blocked_rings
+                .filter(|blocked| solid::blocks(blocked.span, body, heights(blocked)))
+                .collect();
+            let triangles = carve::triangles(self.bounds, rings, &blocked_rings);
+            stitch::within_tile(&merge::convex_polygons(&triangles), floor, inputs.polygons)
         };
         let ids = match surface {
-            None => carve(edge.as_ref().map(std::slice::from_ref), None),
+            None => carve(outline.as_ref().map(std::slice::from_ref), None),
             Some(surface) => floors
                 .into_iter()
                 .flat_map(|floor| {
@@ -192,6 +200,6 @@ impl Tile {
                 })
                 .collect(),
         };
-        Content::Leaf(Leaf::new(self.bounds, ids, site.polygons))
+        TileContent::Leaf(Leaf::new(self.bounds, ids, inputs.polygons))
     }
 }

@@ -8,93 +8,95 @@ use rerecast::{
 use serde::{Deserialize, Serialize};
 
 use super::surface::Patch;
-use super::{Triangle, box_round, holes, normal_of};
+use super::{Triangle, bounding_box, holes, normal_of};
 use crate::Body;
 use crate::build::snap;
 
-/// The most columns of voxels, and the most voxels along an axis.
-const MOST_COLUMNS: f64 = 40e6;
-const LONGEST_AXIS: f64 = 32_000.0;
-/// The most columns that the triangles pass through, each triangle counted on its own.
-const MOST_VOXELS: f64 = 200e6;
-/// The most cells that the library erodes.
-const MOST_ERODED: f64 = 100.0;
-/// The library counts the floors of a column in a byte.
-const MOST_STOREYS: usize = 255;
+/// The most columns of voxels in a bake.
+const MAX_COLUMNS: f64 = 40e6;
+const MAX_VOXELS_PER_AXIS: f64 = 32_000.0;
+/// The most columns that the triangles pass through, summed over the triangles.
+const MAX_RASTERISED_VOXELS: f64 = 200e6;
+/// The widest radius that `rerecast` is asked to erode.
+const MAX_ERODED_CELLS: f64 = 100.0;
+/// `rerecast` counts the floors of a column in a byte.
+const MAX_STOREYS: usize = 255;
 /// Each round cuts one hole of each region open.
-const MOST_CUTS: usize = 16;
-// The rest are the Recast demo's, in cells.
-const SMALLEST_REGION: u16 = 8 * 8;
-const SMALLEST_UNMERGED_REGION: u16 = 20 * 20;
-const LONGEST_EDGE: u16 = 40;
-const EDGE_ERROR: f32 = 1.3;
-const MOST_CORNERS: u16 = 6;
-const DETAIL_SPACING: f32 = 6.0;
+const MAX_HOLE_CUT_ROUNDS: usize = 16;
+// The constants below are those of Recast's demo.
+const MIN_REGION_CELLS: u16 = 8 * 8;
+const MIN_UNMERGED_REGION_CELLS: u16 = 20 * 20;
+const MAX_EDGE_CELLS: u16 = 40;
+const MAX_EDGE_ERROR_CELLS: f32 = 1.3;
+const MAX_PATCH_CORNERS: u16 = 6;
+const DETAIL_SPACING_CELLS: f32 = 6.0;
 
-/// What a bake depends on.
+/// The properties of a body that a bake depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Build {
+pub(super) struct BakeParams {
     radius: f64,
     pub height: f64,
     climb: f64,
     slope: f64,
 }
 
-impl Build {
+impl BakeParams {
     pub fn of(Body { radius, height, climb, slope, .. }: Body) -> Self {
         Self { radius, height, climb, slope }
     }
 
-    /// Whether it is that of a body.
+    /// Whether a valid body has these properties.
     pub fn is_sound(self) -> bool {
         let Self { radius, height, climb, slope } = self;
-        Body { radius, height, climb, slope, overlooks: 0.0, party: None }.is_sound()
+        Body { radius, height, climb, slope, ignored_width: 0.0, party: None }.is_sound()
     }
 
-    /// The rise of the steepest ground for each metre across.
+    /// The rise of the steepest walkable slope for each horizontal metre.
     fn gradient(self) -> f64 {
         let slope = plane::direction(self.slope.to_radians());
         slope.y / slope.x
     }
 
-    /// A voxel's width and height. Two fit the radius, and a slope must not look like a ledge.
+    /// A voxel's width and height. Two voxels fit in the radius, and a walkable slope must not look
+    /// like a ledge.
     pub fn voxel(self) -> DVec2 {
-        let finest = (self.height / 24.0).max(self.radius / MOST_ERODED);
-        let width = (self.radius / 2.0).min(self.climb / 2.5 / self.gradient()).max(finest);
+        let min_width = (self.height / 24.0).max(self.radius / MAX_ERODED_CELLS);
+        let width = (self.radius / 2.0).min(self.climb / 2.5 / self.gradient()).max(min_width);
         let cells = (self.radius / width - 1e-6).ceil();
         let height = (self.height / 10.0).min(self.climb / 4.0).max(self.height / 50.0);
         dvec2(if cells >= 2.0 { self.radius / cells } else { width }, height)
     }
 }
 
-/// The library has y up, and works in 32 bits: so it gets coordinates from the level's own corner.
-struct Frame(DVec3);
+/// Converts to and from the coordinates of `rerecast`, which has y up. It works in 32 bits, so its
+/// origin is put at a corner of the level.
+struct RecastFrame(DVec3);
 
-impl Frame {
-    fn inward(&self, point: DVec3) -> [f32; 3] {
+impl RecastFrame {
+    fn to_recast(&self, point: DVec3) -> [f32; 3] {
         let offset = point - self.0;
         [offset.x, offset.z, -offset.y].map(|length| length as f32)
     }
 
-    fn outward(&self, [x, up, z]: [f64; 3]) -> DVec3 {
+    fn to_world(&self, [x, up, z]: [f64; 3]) -> DVec3 {
         self.0 + DVec3::new(x, -z, up)
     }
 }
 
 /// Refuses a bake that would take too long, or too much memory.
-pub(super) fn check_size(triangles: &[Triangle], build: Build) -> Result<(), Invalid> {
-    let ([min, max], voxel) = (box_round(triangles), build.voxel());
+pub(super) fn check_size(triangles: &[Triangle], params: BakeParams) -> Result<(), Invalid> {
+    let ([min, max], voxel) = (bounding_box(triangles), params.voxel());
     let voxels = (max - min) / voxel.with_y(voxel.x).extend(voxel.y);
-    let passed = |triangle: &Triangle| {
-        let [low, high] = box_round([triangle]);
+    let voxels_of = |triangle: &Triangle| {
+        let [low, high] = bounding_box([triangle]);
         let outline = (high - low).truncate().element_sum() / voxel.x;
         1.0 + outline + normal_of(triangle).z.abs() / (2.0 * voxel.x * voxel.x)
     };
-    let size = if voxels.x * voxels.y > MOST_COLUMNS || voxels.max_element() > LONGEST_AXIS {
+    let size = if voxels.x * voxels.y > MAX_COLUMNS || voxels.max_element() > MAX_VOXELS_PER_AXIS {
         let [x, y, z] = (max - min).round().to_array();
         format!("{x} × {y} × {z} m")
-    } else if triangles.iter().map(passed).sum::<f64>() > MOST_VOXELS {
-        format!("more than {} million voxels", MOST_VOXELS / 1e6)
+    } else if triangles.iter().map(voxels_of).sum::<f64>() > MAX_RASTERISED_VOXELS {
+        format!("more than {} million voxels", MAX_RASTERISED_VOXELS / 1e6)
     } else {
         return Ok(());
     };
@@ -103,18 +105,20 @@ pub(super) fn check_size(triangles: &[Triangle], build: Build) -> Result<(), Inv
     Err(Invalid::new("level", cause, remedy))
 }
 
-pub(super) fn patches(triangles: &[Triangle], build: Build) -> Result<Vec<Patch>, Invalid> {
-    check_size(triangles, build)?;
-    let ([min, max], voxel) = (box_round(triangles), build.voxel());
-    let frame = Frame(min.with_y(max.y));
-    let (polygons, detail) = run_stages(triangles, build, &frame, frame.inward(max.with_y(min.y)))
-        .map_err(|error| {
-            Invalid::new(
-                "level",
-                format!("the level cannot be baked: {error}"),
-                "simplify it, or cut it down",
-            )
-        })?;
+pub(super) fn patches(triangles: &[Triangle], params: BakeParams) -> Result<Vec<Patch>, Invalid> {
+    check_size(triangles, params)?;
+    let ([min, max], voxel) = (bounding_box(triangles), params.voxel());
+    let frame = RecastFrame(min.with_y(max.y));
+    let (polygons, detail) =
+        run_stages(triangles, params, &frame, frame.to_recast(max.with_y(min.y))).map_err(
+            |error| {
+                Invalid::new(
+                    "level",
+                    format!("the level cannot be baked: {error}"),
+                    "simplify it, or cut it down",
+                )
+            },
+        )?;
     Ok((0..polygons.polygon_count())
         .map(|index| patch(index, &polygons, &detail, &frame, voxel))
         .collect())
@@ -122,28 +126,29 @@ pub(super) fn patches(triangles: &[Triangle], build: Build) -> Result<Vec<Patch>
 
 fn run_stages(
     triangles: &[Triangle],
-    build: Build,
-    frame: &Frame,
+    params: BakeParams,
+    frame: &RecastFrame,
     size: [f32; 3],
 ) -> Result<(PolygonNavmesh, DetailNavmesh), Box<dyn std::error::Error>> {
-    let voxel = build.voxel();
+    let voxel = params.voxel();
     let (cell_size, cell_height) = (voxel.x as f32, voxel.y as f32);
-    let headroom = (build.height / voxel.y - 1e-6).ceil() as u16;
-    let on_a_slope = (2.0 * voxel.x * build.gradient() / voxel.y - 1e-6).ceil();
-    let climb = (build.climb / voxel.y + 1e-6).floor().max(on_a_slope).min(LONGEST_AXIS) as u16;
+    let headroom = (params.height / voxel.y - 1e-6).ceil() as u16;
+    let on_a_slope = (2.0 * voxel.x * params.gradient() / voxel.y - 1e-6).ceil();
+    let climb =
+        (params.climb / voxel.y + 1e-6).floor().max(on_a_slope).min(MAX_VOXELS_PER_AXIS) as u16;
     let aabb = Aabb3d { min: [0.0; 3].into(), max: size.map(|side| side.max(cell_size)).into() };
 
     let mut voxels = HeightfieldBuilder { aabb, cell_size, cell_height }.build()?;
-    let flattest = plane::direction(build.slope.to_radians()).x - 1e-6;
+    let min_normal_z = plane::direction(params.slope.to_radians()).x - 1e-6;
     for triangle in triangles {
         let normal = normal_of(triangle);
-        let area = if normal.z > flattest * normal.length() {
+        let area = if normal.z > min_normal_z * normal.length() {
             AreaType::DEFAULT_WALKABLE
         } else {
             AreaType::NOT_WALKABLE
         };
         voxels.rasterize_triangle(
-            triangle.map(|corner| frame.inward(corner).into()),
+            triangle.map(|corner| frame.to_recast(corner).into()),
             area,
             climb,
         )?;
@@ -156,24 +161,32 @@ fn run_stages(
         let spans = std::iter::successors(lowest, |&key| voxels.span(key).next);
         spans.filter(|&key| voxels.span(key).area.is_walkable()).count()
     };
-    if voxels.spans.iter().any(|column| storeys(column) > MOST_STOREYS) {
-        return Err(format!("it has more than {MOST_STOREYS} storeys").into());
+    if voxels.spans.iter().any(|column| storeys(column) > MAX_STOREYS) {
+        return Err(format!("it has more than {MAX_STOREYS} storeys").into());
     }
     let mut walkable = voxels.into_compact(headroom, climb)?;
-    walkable.erode_walkable_area((build.radius / voxel.x - 1e-6).ceil() as u16);
+    walkable.erode_walkable_area((params.radius / voxel.x - 1e-6).ceil() as u16);
 
     walkable.build_distance_field();
-    walkable.build_regions(0, SMALLEST_REGION, SMALLEST_UNMERGED_REGION)?;
-    let mut contours =
-        walkable.build_contours(EDGE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
-    for _ in 0..MOST_CUTS {
+    walkable.build_regions(0, MIN_REGION_CELLS, MIN_UNMERGED_REGION_CELLS)?;
+    let mut contours = walkable.build_contours(
+        MAX_EDGE_ERROR_CELLS,
+        MAX_EDGE_CELLS,
+        BuildContoursFlags::default(),
+    );
+    for _ in 0..MAX_HOLE_CUT_ROUNDS {
         if !holes::cut_open(&mut walkable, &contours) {
             break;
         }
-        contours = walkable.build_contours(EDGE_ERROR, LONGEST_EDGE, BuildContoursFlags::default());
+        contours = walkable.build_contours(
+            MAX_EDGE_ERROR_CELLS,
+            MAX_EDGE_CELLS,
+            BuildContoursFlags::default(),
+        );
     }
-    let polygons = contours.into_polygon_mesh(MOST_CORNERS)?;
-    let detail = DetailNavmesh::new(&polygons, &walkable, DETAIL_SPACING * cell_size, cell_height)?;
+    let polygons = contours.into_polygon_mesh(MAX_PATCH_CORNERS)?;
+    let detail =
+        DetailNavmesh::new(&polygons, &walkable, DETAIL_SPACING_CELLS * cell_size, cell_height)?;
     Ok((polygons, detail))
 }
 
@@ -181,23 +194,24 @@ fn patch(
     index: usize,
     polygons: &PolygonNavmesh,
     detail: &DetailNavmesh,
-    frame: &Frame,
+    frame: &RecastFrame,
     voxel: DVec2,
 ) -> Patch {
-    let entries = index * usize::from(MOST_CORNERS)..(index + 1) * usize::from(MOST_CORNERS);
+    let entries =
+        index * usize::from(MAX_PATCH_CORNERS)..(index + 1) * usize::from(MAX_PATCH_CORNERS);
     let vertices = polygons.polygons[entries.clone()]
         .iter()
         .take_while(|&&vertex| vertex != PolygonNavmesh::NO_INDEX);
     let corner = |&vertex: &u16| {
         let [x, up, z] = polygons.vertices[usize::from(vertex)].to_array().map(f64::from);
-        frame.outward([x * voxel.x, up * voxel.y, z * voxel.x])
+        frame.to_world([x * voxel.x, up * voxel.y, z * voxel.x])
     };
     let corners: Vec<DVec3> = vertices.map(corner).collect();
     let beyond = polygons.polygon_neighbors[entries].iter().take(corners.len());
     let part = &detail.meshes[index];
-    // The library lifts its detail by one voxel.
+    // `rerecast` lifts the detail mesh by one voxel.
     let point = |k: u8| {
-        frame.outward(
+        frame.to_world(
             detail.vertices[part.base_vertex_index as usize + usize::from(k)]
                 .to_array()
                 .map(f64::from),

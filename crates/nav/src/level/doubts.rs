@@ -1,30 +1,31 @@
-//! What looks like a mistake in a level's export.
+//! Detects likely mistakes in a level's export.
 
 use muster_geom::{DVec3, Invalid};
 
-use super::{Triangle, box_round, normal_of};
+use super::{Triangle, bounding_box, normal_of};
 
-/// A level looks like centimetres if it is wider than this, taller than this, and nine in ten of its
-/// triangles have no side shorter than this.
-const WIDE: f64 = 400.0;
-const TALL: f64 = 150.0;
-const COARSE: f64 = 5.0;
-/// Nothing but centimetres makes a level wider than this, however flat.
-const VAST: f64 = 2000.0;
+/// A level seems to be in centimetres if it is both large and coarse. It is large if its box
+/// exceeds these sizes along its longest and its shortest axis.
+const LARGE_LONGEST_AXIS_METRES: f64 = 400.0;
+const LARGE_SHORTEST_AXIS_METRES: f64 = 150.0;
+/// A level is coarse if nine in ten of its triangles have no side shorter than this.
+const COARSE_SIDE_METRES: f64 = 5.0;
+/// A level this long is large, however flat it is.
+const VAST_LONGEST_AXIS_METRES: f64 = 2000.0;
 
-/// Something about a level that its maker should hear.
+/// A likely mistake in a level, to be reported to its author.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Doubt {
     /// This many triangles had no area, or a corner that is not a number, and were skipped.
     Degenerate(usize),
-    /// This many lay far from the rest, and were skipped.
+    /// This many triangles lay far from the rest, and were skipped.
     Stray(usize),
-    /// It is so large and coarse that it seems to be in centimetres.
+    /// The level is so large and coarse that it seems to be in centimetres.
     Centimetres,
-    /// It seems to stand on its side.
+    /// The level seems to lie on its side.
     WrongAxis,
-    /// Its floors face down.
+    /// The level's floors face down.
     InsideOut,
 }
 
@@ -64,30 +65,31 @@ impl Doubt {
     }
 }
 
-pub(super) fn about(triangles: &[Triangle]) -> Vec<Doubt> {
-    let [min, max] = box_round(triangles);
+pub(super) fn find(triangles: &[Triangle]) -> Vec<Doubt> {
+    let [min, max] = bounding_box(triangles);
     let size = max - min;
     let shortest_side =
         |[a, b, c]: &Triangle| a.distance(*b).min(b.distance(*c)).min(c.distance(*a));
     let is_coarse = 10
-        * triangles.iter().filter(|triangle| shortest_side(triangle) < COARSE).count()
+        * triangles.iter().filter(|triangle| shortest_side(triangle) < COARSE_SIDE_METRES).count()
         <= triangles.len();
-    let is_large =
-        size.max_element() > VAST || (size.max_element() > WIDE && size.min_element() > TALL);
+    let is_large = size.max_element() > VAST_LONGEST_AXIS_METRES
+        || (size.max_element() > LARGE_LONGEST_AXIS_METRES
+            && size.min_element() > LARGE_SHORTEST_AXIS_METRES);
     let normals: Vec<(DVec3, f64)> =
         triangles.iter().map(normal_of).map(|normal| (normal, normal.length())).collect();
-    let facing = |way: DVec3| -> f64 {
+    let area_facing = |direction: DVec3| -> f64 {
         normals
             .iter()
-            .map(|&(normal, area)| if normal.dot(way) > 0.7 * area { area } else { 0.0 })
+            .map(|&(normal, area)| if normal.dot(direction) > 0.7 * area { area } else { 0.0 })
             .sum()
     };
-    let up = facing(DVec3::Z);
-    // A level that lies on its side is thin along y, and shows the sky its walls.
+    let up = area_facing(DVec3::Z);
+    // A level that lies on its side is thin along y, and its floors face along y.
     let is_on_its_side = size.y < size.z / 2.0
         && size.y < size.x / 2.0
-        && facing(DVec3::Y).max(facing(DVec3::NEG_Y)) > 1.2 * up;
-    let is_inside_out = !is_on_its_side && facing(DVec3::NEG_Z) > 10.0 * up;
+        && area_facing(DVec3::Y).max(area_facing(DVec3::NEG_Y)) > 1.2 * up;
+    let is_inside_out = !is_on_its_side && area_facing(DVec3::NEG_Z) > 10.0 * up;
     let doubts = [
         (is_large && is_coarse, Doubt::Centimetres),
         (is_on_its_side, Doubt::WrongAxis),

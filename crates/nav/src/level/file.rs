@@ -1,30 +1,30 @@
-//! A level and its bakes as bytes.
+//! The file format of a level and its bakes.
 //!
-//! They start with `MAGIC`, then the version and a CRC-32 of the rest, each as 4 bytes with the
-//! lowest first. The rest is `Stored` in the postcard format.
+//! The bytes start with `MAGIC`, then the version and a CRC-32 of the rest, each as 4 bytes in
+//! little-endian order. The rest is a `LevelFile` in the postcard format.
 
 use std::sync::{Arc, PoisonError};
 
 use muster_geom::{DVec2, DVec3, Invalid, check};
 use serde::{Deserialize, Serialize};
 
-use super::bake::{Build, check_size};
+use super::bake::{BakeParams, check_size};
 use super::surface::{Patch, Surface};
-use super::{Level, box_round};
+use super::{Level, bounding_box};
 use crate::build::snap;
 
 const MAGIC: &[u8] = b"MUSTERNAV";
 const VERSION: u32 = 1;
 
-/// A bake stands out from its level by less than this many voxels.
-const OVERHANG: f64 = 8.0;
+/// A bake extends beyond its level by less than this.
+const MAX_OVERHANG_VOXELS: f64 = 8.0;
 
 type Corners = [[f64; 3]; 3];
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct LevelFile {
     triangles: Vec<Corners>,
-    bakes: Vec<(Build, Vec<StoredPatch>)>,
+    bakes: Vec<(BakeParams, Vec<StoredPatch>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,33 +34,34 @@ struct StoredPatch {
 }
 
 impl Level {
-    /// The level with all that has been baked from it, in a format that later releases read.
+    /// The level and all its bakes, in a format that later releases read.
     pub fn to_bytes(&self) -> Vec<u8> {
         let baked = self.0.baked.lock().unwrap_or_else(PoisonError::into_inner);
-        let bakes = baked.iter().map(|(build, surface)| {
-            (*build, surface.patches.iter().map(StoredPatch::of).collect())
+        let bakes = baked.iter().map(|(params, surface)| {
+            (*params, surface.patches.iter().map(StoredPatch::of).collect())
         });
-        let stored = Stored { triangles: self.triangles().collect(), bakes: bakes.collect() };
+        let stored = LevelFile { triangles: self.triangles().collect(), bakes: bakes.collect() };
         let body = postcard::to_allocvec(&stored).unwrap_or_default();
         [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 
-    /// Reads what [`Level::to_bytes`] wrote. A body that it was baked for needs no baking.
+    /// Reads what [`Level::to_bytes`] wrote. A body that the level was baked for needs no new bake.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         Self::read(bytes, Self::new)
     }
 
-    /// The very level that was written: a second search for strays could drop more.
+    /// Reads exactly the level that was written. [`Level::from_bytes`] searches for stray triangles
+    /// again, and could drop more.
     pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         Self::read(bytes, |triangles| {
-            let is_in_reach = |length: &f64| length.abs() <= check::MAX_LENGTH_METRES;
+            let is_in_range = |length: &f64| length.abs() <= check::MAX_LENGTH_METRES;
             if triangles.is_empty()
-                || !triangles.as_flattened().as_flattened().iter().all(is_in_reach)
+                || !triangles.as_flattened().as_flattened().iter().all(is_in_range)
             {
                 return Err(damaged());
             }
             let triangles = triangles.into_iter().map(|corners| corners.map(DVec3::from));
-            Ok(Self::of_sound(triangles.collect(), Vec::new()))
+            Ok(Self::from_usable(triangles.collect(), Vec::new()))
         })
     }
 
@@ -68,7 +69,8 @@ impl Level {
         bytes: &[u8],
         make: fn(Vec<Corners>) -> Result<Self, Invalid>,
     ) -> Result<Self, Invalid> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| refuse("this is not a baked level"))?;
+        let rest =
+            bytes.strip_prefix(MAGIC).ok_or_else(|| unreadable("this is not a baked level"))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         if u32::from_le_bytes(*version) > VERSION {
             return Err(Invalid::new(
@@ -81,33 +83,34 @@ impl Level {
             .split_first_chunk()
             .filter(|(sum, body)| u32::from_le_bytes(**sum) == crc32fast::hash(body))
             .ok_or_else(damaged)?;
-        let stored: Stored = postcard::from_bytes(body).map_err(|_| damaged())?;
+        let stored: LevelFile = postcard::from_bytes(body).map_err(|_| damaged())?;
         let level = make(stored.triangles)?;
-        for (build, patches) in stored.bakes {
-            // What a bake may cost bounds what its mesh does, if the patches keep to the level.
-            if !build.is_sound() || check_size(&level.0.triangles, build).is_err() {
+        for (params, patches) in stored.bakes {
+            // The limit on a bake's size also bounds the cost of its mesh, as long as the patches
+            // stay within the level's box.
+            if !params.is_sound() || check_size(&level.0.triangles, params).is_err() {
                 return Err(damaged());
             }
-            let margin = OVERHANG * build.voxel().max_element() + build.height;
-            let [min, max] = box_round(&level.0.triangles);
+            let margin = MAX_OVERHANG_VOXELS * params.voxel().max_element() + params.height;
+            let [min, max] = bounding_box(&level.0.triangles);
             let patches = patches
                 .iter()
                 .map(|patch| patch.restored(patches.len(), [min - margin, max + margin]))
                 .collect::<Option<_>>()
                 .ok_or_else(damaged)?;
-            let surface = Arc::new(Surface::new(patches, &level.0.treads, build));
-            level.0.baked.lock().unwrap_or_else(PoisonError::into_inner).push((build, surface));
+            let surface = Arc::new(Surface::new(patches, &level.0.upward_faces, params));
+            level.0.baked.lock().unwrap_or_else(PoisonError::into_inner).push((params, surface));
         }
         Ok(level)
     }
 }
 
-fn refuse(cause: &str) -> Invalid {
+fn unreadable(cause: &str) -> Invalid {
     Invalid::new("level", cause, "bake the level again")
 }
 
 fn damaged() -> Invalid {
-    refuse("the baked level is damaged")
+    unreadable("the baked level is damaged")
 }
 
 impl StoredPatch {

@@ -1,10 +1,12 @@
-//! A region that runs right round a pillar has a hole, of which the library cannot make polygons.
+//! Removes holes from regions. A region that surrounds a pillar has a hole, and `rerecast` cannot
+//! turn such a region into polygons.
 
 use std::collections::BTreeMap;
 
 use rerecast::{CompactHeightfield, Contour, ContourSet, RegionId};
 
-/// Cuts each region that has holes in two, through one of them. Tells whether there was any.
+/// Cuts each region that has holes in two, through one of its holes. Tells whether anything was
+/// cut.
 pub(super) fn cut_open(field: &mut CompactHeightfield, contours: &ContourSet) -> bool {
     let mut cuts = BTreeMap::new();
     for hole in contours.contours.iter().filter(|contour| is_hole(contour)) {
@@ -29,7 +31,7 @@ pub(super) fn cut_open(field: &mut CompactHeightfield, contours: &ContourSet) ->
     true
 }
 
-/// A hole runs the other way round than an outline.
+/// A hole has the opposite winding to an outline.
 fn is_hole(contour: &Contour) -> bool {
     let corners = contour.raw_vertices.iter().map(|vertex| vertex.0.to_array().map(i64::from));
     let sides = corners.clone().zip(corners.cycle().skip(1));

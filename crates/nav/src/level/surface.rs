@@ -1,4 +1,5 @@
-//! Where one body can walk in a level, before obstacles, and how high the ground is there.
+//! The walkable surface of a level for one body, before obstacles, and the height of the ground on
+//! it.
 
 use std::sync::Arc;
 
@@ -6,19 +7,20 @@ use muster_geom::{Bounds, DVec2};
 use serde::Serialize;
 
 use super::Triangle;
-use super::bake::Build;
-use super::relief::{Facet, Relief};
+use super::bake::BakeParams;
+use super::triangle_grid::{Facet, TriangleGrid};
 
-/// Carving moves an edge of the surface by less than this, in metres.
-const SLACK: f64 = 0.01;
+/// Carving moves an edge of the surface by less than this.
+const EDGE_SLACK_METRES: f64 = 0.01;
 
 /// One convex polygon of a bake.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Patch {
     /// Anticlockwise, on the mesh's grid.
     pub ring: Vec<DVec2>,
-    /// By corner, its height, and the patch beyond the edge that starts at it.
+    /// By corner, its height.
     pub heights: Vec<f64>,
+    /// By corner, the patch across the edge that starts there.
     pub beyond: Vec<Option<u32>>,
     pub(super) detail: Vec<Triangle>,
 }
@@ -26,25 +28,29 @@ pub(crate) struct Patch {
 #[derive(Debug)]
 pub(crate) struct Surface {
     pub patches: Vec<Patch>,
-    detail: Relief,
-    treads: Arc<Relief>,
-    /// How far the detail may be from the level's own triangles, in metres.
-    error: f64,
-    /// Tells this bake from another.
+    detail: TriangleGrid,
+    upward_faces: Arc<TriangleGrid>,
+    /// How far the detail mesh may be from the level's own triangles, in metres.
+    max_detail_error: f64,
+    /// A hash of the patches, which identifies the bake.
     pub fingerprint: u64,
 }
 
 impl Surface {
-    pub(super) fn new(patches: Vec<Patch>, treads: &Arc<Relief>, build: Build) -> Self {
+    pub(super) fn new(
+        patches: Vec<Patch>,
+        upward_faces: &Arc<TriangleGrid>,
+        params: BakeParams,
+    ) -> Self {
         let detail = (0..)
             .zip(&patches)
             .flat_map(|(index, patch)| patch.detail.iter().map(move |&triangle| (index, triangle)));
         Self {
-            detail: Relief::new(detail),
+            detail: TriangleGrid::new(detail),
             fingerprint: muster_store::hash(&patches),
             patches,
-            treads: Arc::clone(treads),
-            error: build.height / 2.0,
+            upward_faces: Arc::clone(upward_faces),
+            max_detail_error: params.height / 2.0,
         }
     }
 
@@ -52,10 +58,10 @@ impl Surface {
         &self.patches[index as usize]
     }
 
-    /// In order.
+    /// The sorted indices of the patches near the bounds.
     pub fn patches_near(&self, bounds: Bounds) -> Vec<u32> {
         let mut near: Vec<u32> =
-            self.detail.near(bounds.grown(SLACK)).map(|facet| facet.patch).collect();
+            self.detail.near(bounds.grown(EDGE_SLACK_METRES)).map(|facet| facet.patch).collect();
         near.sort_unstable();
         near.dedup();
         near
@@ -64,11 +70,13 @@ impl Surface {
     /// The height of the level's own triangle under a point of a floor.
     pub fn height(&self, floor: &[u32], point: DVec2) -> f64 {
         let rough = self.rough_height(floor, point);
-        let under =
-            self.treads.near(Bounds::of([point])).filter(|tread| tread.distance(point) < 1e-6);
+        let under = self
+            .upward_faces
+            .near(Bounds::of([point]))
+            .filter(|facet| facet.distance(point) < 1e-6);
         let heights = under
-            .map(|tread| tread.height(point))
-            .filter(|height| (height - rough).abs() < self.error);
+            .map(|facet| facet.height(point))
+            .filter(|height| (height - rough).abs() < self.max_detail_error);
         heights.reduce(f64::max).unwrap_or(rough)
     }
 
@@ -98,7 +106,7 @@ impl Surface {
         bounds: Bounds,
     ) -> impl Iterator<Item = &'a Facet> {
         self.detail
-            .near(bounds.grown(SLACK))
+            .near(bounds.grown(EDGE_SLACK_METRES))
             .filter(|facet| floor.binary_search(&facet.patch).is_ok())
     }
 }

@@ -1,4 +1,4 @@
-//! What a straight leg costs where zones make the ground uneven.
+//! The cost of straight segments through zones.
 
 use muster_geom::{Area, Bounds, DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
@@ -6,22 +6,22 @@ use serde::{Deserialize, Serialize};
 use super::Mesh;
 use crate::ZoneId;
 
-/// A way may bend at points of a zone's edge that are this far apart, in metres, or farther if
-/// there would be more than this many.
-const POST_SPACING: f64 = 1.0;
-const MOST_POSTS: f64 = 96.0;
-/// They stand this far on the cheaper side of the edge, in metres.
-const POST_OFFSET: f64 = 0.005;
+/// A path may bend at sample points on a zone's edge. The samples are this far apart, or farther if
+/// a zone would have more than [`MAX_SAMPLES_PER_ZONE`].
+const SAMPLE_SPACING_METRES: f64 = 1.0;
+const MAX_SAMPLES_PER_ZONE: f64 = 96.0;
+/// The samples lie this far to the cheaper side of the edge.
+const SAMPLE_OFFSET_METRES: f64 = 0.005;
 const CIRCLE_SIDES: usize = 24;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Costs {
-    /// The newest is the last.
-    patches: Vec<Patch>,
+    /// Oldest first.
+    zones: Vec<CostZone>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Patch {
+struct CostZone {
     id: ZoneId,
     ring: Vec<DVec2>,
     bounds: Bounds,
@@ -33,9 +33,9 @@ impl Costs {
     pub fn add(&mut self, id: ZoneId, area: &Area, cost: f64) {
         let ring = area.as_circle().map_or_else(
             || area.ring(),
-            |(centre, radius)| plane::round_circle(centre, radius, CIRCLE_SIDES),
+            |(centre, radius)| plane::circumscribed_polygon(centre, radius, CIRCLE_SIDES),
         );
-        self.patches.push(Patch {
+        self.zones.push(CostZone {
             id,
             bounds: Bounds::of(ring.iter().copied()),
             ring,
@@ -45,26 +45,26 @@ impl Costs {
     }
 
     pub fn remove(&mut self, id: ZoneId) {
-        self.patches.retain(|patch| patch.id != id);
+        self.zones.retain(|zone| zone.id != id);
     }
 
-    /// The points of the zones' edges at which a way may bend, each with the way to the cheaper
-    /// side, as long as half the zone's width.
-    pub fn posts(&self) -> impl Iterator<Item = (Point, DVec2)> {
-        self.patches.iter().flat_map(|patch| {
-            let perimeter: f64 = plane::edges(&patch.ring).map(|(a, b)| a.distance(b)).sum();
-            let spacing = POST_SPACING.max(perimeter / MOST_POSTS);
-            let half_width = plane::signed_area(&patch.ring) / perimeter;
-            let offset = if patch.cost < 1.0 { POST_OFFSET } else { -POST_OFFSET };
+    /// The sample points on the zones' edges at which a path may bend. Each comes with a vector
+    /// towards the cheaper side, half as long as the zone is wide.
+    pub fn via_points(&self) -> impl Iterator<Item = (Point, DVec2)> {
+        self.zones.iter().flat_map(|zone| {
+            let perimeter: f64 = plane::edges(&zone.ring).map(|(a, b)| a.distance(b)).sum();
+            let spacing = SAMPLE_SPACING_METRES.max(perimeter / MAX_SAMPLES_PER_ZONE);
+            let half_width = plane::signed_area(&zone.ring) / perimeter;
+            let offset = if zone.cost < 1.0 { SAMPLE_OFFSET_METRES } else { -SAMPLE_OFFSET_METRES };
             let inward = move |(a, b): (DVec2, DVec2)| (b - a).normalize_or_zero().perp() * offset;
             let earlier =
-                plane::edges(&patch.ring).last().into_iter().chain(plane::edges(&patch.ring));
-            plane::edges(&patch.ring).zip(earlier).flat_map(move |((a, b), before)| {
+                plane::edges(&zone.ring).last().into_iter().chain(plane::edges(&zone.ring));
+            plane::edges(&zone.ring).zip(earlier).flat_map(move |((a, b), before)| {
                 let count = (a.distance(b) / spacing).ceil();
                 (0..count as u32).map(move |k| {
                     let shift = inward((a, b)) + if k == 0 { inward(before) } else { DVec2::ZERO };
                     (
-                        Point::on(a.lerp(b, f64::from(k) / count) + shift, patch.z),
+                        Point::on(a.lerp(b, f64::from(k) / count) + shift, zone.z),
                         shift.normalize_or_zero() * half_width,
                     )
                 })
@@ -77,26 +77,26 @@ impl Costs {
 impl Mesh {
     #[inline]
     pub fn has_uniform_cost(&self) -> bool {
-        self.costs.patches.is_empty()
+        self.costs.zones.is_empty()
     }
 
-    /// No metre costs less.
+    /// A lower bound on the cost of a metre.
     pub fn least_cost(&self) -> f64 {
-        self.costs.patches.iter().map(|patch| patch.cost).fold(1.0, f64::min)
+        self.costs.zones.iter().map(|zone| zone.cost).fold(1.0, f64::min)
     }
 
-    /// The cost of a straight leg, whatever walls it may cross.
+    /// The cost of a straight segment, ignoring walls.
     pub fn cost(&self, from: Point, to: Point) -> f64 {
-        let (start, leg) = (from.xy(), to.xy() - from.xy());
-        let near: Vec<&Patch> =
-            self.costs.patches.iter().filter(|patch| patch.bounds.meets(start, to.xy())).collect();
+        let (start, segment) = (from.xy(), to.xy() - from.xy());
+        let near: Vec<&CostZone> =
+            self.costs.zones.iter().filter(|zone| zone.bounds.meets(start, to.xy())).collect();
         if near.is_empty() {
-            return leg.length();
+            return segment.length();
         }
         let mut shares = vec![0.0, 1.0];
-        for (a, b) in near.iter().flat_map(|patch| plane::edges(&patch.ring)) {
-            if (leg.perp_dot(a - start) > 0.0) != (leg.perp_dot(b - start) > 0.0) {
-                let share = (a - start).perp_dot(b - a) / leg.perp_dot(b - a);
+        for (a, b) in near.iter().flat_map(|zone| plane::edges(&zone.ring)) {
+            if (segment.perp_dot(a - start) > 0.0) != (segment.perp_dot(b - start) > 0.0) {
+                let share = (a - start).perp_dot(b - a) / segment.perp_dot(b - a);
                 shares.extend((0.0..1.0).contains(&share).then_some(share));
             }
         }
@@ -104,12 +104,12 @@ impl Mesh {
         let cost_at = |share: f64| {
             let point = from.xyz().lerp(to.xyz(), share);
             let is_on_storey = |z: f64| !self.is_level() || (z - point.z).abs() < self.body.height;
-            let holds = |patch: &&&Patch| {
-                patch.z.is_none_or(is_on_storey) && plane::encloses(&patch.ring, point.truncate())
+            let covers = |zone: &&&CostZone| {
+                zone.z.is_none_or(is_on_storey) && plane::encloses(&zone.ring, point.truncate())
             };
-            near.iter().rfind(holds).map_or(1.0, |patch| patch.cost)
+            near.iter().rfind(covers).map_or(1.0, |zone| zone.cost)
         };
-        leg.length()
+        segment.length()
             * shares
                 .windows(2)
                 .map(|part| (part[1] - part[0]) * cost_at(part[0].midpoint(part[1])))

@@ -1,8 +1,8 @@
 //! The navigation mesh, and keeping it up to date.
 
 mod costs;
+mod locate;
 mod passages;
-mod places;
 mod polygons;
 mod queries;
 pub(crate) mod regions;
@@ -13,29 +13,30 @@ use muster_geom::{DVec2, Invalid};
 use serde::{Deserialize, Serialize};
 
 use self::costs::Costs;
+pub use self::locate::{MeshPoint, PolygonRef};
 use self::passages::Passages;
-pub(crate) use self::passages::Post;
-pub use self::places::{MeshPoint, PolygonRef};
+pub(crate) use self::passages::ViaPoint;
 pub(crate) use self::polygons::{Edge, EdgeId, PolygonId, Polygons};
 pub use self::queries::Hit;
 pub use self::regions::Region;
-use crate::build::tiles::{Site, Tile};
+use crate::build::tiles::{BuildInputs, MeshTile};
 use crate::level::Surface;
 use crate::search::Landmarks;
 use crate::solid::Solid;
-use crate::soundness::is_in_reach;
+use crate::soundness::fits_grid;
 use crate::{Body, Ground, Link, LinkId, Zone, ZoneId, build};
 
-/// Where the centre of a body can be: convex polygons that keep its radius from every wall.
+/// The navigation mesh of one [`Body`]: convex polygons that cover every point at which the body's
+/// centre keeps its radius from the walls.
 ///
-/// In a level, a point's z picks the storey. A point without one is on the lowest.
+/// In a level, a point's z picks the storey. A point without a z is on the lowest storey.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mesh {
     body: Body,
-    edge: Option<Vec<DVec2>>,
+    outline: Option<Vec<DVec2>>,
     #[serde(skip)]
     pub(crate) surface: Option<Arc<Surface>>,
-    root: Tile,
+    root: MeshTile,
     costs: Costs,
     is_edited: bool,
     pub(crate) polygons: Polygons,
@@ -45,32 +46,35 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// The body that it is for.
+    /// The body that the mesh is built for.
     pub fn body(&self) -> Body {
         self.body
     }
 
     pub(crate) fn is_sound(&self) -> bool {
         self.body.is_sound()
-            && self.edge.iter().flatten().all(|&corner| is_in_reach(corner))
-            && self.polygons.is_sound(self.surface.as_ref().map_or(0, |it| it.patches.len()))
+            && self.outline.iter().flatten().all(|&corner| fits_grid(corner))
+            && self
+                .polygons
+                .is_sound(self.surface.as_ref().map_or(0, |surface| surface.patches.len()))
             && self.root.is_sound(&self.polygons)
             && self.passages.is_sound(self)
     }
 
-    /// Whether a place is, or once was, one of this mesh.
+    /// Whether the point's polygon index is within this mesh, even if that polygon has been
+    /// removed.
     #[doc(hidden)]
-    pub fn can_index(&self, place: MeshPoint) -> bool {
-        self.polygons.can_index(place.polygon)
+    pub fn can_index(&self, mesh_point: MeshPoint) -> bool {
+        self.polygons.can_index(mesh_point.polygon)
     }
 
     /// A mesh that has yet to be built by `rebuild`.
     pub(crate) fn new(ground: &Ground, body: Body) -> Result<Self, Invalid> {
         let mut mesh = Self {
             body,
-            edge: ground.edge(),
+            outline: ground.outline_ring(),
             surface: ground.as_level().map(|level| level.surface(body)).transpose()?,
-            root: Tile::root(),
+            root: MeshTile::root(),
             costs: Costs::default(),
             is_edited: true,
             polygons: Polygons::default(),
@@ -82,10 +86,10 @@ impl Mesh {
     }
 
     pub(crate) fn add(&mut self, owner: Option<u64>, solid: &Solid) {
-        if solid.width > self.body.overlooks {
+        if solid.width > self.body.ignored_width {
             self.is_edited = true;
-            for piece in build::pieces(owner, solid, self.body.radius) {
-                self.root.add(&Arc::new(piece));
+            for blocked in build::blocked_rings(owner, solid, self.body.radius) {
+                self.root.add(&Arc::new(blocked));
             }
         }
     }
@@ -105,7 +109,7 @@ impl Mesh {
         self.passages.links.push((id, link.clone()));
     }
 
-    /// Takes away the obstacle, zone or link with this number.
+    /// Removes the obstacle, zone or link with this number.
     pub(crate) fn remove(&mut self, number: u64) {
         self.is_edited = true;
         self.root.remove(number);
@@ -115,25 +119,25 @@ impl Mesh {
 
     pub(crate) fn rebuild(&mut self) {
         if std::mem::take(&mut self.is_edited) {
-            let (edge, surface) = (self.edge.as_deref(), self.surface.as_deref());
-            self.root.rebuild(&mut Site {
-                edge,
+            let (outline, surface) = (self.outline.as_deref(), self.surface.as_deref());
+            self.root.rebuild(&mut BuildInputs {
+                outline,
                 surface,
                 body: self.body,
                 polygons: &mut self.polygons,
             });
-            (self.passages, self.landmarks) = (self.passages.laid_on(self), None);
+            (self.passages, self.landmarks) = (self.passages.located_on(self), None);
         }
     }
 
     pub(crate) fn set_landmarks(&mut self) {
-        if self.landmarks.is_none() && self.is_plain() {
+        if self.landmarks.is_none() && self.has_no_costs_or_links() {
             self.landmarks = Some(Arc::new(Landmarks::of(self)));
         }
     }
 
-    /// Whether it has neither costs nor links.
-    pub(crate) fn is_plain(&self) -> bool {
+    /// Whether the mesh has neither zone costs nor links.
+    pub(crate) fn has_no_costs_or_links(&self) -> bool {
         self.has_uniform_cost() && self.passages.links.is_empty()
     }
 }

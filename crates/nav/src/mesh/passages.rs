@@ -1,45 +1,45 @@
-//! Where a way can turn other than at a wall's corner: at the ends of links, and on the edges of
-//! zones.
+//! The points other than wall corners at which a path can turn: the ends of links, and sample
+//! points on the edges of zones.
 
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
 use super::{Mesh, MeshPoint, PolygonId, Region};
 use crate::build::snap;
-use crate::search::Table;
+use crate::search::FastMap;
 use crate::{Link, LinkId};
 
-/// A link's end is moved onto the mesh by at most this many metres beyond the body's radius.
-const LINK_REACH: f64 = 1.0;
+/// A link's end is moved onto the mesh by at most the body's radius plus this distance.
+const MAX_LINK_SNAP_METRES: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Post {
-    pub place: MeshPoint,
-    /// How far, and which way, walkers may stray from it.
+pub(crate) struct ViaPoint {
+    pub mesh_point: MeshPoint,
+    /// How far, and in which direction, agents may stray from the point.
     pub leeway: DVec2,
-    /// The link that ends here: its id, its other end, and its cost.
+    /// The link that ends here: its id, its start, and its cost.
     pub link: Option<(LinkId, MeshPoint, f64)>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Passages {
     pub(super) links: Vec<(LinkId, Link)>,
-    /// In the order of their polygons.
-    posts: Vec<Post>,
-    /// The regions that links touch, each with its index in `reach`.
+    /// Sorted by polygon.
+    via_points: Vec<ViaPoint>,
+    /// The regions that links touch, each with its index in `reachable`.
     #[serde(serialize_with = "muster_store::sorted")]
-    linked: Table<Region, usize>,
-    /// Whether one can get from each of them to each.
-    reach: Vec<Vec<bool>>,
+    linked: FastMap<Region, usize>,
+    /// By pair of linked regions, whether links lead from the first to the second.
+    reachable: Vec<Vec<bool>>,
 }
 
 impl Passages {
-    /// The same links, with their ends and the zones' posts found anew on the mesh.
-    pub(super) fn laid_on(&self, mesh: &Mesh) -> Self {
-        let mut laid = Self { links: self.links.clone(), ..Self::default() };
+    /// The same links, with their ends and the zones' sample points located on the rebuilt mesh.
+    pub(super) fn located_on(&self, mesh: &Mesh) -> Self {
+        let mut located = Self { links: self.links.clone(), ..Self::default() };
         let mut hops = Vec::new();
         for (id, link) in &self.links {
-            let [Some(first), Some(second)] = link.ends.map(|end| foot_of(end, mesh)) else {
+            let [Some(first), Some(second)] = link.ends.map(|end| snap_link_end(end, mesh)) else {
                 continue;
             };
             let cost = link.cost * mesh.point_of(first).xyz().distance(mesh.point_of(second).xyz());
@@ -47,67 +47,72 @@ impl Passages {
                 .into_iter()
                 .take(if link.is_one_way { 1 } else { 2 })
             {
-                laid.posts.push(Post {
-                    place: to,
+                located.via_points.push(ViaPoint {
+                    mesh_point: to,
                     leeway: DVec2::ZERO,
                     link: Some((*id, from, cost)),
                 });
                 hops.push([from, to].map(|end| {
-                    let count = laid.linked.len();
-                    *laid.linked.entry(mesh.region_of(end)).or_insert(count)
+                    let count = located.linked.len();
+                    *located.linked.entry(mesh.region_of(end)).or_insert(count)
                 }));
             }
         }
-        laid.reach = closure(laid.linked.len(), &hops);
-        for (point, leeway) in mesh.costs.posts() {
-            mesh.places_at(snap(point.xy()), |place| {
-                laid.posts.extend(mesh.is_on_storey(place, point.z()).then_some(Post {
-                    place,
-                    leeway,
-                    link: None,
-                }));
+        located.reachable = transitive_closure(located.linked.len(), &hops);
+        for (point, leeway) in mesh.costs.via_points() {
+            mesh.mesh_points_at(snap(point.xy()), |mesh_point| {
+                located.via_points.extend(
+                    mesh.is_on_storey(mesh_point, point.z()).then_some(ViaPoint {
+                        mesh_point,
+                        leeway,
+                        link: None,
+                    }),
+                );
             });
         }
-        laid.posts.sort_by_key(|post| post.place.polygon);
-        laid
+        located.via_points.sort_by_key(|via| via.mesh_point.polygon);
+        located
     }
 
     pub(super) fn is_sound(&self, mesh: &Mesh) -> bool {
-        let ends = self.posts.iter().flat_map(|post| [Some(post.place), post.link.map(|it| it.1)]);
-        ends.flatten().all(|place| mesh.can_index(place))
+        let ends = self
+            .via_points
+            .iter()
+            .flat_map(|via| [Some(via.mesh_point), via.link.map(|link| link.1)]);
+        ends.flatten().all(|mesh_point| mesh.can_index(mesh_point))
             && self.links.iter().all(|(_, link)| link.check().is_ok())
-            && self.linked.values().all(|&index| index < self.reach.len())
-            && self.reach.iter().all(|row| row.len() == self.reach.len())
+            && self.linked.values().all(|&index| index < self.reachable.len())
+            && self.reachable.iter().all(|row| row.len() == self.reachable.len())
     }
 
-    /// The posts in a polygon, each with its number.
+    /// The via points in a polygon, each with its index.
     #[inline]
-    pub fn posts_in(&self, polygon: PolygonId) -> impl Iterator<Item = (u32, &Post)> {
-        let first = self.posts.partition_point(|post| post.place.polygon < polygon);
+    pub fn via_points_in(&self, polygon: PolygonId) -> impl Iterator<Item = (u32, &ViaPoint)> {
+        let first = self.via_points.partition_point(|via| via.mesh_point.polygon < polygon);
         (first as u32..)
-            .zip(&self.posts[first..])
-            .take_while(move |(_, post)| post.place.polygon == polygon)
+            .zip(&self.via_points[first..])
+            .take_while(move |(_, via)| via.mesh_point.polygon == polygon)
     }
 
     pub(super) fn leads(&self, from: Region, to: Region) -> bool {
         self.linked
             .get(&from)
             .zip(self.linked.get(&to))
-            .is_some_and(|(&from, &to)| self.reach[from][to])
+            .is_some_and(|(&from, &to)| self.reachable[from][to])
     }
 }
 
-fn foot_of(end: Point, mesh: &Mesh) -> Option<MeshPoint> {
-    let place = mesh.nearest_mesh_point(end, None)?;
-    let is_near = place.point.distance(end.xy()) <= mesh.body.radius + LINK_REACH
-        && mesh.is_on_storey(place, end.z());
-    is_near.then(|| mesh.on_grid(place))
+fn snap_link_end(end: Point, mesh: &Mesh) -> Option<MeshPoint> {
+    let mesh_point = mesh.nearest_mesh_point(end, None)?;
+    let is_near = mesh_point.point.distance(end.xy()) <= mesh.body.radius + MAX_LINK_SNAP_METRES
+        && mesh.is_on_storey(mesh_point, end.z());
+    is_near.then(|| mesh.on_grid(mesh_point))
 }
 
-fn closure(count: usize, hops: &[[usize; 2]]) -> Vec<Vec<bool>> {
+fn transitive_closure(count: usize, hops: &[[usize; 2]]) -> Vec<Vec<bool>> {
     let mut onward = vec![Vec::new(); count];
     hops.iter().for_each(|&[from, to]| onward[from].push(to));
-    let reach_of = |start: usize| {
+    let reachable_from = |start: usize| {
         let (mut reached, mut open) = (vec![false; count], vec![start]);
         while let Some(region) = open.pop() {
             open.extend(
@@ -116,5 +121,5 @@ fn closure(count: usize, hops: &[[usize; 2]]) -> Vec<Vec<bool>> {
         }
         reached
     };
-    (0..count).map(reach_of).collect()
+    (0..count).map(reachable_from).collect()
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Region;
 use crate::build::Floor;
-use crate::soundness::{counter_has_room, is_in_reach};
+use crate::soundness::{counter_has_room, fits_grid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PolygonId(pub(super) u32);
@@ -38,9 +38,9 @@ impl EdgeId {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Edge {
     pub from: DVec2,
-    /// The same edge in the polygon beyond; none for a wall.
+    /// The same edge in the neighbouring polygon; `None` for a wall.
     pub twin: Option<EdgeId>,
-    /// Whether `from` is only there because a polygon of the next tile has a corner at it.
+    /// Whether `from` exists only because a polygon of the neighbouring tile has a corner there.
     pub is_cut: bool,
 }
 
@@ -49,7 +49,7 @@ pub(crate) struct Edge {
 pub(crate) struct Polygon {
     pub edges: Vec<Edge>,
     pub region: Region,
-    /// The part of a level that it lies on.
+    /// The floor of a level that the polygon lies on.
     #[serde(with = "muster_store::shared")]
     pub floor: Option<Floor>,
 }
@@ -85,20 +85,21 @@ impl Polygon {
         })
     }
 
-    /// A point of its edge, moved a hair inward so that rounding cannot put it outside.
+    /// Moves a point on the polygon's boundary slightly inward, so that rounding cannot put it
+    /// outside.
     pub fn just_inside(&self, point: DVec2) -> DVec2 {
         let middle = plane::mean(self.edges.iter().map(|edge| edge.from));
         point + plane::cap((middle - point) / 2.0, 1e-5)
     }
 }
 
-/// A removed polygon has no edges, and its place is used again.
+/// A removed polygon has no edges, and its index is used again.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Polygons {
     all: Vec<Polygon>,
     vacant: Vec<PolygonId>,
-    /// How many regions there have been.
-    pub(super) regions: u64,
+    /// How many region numbers have been given out.
+    pub(super) region_count: u64,
 }
 
 impl Polygons {
@@ -118,20 +119,24 @@ impl Polygons {
         self.all.get(id.0 as usize).filter(|polygon| !polygon.edges.is_empty())
     }
 
-    /// Whether it can be indexed by this id, even if that polygon has been removed.
+    /// Whether indexing with this id is safe, even if that polygon has been removed.
     pub fn can_index(&self, id: PolygonId) -> bool {
         id.index() < self.all.len()
     }
 
-    /// `patches` is how many the level's bake has.
+    /// `patches` is the number of patches in the level's bake.
     pub fn is_sound(&self, patches: usize) -> bool {
-        let exists =
-            |twin: EdgeId| self.get(twin.polygon).is_some_and(|it| twin.edge() < it.edges.len());
-        let is_sound = |Polygon { edges, floor, .. }: &Polygon| {
-            edges.iter().all(|edge| is_in_reach(edge.from) && edge.twin.is_none_or(exists))
-                && floor.iter().flat_map(|floor| floor.iter()).all(|&it| (it as usize) < patches)
+        let exists = |twin: EdgeId| {
+            self.get(twin.polygon).is_some_and(|polygon| twin.edge() < polygon.edges.len())
         };
-        counter_has_room(self.regions)
+        let is_sound = |Polygon { edges, floor, .. }: &Polygon| {
+            edges.iter().all(|edge| fits_grid(edge.from) && edge.twin.is_none_or(exists))
+                && floor
+                    .iter()
+                    .flat_map(|floor| floor.iter())
+                    .all(|&patch| (patch as usize) < patches)
+        };
+        counter_has_room(self.region_count)
             && self.all.iter().all(is_sound)
             && self.vacant.iter().all(|&id| self.can_index(id) && self.get(id).is_none())
     }

@@ -1,4 +1,4 @@
-//! What a program asks a mesh, beside ways.
+//! The public queries on a mesh, other than path searches.
 
 use muster_geom::{Point, Random, plane};
 
@@ -22,23 +22,25 @@ impl Mesh {
 
     /// The nearest point of the mesh, unless the mesh is empty.
     pub fn nearest(&self, point: impl Into<Point>) -> Option<Point> {
-        self.nearest_mesh_point(point, None).map(|place| self.point_of(place))
+        self.nearest_mesh_point(point, None).map(|mesh_point| self.point_of(mesh_point))
     }
 
-    /// Walks straight from one point towards another, and tells where a wall stops it, if one does.
+    /// Moves straight from one point towards another, and returns the first wall that is hit, if
+    /// any.
     pub fn raycast(&self, from: impl Into<Point>, to: impl Into<Point>) -> Option<Hit> {
         let (from, to) = (from.into(), to.into().xy());
         let Some(start) = self.locate(from).filter(|_| to.is_finite()) else {
             return Some(Hit { point: from, normal: [0.0; 2] });
         };
-        let sight = self.raycast_from(start, to);
-        sight.wall.map(|wall| Hit {
-            point: self.point_of(sight.end),
+        let ray = self.raycast_from(start, to);
+        ray.wall.map(|wall| Hit {
+            point: self.point_of(ray.end),
             normal: wall.perp().normalize_or_zero().into(),
         })
     }
 
-    /// Points of the mesh without end, evenly spread, and the same for the same seed.
+    /// An endless series of evenly distributed points on the mesh. The same seed gives the same
+    /// points.
     pub fn random_points(&self, seed: u64) -> impl Iterator<Item = Point> {
         let (mut triangles, mut total) = (Vec::new(), 0.0);
         for polygon in self.polygons.ids() {
@@ -60,16 +62,18 @@ impl Mesh {
 
     /// The region that a point lies in.
     pub fn region(&self, point: impl Into<Point>) -> Option<Region> {
-        self.locate(point).map(|place| self.region_of(place))
+        self.locate(point).map(|mesh_point| self.region_of(mesh_point))
     }
 
-    /// Whether a way leads from one region to another, perhaps over links. It takes constant time.
+    /// Whether a path leads from one region to another, perhaps over links. This takes constant
+    /// time.
     #[inline]
     pub fn leads(&self, from: Region, to: Region) -> bool {
         from == to || self.passages.leads(from, to)
     }
 
-    /// Whether a way leads from one point to another. It finds their regions, and searches nothing.
+    /// Whether a path leads from one point to another. This compares their regions, and runs no
+    /// search.
     pub fn connected(&self, from: impl Into<Point>, to: impl Into<Point>) -> bool {
         self.region(from).zip(self.region(to)).is_some_and(|(from, to)| self.leads(from, to))
     }

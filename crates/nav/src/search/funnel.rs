@@ -1,60 +1,63 @@
-//! A* over the polygons, and the funnel algorithm through the edges that it crosses.
+//! A* over the polygons, and then the funnel algorithm through the crossed edges, or portals.
 
 use muster_geom::{DVec2, plane};
 
-use super::queue::{Queue, Table};
+use super::queue::{CostQueue, FastMap};
 use crate::Mesh;
 use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 
-/// The turns of a way from `start` to `goal`. It tells `visit` of each polygon that it enters.
+/// The turns of a path from `start` to `goal`. Calls `visit` for each polygon that the search
+/// enters.
 pub(super) fn turns(
     mesh: &Mesh,
     start: MeshPoint,
     goal: MeshPoint,
     visit: impl FnMut(PolygonId),
 ) -> Option<Vec<MeshPoint>> {
-    let mut gates = corridor(mesh, start, goal, visit)?;
-    gates.push([goal; 2]);
-    Some(pull_taut(start, &gates))
+    let mut portals = corridor(mesh, start, goal, visit)?;
+    portals.push([goal; 2]);
+    Some(pull_taut(start, &portals))
 }
 
 #[derive(Clone, Copy)]
-struct Crossing {
-    /// The edge by which its polygon is entered, and the one before; none at the start.
+struct CorridorNode {
+    /// The edge by which the polygon is entered, and the edge crossed before; `None` at the start.
     entry: Option<EdgeId>,
     previous: Option<EdgeId>,
-    place: MeshPoint,
+    mesh_point: MeshPoint,
     cost: f64,
 }
 
-/// The right and left ends of each edge to cross.
+/// The right and left ends of each portal to cross.
 fn corridor(
     mesh: &Mesh,
     start: MeshPoint,
     goal: MeshPoint,
     mut visit: impl FnMut(PolygonId),
 ) -> Option<Vec<[MeshPoint; 2]>> {
-    let mut came_from: Table<Option<EdgeId>, Option<EdgeId>> = Table::default();
-    let mut open = Queue::new();
-    open.push(0.0, Crossing { entry: None, previous: None, place: start, cost: 0.0 });
+    let mut came_from: FastMap<Option<EdgeId>, Option<EdgeId>> = FastMap::default();
+    let mut open = CostQueue::new();
+    open.push(0.0, CorridorNode { entry: None, previous: None, mesh_point: start, cost: 0.0 });
     let last = loop {
         let here = open.pop()?;
         if came_from.contains_key(&here.entry) {
             continue;
         }
         came_from.insert(here.entry, here.previous);
-        visit(here.place.polygon);
-        if here.place.polygon == goal.polygon {
+        visit(here.mesh_point.polygon);
+        if here.mesh_point.polygon == goal.polygon {
             break here.entry;
         }
-        for (edge, to) in mesh.polygons[here.place.polygon].sides() {
-            if let Some(twin) =
-                edge.twin.filter(|l| Some(l.polygon) != here.previous.map(|p| p.polygon))
+        for (edge, to) in mesh.polygons[here.mesh_point.polygon].sides() {
+            if let Some(twin) = edge
+                .twin
+                .filter(|twin| Some(twin.polygon) != here.previous.map(|previous| previous.polygon))
             {
-                let point = best_crossing(here.place.point, [edge.from, to], goal.point);
-                let cost = here.cost + here.place.point.distance(point);
-                let place = MeshPoint { point, polygon: twin.polygon };
-                let next = Crossing { entry: Some(twin), previous: here.entry, place, cost };
+                let point = best_crossing(here.mesh_point.point, [edge.from, to], goal.point);
+                let cost = here.cost + here.mesh_point.point.distance(point);
+                let mesh_point = MeshPoint { point, polygon: twin.polygon };
+                let next =
+                    CorridorNode { entry: Some(twin), previous: here.entry, mesh_point, cost };
                 open.push(cost + point.distance(goal.point), next);
             }
         }
@@ -65,12 +68,12 @@ fn corridor(
         [polygon.end_of(entry.edge()), polygon.edges[entry.edge()].from]
             .map(|point| MeshPoint { point, polygon: entry.polygon })
     };
-    let mut gates: Vec<_> = entries.map(ends).collect();
-    gates.reverse();
-    Some(gates)
+    let mut portals: Vec<_> = entries.map(ends).collect();
+    portals.reverse();
+    Some(portals)
 }
 
-/// The point of an edge by which the way from `from` to `to` is shortest.
+/// The point of an edge through which the path from `from` to `to` is shortest.
 #[inline]
 pub(super) fn best_crossing(from: DVec2, [a, b]: [DVec2; 2], to: DVec2) -> DVec2 {
     let [near, far] = [from, to].map(|point| (b - a).perp_dot(point - a).abs());
@@ -78,25 +81,26 @@ pub(super) fn best_crossing(from: DVec2, [a, b]: [DVec2; 2], to: DVec2) -> DVec2
     plane::nearest_on_segment(from + (to - from) * share, a, b)
 }
 
-fn pull_taut(start: MeshPoint, gates: &[[MeshPoint; 2]]) -> Vec<MeshPoint> {
+fn pull_taut(start: MeshPoint, portals: &[[MeshPoint; 2]]) -> Vec<MeshPoint> {
     let mut turns = Vec::new();
     let (mut apex, mut next) = (start, 0);
-    // The funnel's right and left rim: a corner, and the gate that it belongs to.
-    let mut rims = [(start, 0); 2];
-    while let Some(gate) = gates.get(next) {
+    // The funnel's right and left sides: a corner, and the index of its portal.
+    let mut bounds = [(start, 0); 2];
+    while let Some(portal) = portals.get(next) {
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
-            let inside_of =
-                |rim: MeshPoint| inward * plane::side(apex.point, rim.point, gate[side].point);
-            if inside_of(rims[side].0) < 0.0 {
+            let inside_of = |bound: MeshPoint| {
+                inward * plane::side(apex.point, bound.point, portal[side].point)
+            };
+            if inside_of(bounds[side].0) < 0.0 {
                 continue;
             }
-            if inside_of(rims[1 - side].0) > 0.0 {
-                (apex, next) = rims[1 - side];
+            if inside_of(bounds[1 - side].0) > 0.0 {
+                (apex, next) = bounds[1 - side];
                 turns.push(apex);
-                rims = [(apex, next); 2];
+                bounds = [(apex, next); 2];
                 break;
             }
-            rims[side] = (gate[side], next);
+            bounds[side] = (portal[side], next);
         }
         next += 1;
     }

@@ -1,122 +1,142 @@
-//! Lower bounds on the length of a way, after Goldberg and Harrelson: two points are at least as far
-//! apart as their distances from any landmark differ.
+//! Lower bounds on the length of a path, after Goldberg and Harrelson: two points are at least as
+//! far apart as their distances from any landmark differ.
 
 use std::sync::Arc;
 
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
-use super::queue::Table;
+use super::queue::FastMap;
 use super::shortest::SharedSearch;
-use super::sight::{self, Jut};
+use super::visibility::{self, ReflexCorner};
 use crate::Mesh;
 use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 
-const COUNT: usize = 16;
-/// Covers the rounding of a distance to 32 bits, as a share of it.
-const ROUNDING: f32 = 4.0 * f32::EPSILON;
+const LANDMARK_COUNT: usize = 16;
+/// Covers the rounding of a distance to 32 bits.
+const ROUNDING_SHARE: f32 = 4.0 * f32::EPSILON;
 
-type Distances = [f32; COUNT];
+type Distances = [f32; LANDMARK_COUNT];
 
-/// Distances are infinite across regions.
+/// The distances from the landmarks to each corner and polygon. Distances across regions are
+/// infinite.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Landmarks {
-    /// By the wall that starts at each.
+    /// By corner, keyed by the wall that starts there.
     #[serde(serialize_with = "muster_store::sorted")]
-    corners: Table<EdgeId, Distances>,
-    /// By polygon, its middle and the distances of that.
-    middles: Vec<(DVec2, Distances)>,
+    corners: FastMap<EdgeId, Distances>,
+    /// By polygon, its centre and that centre's distances.
+    centres: Vec<(DVec2, Distances)>,
 }
 
-/// The distances of one point.
+/// A lower bound on the path length to one start, from that start's distances to the landmarks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Bearings {
+pub(super) struct LandmarkHeuristic {
     #[serde(with = "muster_store::shared")]
     landmarks: Arc<Landmarks>,
-    own: Distances,
+    from_start: Distances,
 }
 
 impl Landmarks {
-    /// Each is the corner farthest from those before it, in the region that has the most corners.
+    /// Picks the landmarks in the region with the most corners. Each landmark is the corner
+    /// farthest from the earlier landmarks.
     pub fn of(mesh: &Mesh) -> Self {
-        let mut juts: Vec<Jut> = Jut::all(mesh).collect();
-        juts.sort_by_key(|jut| mesh.region_of(jut.place()));
-        let regions = juts.chunk_by(|a, b| mesh.region_of(a.place()) == mesh.region_of(b.place()));
-        let juts = regions.max_by_key(|juts| juts.len()).unwrap_or(&[]);
-        let mut distances = vec![[f32::INFINITY; COUNT]; juts.len()];
-        let middle = |polygon| MeshPoint {
+        let mut reflex_corners: Vec<ReflexCorner> = ReflexCorner::all(mesh).collect();
+        reflex_corners.sort_by_key(|reflex| mesh.region_of(reflex.mesh_point()));
+        let regions = reflex_corners
+            .chunk_by(|a, b| mesh.region_of(a.mesh_point()) == mesh.region_of(b.mesh_point()));
+        let reflex_corners =
+            regions.max_by_key(|reflex_corners| reflex_corners.len()).unwrap_or(&[]);
+        let mut distances = vec![[f32::INFINITY; LANDMARK_COUNT]; reflex_corners.len()];
+        let centre = |polygon| MeshPoint {
             point: plane::mean(mesh.polygons[polygon].edges.iter().map(|edge| edge.from)),
             polygon,
         };
-        let places: Vec<MeshPoint> = mesh.polygons.ids().map(middle).collect();
-        let mut middles = vec![
-            (DVec2::ZERO, [f32::INFINITY; COUNT]);
-            places.last().map_or(0, |last| last.polygon.index() + 1)
+        let polygon_centres: Vec<MeshPoint> = mesh.polygons.ids().map(centre).collect();
+        let mut centres = vec![
+            (DVec2::ZERO, [f32::INFINITY; LANDMARK_COUNT]);
+            polygon_centres.last().map_or(0, |last| last.polygon.index() + 1)
         ];
-        places.iter().for_each(|place| middles[place.polygon.index()].0 = place.point);
-        for landmark in 0..COUNT {
+        polygon_centres
+            .iter()
+            .for_each(|mesh_point| centres[mesh_point.polygon.index()].0 = mesh_point.point);
+        for landmark in 0..LANDMARK_COUNT {
             let nearest =
                 distances.iter().map(|all| all.iter().copied().fold(f32::INFINITY, f32::min));
-            let Some((_, &farthest)) = nearest.zip(juts).max_by(|a, b| a.0.total_cmp(&b.0)) else {
+            let Some((_, &farthest)) =
+                nearest.zip(reflex_corners).max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
                 break;
             };
             let (costs, mut found) =
-                SharedSearch::new(mesh, farthest.place(), farthest.point, None)
-                    .finish(mesh, &places);
-            places
-                .iter()
-                .zip(costs)
-                .for_each(|(place, cost)| middles[place.polygon.index()].1[landmark] = cost as f32);
+                SharedSearch::new(mesh, farthest.mesh_point(), farthest.point, None)
+                    .finish(mesh, &polygon_centres);
+            polygon_centres.iter().zip(costs).for_each(|(mesh_point, cost)| {
+                centres[mesh_point.polygon.index()].1[landmark] = cost as f32
+            });
             found.insert(farthest.wall, 0.0);
-            for (jut, all) in juts.iter().zip(&mut distances) {
+            for (reflex, all) in reflex_corners.iter().zip(&mut distances) {
                 all[landmark] =
-                    found.get(&jut.wall).map_or(f32::INFINITY, |&distance| distance as f32);
+                    found.get(&reflex.wall).map_or(f32::INFINITY, |&distance| distance as f32);
             }
         }
-        Self { corners: juts.iter().map(|jut| jut.wall).zip(distances).collect(), middles }
+        Self {
+            corners: reflex_corners.iter().map(|reflex| reflex.wall).zip(distances).collect(),
+            centres,
+        }
     }
 
-    pub(super) fn bearings(self: &Arc<Self>, mesh: &Mesh, place: MeshPoint) -> Bearings {
-        let mut own = [f32::INFINITY; COUNT];
-        sight::juts_seen_from(mesh, place, |jut| {
-            let leg = jut.point.distance(place.point) as f32;
-            for (own, theirs) in
-                own.iter_mut().zip(self.corners.get(&jut.wall).into_iter().flatten())
+    pub(super) fn heuristic(
+        self: &Arc<Self>,
+        mesh: &Mesh,
+        mesh_point: MeshPoint,
+    ) -> LandmarkHeuristic {
+        let mut from_start = [f32::INFINITY; LANDMARK_COUNT];
+        visibility::reflex_corners_seen_from(mesh, mesh_point, |reflex| {
+            let leg = reflex.point.distance(mesh_point.point) as f32;
+            for (from_start, theirs) in
+                from_start.iter_mut().zip(self.corners.get(&reflex.wall).into_iter().flatten())
             {
-                *own = own.min(theirs + leg);
+                *from_start = from_start.min(theirs + leg);
             }
         });
-        // A corner does not see itself, so at a landmark its own distance would be too long.
-        let corners = (0..mesh.polygons[place.polygon].edges.len())
-            .filter_map(|edge| Jut::at(mesh, EdgeId::new(place.polygon, edge)));
+        // A corner is not visible from itself, so at a corner the distances found above would be
+        // too long.
+        let corners = (0..mesh.polygons[mesh_point.polygon].edges.len())
+            .filter_map(|edge| ReflexCorner::at(mesh, EdgeId::new(mesh_point.polygon, edge)));
         let here = corners
-            .filter(|jut| jut.point == place.point)
-            .find_map(|jut| self.corners.get(&jut.wall));
-        Bearings { landmarks: Arc::clone(self), own: here.copied().unwrap_or(own) }
+            .filter(|reflex| reflex.point == mesh_point.point)
+            .find_map(|reflex| self.corners.get(&reflex.wall));
+        LandmarkHeuristic {
+            landmarks: Arc::clone(self),
+            from_start: here.copied().unwrap_or(from_start),
+        }
     }
 }
 
-impl Bearings {
-    /// No way from the point to the corner at which this wall starts is shorter.
+impl LandmarkHeuristic {
+    /// A lower bound on the path from the start to the corner at which this wall starts.
     pub fn of_corner(&self, wall: EdgeId) -> f64 {
         self.landmarks.corners.get(&wall).map_or(0.0, |theirs| self.bound(theirs))
     }
 
-    /// No way to the point is shorter that goes straight from `eye` through a window into a polygon.
+    /// A lower bound on any path to the start that goes straight from `eye` through a window into a
+    /// polygon.
     pub fn through(&self, eye: DVec2, [a, b]: [DVec2; 2], polygon: PolygonId) -> f64 {
-        let (middle, theirs) = &self.landmarks.middles[polygon.index()];
-        let farthest = a.distance_squared(*middle).max(b.distance_squared(*middle)).sqrt();
+        let (centre, theirs) = &self.landmarks.centres[polygon.index()];
+        let farthest = a.distance_squared(*centre).max(b.distance_squared(*centre)).sqrt();
         plane::nearest_on_segment(eye, a, b).distance(eye) + self.bound(theirs) - farthest
     }
 
     fn bound(&self, theirs: &Distances) -> f64 {
         let bounds: Distances = std::array::from_fn(|k| {
-            (self.own[k] - theirs[k]).abs() - ROUNDING * (self.own[k] + theirs[k])
+            (self.from_start[k] - theirs[k]).abs()
+                - ROUNDING_SHARE * (self.from_start[k] + theirs[k])
         });
-        // With an infinite distance the bound is not a number, and is passed over. Bits compare as
-        // positive numbers do, and in vectors.
-        let most =
+        // An infinite distance makes its bound NaN, which is skipped. Positive floats compare as
+        // their bits do, and integer comparisons vectorise.
+        let max_bits =
             bounds.iter().map(|&bound| if bound > 0.0 { bound.to_bits() as i32 } else { 0 }).max();
-        f32::from_bits(most.unwrap_or(0) as u32).into()
+        f32::from_bits(max_bits.unwrap_or(0) as u32).into()
     }
 }

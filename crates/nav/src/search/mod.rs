@@ -1,17 +1,17 @@
-//! Ways over a mesh, and over tiles.
+//! Path searches over a mesh, and over tiles.
 
 mod funnel;
 mod landmarks;
 mod queue;
 mod shortest;
-mod sight;
 mod tiles;
+mod visibility;
 mod waypoints;
 
 use muster_geom::Point;
 
 pub(crate) use self::landmarks::Landmarks;
-pub(crate) use self::queue::{Queue, Table};
+pub(crate) use self::queue::{CostQueue, FastMap};
 pub use self::shortest::{Corner, SharedSearch};
 pub use self::tiles::{Estimate, TileMethod};
 pub use self::waypoints::WaypointGraph;
@@ -22,27 +22,27 @@ use crate::{LinkId, Mesh};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The truly shortest way at any angle, as seen from above. Where zones have costs it is the
-    /// cheapest of those that bend on a zone's edge only at points about a metre apart.
+    /// The exact shortest path at any angle, as seen from above. Where zones have costs, the path
+    /// is the cheapest among those that bend on a zone's edge only at points about a metre apart.
     #[default]
     Shortest,
-    /// A* from polygon to polygon, pulled taut by the funnel algorithm. It may pass an obstacle on
-    /// the longer side. On a mesh with costs or links, it is the same as `Shortest`.
+    /// A* from polygon to polygon, pulled taut by the funnel algorithm. The path may pass an
+    /// obstacle on the longer side. On a mesh with costs or links, this is the same as `Shortest`.
     Funnel,
 }
 
-/// A way from a start to a goal, in straight legs.
+/// A path from a start to a goal, in straight legs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     points: Vec<Point>,
     links: Vec<(usize, LinkId)>,
 }
 
-/// A way, and the work that it took to find.
+/// A route, and the work that it took to find.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Search {
-    /// None if there is no way.
+    /// `None` if there is no path.
     pub route: Option<Route>,
     /// The corners of each polygon or tile that the search visited, in the order of its visits.
     pub visited: Vec<Vec<Point>>,
@@ -54,12 +54,12 @@ impl Route {
         self.points.iter().copied()
     }
 
-    /// Each link that it takes, after the index of the point from which it does.
+    /// Each link that the route takes, with the index of the point at which the link starts.
     pub fn links(&self) -> impl ExactSizeIterator<Item = (usize, LinkId)> {
         self.links.iter().copied()
     }
 
-    /// Its length in metres.
+    /// The length in metres.
     pub fn length(&self) -> f64 {
         self.points.windows(2).fold(0.0, |length, leg| length + leg[0].xyz().distance(leg[1].xyz()))
     }
@@ -79,7 +79,7 @@ impl Route {
 }
 
 impl Mesh {
-    /// A way between two points, if both are on the mesh and connected.
+    /// A route between two points, if both are on the mesh and connected.
     pub fn route(
         &self,
         from: impl Into<Point>,
@@ -91,7 +91,7 @@ impl Mesh {
 
     /// As [`Mesh::route`], with the polygons that were visited.
     pub fn search(&self, from: impl Into<Point>, to: impl Into<Point>, method: Method) -> Search {
-        let (mut seen, mut visited) = (Table::default(), Vec::new());
+        let (mut seen, mut visited) = (FastMap::default(), Vec::new());
         let route = self.find([from.into(), to.into()], method, |polygon| {
             visited.extend(seen.insert(polygon, ()).is_none().then(|| self.corners_of(polygon)));
         });
@@ -109,11 +109,11 @@ impl Mesh {
             return None;
         }
         let mut route = Route::through(vec![self.point_of(start)]);
-        if method == Method::Funnel && self.is_plain() {
+        if method == Method::Funnel && self.has_no_costs_or_links() {
             let turns = funnel::turns(self, start, goal, visit)?;
             turns.into_iter().for_each(|turn| route.push(self.point_of(turn), None));
         } else {
-            let mut search = SharedSearch::for_one(self, goal, start);
+            let mut search = SharedSearch::for_single_start(self, goal, start);
             search
                 .path(self, start, f64::INFINITY)?
                 .1

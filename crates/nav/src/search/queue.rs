@@ -1,4 +1,4 @@
-//! What the searches keep their work in.
+//! The priority queue and the hash map of the searches.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -6,52 +6,53 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use serde::{Deserialize, Serialize};
 
-const ROUNDING: f64 = 1e-9;
+const COST_TOLERANCE: f64 = 1e-9;
 
-/// Gives out the cheapest item. Costs are never negative, so their bits sort as they do.
+/// A priority queue that pops the cheapest item. Costs are never negative, so their bits sort as
+/// the costs do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Queue<T> {
-    order: BinaryHeap<Reverse<(u64, u32)>>,
+pub(crate) struct CostQueue<T> {
+    heap: BinaryHeap<Reverse<(u64, u32)>>,
     items: Vec<T>,
-    /// Those that cost no more than the last one given out need no sorting.
-    urgent: Vec<T>,
+    /// Items that cost no more than the last popped item, and so need no sorting.
+    unsorted: Vec<T>,
     last_cost: f64,
 }
 
-impl<T: Copy> Queue<T> {
+impl<T: Copy> CostQueue<T> {
     pub fn new() -> Self {
-        Self { order: BinaryHeap::new(), items: Vec::new(), urgent: Vec::new(), last_cost: 0.0 }
+        Self { heap: BinaryHeap::new(), items: Vec::new(), unsorted: Vec::new(), last_cost: 0.0 }
     }
 
     #[inline]
     pub fn push(&mut self, cost: f64, item: T) {
-        if cost <= self.last_cost + ROUNDING {
-            self.urgent.push(item);
+        if cost <= self.last_cost + COST_TOLERANCE {
+            self.unsorted.push(item);
         } else {
-            self.order.push(Reverse((cost.to_bits(), self.items.len() as u32)));
+            self.heap.push(Reverse((cost.to_bits(), self.items.len() as u32)));
             self.items.push(item);
         }
     }
 
     #[inline]
     pub fn least_cost(&self) -> Option<f64> {
-        let sorted = || self.order.peek().map(|Reverse((bits, _))| f64::from_bits(*bits));
-        self.urgent.last().map(|_| self.last_cost).or_else(sorted)
+        let sorted = || self.heap.peek().map(|Reverse((bits, _))| f64::from_bits(*bits));
+        self.unsorted.last().map(|_| self.last_cost).or_else(sorted)
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
         self.last_cost = self.least_cost()?;
-        self.urgent
+        self.unsorted
             .pop()
-            .or_else(|| self.order.pop().map(|Reverse((_, index))| self.items[index as usize]))
+            .or_else(|| self.heap.pop().map(|Reverse((_, index))| self.items[index as usize]))
     }
 }
 
-/// A map keyed by the mesh's own indices. It is never iterated, so its order decides nothing.
-pub(crate) type Table<K, V> = HashMap<K, V, BuildHasherDefault<IndexHasher>>;
+/// A map keyed by the mesh's own indices. It is never iterated, so its order affects no result.
+pub(crate) type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<IndexHasher>>;
 
-/// The keys are small numbers of our own, for which the standard hasher is needlessly slow.
+/// The keys are small internal indices, for which the standard hasher is needlessly slow.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct IndexHasher(u64);
 

@@ -1,105 +1,109 @@
-//! Cheapest ways at any angle, from anywhere to one goal.
+//! Cheapest any-angle paths from anywhere to one goal.
 //!
-//! The search spreads cones of sight from the goal, and from each corner that a taut way can bend
-//! round, in the order of A*. This is the idea of Cui, Harabor and Grastien's Polyanya. Here the
-//! cones are kept, so the search can go on for the next who asks. The ends of links and the posts
-//! on the edges of zones are roots of cones too.
+//! The search spreads cones of visibility from the goal, and from each corner that a taut path can
+//! bend around, in the order of A*. This is the idea of Cui, Harabor and Grastien's Polyanya. Here
+//! the cones are kept, so the search can continue for the next start. The ends of links and the
+//! sample points on the edges of zones are roots of cones too.
 
 use muster_geom::{DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
 use super::funnel::best_crossing;
-use super::landmarks::Bearings;
-use super::queue::{Queue, Table};
-use super::sight::{self, Cone, Jut, Met};
-use crate::mesh::{EdgeId, MeshPoint, PolygonId, Post};
+use super::landmarks::LandmarkHeuristic;
+use super::queue::{CostQueue, FastMap};
+use super::visibility::{self, Cone, ConeHit, ReflexCorner};
+use crate::mesh::{EdgeId, MeshPoint, PolygonId, ViaPoint};
 use crate::{LinkId, Mesh};
 
-/// A point at which a way turns.
+/// A point at which a path turns.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
-    /// Where it is.
+    /// The corner's position.
     pub point: Point,
-    /// The unit vector that points away from its walls, or to the cheaper side of a zone's edge.
+    /// The unit vector that points away from the corner's walls, or to the cheaper side of a zone's
+    /// edge.
     pub outward: DVec2,
-    /// How far that way it makes sense to pass it.
+    /// The farthest along `outward` that an agent should pass the corner, in metres.
     pub room: f64,
-    /// The link that leads from it to the next corner.
+    /// The link that leads from this corner to the next.
     pub link: Option<LinkId>,
 }
 
-/// The goal, or a corner from which the way is known.
+/// The goal, or a corner from which the path to the goal is known.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Root {
+struct SearchRoot {
     corner: Corner,
     polygon: PolygonId,
-    /// Of the way from it to the goal.
+    /// The cost of the path from here to the goal.
     cost: f64,
-    /// The root to go to next; the goal has none.
+    /// The next root on that path; `None` at the goal.
     next: Option<u32>,
 }
 
-/// What a root sees of a polygon.
+/// The part of a polygon that is visible from a root.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct View {
+struct PolygonView {
     root: u32,
     cone: Cone,
     polygon: PolygonId,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-enum Work {
-    Spread(View),
-    /// Bend round the corner at which `wall` starts, on the way to the root `next`.
+enum OpenNode {
+    Spread(PolygonView),
+    /// Bend around the corner at which `wall` starts, on the path to the root `next`.
     Bend {
         wall: EdgeId,
         next: u32,
         cost: f64,
     },
+    /// Pass through the via point with this index, on the path to the root `next`.
     Pass {
-        number: u32,
+        via_index: u32,
         polygon: PolygonId,
         next: u32,
         cost: f64,
     },
 }
 
-/// One search that serves everyone with the same goal. It is void once the mesh is rebuilt.
+/// One search that serves every start with the same goal. A rebuild of the mesh invalidates it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SharedSearch {
-    /// The search is drawn towards the first who asked.
+    /// The point that the A* heuristic measures to: normally the first start.
     aim: DVec2,
-    bearings: Option<Bearings>,
+    heuristic: Option<LandmarkHeuristic>,
     barrier: Option<[DVec2; 2]>,
     least_cost: f64,
-    open: Queue<Work>,
-    roots: Vec<Root>,
-    /// The cheapest known ways from the corner at which a wall starts, and from a post.
+    open: CostQueue<OpenNode>,
+    roots: Vec<SearchRoot>,
+    /// The cheapest known cost to the goal from each corner, keyed by the wall that starts there.
     #[serde(serialize_with = "muster_store::sorted")]
-    from_corner: Table<EdgeId, f64>,
+    from_corner: FastMap<EdgeId, f64>,
+    /// The same from each via point, keyed by its index.
     #[serde(serialize_with = "muster_store::sorted")]
-    from_post: Table<u32, f64>,
-    /// Each view, and the one of the same polygon before it.
-    views: Vec<(View, Option<u32>)>,
+    from_via: FastMap<u32, f64>,
+    /// Each view, with the index of the previous view of the same polygon.
+    views: Vec<(PolygonView, Option<u32>)>,
     #[serde(serialize_with = "muster_store::sorted")]
-    latest_view: Table<PolygonId, u32>,
-    touching: Vec<PolygonId>,
+    latest_view: FastMap<PolygonId, u32>,
+    /// A buffer for `spread_from_root`.
+    root_polygons: Vec<PolygonId>,
 }
 
 impl SharedSearch {
-    /// A search for ways to `goal` that do not cross the `barrier`. It is quickest for starts near
+    /// A search for paths to `goal` that do not cross the `barrier`. It is quickest for starts near
     /// `aim`.
     pub fn new(mesh: &Mesh, goal: MeshPoint, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
         Self::begin(mesh, goal, aim, barrier, None)
     }
 
-    /// A search that only this start will ask, so that it can steer by the mesh's landmarks.
-    pub(super) fn for_one(mesh: &Mesh, goal: MeshPoint, start: MeshPoint) -> Self {
-        let bearings = mesh.landmarks.as_ref().map(|landmarks| landmarks.bearings(mesh, start));
-        Self::begin(mesh, goal, start.point, None, bearings)
+    /// A search for a single start, which can therefore use the mesh's landmarks.
+    pub(super) fn for_single_start(mesh: &Mesh, goal: MeshPoint, start: MeshPoint) -> Self {
+        let heuristic = mesh.landmarks.as_ref().map(|landmarks| landmarks.heuristic(mesh, start));
+        Self::begin(mesh, goal, start.point, None, heuristic)
     }
 
-    /// The cost and the corners of the cheapest way from `start`, if it costs less than `limit`.
+    /// The cost and the corners of the cheapest path from `start`, if the cost is below `limit`.
     pub fn path<'a>(
         &'a mut self,
         mesh: &Mesh,
@@ -113,24 +117,25 @@ impl SharedSearch {
         Some((cost, chain.filter(|root| root.next.is_some()).map(|root| root.corner)))
     }
 
-    /// The polygons that it has looked into, in order.
+    /// The polygons that the search has reached, in order.
     pub(super) fn visited(&self) -> impl Iterator<Item = PolygonId> {
         self.views.iter().filter(|(_, earlier)| earlier.is_none()).map(|(view, _)| view.polygon)
     }
 
-    /// The cost from each of these places, and from each corner by the wall that starts at it.
+    /// Runs the search to its end. Returns the cost from each start, and from each corner by the
+    /// wall that starts there.
     pub(super) fn finish(
         mut self,
         mesh: &Mesh,
-        places: &[MeshPoint],
-    ) -> (Vec<f64>, Table<EdgeId, f64>) {
+        starts: &[MeshPoint],
+    ) -> (Vec<f64>, FastMap<EdgeId, f64>) {
         while self.open.least_cost().is_some() {
-            self.work(mesh);
+            self.expand_next(mesh);
         }
-        let cost = |&place| {
-            self.first_root(mesh, place, f64::INFINITY).map_or(f64::INFINITY, |(cost, _)| cost)
+        let cost = |&mesh_point| {
+            self.first_root(mesh, mesh_point, f64::INFINITY).map_or(f64::INFINITY, |(cost, _)| cost)
         };
-        (places.iter().map(cost).collect(), self.from_corner)
+        (starts.iter().map(cost).collect(), self.from_corner)
     }
 
     fn begin(
@@ -138,25 +143,25 @@ impl SharedSearch {
         goal: MeshPoint,
         aim: DVec2,
         barrier: Option<[DVec2; 2]>,
-        bearings: Option<Bearings>,
+        heuristic: Option<LandmarkHeuristic>,
     ) -> Self {
-        let (open, least_cost) = (Queue::new(), mesh.least_cost());
-        let (roots, from_corner, from_post, views, latest_view, touching) = Default::default();
+        let (open, least_cost) = (CostQueue::new(), mesh.least_cost());
+        let (roots, from_corner, from_via, views, latest_view, root_polygons) = Default::default();
         let mut search = Self {
             aim,
-            bearings,
+            heuristic,
             barrier,
             least_cost,
             open,
             roots,
             from_corner,
-            from_post,
+            from_via,
             views,
             latest_view,
-            touching,
+            root_polygons,
         };
-        search.roots.push(Root::at(mesh, mesh.on_grid(goal), 0.0, None));
-        search.shine(mesh, Cone::ALL_ROUND);
+        search.roots.push(SearchRoot::at(mesh, mesh.on_grid(goal), 0.0, None));
+        search.spread_from_root(mesh, Cone::FULL_CIRCLE);
         search
     }
 
@@ -167,160 +172,177 @@ impl SharedSearch {
             let mut next = self.latest_view.get(&start.polygon).copied();
             while let Some(index) = next.filter(|&index| index as usize >= seen) {
                 let (view, earlier) = self.views[index as usize];
-                let offer = (self.cost_by(mesh, view, start), Some(view.root));
+                let offer = (self.cost_through_view(mesh, view, start), Some(view.root));
                 if offer < best {
                     best = offer;
                 }
                 next = earlier;
             }
             seen = self.views.len();
-            // No open work can beat the best once its cost to the aim exceeds that by way of start.
+            // An open node cannot beat `best` if its cost to the aim exceeds the cost by way of
+            // `start`.
             while self.views[seen..].iter().all(|(view, _)| view.polygon != start.polygon) {
                 seen = self.views.len();
                 if self.open.least_cost().is_none_or(|cost| cost > best.0 + detour) {
                     return Some((best.0, best.1?));
                 }
-                self.work(mesh);
+                self.expand_next(mesh);
             }
         }
     }
 
-    fn cost_by(&self, mesh: &Mesh, view: View, place: MeshPoint) -> f64 {
-        let way = place.point - self.roots[view.root as usize].corner.point.xy();
-        // The place may not be on the grid, so rounding could put it between two cones.
+    fn cost_through_view(&self, mesh: &Mesh, view: PolygonView, mesh_point: MeshPoint) -> f64 {
+        let offset = mesh_point.point - self.roots[view.root as usize].corner.point.xy();
+        // The point may be off the mesh's grid, so rounding could put it between two cones.
         let slack = |side: DVec2| -1e-9 * side.abs().element_sum();
         let Cone { right, left } = view.cone;
-        let is_seen = right.perp_dot(way) >= slack(right) && way.perp_dot(left) >= slack(left);
-        if is_seen { self.cost_from(mesh, place, view.root) } else { f64::INFINITY }
+        let is_seen =
+            right.perp_dot(offset) >= slack(right) && offset.perp_dot(left) >= slack(left);
+        if is_seen { self.cost_from(mesh, mesh_point, view.root) } else { f64::INFINITY }
     }
 
-    /// The cost of the way from a place that goes straight to a root.
+    /// The cost of the path that goes from a mesh point straight to a root, and on to the goal.
     #[inline]
-    fn cost_from(&self, mesh: &Mesh, place: MeshPoint, root: u32) -> f64 {
-        let Root { corner, cost, .. } = &self.roots[root as usize];
-        if self
-            .barrier
-            .is_some_and(|[a, b]| plane::segments_meet((a, b), (place.point, corner.point.xy())))
-        {
+    fn cost_from(&self, mesh: &Mesh, mesh_point: MeshPoint, root: u32) -> f64 {
+        let SearchRoot { corner, cost, .. } = &self.roots[root as usize];
+        if self.barrier.is_some_and(|[a, b]| {
+            plane::segments_meet((a, b), (mesh_point.point, corner.point.xy()))
+        }) {
             f64::INFINITY
         } else if mesh.has_uniform_cost() {
-            cost + place.point.distance(corner.point.xy())
+            cost + mesh_point.point.distance(corner.point.xy())
         } else {
-            cost + mesh.cost(mesh.point_of(place), corner.point)
+            cost + mesh.cost(mesh.point_of(mesh_point), corner.point)
         }
     }
 
-    fn work(&mut self, mesh: &Mesh) {
+    fn expand_next(&mut self, mesh: &Mesh) {
         match self.open.pop() {
-            Some(Work::Spread(view)) => self.spread(mesh, view),
-            Some(Work::Bend { wall, next, cost }) if self.from_corner.get(&wall) == Some(&cost) => {
-                let Some(jut) = Jut::at(mesh, wall) else { return };
+            Some(OpenNode::Spread(view)) => self.spread(mesh, view),
+            Some(OpenNode::Bend { wall, next, cost })
+                if self.from_corner.get(&wall) == Some(&cost) =>
+            {
+                let Some(reflex) = ReflexCorner::at(mesh, wall) else { return };
                 let Some(shadow) =
-                    jut.shadow(jut.point - self.roots[next as usize].corner.point.xy())
+                    reflex.shadow(reflex.point - self.roots[next as usize].corner.point.xy())
                 else {
                     return;
                 };
-                let mut root = Root::at(mesh, jut.place(), cost, Some(next));
-                (root.corner.outward, root.corner.room) = (jut.outward(), f64::INFINITY);
+                let mut root = SearchRoot::at(mesh, reflex.mesh_point(), cost, Some(next));
+                (root.corner.outward, root.corner.room) = (reflex.outward(), f64::INFINITY);
                 self.roots.push(root);
-                self.shine(mesh, shadow);
+                self.spread_from_root(mesh, shadow);
             }
-            Some(Work::Pass { number, polygon, next, cost })
-                if self.from_post.get(&number) == Some(&cost) =>
+            Some(OpenNode::Pass { via_index, polygon, next, cost })
+                if self.from_via.get(&via_index) == Some(&cost) =>
             {
-                let post = mesh.passages.posts_in(polygon).find(|&(other, _)| other == number);
-                post.into_iter().for_each(|(_, post)| self.pass(mesh, post, next, cost));
+                let via =
+                    mesh.passages.via_points_in(polygon).find(|&(other, _)| other == via_index);
+                via.into_iter().for_each(|(_, via)| self.pass_via_point(mesh, via, next, cost));
             }
             _ => {}
         }
     }
 
-    fn pass(&mut self, mesh: &Mesh, post: &Post, next: u32, cost: f64) {
-        let mut root = Root::at(mesh, post.place, cost, Some(next));
+    fn pass_via_point(&mut self, mesh: &Mesh, via: &ViaPoint, next: u32, cost: f64) {
+        let mut root = SearchRoot::at(mesh, via.mesh_point, cost, Some(next));
         (root.corner.outward, root.corner.room) =
-            (post.leeway.normalize_or_zero(), post.leeway.length());
+            (via.leeway.normalize_or_zero(), via.leeway.length());
         self.roots.push(root);
-        if let Some((id, entry, toll)) = post.link {
-            let mut root = Root::at(mesh, entry, cost + toll, Some(self.roots.len() as u32 - 1));
+        if let Some((id, entry, link_cost)) = via.link {
+            let mut root =
+                SearchRoot::at(mesh, entry, cost + link_cost, Some(self.roots.len() as u32 - 1));
             root.corner.link = Some(id);
             self.roots.push(root);
         }
-        self.shine(mesh, Cone::ALL_ROUND);
+        self.spread_from_root(mesh, Cone::FULL_CIRCLE);
     }
 
     /// Spreads a cone from the newest root over each polygon that the root lies in or on.
-    fn shine(&mut self, mesh: &Mesh, cone: Cone) {
+    fn spread_from_root(&mut self, mesh: &Mesh, cone: Cone) {
         let root = self.roots.len() as u32 - 1;
-        let Root { corner, polygon, .. } = self.roots[root as usize];
-        let mut touching = std::mem::take(&mut self.touching);
-        sight::polygons_round(mesh, MeshPoint { point: corner.point.xy(), polygon }, &mut touching);
-        touching.iter().for_each(|&polygon| self.spread(mesh, View { root, cone, polygon }));
-        self.touching = touching;
+        let SearchRoot { corner, polygon, .. } = self.roots[root as usize];
+        let mut root_polygons = std::mem::take(&mut self.root_polygons);
+        visibility::polygons_around(
+            mesh,
+            MeshPoint { point: corner.point.xy(), polygon },
+            &mut root_polygons,
+        );
+        root_polygons
+            .iter()
+            .for_each(|&polygon| self.spread(mesh, PolygonView { root, cone, polygon }));
+        self.root_polygons = root_polygons;
     }
 
-    fn spread(&mut self, mesh: &Mesh, view: View) {
+    fn spread(&mut self, mesh: &Mesh, view: PolygonView) {
         let earlier = self.latest_view.insert(view.polygon, self.views.len() as u32);
         self.views.push((view, earlier));
-        let Root { corner, cost, .. } = self.roots[view.root as usize];
+        let SearchRoot { corner, cost, .. } = self.roots[view.root as usize];
         let eye = corner.point.xy();
-        sight::look_across(mesh, view.polygon, eye, view.cone, |met| match met {
-            Met::Corner(edge) => self.reach_corner(mesh, edge, view.root),
-            Met::Opening([from, to], cone, polygon) => {
-                let hit = |way: DVec2| {
-                    eye + way * ((from - eye).perp_dot(to - eye) / way.perp_dot(to - from))
+        visibility::cast_cone(mesh, view.polygon, eye, view.cone, |hit| match hit {
+            ConeHit::Corner(edge) => self.reach_corner(mesh, edge, view.root),
+            ConeHit::Opening([from, to], cone, polygon) => {
+                let edge_crossing = |offset: DVec2| {
+                    eye + offset * ((from - eye).perp_dot(to - eye) / offset.perp_dot(to - from))
                 };
-                let window = [hit(cone.right), hit(cone.left)];
+                let window = [edge_crossing(cone.right), edge_crossing(cone.left)];
                 let crossing = best_crossing(eye, window, self.aim);
-                let rest = self.least_cost * (eye.distance(crossing) + crossing.distance(self.aim));
-                let by_landmarks = self
-                    .bearings
+                let remaining =
+                    self.least_cost * (eye.distance(crossing) + crossing.distance(self.aim));
+                let landmark_bound = self
+                    .heuristic
                     .as_ref()
-                    .map_or(0.0, |bearings| bearings.through(eye, window, polygon));
+                    .map_or(0.0, |heuristic| heuristic.through(eye, window, polygon));
                 self.open.push(
-                    cost + rest.max(by_landmarks),
-                    Work::Spread(View { cone, polygon, ..view }),
+                    cost + remaining.max(landmark_bound),
+                    OpenNode::Spread(PolygonView { cone, polygon, ..view }),
                 );
             }
         });
-        for (number, post) in mesh.passages.posts_in(view.polygon) {
-            let known = self.from_post.get(&number).copied().unwrap_or(f64::INFINITY);
-            if cost + self.least_cost * eye.distance(post.place.point) >= known {
+        for (via_index, via) in mesh.passages.via_points_in(view.polygon) {
+            let known = self.from_via.get(&via_index).copied().unwrap_or(f64::INFINITY);
+            if cost + self.least_cost * eye.distance(via.mesh_point.point) >= known {
                 continue;
             }
-            let cost = self.cost_by(mesh, view, post.place);
+            let cost = self.cost_through_view(mesh, view, via.mesh_point);
             if cost < known - 1e-9 {
-                self.from_post.insert(number, cost);
-                let rest = self.least_cost * post.place.point.distance(self.aim);
+                self.from_via.insert(via_index, cost);
+                let remaining = self.least_cost * via.mesh_point.point.distance(self.aim);
                 self.open.push(
-                    cost + rest,
-                    Work::Pass { number, polygon: view.polygon, next: view.root, cost },
+                    cost + remaining,
+                    OpenNode::Pass { via_index, polygon: view.polygon, next: view.root, cost },
                 );
             }
         }
     }
 
-    /// Notes that a root sees the start of an edge, and plans to bend round it if it hides ground.
+    /// Records that a root sees the start of an edge. If that corner hides ground from the root,
+    /// queues a bend around it.
     fn reach_corner(&mut self, mesh: &Mesh, edge: EdgeId, next: u32) {
-        let Some(jut) = Jut::at(mesh, edge) else { return };
-        let cost = self.cost_from(mesh, jut.place(), next);
-        let known = self.from_corner.entry(jut.wall).or_insert(f64::INFINITY);
+        let Some(reflex) = ReflexCorner::at(mesh, edge) else { return };
+        let cost = self.cost_from(mesh, reflex.mesh_point(), next);
+        let known = self.from_corner.entry(reflex.wall).or_insert(f64::INFINITY);
         if cost >= *known {
             return;
         }
         *known = cost;
-        if jut.shadow(jut.point - self.roots[next as usize].corner.point.xy()).is_some() {
-            let by_landmarks =
-                self.bearings.as_ref().map_or(0.0, |bearings| bearings.of_corner(jut.wall));
-            let rest = by_landmarks.max(self.least_cost * jut.point.distance(self.aim));
-            self.open.push(cost + rest, Work::Bend { wall: jut.wall, next, cost });
+        if reflex.shadow(reflex.point - self.roots[next as usize].corner.point.xy()).is_some() {
+            let landmark_bound =
+                self.heuristic.as_ref().map_or(0.0, |heuristic| heuristic.of_corner(reflex.wall));
+            let remaining = landmark_bound.max(self.least_cost * reflex.point.distance(self.aim));
+            self.open.push(cost + remaining, OpenNode::Bend { wall: reflex.wall, next, cost });
         }
     }
 }
 
-impl Root {
-    fn at(mesh: &Mesh, place: MeshPoint, cost: f64, next: Option<u32>) -> Self {
-        let corner =
-            Corner { point: mesh.point_of(place), outward: DVec2::ZERO, room: 0.0, link: None };
-        Self { corner, polygon: place.polygon, cost, next }
+impl SearchRoot {
+    fn at(mesh: &Mesh, mesh_point: MeshPoint, cost: f64, next: Option<u32>) -> Self {
+        let corner = Corner {
+            point: mesh.point_of(mesh_point),
+            outward: DVec2::ZERO,
+            room: 0.0,
+            link: None,
+        };
+        Self { corner, polygon: mesh_point.polygon, cost, next }
     }
 }

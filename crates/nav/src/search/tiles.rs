@@ -1,4 +1,4 @@
-//! Ways from tile to tile.
+//! Path searches from tile to tile.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -11,14 +11,15 @@ use crate::TileMap;
 /// The four straight steps, and then the four diagonal ones.
 const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 const UNREACHED: u8 = 0;
-/// The lengths of a straight and a diagonal step: whole numbers, so that equal ways tie exactly.
-/// Their ratio is √2 to eight digits.
-const STRAIGHT: u64 = 5741;
-const DIAGONAL: u64 = 8119;
-/// An entry of the open list is a length, and a tile's index in this many bits below it.
+/// The lengths of a straight and a diagonal step. They are integers, so that equally long paths tie
+/// exactly, and their ratio is √2 to eight digits.
+const STRAIGHT_LENGTH: u64 = 5741;
+const DIAGONAL_LENGTH: u64 = 8119;
+/// An entry of the open list is an estimated length, with the tile's index in this many bits below
+/// it.
 const INDEX_BITS: u32 = 26;
 
-/// How a tile map is searched. No way cuts a blocked tile's corner.
+/// How a tile map is searched. No path cuts a blocked tile's corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TileMethod {
@@ -28,16 +29,16 @@ pub enum TileMethod {
     AStar(Estimate),
 }
 
-/// What A* takes for the length that is left.
+/// The heuristic of A*: its estimate of the remaining length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Estimate {
-    /// The length of the way if no tile were blocked. It finds a shortest way.
+    /// The length of the path if no tile were blocked. Finds a shortest path.
     #[default]
     Octile,
-    /// The straight line. It finds a shortest way, and visits more.
+    /// The straight line. Finds a shortest path, and visits more tiles.
     Euclidean,
-    /// The columns plus the rows. It visits least, but its way may be longer.
+    /// The columns plus the rows. Visits the fewest tiles, but the path may be longer.
     Manhattan,
 }
 
@@ -45,17 +46,20 @@ impl Estimate {
     fn between(self, from: [i32; 2], to: [i32; 2]) -> u64 {
         let [across, up] = [0, 1].map(|axis| u64::from(from[axis].abs_diff(to[axis])));
         match self {
-            Self::Octile => across.abs_diff(up) * STRAIGHT + across.min(up) * DIAGONAL,
-            Self::Euclidean => {
-                (((across * across + up * up) as f64).sqrt() * (STRAIGHT as f64 - 0.01)) as u64
+            Self::Octile => {
+                across.abs_diff(up) * STRAIGHT_LENGTH + across.min(up) * DIAGONAL_LENGTH
             }
-            Self::Manhattan => (across + up) * STRAIGHT,
+            Self::Euclidean => {
+                (((across * across + up * up) as f64).sqrt() * (STRAIGHT_LENGTH as f64 - 0.01))
+                    as u64
+            }
+            Self::Manhattan => (across + up) * STRAIGHT_LENGTH,
         }
     }
 }
 
-/// What a search has found so far.
-struct Flood<'a> {
+/// The state of one search.
+struct TileSearch<'a> {
     map: &'a TileMap,
     /// By tile, one more than the index of the step that reached it.
     came_by: Vec<u8>,
@@ -63,22 +67,22 @@ struct Flood<'a> {
 }
 
 impl TileMap {
-    /// A way between two tiles, each as `[column, row]`, if both are free and connected. Its points
-    /// are the centres of its tiles, in tile widths.
+    /// A route between two tiles, each given as `[column, row]`, if both are free and connected.
+    /// The route's points are the centres of its tiles, in tile widths.
     pub fn route(&self, from: [usize; 2], to: [usize; 2], method: TileMethod) -> Option<Route> {
-        Flood::over(self).run(from, to, method)
+        TileSearch::over(self).run(from, to, method)
     }
 
     /// As [`TileMap::route`], with the tiles that were visited.
     pub fn search(&self, from: [usize; 2], to: [usize; 2], method: TileMethod) -> Search {
-        let mut flood = Flood::over(self);
-        let route = flood.run(from, to, method);
+        let mut search = TileSearch::over(self);
+        let route = search.run(from, to, method);
         let square = |tile| Bounds::of([centre(tile)]).grown(0.5).corners().map(Point::from).into();
-        Search { route, visited: flood.visited.into_iter().map(square).collect() }
+        Search { route, visited: search.visited.into_iter().map(square).collect() }
     }
 }
 
-impl<'a> Flood<'a> {
+impl<'a> TileSearch<'a> {
     fn over(map: &'a TileMap) -> Self {
         Self { map, came_by: vec![UNREACHED; map.columns() * map.rows()], visited: Vec::new() }
     }
@@ -101,7 +105,8 @@ impl<'a> Flood<'a> {
         Some(Route::through(points))
     }
 
-    /// The steps that are free from a tile, each with the tile that it leads to and that one's index.
+    /// The free steps from a tile: each step's index, the tile that it leads to, and that tile's
+    /// index.
     #[inline]
     fn steps(
         &self,
@@ -139,11 +144,12 @@ impl<'a> Flood<'a> {
     fn a_star(&mut self, start: [i32; 2], goal: [i32; 2], estimate: Estimate) -> Option<()> {
         let (mut lengths, mut is_closed) =
             (vec![0; self.came_by.len()], vec![false; self.came_by.len()]);
-        // A tile that promises as much as the one before it needs no sorting, and goes first.
-        let (mut open, mut urgent) = (BinaryHeap::new(), vec![self.map.free_index(start)? as u64]);
+        // A tile with the same estimate as the current tile needs no sorting, and goes first.
+        let (mut open, mut unsorted) =
+            (BinaryHeap::new(), vec![self.map.free_index(start)? as u64]);
         while self.visited.last() != Some(&goal) {
-            let entry = urgent.pop().or_else(|| open.pop().map(|Reverse(entry)| entry))?;
-            let (promise, here) = (entry >> INDEX_BITS, entry as usize % (1 << INDEX_BITS));
+            let entry = unsorted.pop().or_else(|| open.pop().map(|Reverse(entry)| entry))?;
+            let (current_total, here) = (entry >> INDEX_BITS, entry as usize % (1 << INDEX_BITS));
             if std::mem::replace(&mut is_closed[here], true) {
                 continue;
             }
@@ -151,14 +157,19 @@ impl<'a> Flood<'a> {
                 [here % self.map.columns(), here / self.map.columns()].map(|index| index as i32);
             self.visited.push(tile);
             for (step, next, index) in self.steps(tile, STEPS.len()) {
-                let length = lengths[here] + if step < 4 { STRAIGHT } else { DIAGONAL };
+                let length =
+                    lengths[here] + if step < 4 { STRAIGHT_LENGTH } else { DIAGONAL_LENGTH };
                 if !is_closed[index]
                     && (self.came_by[index] == UNREACHED || length < lengths[index])
                 {
                     (self.came_by[index], lengths[index]) = (step as u8 + 1, length);
                     let total = length + estimate.between(next, goal);
                     let entry = total << INDEX_BITS | index as u64;
-                    if total == promise { urgent.push(entry) } else { open.push(Reverse(entry)) }
+                    if total == current_total {
+                        unsorted.push(entry)
+                    } else {
+                        open.push(Reverse(entry))
+                    }
                 }
             }
         }

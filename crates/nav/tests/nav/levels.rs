@@ -3,15 +3,15 @@ use std::f64::consts::TAU;
 use muster_geom::{DVec2, Random, plane};
 use muster_nav::{Area, Ground, Level, Method, Obstacle, Terrain};
 
-use crate::meshes::{assert_is_as_fresh, person};
+use crate::meshes::{assert_matches_fresh_build, person};
 
-const RISE: f64 = 4.0;
+const RISE_PER_TURN_METRES: f64 = 4.0;
 
-/// A ramp between radii of 4 and 10 m that winds twice round.
+/// A ramp between radii of 4 and 10 m that makes two full turns.
 fn spiral() -> Level {
     let corner = |k: u32, radius: f64| {
         let turns = f64::from(k) / 48.0;
-        (plane::direction(TAU * turns) * radius).extend(RISE * turns).to_array()
+        (plane::direction(TAU * turns) * radius).extend(RISE_PER_TURN_METRES * turns).to_array()
     };
     let quad = |k| {
         [
@@ -23,7 +23,7 @@ fn spiral() -> Level {
 }
 
 fn on_ramp(turns: f64) -> [f64; 3] {
-    (plane::direction(TAU * turns) * 7.0).extend(RISE * turns).to_array()
+    (plane::direction(TAU * turns) * 7.0).extend(RISE_PER_TURN_METRES * turns).to_array()
 }
 
 #[test]
@@ -32,10 +32,10 @@ fn a_ramp_that_lies_over_itself_keeps_its_storeys_apart() {
     let mesh = terrain.mesh(person()).unwrap();
     let [x, y, z] = on_ramp(1.3);
     assert!((mesh.nearest([x, y, z + 0.5]).unwrap().z().unwrap() - z).abs() < 0.03);
-    assert!((mesh.nearest([x, y]).unwrap().z().unwrap() - (z - RISE)).abs() < 0.03);
+    assert!((mesh.nearest([x, y]).unwrap().z().unwrap() - (z - RISE_PER_TURN_METRES)).abs() < 0.03);
     for method in [Method::Shortest, Method::Funnel] {
         let length = mesh.route(on_ramp(0.3), on_ramp(1.3), method).unwrap().length();
-        assert!((29.0..34.0).contains(&length), "once round the well: {length}");
+        assert!((29.0..34.0).contains(&length), "one full turn: {length}");
     }
     let mut steep = Terrain::new(Ground::level(spiral())).unwrap();
     assert!(
@@ -68,7 +68,7 @@ fn an_obstacle_blocks_only_its_own_storey() {
                 Obstacle::new(Area::rectangle(at, [1.0, 2.0], random.between(0.0, 90.0))).base(z),
             )
             .unwrap();
-        assert_is_as_fresh(&mut terrain, &mut random);
+        assert_matches_fresh_build(&mut terrain, &mut random);
     }
 }
 
@@ -89,16 +89,16 @@ fn a_baked_level_loads_as_it_was_and_a_damaged_or_newer_one_is_refused() {
             .collect::<Vec<_>>()
     });
     assert_eq!(fresh, loaded);
-    for (index, said) in [(0, "not a baked level"), (9, "newer"), (900, "damaged")] {
+    for (index, cause) in [(0, "not a baked level"), (9, "newer"), (900, "damaged")] {
         let mut changed = bytes.clone();
         changed[index] += 1;
-        assert!(Level::from_bytes(&changed).unwrap_err().cause().contains(said));
+        assert!(Level::from_bytes(&changed).unwrap_err().cause().contains(cause));
     }
     assert!((0..40).all(|length| Level::from_bytes(&bytes[..length]).is_err()));
 }
 
 #[test]
-fn no_heap_of_triangles_panics() {
+fn random_triangles_cause_no_panic() {
     for seed in 0..40 {
         let mut random = Random::keyed(&[seed]);
         let slab = |_| {

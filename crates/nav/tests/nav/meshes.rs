@@ -1,4 +1,4 @@
-//! Meshes and ways against brute force on the obstacles' own geometry.
+//! Meshes and paths against brute force on the obstacles' own geometry.
 
 use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
 use muster_nav::internal::SharedSearch;
@@ -73,7 +73,7 @@ fn lengths_by_brute_force(mesh: &Mesh, goal: DVec2, starts: &[DVec2]) -> Vec<f64
         !mesh.contains(a.midpoint(b) - (b - a).normalize().perp() * 1e-7)
     };
     let walls: Vec<_> = rings(mesh).iter().flat_map(|r| plane::edges(r)).filter(is_wall).collect();
-    let sees = |p: DVec2, q: DVec2| {
+    let is_visible = |p: DVec2, q: DVec2| {
         let crosses = |&(a, b): &(DVec2, DVec2)| {
             plane::side(p, q, a) * plane::side(p, q, b) < 0.0
                 && plane::side(a, b, p) * plane::side(a, b, q) < 0.0
@@ -90,7 +90,7 @@ fn lengths_by_brute_force(mesh: &Mesh, goal: DVec2, starts: &[DVec2]) -> Vec<f64
         let near = open.pop().unwrap();
         for &far in &open {
             let offer = distance[near] + nodes[near].distance(nodes[far]);
-            if offer < distance[far] && sees(nodes[near], nodes[far]) {
+            if offer < distance[far] && is_visible(nodes[near], nodes[far]) {
                 distance[far] = offer;
             }
         }
@@ -98,37 +98,41 @@ fn lengths_by_brute_force(mesh: &Mesh, goal: DVec2, starts: &[DVec2]) -> Vec<f64
     distance[1..=starts.len()].to_vec()
 }
 
-fn assert_ways_are_shortest(mesh: &Mesh, mut points: impl Iterator<Item = DVec2>) {
+fn assert_paths_are_shortest(mesh: &Mesh, mut points: impl Iterator<Item = DVec2>) {
     let goal = points.find(|&p| mesh.contains(p)).unwrap();
     let starts: Vec<DVec2> = points.filter(|&p| mesh.contains(p)).take(25).collect();
     let mut shared = SharedSearch::new(mesh, mesh.locate(goal).unwrap(), starts[0], None);
-    for (&start, least) in starts.iter().zip(lengths_by_brute_force(mesh, goal, &starts)) {
-        let [own, funnel] = [Method::Shortest, Method::Funnel].map(|m| mesh.route(start, goal, m));
-        assert_eq!([own.is_some(), funnel.is_some()], [least.is_finite(); 2], "from {start}");
-        let (Some(own), Some(funnel)) = (own, funnel) else { continue };
+    for (&start, shortest) in starts.iter().zip(lengths_by_brute_force(mesh, goal, &starts)) {
+        let [exact, funnel] =
+            [Method::Shortest, Method::Funnel].map(|m| mesh.route(start, goal, m));
+        assert_eq!([exact.is_some(), funnel.is_some()], [shortest.is_finite(); 2], "from {start}");
+        let (Some(exact), Some(funnel)) = (exact, funnel) else { continue };
         let corners = shared.path(mesh, mesh.locate(start).unwrap(), f64::INFINITY).unwrap().1;
         let line = [vec![start], corners.map(|c| c.point.xy()).collect(), vec![goal]].concat();
-        for length in [own.length(), plane::length(&line)] {
-            assert!((length - least).abs() < 0.002, "{start} to {goal}: {length}, not {least}");
+        for length in [exact.length(), plane::length(&line)] {
+            assert!(
+                (length - shortest).abs() < 0.002,
+                "{start} to {goal}: {length}, not {shortest}"
+            );
         }
         assert!(
-            (least - 0.002..least * 1.35 + 0.002).contains(&funnel.length()),
+            (shortest - 0.002..shortest * 1.35 + 0.002).contains(&funnel.length()),
             "{start} to {goal}"
         );
     }
 }
 
 #[test]
-fn ways_among_obstacles_are_the_shortest() {
+fn paths_among_obstacles_are_the_shortest() {
     for seed in 0..12 {
         let (mut terrain, _, mut random) = cluttered(seed, 25);
         let points = std::iter::repeat_with(|| random.inside(FIELD));
-        assert_ways_are_shortest(terrain.mesh(person()).unwrap(), points);
+        assert_paths_are_shortest(terrain.mesh(person()).unwrap(), points);
     }
 }
 
 #[test]
-fn ways_on_tile_maps_are_the_shortest_even_along_grid_lines() {
+fn paths_on_tile_maps_are_the_shortest_even_along_grid_lines() {
     for seed in 0..12 {
         let mut random = Random::keyed(&[seed]);
         let free: Vec<bool> = (0..14 * 14).map(|_| random.unit() > 0.25).collect();
@@ -139,7 +143,7 @@ fn ways_on_tile_maps_are_the_shortest_even_along_grid_lines() {
             assert_eq!(mesh.contains([(k % 14) as f64 + 0.5, (k / 14) as f64 + 0.5]), is_free);
         }
         let on_grid = || dvec2(random.below(56) as f64, random.below(56) as f64) / 4.0;
-        assert_ways_are_shortest(mesh, std::iter::repeat_with(on_grid));
+        assert_paths_are_shortest(mesh, std::iter::repeat_with(on_grid));
     }
 }
 
@@ -158,7 +162,7 @@ fn edits_end_in_the_mesh_of_a_fresh_build() {
                     _ => drop(edited.add_obstacle(area).unwrap()),
                 }
             }
-            assert_is_as_fresh(&mut edited, &mut random);
+            assert_matches_fresh_build(&mut edited, &mut random);
         }
     }
 }
@@ -179,10 +183,10 @@ fn obstacles_may_be_tiny_flush_or_cover_everything() {
     assert_eq!(terrain.mesh(person()).unwrap().nearest([0.0, 0.0]), None);
     terrain.remove_obstacle(halves[0]).unwrap();
     assert!(is_open(&mut terrain));
-    assert_is_as_fresh(&mut terrain, &mut random);
+    assert_matches_fresh_build(&mut terrain, &mut random);
 }
 
-pub fn assert_is_as_fresh(edited: &mut Terrain, random: &mut Random) {
+pub fn assert_matches_fresh_build(edited: &mut Terrain, random: &mut Random) {
     let sorted = |mesh: &Mesh| {
         let mut polygons: Vec<String> = rings(mesh).iter().map(|r| format!("{r:?}")).collect();
         polygons.sort();
@@ -206,20 +210,20 @@ fn sliding_never_leaves_the_mesh_nor_overshoots() {
     for seed in 0..10 {
         let (mut terrain, areas, mut random) = cluttered(seed, 60);
         let mesh = terrain.mesh(person()).unwrap();
-        let mut place = mesh.nearest_mesh_point(DVec2::ZERO, None).unwrap();
+        let mut mesh_point = mesh.nearest_mesh_point(DVec2::ZERO, None).unwrap();
         let mut heading = 0.0;
         for _ in 0..5000 {
             heading += random.between(-0.3, 0.3);
-            let next = mesh.slide(place, place.point + plane::direction(heading) * 0.1);
-            assert!(next.point.distance(place.point) < 0.101);
+            let next = mesh.slide(mesh_point, mesh_point.point + plane::direction(heading) * 0.1);
+            assert!(next.point.distance(mesh_point.point) < 0.101);
             assert!(clearance(&areas, next.point) > 0.298);
-            place = next;
+            mesh_point = next;
         }
     }
 }
 
 #[test]
-fn what_is_overhead_or_overlooked_does_not_block() {
+fn overhead_and_ignored_obstacles_do_not_block() {
     let mut terrain = Terrain::new(Ground::endless()).unwrap();
     terrain.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 1.0)).base(2.5)).unwrap();
     let giant = Body::new(0.3, 4.0).unwrap();
@@ -229,7 +233,7 @@ fn what_is_overhead_or_overlooked_does_not_block() {
 }
 
 #[test]
-fn a_shore_and_an_island_of_many_corners_are_carved_as_they_lie() {
+fn an_outline_and_an_obstacle_with_many_corners_are_carved_correctly() {
     let wavy = |radius: f64| {
         let far = |k: f64| radius * (1.0 + 0.3 * plane::direction(k / 20.0).x);
         let turn = |k: f64| plane::direction(k * std::f64::consts::TAU / 1500.0);

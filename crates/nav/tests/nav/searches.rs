@@ -5,7 +5,7 @@ use muster_nav::{Area, Body, Estimate, Ground, Method, Point, Terrain, TileMap, 
 
 use crate::meshes::{FIELD, cluttered, person};
 
-/// Relaxes each leg until nothing changes.
+/// The distances from node 0 by Bellman-Ford.
 fn distances(count: usize, legs: &[(usize, usize, f64)]) -> Vec<f64> {
     let mut distances = vec![f64::INFINITY; count];
     distances[0] = 0.0;
@@ -24,17 +24,19 @@ fn distances(count: usize, legs: &[(usize, usize, f64)]) -> Vec<f64> {
 
 #[test]
 fn tile_searches_find_the_lengths_of_brute_force() {
-    const SIDE: usize = 16;
+    const TILES_PER_SIDE: usize = 16;
     let mut visits = [0; 3];
     for seed in 0..8 {
         let mut random = Random::keyed(&[seed]);
-        let free: Vec<bool> = (0..SIDE * SIDE).map(|k| k == 0 || random.unit() > 0.22).collect();
-        let map = TileMap::new(SIDE, SIDE, |x, y| free[y * SIDE + x]).unwrap();
+        let free: Vec<bool> =
+            (0..TILES_PER_SIDE * TILES_PER_SIDE).map(|k| k == 0 || random.unit() > 0.22).collect();
+        let map = TileMap::new(TILES_PER_SIDE, TILES_PER_SIDE, |x, y| free[y * TILES_PER_SIDE + x])
+            .unwrap();
         let (mut straight, mut diagonal) = (Vec::new(), Vec::new());
-        for k in 0..SIDE * SIDE {
+        for k in 0..TILES_PER_SIDE * TILES_PER_SIDE {
             let [east, north] = [
-                (k % SIDE + 1 < SIDE).then_some(k + 1),
-                (k + SIDE < free.len()).then_some(k + SIDE),
+                (k % TILES_PER_SIDE + 1 < TILES_PER_SIDE).then_some(k + 1),
+                (k + TILES_PER_SIDE < free.len()).then_some(k + TILES_PER_SIDE),
             ];
             let [east, north] =
                 [east, north].map(|next| next.filter(|&next| free[k] && free[next]));
@@ -48,7 +50,8 @@ fn tile_searches_find_the_lengths_of_brute_force() {
             distances(free.len(), &[straight, diagonal].concat()),
         );
         for k in 0..free.len() {
-            let search = |method| map.search([0, 0], [k % SIDE, k / SIDE], method);
+            let search =
+                |method| map.search([0, 0], [k % TILES_PER_SIDE, k / TILES_PER_SIDE], method);
             let length =
                 |method| search(method).route.map_or(f64::INFINITY, |route| route.length());
             assert_eq!(length(TileMethod::BreadthFirst), by_four[k]);
@@ -80,26 +83,28 @@ fn landmarks_and_the_waypoint_graph_give_the_same_lengths() {
     let mut visits = [0; 2];
     for seed in 0..6 {
         let (mut plain, ..) = cluttered(seed, 45);
-        let mut marked = plain.clone();
-        let meshes = [plain.mesh(person()).unwrap(), marked.mesh_with_landmarks(person()).unwrap()];
+        let mut with_landmarks = plain.clone();
+        let meshes =
+            [plain.mesh(person()).unwrap(), with_landmarks.mesh_with_landmarks(person()).unwrap()];
         let (graph, ends) = (meshes[0].waypoint_graph(), meshes[0].random_points(seed).take(30));
         let points: Vec<Point> = ends.chain(graph.points.iter().copied()).collect();
         let leg = |a: usize, b: usize| (a, b, points[a].xy().distance(points[b].xy()));
-        let sees = |a: usize, b: usize| {
+        let is_visible = |a: usize, b: usize| {
             meshes[0]
                 .raycast(points[a], points[b])
                 .is_none_or(|hit| hit.point.xy().distance(points[b].xy()) < 1e-4)
         };
         let joins = (0..30)
             .flat_map(|a| (0..points.len()).map(move |b| (a, b)))
-            .filter(|&(a, b)| sees(a, b))
+            .filter(|&(a, b)| is_visible(a, b))
             .map(|(a, b)| leg(a, b));
         let by_graph = distances(
             points.len(),
             &joins.chain(graph.legs.iter().map(|&[a, b]| leg(a + 30, b + 30))).collect::<Vec<_>>(),
         );
         for (index, &goal) in points.iter().enumerate().take(90) {
-            // The graph has no last leg to a waypoint that is not taut there.
+            // The graph lacks a last leg that is not taut at its waypoint, so it gives no length to
+            // a waypoint.
             let to_waypoint = || {
                 meshes[0]
                     .route(points[0], goal, Method::Shortest)

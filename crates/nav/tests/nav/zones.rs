@@ -12,7 +12,7 @@ fn cost_of_crossing(zone: Zone, [from, to]: [[f64; 2]; 2]) -> f64 {
 }
 
 #[test]
-fn a_way_bends_at_a_zone_as_light_does() {
+fn a_path_refracts_at_a_zones_edge() {
     let cost = cost_of_crossing(
         Zone::new(Area::rectangle([10.0, 0.0], [20.0, 40.0], 0.0)).cost(2.0),
         [[-10.0, -10.0], [10.0, 10.0]],
@@ -23,7 +23,7 @@ fn a_way_bends_at_a_zone_as_light_does() {
 }
 
 #[test]
-fn mud_is_gone_round_and_a_road_is_taken() {
+fn a_path_avoids_mud_and_takes_a_road() {
     let ends = [[-15.0, 0.0], [15.0, 0.0]];
     let mud =
         cost_of_crossing(Zone::new(Area::rectangle([0.0, 0.0], [10.0, 10.0], 0.0)).cost(9.0), ends);
@@ -42,7 +42,7 @@ fn a_door_is_closed_to_one_party_and_a_link_leads_one_way() {
     let (west, east, sheep) = ([-9.0, 0.0], [9.0, 0.0], person().of_party(7));
     assert!(terrain.mesh(person().of_party(8)).unwrap().connected(west, east));
     assert!(!terrain.mesh(sheep).unwrap().connected(west, east));
-    let stile = terrain.add_link(Link::new([-1.0, 4.0], [1.0, 4.0]).one_way()).unwrap();
+    let link = terrain.add_link(Link::new([-1.0, 4.0], [1.0, 4.0]).one_way()).unwrap();
     let mesh = terrain.mesh(sheep).unwrap();
     assert!(mesh.connected(west, east) && !mesh.connected(east, west));
     for method in [Method::Shortest, Method::Funnel] {
@@ -50,7 +50,7 @@ fn a_door_is_closed_to_one_party_and_a_link_leads_one_way() {
         assert!((route.length() - 2.6 - 2.0 * dvec2(7.7, 4.0).length()).abs() < 0.01);
         assert_eq!(
             (route.links().collect::<Vec<_>>(), mesh.route(east, west, method)),
-            (vec![(1, stile)], None)
+            (vec![(1, link)], None)
         );
     }
     terrain.remove_zone(door).unwrap();

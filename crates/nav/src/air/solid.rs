@@ -6,19 +6,20 @@ use super::Gap;
 use crate::Obstacle;
 
 #[derive(Clone, Debug)]
-pub(super) enum Piece {
-    /// Of a level. Both its sides are solid.
+pub(super) enum AirSolid {
+    /// A level's triangle, which blocks from both sides.
     Triangle([DVec3; 3]),
-    /// Of any height.
+    /// A wall of unlimited height.
     Wall([DVec2; 2]),
-    /// Each with the z of its foot and top.
+    /// A centre, a radius, and the z of the foot and the top.
     Cylinder(DVec2, f64, [f64; 2]),
+    /// An outline, and the z of the foot and the top.
     Prism(Vec<DVec2>, [f64; 2]),
 }
 
-impl Piece {
-    /// An obstacle that reaches the floor or the ceiling goes on for ever, so that no one who is
-    /// inside it looks for a way out there.
+impl AirSolid {
+    /// An obstacle that reaches the floor or the ceiling is extended without limit, so that a flyer
+    /// inside it is never pushed out in that direction.
     pub fn of(obstacle: &Obstacle, [floor, ceiling]: [f64; 2]) -> Self {
         let [foot, top] = obstacle.span();
         let span = [
@@ -31,7 +32,7 @@ impl Piece {
         }
     }
 
-    /// Its least and its greatest corner.
+    /// The minimum and maximum corners of the bounding box.
     pub fn bounds(&self) -> [DVec3; 2] {
         let (flat, [foot, top]) = match self {
             &Self::Triangle([a, b, c]) => return [a.min(b).min(c), a.max(b).max(c)],
@@ -51,16 +52,17 @@ impl Piece {
             }
             &Self::Cylinder(centre, radius, span) => {
                 let axis = between(centre.extend(point.z), point);
-                with_lids(Gap { distance: axis.distance - radius, ..axis }, span, point.z)
+                with_caps(Gap { distance: axis.distance - radius, ..axis }, span, point.z)
             }
             Self::Prism(ring, span) => {
-                let feet = plane::edges(ring).map(|(a, b)| plane::nearest_on_segment(flat, a, b));
-                let nearest = feet
+                let on_edges =
+                    plane::edges(ring).map(|(a, b)| plane::nearest_on_segment(flat, a, b));
+                let nearest = on_edges
                     .min_by(|a, b| a.distance_squared(flat).total_cmp(&b.distance_squared(flat)));
                 let Gap { distance, normal } =
                     between(nearest.unwrap_or(flat).extend(point.z), point);
                 let sign = if plane::encloses(ring, flat) { -1.0 } else { 1.0 };
-                with_lids(Gap { distance: sign * distance, normal: sign * normal }, *span, point.z)
+                with_caps(Gap { distance: sign * distance, normal: sign * normal }, *span, point.z)
             }
         }
     }
@@ -72,18 +74,18 @@ fn between(solid: DVec3, point: DVec3) -> Gap {
 }
 
 /// The gap to an upright solid, from the gap to its side.
-fn with_lids(side: Gap, [foot, top]: [f64; 2], z: f64) -> Gap {
-    let lid = if z - top > foot - z {
+fn with_caps(side: Gap, [foot, top]: [f64; 2], z: f64) -> Gap {
+    let cap = if z - top > foot - z {
         Gap { distance: z - top, normal: DVec3::Z }
     } else {
         Gap { distance: foot - z, normal: DVec3::NEG_Z }
     };
-    if side.distance > 0.0 && lid.distance > 0.0 {
-        between(DVec3::ZERO, side.normal * side.distance + lid.normal * lid.distance)
-    } else if side.distance > lid.distance {
+    if side.distance > 0.0 && cap.distance > 0.0 {
+        between(DVec3::ZERO, side.normal * side.distance + cap.normal * cap.distance)
+    } else if side.distance > cap.distance {
         side
     } else {
-        lid
+        cap
     }
 }
 

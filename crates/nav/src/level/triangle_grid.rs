@@ -1,4 +1,4 @@
-//! Triangles, looked up from above.
+//! A 2D grid for looking up triangles from above.
 
 use std::ops::Range;
 
@@ -7,40 +7,41 @@ use muster_geom::{Bounds, DVec2, plane};
 use super::{Triangle, normal_of};
 
 /// The grid is made coarser until a facet is listed in at most this many cells, on average.
-const MOST_LISTINGS: usize = 12;
+const MAX_CELLS_PER_FACET: usize = 12;
 
-/// A grid that lists the facets over each cell. An R-tree would take a quarter of a bake to build.
+/// A grid that lists the facets over each cell. Building an R-tree instead would take a quarter of
+/// a bake's time.
 #[derive(Debug)]
-pub(super) struct Relief {
+pub(super) struct TriangleGrid {
     facets: Vec<Facet>,
-    grid: Grid,
+    layout: GridLayout,
     /// Where each cell's facets start in `listed`.
     starts: Vec<u32>,
     listed: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Grid {
+struct GridLayout {
     bounds: Bounds,
     cells_per_metre: f64,
 }
 
 #[derive(Debug)]
 pub(super) struct Facet {
-    /// The index of the patch that it belongs to, if it does.
+    /// The index of the facet's patch; 0 for a triangle of the level itself.
     pub patch: u32,
     pub bounds: Bounds,
     corners: Triangle,
 }
 
-impl Grid {
-    /// The column and row of a point, or of the nearest one in the grid.
+impl GridLayout {
+    /// The column and row of a point, clamped to the grid.
     fn cell(self, point: DVec2) -> [usize; 2] {
         let index = (point.min(self.bounds.max) - self.bounds.min) * self.cells_per_metre;
         [index.x as usize, index.y as usize]
     }
 
-    /// For each row that the bounds touch, the indices of their cells.
+    /// For each row that the bounds touch, the indices of the touched cells.
     fn rows(self, bounds: Bounds) -> impl Iterator<Item = Range<usize>> {
         let (columns, [west, south], [east, north]) = (
             self.cell(self.bounds.max)[0] + 1,
@@ -51,7 +52,7 @@ impl Grid {
     }
 }
 
-impl Relief {
+impl TriangleGrid {
     pub fn new(facets: impl Iterator<Item = (u32, Triangle)>) -> Self {
         let facet = |(patch, corners @ [a, b, c]): (u32, Triangle)| Facet {
             patch,
@@ -64,37 +65,37 @@ impl Relief {
             .map(|facet| facet.bounds)
             .reduce(Bounds::union)
             .unwrap_or(Bounds::of([DVec2::ZERO]));
-        let mut grid = Grid {
+        let mut layout = GridLayout {
             bounds,
             cells_per_metre: (facets.len() as f64).sqrt() / bounds.size().max_element().max(1e-3),
         };
         while facets
             .iter()
-            .flat_map(|facet| grid.rows(facet.bounds))
+            .flat_map(|facet| layout.rows(facet.bounds))
             .map(|row| row.len())
             .sum::<usize>()
-            > MOST_LISTINGS * facets.len()
+            > MAX_CELLS_PER_FACET * facets.len()
         {
-            grid.cells_per_metre /= 2.0;
+            layout.cells_per_metre /= 2.0;
         }
-        let mut starts = vec![0; grid.rows(bounds).last().map_or(0, |row| row.end) + 1];
-        facets
-            .iter()
-            .for_each(|facet| grid.rows(facet.bounds).flatten().for_each(|cell| starts[cell] += 1));
+        let mut starts = vec![0; layout.rows(bounds).last().map_or(0, |row| row.end) + 1];
+        facets.iter().for_each(|facet| {
+            layout.rows(facet.bounds).flatten().for_each(|cell| starts[cell] += 1)
+        });
         (1..starts.len()).for_each(|cell| starts[cell] += starts[cell - 1]);
         let mut listed = vec![0; starts[starts.len() - 1] as usize];
         for (facet, index) in facets.iter().zip(0..) {
-            grid.rows(facet.bounds).flatten().for_each(|cell| {
+            layout.rows(facet.bounds).flatten().for_each(|cell| {
                 starts[cell] -= 1;
                 listed[starts[cell] as usize] = index;
             });
         }
-        Self { facets, grid, starts, listed }
+        Self { facets, layout, starts, listed }
     }
 
-    /// Those whose bounds touch these, some more than once.
+    /// The facets whose bounds touch `bounds`, some more than once.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Facet> {
-        let listed = self.grid.rows(bounds).flat_map(|row| {
+        let listed = self.layout.rows(bounds).flat_map(|row| {
             &self.listed[self.starts[row.start] as usize..self.starts[row.end] as usize]
         });
         listed
@@ -104,7 +105,7 @@ impl Relief {
 }
 
 impl Facet {
-    /// How far outside it a point lies, as seen from above.
+    /// The distance from the facet to a point, as seen from above; zero inside.
     pub fn distance(&self, point: DVec2) -> f64 {
         let ring = self.ring();
         let sides = [0, 1, 2].map(|k| (ring[(k + 1) % 3] - ring[k]).perp_dot(point - ring[k]));
@@ -116,7 +117,7 @@ impl Facet {
             .fold(f64::INFINITY, f64::min)
     }
 
-    /// The height of its plane, kept between that of its lowest and its highest corner.
+    /// The height of the facet's plane at a point, clamped to the heights of its corners.
     pub fn height(&self, point: DVec2) -> f64 {
         let (normal, [a, b, c]) = (normal_of(&self.corners), self.corners);
         let on_plane = a.z - normal.truncate().dot(point - a.truncate()) / normal.z;
