@@ -17,9 +17,9 @@ const PASSES_PER_ROUND: usize = 2;
 const SETTLED_OVERLAP_SHARE: f32 = 0.001;
 /// No step may cause a deeper overlap, as a share of the sum of the two radii.
 const MAX_OVERLAP_SHARE: f32 = 0.005;
-/// An overlap deeper than this share comes from where the agents were spawned. Only pushes resolve
-/// it, as slowing down cannot.
-const SPAWN_OVERLAP_SHARE: f32 = 0.02;
+/// An overlap deeper than this share comes from where the agents were placed, and is left to the
+/// pushes.
+const PLACEMENT_OVERLAP_SHARE: f32 = 0.02;
 /// Overlapping agents separate by this share of their overlap in each step.
 const SEPARATION_SHARE: f32 = 0.3;
 /// Moving agents push apart below this gap, as a share of the sum of the two radii. The gap absorbs
@@ -194,7 +194,7 @@ impl ContactSolver<'_> {
                 let pair = self.active[index];
                 let closing_speed = pair.closing_speed(self.velocities);
                 if closing_speed > (pair.gap_speed + MAX_OVERLAP_SHARE * pair.size_speed).max(0.0)
-                    && pair.gap_speed > -SPAWN_OVERLAP_SHARE * pair.size_speed
+                    && pair.gap_speed > -PLACEMENT_OVERLAP_SHARE * pair.size_speed
                 {
                     self.slow_pair(
                         pair,

@@ -25,7 +25,7 @@ enum AreaForm {
 }
 
 impl Area {
-    /// A disc round `at`, with its radius in metres.
+    /// A disc centred on `at`, with its radius in metres.
     pub fn circle(at: impl Into<Point>, radius: f64) -> Self {
         Self(AreaForm::Circle { at: at.into(), radius })
     }

@@ -19,7 +19,7 @@ const MIN_BID_FACTOR: f64 = 0.2;
 pub fn assign(points: &[DVec2], slots: &[DVec2], tolerance: f64) -> Vec<u32> {
     let mut auction = Auction::new(points, slots, tolerance);
     while !auction.run(usize::MAX) {}
-    auction.places()
+    auction.assigned_slots()
 }
 
 /// A quick approximation of [`assign`]. It halves both sets recursively, and gives each half of the
@@ -133,7 +133,7 @@ impl Auction {
     }
 
     /// For each point, the index of its slot, once the auction is over.
-    pub fn places(&self) -> Vec<u32> {
+    pub fn assigned_slots(&self) -> Vec<u32> {
         let mut slots = vec![0; self.priced.len()];
         for slot in self.priced.iter().filter(|slot| slot.holder != NO_HOLDER) {
             slots[slot.holder as usize] = slot.index;

@@ -69,13 +69,6 @@ impl From<DVec2> for Point {
     }
 }
 
-#[doc(hidden)]
-impl From<Point> for Vec<f64> {
-    fn from(point: Point) -> Self {
-        [point.x, point.y].into_iter().chain(point.z()).collect()
-    }
-}
-
 fn wrong_count_message(count: usize) -> String {
     format!("a point has 2 or 3 numbers, not {count}")
 }

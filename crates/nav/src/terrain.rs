@@ -11,7 +11,7 @@ use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId
 
 /// A ground, the obstacles, zones and links on it, and a mesh for each body that walks there.
 ///
-/// Edits are noted at once, and a mesh takes all of them in one go when it is next asked for.
+/// Edits are recorded at once. A mesh applies all pending edits together when it is next asked for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Terrain {
     #[serde(skip)]
@@ -170,14 +170,14 @@ impl Terrain {
         self.meshes.iter_mut().for_each(Mesh::rebuild);
     }
 
-    /// A mesh as it was when it was last brought up to date.
+    /// A mesh as of its last rebuild, without the pending edits.
     #[doc(hidden)]
     #[inline]
     pub fn current(&self, id: MeshId) -> &Mesh {
         &self.meshes[id.0 as usize]
     }
 
-    /// The air, brought up to date.
+    /// The airspace, with all edits applied.
     #[doc(hidden)]
     pub fn updated_air(&mut self) -> &Airspace {
         let air = self.air.get_or_insert_with(|| Airspace::over(&self.ground));
@@ -187,20 +187,20 @@ impl Terrain {
         air
     }
 
-    /// The air as it was when it was last brought up to date, if it ever was.
+    /// The airspace as of the last `updated_air`, if there was such a call.
     #[doc(hidden)]
     pub fn air(&self) -> Option<&Airspace> {
         self.air.as_ref()
     }
 
-    /// Takes over what another on the same ground has worked out about the air.
+    /// Takes over another terrain's airspace if the ground is the same, which saves building it.
     #[doc(hidden)]
     pub fn reuse_air(&mut self, other: &mut Self) {
         (self.air, self.is_air_current) =
             (other.air.take().filter(|_| self.ground == other.ground), false);
     }
 
-    /// Whether one that was read from a snapshot can be used.
+    /// Whether a terrain read from a snapshot is safe to use.
     #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         !matches!(&self.ground.form, GroundForm::Map(map, _) if !map.is_sound())

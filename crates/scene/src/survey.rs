@@ -111,7 +111,7 @@ impl Survey {
     /// A point in the file's coordinates.
     pub fn numbers(&self, point: Point) -> Vec<f64> {
         match &self.coordinates {
-            FileCoordinates::World => point.into(),
+            FileCoordinates::World => [point.x(), point.y()].into_iter().chain(point.z()).collect(),
             FileCoordinates::Map(map) => {
                 dvec2(point.x(), map.rows() as f64 - point.y()).to_array().into()
             }

@@ -64,7 +64,7 @@ impl Dealing {
         if let Some((members, own, auction)) =
             self.auctions.pop_if(|(.., auction)| auction.run(bids))
         {
-            self.note(&members, &own, &auction.places());
+            self.note(&members, &own, &auction.assigned_slots());
         }
         self.auctions.is_empty()
     }

@@ -12,6 +12,7 @@ use crate::{Link, LinkId};
 /// A link's end is moved onto the mesh by at most the body's radius plus this distance.
 const MAX_LINK_SNAP_METRES: f64 = 1.0;
 
+/// A link's end, or a sample point on a zone's edge.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct ViaPoint {
     pub mesh_point: MeshPoint,
@@ -21,6 +22,7 @@ pub(crate) struct ViaPoint {
     pub link: Option<(LinkId, MeshPoint, f64)>,
 }
 
+/// A mesh's links and via points, and the regions that the links connect.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Passages {
     pub(super) links: Vec<(LinkId, Link)>,

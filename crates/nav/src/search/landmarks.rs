@@ -61,8 +61,9 @@ impl Landmarks {
             .iter()
             .for_each(|mesh_point| centres[mesh_point.polygon.index()].0 = mesh_point.point);
         for landmark in 0..LANDMARK_COUNT {
-            let nearest =
-                distances.iter().map(|all| all.iter().copied().fold(f32::INFINITY, f32::min));
+            let nearest = distances
+                .iter()
+                .map(|of_corner| of_corner.iter().copied().fold(f32::INFINITY, f32::min));
             let Some((_, &farthest)) =
                 nearest.zip(reflex_corners).max_by(|a, b| a.0.total_cmp(&b.0))
             else {
@@ -75,8 +76,8 @@ impl Landmarks {
                 centres[mesh_point.polygon.index()].1[landmark] = cost as f32
             });
             found.insert(farthest.wall, 0.0);
-            for (reflex, all) in reflex_corners.iter().zip(&mut distances) {
-                all[landmark] =
+            for (reflex, of_corner) in reflex_corners.iter().zip(&mut distances) {
+                of_corner[landmark] =
                     found.get(&reflex.wall).map_or(f32::INFINITY, |&distance| distance as f32);
             }
         }
@@ -94,10 +95,10 @@ impl Landmarks {
         let mut from_start = [f32::INFINITY; LANDMARK_COUNT];
         visibility::reflex_corners_seen_from(mesh, mesh_point, |reflex| {
             let leg = reflex.point.distance(mesh_point.point) as f32;
-            for (from_start, theirs) in
+            for (from_start, other) in
                 from_start.iter_mut().zip(self.corners.get(&reflex.wall).into_iter().flatten())
             {
-                *from_start = from_start.min(theirs + leg);
+                *from_start = from_start.min(other + leg);
             }
         });
         // A corner is not visible from itself, so at a corner the distances found above would be
@@ -117,21 +118,20 @@ impl Landmarks {
 impl LandmarkHeuristic {
     /// A lower bound on the path from the start to the corner at which this wall starts.
     pub fn of_corner(&self, wall: EdgeId) -> f64 {
-        self.landmarks.corners.get(&wall).map_or(0.0, |theirs| self.bound(theirs))
+        self.landmarks.corners.get(&wall).map_or(0.0, |other| self.bound(other))
     }
 
     /// A lower bound on any path to the start that goes straight from `eye` through a window into a
     /// polygon.
     pub fn through(&self, eye: DVec2, [a, b]: [DVec2; 2], polygon: PolygonId) -> f64 {
-        let (centre, theirs) = &self.landmarks.centres[polygon.index()];
+        let (centre, other) = &self.landmarks.centres[polygon.index()];
         let farthest = a.distance_squared(*centre).max(b.distance_squared(*centre)).sqrt();
-        plane::nearest_on_segment(eye, a, b).distance(eye) + self.bound(theirs) - farthest
+        plane::nearest_on_segment(eye, a, b).distance(eye) + self.bound(other) - farthest
     }
 
-    fn bound(&self, theirs: &Distances) -> f64 {
+    fn bound(&self, other: &Distances) -> f64 {
         let bounds: Distances = std::array::from_fn(|k| {
-            (self.from_start[k] - theirs[k]).abs()
-                - ROUNDING_SHARE * (self.from_start[k] + theirs[k])
+            (self.from_start[k] - other[k]).abs() - ROUNDING_SHARE * (self.from_start[k] + other[k])
         });
         // An infinite distance makes its bound NaN, which is skipped. Positive floats compare as
         // their bits do, and integer comparisons vectorise.
