@@ -2,17 +2,18 @@
 
 use muster_scene::{Fault, Scene};
 
-use crate::take::{Files, Take};
+use crate::recording::{Files, Recording};
+use crate::statistics::max;
 
-pub fn shaped(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
+pub fn formation_from_file(shape: &str, name: &str, bytes: &[u8]) -> Result<Scene, Fault> {
     let text = format!(
         "duration = 0\ngroup = [{{ name = 'a', kind = 'formation', count = 90, at = [0, 0], shape = {shape} }}]"
     );
     Files(&[("scene.toml", text.as_bytes()), (name, bytes)]).scene(None)
 }
 
-/// How many stand in the north-east, north-west, south-west and south-east.
-pub fn quarters(scene: Result<Scene, Fault>) -> [usize; 4] {
+/// How many agents stand in the north-east, north-west, south-west and south-east.
+pub fn quadrant_counts(scene: Result<Scene, Fault>) -> [usize; 4] {
     let scene = scene.unwrap();
     [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]].map(|[east, north]| {
         scene
@@ -34,13 +35,16 @@ fn a_drawing_and_an_image_lie_as_they_are_seen_and_white_is_paper() {
     pixels.write_to(&mut std::io::Cursor::new(&mut png), image::ImageFormat::Png).unwrap();
     for (kind, bytes) in [("svg", &svg[..]), ("image", &png)] {
         let shape = format!("{{ kind = '{kind}', file = 'f' }}");
-        let [empty, rest @ ..] = quarters(shaped(&shape, "f", bytes));
+        let [empty, rest @ ..] = quadrant_counts(formation_from_file(&shape, "f", bytes));
         assert!(
             empty == 0 && rest.iter().all(|count| (26..=34).contains(count)),
             "{kind}: {rest:?}"
         );
         assert!(
-            shaped(&shape, "f", &bytes[..50]).unwrap_err().to_string().contains("cannot be read")
+            formation_from_file(&shape, "f", &bytes[..50])
+                .unwrap_err()
+                .to_string()
+                .contains("cannot be read")
         );
     }
 }
@@ -49,21 +53,28 @@ fn a_drawing_and_an_image_lie_as_they_are_seen_and_white_is_paper() {
 fn text_can_be_set_in_another_font() {
     let shape = "{ kind = 'text', text = 'I', font = 'f.ttf' }";
     let width = |scene: Result<Scene, Fault>| {
-        scene.unwrap().world().positions().iter().map(|at| at[0]).fold(0.0, f64::max)
+        max(scene.unwrap().world().positions().iter().map(|at| at[0]))
     };
     assert!(
-        width(shaped(shape, "f.ttf", dejavu::serif::bold()))
-            > 1.3 * width(shaped("{ kind = 'text', text = 'I' }", "", b""))
+        width(formation_from_file(shape, "f.ttf", dejavu::serif::bold()))
+            > 1.3 * width(formation_from_file("{ kind = 'text', text = 'I' }", "", b""))
     );
-    assert!(shaped(shape, "f.ttf", b"no font").unwrap_err().to_string().contains("TrueType"));
+    assert!(
+        formation_from_file(shape, "f.ttf", b"no font")
+            .unwrap_err()
+            .to_string()
+            .contains("TrueType")
+    );
 }
 
 #[test]
 fn a_change_that_is_too_quick_is_a_warning_with_the_least_time() {
     let text = "duration = 3\ngroup = [{ name = 'a', kind = 'formation', count = 50, at = [0, 0] }]\norder = [{ group = 'a', form = { shape = { kind = 'ring' }, duration = 1 } }]";
-    let warning = Take::of(text).warnings.concat();
+    let warning = Recording::of(text).warnings.concat();
     let least = warning.split("give a `duration` of ").nth(1).unwrap().split(' ').next().unwrap();
     assert!(
-        Take::of(&text.replace("duration = 1", &format!("duration = {least}"))).warnings.is_empty()
+        Recording::of(&text.replace("duration = 1", &format!("duration = {least}")))
+            .warnings
+            .is_empty()
     );
 }

@@ -1,76 +1,188 @@
-//! Every scene in `scenes/` meets its `# expect: FIGURE(GROUP) <= NUMBER from SECONDS` lines.
+//! The scenes in `scenes/`. Each is played once, and the tests share what that found.
 
-use muster_scene::{Folder, Scene};
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{RefUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
 
-use crate::take::{Take, examples};
+use muster::Lanes;
+use muster_scene::{Player, Scene};
+use muster_shot::Overlays;
+use rayon::prelude::*;
 
-/// Held against each scene that does not name these figures itself.
-const ALWAYS: [&str; 2] = ["overlap <= 1", "wall <= 1"];
+use crate::expectations::misses;
+use crate::motion::Motion;
+use crate::recording::{Recording, example, examples};
+use crate::trajectory::TrajectoryHash;
 
-fn misses(text: &str, take: &Take) -> Vec<String> {
-    let own: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("# expect: ")).collect();
-    assert!(!own.is_empty(), "the scene expects nothing");
-    let implied = ALWAYS.into_iter().filter(|line| !own.iter().any(|own| own[..4] == line[..4]));
-    let miss = |line: &str| {
-        let words: Vec<&str> = line.split(' ').collect();
-        let mut names = words[0].split(['(', ')']);
-        let (figure, from) =
-            (names.next()?, words.get(4).map_or(0.0, |from| from.parse().unwrap()));
-        let (value, bound) =
-            (take.part(names.next(), from).figure(figure), words[2].parse().unwrap());
-        let holds = if words[1] == "<=" { value <= bound } else { value >= bound };
-        (!holds).then(|| format!("{line}, but it is {value}"))
+/// A copy is restored from a snapshot this many times in each scene.
+const RESUMPTIONS: usize = 7;
+/// The copy is then compared with the original for this many steps.
+const COMPARED_STEPS: usize = 60;
+
+/// The results of `job` by the name of each scene, computed on all cores.
+pub fn for_each_example<T: Send>(
+    job: impl Fn(&str) -> T + Sync + RefUnwindSafe,
+) -> BTreeMap<String, T> {
+    let entries = |folder: &str| {
+        let entries = examples().join(folder).read_dir().into_iter().flatten();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap())
     };
-    own.iter().copied().chain(implied).filter_map(miss).collect()
-}
-
-fn assert_all_hold(folder: &str) {
-    let (folder, mut all) = (examples().join(folder), Vec::new());
-    let names =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    for name in names.filter(|name| name.ends_with(".toml")) {
-        let text = std::fs::read_to_string(folder.join(&name)).unwrap();
-        let take = Take::playing(&text, &Scene::read(&name, &Folder::new(&folder), None).unwrap());
-        all.extend(misses(&text, &take).into_iter().map(|miss| format!("{name}: {miss}")));
+    let mut names = Vec::new();
+    for folder in entries("") {
+        let scenes = entries(&folder).filter(|name| name.ends_with(".toml"));
+        names.extend(scenes.map(|name| format!("{folder}/{name}")));
     }
-    assert!(all.is_empty(), "{all:#?}");
+    assert!(names.len() >= 50, "scenes are missing");
+    let run = |name: String| {
+        let result = catch_unwind(|| job(&name)).unwrap_or_else(|_| panic!("{name} panics"));
+        (name, result)
+    };
+    names.into_iter().par_bridge().map(run).collect()
+}
+
+/// Fails with each scene's failures, if any scene has one.
+#[track_caller]
+pub fn assert_no_failures<'a>(scenes: impl IntoIterator<Item = (&'a String, &'a Vec<String>)>) {
+    let lines = scenes.into_iter().flat_map(|(name, failures)| {
+        failures.iter().map(move |failure| format!("\n{name}: {failure}"))
+    });
+    let report: String = lines.collect();
+    assert!(report.is_empty(), "{report}");
+}
+
+/// The steps from the start of the pre-roll to the last frame.
+pub fn step_count(scene: &Scene) -> usize {
+    let info = scene.set();
+    let seconds = (info.frames - 1) as f64 / info.fps - scene.world().time();
+    (seconds / scene.step()).round() as usize
+}
+
+struct Outcome {
+    trajectory_hash: u64,
+    state_hash: u64,
+    missed_expectations: Vec<String>,
+    failed_resumptions: Vec<String>,
+}
+
+static OUTCOMES: LazyLock<BTreeMap<String, Outcome>> = LazyLock::new(|| for_each_example(play));
+
+fn play(name: &str) -> Outcome {
+    let (text, scene) = (example(name), Scene::load(examples().join(name)).unwrap());
+    let last_step = step_count(&scene);
+    let (mut step, mut trajectory, mut state_hash) = (0, TrajectoryHash::default(), None);
+    let (mut copies, mut failed_resumptions) = (Vec::<Resumption>::new(), Vec::new());
+    let motion = Motion::record(&text, scene, 0.0, |player| {
+        trajectory.add_step(player.world());
+        copies.retain_mut(|copy| {
+            let is_last = step == last_step.min(copy.start_step + COMPARED_STEPS);
+            let failure = copy.follow(player, is_last).err();
+            failed_resumptions.extend(
+                failure.map(|cause| format!("restored at step {}, {cause}", copy.start_step)),
+            );
+            failure.is_none() && !is_last
+        });
+        if (0..RESUMPTIONS).any(|count| step == count * last_step / RESUMPTIONS) {
+            match Resumption::start(player, step) {
+                Ok(copy) => copies.push(copy),
+                Err(error) => failed_resumptions.push(format!("at step {step}, {error}")),
+            }
+        }
+        if step == last_step {
+            state_hash = Some(player.world().state_hash());
+        }
+        step += 1;
+    });
+    Outcome {
+        trajectory_hash: trajectory.finish(),
+        state_hash: state_hash.unwrap(),
+        missed_expectations: misses(&text, &motion, 0.0),
+        failed_resumptions,
+    }
+}
+
+/// A new player on other SIMD lanes, restored from a snapshot of the original.
+struct Resumption {
+    player: Player,
+    start_step: usize,
+}
+
+impl Resumption {
+    fn start(original: &Player, start_step: usize) -> Result<Self, muster::Error> {
+        let mut player =
+            Player::new(Arc::clone(original.scene()), Lanes::Four, Overlays::default());
+        player.restore(&original.snapshot())?;
+        Ok(Self { player, start_step })
+    }
+
+    /// Takes the step that the original has just taken. The slower comparisons wait for the last.
+    fn follow(&mut self, original: &Player, is_last: bool) -> Result<(), &'static str> {
+        self.player.advance().map_err(|_| "an order fails")?;
+        let motion = |player: &Player| {
+            let mut hash = TrajectoryHash::default();
+            hash.add_step(player.world());
+            hash.finish()
+        };
+        let shot = |player: &Player| {
+            format!("{:?}", (player.figures(), player.views(), player.warnings()))
+        };
+        if motion(&self.player) != motion(original) {
+            Err("the motion differs")
+        } else if is_last && self.player.world().state_hash() != original.world().state_hash() {
+            Err("the state hash differs")
+        } else if is_last && shot(&self.player) != shot(original) {
+            Err("the animation, the cameras or the warnings differ")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Compares hashes with a file's `NAME HASH` lines, or with `UPDATE_HASHES` writes the file.
+fn assert_pinned<'a>(file: &str, what: &str, hashes: impl Iterator<Item = (&'a str, u64)>) {
+    let found: String = hashes.map(|(name, hash)| format!("{name} {hash:016x}\n")).collect();
+    assert!(!found.is_empty());
+    if std::env::var_os("UPDATE_HASHES").is_some() {
+        return std::fs::write(examples().join(file), found).unwrap();
+    }
+    let pinned = example(file);
+    let is_in = |text: &str, line: &str| text.lines().any(|other| other == line);
+    let changed = found
+        .lines()
+        .chain(pinned.lines())
+        .filter(|line| !(is_in(&found, line) && is_in(&pinned, line)));
+    let names: BTreeSet<_> = changed.filter_map(|line| line.split(' ').next()).collect();
+    assert!(
+        names.is_empty(),
+        "{what} differs from scenes/{file} in {names:#?}\nif that is meant, run `scripts/renew hashes`"
+    );
 }
 
 #[test]
-fn crowds() {
-    assert_all_hold("crowds");
+fn the_trajectories_are_as_pinned() {
+    let hashes = OUTCOMES.iter().map(|(name, outcome)| (name.as_str(), outcome.trajectory_hash));
+    assert_pinned("trajectories.txt", "the motion", hashes);
+}
+
+/// `hashes.txt` lists a few scenes, with the hashes that `muster run` prints for them.
+#[test]
+fn the_final_states_are_as_pinned() {
+    let pinned = example("hashes.txt");
+    let names = pinned.lines().filter_map(|line| line.split(' ').next());
+    assert_pinned(
+        "hashes.txt",
+        "the final state",
+        names.map(|name| (name, OUTCOMES[name].state_hash)),
+    );
 }
 
 #[test]
-fn formations() {
-    assert_all_hold("formations");
+fn each_meets_its_expectations_at_every_step() {
+    assert_no_failures(OUTCOMES.iter().map(|(name, outcome)| (name, &outcome.missed_expectations)));
 }
 
 #[test]
-fn film() {
-    assert_all_hold("film");
-}
-
-#[test]
-fn nature() {
-    assert_all_hold("nature");
-}
-
-#[test]
-fn levels() {
-    assert_all_hold("levels");
-}
-
-#[test]
-fn building() {
-    assert_all_hold("building");
-}
-
-#[test]
-fn a_scene_that_is_cut_short_misses_its_expectations() {
-    let text =
-        crate::take::example("formations/tower.toml").replace("duration = 50", "duration = 20");
-    assert_eq!(misses(&text, &Take::of(&text)).len(), 2, "it is not done, and not at rest");
+fn each_goes_on_bit_for_bit_from_a_snapshot() {
+    assert_no_failures(OUTCOMES.iter().map(|(name, outcome)| (name, &outcome.failed_resumptions)));
 }
 
 #[test]
@@ -80,7 +192,11 @@ fn the_scenes_in_the_manual_play_without_a_warning() {
     let mut played = 0;
     for page in pages.chain([root.join("README.md")]).filter(|page| page.is_file()) {
         for block in std::fs::read_to_string(&page).unwrap().split("```toml").skip(1) {
-            assert_eq!(Take::of(block.split("```").next().unwrap()).warnings, [""; 0], "{page:?}");
+            assert_eq!(
+                Recording::of(block.split("```").next().unwrap()).warnings,
+                [""; 0],
+                "{page:?}"
+            );
             played += 1;
         }
     }

@@ -3,13 +3,14 @@
 
 use muster_geom::{DVec2, Random, assignment, plane};
 
-use crate::figures::slots;
-use crate::take::{Take, example};
+use crate::metrics::slots;
+use crate::motion::Motion;
+use crate::recording::example;
 
-fn print_row(title: &str, take: &Take, group: &str) {
+fn print_row(title: &str, motion: &Motion, group: &str) {
     let [done, strain, stretch, pieces, brushes, kept] =
         ["done", "strain", "stretch", "pieces", "brushes", "kept"]
-            .map(|name| take.figure(name, group));
+            .map(|name| motion.metric(name, group));
     println!(
         "| {title} | {done:.1} | {strain:.1} | {stretch:.2} | {pieces} | {brushes:.0} | {kept:.0} |"
     );
@@ -19,15 +20,15 @@ fn print_row(title: &str, take: &Take, group: &str) {
 fn springs_spread_a_push_over_the_ranks() {
     let text = example("formations/trees.toml");
     let [with, without] = ["stiffness = 1", "stiffness = 0"].map(|key| {
-        let take = Take::of(&text.replace("[[group]]", &format!("[[group]]\n{key}")));
-        print_row(key, &take, "legion");
-        take
+        let motion = Motion::of(&text.replace("[[group]]", &format!("[[group]]\n{key}")));
+        print_row(key, &motion, "legion");
+        motion
     });
-    assert!(with.figure("strain", "legion") < 0.9 * without.figure("strain", "legion"));
-    assert_eq!(with.figure("pieces", "legion"), 1.0);
+    assert!(with.metric("strain", "legion") < 0.9 * without.metric("strain", "legion"));
+    assert_eq!(with.metric("pieces", "legion"), 1.0);
 }
 
-/// Each member of the block, thrown up to `throw` metres from its slot and clear of the others.
+/// A start for each member, up to `throw` metres from its slot and clear of the other starts.
 fn thrown(block: &[DVec2], throw: f64, seed: u64) -> Vec<DVec2> {
     let (mut random, mut starts) = (Random::keyed(&[seed]), Vec::<DVec2>::new());
     while let Some(&slot) = block.get(starts.len()) {
@@ -48,9 +49,9 @@ fn lloyd_recovers_sooner_and_with_fewer_brushes_than_fixed_slots() {
     let recover = |starts: &[DVec2], recovery: &str| {
         let starts: Vec<[f64; 2]> = starts.iter().map(DVec2::to_array).collect();
         let keys = format!("positions = {starts:?}\nrecovery = {recovery:?}");
-        let take =
-            Take::of(&text.replace("area = { circle = { at = [0, 0], radius = 8 } }", &keys));
-        DVec2::from(["done", "brushes"].map(|name| take.figure(name, "legion")))
+        let motion =
+            Motion::of(&text.replace("area = { circle = { at = [0, 0], radius = 8 } }", &keys));
+        DVec2::from(["done", "brushes"].map(|name| motion.metric(name, "legion")))
     };
     for throw in [3.0, 8.0] {
         let mut means = [DVec2::ZERO; 3];
@@ -60,9 +61,9 @@ fn lloyd_recovers_sooner_and_with_fewer_brushes_than_fixed_slots() {
                 .iter()
                 .map(|&k| starts[k as usize])
                 .collect();
-            let takes =
+            let results =
                 [recover(&starts, "lloyd"), recover(&starts, "slots"), recover(&afresh, "slots")];
-            means.iter_mut().zip(takes).for_each(|(mean, take)| *mean += take / 10.0);
+            means.iter_mut().zip(results).for_each(|(mean, result)| *mean += result / 10.0);
         }
         for (title, mean) in ["Lloyd", "fixed slots", "slots assigned afresh"].iter().zip(means) {
             println!("| {throw} m | {title} | {:.1} | {:.1} |", mean.x, mean.y);
@@ -75,10 +76,10 @@ fn lloyd_recovers_sooner_and_with_fewer_brushes_than_fixed_slots() {
 
 #[test]
 fn two_blocks_that_meet_pass_whole_and_apart() {
-    let take = Take::of(&example("formations/meeting.toml"));
+    let motion = Motion::of(&example("formations/meeting.toml"));
     for group in ["red", "blue"] {
-        print_row(group, &take, group);
-        assert!(take.figure("stretch", group) < 1.1 && take.figure("brushes", group) == 0.0);
+        print_row(group, &motion, group);
+        assert!(motion.metric("stretch", group) < 1.1 && motion.metric("brushes", group) == 0.0);
     }
 }
 
@@ -87,10 +88,10 @@ fn on_each_ground_the_shape_at_the_end_is_that_of_the_start() {
     for (name, group) in
         [("tower", "legion"), ("trees", "legion"), ("wedge", "legion"), ("ring", "guard")]
     {
-        let take = Take::of(&example(&format!("formations/{name}.toml")));
-        print_row(name, &take, group);
+        let motion = Motion::of(&example(&format!("formations/{name}.toml")));
+        print_row(name, &motion, group);
         assert!(
-            take.figure("done", group).is_finite() && take.figure("kept", group) == 100.0,
+            motion.metric("done", group).is_finite() && motion.metric("kept", group) == 100.0,
             "{name}"
         );
     }

@@ -1,6 +1,6 @@
 //! A fault names its file, quotes its line and gives a remedy.
 
-use crate::take::scene;
+use crate::recording::scene;
 
 const SOUND: &str = r#"version = 1
 duration = 1

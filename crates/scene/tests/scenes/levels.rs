@@ -2,7 +2,7 @@
 
 use muster_scene::{Fault, Scene};
 
-use crate::take::{Files, Take, example};
+use crate::recording::{Files, Recording, example};
 
 fn on_level(name: &str, bytes: &[u8], keys: &str) -> Result<Scene, Fault> {
     let text = format!(
@@ -11,8 +11,8 @@ fn on_level(name: &str, bytes: &[u8], keys: &str) -> Result<Scene, Fault> {
     Files(&[("scene.toml", text.as_bytes()), (name, bytes)]).scene(None)
 }
 
-/// The keep, with each vertex changed.
-fn keep(change: impl Fn([f64; 3]) -> [f64; 3]) -> Vec<u8> {
+/// The level `keep.obj`, with each vertex changed.
+fn keep_obj(change: impl Fn([f64; 3]) -> [f64; 3]) -> Vec<u8> {
     let line = |line: &str| match line.strip_prefix("v ") {
         Some(rest) => {
             let numbers: Vec<f64> = rest.split(' ').map(|word| word.parse().unwrap()).collect();
@@ -24,19 +24,24 @@ fn keep(change: impl Fn([f64; 3]) -> [f64; 3]) -> Vec<u8> {
     example("levels/keep.obj").lines().map(line).collect::<String>().into_bytes()
 }
 
-fn height_of(scene: Result<Scene, Fault>) -> f64 {
+fn spawn_height(scene: Result<Scene, Fault>) -> f64 {
     (scene.unwrap().world().positions()[0][2] * 1e3).round() / 1e3
 }
 
 #[test]
 fn centimetres_and_the_wrong_axis_are_named() {
-    let (y_up, centimetres) =
-        (keep(|[x, y, z]| [x, z, -y]), keep(|[x, y, z]| [x, z, -y].map(|length| 100.0 * length)));
-    assert_eq!(height_of(on_level("a.OBJ", &y_up, "")), 3.6);
+    let (y_up, centimetres) = (
+        keep_obj(|[x, y, z]| [x, z, -y]),
+        keep_obj(|[x, y, z]| [x, z, -y].map(|length| 100.0 * length)),
+    );
+    assert_eq!(spawn_height(on_level("a.OBJ", &y_up, "")), 3.6);
     assert!(on_level("a.obj", &centimetres, "").unwrap_err().to_string().contains("centimetres"));
-    assert_eq!(height_of(on_level("a.obj", &centimetres, "scale = 0.01")), 3.6);
+    assert_eq!(spawn_height(on_level("a.obj", &centimetres, "scale = 0.01")), 3.6);
     assert!(
-        on_level("a.obj", &keep(|point| point), "").unwrap_err().to_string().contains("wrong axis")
+        on_level("a.obj", &keep_obj(|point| point), "")
+            .unwrap_err()
+            .to_string()
+            .contains("wrong axis")
     );
     assert!(
         on_level("a.obj", &y_up, "up = 'z'").unwrap().warnings()[0]
@@ -47,7 +52,7 @@ fn centimetres_and_the_wrong_axis_are_named() {
 
 #[test]
 fn bad_triangles_are_skipped_with_a_warning_and_parts_left_out() {
-    let mut bytes = keep(|point| point);
+    let mut bytes = keep_obj(|point| point);
     bytes.extend(b"v 9e4 0 0\nv 9e4 1 0\nv 9e4 0 1\nf -1 -2 -3\nf 1 1 2\n");
     let warnings = format!("{:?}", on_level("a.obj", &bytes, "up = 'z'").unwrap().warnings());
     assert!(
@@ -55,7 +60,7 @@ fn bad_triangles_are_skipped_with_a_warning_and_parts_left_out() {
             && warnings.contains("1 of the level's triangles have no area")
     );
     assert!(
-        height_of(on_level(
+        spawn_height(on_level(
             "a.obj",
             &bytes,
             "up = 'z'\nleave_out = ['terrace', 'stair', 'bridge']"
@@ -101,23 +106,23 @@ pub fn glb() -> Vec<u8> {
 
 #[test]
 fn a_glb_is_read_with_its_nodes() {
-    assert_eq!(height_of(on_level("a.glb", &glb(), "")), 4.5);
-    assert_eq!(height_of(on_level("a.glb", &glb(), "leave_out = ['Lid']")), 2.5);
+    assert_eq!(spawn_height(on_level("a.glb", &glb(), "")), 4.5);
+    assert_eq!(spawn_height(on_level("a.glb", &glb(), "leave_out = ['Lid']")), 2.5);
 }
 
 #[test]
 fn feet_stay_on_the_stair_and_storeys_ignore_each_other() {
     let text = example("levels/bridge.toml")
         .replace("ends = [[7, -8, 0]", "until = 0\nends = [[7, -8, 0]");
-    let scene = Files(&[("scene.toml", text.as_bytes()), ("keep.obj", &keep(|point| point))])
+    let scene = Files(&[("scene.toml", text.as_bytes()), ("keep.obj", &keep_obj(|point| point))])
         .scene(None)
         .unwrap();
-    let take = Take::playing(&text, &scene);
-    let on_stair: Vec<[f64; 3]> = take
+    let recording = Recording::play(&scene);
+    let on_stair: Vec<[f64; 3]> = recording
         .frames
         .iter()
         .flatten()
-        .map(|figure| figure.position)
+        .map(|agent| agent.position)
         .filter(|[x, y, _]| (0.0..8.0).contains(x) && y.abs() < 2.3)
         .collect();
     assert!(
@@ -125,18 +130,18 @@ fn feet_stay_on_the_stair_and_storeys_ignore_each_other() {
             && on_stair.iter().all(|[x, _, z]| (z - 0.18 * (x / 0.4).ceil()).abs() <= 0.181)
     );
     assert!(
-        take.frames
+        recording
+            .frames
             .iter()
             .flatten()
-            .all(|figure| figure.group == 0 || figure.position[2].abs() < 1e-9)
+            .all(|agent| agent.group == 0 || agent.position[2].abs() < 1e-9)
     );
 
     let stacked = "duration = 2\nground = { level = 'keep.obj', up = 'z' }\ngroup = [{ name = 'a', kind = 'crowd', positions = [[0, 12], [0, 12, 3.6]] }]";
-    let take = Take::playing(
-        stacked,
-        &Files(&[("scene.toml", stacked.as_bytes()), ("keep.obj", &keep(|point| point))])
+    let recording = Recording::play(
+        &Files(&[("scene.toml", stacked.as_bytes()), ("keep.obj", &keep_obj(|point| point))])
             .scene(None)
             .unwrap(),
     );
-    assert_eq!(take.at(2.0, 0), take.at(2.0, 1));
+    assert_eq!(recording.at(2.0, 0), recording.at(2.0, 1));
 }

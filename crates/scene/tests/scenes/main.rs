@@ -1,19 +1,22 @@
-//! Plays scenes, and measures the motion from the frames alone.
+//! Reads and plays scenes, and measures the motion from the outside.
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
-mod directing;
 mod drawings;
 mod examples;
+mod expectations;
 mod experiments;
 mod faults;
-mod figures;
 mod files;
 mod levels;
-mod pinned;
+mod looks;
+mod metrics;
+mod motion;
+mod orders;
+mod recording;
 mod snapshots;
-mod staging;
-mod swarming;
-mod take;
+mod statistics;
+mod swarm_metrics;
 mod timeline;
+mod trajectory;
 mod version1;

@@ -2,50 +2,52 @@
 
 use muster_geom::dvec2;
 
-use crate::take::{Files, Take, example, point};
+use crate::recording::{Files, Recording, example, point};
 
-fn walker(rest: &str) -> Take {
-    Take::of(&format!(
+fn walker(rest: &str) -> Recording {
+    Recording::of(&format!(
         "duration = 20\ngroup = [{{ name = 'a', kind = 'crowd', positions = [[0, 0]] }}]\n{rest}"
     ))
 }
 
 #[test]
 fn an_order_without_a_time_waits_for_the_one_before() {
-    let take = walker(
+    let recording = walker(
         "order = [{ group = 'a', go = { to = [7, 0] } }, { group = 'a', go = { to = [7, 7] } }]",
     );
-    assert!(take.frames.iter().map(|frame| point(&frame[0])).all(|at| at.y < 0.01 || at.x > 6.9));
-    assert!(take.at(20.0, 0).distance(dvec2(7.0, 7.0)) < 0.05);
+    assert!(
+        recording.frames.iter().map(|frame| point(&frame[0])).all(|at| at.y < 0.01 || at.x > 6.9)
+    );
+    assert!(recording.at(20.0, 0).distance(dvec2(7.0, 7.0)) < 0.05);
 }
 
 #[test]
 fn an_order_with_a_time_replaces_the_one_before() {
-    let take = walker(
+    let recording = walker(
         "order = [{ group = 'a', go = { to = [50, 0] } }, { group = 'a', time = 5, halt = true }]",
     );
-    assert!((6.5..7.5).contains(&take.at(6.0, 0).x));
-    assert_eq!(take.at(6.0, 0), take.at(20.0, 0));
+    assert!((6.5..7.5).contains(&recording.at(6.0, 0).x));
+    assert_eq!(recording.at(6.0, 0), recording.at(20.0, 0));
 }
 
 #[test]
 fn set_changes_the_pace_and_interrupts_nothing() {
-    let take = walker(
+    let recording = walker(
         "order = [{ group = 'a', go = { to = [90, 0] } }, { group = 'a', time = 5, set = { speed = 3 } }]",
     );
-    let pace = |from: f64| take.at(from + 1.0, 0).x - take.at(from, 0).x;
+    let pace = |from: f64| recording.at(from + 1.0, 0).x - recording.at(from, 0).x;
     assert!((pace(3.0) - 1.4).abs() < 1e-3 && (pace(9.0) - 3.0).abs() < 1e-3);
 }
 
 #[test]
 fn via_is_passed_and_a_track_is_kept_to() {
-    let take = walker("order = [{ group = 'a', go = { to = [10, 0], via = [[5, 8]] } }]");
-    assert!(take.frames.iter().any(|frame| point(&frame[0]).distance(dvec2(5.0, 8.0)) < 0.8));
-    let take = walker("order = [{ group = 'a', track = [[0, 0, 0], [8, 8, 0], [16, 8, 4]] }]");
+    let recording = walker("order = [{ group = 'a', go = { to = [10, 0], via = [[5, 8]] } }]");
+    assert!(recording.frames.iter().any(|frame| point(&frame[0]).distance(dvec2(5.0, 8.0)) < 0.8));
+    let recording = walker("order = [{ group = 'a', track = [[0, 0, 0], [8, 8, 0], [16, 8, 4]] }]");
     for (time, expected) in
         [(4.0, dvec2(4.0, 0.0)), (12.0, dvec2(8.0, 2.0)), (19.0, dvec2(8.0, 4.0))]
     {
-        assert!(take.at(time, 0).distance(expected) < 0.05, "at {time} s");
+        assert!(recording.at(time, 0).distance(expected) < 0.05, "at {time} s");
     }
 }
 
@@ -53,7 +55,7 @@ fn via_is_passed_and_a_track_is_kept_to() {
 fn the_motion_does_not_depend_on_fps() {
     let text = example("crowds/gather.toml").replace("duration = 45", "duration = 10");
     let [slow, odd, fast] =
-        [2, 25, 60].map(|fps| Take::of(&text.replace("fps = 10", &format!("fps = {fps}"))));
+        [2, 25, 60].map(|fps| Recording::of(&text.replace("fps = 10", &format!("fps = {fps}"))));
     for (second, index) in
         (0..=10).flat_map(|second| (0..200).map(move |index| (f64::from(second), index)))
     {
@@ -65,11 +67,11 @@ fn the_motion_does_not_depend_on_fps() {
 
 #[test]
 fn a_goal_out_of_reach_is_a_warning() {
-    let take = Take::of(&example("building/island.toml"));
+    let recording = Recording::of(&example("building/island.toml"));
     assert!(
-        matches!(&take.warnings[..], [only] if only.contains("`walker` cannot reach") && only.contains("go = "))
+        matches!(&recording.warnings[..], [only] if only.contains("`walker` cannot reach") && only.contains("go = "))
     );
-    assert!(Take::of(&example("building/slit.toml")).warnings.is_empty());
+    assert!(Recording::of(&example("building/slit.toml")).warnings.is_empty());
 }
 
 #[test]
@@ -79,8 +81,8 @@ fn a_map_lies_north_up_and_a_spreadsheet_gives_positions() {
     let table: Vec<u8> =
         "\u{feff}Y;X\r\n1,5;1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files = Files(&[("scene.toml", text.as_bytes()), ("yard.map", map), ("a.csv", &table)]);
-    let take = Take::playing(text, &files.scene(None).unwrap());
-    assert_eq!(take.at(0.0, 0), dvec2(1.0, 1.5));
-    assert!(take.frames.iter().any(|frame| frame[0].position[1] > 2.29));
-    assert!(take.at(9.0, 0).distance(dvec2(5.0, 1.0)) < 0.05);
+    let recording = Recording::play(&files.scene(None).unwrap());
+    assert_eq!(recording.at(0.0, 0), dvec2(1.0, 1.5));
+    assert!(recording.frames.iter().any(|frame| frame[0].position[1] > 2.29));
+    assert!(recording.at(9.0, 0).distance(dvec2(5.0, 1.0)) < 0.05);
 }

@@ -2,7 +2,6 @@
 //! change. Nothing here depends on how agents move, beyond that they carry out their orders.
 
 mod keys;
-mod writing;
 
 use std::collections::BTreeMap;
 use std::io;

@@ -9,7 +9,7 @@ use muster_scene::{Fault, LevelOptions, Player, Scene, Survey};
 use muster_shot::Overlays;
 
 use super::samples::{self, MAP, OBJ, SCEN, SVG, TABLE};
-use crate::take::Files;
+use crate::recording::Files;
 
 const NUMBERS: &[&str] = &[
     "0",
@@ -32,23 +32,23 @@ const NUMBERS: &[&str] = &[
     "inf",
     "",
 ];
-const PIECES: &[&str] = &[
+const TOKENS: &[&str] = &[
     "-", "e9", ".", ",", ";", "\t", " ", "\n", "\"", "'", "\\", "/", "#", "=", "[", "]", "[]", "{",
     "}", "{}", "(", "é", "\0", "null",
 ];
 
-/// Changes a number, a byte or a stretch, from one to three times.
+/// Changes a number, a byte or a range of bytes, from one to three times.
 fn mutated(sample: &[u8], random: &mut Random) -> Vec<u8> {
     let mut bytes = sample.to_vec();
     for _ in 0..=random.below(5) / 2 {
         let at = random.below(bytes.len());
-        let stretch = at..bytes.len().min(at + random.below(40));
+        let range = at..bytes.len().min(at + random.below(40));
         let is_digit = |byte: &u8| byte.is_ascii_digit() || *byte == b'.';
         let (place, new): (_, Vec<u8>) = match random.below(10) {
-            0 => (stretch, Vec::new()),
-            1 => (at..at, bytes[stretch].into()),
+            0 => (range, Vec::new()),
+            1 => (at..at, bytes[range].into()),
             2 => (at..at + 1, vec![random.bits() as u8]),
-            3 | 4 => (at..at + random.below(2), PIECES[random.below(PIECES.len())].into()),
+            3 | 4 => (at..at + random.below(2), TOKENS[random.below(TOKENS.len())].into()),
             _ => {
                 let start = at + bytes[at..].iter().position(is_digit).unwrap_or(0);
                 let length = bytes[start..].iter().take_while(|byte| is_digit(byte)).count();
@@ -61,14 +61,14 @@ fn mutated(sample: &[u8], random: &mut Random) -> Vec<u8> {
     bytes
 }
 
-/// Tries this many seeds, and fails with all that panicked. Each tells whether its input was taken,
-/// and some must be and some not: else the damage would not reach far into the reader.
+/// Tries this many seeds, and fails with the seeds that panic. `attempt` returns whether its input was
+/// accepted. Both outcomes must occur, or the damage does not reach far into the reader.
 pub fn survives(rounds: u64, attempt: impl Fn(&mut Random) -> bool) {
     let times = std::env::var("MUSTER_FUZZ").map_or(1, |times| times.parse().unwrap());
     let (mut panicked, mut outcomes) = (Vec::new(), [0; 2]);
     for seed in 0..rounds * times {
         match catch_unwind(AssertUnwindSafe(|| attempt(&mut Random::keyed(&[seed])))) {
-            Ok(is_taken) => outcomes[usize::from(is_taken)] += 1,
+            Ok(is_accepted) => outcomes[usize::from(is_accepted)] += 1,
             Err(_) => panicked.push(seed),
         }
     }
@@ -76,11 +76,11 @@ pub fn survives(rounds: u64, attempt: impl Fn(&mut Random) -> bool) {
     assert!(outcomes.iter().all(|&count| count > rounds / 50), "{outcomes:?}");
 }
 
-fn is_taken<T>(outcome: Result<T, Fault>) -> bool {
+fn is_accepted<T>(outcome: Result<T, Fault>) -> bool {
     outcome.inspect_err(|fault| assert!(fault.to_string().contains("help: "))).is_ok()
 }
 
-fn played(scene: Result<Scene, Fault>) -> Result<(), Fault> {
+fn play_first_frames(scene: Result<Scene, Fault>) -> Result<(), Fault> {
     let scene = scene?;
     let mut player = Player::new(&scene, Lanes::Widest, Overlays::default());
     for _ in 0..4 {
@@ -90,18 +90,18 @@ fn played(scene: Result<Scene, Fault>) -> Result<(), Fault> {
     Ok(())
 }
 
-fn named_in_a_scene(rounds: u64, keys: &str, name: &str, sample: &[u8]) {
+fn fuzz_file_of_scene(rounds: u64, keys: &str, name: &str, sample: &[u8]) {
     let text = format!("duration = 0.1\n[[group]]\nname = 'a'\n{keys}");
     survives(rounds, |random| {
         let files = [("scene.toml", text.as_bytes()), (name, &mutated(sample, random))];
-        is_taken(played(Files(&files).scene(None)))
+        is_accepted(play_first_frames(Files(&files).scene(None)))
     });
 }
 
-/// Reads a ground, and finds a way on it.
-fn surveyed(name: &str, bytes: &[u8]) -> bool {
+/// Reads a ground, and finds a route on it.
+fn survey_is_accepted(name: &str, bytes: &[u8]) -> bool {
     let survey = Survey::read(name, &Files(&[(name, bytes)]), &LevelOptions::default());
-    is_taken(survey.map(|mut survey| {
+    is_accepted(survey.map(|mut survey| {
         let mesh = survey.terrain.mesh(body()).ok()?;
         let [from, to] = [[0.5, -0.5], [2.5, 0.5]].map(|point| mesh.nearest(point));
         mesh.route(from?, to?, Method::Shortest)
@@ -114,29 +114,29 @@ fn body() -> Body {
 
 #[test]
 fn scenes() {
-    // A count is the size of the job, and no matter of reading.
+    // A large count is valid, and only makes the test slow.
     let is_large = |text: &[u8]| String::from_utf8_lossy(text).contains("count = 65536");
     let scenes = samples::scenes();
     survives(2000, |random| {
         let text = mutated(scenes[random.below(scenes.len())].as_bytes(), random);
-        !is_large(&text) && is_taken(played(samples::read(&text)))
+        !is_large(&text) && is_accepted(play_first_frames(samples::read(&text)))
     });
 }
 
 #[test]
 fn tables() {
     let keys = "kind = 'crowd'\npositions = 'a.csv'\n[[order]]\ngroup = 'a'\ntrack = 'a.csv'";
-    named_in_a_scene(1000, keys, "a.csv", TABLE.as_bytes());
+    fuzz_file_of_scene(1000, keys, "a.csv", TABLE.as_bytes());
     for sample in [SCEN, "Start X;start_y;goal_x;goal_y (m)\n1.234,5;1,234;\"3\";4\n# end"] {
         survives(2000, |random| {
-            is_taken(Survey::queries("a", &Files(&[("a", &mutated(sample.as_bytes(), random))])))
+            is_accepted(Survey::queries("a", &Files(&[("a", &mutated(sample.as_bytes(), random))])))
         });
     }
 }
 
 #[test]
 fn tile_maps() {
-    survives(2000, |random| surveyed("a.map", &mutated(MAP.as_bytes(), random)));
+    survives(2000, |random| survey_is_accepted("a.map", &mutated(MAP.as_bytes(), random)));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn levels() {
     let (gltf, glb) = (samples::gltf(), crate::levels::glb());
     for (name, sample) in [("a.obj", OBJ.as_bytes()), ("a.gltf", gltf.as_bytes()), ("a.glb", &glb)]
     {
-        survives(300, |random| surveyed(name, &mutated(sample, random)));
+        survives(300, |random| survey_is_accepted(name, &mutated(sample, random)));
     }
 }
 
@@ -163,14 +163,14 @@ fn baked_levels_whose_checksums_are_forged() {
         }
         let sum = crc32fast::hash(&bytes[BODY..]);
         bytes[BODY - 4..BODY].copy_from_slice(&sum.to_le_bytes());
-        surveyed("a.navmesh", &bytes)
+        survey_is_accepted("a.navmesh", &bytes)
     });
 }
 
 #[test]
 fn characters() {
     let keys = "kind = 'crowd'\npositions = [[0, 0]]\nmodel = 'a.gltf'\n[[order]]\ngroup = 'a'\ngo = { to = [9, 0] }";
-    named_in_a_scene(1000, keys, "a.gltf", samples::gltf().as_bytes());
+    fuzz_file_of_scene(1000, keys, "a.gltf", samples::gltf().as_bytes());
 }
 
 #[test]
@@ -181,6 +181,6 @@ fn drawings_and_images() {
         );
         format!("kind = 'formation'\npositions = [[0, 0]]\n[[order]]\n{order}")
     };
-    named_in_a_scene(100, &keys("svg"), "f", SVG.as_bytes());
-    named_in_a_scene(100, &keys("image"), "f", &samples::picture(image::ImageFormat::Jpeg));
+    fuzz_file_of_scene(100, &keys("svg"), "f", SVG.as_bytes());
+    fuzz_file_of_scene(100, &keys("image"), "f", &samples::picture(image::ImageFormat::Jpeg));
 }

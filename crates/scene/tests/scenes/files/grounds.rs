@@ -5,8 +5,9 @@ use muster_geom::DVec3;
 use muster_scene::{Fault, LevelOptions, Survey};
 
 use super::samples::{MAP, OBJ, gltf};
-use super::{assert_says, savings};
-use crate::take::Files;
+use super::{assert_says, saved_variants};
+use crate::recording::Files;
+use crate::statistics::max;
 
 fn survey(name: &str, bytes: &[u8]) -> Result<Survey, Fault> {
     Survey::read(name, &Files(&[(name, bytes)]), &LevelOptions::default())
@@ -27,7 +28,7 @@ fn measures(name: &str, bytes: &[u8]) -> [f64; 3] {
 fn a_tile_map_is_the_same_however_it_is_saved() {
     let expected = TileMap::new(5, 3, |column, row| column != 3 && (column != 1 || row == 0));
     let typed = "Map of the yard\n\nTYPE octile\nWidth: 5\nHeight\t3\nMap\n.@.@. \n\n.T.@g\n...@.";
-    for bytes in savings(MAP).into_iter().chain([typed.into()]) {
+    for bytes in saved_variants(MAP).into_iter().chain([typed.into()]) {
         assert_eq!(survey("a.MAP", &bytes).unwrap().tile_map(), expected.as_ref().ok());
     }
     assert_says(survey("a.map", format!("{MAP}.....").as_bytes()), "a.map:8:");
@@ -42,7 +43,7 @@ fn an_obj_is_the_same_however_it_is_saved_and_a_face_keeps_its_notch() {
         OBJ.replace('\n', " # note\n"),
         format!("The yard\nusemtl\nvt 0.5\nvn -1.#IND 0 0\n{OBJ}"),
     ];
-    for bytes in savings(OBJ).into_iter().chain(others.map(Vec::from)) {
+    for bytes in saved_variants(OBJ).into_iter().chain(others.map(Vec::from)) {
         assert_eq!(measures("a.obj", &bytes), [36.0 - 3.5 * 3.5 + 0.5, 0.0, 3.0]);
     }
 }
@@ -51,7 +52,7 @@ fn an_obj_is_the_same_however_it_is_saved_and_a_face_keeps_its_notch() {
 fn a_gltf_is_the_same_level_and_character_however_it_is_saved() {
     let scene = b"duration = 0\ngroup = [{ name = 'a', kind = 'crowd', at = [0, 0], count = 1, model = 'a.gltf' }]";
     let with_points = gltf().replace(":0,", ":0.0,").replace(":4,", ":4.0,");
-    for bytes in savings(&gltf()).into_iter().chain([with_points.into()]) {
+    for bytes in saved_variants(&gltf()).into_iter().chain([with_points.into()]) {
         assert_eq!(measures("a.gltf", &bytes), [16.0, 0.0, 3.0]);
         let scene = Files(&[("scene.toml", scene), ("a.gltf", &bytes)]).scene(None).unwrap();
         let character = scene.models()[1].character.as_ref().unwrap();
@@ -70,7 +71,7 @@ fn a_level_is_the_first_scene_of_which_anything_is_left() {
         let options = LevelOptions { leave_out, ..LevelOptions::default() };
         let survey = Survey::read("a.gltf", &Files(&[("a.gltf", text.as_bytes())]), &options);
         let level = survey.unwrap().set.level.unwrap();
-        level.triangles().flatten().map(|[.., z]| z).fold(0.0, f64::max)
+        max(level.triangles().flatten().map(|[.., z]| z))
     };
     assert_eq!([top(Vec::new()), top(vec!["guide".into()])], [1.0, 3.0]);
 }

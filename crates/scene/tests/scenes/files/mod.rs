@@ -1,4 +1,4 @@
-//! Files as people save them, and as no one should.
+//! Files as people save them, and damaged files.
 
 mod forgery;
 mod fuzz;
@@ -9,8 +9,8 @@ mod scenes;
 mod schema;
 mod tables;
 
-/// A text as Windows, a Mac of old and their editors save it.
-fn savings(text: &str) -> Vec<Vec<u8>> {
+/// A text in each encoding and with each line ending that editors save.
+fn saved_variants(text: &str) -> Vec<Vec<u8>> {
     let wide =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let windows = format!("\u{feff}{}\r\n\r\n", text.replace('\n', "\r\n"));
@@ -25,7 +25,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
     ]
 }
 
-/// Checks that a fault says this, somewhere.
+/// Checks that the outcome is a fault whose message holds these words.
 #[track_caller]
 fn assert_says<T>(outcome: Result<T, muster_scene::Fault>, words: &str) {
     let message = outcome.err().map_or("nothing".into(), |fault| fault.to_string());

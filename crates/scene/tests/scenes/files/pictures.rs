@@ -3,13 +3,13 @@
 use image::ImageFormat::Jpeg;
 
 use super::samples::{SVG, picture};
-use super::{assert_says, savings};
-use crate::drawings::{quarters, shaped};
+use super::{assert_says, saved_variants};
+use crate::drawings::{formation_from_file, quadrant_counts};
 
 #[test]
 fn a_drawing_is_the_same_however_it_is_saved_and_whatever_is_hidden_in_it() {
     let slots = |bytes: &[u8]| {
-        let scene = shaped("{ kind = 'svg', file = 'f' }", "f", bytes);
+        let scene = formation_from_file("{ kind = 'svg', file = 'f' }", "f", bytes);
         scene.map(|scene| scene.world().positions().to_vec())
     };
     let clean = slots(SVG.as_bytes()).unwrap();
@@ -20,7 +20,7 @@ fn a_drawing_is_the_same_however_it_is_saved_and_whatever_is_hidden_in_it() {
         with("<filter id='f'><feGaussianBlur stdDeviation='1'/></filter>")
             .replace("<g ", "<g filter='url(#f)' "),
     ];
-    for bytes in savings(SVG).into_iter().chain(others.map(Vec::from)) {
+    for bytes in saved_variants(SVG).into_iter().chain(others.map(Vec::from)) {
         assert!(slots(&bytes).unwrap() == clean, "{}", String::from_utf8_lossy(&bytes));
     }
     assert_says(slots(with("<text><tspan>A</tspan></text>").as_bytes()), "line 2 has text");
@@ -30,7 +30,8 @@ fn a_drawing_is_the_same_however_it_is_saved_and_whatever_is_hidden_in_it() {
 #[test]
 fn a_photograph_is_turned_as_its_camera_says() {
     let empty_quarter = |bytes: &[u8]| {
-        let counts = quarters(shaped("{ kind = 'image', file = 'f' }", "f", bytes));
+        let counts =
+            quadrant_counts(formation_from_file("{ kind = 'image', file = 'f' }", "f", bytes));
         counts.iter().position(|&count| count == 0)
     };
     let plain = picture(Jpeg);

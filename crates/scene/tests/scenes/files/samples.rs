@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use base64::Engine;
 use muster_scene::{Fault, Scene};
 
-use crate::take::Files;
+use crate::recording::Files;
 
-const CAST: &str = "group = [
+const THREE_GROUPS: &str = "group = [
     { name = 'a', kind = 'formation', count = 4, at = [0, 0] },
     { name = 'b', kind = 'herd', positions = [[6, 0]] },
     { name = 'c', kind = 'crowd', positions = [[0, 6]] },
 ]";
-const SETS: &[&str] = &[
+const GROUNDS: &[&str] = &[
     "version = 1\nfps = 10\nground = { size = [9, 9] }",
     "ground = { outline = [[0, 0], [9, 0], [0, 9]], ceiling = 5 }",
     "ground = { map = 'one.map', tile = 2 }",
@@ -23,8 +23,8 @@ const SETS: &[&str] = &[
     "zone = [{ polygon = [[0, 0], [1, 0], [0, 1]], cost = 2 }]",
     "link = [{ ends = [[0, 0], [3, 0]] }]",
 ];
-/// Each has a mesh of several polygons, and someone on the way over it.
-const WAYS: &[&str] = &[
+/// Each ground has a mesh of several polygons, which `WALKER` crosses.
+const GROUNDS_WITH_PATHS: &[&str] = &[
     "ground = { level = 'a.obj' }",
     "obstacle = [{ box = { at = [3, -3], size = [1, 1] } }]
      zone = [{ box = { at = [6, 6], size = [1, 1] }, cost = 3 }]
@@ -84,9 +84,9 @@ pub fn scenes() -> Vec<String> {
     let forms = SHAPES.iter().map(|keys| format!("group = 'a', form = {{ shape = {{ {keys} }} }}"));
     let orders = ORDERS.iter().map(|&keys| keys.to_owned()).chain(forms);
     let directed = orders.map(|keys| format!("order = [{{ {keys} }}]")).chain([CAMERAS.into()]);
-    let all = SETS.iter().map(|&set| set.into()).chain(groups);
-    let all = all.chain(WAYS.iter().map(|set| format!("{set}\n{WALKER}")));
-    let all = all.chain(directed.map(|rest| format!("{CAST}\n{rest}")));
+    let all = GROUNDS.iter().map(|&ground| ground.into()).chain(groups);
+    let all = all.chain(GROUNDS_WITH_PATHS.iter().map(|ground| format!("{ground}\n{WALKER}")));
+    let all = all.chain(directed.map(|rest| format!("{THREE_GROUPS}\n{rest}")));
     all.map(|keys: String| format!("duration = 0.2\n{keys}\n")).collect()
 }
 

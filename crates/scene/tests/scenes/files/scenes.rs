@@ -3,8 +3,8 @@
 use muster_scene::{Folder, Scene};
 
 use super::samples::read;
-use super::{assert_says, savings};
-use crate::take::examples;
+use super::{assert_says, saved_variants};
+use crate::recording::examples;
 
 const SCENE: &str = r#"duration = 1
 [ground]
@@ -22,7 +22,7 @@ speed = 1.5
 fn a_scene_is_the_same_however_it_is_saved_and_in_any_letter_case() {
     let shouted = SCENE.to_uppercase().replace("LÉGION", "Légion");
     let clean = read(SCENE.as_bytes()).unwrap().world().state_hash();
-    for bytes in savings(SCENE).into_iter().chain([shouted.into()]) {
+    for bytes in saved_variants(SCENE).into_iter().chain([shouted.into()]) {
         let scene = read(&bytes).unwrap();
         assert_eq!(
             (scene.world().state_hash(), scene.set().groups),

@@ -191,8 +191,8 @@ fn the_schema_has_the_readers_keys_types_choices_and_ranges() {
 
 #[test]
 fn the_manual_names_every_key_and_choice() {
-    let pages =
-        ["scene-file.md", "looks.md"].map(|page| crate::take::example(&format!("../docs/{page}")));
+    let pages = ["scene-file.md", "looks.md"]
+        .map(|page| crate::recording::example(&format!("../docs/{page}")));
     let pages = pages.concat();
     let words: BTreeSet<&str> =
         pages.split(|it: char| !it.is_alphanumeric() && it != '_').collect();

@@ -3,8 +3,8 @@
 use muster_scene::{Fault, Survey};
 
 use super::samples::{SCEN, TABLE};
-use super::{assert_says, savings};
-use crate::take::{Files, Take};
+use super::{assert_says, saved_variants};
+use crate::recording::{Files, Recording};
 
 fn positions(table: impl AsRef<[u8]>) -> Result<Vec<[f64; 2]>, Fault> {
     let scene = b"duration = 0\ngroup = [{ name = 'a', kind = 'crowd', positions = 'a.csv' }]";
@@ -14,7 +14,7 @@ fn positions(table: impl AsRef<[u8]>) -> Result<Vec<[f64; 2]>, Fault> {
 
 #[test]
 fn a_table_gives_the_same_points_however_it_is_saved() {
-    for bytes in savings(TABLE) {
+    for bytes in saved_variants(TABLE) {
         assert_eq!(positions(bytes).unwrap(), [[1.5, -2.25], [4.0, 3.0]]);
     }
     for table in [
@@ -80,7 +80,7 @@ fn a_track_from_a_table_is_the_same_as_one_that_is_typed() {
         );
         let scene =
             Files(&[("scene.toml", text.as_bytes()), ("a.csv", table.as_bytes())]).scene(None);
-        scene.map(|scene| Take::playing(&text, &scene).at(2.5, 0))
+        scene.map(|scene| Recording::play(&scene).at(2.5, 0))
     };
     let end = play("'a.csv'", "X;Y;Time (s)\n0;0;0\n2;-1,5;2,5").unwrap();
     assert!(end.distance([2.0, -1.5].into()) < 0.05, "{end}");
@@ -95,7 +95,7 @@ fn queries_are_the_same_however_they_are_saved() {
         "Goal Y;Goal X;startX;start-y\n1;2,0;0;0",
         "version,start_x,start_y,goal_x,goal_y\n1,0,0,2,1",
     ];
-    for bytes in savings(SCEN).into_iter().chain(others.map(Vec::from)) {
+    for bytes in saved_variants(SCEN).into_iter().chain(others.map(Vec::from)) {
         let queries = Survey::queries("a", &Files(&[("a", &bytes)]));
         assert_eq!(queries.unwrap(), [[vec![0.0, 0.0], vec![2.0, 1.0]]]);
     }

@@ -5,7 +5,8 @@ use muster_scene::Player;
 use muster_shot::model::BuiltinFigure;
 use muster_shot::{AgentSample, Overlays};
 
-use crate::take::{Take, point, scene};
+use crate::recording::{Recording, point, scene};
+use crate::statistics;
 
 const TOWN: &str = r#"
 [[group]]
@@ -25,11 +26,12 @@ order = [{ group = "a", time = 0, go = { to = [90, 0] } }, { group = "a", time =
 camera = [{ follow = "a", offset = [0, -5, 2] }]
 "#;
 
-fn dresses(text: &str, seed: u64) -> Vec<(BuiltinFigure, f32)> {
-    let take = Take::seeded(&format!("duration = 0\n{text}"), Some(seed));
-    let town = take.frames[0].iter().filter(|it| take.set.group_name(it.group) == "town");
-    town.map(|figure| {
-        (take.set.models[figure.appearance.model as usize].figure, figure.appearance.size)
+fn appearances(text: &str, seed: u64) -> Vec<(BuiltinFigure, f32)> {
+    let recording = Recording::seeded(&format!("duration = 0\n{text}"), Some(seed));
+    let town =
+        recording.frames[0].iter().filter(|agent| recording.info.group_name(agent.group) == "town");
+    town.map(|agent| {
+        (recording.info.models[agent.appearance.model as usize].figure, agent.appearance.size)
     })
     .collect()
 }
@@ -37,45 +39,45 @@ fn dresses(text: &str, seed: u64) -> Vec<(BuiltinFigure, f32)> {
 #[test]
 fn models_come_by_their_shares_and_sizes_fill_their_range() {
     let (walkers, animals): (Vec<_>, Vec<_>) =
-        dresses(TOWN, 1).into_iter().partition(|it| it.0 == BuiltinFigure::Walker);
+        appearances(TOWN, 1).into_iter().partition(|agent| agent.0 == BuiltinFigure::Walker);
     assert!((270..330).contains(&walkers.len()), "{}", walkers.len());
-    for (dresses, size) in [(walkers, 1.8), (animals, 1.0)] {
-        let scales = dresses.iter().map(|dress| dress.1 / size);
-        let (least, most) = (scales.clone().fold(9.0, f32::min), scales.fold(0.0, f32::max));
-        assert!((0.8..0.82).contains(&least) && (1.18..1.2).contains(&most), "{least} {most}");
+    for (appearances, size) in [(walkers, 1.8), (animals, 1.0)] {
+        let scales = appearances.iter().map(|appearance| f64::from(appearance.1) / size);
+        let (min, max) = (statistics::min(scales.clone()), statistics::max(scales));
+        assert!((0.8..0.82).contains(&min) && (1.18..1.2).contains(&max), "{min} {max}");
     }
 }
 
 #[test]
 fn a_member_keeps_its_looks_whatever_else_changes() {
-    let expected = dresses(TOWN, 1);
+    let expected = appearances(TOWN, 1);
     let other = "[[group]]\nname = 'other'\nkind = 'crowd'\ncount = 7\nat = [90, 0]\n";
-    assert_eq!(dresses(&format!("{other}{TOWN}"), 1), expected);
-    assert_eq!(dresses(&TOWN.replace("400", "500"), 1)[..400], expected);
-    assert_ne!(dresses(TOWN, 2), expected);
+    assert_eq!(appearances(&format!("{other}{TOWN}"), 1), expected);
+    assert_eq!(appearances(&TOWN.replace("400", "500"), 1)[..400], expected);
+    assert_ne!(appearances(TOWN, 2), expected);
 }
 
 #[test]
-fn a_preroll_has_all_under_way_and_moves_no_cue() {
-    let (still, rolling) = (Take::of(WALK), Take::of(&format!("preroll = 3{WALK}")));
+fn a_preroll_starts_the_first_orders_early_and_moves_no_later_time() {
+    let (still, rolling) = (Recording::of(WALK), Recording::of(&format!("preroll = 3{WALK}")));
     assert_eq!((still.frames[0][0].gait, rolling.frames[0][0].gait), (Gait::Stand, Gait::Walk));
     for seconds in [1.0, 2.0, 4.0] {
         let lead = rolling.at(seconds, 0).x - still.at(seconds, 0).x;
         assert!((lead - 3.0 * 1.4).abs() < 0.01, "{lead}");
     }
-    assert_eq!((rolling.frames.len(), rolling.set.props[0].from), (121, 2.0));
+    assert_eq!((rolling.frames.len(), rolling.info.props[0].from), (121, 2.0));
 }
 
 #[test]
 fn a_preroll_moves_no_track() {
     let group = "group = [{ name = 'a', kind = 'crowd', positions = [[0, 0]] }]";
     let order = "order = [{ group = 'a', track = [[1, 0, 0], [5, 4, 0]] }]";
-    let take = Take::of(&format!("duration = 5\npreroll = 7\n{group}\n{order}"));
-    assert!((take.at(3.0, 0).x - 2.0).abs() < 0.1, "{}", take.at(3.0, 0));
+    let recording = Recording::of(&format!("duration = 5\npreroll = 7\n{group}\n{order}"));
+    assert!((recording.at(3.0, 0).x - 2.0).abs() < 0.1, "{}", recording.at(3.0, 0));
 }
 
 #[test]
-fn steps_and_cameras_are_the_same_at_any_rate_and_in_any_range() {
+fn animation_and_cameras_are_the_same_at_any_rate_and_in_any_range() {
     let at_two_seconds = |fps: f64, first: u64| {
         let mut scene = scene(WALK).unwrap();
         scene.set_fps(fps).and_then(|()| scene.set_frames(first, Some(2 * fps as u64))).unwrap();
@@ -84,9 +86,9 @@ fn steps_and_cameras_are_the_same_at_any_rate_and_in_any_range() {
             count += 1;
         }
         assert_eq!(count, scene.set().frames);
-        let (figure, view): (AgentSample, _) =
+        let (agent, camera): (AgentSample, _) =
             (player.frame().agents[0], player.frame().cameras[0]);
-        (player.frame().time, point(&figure), figure.animation.strides, view.eye)
+        (player.frame().time, point(&agent), agent.animation.strides, camera.eye)
     };
     let expected = at_two_seconds(30.0, 0);
     assert_eq!([at_two_seconds(7.0, 0), at_two_seconds(100.0, 190)], [expected; 2]);

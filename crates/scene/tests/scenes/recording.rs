@@ -1,4 +1,4 @@
-//! A scene that has been played.
+//! Scenes from text, and their frames.
 
 use std::io;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use muster_geom::{DVec2, dvec2};
 use muster_scene::{Fault, Player, Resolver, Scene};
 use muster_shot::{AgentSample, Overlays, ShotInfo};
 
-/// Files in memory. The first is the scene.
+/// Files in memory. The first file is the scene.
 pub struct Files<'a>(pub &'a [(&'a str, &'a [u8])]);
 
 impl Resolver for Files<'_> {
@@ -36,39 +36,39 @@ pub fn example(name: &str) -> String {
     std::fs::read_to_string(examples().join(name)).unwrap()
 }
 
-pub struct Take {
-    pub table: toml::Table,
-    pub set: ShotInfo,
+/// The frames of a scene, at its own frame rate.
+pub struct Recording {
+    pub info: ShotInfo,
     pub frames: Vec<Vec<AgentSample>>,
     pub warnings: Vec<String>,
 }
 
-impl Take {
+impl Recording {
     pub fn of(text: &str) -> Self {
         Self::seeded(text, None)
     }
 
     pub fn seeded(text: &str, seed: Option<u64>) -> Self {
         let scene = Files(&[("scene.toml", text.as_bytes())]).scene(seed);
-        Self::playing(text, &scene.unwrap_or_else(|fault| panic!("{fault}")))
+        Self::play(&scene.unwrap_or_else(|fault| panic!("{fault}")))
     }
 
-    pub fn playing(text: &str, scene: &Scene) -> Self {
+    pub fn play(scene: &Scene) -> Self {
         let (mut player, mut frames) =
             (Player::new(scene, Lanes::Widest, Overlays::default()), Vec::new());
         while let Some(frame) = player.next_frame().unwrap() {
             frames.push(frame.agents.clone());
         }
         let warnings = player.warnings().iter().map(Fault::to_string).collect();
-        Self { table: text.parse().unwrap(), set: scene.set(), frames, warnings }
+        Self { info: scene.set(), frames, warnings }
     }
 
     /// Where the agent with this index is at a time.
     pub fn at(&self, seconds: f64, index: usize) -> DVec2 {
-        point(&self.frames[(seconds * self.set.fps).round() as usize][index])
+        point(&self.frames[(seconds * self.info.fps).round() as usize][index])
     }
 }
 
-pub fn point(figure: &AgentSample) -> DVec2 {
-    dvec2(figure.position[0], figure.position[1])
+pub fn point(agent: &AgentSample) -> DVec2 {
+    dvec2(agent.position[0], agent.position[1])
 }

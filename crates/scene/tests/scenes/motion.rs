@@ -1,0 +1,90 @@
+//! Every step of a scene, whatever the scene's frame rate. The metrics are computed from this.
+
+use muster::{Gait, World};
+use muster_geom::{DVec2, DVec3};
+use muster_scene::{Player, Scene};
+use muster_shot::ShotInfo;
+
+use crate::metrics::number;
+
+/// One agent after one step.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub id: u64,
+    pub group: u32,
+    pub is_flying: bool,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub radius: f64,
+}
+
+impl Sample {
+    pub fn xy(&self) -> DVec2 {
+        self.position.truncate()
+    }
+}
+
+pub struct Motion {
+    /// The scene file, parsed apart from Muster's own reader.
+    pub file: toml::Table,
+    pub info: ShotInfo,
+    pub step_seconds: f64,
+    /// The agents at time 0, and after each later step. Every number is finite.
+    pub steps: Vec<Vec<Sample>>,
+}
+
+impl Motion {
+    pub fn of(text: &str) -> Self {
+        Self::record(text, crate::recording::scene(text).unwrap(), 0.0, |_| {})
+    }
+
+    /// Plays a scene until `extra_seconds` after its end. `visit` gets the player at the start and
+    /// after each step, in a pre-roll too.
+    pub fn record(
+        text: &str,
+        scene: Scene,
+        extra_seconds: f64,
+        mut visit: impl FnMut(&mut Player),
+    ) -> Self {
+        let (file, step_seconds) = (text.parse().unwrap(), scene.step());
+        let mut motion = Self { file, info: scene.set(), step_seconds, steps: Vec::new() };
+        let (end, mut player) = (number(&motion.file["duration"]) + extra_seconds, scene.play());
+        loop {
+            visit(&mut player);
+            let time = player.world().time();
+            if time > -step_seconds / 2.0 {
+                motion.push_step(samples(player.world()));
+            }
+            if time > end - step_seconds / 2.0 {
+                return motion;
+            }
+            player.advance().unwrap();
+        }
+    }
+
+    /// A NaN compares as false with any bound, so the metrics' filters would pass over it.
+    pub fn push_step(&mut self, agents: Vec<Sample>) {
+        for Sample { id, position, velocity, radius, .. } in &agents {
+            let is_finite = position.is_finite() && velocity.is_finite() && radius.is_finite();
+            assert!(is_finite, "agent {id} is not finite at step {}", self.steps.len());
+        }
+        self.steps.push(agents);
+    }
+
+    /// The index of the first step at or after a time.
+    pub fn step_at(&self, seconds: f64) -> usize {
+        (seconds / self.step_seconds - 1e-6).ceil() as usize
+    }
+}
+
+fn samples(world: &World) -> Vec<Sample> {
+    let sample = |(row, radius): (usize, f64)| Sample {
+        id: world.ids()[row].number(),
+        group: world.memberships()[row].number(),
+        is_flying: matches!(world.gaits()[row], Gait::Flap | Gait::Glide),
+        position: world.positions()[row].into(),
+        velocity: world.velocities()[row].into(),
+        radius,
+    };
+    world.radii().enumerate().map(sample).collect()
+}
