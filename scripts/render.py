@@ -1,7 +1,7 @@
 """Renders one frame of a shot in Blender, through its first camera and under a sun.
 
 Usage: blender --background --python scripts/render.py -- SHOT FPS FRAME PICTURE.png
-With the package bpy from PyPI, `python` can stand for all before the script's name.
+With the package bpy from PyPI, run `python scripts/render.py SHOT FPS FRAME PICTURE.png`.
 """
 
 import sys
@@ -20,7 +20,7 @@ def render(shot: Path, fps: float, frame: int, picture: Path) -> None:
     scene.render.fps, scene.render.fps_base = round(fps), round(fps) / fps
     load = bpy.ops.import_scene.gltf if shot.suffix == ".glb" else bpy.ops.wm.usd_import
     load(filepath=str(shot.resolve()))
-    scene.camera = next((it for it in bpy.data.objects if it.type == "CAMERA"), None)
+    scene.camera = next((obj for obj in bpy.data.objects if obj.type == "CAMERA"), None)
     if scene.camera is None:
         sys.exit(f"{shot} has no camera; add a [[camera]] to its scene")
 
