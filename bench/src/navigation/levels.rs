@@ -18,7 +18,7 @@ pub fn print(recast: &Path, data: &Path) -> BenchResult<()> {
     let body = Body::new(0.6, 2.0)?.climbing(0.9, 45.0)?;
     for name in ["dungeon", "nav_test", "undulating"] {
         let mut survey = super::survey(data, &format!("levels/{name}.obj"))?;
-        let triangles: Vec<_> = survey.set.level.iter().flat_map(Level::triangles).collect();
+        let triangles: Vec<_> = survey.shot_info.level.iter().flat_map(Level::triangles).collect();
         let mut input = Vec::new();
         writeln!(input, "2 {} {PAIRS}", triangles.len())?;
         triangles.iter().flatten().try_for_each(|[x, y, z]| writeln!(input, "{x} {z} {}", -y))?;

@@ -37,7 +37,7 @@ pub fn bake(BakeArgs { ground_args, outputs: paths }: &BakeArgs) -> Result<(), C
     for path in paths {
         outputs.push((format_of(path, &FORMATS)?, OutputFile::create(path, &inputs)?));
     }
-    let level = survey.set.level.clone();
+    let level = survey.shot_info.level.clone();
     if level.is_none() && outputs.iter().any(|(format, _)| *format == BakeFormat::NavMesh) {
         return Err(ground_args
             .fault("this is not a 3D level, and needs no baking to load", "write an .obj or a .png")
@@ -74,7 +74,7 @@ pub fn bake(BakeArgs { ground_args, outputs: paths }: &BakeArgs) -> Result<(), C
                 sink,
             ),
             BakeFormat::Png => NavMeshPlot {
-                shot: &survey.set,
+                shot: &survey.shot_info,
                 mesh: &mesh,
                 visited: &mesh,
                 route: &[],

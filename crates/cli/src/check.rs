@@ -11,7 +11,7 @@ use crate::terminal::{pluralise, print_status, warn};
 pub fn check(path: &Path) -> Result<(), CliError> {
     let (scene, _) = open(path, |name, folder| Scene::read(name, folder, None))?;
     scene.warnings().iter().for_each(warn);
-    let (shot, agents) = (scene.set(), scene.world().ids().len());
+    let (shot, agents) = (scene.shot_info(), scene.world().ids().len());
     let counts = [
         pluralise(agents as u64, "agent"),
         pluralise(shot.groups.len() as u64, "group"),

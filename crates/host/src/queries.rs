@@ -69,7 +69,7 @@ impl Session {
                 })
                 .collect(),
             "scene" => json!(self.player().map(|player| {
-                let (set, step) = (player.scene().set(), player.scene().step());
+                let (set, step) = (player.scene().shot_info(), player.scene().step());
                 json!({ "fps": set.fps, "frames": set.frames, "step": step })
             })),
             _ => return Err(unknown(method)),

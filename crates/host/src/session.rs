@@ -77,7 +77,7 @@ impl Session {
         axes: Axes,
     ) -> Result<Self, Error> {
         let scene = Scene::read(name, files, seed)?;
-        let names = scene.set().groups.into_iter().zip(scene.world().groups()).collect();
+        let names = scene.shot_info().groups.into_iter().zip(scene.world().groups()).collect();
         Ok(Self::of(Run::Played(Box::new(scene.play())), axes, names))
     }
 

@@ -91,12 +91,6 @@ impl Scene {
         &self.world
     }
 
-    /// The models that agents can have.
-    #[doc(hidden)]
-    pub fn models(&self) -> &[std::sync::Arc<muster_shot::model::Model>] {
-        &self.looks.models
-    }
-
     /// The length of a step, in seconds.
     pub fn step(&self) -> f64 {
         self.step
@@ -104,7 +98,7 @@ impl Scene {
 
     /// What exporters need before the first frame.
     #[doc(hidden)]
-    pub fn set(&self) -> ShotInfo {
+    pub fn shot_info(&self) -> ShotInfo {
         let colour = |group: usize| {
             let own = self.looks.groups.get(group).and_then(|look| look.colour);
             own.unwrap_or(default_colour(group as u32))

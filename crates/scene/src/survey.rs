@@ -18,7 +18,7 @@ pub struct Survey {
     /// With z up, in metres.
     pub terrain: Terrain,
     /// For pictures.
-    pub set: ShotInfo,
+    pub shot_info: ShotInfo,
     /// What looks amiss in the file.
     pub warnings: Vec<Fault>,
     coordinates: FileCoordinates,
@@ -65,14 +65,14 @@ impl Survey {
                 let scene = Scene::read(name, resolver, None)?;
                 return Ok(Self {
                     terrain: scene.world.terrain().clone(),
-                    set: scene.set(),
+                    shot_info: scene.shot_info(),
                     warnings: Vec::new(),
                     coordinates: FileCoordinates::World,
                 });
             }
         };
         Ok(Self {
-            set: ShotInfo::on(&ground),
+            shot_info: ShotInfo::on(&ground),
             terrain: Terrain::new(ground).map_err(blame)?,
             warnings,
             coordinates,

@@ -15,7 +15,9 @@ impl Export {
             let remedy = format!("use one of {}", known.join(", "));
             Error::new(format!("there is no format `{extension}`"), remedy)
         })?;
-        Ok(Self(Some(format.exporter(&player(session)?.scene().set(), &ExportOptions::default()))))
+        Ok(Self(Some(
+            format.exporter(&player(session)?.scene().shot_info(), &ExportOptions::default()),
+        )))
     }
 
     /// Why the frames so far do not suit the format.

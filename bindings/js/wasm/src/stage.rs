@@ -15,7 +15,7 @@ pub fn player(session: &Session) -> Result<&Player<Arc<Scene>>, Error> {
 
 /// What is known before the first frame.
 pub fn set(session: &Session) -> Result<Value, Error> {
-    let set = player(session)?.scene().set();
+    let set = player(session)?.scene().shot_info();
     let level = set.level.iter().flat_map(|level| level.triangles()).flatten().flatten();
     let optics = |it: &Camera| json!({ "name": it.name, "lens": it.lens, "aspect": it.aspect });
     Ok(json!({
@@ -33,8 +33,8 @@ pub fn moment(session: &Session) -> Result<Value, Error> {
     let player = player(session)?;
     let view =
         |it: &CameraPose| json!({ "eye": it.eye.to_array(), "target": it.target.to_array() });
-    let views: Value = player.views().iter().map(view).collect();
-    Ok(json!({ "starts": player.starts(), "views": views }))
+    let views: Value = player.camera_poses().iter().map(view).collect();
+    Ok(json!({ "starts": player.order_start_times(), "views": views }))
 }
 
 /// As `FIGURE` in `src/editing.ts` lists them.
@@ -48,7 +48,7 @@ pub fn figures(session: &Session) -> Result<Vec<u8>, Error> {
         let (blend, beat) = (animation.blend, animation.strides.rem_euclid(1.0));
         [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model]
     };
-    Ok(floats(player(session)?.figures().into_iter().flat_map(numbers)).collect())
+    Ok(floats(player(session)?.agent_samples().into_iter().flat_map(numbers)).collect())
 }
 
 /// The bytes of a `Float32Array`.

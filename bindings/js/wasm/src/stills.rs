@@ -36,7 +36,8 @@ pub fn summary(model: &Model) -> Value {
 /// The numbers that `stills` in `src/editing.ts` takes apart.
 pub fn of(session: &Session, model: usize, detail: Detail) -> Result<Vec<u8>, Error> {
     let missing = || Error::new("the scene has no such model", "take one of its stage");
-    let model = player(session)?.scene().models().get(model).ok_or_else(missing)?;
+    let models = player(session)?.scene().shot_info().models;
+    let model = models.get(model).ok_or_else(missing)?;
     let puppet: Option<&MorphMesh> = match detail {
         Detail::Own => None,
         Detail::Figure => Some(&model.morph_mesh),

@@ -47,7 +47,7 @@ pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
         views: overlay == "views",
         feelers: overlay == "feelers",
     };
-    let (workings, mut lines) = (player(session)?.workings(overlays), Lines::default());
+    let (workings, mut lines) = (player(session)?.overlay_geometry(overlays), Lines::default());
     workings.mesh.iter().for_each(|polygon| lines.round(PLAIN, polygon));
     for (group, route) in workings.routes.iter().filter(|_| overlays.routes) {
         lines.through((*group).into(), route);

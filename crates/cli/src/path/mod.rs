@@ -177,7 +177,7 @@ fn print_route(
     let points: Vec<Point> = route.map_or(ends.into(), |route| route.points().collect());
     let visited = search.as_ref().map_or(&[][..], |search| &search.visited);
     let plot = NavMeshPlot {
-        shot: &survey.set,
+        shot: &survey.shot_info,
         mesh: &mesh,
         visited,
         route: &points,

@@ -46,7 +46,7 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     let (mut scene, inputs) =
         open(&args.scene, |name, folder| Scene::read(name, folder, args.seed))?;
     args.apply_frame_flags(&mut scene)?;
-    let shot = scene.set();
+    let shot = scene.shot_info();
     let mut report_file =
         args.report.as_ref().map(|path| OutputFile::create(path, &inputs)).transpose()?;
     let mut jobs = start_exports(args, &formats, &scene, &shot, &inputs)?;

@@ -89,7 +89,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
 
     /// The agents as of the latest step, with their looks.
     #[doc(hidden)]
-    pub fn figures(&self) -> Vec<AgentSample> {
+    pub fn agent_samples(&self) -> Vec<AgentSample> {
         let mut samples = Vec::new();
         self.visuals.clone().capture(&self.scene, &self.world, &mut samples);
         samples
@@ -97,13 +97,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
 
     /// The cameras as of the latest step.
     #[doc(hidden)]
-    pub fn views(&self) -> Vec<CameraPose> {
-        self.visuals.views(0.0)
+    pub fn camera_poses(&self) -> Vec<CameraPose> {
+        self.visuals.camera_poses(0.0)
     }
 
     /// The geometry of these overlays as of the latest step.
     #[doc(hidden)]
-    pub fn workings(&self, overlays: Overlays) -> OverlayGeometry {
+    pub fn overlay_geometry(&self, overlays: Overlays) -> OverlayGeometry {
         let mut geometry = OverlayGeometry::default();
         if overlays.mesh {
             geometry.mesh = overlays::mesh(&self.world);
@@ -146,7 +146,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
             self.step()?;
         }
         self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
-        self.frame.cameras = self.visuals.views((self.step_index as f64 - due).max(0.0));
+        self.frame.cameras = self.visuals.camera_poses((self.step_index as f64 - due).max(0.0));
         self.frame.events = std::mem::take(&mut self.pending_events);
         if self.step_index as f64 > due + FRAME_TOLERANCE_STEPS {
             interpolation::rewind(

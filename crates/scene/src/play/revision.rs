@@ -13,7 +13,7 @@ use crate::scene::{SceneGroup, ScheduledOrder};
 impl<S: Deref<Target = Scene>> Player<S> {
     /// When each order was given, if it has been: by group, and then in the file's sequence.
     #[doc(hidden)]
-    pub fn starts(&self) -> Vec<Vec<Option<f64>>> {
+    pub fn order_start_times(&self) -> Vec<Vec<Option<f64>>> {
         self.timeline.queues.iter().map(|queue| queue.start_times.clone()).collect()
     }
 

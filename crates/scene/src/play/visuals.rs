@@ -113,7 +113,7 @@ impl Visuals {
     }
 
     /// The cameras as they were this share of a step ago.
-    pub fn views(&self, ago: f64) -> Vec<CameraPose> {
+    pub fn camera_poses(&self, ago: f64) -> Vec<CameraPose> {
         let then = |point: &SmoothedPoint| point.twice + (point.previous - point.twice) * ago;
         self.cameras
             .iter()

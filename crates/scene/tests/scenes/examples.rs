@@ -52,7 +52,7 @@ pub fn assert_no_failures<'a>(scenes: impl IntoIterator<Item = (&'a String, &'a 
 
 /// The steps from the start of the pre-roll to the last frame.
 pub fn step_count(scene: &Scene) -> usize {
-    let info = scene.set();
+    let info = scene.shot_info();
     let seconds = (info.frames - 1) as f64 / info.fps - scene.world().time();
     (seconds / scene.step()).round() as usize
 }
@@ -123,7 +123,7 @@ impl Resumption {
             hash.finish()
         };
         let shot = |player: &Player| {
-            format!("{:?}", (player.figures(), player.views(), player.warnings()))
+            format!("{:?}", (player.agent_samples(), player.camera_poses(), player.warnings()))
         };
         if motion(&self.player) != motion(original) {
             Err("the motion differs")

@@ -85,7 +85,7 @@ fn animation_and_cameras_are_the_same_at_any_rate_and_in_any_range() {
         while player.next_frame().unwrap().is_some() {
             count += 1;
         }
-        assert_eq!(count, scene.set().frames);
+        assert_eq!(count, scene.shot_info().frames);
         let (agent, camera): (AgentSample, _) =
             (player.frame().agents[0], player.frame().cameras[0]);
         (player.frame().time, point(&agent), agent.animation.strides, camera.eye)

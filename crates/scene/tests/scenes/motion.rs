@@ -47,7 +47,7 @@ impl Motion {
         mut visit: impl FnMut(&mut Player),
     ) -> Self {
         let (file, step_seconds) = (text.parse().unwrap(), scene.step());
-        let mut motion = Self { file, info: scene.set(), step_seconds, steps: Vec::new() };
+        let mut motion = Self { file, info: scene.shot_info(), step_seconds, steps: Vec::new() };
         let (end, mut player) = (number(&motion.file["duration"]) + extra_seconds, scene.play());
         loop {
             visit(&mut player);

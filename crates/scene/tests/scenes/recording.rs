@@ -60,7 +60,7 @@ impl Recording {
             frames.push(frame.agents.clone());
         }
         let warnings = player.warnings().iter().map(Fault::to_string).collect();
-        Self { info: scene.set(), frames, warnings }
+        Self { info: scene.shot_info(), frames, warnings }
     }
 
     /// Where the agent with this index is at a time.

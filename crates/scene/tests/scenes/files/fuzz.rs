@@ -153,7 +153,7 @@ fn baked_levels_whose_checksums_are_forged() {
     const BODY: usize = 17;
     let survey =
         Survey::read("a.obj", &Files(&[("a.obj", OBJ.as_bytes())]), &LevelOptions::default());
-    let level = survey.unwrap().set.level.unwrap();
+    let level = survey.unwrap().shot_info.level.unwrap();
     level.bake(body()).unwrap();
     let sample = level.to_bytes();
     survives(1000, |random| {

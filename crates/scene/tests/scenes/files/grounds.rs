@@ -15,7 +15,7 @@ fn survey(name: &str, bytes: &[u8]) -> Result<Survey, Fault> {
 
 /// How much of a level faces up and how much down, as seen from above, and its highest point.
 fn measures(name: &str, bytes: &[u8]) -> [f64; 3] {
-    let (level, mut sums) = (survey(name, bytes).unwrap().set.level.unwrap(), [0.0; 3]);
+    let (level, mut sums) = (survey(name, bytes).unwrap().shot_info.level.unwrap(), [0.0; 3]);
     for [a, b, c] in level.triangles().map(|corners| corners.map(DVec3::from)) {
         let area = (b - a).cross(c - a).z / 2.0;
         sums[usize::from(area < 0.0)] += area.abs();
@@ -55,7 +55,8 @@ fn a_gltf_is_the_same_level_and_character_however_it_is_saved() {
     for bytes in saved_variants(&gltf()).into_iter().chain([with_points.into()]) {
         assert_eq!(measures("a.gltf", &bytes), [16.0, 0.0, 3.0]);
         let scene = Files(&[("scene.toml", scene), ("a.gltf", &bytes)]).scene(None).unwrap();
-        let character = scene.models()[1].character.as_ref().unwrap();
+        let models = scene.shot_info().models;
+        let character = models[1].character.as_ref().unwrap();
         assert_eq!(character.copyright.as_deref(), Some("René"));
         assert_eq!(character.primitives[0].triangles, [[0, 1, 2], [0, 2, 3]]);
     }
@@ -70,7 +71,7 @@ fn a_level_is_the_first_scene_of_which_anything_is_left() {
     let top = |leave_out: Vec<String>| {
         let options = LevelOptions { leave_out, ..LevelOptions::default() };
         let survey = Survey::read("a.gltf", &Files(&[("a.gltf", text.as_bytes())]), &options);
-        let level = survey.unwrap().set.level.unwrap();
+        let level = survey.unwrap().shot_info.level.unwrap();
         max(level.triangles().flatten().map(|[.., z]| z))
     };
     assert_eq!([top(Vec::new()), top(vec!["guide".into()])], [1.0, 3.0]);
@@ -78,7 +79,7 @@ fn a_level_is_the_first_scene_of_which_anything_is_left() {
 
 #[test]
 fn a_baked_level_that_was_saved_as_text_is_refused() {
-    let level: Level = survey("a.obj", OBJ.as_bytes()).unwrap().set.level.unwrap();
+    let level: Level = survey("a.obj", OBJ.as_bytes()).unwrap().shot_info.level.unwrap();
     let bytes = level.to_bytes();
     assert_eq!(measures("a.NavMesh", &bytes), measures("a.obj", OBJ.as_bytes()));
     assert_says(survey("a.navmesh", &[&bytes[..20], b"\r", &bytes[20..]].concat()), "damaged");

@@ -25,7 +25,7 @@ fn a_scene_is_the_same_however_it_is_saved_and_in_any_letter_case() {
     for bytes in saved_variants(SCENE).into_iter().chain([shouted.into()]) {
         let scene = read(&bytes).unwrap();
         assert_eq!(
-            (scene.world().state_hash(), scene.set().groups),
+            (scene.world().state_hash(), scene.shot_info().groups),
             (clean, vec!["Légion".into()])
         );
     }
