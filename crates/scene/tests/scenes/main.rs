@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod cache_loss;
 mod drawings;
 mod examples;
 mod expectations;
