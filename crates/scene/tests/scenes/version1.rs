@@ -1,5 +1,5 @@
-//! What release 0.1 read and wrote, in `tests/version1`, opens in every later one. Those files never
-//! change. Nothing here depends on how agents move, beyond that they carry out their orders.
+//! What release 0.1 read and wrote, in `tests/version1`, opens in every later release. Those files
+//! never change. Nothing here depends on how agents move, beyond that they carry out their orders.
 
 mod keys;
 
@@ -23,10 +23,10 @@ fn bytes(name: &str) -> Vec<u8> {
     std::fs::read(path(name)).unwrap()
 }
 
-/// The folder, and a font that is too large to keep in it.
-struct Kept;
+/// Reads the fixtures, and supplies a font that is too large to keep among them.
+struct Fixtures;
 
-impl Resolver for Kept {
+impl Resolver for Fixtures {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         match name {
             "font.ttf" => Ok(dejavu::serif::bold().to_vec()),
@@ -36,7 +36,7 @@ impl Resolver for Kept {
 }
 
 fn player(scene: &str) -> Player {
-    let scene = Scene::read(&format!("{scene}.toml"), &Kept, None);
+    let scene = Scene::read(&format!("{scene}.toml"), &Fixtures, None);
     scene.unwrap_or_else(|fault| panic!("{fault}")).play()
 }
 
@@ -48,7 +48,7 @@ fn facts(world: &World) -> String {
     format!("{:.2} s, {agents} agents in {groups} groups, sums {sums:.2?}", world.time())
 }
 
-/// Plays to the end, and tells by group how many are left and whether they are done.
+/// Plays to the end, and returns for each group its size and whether it is done.
 fn outcome(mut player: Player) -> Vec<(usize, bool)> {
     while player.next_frame().unwrap().is_some() {}
     let world = player.world();
@@ -81,6 +81,14 @@ fn its_snapshots_of_scenes_open_as_they_were_and_end_as_their_scenes_do() {
         assert_eq!(outcome(player), *ending, "{name}");
     }
     assert_eq!(endings.len(), 5);
+}
+
+#[test]
+fn its_snapshot_of_a_scene_keeps_its_warnings_with_their_lines() {
+    let mut player = player("tile_map");
+    player.restore(&bytes("tile_map-684.snapshot")).unwrap();
+    assert_eq!(player.warnings().len(), 2);
+    assert!(player.warnings().iter().all(|warning| warning.place().is_some()));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The kept scenes use each key that the schema has, in each table that can hold it.
+//! The scenes among the fixtures use each key that the schema has, in each table that can hold it.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ fn list(form: &Value, at: &str, keys: &mut BTreeSet<String>) {
     }
 }
 
-/// Removes those that the value uses, if the schema has a form at `at`.
+/// Removes the keys that the value uses, if the schema has a form at `at`.
 fn strike(schema: &Value, at: &str, value: &Value, keys: &mut BTreeSet<String>) {
     let Some(form) = schema.pointer(at) else { return };
     keys.remove(at);
