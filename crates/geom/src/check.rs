@@ -14,6 +14,36 @@ pub const TIME_TOLERANCE_SECONDS: f64 = 1e-6;
 /// The most corners that one polygon may have.
 pub const MAX_POLYGON_CORNERS: usize = 20_000;
 
+/// The width, height or radius of a thing.
+pub const SIZE: Quantity = Quantity::new(MIN_LENGTH_METRES, MAX_LENGTH_METRES, "m");
+/// An x, y or z.
+pub const COORDINATE: Quantity = Quantity::new(-MAX_LENGTH_METRES, MAX_LENGTH_METRES, "m");
+/// An angle of up to a hundred turns.
+pub const ANGLE: Quantity = Quantity::new(-36_000.0, 36_000.0, "degrees");
+
+/// The range and the unit of a number that users give.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quantity {
+    /// The lowest value.
+    pub min: f64,
+    /// The highest value.
+    pub max: f64,
+    /// As messages show it; empty for a plain number.
+    pub unit: &'static str,
+}
+
+impl Quantity {
+    /// From `min` to `max`, both included.
+    pub const fn new(min: f64, max: f64, unit: &'static str) -> Self {
+        Self { min, max, unit }
+    }
+
+    /// Checks that a value of the key lies in the range.
+    pub fn check(self, key: &str, value: f64) -> Result<(), Invalid> {
+        number(key, value, self.min..=self.max, self.unit)
+    }
+}
+
 /// A value that cannot be used: its key, the cause, and a remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invalid {
@@ -74,19 +104,18 @@ pub fn number(
 
 /// Checks a size in metres.
 pub fn size(key: &str, value: f64) -> Result<(), Invalid> {
-    number(key, value, MIN_LENGTH_METRES..=MAX_LENGTH_METRES, "m")
+    SIZE.check(key, value)
 }
 
 /// Checks an angle in degrees.
 pub fn angle(key: &str, value: f64) -> Result<(), Invalid> {
-    number(key, value, -36_000.0..=36_000.0, "degrees")
+    ANGLE.check(key, value)
 }
 
 /// Checks that no coordinate of a point exceeds [`MAX_LENGTH_METRES`].
 pub fn point(key: &str, point: Point) -> Result<(), Invalid> {
     let mut coordinates = [point.x(), point.y()].into_iter().chain(point.z());
-    coordinates
-        .try_for_each(|value| number(key, value, -MAX_LENGTH_METRES..=MAX_LENGTH_METRES, "m"))
+    coordinates.try_for_each(|value| COORDINATE.check(key, value))
 }
 
 /// Checks each point of a list.

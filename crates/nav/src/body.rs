@@ -1,6 +1,8 @@
 use muster_geom::{Invalid, check};
 use serde::{Deserialize, Serialize};
 
+use crate::quantities::{CLIMB, SLOPE};
+
 /// The size and abilities of a walker, which decide its mesh.
 ///
 /// Sizes are rounded up, by less than an eighth, so that many walkers share a few meshes.
@@ -41,8 +43,8 @@ impl Body {
     /// Sets the highest step that the body climbs in a level, in metres, and the steepest slope, in
     /// degrees.
     pub fn climbing(self, climb: f64, slope: f64) -> Result<Self, Invalid> {
-        check::number("climb", climb, 0.0..=1000.0, "m")?;
-        check::number("slope", slope, 1.0..=85.0, "degrees")?;
+        CLIMB.check("climb", climb)?;
+        SLOPE.check("slope", slope)?;
         Ok(Self { climb, slope, ..self })
     }
 

@@ -1,6 +1,7 @@
 use muster_geom::{Bounds, DVec2, Invalid, Point, check, plane};
 use serde::{Deserialize, Serialize};
 
+use crate::quantities::TILE_WIDTH;
 use crate::solid::Solid;
 use crate::{Level, TileMap};
 
@@ -104,7 +105,7 @@ impl Ground {
             GroundForm::Outline(corners) => check::polygon("outline", corners),
             GroundForm::Map(map, tile) => {
                 let widest = (check::MAX_LENGTH_METRES / map.size().max_element()).floor();
-                check::number("tile", *tile, 0.01..=widest, "m")
+                check::Quantity { max: widest, ..TILE_WIDTH }.check("tile", *tile)
             }
         }
     }

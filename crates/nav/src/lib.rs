@@ -23,6 +23,7 @@ mod level;
 mod link;
 mod mesh;
 mod obstacle;
+mod quantities;
 mod search;
 mod solid;
 mod soundness;
@@ -50,6 +51,7 @@ pub mod internal {
     pub use crate::air::{AirPath, Airspace, Flyer, Gap};
     pub use crate::build::triangulate;
     pub use crate::mesh::{MeshPoint, PolygonRef};
+    pub use crate::quantities::*;
     pub use crate::search::{Corner, SharedSearch};
     pub use crate::soundness::counter_has_room;
     pub use crate::stored::StoredGround;

@@ -1,6 +1,8 @@
 use muster_geom::{Invalid, Point, check};
 use serde::{Deserialize, Serialize};
 
+use crate::quantities::{DEFAULT_COST, LINK_COST};
+
 /// A straight connection between two points that the mesh does not join, such as a ladder or a
 /// jump.
 ///
@@ -16,7 +18,7 @@ pub struct Link {
 impl Link {
     /// A link that can be taken both ways.
     pub fn new(from: impl Into<Point>, to: impl Into<Point>) -> Self {
-        Self { ends: [from.into(), to.into()], is_one_way: false, cost: 1.0 }
+        Self { ends: [from.into(), to.into()], is_one_way: false, cost: DEFAULT_COST }
     }
 
     /// Makes the link lead only from its first end to its second.
@@ -39,7 +41,7 @@ impl Link {
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         check::points("ends", &self.ends)?;
-        check::number("cost", self.cost, 1.0..=1000.0, "")
+        LINK_COST.check("cost", self.cost)
     }
 }
 

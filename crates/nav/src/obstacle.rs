@@ -1,6 +1,8 @@
 use muster_geom::{Area, Invalid, check};
 use serde::{Deserialize, Serialize};
 
+use crate::quantities::DEFAULT_OBSTACLE_HEIGHT_METRES;
+
 /// Something solid that stands on an area.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
@@ -13,7 +15,7 @@ pub struct Obstacle {
 }
 
 fn default_height() -> f64 {
-    3.0
+    DEFAULT_OBSTACLE_HEIGHT_METRES
 }
 
 impl Obstacle {
@@ -48,12 +50,7 @@ impl Obstacle {
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         self.area.check()?;
-        check::number(
-            "base",
-            self.base,
-            -check::MAX_LENGTH_METRES..=check::MAX_LENGTH_METRES,
-            "m",
-        )?;
+        check::COORDINATE.check("base", self.base)?;
         check::size("height", self.height)
     }
 }

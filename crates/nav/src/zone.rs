@@ -1,5 +1,7 @@
-use muster_geom::{Area, Invalid, check};
+use muster_geom::{Area, Invalid};
 use serde::{Deserialize, Serialize};
+
+use crate::quantities::{DEFAULT_COST, ZONE_COST};
 
 /// An area that paths avoid, prefer, or may not enter. Where zones overlap, the newest zone sets
 /// the cost.
@@ -38,13 +40,13 @@ impl Zone {
 
     #[doc(hidden)]
     pub fn cost_factor(&self) -> f64 {
-        self.cost.unwrap_or(1.0)
+        self.cost.unwrap_or(DEFAULT_COST)
     }
 
     #[doc(hidden)]
     pub fn check(&self) -> Result<(), Invalid> {
         self.area.check()?;
-        check::number("cost", self.cost_factor(), 0.01..=1000.0, "")
+        ZONE_COST.check("cost", self.cost_factor())
     }
 }
 
