@@ -1,12 +1,13 @@
 import { ask, init, toJson } from "./engine.js";
 import { type Fault, MusterError } from "./error.js";
 import { beside, type Files, read } from "./files.js";
+import type * as Keys from "./keys.generated.js";
 import { SESSION, State } from "./state.js";
-import type * as Words from "./words.js";
+import type * as Types from "./types.js";
 
 export interface Options {
   /** The axes of all that goes in and comes out: `z_up` unless given. Scene files keep z up. */
-  axes?: Words.Axes;
+  axes?: Types.Axes;
   /** Decides all that is random, and replaces a scene's own. */
   seed?: number;
   files?: Files;
@@ -18,7 +19,7 @@ const OPEN = Symbol("open");
 /** A ground, its obstacles, and the groups that move on it. */
 export class World extends State {
   /** An empty world, on an endless plane unless it is given a ground. */
-  constructor(options: Options & { ground?: Words.Ground } = {}) {
+  constructor(options: Options & { ground?: Keys.Ground } = {}) {
     const { axes = "z_up", files, ...words } = options;
     const build = (session: number) =>
       ask(session, { build: { words: toJson(words), axes } }, files);
@@ -65,15 +66,15 @@ export class World extends State {
   }
 
   /** Adds a group and gives its id. `files` has those that its shape or positions name. */
-  addGroup(group: Words.Group, files?: Files): number {
+  addGroup(group: Keys.Group, files?: Files): number {
     return this.#call("add_group", group, files);
   }
 
-  removeGroup(group: Words.GroupName): void {
+  removeGroup(group: Types.GroupName): void {
     this.#call("remove_group", { group });
   }
 
-  addAgent(group: Words.GroupName, at: Words.Point): number {
+  addAgent(group: Types.GroupName, at: Types.Point): number {
     return this.#call("add_agent", { group, at });
   }
 
@@ -82,17 +83,17 @@ export class World extends State {
   }
 
   /** Puts an agent somewhere else, at rest. It keeps its order. */
-  teleport(agent: number, to: Words.Point): void {
+  teleport(agent: number, to: Types.Point): void {
     this.#call("teleport", { agent, to });
   }
 
   /** Whoever stands there walks out. */
-  addObstacle(obstacle: Words.Obstacle): number {
+  addObstacle(obstacle: Keys.Obstacle): number {
     return this.#call("add_obstacle", obstacle);
   }
 
   /** Moves, turns or resizes an obstacle. */
-  replaceObstacle(id: number, obstacle: Words.Obstacle): void {
+  replaceObstacle(id: number, obstacle: Keys.Obstacle): void {
     this.#call("replace_obstacle", { ...obstacle, id });
   }
 
@@ -100,7 +101,7 @@ export class World extends State {
     this.#call("remove_obstacle", { id });
   }
 
-  addZone(zone: Words.Zone): number {
+  addZone(zone: Keys.Zone): number {
     return this.#call("add_zone", zone);
   }
 
@@ -108,7 +109,7 @@ export class World extends State {
     this.#call("remove_zone", { id });
   }
 
-  addLink(link: Words.Link): number {
+  addLink(link: Keys.Link): number {
     return this.#call("add_link", link);
   }
 
@@ -117,12 +118,12 @@ export class World extends State {
   }
 
   /** A number is a group; one agent is a list of one. */
-  order(who: Words.Who, order: Words.Order, files?: Files): void {
+  order(who: Types.Who, order: Keys.Order, files?: Files): void {
     this.#call("order", { ...order, who }, files);
   }
 
   /** Whether all of them who can have arrived or left. */
-  isDone(who: Words.Who): boolean {
+  isDone(who: Types.Who): boolean {
     return this.#call("is_done", { who });
   }
 
@@ -130,11 +131,11 @@ export class World extends State {
     return this.#call("groups");
   }
 
-  members(group: Words.GroupName): number[] {
+  members(group: Types.GroupName): number[] {
     return this.#call("members", { group });
   }
 
-  obstacles(): (Words.Obstacle & { id: number })[] {
+  obstacles(): (Keys.Obstacle & { id: number })[] {
     return this.#call("obstacles");
   }
 
@@ -144,43 +145,43 @@ export class World extends State {
   }
 
   /** Nearest first. */
-  agentsNear(at: Words.Point, distance: number): number[] {
+  agentsNear(at: Types.Point, distance: number): number[] {
     return this.#call("agents_near", { at, distance });
   }
 
   /** The way that an agent has yet to go. */
-  route(agent: number): Words.Route {
+  route(agent: number): Types.Route {
     return this.#call("route", { agent });
   }
 
   /** The link that an agent is on, and how far along it is, from 0 to 1. */
   crossing(
     agent: number,
-  ): { link: number; ends: [Words.Vector, Words.Vector]; progress: number } | null {
+  ): { link: number; ends: [Types.Vector, Types.Vector]; progress: number } | null {
     return this.#call("crossing", { agent });
   }
 
   /** The shortest way, if there is one. */
-  path(from: Words.Point, to: Words.Point, body?: Words.Body): Words.Route | null {
+  path(from: Types.Point, to: Types.Point, body?: Types.Body): Types.Route | null {
     return this.#call("path", { ...body, from, to });
   }
 
   /** The nearest point where a body can stand. */
-  nearest(at: Words.Point, body?: Words.Body): Words.Vector | null {
+  nearest(at: Types.Point, body?: Types.Body): Types.Vector | null {
     return this.#call("nearest", { ...body, at });
   }
 
   /** Where a wall stops a body that walks straight, if one does. */
   raycast(
-    from: Words.Point,
-    to: Words.Point,
-    body?: Words.Body,
-  ): { at: Words.Vector; normal: Words.Vector } | null {
+    from: Types.Point,
+    to: Types.Point,
+    body?: Types.Body,
+  ): { at: Types.Vector; normal: Types.Vector } | null {
     return this.#call("raycast", { ...body, from, to });
   }
 
   /** What happened in the last step. */
-  events(): Words.WorldEvent[] {
+  events(): Types.WorldEvent[] {
     return this.#call("events");
   }
 

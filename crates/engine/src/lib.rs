@@ -37,5 +37,5 @@ pub use world::{Who, World};
 pub use {
     band::flock::{FlockView, Gaze},
     muster_avoid::Lanes,
-    spec::ShapeFile,
+    spec::{OrderKeys, ShapeFile, VerbKeys},
 };

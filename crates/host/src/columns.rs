@@ -47,13 +47,13 @@ impl Column {
         (Self::Radii, "radii"),
     ];
 
-    /// How many numbers each agent has in it.
+    /// How many numbers each agent has in the column.
     pub fn width(self) -> usize {
         if matches!(self, Self::Positions | Self::Velocities) { 3 } else { 1 }
     }
 }
 
-/// Whom the columns show.
+/// The agents that the columns show.
 #[derive(Clone, Copy)]
 pub(crate) enum Rows<'a> {
     World(&'a World),
@@ -65,11 +65,11 @@ impl<'a> Rows<'a> {
     pub fn count(self) -> usize {
         match self {
             Self::World(world) => world.ids().len(),
-            Self::Frame(figures) => figures.len(),
+            Self::Frame(samples) => samples.len(),
         }
     }
 
-    /// The world's own slice, where that is the column as it stands.
+    /// The world's own slice, if the column needs no conversion.
     pub fn lend(self, column: Column, axes: Axes) -> Option<&'a [f64]> {
         let Self::World(world) = self else { return None };
         match (column, axes) {
@@ -104,22 +104,24 @@ impl<'a> Rows<'a> {
                     into.extend(world.gaits().iter().map(|&gait| cast((gait as u8).into())));
                 }
                 Column::Radii => into.extend(world.radii().map(&cast)),
-                // These are always lent.
+                // `lend` always has these.
                 Column::Pitches | Column::Rolls | Column::Phases => {}
             },
-            Self::Frame(figures) => {
-                let all = figures.iter();
+            Self::Frame(samples) => {
+                let all = samples.iter();
                 match column {
-                    Column::Ids => into.extend(all.map(|one| cast(one.id as f64))),
-                    Column::Groups => into.extend(all.map(|one| cast(one.group.into()))),
-                    Column::Positions => into.extend(all.flat_map(|one| turned(&one.position))),
-                    Column::Velocities => into.extend(all.flat_map(|one| turned(&one.velocity))),
-                    Column::Headings => into.extend(all.map(|one| heading(one.attitude[0]))),
-                    Column::Pitches => into.extend(all.map(|one| cast(one.attitude[1]))),
-                    Column::Rolls => into.extend(all.map(|one| cast(one.attitude[2]))),
-                    Column::Gaits => into.extend(all.map(|one| cast((one.gait as u8).into()))),
-                    Column::Phases => into.extend(all.map(|one| cast(one.phase))),
-                    Column::Radii => into.extend(all.map(|one| cast(one.radius))),
+                    Column::Ids => into.extend(all.map(|agent| cast(agent.id as f64))),
+                    Column::Groups => into.extend(all.map(|agent| cast(agent.group.into()))),
+                    Column::Positions => into.extend(all.flat_map(|agent| turned(&agent.position))),
+                    Column::Velocities => {
+                        into.extend(all.flat_map(|agent| turned(&agent.velocity)))
+                    }
+                    Column::Headings => into.extend(all.map(|agent| heading(agent.attitude[0]))),
+                    Column::Pitches => into.extend(all.map(|agent| cast(agent.attitude[1]))),
+                    Column::Rolls => into.extend(all.map(|agent| cast(agent.attitude[2]))),
+                    Column::Gaits => into.extend(all.map(|agent| cast((agent.gait as u8).into()))),
+                    Column::Phases => into.extend(all.map(|agent| cast(agent.phase))),
+                    Column::Radii => into.extend(all.map(|agent| cast(agent.radius))),
                 }
             }
         }

@@ -44,13 +44,9 @@ impl std::error::Error for Error {}
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         let error = Self::new(fault.cause(), fault.remedy());
+        // What came as JSON has no file and no line.
         if fault.file().is_empty() {
-            // The words came in a call, so the key is all that can be pointed at.
-            let line = fault.quote().filter(|_| fault.place().is_some_and(|(_, at)| at > 1));
-            return match line.and_then(|line| line.split_once(" = ")) {
-                Some((key, _)) => Self { cause: format!("`{key}`: {}", error.cause), ..error },
-                None => error,
-            };
+            return error;
         }
         let (line, column) = fault.place().unzip();
         Self { file: Some(fault.file().into()), line, column, ..error }

@@ -5,7 +5,7 @@ use std::io;
 
 use muster_scene::Resolver;
 
-/// Files in memory, by name. Without any, it is the resolver that finds nothing.
+/// Files in memory, by name. An empty set is a resolver that finds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Files(BTreeMap<String, Vec<u8>>);
 
@@ -15,7 +15,7 @@ impl Files {
         self.0.insert(name.into(), bytes.into());
     }
 
-    /// Whether there is one of this name.
+    /// Whether there is a file of this name.
     pub fn has(&self, name: &str) -> bool {
         self.0.contains_key(name)
     }

@@ -23,7 +23,7 @@
 //! | `obstacles` | | `[{id, OBSTACLE}]` |
 //! | `index_of` | `agent` | its row in the columns |
 //! | `agents_near` | `at`, `distance` | ids, nearest first |
-//! | `route` | `agent` | `{points, length}`: the way that it has yet to go |
+//! | `route` | `agent` | `{points, length}`: the path that the agent has yet to go |
 //! | `crossing` | `agent` | `{link, ends, progress}` or null |
 //! | `path` | `from`, `to`, and `group` or `radius` | `{points, length}` or null |
 //! | `nearest` | `at`, and `group` or `radius` | a point or null |
@@ -34,7 +34,7 @@
 //!
 //! Points that come out have three numbers.
 
-mod axes;
+mod arguments;
 mod columns;
 mod edits;
 mod error;
@@ -42,9 +42,8 @@ mod files;
 #[cfg(not(target_family = "wasm"))]
 pub mod native;
 mod queries;
+mod query_world;
 mod session;
-mod survey;
-mod words;
 
 pub use columns::Column;
 pub use error::Error;

@@ -9,26 +9,26 @@ use std::path::Path;
 use muster_scene::{Folder, Resolver};
 
 pub use self::threads::set_threads;
-use crate::words::Words;
 use crate::{Axes, Error, Files, Session};
 
 /// A session that reads files from memory or else from disk, and steps on the bindings' threads.
 #[derive(Debug)]
 pub struct Native {
-    /// For all that needs neither files nor threads.
+    /// For the calls that need neither files nor threads.
     pub session: Session,
     files: Files,
 }
 
-struct Disk<'a>(&'a Files, Folder);
+/// Looks for a file in memory first, and then in a folder.
+struct MemoryOrDisk<'a>(&'a Files, Folder);
 
-impl<'a> Disk<'a> {
-    fn here(files: &'a Files) -> Self {
+impl<'a> MemoryOrDisk<'a> {
+    fn in_working_folder(files: &'a Files) -> Self {
         Self(files, Folder::new(""))
     }
 }
 
-impl Resolver for Disk<'_> {
+impl Resolver for MemoryOrDisk<'_> {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         self.0.read(name).or_else(|_| self.1.read(name))
     }
@@ -41,7 +41,10 @@ impl Resolver for Disk<'_> {
 impl Native {
     /// As [`Session::new`].
     pub fn new(json: &str, axes: Axes, files: Files) -> Result<Self, Error> {
-        Ok(Self { session: Session::new(json, axes, &Disk::here(&files))?, files })
+        Ok(Self {
+            session: Session::new(json, axes, &MemoryOrDisk::in_working_folder(&files))?,
+            files,
+        })
     }
 
     /// As [`Session::on_level`].
@@ -59,25 +62,26 @@ impl Native {
         let on_disk = Some(Path::new(path)).filter(|_| !files.has(path));
         let parts = on_disk.and_then(|path| path.parent().zip(path.file_name()?.to_str()));
         let (folder, name) = parts.unwrap_or((Path::new(""), path));
-        let session = Session::load(name, &Disk(&files, Folder::new(folder)), seed, axes)?;
+        let session = Session::load(name, &MemoryOrDisk(&files, Folder::new(folder)), seed, axes)?;
         Ok(Self { session, files })
     }
 
-    /// The scene that this JSON object spells out. Like a file, it has z up.
+    /// As [`Session::of_scene`].
     pub fn of_scene(
         json: &str,
         seed: Option<u64>,
         axes: Axes,
-        mut files: Files,
+        files: Files,
     ) -> Result<Self, Error> {
-        // Without a name, a fault points at its key, and not at a line that the caller has never seen.
-        files.insert("", Words::parse(json, Axes::ZUp)?.toml()?);
-        Self::load("", seed, axes, files)
+        Ok(Self {
+            session: Session::of_scene(json, &MemoryOrDisk::in_working_folder(&files), seed, axes)?,
+            files,
+        })
     }
 
     /// As [`Session::call`].
     pub fn call(&mut self, method: &str, json: &str) -> Result<String, Error> {
-        self.session.call(method, json, &Disk::here(&self.files))
+        self.session.call(method, json, &MemoryOrDisk::in_working_folder(&self.files))
     }
 
     /// As [`Session::step`].
@@ -90,7 +94,7 @@ impl Native {
         threads::run(self.session.count(), || self.session.next_frame())
     }
 
-    /// As [`Session::snapshot`]. A scene's never holds its level.
+    /// As [`Session::snapshot`]. A scene's snapshot never holds its level.
     pub fn snapshot(&self, with_level: bool) -> Vec<u8> {
         if with_level || self.session.player().is_some() {
             self.session.snapshot()
@@ -100,7 +104,7 @@ impl Native {
     }
 }
 
-/// Turns a panic into an error, since none may unwind into another language.
+/// Turns a panic into an error, since no panic may unwind into another language.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);

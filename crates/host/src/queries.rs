@@ -1,89 +1,99 @@
 //! The calls that change nothing.
 
-use muster::{Event, EventKind, GroupId, Mesh, Method, Point, Route};
+use muster::{Event, EventKind, GroupId, Mesh, Method, Route};
+use muster_scene::{JsonReader, Resolver};
 use serde_json::{Value, json};
 
-use crate::edits::unknown;
-use crate::survey::Survey;
-use crate::words::Words;
+use crate::arguments::Arguments;
+use crate::edits::unknown_method;
+use crate::query_world::{QueryWorld, Walker};
 use crate::{Error, Session};
 
 impl Session {
-    pub(crate) fn query(&mut self, method: &str, mut words: Words) -> Result<Value, Error> {
-        let (world, axes) = (self.world(), self.axes);
-        let way = |route: Route| {
+    pub(crate) fn query(
+        &mut self,
+        method: &str,
+        json: &str,
+        files: &dyn Resolver,
+    ) -> Result<Value, Error> {
+        let (world, axes, mut arguments) = (self.world(), self.axes, self.arguments(json, files)?);
+        let route_json = |route: Route| {
             let points: Vec<_> = route.points().map(|point| axes.outward(point)).collect();
             json!({ "points": points, "length": route.length() })
         };
         Ok(match method {
-            "is_done" => json!(world.is_done(self.who(&words.last("who")?)?)?),
+            "is_done" => {
+                let recipients = arguments.recipients().and_then(|who| arguments.finish(who))?;
+                json!(world.is_done(recipients.who())?)
+            }
             "group" => {
-                let id = self.group(&words.last("group")?)?;
+                let id = arguments.last("group")?;
                 let found = world.groups().find(|&group| group == id);
-                self.named(found.ok_or(muster::Error::StaleGroup(id))?)
+                self.group_json(found.ok_or(muster::Error::StaleGroup(id))?)
             }
-            "members" => json!(world.members(self.group(&words.last("group")?)?)?),
-            "index_of" => json!(world.index_of(words.last("agent")?)?),
+            "members" => json!(world.members(arguments.last("group")?)?),
+            "index_of" => json!(world.index_of(arguments.last("agent")?)?),
             "agents_near" => {
-                json!(world.agents_near(words.take::<Point>("at")?, words.last("distance")?))
+                json!(world.agents_near(arguments.point("at")?, arguments.last("distance")?))
             }
-            "route" => way(world.route(words.last("agent")?)?),
-            "crossing" => json!(world.crossing(words.last("agent")?)?.map(|crossing| json!({
+            "route" => route_json(world.route(arguments.last("agent")?)?),
+            "crossing" => json!(world.crossing(arguments.last("agent")?)?.map(|crossing| json!({
                 "link": crossing.link(),
                 "ends": crossing.ends().map(|end| axes.outward(end)),
                 "progress": crossing.progress(),
             }))),
             "path" => {
-                let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
-                json!(self.mesh(words)?.route(from, to, Method::Shortest).map(way))
+                let (from, to) = (arguments.point("from")?, arguments.point("to")?);
+                let walker = walker(&mut arguments)?;
+                json!(self.mesh(walker)?.route(from, to, Method::Shortest).map(route_json))
             }
             "nearest" => {
-                let at: Point = words.take("at")?;
-                json!(self.mesh(words)?.nearest(at).map(|point| axes.outward(point)))
+                let (at, walker) = (arguments.point("at")?, walker(&mut arguments)?);
+                json!(self.mesh(walker)?.nearest(at).map(|point| axes.outward(point)))
             }
             "raycast" => {
-                let [from, to]: [Point; 2] = [words.take("from")?, words.take("to")?];
-                json!(self.mesh(words)?.raycast(from, to).map(|hit| json!({
+                let (from, to) = (arguments.point("from")?, arguments.point("to")?);
+                let walker = walker(&mut arguments)?;
+                json!(self.mesh(walker)?.raycast(from, to).map(|hit| json!({
                     "at": axes.outward(hit.point),
                     "normal": axes.outward(hit.normal),
                 })))
             }
-            _ => self.list(method).and_then(|list| words.end().map(|()| list))?,
+            _ => arguments.finish(self.list(method)?)?,
         })
     }
 
     fn list(&self, method: &str) -> Result<Value, Error> {
         let world = self.world();
         Ok(match method {
-            "events" => world.events().iter().map(|event| self.event(event)).collect(),
+            "events" => world.events().iter().map(|event| self.event_json(event)).collect(),
             "warnings" => self.warnings().iter().map(|it| json!(Error::from(it.clone()))).collect(),
-            "groups" => world.groups().map(|id| self.named(id)).collect(),
+            "groups" => world.groups().map(|id| self.group_json(id)).collect(),
             "obstacles" => (world.obstacles())
                 .map(|(id, obstacle)| {
                     let [base, top] = obstacle.span();
-                    let mut words = json!(obstacle.area());
-                    crate::axes::words_outward(self.axes, &mut words);
-                    (words["id"], words["base"]) = (json!(id), json!(base));
-                    words["height"] = json!(top - base);
-                    words
+                    let mut keys = JsonReader::area_to_json(obstacle.area(), self.axes);
+                    (keys["id"], keys["base"]) = (json!(id), json!(base));
+                    keys["height"] = json!(top - base);
+                    keys
                 })
                 .collect(),
             "scene" => json!(self.player().map(|player| {
                 let (set, step) = (player.scene().shot_info(), player.scene().step());
                 json!({ "fps": set.fps, "frames": set.frames, "step": step })
             })),
-            _ => return Err(unknown(method)),
+            _ => return Err(unknown_method(method)),
         })
     }
 
-    fn named(&self, id: GroupId) -> Value {
+    fn group_json(&self, id: GroupId) -> Value {
         let name = self.names.iter().find(|named| *named.1 == id).map(|named| named.0);
         json!({ "id": id, "name": name })
     }
 
-    fn event(&self, event: &Event) -> Value {
+    fn event_json(&self, event: &Event) -> Value {
         json!({
-            "kind": name_of(event.kind),
+            "kind": snake_case_name(event.kind),
             "agent": event.agent,
             "group": event.group,
             "at": self.axes.outward(event.at),
@@ -92,18 +102,23 @@ impl Session {
         })
     }
 
-    /// The mesh of the words' `group`, or else of a body of their `radius`.
-    fn mesh(&mut self, mut words: Words) -> Result<&Mesh, Error> {
-        let group = words.optional("group")?.map(|name| self.group(&name)).transpose()?;
-        let radius: Option<f64> = if group.is_some() { None } else { words.optional("radius")? };
-        words.end()?;
-        let survey = self.survey.take().unwrap_or_else(|| Survey::of(self.world()));
-        Ok(self.survey.insert(survey).mesh(group, radius)?)
+    fn mesh(&mut self, walker: Walker) -> Result<&Mesh, Error> {
+        let query_world = self.query_world.take().unwrap_or_else(|| QueryWorld::of(self.world()));
+        Ok(self.query_world.insert(query_world).mesh(walker)?)
     }
 }
 
+/// Takes the last keys of a call: a `group`, or else perhaps a `radius`.
+fn walker(arguments: &mut Arguments<'_>) -> Result<Walker, Error> {
+    let walker = match arguments.optional("group")? {
+        Some(group) => Walker::Member(group),
+        None => Walker::Radius(arguments.optional("radius")?),
+    };
+    arguments.finish(walker)
+}
+
 /// `EnteredLink` becomes `entered_link`.
-fn name_of(kind: EventKind) -> String {
+fn snake_case_name(kind: EventKind) -> String {
     let mut name = String::new();
     for letter in format!("{kind:?}").chars() {
         name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster::{Ground, GroupId, Level, World};
-use muster_scene::{Fault, Player, Resolver, Scene};
+use muster_scene::{Fault, JsonReader, Player, Resolver, Scene};
 
+use crate::arguments::Arguments;
 use crate::columns::Rows;
-use crate::survey::Survey;
-use crate::words::Words;
+use crate::query_world::QueryWorld;
 use crate::{Axes, Column, Error};
 
-/// The step of a world that was built, unless one is given, in seconds.
-const USUAL_STEP: f64 = 1.0 / 30.0;
+/// For a world that was built by calls. A scene has its own step.
+const DEFAULT_STEP_SECONDS: f64 = 1.0 / 30.0;
 
 /// All that a binding holds of one world.
 #[derive(Clone, Debug)]
@@ -20,10 +20,11 @@ pub struct Session {
     run: Run,
     pub(crate) axes: Axes,
     pub(crate) names: BTreeMap<String, GroupId>,
-    pub(crate) survey: Option<Survey>,
+    pub(crate) query_world: Option<QueryWorld>,
     /// Whether the columns show a scene's last frame, and not the world.
     shows_frame: bool,
-    numbers: Vec<f64>,
+    /// Holds the last column that had to be copied.
+    column_buffer: Vec<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,19 +35,14 @@ enum Run {
 
 impl Session {
     /// An empty world. The JSON object may have a `seed`, and a `ground` as in the scene file or with
-    /// `triangles`: a level's, each of three points, wound as is usual for the axes.
+    /// a level's `triangles`.
     pub fn new(json: &str, axes: Axes, files: &dyn Resolver) -> Result<Self, Error> {
-        let (mut words, mut warnings) = (Words::parse(json, axes)?, Vec::new());
-        let (seed, ground) = (words.optional("seed")?, words.optional("ground")?);
-        words.end()?;
-        let Some(mut ground) = ground.map(Words::of).transpose()? else {
-            return Self::on(Ground::endless(), warnings, seed, axes);
-        };
-        if ground.get_mut("triangles").is_some() {
-            return Self::on_level(&ground.last::<Vec<_>>("triangles")?, seed, axes);
-        }
-        let ground = ground.phrase(files)?.ground(&mut warnings)?;
-        Self::on(ground, warnings, seed, axes)
+        let mut arguments = Arguments::parse(json, JsonReader::new(axes, files))?;
+        let (seed, ground) = (arguments.optional("seed")?, arguments.json("ground"));
+        let mut warnings = Vec::new();
+        let ground =
+            arguments.finish(ground)?.map(|json| arguments.reader.ground(json, &mut warnings));
+        Self::on(ground.transpose()?.unwrap_or_default(), warnings, seed, axes)
     }
 
     /// As [`Session::new`] with `triangles`, which may be too many for JSON.
@@ -76,13 +72,27 @@ impl Session {
         seed: Option<u64>,
         axes: Axes,
     ) -> Result<Self, Error> {
-        let scene = Scene::read(name, files, seed)?;
+        Ok(Self::playing(Scene::read(name, files, seed)?, axes))
+    }
+
+    /// The scene that this JSON object spells out, at its start. Like a file, it has z up.
+    pub fn of_scene(
+        json: &str,
+        files: &dyn Resolver,
+        seed: Option<u64>,
+        axes: Axes,
+    ) -> Result<Self, Error> {
+        let reader = JsonReader::new(Axes::ZUp, files);
+        Ok(Self::playing(reader.scene(Arguments::parse(json, reader)?.rest(), seed)?, axes))
+    }
+
+    fn playing(scene: Scene, axes: Axes) -> Self {
         let names = scene.shot_info().groups.into_iter().zip(scene.world().groups()).collect();
-        Ok(Self::of(Run::Played(Box::new(scene.play())), axes, names))
+        Self::of(Run::Played(Box::new(scene.play())), axes, names)
     }
 
     fn of(run: Run, axes: Axes, names: BTreeMap<String, GroupId>) -> Self {
-        Self { run, axes, names, survey: None, shows_frame: false, numbers: Vec::new() }
+        Self { run, axes, names, query_world: None, shows_frame: false, column_buffer: Vec::new() }
     }
 
     /// Edits or asks the world. The [crate's front page](crate) lists the methods.
@@ -92,16 +102,15 @@ impl Session {
         json: &str,
         files: &dyn Resolver,
     ) -> Result<String, Error> {
-        let words = Words::parse(json, self.axes)?;
         let answer = if ["add_", "remove_", "replace_", "teleport", "order"]
             .iter()
-            .any(|verb| method.starts_with(verb))
+            .any(|prefix| method.starts_with(prefix))
         {
             self.shows_frame = false;
-            self.survey.take_if(|_| !matches!(method, "teleport" | "add_agent"));
-            self.edit(method, words, files)
+            self.query_world.take_if(|_| !matches!(method, "teleport" | "add_agent"));
+            self.edit(method, json, files)
         } else {
-            self.query(method, words)
+            self.query(method, json, files)
         };
         Ok(answer?.to_string())
     }
@@ -111,14 +120,14 @@ impl Session {
     pub fn step(&mut self, dt: Option<f64>) -> Result<(), Error> {
         self.shows_frame = false;
         match &mut self.run {
-            Run::Built(world, _) => world.step(dt.unwrap_or(USUAL_STEP)),
+            Run::Built(world, _) => world.step(dt.unwrap_or(DEFAULT_STEP_SECONDS)),
             Run::Played(player) => {
                 let own = player.scene().step();
                 if let Some(dt) = dt.filter(|dt| !(-1e-6..1e-6).contains(&(dt - own))) {
                     let cause = format!("the scene takes steps of {own} s, and not of {dt} s");
                     return Err(Error::new(cause, "give no step, or change the scene's `step`"));
                 }
-                self.survey = None;
+                self.query_world = None;
                 player.advance()?;
             }
         }
@@ -130,7 +139,7 @@ impl Session {
         let Run::Played(player) = &mut self.run else {
             return Err(Error::new("only a scene has frames", "step the world instead"));
         };
-        self.survey = None;
+        self.query_world = None;
         let has_frame = player.next_frame()?.is_some();
         self.shows_frame |= has_frame;
         Ok(has_frame)
@@ -147,16 +156,16 @@ impl Session {
         self.run.rows(self.shows_frame).count()
     }
 
-    /// [`Column::width`] numbers for each agent. Where it can, it lends the engine's own.
+    /// [`Column::width`] numbers for each agent. Where possible, these are the engine's own.
     pub fn column(&mut self, column: Column) -> &[f64] {
         let rows = self.run.rows(self.shows_frame);
         rows.lend(column, self.axes).unwrap_or_else(|| {
-            rows.copy(column, self.axes, &mut self.numbers, |number| number);
-            &self.numbers
+            rows.copy(column, self.axes, &mut self.column_buffer, |number| number);
+            &self.column_buffer
         })
     }
 
-    /// The same, cast into a buffer of the caller's.
+    /// As [`Session::column`], cast into a buffer of the caller's.
     pub fn copy_column<T>(&self, column: Column, into: &mut Vec<T>, cast: impl Fn(f64) -> T) {
         self.run.rows(self.shows_frame).copy(column, self.axes, into, cast);
     }
@@ -169,22 +178,23 @@ impl Session {
         }
     }
 
-    /// Goes back, or on, to a snapshot. That of a scene needs a session of the same scene.
+    /// Goes back, or on, to a snapshot. A scene's snapshot needs a session of the same scene.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         match &mut self.run {
             Run::Built(world, _) => world.restore(snapshot)?,
             Run::Played(player) => player.restore(snapshot)?,
         }
-        (self.shows_frame, self.survey) = (false, None);
+        (self.shows_frame, self.query_world) = (false, None);
         Ok(())
     }
 
-    /// The same for the same state, in every language and on every platform.
+    /// A hash that is equal for equal states, in every language and on every platform.
     pub fn hash(&self) -> u64 {
         self.world().state_hash()
     }
 
-    /// This run as one of another session's scene, if that would have gone just the same so far.
+    /// A copy of this run that plays the other session's scene, if that scene would have run
+    /// identically so far.
     pub fn revised(&self, edited: &Self) -> Option<Self> {
         let player = self.player()?.revised(Arc::clone(edited.player()?.scene()))?;
         let run = Run::Played(Box::new(player));
@@ -194,7 +204,7 @@ impl Session {
         })
     }
 
-    /// The axes that it was made with.
+    /// The axes that the session was made with.
     pub fn axes(&self) -> Axes {
         self.axes
     }
@@ -207,6 +217,17 @@ impl Session {
     /// The world, in the engine's axes.
     pub fn world(&self) -> &World {
         self.run.world()
+    }
+
+    pub(crate) fn arguments<'a>(
+        &'a self,
+        json: &str,
+        files: &'a dyn Resolver,
+    ) -> Result<Arguments<'a>, Error> {
+        Arguments::parse(
+            json,
+            JsonReader::new(self.axes, files).with_groups(self.world(), &self.names),
+        )
     }
 
     pub(crate) fn world_mut(&mut self) -> &mut World {

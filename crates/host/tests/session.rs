@@ -4,15 +4,15 @@ use muster::{Area, Go, Ground, Group, Shape, World};
 use muster_host::{Axes, Column, Error, Files, Session};
 use serde_json::{Value, json};
 
-fn try_call(session: &mut Session, method: &str, words: Value) -> Result<Value, Error> {
-    let answer = session.call(method, &words.to_string(), &Files::default())?;
+fn try_call(session: &mut Session, method: &str, arguments: Value) -> Result<Value, Error> {
+    let answer = session.call(method, &arguments.to_string(), &Files::default())?;
     Ok(serde_json::from_str(&answer).unwrap_or_default())
 }
 
 #[track_caller]
 #[allow(clippy::unwrap_used)]
-fn call(session: &mut Session, method: &str, words: Value) -> Value {
-    try_call(session, method, words).unwrap()
+fn call(session: &mut Session, method: &str, arguments: Value) -> Value {
+    try_call(session, method, arguments).unwrap()
 }
 
 fn field(axes: Axes) -> Result<Session, Error> {
@@ -48,9 +48,9 @@ fn under_any_axes_the_calls_make_the_engines_own_world() {
         let session = &mut field(axes).unwrap();
         let area = json!({"at": [0.0, f64::from(2 * north)], "size": [6.0, 2.0], "angle": f64::from(30 * turn)});
         call(session, "add_obstacle", json!({"box": area}));
-        let words = json!({"name": "legion", "kind": "formation", "shape": {"kind": "wedge"},
+        let arguments = json!({"name": "legion", "kind": "formation", "shape": {"kind": "wedge"},
             "count": 10, "at": [-9, 4 * north], "facing": 20 * turn, "speed": null});
-        call(session, "add_group", words);
+        call(session, "add_group", arguments);
         call(session, "path", json!({"from": [-9, 0], "to": [9, 0], "radius": 2}));
         let go = json!({"to": [12, 0, 0], "via": [[0, -6 * north]]});
         call(session, "order", json!({"who": "legion", "go": go}));
@@ -61,6 +61,61 @@ fn under_any_axes_the_calls_make_the_engines_own_world() {
         assert_eq!(session.column(Column::Headings)[0], heading * f64::from(turn));
         assert_eq!(call(session, "obstacles", json!({}))[0]["box"], area);
     }
+}
+
+#[test]
+fn every_sort_of_point_and_heading_follows_the_axes_but_a_shape_does_not() {
+    let hash_under = |axes: Axes| {
+        let ground = |x: f64, y: f64| axes.on_ground([x, y]);
+        let space = |x: f64, y: f64| axes.outward([x, y, 0.0]);
+        let corners = [[-30.0, -20.0], [30.0, -25.0], [5.0, 40.0]].map(|[x, y]| space(x, y));
+        let [a, b, c] = corners;
+        let triangle = if axes == Axes::YUpLeft { [a, c, b] } else { corners };
+        let world = json!({"ground": {"triangles": [triangle]}}).to_string();
+        let session = &mut Session::new(&world, axes, &Files::default()).unwrap();
+        let shape = json!({"kind": "points", "points": [[0, 1], [2, 3], [4, 2]]});
+        let legion = json!({"kind": "formation", "shape": shape, "at": ground(-9.0, -8.0)});
+        let legion = call(session, "add_group", legion);
+        call(session, "order", json!({"who": legion, "form": {"facing": axes.turn(70.0)}}));
+        call(session, "add_link", json!({"ends": [space(9.0, -9.0), space(11.0, -7.0)]}));
+        let polygon = [ground(1.0, 1.0), ground(6.0, 2.0), ground(2.0, 7.0)];
+        call(session, "add_zone", json!({"polygon": polygon, "cost": 3}));
+        let [x, other] = ground(4.0, 9.0);
+        for (index, mut order) in (0..).zip([
+            json!({"track": [[3, x, other]]}),
+            json!({"steer": space(0.5, 1.0)}),
+            json!({"patrol": {"points": polygon}}),
+            json!({"wander": {"circle": {"at": ground(3.0, 6.0), "radius": 2}}}),
+            json!({"go": {"along": polygon, "nearest": [ground(3.0, -4.0)]}}),
+        ]) {
+            let positions = [ground(2.0 * f64::from(index), -3.0)];
+            order["who"] =
+                call(session, "add_group", json!({"kind": "crowd", "positions": positions}));
+            call(session, "order", order);
+        }
+        (0..30).for_each(|_| session.step(None).unwrap());
+        session.hash()
+    };
+    let expected = hash_under(Axes::ZUp);
+    assert_eq!([Axes::YUp, Axes::YUpLeft].map(hash_under), [expected; 2]);
+}
+
+#[test]
+fn a_scene_as_json_plays_as_its_file_and_its_faults_name_their_key() {
+    let of_json =
+        |json: Value| Session::of_scene(&json.to_string(), &Files::default(), None, Axes::YUp);
+    let mut scene = json!({
+        "Duration": 2,
+        "group": [{"name": "a", "kind": "CROWD", "count": 3, "at": [0, 4], "speed": null}],
+        "order": [{"group": "a", "go": {"to": [5, 1]}}],
+    });
+    let file = "duration = 2\ngroup = [{ name = 'a', kind = 'crowd', count = 3, at = [0, 4] }]
+        order = [{ group = 'a', go = { to = [5, 1] } }]";
+    assert_eq!(final_hash(of_json(scene.clone()).unwrap()), final_hash(load(file).unwrap()));
+    scene["order"][0]["go"]["to"] = json!("home");
+    let error = of_json(scene).unwrap_err();
+    assert!(error.cause.starts_with("`to`: ") && error.remedy.contains("`[x, y]`"), "{error}");
+    assert_eq!((error.file, error.line), (None, None));
 }
 
 #[test]
@@ -118,7 +173,7 @@ fn a_refused_call_tells_why_and_changes_nothing() {
     let session = &mut field(Axes::YUp).unwrap();
     call(session, "add_group", json!({"kind": "crowd", "count": 2, "at": [0, 0]}));
     let before = session.hash();
-    for (method, words, told) in [
+    for (method, arguments, told) in [
         ("add_group", json!({"kind": "crowd", "cuont": 2}), "did you mean `count`"),
         ("add_group", json!({"kind": "crowd", "count": "two"}), "`count`"),
         ("add_obstacle", json!({"circle": {"at": [0, null], "radius": 1}}), "finite"),
@@ -126,12 +181,17 @@ fn a_refused_call_tells_why_and_changes_nothing() {
         ("order", json!({"who": [99], "halt": true}), "agent 99"),
         ("order", json!({"who": "nobody", "halt": true}), "`nobody`"),
         ("order", json!({"who": 0}), "no verb"),
+        ("order", json!({"who": 0, "halt": true, "chase": 0}), "cannot go together"),
+        ("order", json!({"who": 0, "go": {"to": [1, 2, 3, 4]}}), "`to`: a list of 4"),
+        ("add_group", json!({"kind": "herd", "fears": [0, 9]}), "group 9"),
+        ("add_group", json!({"kind": "crowd", "speed": [2, 1]}), "lower number first"),
+        ("add_link", json!({"ends": [[0, 0], [1, 1]], "from": 2}), "only a scene"),
         ("remove_link", json!({"id": 5}), "link"),
         ("teleport", json!({"agent": 0, "to": [1, 1], "speed": 2}), "`speed`"),
         ("dance", json!({}), "`dance`"),
         ("groups", json!([1]), "object"),
     ] {
-        let error = try_call(session, method, words).unwrap_err().to_string();
+        let error = try_call(session, method, arguments).unwrap_err().to_string();
         assert!(error.contains(told), "{method}: {error}");
     }
     assert_eq!(session.hash(), before);

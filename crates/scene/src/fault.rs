@@ -56,12 +56,6 @@ impl Fault {
         self.0.excerpt.as_ref().map(|excerpt| (excerpt.line, excerpt.column))
     }
 
-    /// The text round the fault.
-    #[doc(hidden)]
-    pub fn quote(&self) -> Option<&str> {
-        self.0.excerpt.as_ref().map(|excerpt| excerpt.quote.as_str())
-    }
-
     /// What is wrong.
     pub fn cause(&self) -> &str {
         &self.0.cause

@@ -32,8 +32,8 @@ pub use scene::Scene;
 // For Muster's other crates. What is hidden may change in any release.
 #[doc(hidden)]
 pub use {
+    read::json::JsonReader,
     read::level::{LevelOptions, Up},
-    read::phrase::Phrase,
     schema::schema,
     survey::Survey,
 };

@@ -1,10 +1,10 @@
 //! The limits on a scene and its files. `docs/limits.md` lists these for users.
 
-use std::ops::RangeInclusive;
+use muster_geom::check::Quantity;
 
-/// The latest time that a scene may name.
-pub const MAX_TIME_SECONDS: f64 = 86_400.0;
-pub const FRAME_RATES: RangeInclusive<f64> = 0.001..=1000.0;
+/// The times that a scene may name.
+pub const SCENE_TIME: Quantity = Quantity::new(0.0, 86_400.0, "s");
+pub const FRAME_RATE: Quantity = Quantity::new(0.001, 1000.0, "frames a second");
 
 pub const MAX_FILE_MEGABYTES: usize = 256;
 /// Parsers of TOML, XML and JSON take tens of bytes of memory for each byte that they read.

@@ -3,11 +3,10 @@
 use std::ops::{Range, RangeInclusive};
 
 use muster::{Error, GroupId, Invalid, Order, World};
-use muster_geom::check;
 use muster_shot::{Prop, ShotInfo, default_colour};
 
 use crate::camera_rig::CameraRig;
-use crate::limits::{FRAME_RATES, MAX_MARKUP_MEGABYTES};
+use crate::limits::{FRAME_RATE, MAX_MARKUP_MEGABYTES};
 use crate::looks::Looks;
 use crate::play::FixtureId;
 use crate::source::Source;
@@ -119,7 +118,7 @@ impl Scene {
     /// Replaces the scene's frame rate, and selects all frames.
     #[doc(hidden)]
     pub fn set_fps(&mut self, fps: f64) -> Result<(), Invalid> {
-        check::number("fps", fps, FRAME_RATES, "frames a second")?;
+        FRAME_RATE.check("fps", fps)?;
         (self.fps, self.frame_range) = (fps, None);
         Ok(())
     }

@@ -1,6 +1,7 @@
 // Obstacles over time, and the changes that build, move and remove them.
 
 import { areaOf } from "./areas";
+import { KEYS } from "./keys.generated";
 import {
   type Area,
   existsAt,
@@ -19,8 +20,6 @@ export interface Building {
   height: number;
 }
 
-export const DEFAULT_HEIGHT_METRES = 3;
-
 /** An obstacle's edits, earliest first. */
 function editsOf(scene: Scene, obstacle: Obstacle) {
   const indexed = (scene.edit ?? []).map((edit, index) => ({ edit, index }));
@@ -32,7 +31,7 @@ export function buildingsAt(scene: Scene, time: number): Building[] {
   return (scene.obstacle ?? []).flatMap((obstacle, index) => {
     if (!existsAt(obstacle, time)) return [];
     const latest = editsOf(scene, obstacle).findLast(({ edit }) => isDue(edit.time, time));
-    const { base = 0, height = DEFAULT_HEIGHT_METRES } = obstacle;
+    const { base = KEYS.Obstacle.base.default, height = KEYS.Obstacle.height.default } = obstacle;
     return [{ index, area: areaOf(latest?.edit ?? obstacle), base, height }];
   });
 }

@@ -1,6 +1,7 @@
 // Groups over time, and the changes that add, direct and remove them.
 
 import { areaOf, centre, mean, moved, offset, roundPoint } from "./areas";
+import { GROUP_NAME_KEYS } from "./keys.generated";
 import {
   type Group,
   interrupts,
@@ -169,17 +170,7 @@ export const setFormationShape =
 /** The key paths of all references to a group, other than the group's own `name`. */
 function referencesTo(value: unknown, name: string, path: KeyPath = []): KeyPath[] {
   const key = path.findLast((step) => typeof step === "string");
-  const referenceKeys = [
-    "group",
-    "herd",
-    "into",
-    "chase",
-    "fears",
-    "closed_to",
-    "follow",
-    "look_at",
-  ];
-  if (value === name) return referenceKeys.includes(`${key}`) ? [path] : [];
+  if (value === name) return GROUP_NAME_KEYS.includes(`${key}`) ? [path] : [];
   if (typeof value !== "object" || !value) return [];
   const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value);
   return entries.flatMap(([step, item]) => referencesTo(item, name, [...path, step]));

@@ -1,6 +1,7 @@
 // A scene file's content, as the engine has accepted it.
 
 import type { Group as GroupSpec, Settings, Shape } from "muster-crowd";
+import { VERBS } from "./keys.generated";
 
 export type Point = number[];
 
@@ -78,21 +79,6 @@ export interface TableRef {
 /** A change to the scene's text, made at a time of the shot. */
 export type SceneChange = (text: string, time: number) => string;
 
-const VERBS = [
-  "go",
-  "form",
-  "patrol",
-  "drive",
-  "wander",
-  "chase",
-  "follow",
-  "track",
-  "set",
-  "halt",
-  "split",
-  "merge",
-  "role",
-] as const;
 /** Absorbs the rounding error of a step count times the step length. */
 const TIME_EPSILON_SECONDS = 1e-6;
 

@@ -3,6 +3,7 @@
 import { effect, untracked } from "@preact/signals";
 import { bearing, distance, offset, roundPoint } from "../scene/areas";
 import { giveOrder, keysAt, setGroupKeys } from "../scene/groups";
+import { KEYS } from "../scene/keys.generated";
 import { type Point, rounded, type Scene, type SceneChange } from "../scene/model";
 import { append, read } from "../scene/toml";
 import { centroidOf } from "../sim/agents";
@@ -60,7 +61,7 @@ export const leadShepherd: PressHandler = (view, pointer) => {
     existing?.index ?? scene.value.group?.length ?? 0,
   ];
   const speed = existing
-    ? Number([keysAt(scene.value, existing.group, now.value).speed ?? 1.4].flat()[0])
+    ? Number([keysAt(scene.value, existing.group, now.value).speed ?? KEYS.Settings.speed.default].flat()[0])
     : SHEPHERD_METRES_PER_SECOND;
   const time = Math.floor(now.value * 100) / 100;
   let [target, at, lastKeyTime] = [start, (existing && centroidOf(index)) ?? start, time];

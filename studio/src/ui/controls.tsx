@@ -109,6 +109,18 @@ export function NumberField({
 
 export type SliderRange = readonly [min: number, max: number, step: number, unit?: string];
 
+/** A key's unit, as it stands beside a field. */
+export const unitOf = ({ unit }: { unit: string }) => (unit === "degrees" ? "°" : unit);
+
+/** A slider for a key: over its whole range, or over the part of it that is commonly used. */
+export function sliderRange(
+  key: { min: number; max: number; unit: string },
+  step: number,
+  { min = key.min, max = key.max }: { min?: number; max?: number } = {},
+): SliderRange {
+  return [min, max, step, unitOf(key)];
+}
+
 export function Slider({
   label,
   value,

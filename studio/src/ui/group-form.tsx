@@ -1,4 +1,4 @@
-// The forms for a group's keys. A slider's default is the scene file's default for that key.
+// The forms for a group's keys.
 
 import { Fragment } from "preact";
 import {
@@ -8,7 +8,7 @@ import {
   setFormationShape,
   setGroupKeys,
 } from "../scene/groups";
-import type { Group } from "../scene/model";
+import { KEYS } from "../scene/keys.generated";
 import { set } from "../scene/toml";
 import { activeGroup, apply, isActiveGroupMoving, newGroup } from "../tools/state";
 import {
@@ -16,8 +16,9 @@ import {
   SegmentedControl,
   SelectField,
   Slider,
-  type SliderRange,
+  sliderRange,
   TextField,
+  unitOf,
 } from "./controls";
 
 const SHAPES = ["block", "wedge", "line", "column", "ring", "disc", "square"];
@@ -28,26 +29,34 @@ const KIND_DESCRIPTIONS: Record<GroupKind, string> = {
   herd: "Animals that graze, and run from a shepherd.",
 };
 
-type SliderSpec = [key: keyof Group, label: string, defaultValue: number, range: SliderRange];
+const { Settings: SETTINGS, Rule: RULE } = KEYS;
 
-const SPEED_SLIDER: SliderSpec = ["speed", "Speed", 1.4, [0.2, 12, 0.1, "m/s"]];
+type SliderSpec = ReturnType<typeof sliderSpec>;
+
+function sliderSpec(
+  key: "speed" | "spacing" | "stiffness" | "looseness" | "priority" | "view" | "jostle" | "fear",
+  label: string,
+  step: number,
+  ends?: { min?: number; max?: number },
+) {
+  return { key, label, range: sliderRange(SETTINGS[key], step, ends) };
+}
+
+const SPEED_SLIDER = sliderSpec("speed", "Speed", 0.1, { min: 0.2, max: 12 });
 const SLIDERS: Record<GroupKind, SliderSpec[]> = {
   formation: [
-    ["spacing", "Spacing", 1.2, [0.7, 4, 0.1, "m"]],
-    ["stiffness", "Stiffness", 1, [0, 10, 0.1]],
-    ["looseness", "Looseness", 0, [0, 1, 0.05]],
+    sliderSpec("spacing", "Spacing", 0.1, { min: 0.7, max: 4 }),
+    sliderSpec("stiffness", "Stiffness", 0.1),
+    sliderSpec("looseness", "Looseness", 0.05),
   ],
-  crowd: [["priority", "Priority", 0, [-10, 10, 1]]],
-  flock: [["view", "View", 270, [10, 360, 5, "°"]]],
-  herd: [
-    ["jostle", "Jostle", 1, [0, 5, 0.1]],
-    ["fear", "Fear", 10, [1, 30, 1, "m"]],
-  ],
+  crowd: [sliderSpec("priority", "Priority", 1)],
+  flock: [sliderSpec("view", "View", 5, { min: 10 })],
+  herd: [sliderSpec("jostle", "Jostle", 0.1, { max: 5 }), sliderSpec("fear", "Fear", 1, { min: 1, max: 30 })],
 };
 const FLOCK_RULES = [
-  ["separation", "Separation", 3],
-  ["alignment", "Alignment", 6],
-  ["cohesion", "Cohesion", 6],
+  ["separation", "Separation"],
+  ["alignment", "Alignment"],
+  ["cohesion", "Cohesion"],
 ] as const;
 
 function ShapeFields({
@@ -101,8 +110,8 @@ export function NewGroupForm() {
 export function GroupForm({ index }: { index: number }) {
   const keys = activeGroup.value?.keys;
   if (!keys) return null;
-  const slider = ([key, label, defaultValue, range]: SliderSpec) => {
-    const value = keys[key] ?? defaultValue;
+  const slider = ({ key, label, range }: SliderSpec) => {
+    const value = keys[key] ?? SETTINGS[key].default;
     // A key that holds a spread of values gets no slider, and can only be edited in the text.
     return (
       typeof value === "number" && (
@@ -134,8 +143,8 @@ export function GroupForm({ index }: { index: number }) {
         <>
           <NumberField
             label="First faces"
-            unit="°"
-            value={keys.facing ?? 0}
+            unit={unitOf(KEYS.Group.facing)}
+            value={keys.facing ?? KEYS.Group.facing.default}
             onChange={(facing) => apply((text) => set(text, ["group", index, "facing"], facing))}
           />
           <ShapeFields
@@ -146,21 +155,21 @@ export function GroupForm({ index }: { index: number }) {
       )}
       {[SPEED_SLIDER, ...SLIDERS[keys.kind]].map(slider)}
       {keys.kind === "flock" &&
-        FLOCK_RULES.map(([rule, label, radius]) => {
+        FLOCK_RULES.map(([rule, label]) => {
           const change = (part: object) =>
             apply(setGroupKeys(index, { [rule]: { ...keys[rule], ...part } }));
           return (
             <Fragment key={rule}>
               <Slider
                 label={label}
-                value={keys[rule]?.weight ?? 1}
-                range={[0, 5, 0.1, "×"]}
+                value={keys[rule]?.weight ?? RULE.weight.default}
+                range={sliderRange({ ...RULE.weight, unit: "×" }, 0.1, { max: 5 })}
                 onChange={(weight) => change({ weight })}
               />
               <Slider
                 label="… within"
-                value={keys[rule]?.radius ?? radius}
-                range={[1, 20, 0.5, "m"]}
+                value={keys[rule]?.radius ?? SETTINGS[rule].default.radius}
+                range={sliderRange(RULE.radius, 0.5, { min: 1, max: 20 })}
                 onChange={(radius) => change({ radius })}
               />
             </Fragment>

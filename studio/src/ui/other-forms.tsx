@@ -3,12 +3,13 @@
 import { moved, rotated } from "../scene/areas";
 import { reshapeBuilding } from "../scene/buildings";
 import { setOrderTime } from "../scene/groups";
+import { KEYS } from "../scene/keys.generated";
 import { type Area, verbOf } from "../scene/model";
 import { type KeyPath, set } from "../scene/toml";
 import { scene } from "../sim/playback";
 import { selectedBuilding } from "../tools/building";
 import { apply, orderStartTimes } from "../tools/state";
-import { NumberField, SelectField, Slider } from "./controls";
+import { NumberField, SelectField, Slider, sliderRange, unitOf } from "./controls";
 
 const setter =
   (...path: KeyPath) =>
@@ -16,16 +17,16 @@ const setter =
     apply((text) => set(text, path, value));
 
 export function SceneForm() {
-  const { duration, seed = 0, ground } = scene.value;
+  const { duration, seed = KEYS.Scene.seed.default, ground } = scene.value;
   return (
     <>
-      <NumberField label="Duration" unit="s" value={duration} onChange={setter("duration")} />
+      <NumberField label="Duration" unit={unitOf(KEYS.Scene.duration)} value={duration} onChange={setter("duration")} />
       <NumberField label="Seed" value={seed} onChange={setter("seed")} />
       {ground?.size?.map((side, axis) => (
         <NumberField
           key={axis}
           label={axis ? "Depth" : "Width"}
-          unit="m"
+          unit={unitOf(KEYS.Ground.size)}
           value={side}
           onChange={setter("ground", "size", axis)}
         />
@@ -33,7 +34,7 @@ export function SceneForm() {
       {ground?.level && (
         <SelectField
           label="Level's up"
-          value={ground.up ?? "y"}
+          value={ground.up ?? KEYS.Ground.up.default}
           options={["y", "z"]}
           onChange={setter("ground", "up")}
         />
@@ -67,7 +68,7 @@ export function BuildingForm() {
         <Slider
           label="Radius"
           value={circle.radius}
-          range={[0.2, 20, 0.1, "m"]}
+          range={sliderRange(KEYS.Circle.radius, 0.1, { min: 0.2, max: 20 })}
           onChange={(radius) => change({ circle: { ...circle, radius } })}
         />
       )}
@@ -76,7 +77,7 @@ export function BuildingForm() {
           key={axis}
           label={axis ? "Depth" : "Width"}
           value={side}
-          range={[0.2, 40, 0.1, "m"]}
+          range={sliderRange(KEYS.Box.size, 0.1, { min: 0.2, max: 40 })}
           onChange={(to) => change({ box: { ...box, size: box.size.with(axis, to) } })}
         />
       ))}
@@ -84,14 +85,14 @@ export function BuildingForm() {
         <Slider
           label="Angle"
           value={box.angle ?? 0}
-          range={[-180, 180, 1, "°"]}
+          range={sliderRange(KEYS.Box.angle, 1, { min: -180, max: 180 })}
           onChange={(angle) => change(rotated(area, angle - (box.angle ?? 0)))}
         />
       )}
       <Slider
         label="Height"
         value={height}
-        range={[0.5, 40, 0.5, "m"]}
+        range={sliderRange(KEYS.Obstacle.height, 0.5, { min: 0.5, max: 40 })}
         onChange={setter("obstacle", index, "height")}
       />
     </>
@@ -117,12 +118,12 @@ export function OrderForm({ index }: { index: number }) {
         }
       />
       {order.time !== undefined && (
-        <NumberField label="Time" unit="s" value={order.time} onChange={setTime} />
+        <NumberField label="Time" unit={unitOf(KEYS.Schedule.time)} value={order.time} onChange={setTime} />
       )}
       {order.go && (
         <NumberField
           label="Ends facing"
-          unit="°"
+          unit={unitOf(KEYS.Go.facing)}
           value={order.go.facing ?? ""}
           onChange={setter("order", index, "go", "facing")}
         />

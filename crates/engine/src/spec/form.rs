@@ -1,18 +1,28 @@
-use muster_geom::{Bounds, DVec2, Invalid, check};
+use muster_geom::{Bounds, DVec2, Invalid};
+use muster_keys::{choices, keys};
 use serde::{Deserialize, Serialize};
 
 use super::Shape;
+use super::quantities::SPACING;
 
-/// An order to a formation to change its shape or its front. What is not given stays as it is.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Form {
-    pub(crate) shape: Option<Shape>,
-    pub(crate) spacing: Option<f64>,
-    pub(crate) facing: Option<f64>,
-    pub(crate) duration: Option<f64>,
-    #[serde(default)]
-    pub(crate) marching: bool,
+keys! {
+    /// An order to a formation to change its shape or its front. What is not given stays as it is.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Form as "`form`" {
+        /// The new shape.
+        shape: Option<Shape>;
+        /// The new distance between neighbours.
+        spacing: Option<f64> [quantity(SPACING)];
+        /// The new front.
+        facing: Option<f64> [heading()];
+        /// All members arrive together, this long after the order.
+        duration: Option<f64> [range(0.0, 86_400.0, "s")];
+        /// If true, the formation marches on meanwhile, and the order interrupts nothing.
+        #[serde(default)]
+        marching: bool [default(false)];
+    }
+    rules Self::check_facing;
 }
 
 impl Form {
@@ -39,20 +49,20 @@ impl Form {
         Self { facing: Some(facing), ..self }
     }
 
-    /// All arrive together, this many seconds after the order. If they cannot, the world reports
+    /// All members arrive together, this many seconds after the order. If they cannot, the world reports
     /// [`EventKind::Late`](crate::EventKind::Late).
     #[must_use]
     pub fn duration(self, seconds: f64) -> Self {
         Self { duration: Some(seconds), ..self }
     }
 
-    /// It marches on meanwhile, and the order interrupts nothing.
+    /// The formation marches on meanwhile, and the order interrupts nothing.
     #[must_use]
     pub fn marching(self) -> Self {
         Self { marching: true, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), Invalid> {
+    fn check_facing(&self) -> Result<(), Invalid> {
         if self.marching && self.facing.is_some() {
             return Err(Invalid::new(
                 "facing",
@@ -60,37 +70,36 @@ impl Form {
                 "give `facing` to its `go` order",
             ));
         }
-        self.facing.map_or(Ok(()), |facing| check::angle("facing", facing))?;
-        self.duration
-            .map_or(Ok(()), |duration| check::number("duration", duration, 0.0..=86_400.0, "s"))
+        Ok(())
     }
 }
 
-/// A part of a shape, as its members see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Part {
-    /// The foremost slots, from the middle outward.
-    Front,
-    /// The hindmost.
-    Rear,
-    /// Those farthest to the left.
-    Left,
-    /// Those farthest to the right.
-    Right,
-    /// Those farthest to either side.
-    Flanks,
-    /// Those nearest to the centre.
-    Centre,
-    /// The outermost all round.
-    Edge,
+choices! {
+    /// A part of a shape, as its members see it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Part {
+        /// The foremost slots, from the middle outward.
+        Front,
+        /// The hindmost slots.
+        Rear,
+        /// The slots farthest to the left.
+        Left,
+        /// The slots farthest to the right.
+        Right,
+        /// The slots farthest to either side.
+        Flanks,
+        /// The slots nearest to the centre.
+        Centre,
+        /// The outermost slots all round.
+        Edge,
+    }
 }
 
 impl Part {
-    /// The least is the most truly of this part. `extent` holds the whole shape.
+    /// A sort key that puts the slots of this part first. `extent` bounds the whole shape.
     pub(crate) fn rank(self, slot: DVec2, extent: Bounds) -> f64 {
-        // Of a row that is level but for rounding, the middle comes first.
+        // The tie-break puts the middle first in a row that is level but for rounding.
         let (offset, tie) = (slot - extent.centre(), 1e-3);
         match self {
             Self::Front => tie * offset.y.abs() - offset.x,

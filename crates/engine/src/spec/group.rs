@@ -1,21 +1,25 @@
-use muster_geom::{Area, Invalid, Point, check};
+use muster_geom::check::Quantity;
+use muster_geom::{Area, Invalid, Point};
+use muster_keys::{Choice, Key, Keys, choices, keys};
 use serde::{Deserialize, Serialize};
 
+use super::quantities::{AGENT_COUNT, WORLD_TIME};
 use super::{Settings, Shape};
 
-/// How a group's members move together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Each finds its own way.
-    Crowd,
-    /// They keep a shape.
-    Formation,
-    /// They mind their neighbours and never stand, on the ground or in the air.
-    Flock,
-    /// They keep together, graze, and run from what they fear.
-    Herd,
+choices! {
+    /// How a group's members move together.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Kind {
+        /// Each member finds its own path.
+        Crowd,
+        /// The members keep a shape.
+        Formation,
+        /// The members follow their neighbours and never stand, on the ground or in the air.
+        Flock,
+        /// The members keep together, graze, and run from what they fear.
+        Herd,
+    }
 }
 
 impl Kind {
@@ -23,57 +27,51 @@ impl Kind {
         matches!(self, Self::Flock | Self::Herd)
     }
 
-    /// Refuses a key that is given for another kind than those that have it.
-    pub(crate) fn allows(self, key: &str, is_given: bool, owners: &[Self]) -> Result<(), Invalid> {
-        if is_given && !owners.contains(&self) {
-            let names: Vec<String> =
-                owners.iter().map(|kind| format!("{kind:?}").to_lowercase()).collect();
-            let cause = format!("only a {} has `{key}`", names.join(" or a "));
-            return Err(Invalid::new(
-                key,
-                cause,
-                format!("remove it, or set `kind = \"{}\"`", names[0]),
-            ));
-        }
-        Ok(())
+    /// Refuses a key that only other kinds of group have.
+    pub(super) fn check_owns<'a>(
+        self,
+        mut keys: impl Iterator<Item = &'a Key>,
+    ) -> Result<(), Invalid> {
+        let is_foreign = |key: &&Key| !key.kinds.is_empty() && !key.kinds.contains(&self.name());
+        let Some(Key { name, kinds, .. }) = keys.find(is_foreign) else { return Ok(()) };
+        let cause = format!("only a {} has `{name}`", kinds.join(" or a "));
+        Err(Invalid::new(name, cause, format!("remove it, or set `kind = \"{}\"`", kinds[0])))
     }
 }
 
-/// A group to be added to a world: who they are and where they start.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Group {
-    pub(crate) kind: Kind,
-    pub(crate) count: Option<usize>,
-    pub(crate) positions: Option<Vec<Point>>,
-    pub(crate) area: Option<Area>,
-    pub(crate) at: Option<Point>,
-    #[serde(default)]
-    pub(crate) facing: f64,
-    pub(crate) shape: Option<Shape>,
-    pub(crate) seed: Option<u64>,
-    pub(crate) from: Option<f64>,
-    pub(crate) rate: Option<f64>,
-    pub(crate) until: Option<f64>,
-    #[serde(flatten)]
-    pub(crate) settings: Settings,
+keys! {
+    /// A group to be added to a world: its members and where they start.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct Group as "a group" {
+        /// How its members move together.
+        kind: Kind [required("\"crowd\"")];
+        /// How many members it has.
+        count: Option<usize> [quantity(AGENT_COUNT), default_note("the number of `positions`")];
+        /// One member starts at each of these points.
+        positions: Option<Vec<Point>> [or_file()];
+        /// Its members start at random in this area.
+        area: Option<Area>;
+        /// Its centre at the start.
+        at: Option<Point>;
+        /// Where it faces at the start.
+        #[serde(default)]
+        facing: f64 [heading(), default(0.0)];
+        /// Where its members stand.
+        shape: Option<Shape> [default_note("a square block"), only_for(&[Kind::Formation])];
+        /// With the world's seed, decides all that is random about its members.
+        seed: Option<u64>;
+        /// The time at which it enters.
+        from: Option<f64> [quantity(WORLD_TIME), default_note("the start")];
+        /// Its members enter one by one, at this rate.
+        rate: Option<f64> [range(0.001, 100_000.0, "members a second")];
+        /// The time at which its members stop entering.
+        until: Option<f64> [quantity(WORLD_TIME)];
+        #[serde(flatten)]
+        settings: Settings [flatten()];
+    }
 }
 
 impl Group {
-    #[doc(hidden)]
-    pub const KEYS: &[&str] = &[
-        "kind",
-        "count",
-        "positions",
-        "area",
-        "at",
-        "facing",
-        "shape",
-        "seed",
-        "from",
-        "rate",
-        "until",
-    ];
-
     /// A crowd. Until it is given a `count` or `positions`, it is empty.
     pub fn crowd() -> Self {
         Self {
@@ -145,7 +143,7 @@ impl Group {
         Self { positions: Some(super::points(points)), ..self }
     }
 
-    /// The members start at random in this area, clear of obstacles and of everyone else.
+    /// The members start at random in this area, clear of obstacles and of other agents.
     #[must_use]
     pub fn area(self, area: Area) -> Self {
         Self { area: Some(area), ..self }
@@ -164,7 +162,7 @@ impl Group {
         Self { facing, ..self }
     }
 
-    /// Its size, speed and manners.
+    /// Its members' size, speed and behaviour.
     #[must_use]
     pub fn settings(self, settings: Settings) -> Self {
         Self { settings: self.settings.updated(&settings), ..self }
@@ -177,19 +175,15 @@ impl Group {
         self.count.or(listed).or(self.shape.as_ref().and_then(Shape::capacity)).unwrap_or(0)
     }
 
+    /// For the scene reader, which replaces a shape that names a file.
     #[doc(hidden)]
     pub fn shape_mut(&mut self) -> Option<&mut Shape> {
         self.shape.as_mut()
     }
 
     fn check_entrance(&self) -> Result<(), Invalid> {
-        self.from.map_or(Ok(()), |from| check::number("from", from, 0.0..=1e9, "s"))?;
-        self.until.map_or(Ok(()), |until| {
-            check::number("until", until, self.from.unwrap_or(0.0)..=1e9, "s")
-        })?;
-        self.rate.map_or(Ok(()), |rate| {
-            check::number("rate", rate, 0.001..=100_000.0, "members a second")
-        })?;
+        let after_entrance = Quantity { min: self.from.unwrap_or(WORLD_TIME.min), ..WORLD_TIME };
+        self.until.map_or(Ok(()), |until| after_entrance.check("until", until))?;
         if self.until.is_some() && self.rate.is_none() {
             let remedy = "give a `rate`; to have members go, order `go` with `leave`";
             return Err(Invalid::new("until", "only a stream has an `until`", remedy));
@@ -201,18 +195,16 @@ impl Group {
         Ok(())
     }
 
+    /// `room` is the number of agents that the world can still take.
     pub(crate) fn check(&self, room: usize) -> Result<(), Invalid> {
         let count = self.size();
-        check::number("count", count as f64, 0.0..=room as f64, "")?;
-        check::angle("facing", self.facing)?;
+        Quantity { max: room as f64, ..AGENT_COUNT }.check("count", count as f64)?;
+        self.check_keys()?;
         self.settings.check(self.kind)?;
         self.check_entrance()?;
-        self.kind.allows("shape", self.shape.is_some(), &[Kind::Formation])?;
-        self.shape
-            .iter()
-            .try_for_each(|shape| shape.check(count, self.settings.radius_or_default().high))?;
-        self.at.iter().try_for_each(|&at| check::point("at", at))?;
-        self.area.iter().try_for_each(Area::check).map_err(|fault| fault.within("area"))?;
+        self.kind.check_owns(self.given_keys())?;
+        let radius = self.settings.radius_or_default().high;
+        self.shape.iter().try_for_each(|shape| shape.check(count, radius))?;
         match &self.positions {
             Some(_) if self.area.is_some() => Err(Invalid::new(
                 "area",
@@ -224,7 +216,6 @@ impl Group {
                     format!("`count` is {count}, but {} positions are listed", points.len());
                 Err(Invalid::new("count", cause, "leave `count` out, or make them agree"))
             }
-            Some(points) => check::points("positions", points),
             None if (count > 0 || self.rate.is_some())
                 && self.area.is_none()
                 && self.at.is_none() =>
@@ -232,7 +223,7 @@ impl Group {
                 let remedy = "give `at`, an `area` or `positions`";
                 Err(Invalid::new("count", "the group has no place to start", remedy))
             }
-            None => Ok(()),
+            _ => Ok(()),
         }
     }
 }

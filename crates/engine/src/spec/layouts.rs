@@ -15,7 +15,7 @@ pub(super) fn ranks(count: usize, spacing: f64, files_in: impl Fn(usize) -> usiz
     slots
 }
 
-/// As few rings as hold them all, each with its share.
+/// As few rings as hold `count` slots, each filled in proportion to its length.
 pub(super) fn disc(count: usize, spacing: f64) -> Vec<DVec2> {
     let within = |rings: usize| 1 + 3 * rings * (rings + 1);
     let rings = (0..).find(|&rings| within(rings) >= count).unwrap_or(0);
@@ -30,7 +30,7 @@ pub(super) fn disc(count: usize, spacing: f64) -> Vec<DVec2> {
     slots
 }
 
-/// Whole frames from the outside in. The innermost has its gaps spread evenly.
+/// Square frames, filled from the outside in. The innermost frame has its gaps spread evenly.
 pub(super) fn hollow_square(count: usize, deep: usize, spacing: f64) -> Vec<DVec2> {
     let held = |side: usize| side * side - side.saturating_sub(2 * deep).pow(2);
     let side = (1..).find(|&side| held(side) >= count).unwrap_or(1);

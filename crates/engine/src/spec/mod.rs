@@ -1,30 +1,33 @@
-//! The vocabulary that the scene file and the API share: plain data, with its checks.
+//! Groups, settings, shapes and orders as plain data, which the scene file and the API share.
+//! Each key is declared once, with its range, unit and default: see [`muster_keys`].
 
-mod figure;
+mod drawing;
 mod form;
 mod go;
 mod group;
 mod layouts;
-mod limits;
 mod order;
 mod patrol;
+mod quantities;
 mod rule;
 mod settings;
 mod shape;
 mod spread;
+mod verb;
 
 pub use form::{Form, Part};
 pub use go::Go;
 pub use group::{Group, Kind};
-pub(crate) use limits::LARGEST_RADIUS;
-pub use order::Order;
-pub(crate) use order::{FollowTarget, Verb};
+pub use order::{Order, OrderKeys};
 pub use patrol::Patrol;
+pub(crate) use quantities::MAX_RADIUS_METRES;
 pub use rule::Rule;
 pub use settings::{Recovery, Settings};
 pub(crate) use shape::Slots;
 pub use shape::{Shape, ShapeFile};
 pub use spread::Spread;
+pub use verb::VerbKeys;
+pub(crate) use verb::{FollowTarget, Verb};
 
 use muster_geom::Point;
 

@@ -1,15 +1,22 @@
-use muster_geom::{DVec2, Invalid, Point, check};
+use muster_geom::{DVec2, Invalid, Point};
+use muster_keys::keys;
 use serde::{Deserialize, Serialize};
 
-/// An order to go round a closed pattern, again and again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Patrol {
-    pub(crate) points: Vec<Point>,
-    #[serde(default)]
-    pub(crate) tiles: bool,
-    #[serde(default, alias = "normalized")]
-    pub(crate) normalised: bool,
+keys! {
+    /// An order to go round a closed pattern, again and again.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Patrol as "`patrol`" {
+        /// The pattern's corners.
+        points: Vec<Point> [required("[[0, 0], [9, 0], [9, 9]]")];
+        /// If true, agents step from tile to tile.
+        #[serde(default)]
+        tiles: bool [default(false)];
+        /// If true, the pattern is moved so that it starts where each agent stands.
+        #[serde(default)]
+        normalised: bool [default(false), alias("normalized")];
+    }
+    rules Self::check_pattern;
 }
 
 impl Patrol {
@@ -32,19 +39,18 @@ impl Patrol {
         Self { normalised: true, ..self }
     }
 
-    /// How far the pattern is moved for one who stands here.
+    /// How far the pattern is moved for an agent that stands here.
     pub(crate) fn shift_for(&self, start: DVec2) -> DVec2 {
         if self.normalised { start - self.points[0].xy() } else { DVec2::ZERO }
     }
 
-    /// The points for one who stands here.
+    /// The points for an agent that stands here.
     pub(crate) fn points_for(&self, start: DVec2) -> Vec<Point> {
         let shift = self.shift_for(start);
         self.points.iter().map(|point| Point::on(point.xy() + shift, point.z())).collect()
     }
 
-    pub(super) fn check(&self) -> Result<(), Invalid> {
-        check::points("points", &self.points)?;
+    fn check_pattern(&self) -> Result<(), Invalid> {
         if self.points.iter().all(|point| *point == self.points[0]) {
             let cause = "a pattern needs two different points";
             return Err(Invalid::new("points", cause, "list more, or order `go`"));

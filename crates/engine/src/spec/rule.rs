@@ -1,12 +1,16 @@
-use muster_geom::{Invalid, check};
+use muster_keys::keys;
 use serde::{Deserialize, Serialize};
 
-/// One of a flock's three rules. What is not given stays as it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    pub(crate) radius: Option<f64>,
-    pub(crate) weight: Option<f64>,
+keys! {
+    /// One of a flock's three rules. A key that is not given stays as it is.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Rule as "a rule" {
+        /// A member reacts to the neighbours within this distance.
+        radius: Option<f64> [range(0.0, 1000.0, "m")];
+        /// How strongly it reacts. 0 switches the rule off.
+        weight: Option<f64> [range(0.0, 10.0, "")] weight_or_default = 1.0;
+    }
 }
 
 impl Rule {
@@ -15,13 +19,13 @@ impl Rule {
         Self::default()
     }
 
-    /// It minds those within this many metres.
+    /// A member reacts to the neighbours within this many metres.
     #[must_use]
     pub fn radius(self, radius: f64) -> Self {
         Self { radius: Some(radius), ..self }
     }
 
-    /// From 0, which switches it off, to 10: 1 unless given.
+    /// How strongly a member reacts. 0 switches the rule off.
     #[must_use]
     pub fn weight(self, weight: f64) -> Self {
         Self { weight: Some(weight), ..self }
@@ -33,10 +37,5 @@ impl Rule {
             weight: newer.weight.or(old.weight),
         });
         both.or(newer).or(old)
-    }
-
-    pub(super) fn check(self) -> Result<(), Invalid> {
-        self.radius.map_or(Ok(()), |radius| check::number("radius", radius, 0.0..=1000.0, "m"))?;
-        self.weight.map_or(Ok(()), |weight| check::number("weight", weight, 0.0..=10.0, ""))
     }
 }

@@ -1,46 +1,71 @@
 use muster_geom::Invalid;
+use muster_geom::check::COORDINATE;
+use muster_keys::{Keys, ValueType, choices, keys};
 use muster_nav::Body;
+use muster_nav::internal::{CLIMB, SLOPE};
 use serde::{Deserialize, Serialize};
 
+use super::Kind::{Crowd, Flock, Formation, Herd};
+use super::quantities::{MAX_RADIUS_METRES, POSITIVE_AGENT_COUNT, SPACING, SPEED};
 use super::{Kind, Rule, Spread};
 use crate::types::GroupId;
 
-/// How a formation gets back into shape.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Recovery {
-    /// Members take whichever slots are nearest, and reach them by Lloyd's iteration.
-    #[default]
-    Lloyd,
-    /// Each member keeps one slot for good and walks straight to it, as in most games.
-    Slots,
+// The defaults that depend on other keys, or on the kind of group.
+const DEFAULT_SPEED_M_PER_S: f64 = 1.4;
+const MAX_SPEED_PER_SPEED: f64 = 1.6;
+const ACCELERATION_PER_SPEED: f64 = 3.0;
+const FLYING_SLOPE_DEGREES: f64 = 30.0;
+const TURN_DEGREES_PER_S: f64 = 360.0;
+const SWARM_TURN_DEGREES_PER_S: f64 = 150.0;
+const FORMATION_SPACING_METRES: f64 = 1.2;
+const FORMATION_SPACING_RADII: f64 = 4.0;
+const HERD_SPACING_RADII: f64 = 3.0;
+const SEPARATION_METRES: f64 = 3.0;
+const ALIGNMENT_METRES: f64 = 6.0;
+const COHESION_METRES: f64 = 6.0;
+/// The default radii of a flock's rules grow with bodies whose radius is above this.
+const RULE_BODY_RADIUS_METRES: f64 = 0.5;
+
+choices! {
+    /// How a formation gets back into shape.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Recovery {
+        /// Members take whichever slots are nearest, and reach them by Lloyd's iteration.
+        #[default]
+        Lloyd,
+        /// Each member keeps one slot for good and walks straight to it, as in most games.
+        Slots,
+    }
 }
 
-macro_rules! first {
-    ($first:ty $(, $rest:ty)?) => {
-        $first
-    };
-}
-
-/// A key's builder takes the type after `as`, if there is one.
+/// Declares [`Settings`] as `keys!` would, with an optional field and a builder method for each key.
+/// The method takes the type after `as`, if there is one.
 macro_rules! settings {
-    ($($(#[$doc:meta])* $key:ident: $type:ty $(as $given:ty)?,)*) => {
-        /// The keys of a group that can change at any time. One that is not given stays as it is.
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub struct Settings {
-            $(pub(crate) $key: Option<$type>,)*
+    ($(
+        $(#[doc = $doc:literal])*
+        $key:ident: $type:ty $(as $given:ty)? [$($modifier:ident $arguments:tt),* $(,)?]
+            $($getter:ident = $default:literal)?;
+    )*) => {
+        keys! {
+            /// The keys of a group that can change at any time. A key that is not given stays as it is.
+            #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+            #[serde(deny_unknown_fields)]
+            pub struct Settings as "`set`" {
+                $(
+                    $(#[doc = $doc])*
+                    $key: Option<$type> [$($modifier $arguments),*] $($getter = $default)?;
+                )*
+            }
         }
 
         impl Settings {
-            #[doc(hidden)]
-            pub const KEYS: &[&str] = &[$(stringify!($key)),*];
-
             $(
-                $(#[$doc])*
+                $(#[doc = $doc])*
+                $(#[doc = settings!(@doc $modifier $arguments)])*
+                $(#[doc = concat!(" Default: ", $default, ".")])?
                 #[must_use]
-                pub fn $key(mut self, $key: first!($($given,)? $type)) -> Self {
+                pub fn $key(mut self, $key: settings!(@first $($given,)? $type)) -> Self {
                     self.$key = Some($key.into());
                     self
                 }
@@ -51,66 +76,98 @@ macro_rules! settings {
             }
         }
     };
+    (@first $first:ty $(, $second:ty)?) => { $first };
+    (@doc range($min:literal, $max:literal, "")) => { concat!(" From ", $min, " to ", $max, ".") };
+    (@doc range($min:literal, $max:literal, $unit:literal)) => {
+        concat!(" From ", $min, " to ", $max, " ", $unit, ".")
+    };
+    (@doc $modifier:ident $arguments:tt) => { "" };
 }
 
 settings! {
-    /// The body's radius in metres: 0.3 unless given. From `[low, high]` each member draws its own.
-    radius: Spread as impl Into<Spread>,
-    /// The body's height in metres: 1.8 unless given.
-    height: f64,
-    /// The highest step that it takes in a level, in metres: 0.4 unless given.
-    climb: f64,
-    /// The steepest ground that it takes in a level, in degrees: 45 unless given. For a flyer it is
-    /// the steepest climb and dive: 30 unless given.
-    slope: f64,
-    /// The pace that it keeps, in m/s: 1.4 unless given. From `[low, high]` each member draws its own.
-    speed: Spread as impl Into<Spread>,
-    /// The most that it hurries, pushes included, in m/s: 1.6 times `speed` unless given.
-    max_speed: f64,
-    /// How hard it speeds up, brakes and swerves, in m/s²: 3 times `speed` a second unless given.
-    /// Only a contact stops it more sharply.
-    acceleration: f64,
-    /// How fast its body turns, in degrees a second: 360 unless given, and in a flock or a herd 150.
-    turn_rate: f64,
-    /// From -10 to 10: 0 unless given. Each step down gives twice as much of the way.
-    priority: f64,
-    /// If false, it keeps its course and the others make way.
-    yields: bool,
-    /// The distance between a formation's neighbours, in metres: 1.2 unless given, or 4 radii if
-    /// that is more. In a herd it is the least distance between centres: 3 radii unless given.
-    spacing: f64,
-    /// How firmly a formation's springs hold, from 0 to 10: 1 unless given.
-    stiffness: f64,
-    /// From 0 for a parade, as unless given, to 1 for a mob.
-    looseness: f64,
+    /// Each body's radius in metres, or `[low, high]` from which each member draws its own.
+    radius: Spread as impl Into<Spread> [range(0.01, MAX_RADIUS_METRES, "m"), per_member()]
+        radius_or_default = 0.3;
+    /// Each body's height.
+    height: f64 [range(0.01, 1000.0, "m"), per_member()] height_or_default = 1.8;
+    /// The highest step that a member takes in a level, in metres.
+    climb: f64 [quantity(CLIMB), default(Body::DEFAULT_CLIMB_METRES), per_member()];
+    /// The steepest ground that a member takes in a level, or a flyer's steepest climb and dive,
+    /// in degrees.
+    slope: f64 [
+        quantity(SLOPE),
+        default(Body::DEFAULT_SLOPE_DEGREES),
+        default_note(format!("{}, and for a flyer {FLYING_SLOPE_DEGREES}", Body::DEFAULT_SLOPE_DEGREES)),
+        per_member(),
+    ];
+    /// The speed that members keep, in m/s, or `[low, high]` from which each draws its own.
+    speed: Spread as impl Into<Spread> [quantity(SPEED), default(DEFAULT_SPEED_M_PER_S), per_member()];
+    /// The speed that a member never exceeds, even when it hurries or is pushed.
+    max_speed: f64 [
+        range(0.01, 200.0, "m/s"),
+        default_note(format!("{MAX_SPEED_PER_SPEED} times `speed`")),
+        per_member(),
+    ];
+    /// How hard a member speeds up, brakes and swerves. Only a contact stops it more sharply.
+    acceleration: f64 [
+        range(0.01, 10_000.0, "m/s²"),
+        default_note(format!("{0} times `speed` a second, and at least {0}", ACCELERATION_PER_SPEED)),
+        per_member(),
+    ];
+    /// How fast a member's body turns.
+    turn_rate: f64 [
+        range(1.0, 100_000.0, "degrees a second"),
+        default(TURN_DEGREES_PER_S),
+        default_note(format!("{TURN_DEGREES_PER_S}, and in a flock or a herd {SWARM_TURN_DEGREES_PER_S}")),
+        per_member(),
+    ];
+    /// Who gives way when two agents meet: each step down gives way twice as much.
+    priority: f64 [range(-10.0, 10.0, ""), per_member()] priority_or_default = 0.0;
+    /// If false, members keep their course and other agents make way.
+    yields: bool [per_member()] yields_or_default = true;
+    /// The distance between a formation's neighbours, or the least distance between centres in a
+    /// herd, in metres.
+    spacing: f64 [
+        quantity(SPACING),
+        default(FORMATION_SPACING_METRES),
+        default_note(format!(
+            "{FORMATION_SPACING_METRES}, or {FORMATION_SPACING_RADII} radii if that is more; \
+             in a herd {HERD_SPACING_RADII} radii"
+        )),
+        only_for(&[Formation, Herd]),
+    ];
+    /// How firmly a formation's springs hold.
+    stiffness: f64 [range(0.0, 10.0, ""), only_for(&[Formation])] stiffness_or_default = 1.0;
+    /// How loosely a formation keeps its shape, between a parade and a mob.
+    looseness: f64 [range(0.0, 1.0, ""), only_for(&[Formation])] looseness_or_default = 0.0;
     /// How a formation gets back into shape.
-    recovery: Recovery,
-    /// If true, its members walk from tile to tile, whatever their order.
-    tiles: bool,
+    recovery: Recovery [default(Recovery::default()), only_for(&[Formation])];
+    /// If true, members walk from tile to tile, whatever their order.
+    tiles: bool [only_for(&[Crowd, Flock, Herd]), per_member()] tiles_or_default = false;
     /// Makes a flock fly. It starts between these two heights, in metres, and tends to stay there.
-    altitude: [f64; 2],
-    /// A flock's field of view, in degrees: 270 unless given.
-    view: f64,
-    /// How a flock's members keep apart: within 3 m unless given. It is felt all round.
-    separation: Rule,
-    /// How they match the velocity of those in view: within 6 m unless given.
-    alignment: Rule,
-    /// How they turn towards the centre of those in view: within 6 m unless given.
-    cohesion: Rule,
-    /// The most neighbours that a flock's member minds: 32 unless given. Among more, it looks less far.
-    neighbours: u64,
-    /// How sluggishly a flock's members answer its rules and orders: 1 unless given.
-    mass: f64,
-    /// The seconds between a flock's member's looks at its neighbours: 0.1 unless given.
-    think: f64,
-    /// If true, one of a flock takes the group's orders and the rest follow it.
-    leader: bool,
-    /// How restless a herd is, from 0 to 10: 1 unless given.
-    jostle: f64,
-    /// The groups from which a flock or a herd runs.
-    fears: Vec<GroupId> as impl Into<Vec<GroupId>>,
-    /// It runs from them, and from its shepherds, within this many metres: 10 unless given.
-    fear: f64,
+    altitude: [f64; 2] [written_as(ValueType::Interval), quantity(COORDINATE), only_for(&[Flock])];
+    /// Each member's field of view.
+    view: f64 [range(0.0, 360.0, "degrees"), only_for(&[Flock])] view_or_default = 270.0;
+    /// How a flock's members keep apart from neighbours on all sides.
+    separation: Rule [default(Rule::new().radius(SEPARATION_METRES)), only_for(&[Flock])];
+    /// How a flock's members match the velocity of the neighbours in view.
+    alignment: Rule [default(Rule::new().radius(ALIGNMENT_METRES)), only_for(&[Flock])];
+    /// How a flock's members turn towards the centre of the neighbours in view.
+    cohesion: Rule [default(Rule::new().radius(COHESION_METRES)), only_for(&[Flock])];
+    /// The most neighbours that a member reacts to. Among more, it looks less far.
+    neighbours: u64 [quantity(POSITIVE_AGENT_COUNT), only_for(&[Flock])] neighbours_or_default = 32_u32;
+    /// How sluggishly members answer the flock's rules and orders.
+    mass: f64 [range(0.1, 100.0, ""), only_for(&[Flock])] mass_or_default = 1.0;
+    /// The time between a member's looks at its neighbours.
+    think: f64 [range(0.0, 60.0, "s"), only_for(&[Flock])] think_or_default = 0.1;
+    /// If true, one member takes the group's orders and the rest follow it.
+    leader: bool [only_for(&[Flock])] leader_or_default = false;
+    /// How restless a herd is.
+    jostle: f64 [range(0.0, 10.0, ""), only_for(&[Herd])] jostle_or_default = 1.0;
+    /// The groups from which members run.
+    fears: Vec<GroupId> as impl Into<Vec<GroupId>> [one_or_many(), only_for(&[Herd, Flock])];
+    /// Members run from feared groups and from shepherds within this distance.
+    fear: f64 [range(0.0, 10_000.0, "m"), only_for(&[Herd, Flock])] fear_or_default = 10.0;
 }
 
 impl Settings {
@@ -119,7 +176,7 @@ impl Settings {
         Self::default()
     }
 
-    /// These, with what `newer` gives in their place.
+    /// These settings, with each key that `newer` gives replaced.
     pub(crate) fn updated(&self, newer: &Self) -> Self {
         Self {
             separation: Rule::updated(self.separation, newer.separation),
@@ -129,122 +186,83 @@ impl Settings {
         }
     }
 
-    pub(crate) fn radius_or_default(&self) -> Spread {
-        self.radius.unwrap_or(0.3.into())
-    }
-
-    pub(crate) fn height_or_default(&self) -> f64 {
-        self.height.unwrap_or(1.8)
+    pub(crate) fn check(&self, kind: Kind) -> Result<(), Invalid> {
+        self.check_keys()?;
+        kind.check_owns(self.given_keys())?;
+        let (speed, width) = (self.speed_or_default().high, 2.0 * self.radius_or_default().high);
+        if let Some(max_speed) = self.max_speed.filter(|&max_speed| max_speed < speed) {
+            let cause = format!("`max_speed` {max_speed} is less than `speed` {speed}");
+            return Err(Invalid::new("max_speed", cause, "raise `max_speed`, or lower `speed`"));
+        }
+        if let Some(spacing) = self.spacing.filter(|&spacing| spacing < width) {
+            let cause =
+                format!("bodies {width} m wide would overlap at a `spacing` of {spacing} m");
+            return Err(Invalid::new("spacing", cause, "raise `spacing`, or lower `radius`"));
+        }
+        if self.tiles == Some(true) && self.altitude.is_some() {
+            let remedy = "remove `tiles` or `altitude`";
+            return Err(Invalid::new("tiles", "flyers cannot walk from tile to tile", remedy));
+        }
+        Ok(())
     }
 
     pub(crate) fn speed_or_default(&self) -> Spread {
-        self.speed.unwrap_or(self.max_speed.map_or(1.4, |most| most.min(1.4)).into())
+        let max_speed = self.max_speed.unwrap_or(f64::INFINITY);
+        self.speed.unwrap_or(max_speed.min(DEFAULT_SPEED_M_PER_S).into())
     }
 
     pub(crate) fn spacing_or_default(&self, kind: Kind) -> f64 {
         let radius = self.radius_or_default().high;
-        self.spacing.unwrap_or(if kind == Kind::Herd {
-            3.0 * radius
-        } else {
-            f64::max(1.2, 4.0 * radius)
+        self.spacing.unwrap_or(match kind {
+            Herd => HERD_SPACING_RADII * radius,
+            _ => FORMATION_SPACING_METRES.max(FORMATION_SPACING_RADII * radius),
         })
     }
 
     pub(crate) fn max_speed_or_default(&self, speed: f64) -> f64 {
-        self.max_speed.unwrap_or(1.6 * speed)
+        self.max_speed.unwrap_or(MAX_SPEED_PER_SPEED * speed)
     }
 
     pub(crate) fn acceleration_or_default(&self, speed: f64) -> f64 {
-        self.acceleration.unwrap_or(3.0 * speed.max(1.0))
+        self.acceleration.unwrap_or(ACCELERATION_PER_SPEED * speed.max(1.0))
     }
 
     pub(crate) fn turn_rate_or_default(&self, kind: Kind) -> f64 {
-        self.turn_rate.unwrap_or(if kind.is_swarm() { 150.0 } else { 360.0 })
+        let default = if kind.is_swarm() { SWARM_TURN_DEGREES_PER_S } else { TURN_DEGREES_PER_S };
+        self.turn_rate.unwrap_or(default)
     }
 
-    /// A flyer's steepest climb, in degrees.
     pub(crate) fn flying_slope_or_default(&self) -> f64 {
-        self.slope.unwrap_or(30.0)
+        self.slope.unwrap_or(FLYING_SLOPE_DEGREES)
+    }
+
+    pub(crate) fn recovery_or_default(&self) -> Recovery {
+        self.recovery.unwrap_or_default()
     }
 
     /// The radius and the weight of separation, alignment and cohesion, for bodies of this radius.
     pub(crate) fn rules_or_default(&self, body_radius: f64) -> [(f64, f64); 3] {
-        [(self.separation, 3.0), (self.alignment, 6.0), (self.cohesion, 6.0)].map(
-            |(rule, usual)| {
-                let Rule { radius, weight } = rule.unwrap_or_default();
-                (radius.unwrap_or(usual * (body_radius / 0.5).max(1.0)), weight.unwrap_or(1.0))
-            },
-        )
-    }
-
-    pub(crate) fn priority_or_default(&self) -> f64 {
-        self.priority.unwrap_or(0.0)
-    }
-
-    pub(crate) fn yields_or_default(&self) -> bool {
-        self.yields.unwrap_or(true)
-    }
-
-    pub(crate) fn stiffness_or_default(&self) -> f64 {
-        self.stiffness.unwrap_or(1.0)
-    }
-
-    pub(crate) fn looseness_or_default(&self) -> f64 {
-        self.looseness.unwrap_or(0.0)
-    }
-
-    pub(crate) fn recovery_or_default(&self) -> Recovery {
-        self.recovery.unwrap_or(Recovery::Lloyd)
-    }
-
-    pub(crate) fn tiles_or_default(&self) -> bool {
-        self.tiles.unwrap_or(false)
-    }
-
-    pub(crate) fn neighbours_or_default(&self) -> u64 {
-        self.neighbours.unwrap_or(32)
-    }
-
-    pub(crate) fn mass_or_default(&self) -> f64 {
-        self.mass.unwrap_or(1.0)
-    }
-
-    pub(crate) fn think_or_default(&self) -> f64 {
-        self.think.unwrap_or(0.1)
-    }
-
-    pub(crate) fn leader_or_default(&self) -> bool {
-        self.leader.unwrap_or(false)
-    }
-
-    pub(crate) fn jostle_or_default(&self) -> f64 {
-        self.jostle.unwrap_or(1.0)
-    }
-
-    pub(crate) fn view_or_default(&self) -> f64 {
-        self.view.unwrap_or(270.0)
-    }
-
-    pub(crate) fn fear_or_default(&self) -> f64 {
-        self.fear.unwrap_or(10.0)
+        let scale = (body_radius / RULE_BODY_RADIUS_METRES).max(1.0);
+        let rules = [
+            (self.separation, SEPARATION_METRES),
+            (self.alignment, ALIGNMENT_METRES),
+            (self.cohesion, COHESION_METRES),
+        ];
+        rules.map(|(rule, default_radius)| {
+            let rule = rule.unwrap_or_default();
+            (rule.radius.unwrap_or(default_radius * scale), rule.weight_or_default())
+        })
     }
 
     /// Whether any key is given that belongs to each member, and not to the group as a whole.
     pub(crate) fn concerns_members(&self) -> bool {
-        let Self { height, climb, slope, max_speed, acceleration, turn_rate, priority, .. } = *self;
-        [height, climb, slope, max_speed, acceleration, turn_rate, priority]
-            .iter()
-            .any(Option::is_some)
-            || self.radius.or(self.speed).is_some()
-            || self.yields.or(self.tiles).is_some()
+        self.given_keys().any(|key| key.is_per_member)
     }
 
-    /// For a member with this radius.
+    /// The navigation body of a member with this radius.
     pub(crate) fn body(&self, radius: f64) -> Result<Body, Invalid> {
-        let (climb, slope) = (
-            self.climb.unwrap_or(Body::DEFAULT_CLIMB_METRES),
-            self.slope.unwrap_or(Body::DEFAULT_SLOPE_DEGREES),
-        );
+        let climb = self.climb.unwrap_or(Body::DEFAULT_CLIMB_METRES);
+        let slope = self.slope.unwrap_or(Body::DEFAULT_SLOPE_DEGREES);
         Body::new(radius, self.height_or_default())?.climbing(climb, slope)
     }
 }

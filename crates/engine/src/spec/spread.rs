@@ -1,7 +1,7 @@
 use std::fmt;
-use std::ops::RangeInclusive;
 
-use muster_geom::{Invalid, check};
+use muster_geom::Invalid;
+use muster_keys::{Key, KeyValue, Literal, ValueType};
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -13,24 +13,25 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// The value for a draw from 0 to 1.
+    /// The value for a random draw from 0 to 1.
     pub(crate) fn at(self, draw: f64) -> f64 {
         self.low + (self.high - self.low) * draw
     }
+}
 
-    pub(super) fn check(
-        self,
-        key: &str,
-        range: RangeInclusive<f64>,
-        unit: &str,
-    ) -> Result<(), Invalid> {
-        check::number(key, self.low, range.clone(), unit)?;
-        check::number(key, self.high, range, unit)?;
-        if self.low > self.high {
-            let cause = format!("`{key}` runs from {} down to {}", self.low, self.high);
-            return Err(Invalid::new(key, cause, "write the lower number first"));
-        }
-        Ok(())
+#[doc(hidden)]
+impl KeyValue for Spread {
+    fn value_type() -> ValueType {
+        ValueType::Spread
+    }
+
+    fn check_as(&self, key: &Key) -> Result<(), Invalid> {
+        key.check_interval([self.low, self.high])
+    }
+
+    fn literal(&self) -> Option<Literal> {
+        let Self { low, high } = *self;
+        Some(if low == high { Literal::Number(low) } else { Literal::Numbers(vec![low, high]) })
     }
 }
 
@@ -58,13 +59,13 @@ impl Serialize for Spread {
 
 impl<'de> Deserialize<'de> for Spread {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(OneOrTwo)
+        deserializer.deserialize_any(SpreadVisitor)
     }
 }
 
-struct OneOrTwo;
+struct SpreadVisitor;
 
-impl<'de> Visitor<'de> for OneOrTwo {
+impl<'de> Visitor<'de> for SpreadVisitor {
     type Value = Spread;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

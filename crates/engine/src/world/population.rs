@@ -9,7 +9,7 @@ use crate::formation::{Formation, Pose};
 use crate::groups::GroupState;
 use crate::placement::{Launch, Scatter};
 use crate::routing::Way;
-use crate::spec::LARGEST_RADIUS;
+use crate::spec::MAX_RADIUS_METRES;
 use crate::step::Precedence;
 use crate::traits::Traits;
 use crate::{AgentId, Error, Gait, Group, GroupId, Kind, MOST_AGENTS, Point};
@@ -212,7 +212,7 @@ impl World {
             let centre = group.at.map_or(DVec2::ZERO, Point::xy);
             let [.., widest] = Scatter::discs(centre, group.size(), traits.radius);
             let within = group.area.as_ref().unwrap_or(&widest).bounds().grown(2.0 * traits.radius);
-            let reach = within.grown(LARGEST_RADIUS);
+            let reach = within.grown(MAX_RADIUS_METRES);
             let is_near = |&row: &usize| {
                 let point = self.agents.point(row);
                 reach.contains(point) && within.distance(point) <= self.agents.traits[row].radius

@@ -1,77 +1,96 @@
 //! `[[camera]]`.
 
 use glam::DVec3;
-use muster::{Area, GroupId, Point};
-use muster_geom::check;
+use muster::{Area, Point};
+use muster_keys::{Raw, ValueType, keys};
 use muster_shot::Camera;
+use serde::Deserialize;
 
 use super::entry::Entry;
 use super::names::Names;
 use crate::Fault;
 use crate::camera_rig::{CameraAnchor, CameraRig};
 
-const KEYS: &[&str] = &["name", "at", "follow", "offset", "look_at", "lens", "aspect", "lag"];
-/// From a group's centre to a camera that follows it, in metres.
-const USUAL_OFFSET: DVec3 = DVec3::new(0.0, -25.0, 12.0);
-/// The z of a camera whose `at` has none.
-const EYE_LEVEL: f64 = 1.7;
+/// The z of an `at` or a `look_at` that has none.
+const EYE_LEVEL_METRES: f64 = 1.7;
 
-pub(super) fn read(top: Entry<'_>, groups: &Names<GroupId>) -> Result<Vec<CameraRig>, Fault> {
-    let (mut tripods, mut names) = (Vec::new(), Names::of("camera", []));
-    let group_tables = top.tables("group")?;
-    for (number, table) in (1..).zip(top.tables("camera")?) {
-        table.allow("a camera", &[KEYS])?;
-        let name = table.optional("name")?.unwrap_or(format!("camera{number}"));
-        names.add(table.get("name").unwrap_or(table), name.clone(), ())?;
-        let on_group = |entry: Entry<'_>, offset: DVec3| {
-            let group = groups.find(entry)?.number() as usize;
-            let home = group_tables.get(group).and_then(|&group| home(group));
-            Ok::<_, Fault>(CameraAnchor::Group { group, home: home.unwrap_or_default(), offset })
-        };
-        let fixed = |entry: Entry<'_>| point(entry, EYE_LEVEL).map(CameraAnchor::Point);
-        let (eye, subject) = match (table.one_of(&["at", "follow"])?, table.get("offset")) {
-            (Some(("at", _)), Some(offset)) => {
+keys! {
+    #[derive(Deserialize)]
+    pub(super) struct CameraKeys as "a camera" [
+        one_of(&["at", "follow"], "the camera has no place", "give it an `at`, or a group to `follow`"),
+    ] {
+        /// For the flag `--camera`.
+        name: Option<String> [default_note("camera1, camera2 and so on")];
+        /// Where the camera stands. Without a z, it is at eye level.
+        at: Option<Point>;
+        /// The group that the camera moves with.
+        follow: Option<Raw> [written_as(ValueType::Group)];
+        /// From that group's centre to the camera.
+        offset: Option<Point> [] offset_or_default = [0.0, -25.0, 12.0];
+        /// A point or a group.
+        look_at: Option<Raw> [
+            written_as(ValueType::Either(Box::new([ValueType::Point, ValueType::Group]))),
+            default_note("the group that the camera follows"),
+        ];
+        /// The focal length.
+        lens: Option<f64> [range(4.0, 2000.0, "mm")] lens_or_default = 35.0;
+        /// The picture's width over its height.
+        aspect: Option<f64> [range(0.25, 4.0, "")] aspect_or_default = 16.0 / 9.0;
+        /// The time by which the camera trails a group.
+        lag: Option<f64> [range(0.0, 60.0, "s")] lag_or_default = 0.5;
+    }
+}
+
+pub(super) fn read(root: Entry<'_>, group_names: &Names<u32>) -> Result<Vec<CameraRig>, Fault> {
+    let (mut rigs, mut names) = (Vec::new(), Names::of("camera", []));
+    let group_tables = root.items_of("group");
+    let on_group = |name: Entry<'_>, offset: DVec3| {
+        let group = group_names.find(name)? as usize;
+        let home = group_tables.get(group).and_then(|&table| start_of(table)).unwrap_or_default();
+        Ok::<_, Fault>(CameraAnchor::Group { group, home, offset })
+    };
+    for (number, table) in (1..).zip(root.items_of("camera")) {
+        let keys: CameraKeys = table.parse()?;
+        let name = keys.name.clone().unwrap_or(format!("camera{number}"));
+        names.add(table.get("name").unwrap_or(table), &name, ())?;
+        let (eye, subject) = match (keys.at, table.get("offset")) {
+            (Some(_), Some(offset)) => {
                 return Err(offset.fault(
                     "only a camera that follows a group has an `offset`",
                     "remove it, or write `follow` for `at`",
                 ));
             }
-            (Some(("at", at)), None) => (fixed(at)?, table.required("look_at", "[0, 0, 1]")?),
-            (Some((_, group)), offset) => {
-                let offset = offset.map_or(Ok(USUAL_OFFSET), |offset| point(offset, 0.0))?;
-                (on_group(group, offset)?, table.get("look_at").unwrap_or(group))
-            }
+            (Some(at), None) => (on_point(at), table.required("look_at", "[0, 0, 1]")?),
             (None, _) => {
-                return Err(table
-                    .fault("the camera has no place", "give it an `at`, or a group to `follow`"));
+                let group = table.get("follow").unwrap_or(table);
+                let eye = on_group(group, keys.offset_or_default().xyz())?;
+                (eye, table.get("look_at").unwrap_or(group))
             }
         };
-        let is_group = subject.is_text();
-        let target = if is_group { on_group(subject, DVec3::ZERO)? } else { fixed(subject)? };
-        if target == eye {
-            return Err(subject
-                .fault("the camera looks at its own place", "move it away from what it looks at"));
-        }
-        let camera = Camera {
-            name,
-            lens: table.number("lens", 4.0..=2000.0, "mm")?.unwrap_or(35.0),
-            aspect: table.number("aspect", 0.25..=4.0, "")?.unwrap_or(16.0 / 9.0),
+        let target = match subject.as_text() {
+            Some(_) => on_group(subject, DVec3::ZERO)?,
+            None => on_point(subject.parse()?),
         };
-        let lag = table.number("lag", 0.0..=60.0, "s")?.unwrap_or(0.5);
-        tripods.push(CameraRig { camera, anchors: [eye, target], lag });
+        if target == eye {
+            let remedy = "move it away from what it looks at";
+            return Err(subject.fault("the camera looks at its own place", remedy));
+        }
+        let camera =
+            Camera { name, lens: keys.lens_or_default(), aspect: keys.aspect_or_default() };
+        rigs.push(CameraRig { camera, anchors: [eye, target], lag: keys.lag_or_default() });
     }
-    Ok(tripods)
+    Ok(rigs)
 }
 
-fn point(entry: Entry<'_>, usual_z: f64) -> Result<DVec3, Fault> {
-    let point: Point = entry.parse()?;
-    check::point("camera", point).map_err(|invalid| entry.blame(invalid))?;
-    Ok(point.xy().extend(point.z().unwrap_or(usual_z)))
+fn on_point(point: Point) -> CameraAnchor {
+    CameraAnchor::Point(point.xy().extend(point.z().unwrap_or(EYE_LEVEL_METRES)))
 }
 
-/// Where a group is to start.
-fn home(group: Entry<'_>) -> Option<DVec3> {
-    let in_area = || Some(group.get("area")?.parse::<Area>().ok()?.bounds().centre().extend(0.0));
-    in_area()
-        .or_else(|| point(group.get("at").or_else(|| group.get("positions")?.get("0"))?, 0.0).ok())
+/// Where a group starts, unless a file lists its positions.
+fn start_of(group: Entry<'_>) -> Option<DVec3> {
+    if let Some(area) = group.get("area") {
+        return Some(area.parse::<Area>().ok()?.bounds().centre().extend(0.0));
+    }
+    let point = group.get("at").or_else(|| group.get("positions")?.get("0"))?;
+    Some(point.parse::<Point>().ok()?.xyz())
 }

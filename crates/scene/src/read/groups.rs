@@ -1,56 +1,80 @@
 //! `[[group]]`.
 
-use muster::{Group, GroupId, MOST_AGENTS, Settings, World};
-use muster_geom::Random;
+use std::sync::LazyLock;
 
+use muster::{Group, MOST_AGENTS, Settings, World};
+use muster_geom::Random;
+use muster_keys::{Keys, Table, ValueType, keys};
+use serde::Deserialize;
+
+use super::deserialize::Scope;
 use super::entry::Entry;
+use super::looks::LookKeys;
 use super::names::Names;
-use super::{drawing, looks, table};
+use super::shape_files;
 use crate::limits::MAX_GROUPS;
 use crate::scene::SceneGroup;
 use crate::{Fault, Resolver};
 
-/// Adds the groups to a world that has none, so that a group's number is its index among the casts.
+keys! {
+    #[derive(Deserialize)]
+    pub(super) struct SceneGroupKeys as "a group" [extends(Group::table()), extends(LookKeys::table())] {
+        /// For its orders, and in the shot.
+        name: String [required("\"legion\"")];
+    }
+}
+
+static SETTINGS_THAT_NAME_GROUPS: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Settings::table().clone();
+    table.keys.retain(|key| key.value_type.names_groups());
+    table
+});
+
+/// Adds the groups to a world that has none, so that a group's number is its index in the scene.
 pub(super) fn read(
-    top: Entry<'_>,
+    root: Entry<'_>,
     resolver: &dyn Resolver,
     world: &mut World,
-) -> Result<(Vec<SceneGroup>, Names<GroupId>), Fault> {
-    let (tables, mut casts, mut names) = (top.tables("group")?, Vec::new(), Names::of("group", []));
-    let mut enrol = |names: &mut Names<GroupId>, entry: Entry<'_>, group| {
-        casts.push(SceneGroup { name: entry.parse()?, id: group, orders: Vec::new() });
-        check_count(entry, casts.len())?;
-        names.add(entry, entry.parse()?, group)
+) -> Result<(Vec<SceneGroup>, Names<u32>), Fault> {
+    let (tables, mut groups, mut names) =
+        (root.items_of("group"), Vec::new(), Names::of("group", []));
+    let register = |groups: &mut Vec<SceneGroup>, names: &mut Names<u32>, name: Entry<'_>, id| {
+        groups.push(SceneGroup { name: name.text().into(), id, orders: Vec::new() });
+        check_count(name, groups.len())?;
+        names.add(name, name.text(), id.number())
     };
-    tables.last().map_or(Ok(()), |&last| check_count(last, tables.len()))?;
-    for (&table, group) in tables.iter().zip(all(&tables, resolver)?) {
-        let group = world.add_group(group).map_err(|error| table.blame(error))?;
-        enrol(&mut names, table.required("name", "")?, group)?;
+    for (&table, group) in tables.iter().zip(read_all(&tables, resolver)?) {
+        let id = world.add_group(group).map_err(|error| table.blame(error))?;
+        register(&mut groups, &mut names, table.get("name").unwrap_or(table), id)?;
     }
-    // A group may fear one that comes later in the file.
-    for &table in tables.iter().filter(|table| table.get("fears").is_some()) {
-        let group = names.find(table.required("name", "")?)?;
-        let fears = with_fears(Settings::new(), table, &names)?;
-        world.order(group, fears).map_err(|error| table.blame(error))?;
-    }
-    // A split into a new name makes a group of that name, which is empty until then.
-    for table in top.tables("order")? {
-        let Some(into) = table.get("split").and_then(|split| split.get("into")) else { continue };
-        if names.get(&into.parse::<String>()?).is_none() {
-            let group = world.add_group_like(names.find(table.required("group", "\"legion\"")?)?);
-            enrol(&mut names, into, group.map_err(|error| table.blame(error))?)?;
+    // A setting such as `fears` may name a group that comes later in the file.
+    let scope = Scope { resolver, find_group: Some(&|name| names.find(name)) };
+    let group_settings: &'static Table = &SETTINGS_THAT_NAME_GROUPS;
+    for (&table, group) in tables.iter().zip(&groups) {
+        if group_settings.keys.iter().any(|key| table.get(key.name).is_some()) {
+            let settings: Settings =
+                table.parse_as(&ValueType::Table(group_settings), Some(scope))?;
+            world.order(group.id, settings).map_err(|error| table.blame(error))?;
         }
     }
-    Ok((casts, names))
+    // A split into a new name makes a group of that name, which is empty until the split.
+    for table in root.items_of("order") {
+        let into = table.get("split").and_then(|split| split.get("into"));
+        if let Some((into, parent)) =
+            into.filter(|into| !names.has(into.text())).zip(table.get("group"))
+        {
+            let id = world.add_group_like(groups[names.find(parent)? as usize].id);
+            register(&mut groups, &mut names, into, id.map_err(|error| table.blame(error))?)?;
+        }
+    }
+    Ok((groups, names))
 }
 
 /// Counts the agents at the start, so that too many are refused before any is placed.
-fn all(tables: &[Entry<'_>], resolver: &dyn Resolver) -> Result<Vec<Group>, Fault> {
+fn read_all(tables: &[Entry<'_>], resolver: &dyn Resolver) -> Result<Vec<Group>, Fault> {
     let mut room = MOST_AGENTS;
     let read = |&table: &Entry<'_>| {
-        table.allow("a group", &[&["name"], Group::KEYS, Settings::KEYS, looks::KEYS])?;
-        let name: String = table.required("name", "\"legion\"")?.parse()?;
-        let group = named_group(table, &name, resolver)?;
+        let group = scene_group(table, resolver)?;
         if table.get("from").or(table.get("rate")).is_none() {
             let remedy = format!("give a number from 0 to {room}");
             let cause = format!("the scene would have more than {MOST_AGENTS} agents");
@@ -62,6 +86,11 @@ fn all(tables: &[Entry<'_>], resolver: &dyn Resolver) -> Result<Vec<Group>, Faul
     tables.iter().map(read).collect()
 }
 
+pub(super) fn check_table_count(root: Entry<'_>) -> Result<(), Fault> {
+    let tables = root.items_of("group");
+    tables.last().map_or(Ok(()), |&last| check_count(last, tables.len()))
+}
+
 fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
     if count > MAX_GROUPS {
         let remedy = "join some: a group's members can have goals, sizes and speeds of their own";
@@ -70,41 +99,23 @@ fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-fn named_group(table: Entry<'_>, name: &str, resolver: &dyn Resolver) -> Result<Group, Fault> {
-    let group = group(table, resolver)?;
+/// Leaves out the settings that name groups. Without a `seed`, the group's name decides it.
+fn scene_group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
+    let group = group(table, Scope { resolver, find_group: None })?;
     if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
         let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
         let remedy = "give a `count` of 1 or more, or list `positions`";
         return Err(entry.fault("the group has no members", remedy));
     }
-    let of_name = Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits();
-    Ok(group.seed(table.optional("seed")?.unwrap_or(of_name)))
-}
-
-/// All that a table says of a group, but for its name, its looks and `fears`.
-pub(super) fn group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
-    table.required("kind", "\"crowd\"")?;
-    let file = table.get("positions").filter(|positions| positions.is_text());
-    let is_plain = |key: &str| Group::KEYS.contains(&key) && (key != "positions" || file.is_none());
-    let mut group = table.parse_where::<Group>(is_plain)?.settings(settings(table)?);
-    if let Some(file) = file {
-        group = group.positions(table::points(&file.open(resolver)?)?);
+    if table.get("seed").is_some() {
+        return Ok(group);
     }
-    drawing::open(group.shape_mut(), table, resolver)?;
+    let name = table.parse::<SceneGroupKeys>()?.name;
+    Ok(group.seed(Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits()))
+}
+
+pub(super) fn group(table: Entry<'_>, scope: Scope<'_>) -> Result<Group, Fault> {
+    let mut group: Group = table.parse_in(scope)?;
+    shape_files::open(group.shape_mut(), table, scope.resolver)?;
     Ok(group)
-}
-
-/// The settings that a table gives, but for `fears`.
-pub(super) fn settings(table: Entry<'_>) -> Result<Settings, Fault> {
-    table.parse_where(|key| key != "fears" && Settings::KEYS.contains(&key))
-}
-
-pub(super) fn with_fears(
-    settings: Settings,
-    table: Entry<'_>,
-    groups: &Names<GroupId>,
-) -> Result<Settings, Fault> {
-    let Some(names) = table.get("fears") else { return Ok(settings) };
-    let feared = names.one_or_many().into_iter().map(|name| groups.find(name));
-    Ok(settings.fears(feared.collect::<Result<Vec<_>, _>>()?))
 }

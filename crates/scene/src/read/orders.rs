@@ -1,111 +1,148 @@
-//! `[[order]]`: whose it is and when it comes, and a rehearsal of it.
+//! `[[order]]`: its verb, its group and its time, and a dry run of it.
 
-use muster::{GroupId, Settings, World};
+use std::ops::Range;
 
+use muster::{Order, OrderKeys, Settings, VerbKeys, World};
+use muster_keys::{Keys, Raw, ValueType, keys};
+use serde::Deserialize;
+
+use super::deserialize::Scope;
 use super::entry::Entry;
 use super::names::Names;
-use super::verbs::{self, VERBS};
-use super::{Warnings, sequence};
+use super::{Warnings, sequence, shape_files};
+use crate::limits::SCENE_TIME;
 use crate::play::out_of_reach;
 use crate::scene::{SceneGroup, ScheduledOrder};
 use crate::{Fault, Resolver};
 
-const KEYS: &[&str] = &["group", "time", "name", "wait", "after", "speed"];
+keys! {
+    #[derive(Deserialize)]
+    pub(super) struct ScheduleKeys as "an order" [extends(OrderKeys::table())] {
+        /// The group that the order is for.
+        group: u32 [written_as(ValueType::Group), required("\"legion\"")];
+        /// The order replaces what the group does at this time.
+        time: Option<f64> [quantity(SCENE_TIME), default_note("when the group's last order is done")];
+        /// For another order's `after`.
+        name: Option<Raw>;
+        /// The order also waits for the order, or the group's order, of this name.
+        after: Option<Raw>;
+        /// The order then waits this long. Without a verb, it is a pause.
+        wait: Option<f64> [quantity(SCENE_TIME), sufficient()] wait_or_default = 0.0;
+    }
+}
 
-/// The engine checks an order as it takes it, so a copy of the world takes them all.
-pub(super) struct Rehearsal<'a> {
+/// The engine checks an order as it takes it, so a copy of the world takes all the scene's orders.
+pub(super) struct DryRun<'a> {
     pub world: World,
     pub duration: f64,
-    /// If so, only playing the scene tells whether a goal can be reached.
+    /// If the ground changes, only playing the scene tells whether a goal can be reached.
     pub ground_changes: bool,
     pub warnings: &'a mut Warnings,
 }
 
-/// Hands each order to its group.
+/// Adds each order to its group's list.
 pub(super) fn read(
-    top: Entry<'_>,
+    root: Entry<'_>,
     resolver: &dyn Resolver,
-    groups: &Names<GroupId>,
-    casts: &mut [SceneGroup],
-    rehearsal: &mut Rehearsal<'_>,
+    group_names: &Names<u32>,
+    groups: &mut [SceneGroup],
+    dry_run: &mut DryRun<'_>,
 ) -> Result<(), Fault> {
+    let scope = Scope { resolver, find_group: Some(&|name| group_names.find(name)) };
     let mut listed = Vec::new();
-    for table in top.tables("order")? {
-        table.allow("an order", &[KEYS, VERBS])?;
-        let index = groups.find(table.required("group", "\"legion\"")?)?.number() as usize;
-        let cue = cue(table, resolver, groups)?;
-        rehearsal.order(table, &casts[index], &cue)?;
-        listed.push((table, [index, casts[index].orders.len()]));
-        casts[index].orders.push(cue);
+    for table in root.items_of("order") {
+        let keys: ScheduleKeys = table.parse_in(scope)?;
+        let (index, scheduled) = (keys.group as usize, scheduled_order(table, &keys, scope)?);
+        dry_run.give(table, &groups[index], &scheduled)?;
+        listed.push((table, [index, groups[index].orders.len()]));
+        groups[index].orders.push(scheduled);
     }
-    sequence::link(&listed, casts)
+    sequence::link(&listed, groups)
 }
 
-fn cue(
+fn scheduled_order(
     table: Entry<'_>,
-    resolver: &dyn Resolver,
-    groups: &Names<GroupId>,
+    keys: &ScheduleKeys,
+    scope: Scope<'_>,
 ) -> Result<ScheduledOrder, Fault> {
     table.one_of(&["time", "after"]).and(table.one_of(&["time", "wait"]))?;
-    let is_pause = VERBS.iter().chain(&["speed"]).all(|key| table.get(key).is_none());
-    let (verb, (order, members)) = match table.get("wait").filter(|_| is_pause) {
-        Some(wait) => (wait, (Settings::new().into(), None)),
-        None => verbs::read(table, resolver, groups)?,
-    };
+    let is_pause = OrderKeys::table().all_keys().all(|key| table.get(key.name).is_none());
+    let (order, members) =
+        if is_pause { (Settings::new().into(), None) } else { order(table, scope)? };
+    let verb = verb_of(table).or(table.get("wait")).unwrap_or(table);
     Ok(ScheduledOrder {
-        time: table.time("time")?,
-        wait: table.time("wait")?.unwrap_or(0.0),
+        time: keys.time,
+        wait: keys.wait_or_default(),
         after: None,
         is_awaited: false,
         order,
         members,
-        bytes: verb.value.span(),
+        bytes: verb.node.span.clone().unwrap_or_default(),
     })
 }
 
-impl Rehearsal<'_> {
-    /// A group that enters later must have room, if no one of the `start` is in its way by then.
-    pub fn entrances(
+fn verb_of(table: Entry<'_>) -> Option<Entry<'_>> {
+    VerbKeys::table().all_keys().find_map(|key| table.get(key.name))
+}
+
+/// The order, and the indices of the members that it is for unless it is for all.
+pub(super) fn order(
+    table: Entry<'_>,
+    scope: Scope<'_>,
+) -> Result<(Order, Option<Range<usize>>), Fault> {
+    let verb: VerbKeys = table.parse_in(scope)?;
+    let members = verb.members();
+    let no_verb =
+        || table.fault("the order has no verb", "add one, or keep only `wait` for a pause");
+    let mut order = table.parse_in::<OrderKeys>(scope)?.into_order(verb).ok_or_else(no_verb)?;
+    shape_files::open(order.shape_mut(), verb_of(table).unwrap_or(table), scope.resolver)?;
+    Ok((order, members))
+}
+
+impl DryRun<'_> {
+    /// A group that enters later must have room, at least once the agents of `start` are gone.
+    pub fn check_entrances(
         &mut self,
-        top: Entry<'_>,
-        casts: &[SceneGroup],
+        root: Entry<'_>,
+        groups: &[SceneGroup],
         start: &World,
     ) -> Result<(), Fault> {
         let mut emptied = None;
-        for (table, cast) in top.tables("group")?.into_iter().zip(casts) {
-            if table.optional("from")? > Some(self.duration) {
+        for (table, group) in root.items_of("group").into_iter().zip(groups) {
+            let is_late = |from: &Entry<'_>| from.value().as_number() > Some(self.duration);
+            if let Some(from) = table.get("from").filter(is_late) {
                 let remedy = "let it enter sooner, or raise `duration`";
-                let from = table.get("from").unwrap_or(table);
                 self.warnings.add(|| from.fault("this group enters after the scene's end", remedy));
             }
-            if self.world.rehearse_entrance(cast.id).is_err() {
-                let alone = emptied.get_or_insert_with(|| start.clone());
-                let others = alone.ids().to_vec();
-                alone
-                    .remove_agents(&others)
-                    .and_then(|()| alone.rehearse_entrance(cast.id))
+            if self.world.rehearse_entrance(group.id).is_err() {
+                let empty_world = emptied.get_or_insert_with(|| start.clone());
+                let agents = empty_world.ids().to_vec();
+                empty_world
+                    .remove_agents(&agents)
+                    .and_then(|()| empty_world.rehearse_entrance(group.id))
                     .map_err(|error| table.blame(error))?;
             }
         }
         Ok(())
     }
 
-    fn order(
+    fn give(
         &mut self,
         table: Entry<'_>,
-        cast: &SceneGroup,
-        cue: &ScheduledOrder,
+        group: &SceneGroup,
+        scheduled: &ScheduledOrder,
     ) -> Result<(), Fault> {
-        cue.give(&mut self.world, cast.id, cue.order.clone())
+        scheduled
+            .give(&mut self.world, group.id, scheduled.order.clone())
             .map_err(|error| table.blame(error))?;
-        if let Some(time) = table.get("time").filter(|_| cue.time > Some(self.duration)) {
+        if let Some(time) = table.get("time").filter(|_| scheduled.time > Some(self.duration)) {
             let remedy = "give it sooner, or raise `duration`";
             self.warnings.add(|| time.fault("this order comes after the scene's end", remedy));
-        } else if cue.order.interrupts()
+        } else if scheduled.order.interrupts()
             && !self.ground_changes
-            && self.world.is_cut_off(cast.id) == Ok(true)
+            && self.world.is_cut_off(group.id) == Ok(true)
         {
-            self.warnings.add(|| out_of_reach(table.source, &cast.name, cue));
+            self.warnings.add(|| out_of_reach(table.source, &group.name, scheduled));
         }
         Ok(())
     }

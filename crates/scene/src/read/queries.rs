@@ -1,8 +1,8 @@
-//! Pairs of points to find ways between: a Moving AI `.scen` file, or a table.
+//! Pairs of points to find paths between: a Moving AI `.scen` file, or a table.
 
 use std::ops::Range;
 
-use super::table::{self, Row};
+use super::csv_table::{self, Row};
 use crate::Fault;
 use crate::limits::MAX_TABLE_ROWS;
 use crate::source::Source;
@@ -16,10 +16,12 @@ pub(crate) fn read(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
     let filled = source.lines().filter(|(line, _)| words(line).next().is_some());
     let mut lines = filled.skip_while(|line| !is_version(line));
     let rows = match lines.next() {
-        Some(_) => lines.take(MAX_TABLE_ROWS + 1).map(|line| of_scen(source, line)).collect(),
-        None => {
-            table::read(source, &["start_x", "start_y", "goal_x", "goal_y"], &["start_z", "goal_z"])
-        }
+        Some(_) => lines.take(MAX_TABLE_ROWS + 1).map(|line| scen_row(source, line)).collect(),
+        None => csv_table::read(
+            source,
+            &["start_x", "start_y", "goal_x", "goal_y"],
+            &["start_z", "goal_z"],
+        ),
     }?;
     if rows.len() > MAX_TABLE_ROWS {
         let cause = format!("the file has more than {MAX_TABLE_ROWS} queries");
@@ -41,7 +43,7 @@ fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(|it: char| it.is_whitespace() || it == ';').filter(|word| !word.is_empty())
 }
 
-fn of_scen(source: &Source, (line, bytes): (&str, Range<usize>)) -> Result<Row, Fault> {
+fn scen_row(source: &Source, (line, bytes): (&str, Range<usize>)) -> Result<Row, Fault> {
     // The map's name may have spaces in it, so the columns are counted from the end.
     let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
     match words(line).rev().skip(1).take(6).map_while(number).collect::<Vec<_>>()[..] {

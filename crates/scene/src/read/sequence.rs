@@ -5,42 +5,44 @@ use super::names::Names;
 use crate::Fault;
 use crate::scene::SceneGroup;
 
-/// An order's table, and the indices of its group and of itself there.
-pub(super) type Listed<'a> = (Entry<'a>, [usize; 2]);
+/// An order's table, its group's index, and its index among that group's orders.
+pub(super) type ListedOrder<'a> = (Entry<'a>, [usize; 2]);
 
 #[derive(Clone, Copy)]
-enum Named {
+enum Awaited {
     Group(usize),
     Order([usize; 2]),
 }
 
-/// Links each of the file's orders to the one that it comes after.
-pub(super) fn link(orders: &[Listed<'_>], casts: &mut [SceneGroup]) -> Result<(), Fault> {
-    let groups = casts.iter().enumerate().map(|(k, cast)| (cast.name.clone(), Named::Group(k)));
-    let mut names = Names::of("group or order", groups);
-    // By group, where in the file those of its orders stand that can be waited for.
-    let mut awaitable = vec![Vec::new(); casts.len()];
-    for (position, &(table, [cast, cue])) in orders.iter().enumerate() {
+/// Links each of the file's orders to the one that it waits for.
+pub(super) fn link(orders: &[ListedOrder<'_>], groups: &mut [SceneGroup]) -> Result<(), Fault> {
+    let group_names =
+        groups.iter().enumerate().map(|(k, group)| (group.name.clone(), Awaited::Group(k)));
+    let mut names = Names::of("group or order", group_names);
+    // For each group, the positions in the file of its orders that can be waited for.
+    let mut awaitable = vec![Vec::new(); groups.len()];
+    for (position, &(table, [group, order_index])) in orders.iter().enumerate() {
         if let Some(entry) = table.get("name") {
-            names.add(entry, entry.parse()?, Named::Order([cast, cue]))?;
+            names.add(entry, entry.text(), Awaited::Order([group, order_index]))?;
         }
-        awaitable[cast].extend(casts[cast].orders[cue].order.interrupts().then_some(position));
+        awaitable[group]
+            .extend(groups[group].orders[order_index].order.interrupts().then_some(position));
     }
-    for (position, &(table, [cast, cue])) in orders.iter().enumerate() {
+    for (position, &(table, [group, order_index])) in orders.iter().enumerate() {
         let Some(entry) = table.get("after") else { continue };
         let awaited @ [other, order] = match names.find(entry)? {
-            Named::Order(place) => place,
-            Named::Group(group) => {
-                let cause = format!("`{}` has no order to wait for", casts[group].name);
+            Awaited::Order(place) => place,
+            Awaited::Group(named) => {
+                let cause = format!("`{}` has no order to wait for", groups[named].name);
                 let none = || entry.fault(cause, "give it one, or remove `after`");
-                orders[nearest(&awaitable[group], position).ok_or_else(none)?].1
+                orders[nearest(&awaitable[named], position).ok_or_else(none)?].1
             }
         };
-        casts[cast].orders[cue].after = Some(awaited);
-        casts[other].orders[order].is_awaited = true;
+        groups[group].orders[order_index].after = Some(awaited);
+        groups[other].orders[order].is_awaited = true;
     }
-    let turns = turns_that_come(casts);
-    let is_stuck = |[cast, cue]: [usize; 2]| !turns[cast][cue];
+    let reachable = reachable_orders(groups);
+    let is_stuck = |[group, order_index]: [usize; 2]| !reachable[group][order_index];
     let stuck =
         orders.iter().filter(|order| is_stuck(order.1)).find_map(|order| order.0.get("after"));
     stuck.map_or(Ok(()), |entry| {
@@ -57,28 +59,28 @@ fn nearest(positions: &[usize], own: usize) -> Option<usize> {
     above.last().or_else(|| rest.iter().find(|&&other| other != own)).copied()
 }
 
-/// By group and order, whether all that it waits for can happen.
-fn turns_that_come(casts: &[SceneGroup]) -> Vec<Vec<bool>> {
-    let mut comes: Vec<Vec<bool>> =
-        casts.iter().map(|cast| vec![false; cast.orders.len()]).collect();
+/// For each group and each of its orders, whether all orders that it waits for can be given.
+fn reachable_orders(groups: &[SceneGroup]) -> Vec<Vec<bool>> {
+    let mut reachable: Vec<Vec<bool>> =
+        groups.iter().map(|group| vec![false; group.orders.len()]).collect();
     let mut waiting: Vec<Vec<Vec<[usize; 2]>>> =
-        casts.iter().map(|cast| vec![Vec::new(); cast.orders.len()]).collect();
-    let all = casts
+        groups.iter().map(|group| vec![Vec::new(); group.orders.len()]).collect();
+    let all = groups
         .iter()
         .enumerate()
-        .flat_map(|(k, cast)| (0..cast.orders.len()).map(move |cue| [k, cue]));
+        .flat_map(|(k, group)| (0..group.orders.len()).map(move |order_index| [k, order_index]));
     let mut open: Vec<[usize; 2]> = all.collect();
-    while let Some([cast, index]) = open.pop() {
-        let cue = &casts[cast].orders[index];
-        let needs = [index.checked_sub(1).map(|before| [cast, before]), cue.after];
-        let unmet = needs.into_iter().flatten().find(|&[other, order]| !comes[other][order]);
-        match unmet.filter(|_| cue.time.is_none()) {
-            Some([other, order]) => waiting[other][order].push([cast, index]),
+    while let Some([group, index]) = open.pop() {
+        let scheduled = &groups[group].orders[index];
+        let needs = [index.checked_sub(1).map(|before| [group, before]), scheduled.after];
+        let unmet = needs.into_iter().flatten().find(|&[other, order]| !reachable[other][order]);
+        match unmet.filter(|_| scheduled.time.is_none()) {
+            Some([other, order]) => waiting[other][order].push([group, index]),
             None => {
-                comes[cast][index] = true;
-                open.append(&mut waiting[cast][index]);
+                reachable[group][index] = true;
+                open.append(&mut waiting[group][index]);
             }
         }
     }
-    comes
+    reachable
 }

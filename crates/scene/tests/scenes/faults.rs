@@ -41,7 +41,7 @@ fn each_fault_is_shown_at_its_line_with_a_remedy() {
         ("speed = 1.5", "speed = 1e30", "from 0.01 to 100"),
         ("speed = 1.5", "sped = 1.5", "did you mean `speed`?"),
         ("group = \"legion\"", "group = \"legoin\"", "did you mean `legion`?"),
-        ("to = [3, 0]", "to = [3]", "docs/scene-file.md"),
+        ("to = [3, 0]", "to = [3]", "`[x, y]` or `[x, y, z]`"),
         ("to = [3, 0]", "to = [3e9, 0]", "from -100000 to 100000"),
         ("facing = 0", "facng = 0", "did you mean `facing`?"),
         ("go = {", "go = {{", "mend the line"),

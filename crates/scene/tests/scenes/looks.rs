@@ -101,7 +101,7 @@ fn each_fault_has_its_remedy() {
     let sound = format!("duration = 1\ncamera = [{{ at = [9, 9, 2], look_at = 'town' }}]{TOWN}");
     assert!(scene(&sound).is_ok());
     for (right, wrong, remedy) in [
-        ("[0.8, 1.2]", "[1.2, 0.8]", "the less first"),
+        ("[0.8, 1.2]", "[1.2, 0.8]", "the lower number first"),
         ("[0.8, 1.2]", "nan", "from 0.01 to 100"),
         ("scale = [0.8, 1.2]", "colour = 'red'", "as in \"#C8402B\""),
         ("share = 3", "share = 0", "from 0.001"),

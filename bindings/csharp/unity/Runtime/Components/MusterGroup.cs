@@ -21,10 +21,10 @@ namespace Muster.Unity
         public int count = 20;
 
         [Tooltip("Of each body, in metres.")]
-        public float radius = 0.3f;
+        public float radius = (float)Defaults.Radius;
 
         [Tooltip("The pace that it keeps, in m/s.")]
-        public float speed = 1.4f;
+        public float speed = (float)Defaults.Speed;
 
         [Tooltip("The lowest and highest that a flock flies, in metres. Zero keeps it on the ground.")]
         public Vector2 altitude;

@@ -13,19 +13,6 @@ namespace Muster
         YUpLeft,
     }
 
-    /// <summary>How a group behaves.</summary>
-    public enum GroupKind
-    {
-        /// <summary>Each finds its own way.</summary>
-        Crowd,
-        /// <summary>They keep a shape.</summary>
-        Formation,
-        /// <summary>They fly or run together.</summary>
-        Flock,
-        /// <summary>They graze, and can be driven.</summary>
-        Herd,
-    }
-
     /// <summary>Which animation suits an agent.</summary>
     public enum Gait : byte
     {
@@ -56,33 +43,5 @@ namespace Muster
         LeftLink,
         /// <summary>Its formation cannot change shape in the time given.</summary>
         Late,
-    }
-
-    /// <summary>A part of a formation.</summary>
-    public enum Part
-    {
-        /// <summary>The first ranks.</summary>
-        Front,
-        /// <summary>The last ranks.</summary>
-        Rear,
-        /// <summary>The left files.</summary>
-        Left,
-        /// <summary>The right files.</summary>
-        Right,
-        /// <summary>Both sides.</summary>
-        Flanks,
-        /// <summary>The middle.</summary>
-        Centre,
-        /// <summary>The outline.</summary>
-        Edge,
-    }
-
-    /// <summary>How a formation gets back into shape.</summary>
-    public enum Recovery
-    {
-        /// <summary>Members take whichever slots are nearest.</summary>
-        Lloyd,
-        /// <summary>Each member keeps one slot for good.</summary>
-        Slots,
     }
 }

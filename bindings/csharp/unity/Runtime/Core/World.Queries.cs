@@ -8,8 +8,6 @@ namespace Muster
     // Questions. None changes the state.
     public sealed unsafe partial class World
     {
-        private const double UsualRadius = 0.3;
-
         /// <summary>The groups, oldest first.</summary>
         public Group[] Groups() => Read(world =>
         {
@@ -60,7 +58,7 @@ namespace Muster
         });
 
         /// <summary>The shortest way, if there is one, for a group's members or else a body of this radius.</summary>
-        public Route? FindPath(Point from, Point to, Group? group = null, double radius = UsualRadius) => Read(world =>
+        public Route? FindPath(Point from, Point to, Group? group = null, double radius = Defaults.Radius) => Read(world =>
         {
             Native.Check(Native.muster_path(
                 world, Body(group, radius), from.ToNative(Axes), to.ToNative(Axes), out NativePath path));
@@ -68,7 +66,7 @@ namespace Muster
         });
 
         /// <summary>The nearest point where such a body can stand, if there is any.</summary>
-        public Vector3? Nearest(Point at, Group? group = null, double radius = UsualRadius) => Read<Vector3?>(world =>
+        public Vector3? Nearest(Point at, Group? group = null, double radius = Defaults.Radius) => Read<Vector3?>(world =>
         {
             Native.Check(Native.muster_nearest(
                 world, Body(group, radius), at.ToNative(Axes), out byte isFound, out NativePoint nearest));
@@ -76,7 +74,7 @@ namespace Muster
         });
 
         /// <summary>Where a wall stops such a body on a straight way, if one does.</summary>
-        public Hit? Raycast(Point from, Point to, Group? group = null, double radius = UsualRadius) => Read<Hit?>(world =>
+        public Hit? Raycast(Point from, Point to, Group? group = null, double radius = Defaults.Radius) => Read<Hit?>(world =>
         {
             Native.Check(Native.muster_raycast(
                 world, Body(group, radius), from.ToNative(Axes), to.ToNative(Axes), out byte isHit, out NativeHit hit));

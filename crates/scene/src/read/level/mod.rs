@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use muster::{Doubt, Invalid, Level};
-use muster_geom::{DVec3, check};
+use muster_geom::DVec3;
+use muster_geom::check::Quantity;
+use muster_keys::choices;
 use serde::Deserialize;
 
 use super::gltf::File;
@@ -16,19 +18,23 @@ use crate::Resolver;
 use crate::fault::suggest;
 use crate::resolver::extension_of;
 
-/// The axis that is up in a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Up {
-    /// As in glTF, and in most OBJ files.
-    #[default]
-    Y,
-    /// As in Muster.
-    Z,
+pub(super) const LEVEL_SCALE: Quantity = Quantity::new(1e-6, 1e6, "");
+pub(super) const DEFAULT_LEVEL_SCALE: f64 = 1.0;
+
+choices! {
+    /// The axis that is up in a file.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+    pub enum Up {
+        /// As in glTF, and in most OBJ files.
+        #[default]
+        Y,
+        /// As in Muster.
+        Z,
+    }
 }
 
 /// How a level's file is to be read.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct LevelOptions {
     /// If it is not given, a level that seems to lie on its side is refused.
     pub up: Option<Up>,
@@ -36,7 +42,6 @@ pub struct LevelOptions {
     /// centimetres is refused.
     pub scale: Option<f64>,
     /// The names of nodes, objects or groups that are no part of the level.
-    #[serde(default)]
     pub leave_out: Vec<String>,
 }
 
@@ -56,13 +61,13 @@ impl LevelOptions {
     pub(crate) fn inward(&self, point: DVec3) -> DVec3 {
         let turned =
             if self.up == Some(Up::Z) { point } else { DVec3::new(point.x, -point.z, point.y) };
-        turned * self.scale.unwrap_or(1.0)
+        turned * self.scale.unwrap_or(DEFAULT_LEVEL_SCALE)
     }
 
     pub(crate) fn outward(&self, point: DVec3) -> DVec3 {
         let turned =
             if self.up == Some(Up::Z) { point } else { DVec3::new(point.x, point.z, -point.y) };
-        turned / self.scale.unwrap_or(1.0)
+        turned / self.scale.unwrap_or(DEFAULT_LEVEL_SCALE)
     }
 }
 
@@ -95,7 +100,7 @@ pub(crate) fn read(
     resolver: &dyn Resolver,
     options: &LevelOptions,
 ) -> Result<(Level, Vec<Invalid>), Invalid> {
-    options.scale.map_or(Ok(()), |scale| check::number("scale", scale, 1e-6..=1e6, ""))?;
+    options.scale.map_or(Ok(()), |scale| LEVEL_SCALE.check("scale", scale))?;
     let leave_out: BTreeSet<&str> = options.leave_out.iter().map(String::as_str).collect();
     let contents = match extension_of(name).as_str() {
         "obj" => obj::read(bytes, &leave_out),

@@ -1,21 +1,22 @@
-//! The outlines of words.
+//! The outlines of text in a font.
 
 use muster_geom::{DVec2, Invalid, check, dvec2};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::Figure;
+use super::Drawing;
 
-const MOST_LETTERS: f64 = 1000.0;
+const MAX_LETTERS: f64 = 1000.0;
 const STEPS_PER_CURVE: u32 = 8;
-/// The room that is added between letters, and the distance between lines, in ems.
-const TRACKING: f64 = 0.06;
-const LEADING: f64 = 1.15;
+/// The space that is added between letters.
+const TRACKING_EMS: f64 = 0.06;
+/// The distance between baselines.
+const LEADING_EMS: f64 = 1.15;
 
-/// Each line is centred. Without a `font`, it is set in DejaVu Sans Bold.
-pub(crate) fn lettered(text: &str, font: Option<&[u8]>) -> Result<Figure, Invalid> {
-    check::number("text", text.chars().count() as f64, 0.0..=MOST_LETTERS, "letters")?;
+/// Each line is centred. Without a `font`, the text is set in DejaVu Sans Bold.
+pub(crate) fn text_outlines(text: &str, font: Option<&[u8]>) -> Result<Drawing, Invalid> {
+    check::number("text", text.chars().count() as f64, 0.0..=MAX_LETTERS, "letters")?;
     let unreadable =
         || Invalid::new("font", "the font cannot be read", "name a TrueType or OpenType file");
     let font =
@@ -37,9 +38,9 @@ pub(crate) fn lettered(text: &str, font: Option<&[u8]>) -> Result<Figure, Invali
         };
         let glyphs = line.chars().map(glyph_of).collect::<Result<Vec<_>, _>>()?;
         let advance =
-            |&glyph| f64::from(widths.advance_width(glyph).unwrap_or(0.0)) + TRACKING * em;
+            |&glyph| f64::from(widths.advance_width(glyph).unwrap_or(0.0)) + TRACKING_EMS * em;
         pen.origin =
-            dvec2(-glyphs.iter().map(advance).sum::<f64>() / 2.0, -LEADING * em * row as f64);
+            dvec2(-glyphs.iter().map(advance).sum::<f64>() / 2.0, -LEADING_EMS * em * row as f64);
         for glyph in &glyphs {
             font.outline_glyphs()
                 .get(*glyph)
@@ -49,7 +50,7 @@ pub(crate) fn lettered(text: &str, font: Option<&[u8]>) -> Result<Figure, Invali
             pen.origin.x += advance(glyph);
         }
     }
-    Ok(Figure::Rings(pen.rings))
+    Ok(Drawing::Rings(pen.rings))
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Figures that a formation can fill: outlines, words and pictures.
+//! Drawings that a formation can fill: outlines, text and pictures.
 
 mod text;
 
@@ -6,44 +6,41 @@ use muster_geom::fill::Fill;
 use muster_geom::{Bounds, DVec2, dvec2, plane};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::text::lettered;
+pub(crate) use self::text::text_outlines;
 
-/// A fill has this many samples for each member, and in all at least this many.
-const SAMPLES_EACH: f64 = 24.0;
-const LEAST_SAMPLES: f64 = 30_000.0;
-/// A figure's area is measured on this many rows.
-const ROWS_TO_MEASURE: f64 = 1024.0;
-/// The area that each has in a honeycomb whose neighbours are 1 apart.
-const HONEYCOMB: f64 = 0.866;
+const SAMPLES_PER_MEMBER: f64 = 24.0;
+const MIN_SAMPLES: f64 = 30_000.0;
+const AREA_SCANLINES: f64 = 1024.0;
+/// The area of one cell of a honeycomb whose centres are 1 apart.
+const HEXAGON_AREA: f64 = 0.866;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Figure {
-    /// What these rings wind round.
+pub(crate) enum Drawing {
+    /// The inside of these rings, by the non-zero winding rule.
     Rings(Vec<Vec<DVec2>>),
     /// The inked runs of each row of pixels, the lowest first.
     Rows(Vec<Vec<[u32; 2]>>),
 }
 
-impl Figure {
+impl Drawing {
     pub fn area(&self) -> f64 {
-        let pitch = self.bounds().size().y / ROWS_TO_MEASURE;
-        self.rows(pitch).flat_map(|(_, runs)| runs).map(|[from, to]| (to - from) * pitch).sum()
+        let step = self.bounds().size().y / AREA_SCANLINES;
+        self.scanlines(step).flat_map(|(_, runs)| runs).map(|[from, to]| (to - from) * step).sum()
     }
 
-    /// With a `spacing`, the figure is centred, and scaled so that neighbours are that far apart.
+    /// With a `spacing`, the drawing is centred, and scaled so that neighbours are that far apart.
     pub fn fill(&self, count: usize, spacing: Option<f64>) -> Fill {
         let area = self.area();
-        let pitch = (area / (SAMPLES_EACH * count as f64).max(LEAST_SAMPLES)).sqrt();
+        let step = (area / (SAMPLES_PER_MEMBER * count as f64).max(MIN_SAMPLES)).sqrt();
         let scale =
-            spacing.map_or(1.0, |spacing| spacing * (HONEYCOMB * count as f64 / area).sqrt());
+            spacing.map_or(1.0, |spacing| spacing * (HEXAGON_AREA * count as f64 / area).sqrt());
         let centre = spacing.map_or(DVec2::ZERO, |_| self.bounds().centre());
         let mut samples = Vec::new();
-        for (y, runs) in self.rows(pitch) {
+        for (y, runs) in self.scanlines(step) {
             let columns = runs
                 .into_iter()
-                .flat_map(|[from, to]| (from / pitch).ceil() as i64..(to / pitch).ceil() as i64);
-            samples
-                .extend(columns.map(|column| (dvec2(column as f64 * pitch, y) - centre) * scale));
+                .flat_map(|[from, to]| (from / step).ceil() as i64..(to / step).ceil() as i64);
+            samples.extend(columns.map(|column| (dvec2(column as f64 * step, y) - centre) * scale));
         }
         Fill::new(samples, area * scale * scale, count)
     }
@@ -60,13 +57,13 @@ impl Figure {
         }
     }
 
-    /// Lines across it that are `pitch` apart: each one's y, and the stretches of it that are inside.
-    fn rows(&self, pitch: f64) -> impl Iterator<Item = (f64, Vec<[f64; 2]>)> {
+    /// Scanlines that are `step` apart: each line's y, and its runs inside the drawing.
+    fn scanlines(&self, step: f64) -> impl Iterator<Item = (f64, Vec<[f64; 2]>)> {
         let bounds = self.bounds();
-        (0..(bounds.size().y / pitch).round() as u32).map(move |row| {
-            let y = bounds.min.y + (f64::from(row) + 0.5) * pitch;
+        (0..(bounds.size().y / step).round() as u32).map(move |row| {
+            let y = bounds.min.y + (f64::from(row) + 0.5) * step;
             let runs = match self {
-                Self::Rings(rings) => wound_round(rings, y),
+                Self::Rings(rings) => inside_runs(rings, y),
                 Self::Rows(rows) => rows
                     .get(y as usize)
                     .into_iter()
@@ -79,7 +76,7 @@ impl Figure {
     }
 }
 
-fn wound_round(rings: &[Vec<DVec2>], y: f64) -> Vec<[f64; 2]> {
+fn inside_runs(rings: &[Vec<DVec2>], y: f64) -> Vec<[f64; 2]> {
     let crossing =
         rings.iter().flat_map(|ring| plane::edges(ring)).filter(|(a, b)| (a.y > y) != (b.y > y));
     let mut crossings: Vec<(f64, i32)> = crossing
