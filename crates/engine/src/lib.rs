@@ -1,41 +1,42 @@
 #![doc = include_str!("../README.md")]
 
-mod agents;
-mod band;
-mod columns;
-mod crowd;
-mod flight;
-mod formation;
-mod groups;
-mod headway;
-mod placement;
-mod quarry;
-mod routing;
-mod spec;
-mod step;
-mod task;
-mod traits;
+// The layers, lowest first. Each imports only those before it, as `tests/layers.rs` checks.
 mod types;
+
+mod spec;
+
+mod state;
+
+mod path;
+
+mod goal;
+
+mod behaviour;
+
+mod solver;
+
 mod world;
 
-pub use formation::FormationView;
+mod snapshot;
+
+pub use behaviour::formation::FormationView;
 pub use muster_nav::{
     Area, Body, Doubt, Ground, Hit, Invalid, Level, Link, LinkId, Mesh, Method, Obstacle,
     ObstacleId, Point, Region, Route, Search, TileMap, WaypointGraph, Zone, ZoneId,
 };
+pub use solver::Crossing;
 pub use spec::{
     Form, Go, Group, Kind, Order, Part, Patrol, Recovery, Rule, Settings, Shape, Spread,
 };
-pub use step::{Crossing, Stage};
 pub use types::{
     AgentId, Axes, Error, Event, EventKind, Gait, GroupId, MOST_AGENTS, SnapshotError,
 };
-pub use world::{Who, World};
+pub use world::{Stage, Who, World};
 
 // For Muster's other crates. What is hidden may change in any release.
 #[doc(hidden)]
 pub use {
-    band::flock::{FlockView, Gaze},
+    behaviour::flock::{FlockView, Gaze},
     muster_avoid::Lanes,
     spec::{OrderKeys, ShapeFile, VerbKeys},
 };

@@ -78,6 +78,16 @@ impl Body {
         self.height
     }
 
+    /// The highest step that it takes in a level, in metres.
+    pub fn climb(self) -> f64 {
+        self.climb
+    }
+
+    /// The steepest ground that it takes in a level, in degrees.
+    pub fn slope(self) -> f64 {
+        self.slope
+    }
+
     pub(crate) fn is_sound(self) -> bool {
         // Rounding up to a size class adds less than an eighth.
         let given =

@@ -54,7 +54,7 @@ pub mod internal {
     pub use crate::quantities::*;
     pub use crate::search::{Corner, SharedSearch};
     pub use crate::soundness::counter_has_room;
-    pub use crate::stored::StoredGround;
+    pub use crate::stored::{StoredFixtures, StoredGround};
     pub use crate::terrain::MeshId;
     pub use crate::walk::Raycast;
 }

@@ -16,11 +16,11 @@ use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId
 pub struct Terrain {
     #[serde(skip)]
     pub(crate) ground: Ground,
-    obstacles: BTreeMap<ObstacleId, Obstacle>,
-    zones: BTreeMap<ZoneId, Zone>,
-    links: BTreeMap<LinkId, Link>,
+    pub(crate) obstacles: BTreeMap<ObstacleId, Obstacle>,
+    pub(crate) zones: BTreeMap<ZoneId, Zone>,
+    pub(crate) links: BTreeMap<LinkId, Link>,
     /// Obstacles, zones and links are numbered in one series.
-    next_number: u64,
+    pub(crate) next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) meshes: Vec<Mesh>,
     /// Built on first use.

@@ -65,6 +65,11 @@ impl Format {
 
     /// Reads what [`Format::write`] wrote, in this version or an earlier one.
     pub fn read<'a, T: Deserialize<'a>>(self, bytes: &'a [u8]) -> Result<T, Refusal> {
+        self.open(bytes)?.read()
+    }
+
+    /// Checks the header and the checksum, for a caller that reads each version in its own way.
+    pub fn open(self, bytes: &[u8]) -> Result<Document<'_>, Refusal> {
         let rest = bytes.strip_prefix(self.magic).ok_or(Refusal::Foreign)?;
         let (version, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
         let (sum, document) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
@@ -75,7 +80,22 @@ impl Format {
         if version > self.version {
             return Err(Refusal::Newer(version));
         }
-        Reader::document(document).map_err(|error| Refusal::Unfit(error.to_string()))
+        Ok(Document { version, bytes: document })
+    }
+}
+
+/// Stored bytes that are whole, and of a version that can be read.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a> {
+    /// The version in which they were written.
+    pub version: u32,
+    bytes: &'a [u8],
+}
+
+impl<'a> Document<'a> {
+    /// The value. Fields that `T` lacks are skipped.
+    pub fn read<T: Deserialize<'a>>(self) -> Result<T, Refusal> {
+        Reader::document(self.bytes).map_err(|error| Refusal::Unfit(error.to_string()))
     }
 }
 

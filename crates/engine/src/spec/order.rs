@@ -106,10 +106,6 @@ impl Order {
         self.verb.interrupts()
     }
 
-    pub(crate) fn go_mut(&mut self) -> Option<&mut Go> {
-        if let Verb::Go(go) = &mut self.verb { Some(go) } else { None }
-    }
-
     /// For the scene reader, which replaces a shape that names a file.
     #[doc(hidden)]
     pub fn shape_mut(&mut self) -> Option<&mut Shape> {

@@ -210,14 +210,6 @@ impl VerbKeys {
 }
 
 impl Verb {
-    /// Whether the verb tells agents where to go.
-    pub fn moves(&self) -> bool {
-        !matches!(
-            self,
-            Self::Set(_) | Self::Form(_) | Self::Role(_) | Self::Split(..) | Self::Merge(_)
-        )
-    }
-
     /// Whether the verb replaces what agents are doing.
     pub(super) fn interrupts(&self) -> bool {
         !matches!(

@@ -1,27 +1,30 @@
 //! Edits of the ground. All that are made between two steps take effect together.
 
-use muster_geom::{Area, Bounds};
+use muster_geom::{Area, Bounds, Point};
+use muster_nav::internal::PolygonRef;
+use muster_nav::{Ground, Link, LinkId, Obstacle, ObstacleId, Zone, ZoneId};
 
 use super::World;
-use crate::routing::Edit;
-use crate::traits::Traits;
-use crate::{Error, Ground, Link, LinkId, Obstacle, ObstacleId, Point, Zone, ZoneId};
+use crate::behaviour::interface::Change;
+use crate::path::GroundEdit;
+use crate::state::Traits;
+use crate::types::Error;
 
 impl World {
     /// The ground that the world was made with.
     pub fn ground(&self) -> &Ground {
-        self.terrain.ground()
+        self.state.terrain.ground()
     }
 
     /// The obstacles that stand, oldest first.
     pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
-        self.terrain.obstacles()
+        self.state.terrain.obstacles()
     }
 
     /// Puts up an obstacle, or one of the usual height on an [`Area`]. Whoever stands there walks out.
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Error> {
         let obstacle = obstacle.into();
-        let id = self.terrain.add_obstacle(obstacle.clone())?;
+        let id = self.state.terrain.add_obstacle(obstacle.clone())?;
         self.note_edit(obstacle.area().bounds(), CUTS);
         Ok(id)
     }
@@ -33,8 +36,11 @@ impl World {
         obstacle: impl Into<Obstacle>,
     ) -> Result<(), Error> {
         let obstacle = obstacle.into();
-        let old =
-            self.terrain.replace_obstacle(id, obstacle.clone())?.ok_or(Error::StaleObstacle(id))?;
+        let old = self
+            .state
+            .terrain
+            .replace_obstacle(id, obstacle.clone())?
+            .ok_or(Error::StaleObstacle(id))?;
         self.note_edit(old.area().bounds(), OPENS);
         self.note_edit(obstacle.area().bounds(), CUTS);
         Ok(())
@@ -42,80 +48,104 @@ impl World {
 
     /// Takes an obstacle away.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), Error> {
-        let old = self.terrain.remove_obstacle(id).ok_or(Error::StaleObstacle(id))?;
+        let old = self.state.terrain.remove_obstacle(id).ok_or(Error::StaleObstacle(id))?;
         self.note_edit(old.area().bounds(), OPENS);
         Ok(())
     }
 
     /// Lays out an area that ways avoid or prefer, or that is closed to some groups.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
-        let id = self.terrain.add_zone(zone.clone())?;
+        let id = self.state.terrain.add_zone(zone.clone())?;
         self.rezone(zone.area()).map(|()| id)
     }
 
     /// Takes a zone away.
     pub fn remove_zone(&mut self, id: ZoneId) -> Result<(), Error> {
-        let old = self.terrain.remove_zone(id).ok_or(Error::StaleZone(id))?;
+        let old = self.state.terrain.remove_zone(id).ok_or(Error::StaleZone(id))?;
         self.rezone(old.area())
     }
 
     /// Joins two points. [`World::crossing`] tells of an agent who is on the link.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
-        let id = self.terrain.add_link(link.clone())?;
+        let id = self.state.terrain.add_link(link.clone())?;
         self.note_edit(reach_of(&link), OPENS);
         Ok(id)
     }
 
     /// Takes a link away. Whoever is on it gets across.
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
-        let old = self.terrain.remove_link(id).ok_or(Error::StaleLink(id))?;
+        let old = self.state.terrain.remove_link(id).ok_or(Error::StaleLink(id))?;
         self.note_edit(reach_of(&old), CUTS);
         Ok(())
     }
 
     /// Lets the edits since the last call take effect. Nothing may use a mesh before that.
-    pub(crate) fn settle_ground(&mut self) {
+    pub(super) fn apply_edits(&mut self) {
         if self.edits.is_empty() {
             return;
         }
-        self.terrain.rebuild();
-        self.router.forget_searches();
-        (0..self.agents.len()).for_each(|row| self.agents.notice(row, &self.edits, &self.terrain));
-        for group in self.groups.all.iter_mut().filter(|group| !group.is_yet_to_enter()) {
-            group.formation.iter_mut().for_each(|formation| formation.notice(&self.edits));
-            group.band.iter_mut().for_each(|band| band.notice_edits());
+        self.state.terrain.rebuild();
+        self.paths.planner.forget_searches();
+        let edits = std::mem::take(&mut self.edits);
+        (0..self.state.agents.len()).for_each(|row| self.notice_edits(row, &edits));
+        for index in 0..self.state.groups.all.len() {
+            let group = &self.state.groups.all[index];
+            if let Some(goal) =
+                self.goals.of_group.get_mut(&group.id).filter(|_| !group.is_yet_to_enter())
+            {
+                goal.notice_edits();
+                self.notify(index, Change::GroundEdited(&edits));
+            }
         }
-        self.edits.clear();
+    }
+
+    /// Keeps what the edits have left valid of an agent's location and path.
+    fn notice_edits(&mut self, row: usize, edits: &[GroundEdit]) {
+        let (agents, task) = (&mut self.state.agents, &mut self.goals.tasks[row]);
+        task.notice_edits();
+        let mesh = self.state.terrain.current(agents.traits[row].mesh);
+        let found =
+            agents.mesh_point(row).and_then(|at| mesh.relocate(at, agents.position[row][2]));
+        let (location, path) = (&mut agents.location[row], &mut self.paths.of_agent[row]);
+        if let Some(at) = found {
+            location.polygon = Some(PolygonRef::of(at));
+            (location.wall_clearance, location.polygon_depth) = (0.0, 0.0);
+            path.notice(edits, mesh, at);
+            if path.is_stale() {
+                task.reconsider();
+            }
+        } else if !location.is_on_link {
+            self.relocate(row);
+        }
     }
 
     fn note_edit(&mut self, bounds: Bounds, [may_cut, may_shorten]: [bool; 2]) {
-        self.edits.push(Edit { bounds, may_cut, may_shorten });
+        self.edits.push(GroundEdit { bounds, may_cut, may_shorten });
     }
 
     fn rezone(&mut self, area: &Area) -> Result<(), Error> {
         self.note_edit(area.bounds(), [true; 2]);
-        self.settle_ground();
-        self.find_meshes()
+        self.apply_edits();
+        self.update_meshes()
     }
 
     /// A group to which a zone is closed walks on a mesh of its own.
-    pub(super) fn find_meshes(&mut self) -> Result<(), Error> {
-        let World { agents, groups, terrain, .. } = self;
-        for group in &mut groups.all {
-            let mut last = None;
-            for &row in &group.members {
-                let old = agents.traits[row].mesh;
-                let new = match last {
-                    Some((known, new)) if known == old => new,
-                    _ => terrain.mesh_id(terrain.current(old).body().of_party(group.id.into()))?,
+    pub(super) fn update_meshes(&mut self) -> Result<(), Error> {
+        for index in 0..self.state.groups.all.len() {
+            let (party, mut last) = (self.state.groups.all[index].id.into(), None);
+            for row in self.state.groups.all[index].members.clone() {
+                let (terrain, traits) = (&mut self.state.terrain, self.state.agents.traits[row]);
+                let mesh = match last {
+                    Some((old, new)) if old == traits.mesh => new,
+                    _ => terrain.mesh_id(terrain.current(traits.mesh).body().of_party(party))?,
                 };
-                last = Some((old, new));
-                agents.set_traits(row, Traits { mesh: new, ..agents.traits[row] });
-                if new != old && !agents.footing[row].is_on_link {
-                    agents.relocate(row, terrain);
+                last = Some((traits.mesh, mesh));
+                self.set_traits(row, Traits { mesh, ..traits });
+                if mesh != traits.mesh && !self.state.agents.location[row].is_on_link {
+                    self.relocate(row);
                 }
             }
-            group.find_traits(agents);
+            self.state.groups.all[index].update_traits(&self.state.agents);
         }
         Ok(())
     }

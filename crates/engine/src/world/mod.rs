@@ -1,28 +1,28 @@
 //! The world, and the calls that a game makes on it.
 
-mod bands;
-mod entrances;
-mod errands;
 mod ground;
+mod order_speed;
 mod orders;
-mod pace;
+mod placement;
 mod population;
 mod queries;
-mod recasting;
 mod regrouping;
+mod rows;
 mod settings;
-mod snapshot;
-mod soundness;
+mod spawning;
+mod step;
 
-use muster_nav::Terrain;
+use muster_avoid::Lanes;
+use muster_nav::{Ground, Terrain};
 
-pub(crate) use self::entrances::Entrance;
 pub use self::orders::Who;
-use crate::agents::Agents;
-use crate::groups::Groups;
-use crate::routing::{Edit, Router};
-use crate::step::Scratch;
-use crate::{Crossing, Error, Event, Ground, Lanes};
+pub use self::step::Stage;
+use crate::behaviour::Behaviours;
+use crate::goal::Goals;
+use crate::path::{GroundEdit, Paths};
+use crate::solver::Solver;
+use crate::state::State;
+use crate::types::{Error, Event};
 
 /// A ground, its obstacles, and the groups of agents that move on it.
 ///
@@ -31,57 +31,47 @@ use crate::{Crossing, Error, Event, Ground, Lanes};
 /// `rayon` pool.
 #[derive(Clone, Debug)]
 pub struct World {
-    pub(crate) terrain: Terrain,
-    /// Those since the agents last found their places.
-    edits: Vec<Edit>,
-    pub(crate) crossings: Vec<Crossing>,
-    pub(crate) agents: Agents,
-    pub(crate) groups: Groups,
-    pub(crate) router: Router,
+    pub(crate) state: State,
+    pub(crate) paths: Paths,
+    pub(crate) goals: Goals,
+    pub(crate) behaviours: Behaviours,
+    pub(crate) solver: Solver,
+    /// The edits of the ground that have not taken effect yet.
+    pub(crate) edits: Vec<GroundEdit>,
     pub(crate) events: Vec<Event>,
-    pub(crate) scratch: Scratch,
-    pub(crate) time: f64,
-    pub(crate) steps: u64,
-    orders: u64,
-    seed: u64,
 }
 
 impl World {
     /// An empty world on this ground.
     pub fn new(ground: Ground) -> Result<Self, Error> {
-        Ok(Self {
-            terrain: Terrain::new(ground)?,
-            edits: Vec::new(),
-            crossings: Vec::new(),
-            agents: Agents::default(),
-            groups: Groups::default(),
-            router: Router::default(),
-            events: Vec::new(),
-            scratch: Scratch::default(),
-            time: 0.0,
-            steps: 0,
-            orders: 0,
-            seed: 0,
-        })
+        Ok(Self::of(State::new(Terrain::new(ground)?)))
+    }
+
+    /// A world for a state that has no agents and no groups.
+    pub(crate) fn of(state: State) -> Self {
+        let (paths, goals, behaviours, solver, edits, events) = Default::default();
+        Self { state, paths, goals, behaviours, solver, edits, events }
     }
 
     /// Sets the seed of all that is random from here on, such as where a group starts. It is 0
     /// unless given.
     #[must_use]
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.state.seed = seed;
+        self
     }
 
     /// Sets the clock, which a scene with a pre-roll starts before 0.
     #[doc(hidden)]
     #[must_use]
-    pub fn with_time(self, time: f64) -> Self {
-        Self { time, ..self }
+    pub fn with_time(mut self, time: f64) -> Self {
+        self.state.time = time;
+        self
     }
 
     /// Limits the width of the vectors that avoidance uses. The motion stays the same.
     #[doc(hidden)]
     pub fn set_lanes(&mut self, lanes: Lanes) {
-        self.scratch.avoidance.set_lanes(lanes);
+        self.solver.buffers.avoidance.set_lanes(lanes);
     }
 }

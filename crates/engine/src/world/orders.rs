@@ -1,14 +1,16 @@
-//! Turning orders into tasks.
+//! Giving orders.
 
-use muster_geom::{DVec2, plane};
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use muster_geom::Invalid;
 
 use super::World;
-use crate::crowd::{Pursuit, Stroll, gathering};
-use crate::formation::Destination;
-use crate::spec::FollowTarget;
-use crate::spec::Verb;
-use crate::task::Task;
-use crate::{AgentId, Error, Form, Go, GroupId, Invalid, Kind, Order, Patrol, Point, Settings};
+use crate::behaviour::interface::Change;
+use crate::goal::{self, Dispatch, Recipients};
+use crate::spec::{Form, Go, Kind, Order, Settings, Verb};
+use crate::state::{GroupState, IssuedOrder};
+use crate::types::{AgentId, Error, GroupId};
 
 /// Who gets an order: make one from a [`GroupId`], an [`AgentId`] or a slice of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,47 +44,57 @@ impl<'a, T: AsRef<[AgentId]> + ?Sized> From<&'a T> for Who<'a> {
 
 impl World {
     /// Gives an order: a [`Go`], a [`Form`], new [`Settings`] for a group, or any other [`Order`].
-    /// Most [replace](Order::interrupts) what the agents were doing.
+    /// Most replace what the agents were doing.
     pub fn order<'a>(
         &mut self,
         who: impl Into<Who<'a>>,
         order: impl Into<Order>,
     ) -> Result<(), Error> {
-        let (who, mut order) = (who.into(), order.into());
+        let (who, order) = (who.into(), order.into());
         let rows = self.rows_for(who)?;
-        let group = if let Who::Group(id) = who { Some(self.groups.index_of(id)?) } else { None };
-        let planned = group.and_then(|group| self.planned_size(group, &order.verb));
-        order.check(planned.unwrap_or(rows.len()))?;
-        self.check_flyers(&rows, &order.verb)?;
-        self.check_pace(&rows, order.speed)?;
-        match order.verb {
-            Verb::Follow(FollowTarget::Agent(id), _) => self.agents.row_of(id)?,
-            Verb::Follow(FollowTarget::Member(id, _) | FollowTarget::Nearest(id), _) => {
-                self.groups.index_of(id)?
+        let id = if let Who::Group(id) = who { Some(id) } else { None };
+        let group = id.map(|id| self.state.groups.index_of(id)).transpose()?;
+        let full_size = group.and_then(|group| self.full_size(group, &order.verb));
+        order.check(full_size.unwrap_or(rows.len()))?;
+        goal::check_order(self.state.context(0.0), &rows, &order.verb)?;
+        self.check_order_speed(&rows, order.speed)?;
+        self.apply_edits();
+        let issued = Arc::new(IssuedOrder { order, number: self.state.order_count + 1, group: id });
+        let order = &issued.order;
+        match (&order.verb, group) {
+            (Verb::Set(settings), _) => self.set(group, settings)?,
+            (Verb::Form(form), _) => self.form(group, form)?,
+            (&Verb::Role(part), _) => self.give_role(&rows, part)?,
+            (&Verb::Split(into, count, part), _) => self.split(&rows, into, count, part)?,
+            (&Verb::Merge(into), _) => self.transfer(&rows, into)?,
+            (verb, Some(group)) => {
+                let verb = match full_size.filter(|&size| size != rows.len()) {
+                    Some(_) => Cow::Owned(self.for_members(group, &rows, verb)),
+                    None => Cow::Borrowed(verb),
+                };
+                self.start(&rows, Some(group), &issued, &verb)?;
+                let spawner = self.state.groups.all[group].spawner.as_mut();
+                spawner.into_iter().for_each(|spawner| spawner.order = Some(Arc::clone(&issued)));
             }
-            _ => 0,
-        };
-        self.settle_ground();
-        order.go_mut().into_iter().for_each(|go| *go = std::mem::take(go).unrolled());
-        let (speed, interrupts, issued) = (order.speed, order.interrupts(), self.orders + 1);
-        let is_awaited = order.verb.moves()
-            && group.is_some_and(|group| self.groups.all[group].entrance.is_some());
-        let standing = is_awaited.then(|| (order.clone(), issued));
-        let verb = group
-            .filter(|_| planned.is_some())
-            .into_iter()
-            .fold(order.verb, |verb, group| self.for_members(group, &rows, verb));
-        self.carry_out(&rows, group, group, verb, issued)?;
-        self.orders = issued;
-        if interrupts {
-            self.set_pace(&rows, speed);
+            (verb, None) => self.start(&rows, None, &issued, verb)?,
         }
-        if let Some(entrance) =
-            group.and_then(|group| self.groups.all[group].entrance.as_mut()).filter(|_| is_awaited)
-        {
-            entrance.order = standing;
+        self.state.order_count = issued.number;
+        if order.interrupts() {
+            self.set_order_speed(&rows, order.speed);
         }
         Ok(())
+    }
+
+    /// Whether all of them who can have arrived or left, and a formation is in shape.
+    pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
+        let is_done = |&row: &usize| self.goals.is_done(self.state.context(0.0), row);
+        Ok(match who.into() {
+            Who::Group(id) => {
+                let group = self.state.groups.get(id)?;
+                group.spawner.is_none() && group.members.iter().all(is_done)
+            }
+            who => self.rows_for(who)?.iter().all(is_done),
+        })
     }
 
     /// Gives the rows from `first` on the order that their group got before they entered.
@@ -90,176 +102,88 @@ impl World {
         &mut self,
         group: usize,
         first: usize,
-        (order, issued): (Order, u64),
-    ) -> Result<(), Error> {
-        let (rows, state): (Vec<usize>, _) =
-            ((first..self.agents.len()).collect(), &self.groups.all[group]);
-        // A flock or a herd has its mission already, and they have joined in that.
-        let has_joined = state.band.is_some()
-            && state.members.len() > rows.len()
-            && super::bands::is_for_a_band(&order.verb);
-        if !has_joined {
-            let whole = Some(group)
-                .filter(|_| state.members.len() == rows.len() || state.formation.is_some());
+        issued: &Arc<IssuedOrder>,
+    ) {
+        let (state, order) = (&self.state.groups.all[group], &issued.order);
+        let rows: Vec<usize> = (first..self.state.agents.len()).collect();
+        let are_first = state.members.len() == rows.len();
+        if are_first || !(state.kind.is_swarm() && goal::joins_mission(&order.verb)) {
+            let whole = (are_first || state.kind == Kind::Formation).then_some(group);
             let rows = if whole.is_some() { state.members.clone() } else { rows.clone() };
-            let verb = self.for_members(group, &rows, order.verb);
-            // What was sound when it was given may be stale now. Then they have no order.
-            self.carry_out(&rows, whole, Some(group), verb, issued).unwrap_or_default();
+            let verb = self.for_members(group, &rows, &order.verb);
+            // An order may have gone stale since it was given. Then the newcomers have none.
+            self.start(&rows, whole, issued, &verb).unwrap_or_default();
         }
-        self.set_pace(&rows, order.speed);
-        Ok(())
+        self.set_order_speed(&rows, order.speed);
     }
 
-    /// How many a group has had and is yet to have, if the verb lists a goal for each of those.
-    fn planned_size(&self, group: usize, verb: &Verb) -> Option<usize> {
-        let group = &self.groups.all[group];
-        let Verb::Go(Go { each: Some(goals), .. }) = verb else { return None };
-        let left = group.entrance.as_ref().map_or(Some(0), |entrance| entrance.left())?;
-        let is_own =
-            |&row: &usize| (group.first_lot..group.next_lot).contains(&self.agents.lot[row]);
-        let size = (group.next_lot - group.first_lot) as usize + left;
-        (goals.len() == size && group.members.iter().all(is_own)).then_some(size)
-    }
-
-    /// Keeps the goals of those rows, out of one for each whom the group has had and is yet to have.
-    fn for_members(&self, group: usize, rows: &[usize], verb: Verb) -> Verb {
-        let first = self.groups.all[group].first_lot;
-        verb.for_those(|member| {
-            rows.binary_search_by_key(&(first + member as u64), |&row| self.agents.lot[row]).is_ok()
-        })
-    }
-
-    /// `whole` is their group if they are all of it, and `group` that whose order this is.
-    fn carry_out(
+    /// Starts an order that moves agents. `whole` is the index of their group if they are all of it,
+    /// and `verb` is the order's verb as far as it concerns these rows.
+    pub(crate) fn start(
         &mut self,
         rows: &[usize],
         whole: Option<usize>,
-        group: Option<usize>,
-        verb: Verb,
-        issued: u64,
+        issued: &Arc<IssuedOrder>,
+        verb: &Verb,
     ) -> Result<(), Error> {
-        let verb = whole.into_iter().fold(verb, |verb, group| self.as_one_body(group, verb));
-        if whole
-            .is_some_and(|group| self.order_ranks(group, &verb) || self.order_band(group, &verb))
-        {
-            return Ok(());
-        }
-        let entrance = group.and_then(|group| self.groups.all[group].entrance.as_ref());
-        let company = entrance.map_or(0, |entrance| entrance.company());
-        let (rows, verb) = self.order_flyers(rows, verb);
-        match &verb {
-            Verb::Set(settings) => return self.set(whole, settings),
-            Verb::Form(form) => return self.form(whole, form),
-            &Verb::Role(part) => return self.give_role(&rows, part),
-            &Verb::Split(into, count, part) => return self.split(&rows, into, count, part),
-            &Verb::Merge(into) => return self.transfer(&rows, into),
-            Verb::Go(go) => self.go(&rows, go, issued, company),
-            Verb::Halt(_) => self.assign(&rows, &Task::Stand),
-            Verb::Steer(velocity) => {
-                self.assign(&rows, &Task::Steer(Box::new(DVec2::from(*velocity))))
+        let context = self.state.context(0.0);
+        let spawner = issued.group.and_then(|id| context.groups.get(id).ok()?.spawner.as_ref());
+        let recipients = Recipients {
+            rows,
+            whole_group: whole.map(|index| &context.groups.all[index]),
+            stream_size: spawner.map_or(0, |spawner| spawner.crowd_size()),
+        };
+        let dispatch = Dispatch::new(context, &mut self.goals, &mut self.paths, issued.number);
+        let dispatched = dispatch.start(recipients, verb)?;
+        dispatched.rows.into_iter().for_each(|row| self.restart(row, Some(issued)));
+        match whole {
+            Some(index) if dispatched.is_as_one_body => {
+                self.state.groups.all[index].order = Some(Arc::clone(issued));
+                self.notify(index, Change::Ordered);
             }
-            &Verb::Follow(quarry, distance) => self
-                .assign(&rows, &Task::Follow(Box::new(Pursuit { quarry, distance, prey: None }))),
-            Verb::Patrol(patrol) => self.patrol(&rows, patrol, whole),
-            Verb::Wander(area) => self.assign(&rows, &Task::Wander(Stroll::within(area))),
-            Verb::Drive(herd, into) => self.drive(&rows, *herd, into)?,
-            Verb::Track(keys) => self.track(&rows, keys),
-        }
-        if let Some(formation) = whole.and_then(|group| self.groups.all[group].formation.as_mut()) {
-            formation.dismiss();
+            Some(index) => self.notify(index, Change::Dismissed),
+            None => {}
         }
         Ok(())
     }
 
-    /// Settles for a formation, a flock or a herd what a crowd's members each choose for themselves.
-    fn as_one_body(&self, group: usize, verb: Verb) -> Verb {
-        let group = &self.groups.all[group];
-        let Some(&first) = group.members.first().filter(|_| group.kind != Kind::Crowd) else {
-            return verb;
-        };
-        let centre = plane::mean(group.members.iter().map(|&row| self.agents.point(row)));
-        let room = gathering::radius_of(4.0 * group.members.len() as f64, group.traits.radius);
-        self.decided(verb, first, Point::on(centre, Some(self.agents.position[first][2])), room)
+    /// How many members a group has had and is yet to have, if the verb lists a goal for each of them.
+    fn full_size(&self, group: usize, verb: &Verb) -> Option<usize> {
+        let GroupState { members, spawner, first_seed, next_seed, .. } =
+            &self.state.groups.all[group];
+        let Verb::Go(Go { each: Some(goals), .. }) = verb else { return None };
+        let to_come = spawner.as_ref().map_or(Some(0), |spawner| spawner.remaining())?;
+        let is_own =
+            |&row: &usize| (*first_seed..*next_seed).contains(&self.state.agents.seed[row]);
+        let size = (next_seed - first_seed) as usize + to_come;
+        (goals.len() == size && members.iter().all(is_own)).then_some(size)
     }
 
-    /// The verb with its goal or its wanderings chosen, for a body of this radius at `start`.
-    pub(super) fn decided(&self, verb: Verb, row: usize, start: Point, radius: f64) -> Verb {
-        match verb {
-            Verb::Wander(area) => Verb::Patrol(self.wanderings(&area, row, radius)),
-            Verb::Go(go) if go.to.is_none() => {
-                let start = [(row, go.via.last().copied().unwrap_or(start))].into_iter();
-                let to = go
-                    .nearest
-                    .as_ref()
-                    .map(|goals| goals[self.nearest_goals(start, goals, go.leave)[0]]);
-                Verb::Go(Go { to, ..go })
-            }
-            verb => verb,
-        }
-    }
-
-    /// Whether all of them who can have arrived or left, and a formation is in shape.
-    pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
-        let is_done = |&row: &usize| match self.agents.task[row] {
-            Task::Ranks => self.groups.get(self.agents.group[row]).is_ok_and(|group| {
-                group.formation.as_ref().is_none_or(|formation| formation.is_formed())
-            }),
-            ref task => task.is_done(self.time),
-        };
-        Ok(match who.into() {
-            Who::Group(id) => {
-                let group = self.groups.get(id)?;
-                group.entrance.is_none() && group.members.iter().all(is_done)
-            }
-            who => self.rows_for(who)?.iter().all(is_done),
+    /// Keeps the goals of these rows, out of one for each member that the group has had or will have.
+    fn for_members(&self, group: usize, rows: &[usize], verb: &Verb) -> Verb {
+        let (first_seed, seeds) =
+            (self.state.groups.all[group].first_seed, &self.state.agents.seed);
+        verb.clone().for_those(|member| {
+            rows.binary_search_by_key(&(first_seed + member as u64), |&row| seeds[row]).is_ok()
         })
     }
 
     fn rows_for(&self, who: Who<'_>) -> Result<Vec<usize>, Error> {
         match who {
-            Who::Group(id) => Ok(self.groups.get(id)?.members.clone()),
+            Who::Group(id) => Ok(self.state.groups.get(id)?.members.clone()),
             Who::Agent(id) => self.rows_of(&[id]),
             Who::Selection(ids) => self.rows_of(ids),
         }
     }
 
-    fn assign(&mut self, rows: &[usize], task: &Task) {
-        rows.iter().for_each(|&row| self.agents.assign(row, task.clone()));
-    }
-
-    /// A formation carries out as one body what can be done in shape. Tells whether it does.
-    fn order_ranks(&mut self, group: usize, verb: &Verb) -> bool {
-        let group = &mut self.groups.all[group];
-        let Some(formation) = &mut group.formation else { return false };
-        let destination = match verb {
-            Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => Some(Destination {
-                stops: via.iter().chain([to]).copied().collect(),
-                facing: facing.map(f64::to_radians),
-                leave: *leave,
-            }),
-            Verb::Halt(_) | Verb::Patrol(Patrol { tiles: false, .. }) => None,
-            _ => return false,
-        };
-        let centre = plane::mean(group.members.iter().map(|&row| self.agents.point(row)));
-        formation.order(destination, centre);
-        if let Verb::Patrol(patrol) = verb {
-            formation.patrol(patrol.points_for(centre));
-        }
-        group.members.iter().for_each(|&row| self.agents.assign(row, Task::Ranks));
-        true
-    }
-
     fn form(&mut self, group: Option<usize>, form: &Form) -> Result<(), Error> {
-        let refusal = || {
-            Invalid::new(
-                "form",
-                "only a whole formation can `form`",
-                "give the order to a group with `kind = \"formation\"`",
-            )
+        let Some(index) =
+            group.filter(|&index| self.state.groups.all[index].kind == Kind::Formation)
+        else {
+            let remedy = "give the order to a group with `kind = \"formation\"`";
+            return Err(Invalid::new("form", "only a whole formation can `form`", remedy).into());
         };
-        let index = group.ok_or_else(refusal)?;
-        let group = &self.groups.all[index];
-        group.formation.as_ref().ok_or_else(refusal)?;
+        let group = &self.state.groups.all[index];
         let settings =
             group.settings.updated(&Settings { spacing: form.spacing, ..Settings::new() });
         let shape_fits = form
@@ -268,14 +192,14 @@ impl World {
             .try_for_each(|shape| shape.check(group.members.len(), group.traits.radius));
         settings.check(group.kind).and(shape_fits).map_err(|fault| fault.within("form"))?;
         if !form.marching {
-            self.order_ranks(index, &Verb::Halt(true));
+            let halt =
+                Arc::new(IssuedOrder { order: Order::halt(), number: 0, group: Some(group.id) });
+            self.start(&group.members.clone(), Some(index), &halt, &halt.order.verb)?;
         }
-        let group = &mut self.groups.all[index];
-        group.formation.iter_mut().for_each(|formation| {
-            formation.resettle(&settings);
-            formation.form(form);
-        });
-        group.settings = settings;
+        let group = &mut self.state.groups.all[index];
+        (group.settings, group.shape) = (settings, form.shape.clone().or(group.shape.take()));
+        self.notify(index, Change::SettingsChanged);
+        self.notify(index, Change::Reshaped(form));
         Ok(())
     }
 }

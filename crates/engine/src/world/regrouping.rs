@@ -1,26 +1,24 @@
-//! Orders that move agents from one group to another, or to a part of their own.
+//! Orders that move agents from one group to another, or to a part of their own formation.
 
-use muster_geom::{Bounds, DVec2, plane};
+use muster_geom::{Bounds, DVec2, Invalid, plane};
 
 use super::World;
-use crate::formation::Pose;
-use crate::{Error, GroupId, Invalid, Part};
+use crate::behaviour::interface::Change;
+use crate::spec::{Kind, Part};
+use crate::state::{Pose, State};
+use crate::types::{Error, GroupId};
 
 impl World {
     pub(super) fn give_role(&mut self, rows: &[usize], part: Option<Part>) -> Result<(), Error> {
         let groups = self.groups_of(rows)?;
-        if groups.iter().any(|&group| self.groups.all[group].formation.is_none()) {
-            return Err(Invalid::new(
-                "role",
-                "only a formation's members have roles",
-                "remove the order, or make the group a formation",
-            )
-            .into());
+        if groups.iter().any(|&group| self.state.groups.all[group].kind != Kind::Formation) {
+            let remedy = "remove the order, or make the group a formation";
+            return Err(
+                Invalid::new("role", "only a formation's members have roles", remedy).into()
+            );
         }
-        rows.iter().for_each(|&row| self.agents.role[row] = part);
-        groups.into_iter().for_each(|group| {
-            self.groups.all[group].formation.iter_mut().for_each(|formation| formation.reform())
-        });
+        rows.iter().for_each(|&row| self.state.agents.role[row] = part);
+        groups.into_iter().for_each(|group| self.notify(group, Change::RolesChanged));
         Ok(())
     }
 
@@ -32,7 +30,7 @@ impl World {
         part: Part,
     ) -> Result<(), Error> {
         let pose = self.pose_of(rows);
-        let offset = |row: usize| pose.offset_of(self.agents.point(row));
+        let offset = |row: usize| pose.offset_of(self.state.agents.point(row));
         let extent = Bounds::of(rows.iter().map(|&row| offset(row)));
         let mut ranked: Vec<(f64, usize)> =
             rows.iter().map(|&row| (part.rank(offset(row), extent), row)).collect();
@@ -41,67 +39,58 @@ impl World {
     }
 
     pub(super) fn transfer(&mut self, rows: &[usize], into: GroupId) -> Result<(), Error> {
-        let (target, sources) = (self.groups.index_of(into)?, self.groups_of(rows)?);
-        let mut members = [&self.groups.all[target].members, rows].concat();
+        let (target, sources) = (self.state.groups.index_of(into)?, self.groups_of(rows)?);
+        let (pose, group) = (self.pose_of(rows), &self.state.groups.all[target]);
+        let mut members = [&group.members, rows].concat();
         members.sort_unstable();
         members.dedup();
-        let (pose, group) = (self.pose_of(rows), &mut self.groups.all[target]);
-        if rows.iter().any(|&row| self.agents.traits[row].flies() != group.traits.flies()) {
+        if rows.iter().any(|&row| self.state.agents.traits[row].flies() != group.traits.flies()) {
             let remedy = "name a group that flies if this one does, and else one on the ground";
-            return Err(
-                Invalid::new("into", "flyers and walkers cannot join each other", remedy).into()
-            );
+            let cause = "flyers and walkers cannot join each other";
+            return Err(Invalid::new("into", cause, remedy).into());
         }
-        if let Some(formation) = &mut group.formation {
-            formation.shape().check(members.len(), group.traits.radius)?;
-            if group.members.is_empty() {
-                formation.stand(pose);
-            }
-        }
+        group.shape.iter().try_for_each(|shape| shape.check(members.len(), group.traits.radius))?;
         for &row in rows {
-            self.agents.group[row] = into;
-            self.agents.assign(row, group.task(self.time));
+            self.state.agents.group[row] = into;
+            self.assign(row, self.goals.member_task(into, self.state.time));
         }
-        group.set_members(members, &self.agents);
-        group.formation.iter_mut().for_each(|formation| formation.reform());
+        let former_rows = &self.replace_members(target, members);
+        self.notify(target, Change::MembersJoined { former_rows, pose });
         for source in sources.into_iter().filter(|&source| source != target) {
-            let group = &mut self.groups.all[source];
-            let rest: Vec<usize> = group
-                .members
-                .iter()
-                .copied()
-                .filter(|&row| self.agents.group[row] == group.id)
-                .collect();
-            let centre = plane::mean(rest.iter().map(|&row| self.agents.point(row)));
-            group.set_members(rest, &self.agents);
-            group.formation.iter_mut().for_each(|formation| formation.regroup_at(centre));
+            let group = &self.state.groups.all[source];
+            let stays = |&row: &usize| self.state.agents.group[row] == group.id;
+            let former_rows = &self
+                .replace_members(source, group.members.iter().copied().filter(stays).collect());
+            self.notify(source, Change::MembersSplitOff { former_rows });
         }
-        self.find_meshes()
+        self.update_meshes()
     }
 
-    /// The indices of their groups.
+    /// Returns the rows of the group's former members.
+    fn replace_members(&mut self, group: usize, sorted_rows: Vec<usize>) -> Vec<usize> {
+        let State { groups, agents, .. } = &mut self.state;
+        let former_rows = std::mem::replace(&mut groups.all[group].members, sorted_rows);
+        groups.all[group].update_traits(agents);
+        former_rows
+    }
+
+    /// The indices of these agents' groups.
     fn groups_of(&self, rows: &[usize]) -> Result<Vec<usize>, Error> {
-        let mut groups = rows
-            .iter()
-            .map(|&row| self.groups.index_of(self.agents.group[row]))
-            .collect::<Result<Vec<_>, _>>()?;
+        let group_of = |&row: &usize| self.state.groups.index_of(self.state.agents.group[row]);
+        let mut groups = rows.iter().map(group_of).collect::<Result<Vec<_>, _>>()?;
         groups.sort_unstable();
         groups.dedup();
         Ok(groups)
     }
 
-    /// Their centre, and the heading of their formation, or else the way that most of them face.
+    /// The agents' centre, and the heading of their formation, or else their mean heading.
     fn pose_of(&self, rows: &[usize]) -> Pose {
-        let formation = rows
-            .first()
-            .and_then(|&row| self.groups.get(self.agents.group[row]).ok()?.formation.as_ref());
-        let facing = || {
-            rows.iter()
-                .map(|&row| plane::direction(self.agents.heading[row].to_radians()))
-                .sum::<DVec2>()
-        };
-        let heading =
-            formation.map_or_else(|| plane::angle_of(facing()), |formation| formation.heading());
-        Pose { centre: plane::mean(rows.iter().map(|&row| self.agents.point(row))), heading }
+        let agents = self.state.agents.view();
+        let formation =
+            rows.first().and_then(|&row| self.behaviours.formation.get(agents.group(row)));
+        let mean_heading =
+            || plane::angle_of(rows.iter().map(|&row| agents.forward(row)).sum::<DVec2>());
+        let heading = formation.map_or_else(mean_heading, |formation| formation.heading());
+        Pose { centre: agents.mean_point(rows), heading }
     }
 }

@@ -1,0 +1,176 @@
+//! Formations, after Huang, Duan, Lei and Liang's Voronoi method.
+//!
+//! A formation is a frame that carries the slots along a planned march. Members follow their slots,
+//! held together by springs on their Delaunay triangulation, bent round obstacles by a field, and
+//! brought back into shape by Lloyd's iteration on their Voronoi cells.
+
+mod change;
+mod course;
+mod dealing;
+mod drill;
+mod field;
+mod frame;
+mod intruders;
+mod lane;
+mod lloyd;
+mod march;
+mod parade;
+mod planning;
+mod ranks;
+mod springs;
+mod traffic;
+mod tube;
+mod view;
+
+use std::collections::BTreeMap;
+
+use muster_geom::{DVec2, Point, plane};
+use serde::{Deserialize, Serialize};
+
+use self::frame::Formation;
+pub(crate) use self::frame::FormationStatus;
+pub use self::view::FormationView;
+use crate::behaviour::interface::{Behaviour, Change, Planning};
+use crate::goal::{FormationGoal, Goals, GroupGoal, Steering};
+use crate::path::RouteBuilder;
+use crate::spec::{Group, Kind};
+use crate::state::{AgentView, Context, GroupState, Pose};
+use crate::types::GroupId;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct FormationBehaviour {
+    formations: BTreeMap<GroupId, Formation>,
+}
+
+impl FormationBehaviour {
+    pub fn get(&self, group: GroupId) -> Option<&Formation> {
+        self.formations.get(&group)
+    }
+
+    pub fn get_mut(&mut self, group: GroupId) -> Option<&mut Formation> {
+        self.formations.get_mut(&group)
+    }
+}
+
+impl Behaviour for FormationBehaviour {
+    fn plan(&mut self, planning: &mut Planning<'_>) {
+        if !self.formations.is_empty() {
+            planning::plan(&mut self.formations, planning);
+        }
+    }
+
+    fn steer_group(
+        &mut self,
+        steering: &mut Steering<'_>,
+        group: &GroupState,
+        goal: &mut GroupGoal,
+    ) {
+        if let (GroupGoal::Formation(goal), Some(formation)) = (goal, self.get_mut(group.id)) {
+            formation.steer(steering, group, goal);
+        }
+    }
+
+    fn notice(
+        &mut self,
+        agents: AgentView<'_>,
+        group: &GroupState,
+        goal: &mut GroupGoal,
+        change: Change<'_>,
+    ) {
+        let GroupGoal::Formation(goal) = goal else { return };
+        if let Change::Added = change {
+            let at = group.spawner.as_ref().and_then(|spawner| spawner.spec.at);
+            let centre = at.map_or(DVec2::ZERO, Point::xy);
+            let pose = Pose { centre, heading: group.facing.to_radians() };
+            self.formations.insert(group.id, Formation::new(group, 0, pose));
+        }
+        let Some(formation) = self.formations.get_mut(&group.id) else { return };
+        let seats = |former_rows: &[usize]| -> Vec<_> {
+            let seat = |row: &usize| former_rows.binary_search(row).map_err(|_| agents.point(*row));
+            group.members.iter().map(seat).collect()
+        };
+        match change {
+            Change::Added => {}
+            Change::Removed => drop(self.formations.remove(&group.id)),
+            Change::AddingMember(at) => {
+                if group.members.is_empty() {
+                    formation.stand(Pose { centre: at.xy(), heading: formation.heading() });
+                }
+                formation.add(at.xy(), goal);
+            }
+            Change::MembersLeft(gone) => {
+                let former = 0..group.members.len() + gone.len();
+                formation.reseat(former.filter(|it| gone.binary_search(it).is_err()).map(Ok), goal);
+            }
+            Change::MembersJoined { former_rows, pose } => {
+                if former_rows.is_empty() {
+                    formation.stand(pose);
+                }
+                formation.reseat(seats(former_rows).into_iter(), goal);
+                formation.reform(goal);
+            }
+            Change::MembersSplitOff { former_rows } => {
+                formation.reseat(seats(former_rows).into_iter(), goal);
+                formation.regroup_at(agents.mean_point(&group.members), goal);
+            }
+            Change::Ordered => formation.take_order(agents.mean_point(&group.members), goal),
+            Change::Dismissed => formation.dismiss(goal),
+            Change::Reshaped(form) => formation.form(form, goal),
+            Change::SettingsChanged => formation.follow_settings(&group.settings, goal),
+            Change::RolesChanged => formation.reform(goal),
+            Change::GroundEdited(edits) => formation.notice_edits(edits, goal),
+        }
+    }
+
+    fn place_members(
+        &mut self,
+        agents: AgentView<'_>,
+        group: &GroupState,
+        goal: &mut GroupGoal,
+        spec: &Group,
+        starts: &mut Vec<Point>,
+    ) {
+        let (GroupGoal::Formation(goal), Some(formation)) = (goal, self.get_mut(group.id)) else {
+            return;
+        };
+        **goal = FormationGoal::default();
+        let centre =
+            spec.at.map_or_else(|| plane::mean(starts.iter().map(|at| at.xy())), Point::xy);
+        *formation =
+            Formation::new(group, spec.size(), Pose { centre, heading: spec.facing.to_radians() });
+        if starts.is_empty() {
+            let z = spec.at.and_then(Point::z);
+            starts.extend(formation.slot_points().map(|slot| Point::on(slot, z)));
+        }
+        // Agents may have joined the group before it entered.
+        if !group.members.is_empty() {
+            let earlier = group.members.iter().map(|&row| Err(agents.point(row)));
+            formation.reseat(earlier.chain((0..starts.len()).map(Ok)), goal);
+        }
+    }
+
+    fn extend_route(
+        &self,
+        context: Context<'_>,
+        goals: &Goals,
+        row: usize,
+        route: &mut RouteBuilder<'_>,
+    ) {
+        let id = context.agents.group(row);
+        let is_bound_somewhere = goals
+            .formation_of(context.agents, row)
+            .is_some_and(|goal| goal.destination().is_some());
+        let member = context.groups.get(id).ok().and_then(|it| it.members.binary_search(&row).ok());
+        if let Some((formation, member)) = self.get(id).filter(|_| is_bound_somewhere).zip(member) {
+            formation.path_of_slot(member).for_each(|point| route.add_point(point));
+        }
+    }
+
+    fn is_sound(&self, context: Context<'_>) -> bool {
+        let groups = context.groups.all.iter().filter(|group| group.kind == Kind::Formation);
+        groups.clone().map(|group| &group.id).eq(self.formations.keys())
+            && groups
+                .zip(self.formations.values())
+                .all(|(group, it)| it.has_slots_for(group.members.len()))
+    }
+}

@@ -1,0 +1,52 @@
+//! A formation's workings, for drawing.
+
+use muster_geom::voronoi::{self, Cell};
+use muster_geom::{DVec2, Point};
+
+use super::frame::Formation;
+
+/// What a formation steers by, at one moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FormationView {
+    /// Each member's slot, in the order of [`World::members`](crate::World::members).
+    pub slots: Vec<Point>,
+    /// Each member's Voronoi cell, cut off at one spacing from it.
+    pub cells: Vec<Vec<Point>>,
+    /// The ends of each spring that holds.
+    pub springs: Vec<[Point; 2]>,
+    /// The way that its centre has yet to go.
+    pub route: Vec<Point>,
+}
+
+impl Formation {
+    pub fn view(&self, points: &[DVec2]) -> FormationView {
+        let mut cells: Vec<Cell> =
+            points.iter().map(|&point| Cell::disc(point, self.ranks.spacing)).collect();
+        for edge in voronoi::delaunay_edges(points.iter().copied()) {
+            let [a, b] = edge.map(|member| member as usize);
+            cells[a].clip_at_bisector(points[a], points[b]);
+            cells[b].clip_at_bisector(points[b], points[a]);
+        }
+        let springs = self.springs.iter().enumerate().flat_map(|(member, springs)| {
+            springs
+                .holding(member, &self.errors, self.ranks.spacing)
+                .filter(move |&other| other > member)
+                .map(move |other| [member, other])
+        });
+        let route = self
+            .march
+            .iter()
+            .flat_map(|march| march.stances_ahead())
+            .map(|stance| stance.pose.centre);
+        FormationView {
+            slots: self.slot_points().map(Point::from).collect(),
+            cells: cells
+                .iter()
+                .map(|cell| cell.corners().iter().map(|&c| c.into()).collect())
+                .collect(),
+            springs: springs.map(|tie| tie.map(|member| points[member].into())).collect(),
+            route: std::iter::once(self.stance.pose.centre).chain(route).map(Point::from).collect(),
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Goals: turns orders into targets, measures progress, and alone reports Arrived and Blocked.
+
+mod arrival;
+mod centroid;
+mod commands;
+mod curve;
+mod detour;
+mod dispatch;
+mod drive;
+mod follow;
+mod formation;
+mod gathering;
+mod impasse;
+mod mission;
+mod move_order;
+mod moving;
+mod nearest;
+mod patrol;
+mod pen;
+mod pursue;
+mod steer;
+mod steering;
+mod swarm;
+mod swarm_progress;
+mod task;
+mod threats;
+mod track;
+mod wander;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::arrival::SlotErrors;
+pub(crate) use self::centroid::Centroid;
+pub(crate) use self::commands::{Command, Commands};
+pub(crate) use self::detour::{Delay, consider_detour};
+pub(crate) use self::dispatch::{Dispatch, Recipients, check_order, joins_mission};
+pub(crate) use self::drive::{HerdingBias, STRAY_RADII};
+pub(crate) use self::follow::find_followed;
+pub(crate) use self::formation::FormationGoal;
+pub(crate) use self::mission::{Mission, Target};
+pub(crate) use self::pursue::pursue_tasks;
+pub(crate) use self::steering::Steering;
+pub(crate) use self::swarm::{SwarmGoal, SwarmStep, SwarmTask};
+pub(crate) use self::swarm_progress::{Leg, SwarmProgress, solo_velocity};
+pub(crate) use self::task::Task;
+pub(crate) use self::threats::Danger;
+use crate::path::{RouteBuilder, nearest_reachable};
+use crate::spec::Kind;
+use crate::state::{AgentView, Context, GroupState, OrderProgress};
+use crate::types::GroupId;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Goals {
+    /// By row.
+    pub tasks: Vec<Task>,
+    pub of_group: BTreeMap<GroupId, GroupGoal>,
+}
+
+/// The order that a group carries out as one body.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum GroupGoal {
+    /// Each member of a crowd has a task of its own.
+    Crowd,
+    Formation(Box<FormationGoal>),
+    Swarm(Box<SwarmGoal>),
+}
+
+impl GroupGoal {
+    pub fn new(kind: Kind) -> Self {
+        match kind {
+            Kind::Crowd => Self::Crowd,
+            Kind::Formation => Self::Formation(Box::default()),
+            Kind::Flock | Kind::Herd => Self::Swarm(Box::default()),
+        }
+    }
+
+    /// Whether this is the goal of a group of that kind.
+    pub fn suits(&self, kind: Kind) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(&Self::new(kind))
+    }
+
+    fn member_task(&self, time: f64) -> Task {
+        match self {
+            Self::Crowd => Task::Stand,
+            Self::Formation(_) => Task::InFormation,
+            Self::Swarm(swarm) => SwarmTask::member(swarm.mission.is_over(time)),
+        }
+    }
+
+    /// Finds what the behaviours need to steer the group in this step.
+    pub fn begin_step(&mut self, steering: &mut Steering<'_>, group: &GroupState) {
+        if let Self::Swarm(swarm) = self {
+            swarm.begin_step(steering, group);
+        }
+    }
+
+    pub fn end_step(&mut self, steering: &mut Steering<'_>, group: &GroupState) {
+        if let Self::Swarm(swarm) = self {
+            swarm.end_step(steering, group);
+        }
+    }
+
+    pub fn notice_edits(&mut self) {
+        if let Self::Swarm(swarm) = self {
+            swarm.notice_edits();
+        }
+    }
+
+    pub fn progress(&self) -> OrderProgress {
+        match self {
+            Self::Crowd => OrderProgress::default(),
+            Self::Formation(formation) => formation.progress(),
+            Self::Swarm(swarm) => swarm.mission.progress(),
+        }
+    }
+
+    /// Skips ahead in an order that has just been given again.
+    pub fn resume(&mut self, progress: &OrderProgress) {
+        match self {
+            Self::Crowd => {}
+            Self::Formation(formation) => formation.resume(progress),
+            Self::Swarm(swarm) => swarm.mission.resume(progress),
+        }
+    }
+}
+
+impl Goals {
+    /// The goal of the formation that steers the agent, if one does.
+    pub fn formation_of(&self, agents: AgentView<'_>, row: usize) -> Option<&FormationGoal> {
+        match (&self.tasks[row], self.of_group.get(&agents.group(row))?) {
+            (Task::InFormation, GroupGoal::Formation(formation)) => Some(formation),
+            _ => None,
+        }
+    }
+
+    /// The task of an agent that joins this group.
+    pub fn member_task(&self, group: GroupId, time: f64) -> Task {
+        self.of_group.get(&group).map_or(Task::Stand, |goal| goal.member_task(time))
+    }
+
+    pub fn is_done(&self, context: Context<'_>, row: usize) -> bool {
+        self.tasks[row].is_done(context.time)
+            && self.formation_of(context.agents, row).is_none_or(FormationGoal::is_done)
+    }
+
+    pub fn progress(&self, context: Context<'_>, row: usize) -> OrderProgress {
+        match self.formation_of(context.agents, row) {
+            Some(formation) => formation.member_progress(context.agents.id(row)),
+            None => self.tasks[row].progress(),
+        }
+    }
+
+    /// Skips ahead in an agent's task that has just been given again. Call it in the order of the
+    /// rows, and after [`GroupGoal::resume`].
+    pub fn resume(&mut self, agents: AgentView<'_>, row: usize, progress: &OrderProgress) {
+        match (&mut self.tasks[row], self.of_group.get_mut(&agents.group(row))) {
+            (Task::InFormation, Some(GroupGoal::Formation(formation))) => {
+                formation.resume_member(agents.id(row), progress);
+            }
+            (task, _) => task.resume(progress),
+        }
+    }
+
+    /// Adds the stops that the agent has yet to reach.
+    pub fn extend_route(&self, context: Context<'_>, row: usize, route: &mut RouteBuilder<'_>) {
+        match (&self.tasks[row], self.of_group.get(&context.agents.group(row))) {
+            (Task::InSwarm(task), Some(GroupGoal::Swarm(swarm))) => {
+                let mission = task.own_mission.as_deref().unwrap_or(&swarm.mission);
+                mission.stops().for_each(|stop| route.add_stop(stop));
+            }
+            (task, _) => task.extend_route(context.time, route),
+        }
+    }
+
+    /// Whether walls or other agents keep a member of the group from its goal.
+    pub fn is_cut_off(&self, context: Context<'_>, group: &GroupState) -> bool {
+        if group.members.iter().any(|&row| self.tasks[row].is_barred()) {
+            return true;
+        }
+        let mut last_question = None;
+        group.members.iter().any(|&row| {
+            let radius = context.agents.traits(row).radius;
+            let goal = match &self.tasks[row] {
+                Task::Go(state) => Some((state.goal, state.reach(radius))),
+                _ => self.formation_of(context.agents, row).and_then(|it| it.goal(group, radius)),
+            };
+            let (mesh, start) = (context.mesh(row), context.agents.mesh_point(row));
+            let question = (goal, start.map(|start| mesh.region_of(start)));
+            let is_new = last_question.replace(question) != Some(question);
+            goal.zip(start).is_some_and(|((goal, reach), start)| {
+                is_new && nearest_reachable(mesh, start, goal).1 > reach
+            })
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! One step of a `go` order: walking to the goal, and knowing when the agent is there.
+
+use muster_avoid::Course;
+use muster_geom::{DVec2, Point};
+
+use super::move_order::MoveState;
+use super::steering::Steering;
+use super::task::Task;
+use super::{curve, gathering};
+use crate::path::{Path, PathPlanner, PathRequest, nearest_reachable};
+use crate::state::{Context, DesiredMotion, STEPS_PER_REPLAN, Tick, Traits};
+use crate::types::EventKind;
+
+/// An agent this near to the end of its path has reached it.
+const ON_THE_SPOT_RADII: f64 = 0.05;
+/// A settled agent that is pushed this far walks back.
+const DISPLACED_RADII: f64 = 0.3;
+/// An agent settles behind a settled one once their gap is this small.
+const SETTLING_GAP_RADII: f64 = 0.6;
+/// An agent that is held up this long just short of its goal settles where it is.
+const MAX_HELD_UP_SECONDS: f32 = 3.0;
+
+/// Whether a settled agent at rest has nothing to reconsider.
+#[inline]
+pub(super) fn can_sleep(state: &MoveState, path: &Path) -> bool {
+    let may_choose_again = state.is_blocked && !state.order.other_goals.is_empty();
+    !(may_choose_again || path.is_stale())
+}
+
+/// The course of an agent on the mesh that has nothing to decide in this step. This touches no other
+/// agent, so it can run on any thread.
+#[inline(always)]
+pub(super) fn walk_on(
+    (context, planner): (&Context<'_>, &PathPlanner),
+    (row, tick, traits, point): (usize, Tick, &Traits, DVec2),
+    state: &MoveState,
+    path: &mut Path,
+) -> Option<Course> {
+    let order = &*state.order;
+    if state.is_blocked || order.width.is_some() {
+        return None;
+    }
+    if planner.is_review_due(path, tick, point, traits.radius) {
+        let request = PathRequest::of(context, row, crowd_on_path(state))?;
+        if !passes_review(planner, state, path, &request) {
+            return None;
+        }
+    }
+    let course = path.course(point, path.aim(), traits.speed);
+    let is_in_crowd = !state.is_on_last_leg() || (order.is_goal_shared && state.extras.is_none());
+    let crowd_width = if is_in_crowd { 2.0 * order.crowd_radius } else { 0.0 };
+    let exit = order.leave.filter(|_| state.is_on_last_leg());
+    let deciding_distance = exit.unwrap_or(crowd_width) + 8.0 * traits.radius;
+    (path.end().distance_squared(point) > deciding_distance * deciding_distance
+        && traits.is_at_full_pace(course.distance.into())
+        && path.shortfall() == 0.0)
+        .then_some(course)
+}
+
+fn passes_review(
+    planner: &PathPlanner,
+    state: &MoveState,
+    path: &mut Path,
+    request: &PathRequest<'_>,
+) -> bool {
+    // Now and then a held-up agent checks whether the agents ahead have settled, or a jam has cleared.
+    let looks_round =
+        request.tick.is_every(STEPS_PER_REPLAN) && (request.is_jostled || path.barrier().is_some());
+    if looks_round || state.has_fanned_out {
+        return false;
+    }
+    let is_path_good =
+        !planner.is_worth_a_look(path, request) || planner.mends(path, request, state.next_stop());
+    is_path_good && !(state.is_on_last_leg() && gathering::is_time_to_fan_out(state, path, request))
+}
+
+/// The radius of the crowd that shares the agent's path.
+fn crowd_on_path(state: &MoveState) -> Option<f64> {
+    state.crowd_at_stop().filter(|_| !state.has_fanned_out)
+}
+
+/// The agent's course; none while it stands.
+pub(super) fn pursue(
+    steering: &mut Steering<'_>,
+    row: usize,
+    state: &mut MoveState,
+) -> Option<Course> {
+    let (traits, point) = (steering.agents.traits(row), steering.agents.point(row));
+    if state.is_on_last_leg() && is_at_exit(steering, row, state) {
+        steering.leave(row);
+    }
+    if state.has_fanned_out && !state.is_settled && steering.is_review_step(row) {
+        gathering::trade_spots(steering, row, state);
+    }
+    curve::advance(steering, row, state);
+    let waypoint = steering.next_waypoint(row, state.next_stop(), crowd_on_path(state))?;
+    let path = steering.path(row);
+    let (course, distance) =
+        (path.course(point, waypoint, traits.speed), path.distance_from(point));
+    if !state.is_on_last_leg() {
+        let passing_distance = match state.lane_point() {
+            Some(_) => 2.0 * traits.radius,
+            None => state.order.crowd_radius + traits.radius,
+        };
+        if path.is_straight() && distance < passing_distance {
+            state.pass_stop();
+            steering.clear_path(row);
+        }
+        return Some(course);
+    }
+    if !state.has_fanned_out {
+        update_blocked(steering, row, state);
+        if steering.is_review_step(row)
+            && let Some(request) = PathRequest::of(steering, row, None)
+            && gathering::is_time_to_fan_out(state, steering.path(row), &request)
+        {
+            state.has_fanned_out = true;
+            steering.clear_path(row);
+        }
+    }
+    if update_settled(steering, row, state, distance, course.direction.as_dvec2()) {
+        steering.desire(row, DesiredMotion::STAND.facing(state.facing()));
+        return None;
+    }
+    let walks_through_exit =
+        !state.is_blocked && state.order.leave.is_some_and(|exit| exit > traits.radius);
+    let speed = if walks_through_exit {
+        traits.speed
+    } else {
+        traits.approach_speed(distance).min(traits.speed)
+    };
+    Some(Course { speed: speed as f32, ..course })
+}
+
+fn is_at_exit(steering: &Steering<'_>, row: usize, state: &MoveState) -> bool {
+    let (agents, path, traits) = (steering.agents, steering.path(row), steering.agents.traits(row));
+    let is_on_its_storey =
+        || path.end_z().is_some_and(|z| (z - agents.xyz(row).z).abs() < traits.height);
+    state.order.leave.is_some_and(|exit| agents.point(row).distance(state.goal.xy()) <= exit)
+        && (!steering.mesh(row).is_level()
+            || (path.shortfall() <= state.reach(traits.radius) && is_on_its_storey()))
+}
+
+fn update_blocked(steering: &mut Steering<'_>, row: usize, state: &mut MoveState) {
+    let is_blocked =
+        steering.path(row).shortfall() > state.reach(steering.agents.traits(row).radius);
+    if is_blocked
+        && !state.order.other_goals.is_empty()
+        && (!state.is_blocked || steering.is_replan_step(row))
+        && takes_another_goal(steering, row, state)
+    {
+        return;
+    }
+    if is_blocked != state.is_blocked {
+        (state.is_blocked, state.is_settled, state.has_arrived) = (is_blocked, false, false);
+        if is_blocked {
+            steering.report(row, EventKind::Blocked);
+        }
+    }
+}
+
+/// Turns to the nearest of the order's goals that is not cut off, if there is one.
+fn takes_another_goal(steering: &mut Steering<'_>, row: usize, state: &mut MoveState) -> bool {
+    let Some(start) = steering.agents.mesh_point(row) else { return false };
+    let (mesh, reach) = (steering.mesh(row), state.reach(steering.agents.traits(row).radius));
+    let is_reachable = |&&goal: &&Point| nearest_reachable(mesh, start, goal).1 <= reach;
+    let distance = |goal: &Point| goal.xy().distance(start.point);
+    let reachable = state.order.other_goals.iter().filter(is_reachable);
+    let Some(&goal) = reachable.min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
+        return false;
+    };
+    (state.goal, state.extras_mut().spot, state.is_settled) = (goal, None, false);
+    steering.clear_path(row);
+    true
+}
+
+/// Makes the agent settle where it is, in its next step.
+pub(super) fn settle_here(state: &mut MoveState) {
+    state.held_up_seconds = 2.0 * MAX_HELD_UP_SECONDS;
+}
+
+/// Tells whether the agent stands at the end of its path, and reports its arrival.
+fn update_settled(
+    steering: &mut Steering<'_>,
+    row: usize,
+    state: &mut MoveState,
+    distance: f64,
+    ahead: DVec2,
+) -> bool {
+    let radius = steering.agents.traits(row).radius;
+    if state.is_settled {
+        state.is_settled = distance < f64::from(state.settled_distance) + DISPLACED_RADII * radius;
+        return state.is_settled;
+    }
+    let is_held_up = distance < 4.0 * radius
+        && steering.path(row).next_link().is_none()
+        && steering.agents.velocity_xy(row).dot(ahead) < 0.2 * distance;
+    let change = steering.dt as f32 * if is_held_up { 1.0 } else { -0.5 };
+    state.held_up_seconds = (state.held_up_seconds + change).max(0.0);
+    let is_on_spot = distance < ON_THE_SPOT_RADII * radius && steering.path(row).is_straight();
+    if !(is_on_spot
+        || state.held_up_seconds > MAX_HELD_UP_SECONDS
+        || is_behind_settled_agent(steering, row, state, ahead))
+    {
+        return false;
+    }
+    (state.is_settled, state.settled_distance, state.held_up_seconds) =
+        (true, distance as f32, 0.0);
+    if !state.is_blocked {
+        if state.order.leave.is_some() {
+            steering.leave(row);
+        } else if !std::mem::replace(&mut state.has_arrived, true) {
+            steering.report(row, EventKind::Arrived);
+        }
+    }
+    true
+}
+
+/// Whether an agent whose path has the same end has settled right ahead.
+fn is_behind_settled_agent(
+    steering: &Steering<'_>,
+    row: usize,
+    state: &MoveState,
+    ahead: DVec2,
+) -> bool {
+    if state.order.leave.is_some() && !state.is_blocked {
+        return false;
+    }
+    let agents = steering.agents;
+    let (point, traits) = (agents.point(row), agents.traits(row));
+    steering.neighbours(row).any(|other| {
+        if !matches!(steering.task(other), Task::Go(theirs) if theirs.is_settled) {
+            return false;
+        }
+        let (offset, touching) =
+            (agents.point(other) - point, traits.radius + agents.traits(other).radius);
+        let braking = agents.velocity_xy(row).length_squared() / (2.0 * traits.acceleration);
+        steering.path(other).end().distance(steering.path(row).end()) < 0.9 * touching
+            && offset.length() < touching + SETTLING_GAP_RADII * traits.radius + braking
+            && offset.dot(ahead) > 0.7 * offset.length()
+    })
+}

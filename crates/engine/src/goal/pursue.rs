@@ -1,0 +1,82 @@
+//! The pass over all agents in which their own tasks become courses and desired motion.
+
+use muster_avoid::izip;
+use muster_avoid::parallel::{self, CHUNK_ROWS};
+
+use super::detour::JamChecks;
+use super::moving;
+use super::steering::Steering;
+use super::task::{Activity, Task};
+use crate::path::{Path, Paths};
+use crate::state::{Compliance, DesiredMotion};
+
+/// Starts every agent's desired motion afresh. Most agents only walk on, which runs in parallel. The
+/// rest decide something that touches other agents, and run in the order of their rows.
+pub(crate) fn pursue_tasks(steering: &mut Steering<'_>) {
+    let mut jams = JamChecks::default();
+    for row in walk_on(steering) {
+        jams.end_detour_if_cleared(steering, row);
+        let mut task = std::mem::take(&mut steering.tasks[row]);
+        if let Some(activity) = task.activity_mut() {
+            if let Some(course) = activity.pursue(steering, row) {
+                steering.set_course(row, course);
+            }
+            let desired = &mut steering.desired[row];
+            (desired.seniority, desired.compliance) = activity.priority();
+        }
+        steering.tasks[row] = task;
+    }
+}
+
+/// Returns the rows of the agents that have something to decide.
+fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
+    let Steering { context, tasks, paths, movers, desired, active_chunks, .. } = steering;
+    let Paths { of_agent: paths, planner, .. } = &mut **paths;
+    let (context, tasks, planner) = (&*context, &**tasks, &*planner);
+    let chunks = izip!(
+        paths.chunks_mut(CHUNK_ROWS),
+        movers.chunks_mut(CHUNK_ROWS),
+        desired.chunks_mut(CHUNK_ROWS)
+    );
+    let chunks = parallel::map(chunks, |chunk, (paths, movers, desired)| {
+        let (mut deciding, mut has_courses, first) = (Vec::new(), false, chunk * CHUNK_ROWS);
+        if active_chunks[chunk] {
+            Path::warm_up(paths);
+        }
+        for (row, path, mover, desired, task, (location, traits, point, tick)) in
+            izip!(first.., paths, movers, desired, &tasks[first..], context.agents_from(first))
+        {
+            *desired = DesiredMotion::STAND;
+            match task {
+                Task::Stand | Task::InSwarm(_) => {}
+                Task::InFormation => desired.compliance = Compliance::InFormation,
+                Task::Go(state) if state.is_settled => {
+                    (desired.seniority, desired.compliance) = state.priority();
+                    if !(location.is_resting && moving::can_sleep(state, path)) {
+                        deciding.push(row);
+                    }
+                }
+                Task::Go(state) if location.polygon.is_some() => {
+                    (desired.seniority, desired.compliance) = state.priority();
+                    match moving::walk_on(
+                        (context, planner),
+                        (row, tick, traits, point),
+                        state,
+                        path,
+                    ) {
+                        Some(course) => {
+                            mover.set_course(course);
+                            desired.velocity = mover.preferred().as_dvec2();
+                            has_courses = true;
+                        }
+                        None => deciding.push(row),
+                    }
+                }
+                _ => deciding.push(row),
+            }
+        }
+        (deciding, has_courses)
+    });
+    steering.has_courses = chunks.iter().any(|(_, has_courses)| *has_courses);
+    chunks.into_iter().flat_map(|(deciding, _)| deciding).collect()
+}

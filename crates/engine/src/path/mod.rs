@@ -1,0 +1,58 @@
+//! Paths: each agent's own, and the searches that agents with one goal share.
+
+mod air;
+mod corridor;
+mod planner;
+mod route;
+mod stall_timer;
+mod tiles;
+
+use muster_geom::DVec2;
+use muster_nav::Ground;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::air::{AirPaths, Waypoint};
+pub(crate) use self::corridor::{GroundEdit, Path};
+pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};
+pub(crate) use self::route::RouteBuilder;
+pub(crate) use self::stall_timer::StallTimer;
+pub(crate) use self::tiles::{Tile, TileStepper, bresenham};
+use crate::state::{Column, Sparse, Traits};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Paths {
+    pub of_agent: Vec<Path>,
+    /// For the agents who walk from tile to tile.
+    pub tile_steppers: Sparse<TileStepper>,
+    pub planner: PathPlanner,
+}
+
+impl Paths {
+    pub fn add_agent(&mut self, traits: &Traits, ground: &Ground) {
+        self.of_agent.push(Path::default());
+        self.follow_tiles_setting(self.of_agent.len() - 1, traits, ground);
+    }
+
+    /// Gives the agent a new tile stepper if it always keeps to tiles, and otherwise none.
+    pub fn follow_tiles_setting(&mut self, row: usize, traits: &Traits, ground: &Ground) {
+        let stepper = traits.keeps_to_tiles.then(|| TileStepper::on(ground, DVec2::ZERO));
+        self.tile_steppers.set(row, stepper);
+    }
+
+    /// Drops what belonged to the agent's last task.
+    pub fn restart(&mut self, row: usize, traits: &Traits) {
+        self.of_agent[row].clear();
+        if !traits.keeps_to_tiles {
+            self.tile_steppers.take(row);
+        }
+    }
+
+    pub fn remove_rows(&mut self, sorted_rows: &[usize]) {
+        self.of_agent.remove_rows(sorted_rows);
+        self.tile_steppers.remove_rows(sorted_rows);
+    }
+
+    pub fn has_rows(&self, count: usize) -> bool {
+        self.of_agent.has_rows(count) && self.tile_steppers.has_rows(count)
+    }
+}

@@ -1,0 +1,147 @@
+//! From a world to a snapshot's core.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use muster_nav::Terrain;
+use muster_nav::internal::StoredFixtures;
+
+use super::core::{
+    AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredBody, StoredCrossing,
+    StoredFormation, StoredGroup, StoredSpawner, StoredTiles, priority_of, slope_of,
+};
+use super::orders::StoredOrder;
+use crate::behaviour::formation::FormationStatus;
+use crate::goal::GroupGoal;
+use crate::state::{GroupState, IssuedOrder, OrderProgress, Traits};
+use crate::world::World;
+
+/// Stores each order once, however many agents share it.
+#[derive(Default)]
+struct OrderTable {
+    orders: Vec<StoredOrder>,
+    indices: BTreeMap<*const IssuedOrder, u32>,
+}
+
+impl OrderTable {
+    fn index_of(&mut self, order: &Arc<IssuedOrder>) -> u32 {
+        *self.indices.entry(Arc::as_ptr(order)).or_insert_with(|| {
+            self.orders.push(StoredOrder::of(order));
+            self.orders.len() as u32 - 1
+        })
+    }
+}
+
+pub(super) fn core_of(world: &World) -> Core<'_> {
+    let (state, mut orders, mut bodies) = (&world.state, OrderTable::default(), Vec::new());
+    let groups = state.groups.all.iter().map(|group| group_of(world, group, &mut orders)).collect();
+    let (context, mut last_traits) = (state.context(0.0), None);
+    let status = |(row, traits): (usize, &Traits)| {
+        if last_traits.replace(*traits) != Some(*traits) {
+            bodies.push(body_of(traits, &state.terrain));
+        }
+        let duty = match &state.agents.order[row] {
+            Some(order) => Duty::Own(orders.index_of(order)),
+            None if world.goals.tasks[row].is_with_group() => Duty::WithGroup,
+            None => Duty::Stand,
+        };
+        let progress = world.goals.progress(context, row);
+        AgentStatus {
+            body: bodies.len() as u32 - 1,
+            duty,
+            progress: (progress != OrderProgress::default()).then(|| progress.into()),
+            extras: extras_of(world, row).unless_empty(),
+        }
+    };
+    let statuses = state.agents.traits.iter().enumerate().map(status).collect();
+    Core {
+        fixtures: StoredFixtures::of(&state.terrain),
+        time: state.time,
+        step_count: state.step_count,
+        order_count: state.order_count,
+        seed: state.seed,
+        next_agent_id: state.agents.next_id,
+        next_group_id: state.groups.next_id,
+        groups,
+        agents: AgentColumns::of(&state.agents),
+        statuses,
+        bodies,
+        orders: orders.orders,
+        events: Cow::Borrowed(&world.events),
+    }
+}
+
+fn body_of(traits: &Traits, terrain: &Terrain) -> StoredBody {
+    let walker = terrain.current(traits.mesh).body();
+    StoredBody {
+        radius: traits.radius,
+        height: traits.height,
+        climb: walker.climb(),
+        slope: if traits.flies() { slope_of(traits.max_climb_sine) } else { walker.slope() },
+        speed: traits.speed,
+        max_speed: traits.max_speed,
+        acceleration: traits.acceleration,
+        turn_rate: traits.turn_rate,
+        priority: priority_of(traits.avoidance_weight),
+        flies: traits.flies(),
+        tiles: traits.keeps_to_tiles,
+    }
+}
+
+fn extras_of(world: &World, row: usize) -> AgentExtras {
+    let (agents, stepper) = (&world.state.agents, world.paths.tile_steppers.get(row));
+    let crossing = || world.solver.crossings.iter().find(|it| it.agent == agents.id[row]);
+    let crossing = agents.location[row].is_on_link.then(crossing).flatten().map(|crossing| {
+        let [from, to] = crossing.ends().map(Into::into);
+        StoredCrossing { link: crossing.link(), from, to, share: crossing.progress() }
+    });
+    AgentExtras {
+        own_speeds: agents.own_speeds.get(row).copied(),
+        role: agents.role[row],
+        alarm: world.behaviours.herd.alarm(row),
+        tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
+        crossing,
+    }
+}
+
+fn group_of(world: &World, group: &GroupState, orders: &mut OrderTable) -> StoredGroup {
+    let goal = world.goals.of_group.get(&group.id);
+    let order = group.order.as_ref().zip(goal);
+    let order = order.map(|(order, goal)| (orders.index_of(order), goal.progress().into()));
+    let spawner = group.spawner.as_ref().map(|spawner| StoredSpawner {
+        group: spawner.spec.clone(),
+        start: spawner.start,
+        entered: spawner.entered,
+        order: spawner.order.as_ref().map(|order| orders.index_of(order)),
+    });
+    let formation = match (world.behaviours.formation.get(group.id), goal, group.shape.clone()) {
+        (Some(formation), Some(GroupGoal::Formation(goal)), Some(shape)) => {
+            let FormationStatus { pose, flow, pace, change_left, is_formed, is_dismissed } =
+                formation.status(goal);
+            let (centre, heading) = (pose.centre, pose.heading);
+            Some(StoredFormation {
+                shape,
+                centre,
+                heading,
+                flow,
+                pace,
+                change_left,
+                is_formed,
+                is_dismissed,
+            })
+        }
+        _ => None,
+    };
+    StoredGroup {
+        id: group.id,
+        kind: group.kind,
+        settings: group.settings.clone(),
+        facing: group.facing,
+        seeds: [group.first_seed, group.next_seed],
+        order,
+        spawner,
+        formation,
+        leader: world.behaviours.flock.leader(group.id),
+    }
+}

@@ -1,0 +1,123 @@
+//! Orders in a snapshot's core. These types are part of the format, as those in `core.rs` are.
+
+use muster_geom::{Area, DVec2, Point};
+use serde::{Deserialize, Serialize};
+
+use crate::spec::{FollowTarget, Go, Order, Patrol, Verb};
+use crate::state::{IssuedOrder, OrderProgress};
+use crate::types::{AgentId, GroupId};
+
+/// An order as it was given.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredOrder {
+    pub verb: StoredVerb,
+    pub speed: Option<f64>,
+    /// Later orders have higher numbers.
+    pub number: u64,
+    /// The group that got the order, unless an agent or a selection did.
+    pub group: Option<GroupId>,
+}
+
+/// The verbs that last. The others change a group at once, and the core holds their results.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum StoredVerb {
+    Go(Go),
+    Track(Vec<[f64; 3]>),
+    Halt(bool),
+    Patrol(Patrol),
+    Wander(Area),
+    Drive(GroupId, Area),
+    Steer([f64; 2]),
+    Follow(StoredTarget, f64),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) enum StoredTarget {
+    Agent(AgentId),
+    Member(GroupId, usize),
+    Nearest(GroupId),
+}
+
+impl StoredOrder {
+    pub fn of(IssuedOrder { order, number, group }: &IssuedOrder) -> Self {
+        let verb = match order.verb.clone() {
+            Verb::Go(go) => StoredVerb::Go(go),
+            Verb::Track(keys) => StoredVerb::Track(keys),
+            Verb::Patrol(patrol) => StoredVerb::Patrol(patrol),
+            Verb::Wander(area) => StoredVerb::Wander(area),
+            Verb::Drive(herd, pen) => StoredVerb::Drive(herd, pen),
+            Verb::Steer(velocity) => StoredVerb::Steer(velocity),
+            Verb::Follow(target, distance) => {
+                let target = match target {
+                    FollowTarget::Agent(agent) => StoredTarget::Agent(agent),
+                    FollowTarget::Member(group, index) => StoredTarget::Member(group, index),
+                    FollowTarget::Nearest(group) => StoredTarget::Nearest(group),
+                };
+                StoredVerb::Follow(target, distance)
+            }
+            // Of these, only a halt is ever under way.
+            Verb::Halt(_)
+            | Verb::Set(_)
+            | Verb::Form(_)
+            | Verb::Role(_)
+            | Verb::Split(..)
+            | Verb::Merge(_) => StoredVerb::Halt(true),
+        };
+        Self { verb, speed: order.speed, number: *number, group: *group }
+    }
+
+    pub fn into_issued(self) -> IssuedOrder {
+        let verb = match self.verb {
+            StoredVerb::Go(go) => Verb::Go(go),
+            StoredVerb::Track(keys) => Verb::Track(keys),
+            StoredVerb::Halt(_) => Verb::Halt(true),
+            StoredVerb::Patrol(patrol) => Verb::Patrol(patrol),
+            StoredVerb::Wander(area) => Verb::Wander(area),
+            StoredVerb::Drive(herd, pen) => Verb::Drive(herd, pen),
+            StoredVerb::Steer(velocity) => Verb::Steer(velocity),
+            StoredVerb::Follow(target, distance) => {
+                let target = match target {
+                    StoredTarget::Agent(agent) => FollowTarget::Agent(agent),
+                    StoredTarget::Member(group, index) => FollowTarget::Member(group, index),
+                    StoredTarget::Nearest(group) => FollowTarget::Nearest(group),
+                };
+                Verb::Follow(target, distance)
+            }
+        };
+        IssuedOrder {
+            order: Order { verb, speed: self.speed },
+            number: self.number,
+            group: self.group,
+        }
+    }
+}
+
+/// The fields of [`OrderProgress`], which says what they mean.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct StoredProgress {
+    pub leg: usize,
+    pub leg_count: usize,
+    pub goal: Option<Point>,
+    pub spot: Option<Point>,
+    pub offset: DVec2,
+    pub is_done: bool,
+    pub is_blocked: bool,
+    pub is_penned: bool,
+}
+
+impl From<OrderProgress> for StoredProgress {
+    fn from(progress: OrderProgress) -> Self {
+        let OrderProgress { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned } =
+            progress;
+        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned }
+    }
+}
+
+impl From<StoredProgress> for OrderProgress {
+    fn from(stored: StoredProgress) -> Self {
+        let StoredProgress { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned } =
+            stored;
+        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned }
+    }
+}

@@ -1,0 +1,158 @@
+//! What must hold of a snapshot, so that its world can take a step.
+//!
+//! The checksum catches damage. These checks catch what a faulty or forged writer gets wrong in the
+//! core, and in the parts of the cache that everything else indexes: columns, groups and meshes.
+
+use muster_geom::Point;
+use muster_nav::internal::counter_has_room;
+
+use super::core::{
+    AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredFormation, StoredGroup,
+};
+use super::orders::StoredProgress;
+use crate::spec::Kind;
+use crate::state::{Column, GroupState, Traits};
+use crate::types::SnapshotError;
+use crate::world::World;
+
+/// Thousands of years.
+const MAX_TIME_SECONDS: f64 = 1e12;
+
+pub(super) fn unreadable(part: &str) -> SnapshotError {
+    SnapshotError::Unreadable(format!("its {part} cannot be so"))
+}
+
+/// The name of the first check that fails. Each check may rely on those before it.
+fn first_failure<const N: usize>(
+    checks: [(&'static str, &dyn Fn() -> bool); N],
+) -> Option<&'static str> {
+    checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
+}
+
+fn are_moderate(numbers: impl IntoIterator<Item = f64>) -> bool {
+    numbers.into_iter().all(|number| number.abs() <= Traits::MAX_AMOUNT)
+}
+
+fn are_shares(numbers: impl IntoIterator<Item = f64>) -> bool {
+    numbers.into_iter().all(|number| (0.0..=1.0).contains(&number))
+}
+
+fn is_clock_sound(time: f64, counts: [u64; 2]) -> bool {
+    time.abs() <= MAX_TIME_SECONDS && counts.into_iter().all(counter_has_room)
+}
+
+impl AgentColumns<'_> {
+    fn are_sound(&self) -> bool {
+        let vectors = [&self.position, &self.velocity].map(|column| column.as_flattened());
+        let scalars = [&self.heading, &self.pitch, &self.roll, &self.phase].map(|column| &**column);
+        are_moderate(vectors.into_iter().chain(scalars).flatten().copied())
+            && self.seed.iter().copied().all(counter_has_room)
+    }
+}
+
+impl Core<'_> {
+    /// The first part whose numbers or indices cannot be.
+    pub(super) fn unsound_part(&self) -> Option<&'static str> {
+        first_failure([
+            ("clock", &|| is_clock_sound(self.time, [self.step_count, self.order_count])),
+            ("columns", &|| {
+                self.agents.have_length(self.statuses.len()) && self.agents.are_sound()
+            }),
+            ("agents", &|| self.statuses.iter().all(|status| self.is_status_sound(status))),
+            ("groups", &|| {
+                self.groups.is_sorted_by(|a, b| a.id < b.id)
+                    && self.groups.iter().all(|group| self.is_group_sound(group))
+            }),
+        ])
+    }
+
+    fn has_order(&self, index: u32) -> bool {
+        (index as usize) < self.orders.len()
+    }
+
+    fn is_status_sound(&self, status: &AgentStatus) -> bool {
+        let are_sound = |AgentExtras { own_speeds, alarm, tiles, crossing, .. }: &AgentExtras| {
+            own_speeds.iter().flatten().all(|&amount| amount > 0.0 && are_moderate([amount]))
+                && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
+                && are_moderate(tiles.iter().flat_map(|tiles| tiles.origin.to_array()))
+                && are_moderate(
+                    crossing.iter().flat_map(|it| [it.from, it.to]).flat_map(|end| end.to_array()),
+                )
+        };
+        (status.body as usize) < self.bodies.len()
+            && !matches!(status.duty, Duty::Own(index) if !self.has_order(index))
+            && status.progress.iter().all(is_progress_sound)
+            && status.extras.as_deref().is_none_or(are_sound)
+    }
+
+    fn is_group_sound(&self, group: &StoredGroup) -> bool {
+        let is_sound = |it: &StoredFormation| {
+            are_moderate([it.centre.x, it.centre.y, it.heading, it.change_left.unwrap_or(0.0)])
+                && are_shares([it.flow, it.pace])
+        };
+        are_moderate([group.facing])
+            && group.seeds.is_sorted()
+            && group.formation.is_some() == (group.kind == Kind::Formation)
+            && group.formation.iter().all(is_sound)
+            && group.order.iter().all(|(index, it)| self.has_order(*index) && is_progress_sound(it))
+            && group.spawner.iter().all(|spawner| {
+                spawner.start.abs() <= MAX_TIME_SECONDS
+                    && spawner.group.kind == group.kind
+                    && spawner.order.is_none_or(|index| self.has_order(index))
+            })
+    }
+}
+
+fn is_progress_sound(progress: &StoredProgress) -> bool {
+    let points = [progress.goal, progress.spot, Some(Point::from(progress.offset))];
+    are_moderate(points.into_iter().flatten().flat_map(|point| point.xyz().to_array()))
+}
+
+impl World {
+    /// The first part that cannot be as it is.
+    pub(super) fn unsound_part(&self) -> Option<&'static str> {
+        let state = &self.state;
+        first_failure([
+            ("clock", &|| is_clock_sound(state.time, [state.step_count, state.order_count])),
+            ("ground", &|| state.terrain.is_sound()),
+            ("columns", &|| self.are_columns_sound()),
+            ("agents", &|| (0..state.agents.len()).all(|row| self.is_agent_sound(row))),
+            ("groups", &|| self.are_groups_sound()),
+            ("behaviours", &|| self.behaviours.each().all(|it| it.is_sound(state.context(0.0)))),
+        ])
+    }
+
+    fn are_columns_sound(&self) -> bool {
+        let (agents, count) = (&self.state.agents, self.state.agents.len());
+        agents.is_sound()
+            && AgentColumns::of(agents).are_sound()
+            && self.paths.has_rows(count)
+            && self.goals.tasks.has_rows(count)
+            && self.solver.is_sound(count)
+    }
+
+    fn is_agent_sound(&self, row: usize) -> bool {
+        let (agents, terrain) = (&self.state.agents, &self.state.terrain);
+        agents.traits[row].is_sound(terrain)
+            && agents
+                .mesh_point(row)
+                .is_none_or(|at| terrain.current(agents.traits[row].mesh).can_index(at))
+    }
+
+    /// Each agent is a member of its own group and of no other, and each group has its kind of goal.
+    fn are_groups_sound(&self) -> bool {
+        let (groups, agents) = (&self.state.groups, &self.state.agents);
+        let is_sound = |group: &GroupState| {
+            group.members.is_sorted_by(|a, b| a < b)
+                && group.members.iter().all(|&row| agents.group.get(row) == Some(&group.id))
+                && group.traits.is_sound(&self.state.terrain)
+                && group.spawner.iter().all(|spawner| spawner.is_sound())
+                && counter_has_room(group.first_seed.max(group.next_seed))
+                && self.goals.of_group[&group.id].suits(group.kind)
+        };
+        groups.all.iter().map(|group| &group.id).eq(self.goals.of_group.keys())
+            && groups.all.last().is_none_or(|last| last.id.number() < groups.next_id)
+            && groups.all.iter().all(is_sound)
+            && groups.all.iter().map(|group| group.members.len()).sum::<usize>() == agents.len()
+    }
+}

@@ -1,0 +1,113 @@
+//! The solver: turns desired motion into motion without overlap. It knows no orders and no behaviours.
+
+mod air;
+mod avoid;
+mod firm;
+mod links;
+mod movement;
+mod neighbours;
+mod pose;
+mod right_of_way;
+mod strays;
+mod walls;
+mod wings;
+
+use muster_avoid::Anchors;
+use muster_geom::DVec2;
+use serde::{Deserialize, Serialize};
+
+pub use self::links::Crossing;
+use self::right_of_way::Precedence;
+use crate::path::Path;
+use crate::state::{Column, State, StepBuffers};
+use crate::types::Event;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Solver {
+    /// Where the agents were at the last neighbour search, measured from `origin`.
+    anchors: Anchors,
+    origin: DVec2,
+    /// By row.
+    precedence: Vec<Precedence>,
+    /// By row, up to the last flyer: how far it last had to look for others to dodge, in metres.
+    lookouts: Vec<f32>,
+    /// The agents that are on links.
+    pub crossings: Vec<Crossing>,
+    #[serde(skip)]
+    pub buffers: StepBuffers,
+    /// Whether the buffers hold the neighbour lists of these anchors.
+    #[serde(skip)]
+    has_lists: bool,
+    #[serde(skip)]
+    air: air::Air,
+    /// The rows of the agents that are off the mesh.
+    #[serde(skip)]
+    strays: Vec<usize>,
+}
+
+impl Solver {
+    pub fn add_agent(&mut self) {
+        self.precedence.push(Precedence::default());
+    }
+
+    pub fn remove_rows(&mut self, sorted_rows: &[usize]) {
+        self.precedence.remove_rows(sorted_rows);
+        self.lookouts.remove_rows(sorted_rows);
+        self.drop_neighbour_lists();
+    }
+
+    /// Call this when an agent's size or speed has changed.
+    pub fn drop_neighbour_lists(&mut self) {
+        self.anchors.clear();
+    }
+
+    /// Wakes a resting agent for a new task, with no memory of its last jam.
+    pub fn wake(&mut self, state: &mut State, row: usize) {
+        if std::mem::take(&mut state.agents.location[row].is_resting) {
+            (self.precedence[row], state.agents.held_up_seconds[row]) = Default::default();
+        }
+    }
+
+    /// Takes over another world's memory and its limit on the SIMD lanes.
+    pub fn reuse_buffers(&mut self, other: &mut Self) {
+        (self.buffers, self.air) =
+            (std::mem::take(&mut other.buffers), std::mem::take(&mut other.air));
+    }
+
+    /// Whether a solver that was read from a snapshot fits this many agents.
+    pub fn is_sound(&self, count: usize) -> bool {
+        // A world that was empty has no origin.
+        self.precedence.has_rows(count)
+            && self.lookouts.len() <= count
+            && self.anchors.is_sound(count)
+            && (self.anchors.is_empty() || self.origin.abs().cmple(DVec2::splat(1e9)).all())
+    }
+
+    /// Overrules desired motion where agents are on links, in jams or off the mesh.
+    pub fn adjust_desired(
+        &mut self,
+        state: &mut State,
+        paths: &mut [Path],
+        events: &mut Vec<Event>,
+        dt: f64,
+    ) {
+        links::cross(&state.agents, &self.crossings, &mut self.buffers.desired, dt);
+        right_of_way::settle(state, &mut self.precedence, &mut self.buffers, dt as f32);
+        firm::steer(state, &mut self.buffers);
+        self.board_links(state, paths, events, dt);
+        strays::walk_back(state, &self.strays, &mut self.buffers.desired);
+    }
+
+    /// Turns desired velocities into safe ones.
+    pub fn avoid(&mut self, state: &State, dt: f64) {
+        self.choose_velocities(&state.agents, dt);
+        self.keep_course_on_links(&state.agents);
+        self.dodge(state, dt);
+    }
+
+    /// Moves all agents but those on links.
+    pub fn integrate(&mut self, state: &mut State, dt: f64) {
+        self.fly(state, dt);
+        movement::integrate(state, &mut self.buffers, dt);
+    }
+}

@@ -1,0 +1,87 @@
+//! The groups of a world.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::agents::Agents;
+use super::orders::IssuedOrder;
+use super::spawner::Spawner;
+use super::traits::Traits;
+use crate::spec::{Kind, Settings, Shape};
+use crate::types::{Error, GroupId};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct GroupState {
+    pub id: GroupId,
+    pub kind: Kind,
+    pub settings: Settings,
+    /// A formation's present shape; none for any other kind.
+    pub shape: Option<Shape>,
+    /// The largest body and the slowest speeds among the members.
+    pub traits: Traits,
+    /// Where a new member faces, in degrees.
+    pub facing: f64,
+    /// Rows, in rising order.
+    pub members: Vec<usize>,
+    /// The last order that the group took as one body.
+    #[serde(with = "muster_store::shared")]
+    pub order: Option<Arc<IssuedOrder>>,
+    /// None once every member has entered.
+    pub spawner: Option<Box<Spawner>>,
+    /// Members get consecutive seeds, from `first_seed` on.
+    pub first_seed: u64,
+    pub next_seed: u64,
+}
+
+impl GroupState {
+    /// What the members' traits come from.
+    pub fn spec(&self) -> (GroupId, Kind, &Settings) {
+        (self.id, self.kind, &self.settings)
+    }
+
+    /// Nothing may leave a trace in such a group, so that an edited scene can still replace it.
+    pub fn is_yet_to_enter(&self) -> bool {
+        self.spawner.is_some() && self.members.is_empty() && self.next_seed == self.first_seed
+    }
+
+    /// Call this after the members or their traits have changed.
+    pub fn update_traits(&mut self, agents: &Agents) {
+        let each = self.members.iter().map(|&row| agents.traits[row]);
+        self.traits = each.reduce(|all, one| all.with(&one)).unwrap_or(self.traits);
+    }
+
+    /// Drops the members in these rows, and follows the rest to their new rows. Returns the indices
+    /// that the dropped members had.
+    pub fn remove_rows(&mut self, sorted_rows: &[usize]) -> Vec<usize> {
+        let dropped = sorted_rows.iter().filter_map(|row| self.members.binary_search(row).ok());
+        let dropped = dropped.collect();
+        self.members.retain_mut(|row| {
+            sorted_rows.binary_search(row).map_err(|removed_before| *row -= removed_before).is_err()
+        });
+        dropped
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Groups {
+    /// In the order of their ids.
+    pub all: Vec<GroupState>,
+    pub next_id: u32,
+}
+
+impl Groups {
+    pub fn index_of(&self, id: GroupId) -> Result<usize, Error> {
+        self.all.binary_search_by_key(&id, |group| group.id).map_err(|_| Error::StaleGroup(id))
+    }
+
+    pub fn get(&self, id: GroupId) -> Result<&GroupState, Error> {
+        Ok(&self.all[self.index_of(id)?])
+    }
+
+    /// The rows of the members of all groups that fly.
+    pub fn flyers(&self) -> impl Iterator<Item = usize> {
+        let flying = self.all.iter().filter(|group| group.traits.flies());
+        flying.flat_map(|group| group.members.iter().copied())
+    }
+}

@@ -1,0 +1,61 @@
+//! What a world knows about its agents, groups and orders, apart from how they are steered.
+
+mod agents;
+mod buffers;
+mod columns;
+mod context;
+mod desired;
+mod flight;
+mod groups;
+mod location;
+mod orders;
+mod pose;
+mod spawner;
+mod traits;
+
+use muster_nav::Terrain;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::agents::{Agents, Row};
+pub(crate) use self::buffers::StepBuffers;
+pub(crate) use self::columns::{Column, PerAgent, Sparse};
+pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
+pub(crate) use self::desired::{Compliance, DesiredMotion, Seniority};
+pub(crate) use self::flight::turn_towards;
+pub(crate) use self::groups::{GroupState, Groups};
+pub(crate) use self::location::Location;
+pub(crate) use self::orders::{IssuedOrder, OrderProgress};
+pub(crate) use self::pose::Pose;
+pub(crate) use self::spawner::Spawner;
+pub(crate) use self::traits::Traits;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub terrain: Terrain,
+    pub agents: Agents,
+    pub groups: Groups,
+    /// In seconds.
+    pub time: f64,
+    pub step_count: u64,
+    pub order_count: u64,
+    pub seed: u64,
+}
+
+impl State {
+    pub fn new(terrain: Terrain) -> Self {
+        let (agents, groups) = Default::default();
+        Self { terrain, agents, groups, time: 0.0, step_count: 0, order_count: 0, seed: 0 }
+    }
+
+    /// The read-only view for a step of `dt` seconds. Between steps, `dt` is 0.
+    pub fn context(&self, dt: f64) -> Context<'_> {
+        Context {
+            agents: self.agents.view(),
+            groups: &self.groups,
+            terrain: &self.terrain,
+            time: self.time,
+            dt,
+            step: self.step_count,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Orders under way, as plain data. Everything that carries an order out can be rebuilt from these.
+
+use muster_geom::{DVec2, Point};
+use serde::{Deserialize, Serialize};
+
+use crate::spec::Order;
+use crate::types::GroupId;
+
+/// An order as it was given. All of its recipients share one.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct IssuedOrder {
+    pub order: Order,
+    /// Counts the world's orders from 1. The orders that the engine gives by itself have 0.
+    pub number: u64,
+    /// The group that got the order, unless an agent or a selection did.
+    pub group: Option<GroupId>,
+}
+
+/// How far an agent or a group has come with an order.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct OrderProgress {
+    /// How many of the order's `leg_count` legs are behind.
+    pub leg: usize,
+    pub leg_count: usize,
+    /// The agent's own goal, out of `each` or `nearest`.
+    pub goal: Option<Point>,
+    /// The agent's place in the crowd round a shared goal.
+    pub spot: Option<Point>,
+    /// How far the points of a patrol or a track are shifted.
+    pub offset: DVec2,
+    pub is_done: bool,
+    pub is_blocked: bool,
+    /// A driven animal has been reported to be in its pen.
+    pub is_penned: bool,
+}
+
+impl OrderProgress {
+    /// The same leg out of another count, as another release may cut a curve into other legs.
+    pub fn leg_of(&self, count: usize) -> usize {
+        let leg = self.leg as u128 * count as u128 / self.leg_count.max(1) as u128;
+        leg.min(count.saturating_sub(1) as u128) as usize
+    }
+}

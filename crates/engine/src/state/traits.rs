@@ -1,0 +1,134 @@
+//! What an agent's body is like.
+
+use muster_avoid::MoverParams;
+use muster_geom::{Invalid, Random, plane};
+use muster_nav::internal::MeshId;
+use muster_nav::{Body, Terrain};
+use serde::{Deserialize, Serialize};
+
+use crate::spec::{Kind, Settings};
+use crate::types::GroupId;
+
+/// Keeps the draws of size and pace apart from an agent's others.
+const BUILD: u64 = 3;
+
+/// An agent's settings, with the defaults filled in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Traits {
+    pub radius: f64,
+    pub height: f64,
+    pub speed: f64,
+    pub max_speed: f64,
+    pub acceleration: f64,
+    pub turn_rate: f64,
+    pub avoidance_weight: f32,
+    /// The sine of a flyer's steepest climb; 0 on the ground.
+    pub max_climb_sine: f32,
+    pub keeps_to_tiles: bool,
+    #[serde(serialize_with = "muster_store::unhashed")]
+    pub mesh: MeshId,
+}
+
+impl Traits {
+    /// No sound length, speed or angle is larger, and the square of this still fits an f32.
+    pub const MAX_AMOUNT: f64 = 1e9;
+
+    /// Of the member with this lot, or with none, of the largest and slowest that there could be.
+    pub fn new(
+        (group, kind, settings): (GroupId, Kind, &Settings),
+        seed: Option<u64>,
+        terrain: &mut Terrain,
+    ) -> Result<Self, Invalid> {
+        let mut random = seed.map(|seed| Random::keyed(&[seed, BUILD]));
+        let [size, pace] = [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
+        let (radius, speed) =
+            (settings.radius_or_default().at(size), settings.speed_or_default().at(pace));
+        let [speed, max_speed, acceleration] = Self::speeds(settings, speed);
+        let avoidance_weight = libm::exp2(-settings.priority_or_default()) as f32;
+        let climb = settings.altitude.map(|_| settings.flying_slope_or_default().to_radians());
+        // A flyer needs no mesh, and must not cost a bake of its own.
+        let body = match climb {
+            Some(_) => Settings::new().body(0.3)?,
+            None => Body::of_party(settings.body(radius)?, group.into()),
+        };
+        Ok(Self {
+            radius,
+            height: settings.height_or_default(),
+            speed,
+            max_speed,
+            acceleration,
+            turn_rate: settings.turn_rate_or_default(kind),
+            avoidance_weight: if settings.yields_or_default() {
+                avoidance_weight
+            } else {
+                muster_avoid::UNYIELDING_WEIGHT
+            },
+            max_climb_sine: climb.map_or(0.0, |climb| plane::direction(climb).y as f32),
+            keeps_to_tiles: settings.tiles_or_default(),
+            mesh: terrain.mesh_id(body)?,
+        })
+    }
+
+    /// The speed, with the top speed and the acceleration that go with it.
+    pub fn speeds(settings: &Settings, speed: f64) -> [f64; 3] {
+        [speed, settings.max_speed_or_default(speed), settings.acceleration_or_default(speed)]
+    }
+
+    /// Sets the speed, the top speed and the acceleration, and returns the old ones.
+    pub fn replace_speeds(&mut self, new: [f64; 3]) -> [f64; 3] {
+        let old = [self.speed, self.max_speed, self.acceleration];
+        [self.speed, self.max_speed, self.acceleration] = new;
+        old
+    }
+
+    /// Whether traits that were read from a snapshot can be used.
+    pub fn is_sound(&self, terrain: &Terrain) -> bool {
+        let Self { radius, height, speed, max_speed, acceleration, turn_rate, .. } = *self;
+        let amounts = [
+            radius,
+            height,
+            speed,
+            max_speed,
+            acceleration,
+            turn_rate,
+            self.avoidance_weight.into(),
+        ];
+        amounts.iter().all(|&amount| amount > 0.0 && amount <= Self::MAX_AMOUNT)
+            && (0.0..=1.0).contains(&self.max_climb_sine)
+            && terrain.get(self.mesh).is_some()
+    }
+
+    /// What two who keep together must go by: the larger body, and the slower pace.
+    pub fn with(self, other: &Self) -> Self {
+        let larger = if other.radius > self.radius { *other } else { self };
+        Self {
+            speed: self.speed.min(other.speed),
+            max_speed: self.max_speed.min(other.max_speed),
+            acceleration: self.acceleration.min(other.acceleration),
+            ..larger
+        }
+    }
+
+    #[inline]
+    pub fn params(&self) -> MoverParams {
+        let (radius, pace, max_speed) =
+            (self.radius as f32, self.speed as f32, self.max_speed as f32);
+        MoverParams {
+            radius,
+            avoidance_weight: self.avoidance_weight,
+            cruise_speed: pace,
+            max_speed,
+        }
+    }
+
+    /// Whether [`Self::approach_speed`] would not slow it.
+    #[inline]
+    pub fn is_at_full_pace(&self, distance: f64) -> bool {
+        self.acceleration * distance >= self.speed * self.speed && 4.0 * distance >= self.speed
+    }
+
+    /// The speed from which it stops gently within `distance`.
+    pub fn approach_speed(&self, distance: f64) -> f64 {
+        (self.acceleration * distance).sqrt().min(4.0 * distance)
+    }
+}

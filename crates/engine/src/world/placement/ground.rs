@@ -1,0 +1,111 @@
+//! Where the members of a group on the ground start.
+
+use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
+use muster_nav::Mesh;
+
+use muster_geom::DiscGrid;
+
+/// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
+const GAPS: [f64; 2] = [0.7, 0.05];
+const MISSES_BEFORE_GIVING_UP: usize = 400;
+/// Bounds the lattice that is laid over an area which holds too few.
+const MOST_LATTICE_POINTS: f64 = 2e7;
+/// The share of the ground that a crowd covers when it starts round a point.
+const LOOSE_COVER: f64 = 0.25;
+
+/// Finds free spots for a group.
+pub(super) struct Scatter<'a> {
+    pub count: usize,
+    pub mesh: &'a Mesh,
+    /// Picks the storey.
+    pub z: Option<f64>,
+    pub taken: DiscGrid,
+    pub random: Random,
+}
+
+impl Scatter<'_> {
+    /// At random where there is room for that, and on a lattice where there is not.
+    pub fn in_area(&mut self, area: &Area) -> Result<Vec<DVec2>, Invalid> {
+        let ring = area.ring();
+        let bounds = Bounds::of(ring.iter().copied());
+        let is_inside = |point: DVec2| match area.as_circle() {
+            Some((centre, radius)) => centre.distance(point) <= radius,
+            None => plane::encloses(&ring, point),
+        };
+        let scattered = GAPS.iter().find_map(|gap| self.at_random(bounds, is_inside, *gap));
+        let spots = scattered.unwrap_or_else(|| self.on_lattice(bounds, is_inside));
+        if spots.len() < self.count {
+            let cause =
+                format!("the area has free room for {} of the {} members", spots.len(), self.count);
+            let remedy = "lower `count`, or enlarge the area, or move it onto open ground";
+            return Err(Invalid::new("area", cause, remedy));
+        }
+        Ok(spots)
+    }
+
+    /// Those that are tried round a point, the widest last.
+    pub fn discs(centre: DVec2, count: usize, radius: f64) -> [Area; 5] {
+        let least = radius * (count as f64 / LOOSE_COVER).sqrt();
+        [1.0, 1.5, 2.5, 4.0, 8.0].map(|k| Area::circle(centre, k * least))
+    }
+
+    /// In a disc that grows until they fit.
+    pub fn round(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
+        if self.count == 1 && self.taken.gap(centre) >= 0.0 {
+            return Ok(vec![centre]);
+        }
+        let mut discs = Self::discs(centre, self.count, self.taken.radius).into_iter();
+        discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| {
+            let cause = format!("there is no free room for {} members round {centre}", self.count);
+            Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")
+        })
+    }
+
+    fn at_random(
+        &mut self,
+        bounds: Bounds,
+        is_inside: impl Fn(DVec2) -> bool,
+        gap: f64,
+    ) -> Option<Vec<DVec2>> {
+        let (mut taken, mut spots) = (self.taken.clone(), Vec::new());
+        let (mut crowded, mut outside) = (0, 0);
+        while spots.len() < self.count {
+            let spot = self.random.inside(bounds);
+            if !is_inside(spot) || !self.mesh.contains(Point::on(spot, self.z)) {
+                outside += 1;
+            } else if taken.gap(spot) < gap * taken.radius {
+                crowded += 1;
+            } else {
+                taken.add(spot, taken.radius);
+                spots.push(spot);
+                (crowded, outside) = (0, 0);
+            }
+            if crowded > MISSES_BEFORE_GIVING_UP || outside > 100 * MISSES_BEFORE_GIVING_UP {
+                return None;
+            }
+        }
+        Some(spots)
+    }
+
+    fn on_lattice(&mut self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
+        let coarsest = (bounds.size().element_product() / MOST_LATTICE_POINTS).sqrt();
+        let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.taken.radius);
+        let [columns, rows] = (bounds.size() / pitch).ceil().to_array().map(|n| n as u32);
+        let spot = |column: u32, row: u32| {
+            let stagger = f64::from(row % 2) / 2.0;
+            bounds.min + 1e-6 + dvec2(f64::from(column) + stagger, row.into()) * pitch
+        };
+        let mut spots: Vec<DVec2> = (0..rows)
+            .flat_map(|row| (0..columns).map(move |column| spot(column, row)))
+            .filter(|&spot| {
+                is_inside(spot)
+                    && self.mesh.contains(Point::on(spot, self.z))
+                    && self.taken.gap(spot) >= 0.0
+            })
+            .collect();
+        while spots.len() > self.count {
+            spots.swap_remove(self.random.below(spots.len()));
+        }
+        spots
+    }
+}

@@ -1,0 +1,138 @@
+//! Letting agents enter: at once, later, or in a stream.
+
+use muster_geom::check::TIME_TOLERANCE_SECONDS;
+use muster_geom::{DVec2, Point, Random, plane};
+
+use super::World;
+use super::placement;
+use crate::spec::Group;
+use crate::state::{GroupState, Location, Row, Traits};
+use crate::types::{AgentId, Error, Gait, GroupId, MOST_AGENTS};
+
+/// Keeps the random numbers for an agent's gait phase apart from its other random numbers.
+const PHASE_STREAM: u64 = 2;
+/// A rehearsal lets at most this many members of a stream enter.
+const MAX_REHEARSED_MEMBERS: usize = 500;
+
+impl World {
+    /// Lets the members enter that are due.
+    pub(super) fn spawn_due(&mut self) {
+        let time = self.state.time + TIME_TOLERANCE_SECONDS;
+        for index in 0..self.state.groups.all.len() {
+            let group = &mut self.state.groups.all[index];
+            group.spawner.take_if(|spawner| spawner.has_ended(time));
+            let due =
+                group.spawner.as_ref().map_or(0, |spawner| spawner.due(time, group.first_seed));
+            if due > 0 && self.spawn_next(index, due).is_err() {
+                let spawner = &mut self.state.groups.all[index].spawner;
+                spawner.iter_mut().for_each(|spawner| spawner.retry_after(time));
+            }
+        }
+    }
+
+    /// Lets a group enter now, or as many of its stream as fit, to see whether it can.
+    #[doc(hidden)]
+    pub fn rehearse_entrance(&mut self, group: GroupId) -> Result<(), Error> {
+        let index = self.state.groups.index_of(group)?;
+        let Some(spawner) = &self.state.groups.all[index].spawner else { return Ok(()) };
+        let is_stream = spawner.spec.rate.is_some();
+        let most = if is_stream { MAX_REHEARSED_MEMBERS } else { MOST_AGENTS };
+        let mut count = spawner.remaining().unwrap_or(most).min(most);
+        while is_stream && count > 1 {
+            if self.spawn_next(index, count).is_ok() {
+                return Ok(());
+            }
+            count /= 2;
+        }
+        self.spawn_next(index, count)
+    }
+
+    /// Lets the spawner of the group with this index add `count` members.
+    fn spawn_next(&mut self, index: usize, count: usize) -> Result<(), Error> {
+        let (group, first) = (&self.state.groups.all[index], self.state.agents.len());
+        let Some(spawner) = &group.spawner else { return Ok(()) };
+        let order = spawner.order.clone();
+        let newcomers = Group { settings: group.settings.clone(), ..spawner.next_members(count) };
+        newcomers.check(MOST_AGENTS - first)?;
+        self.spawn_members(index, &newcomers)?;
+        let spawner = &mut self.state.groups.all[index].spawner;
+        spawner.iter_mut().for_each(|spawner| spawner.entered += count);
+        order.iter().for_each(|order| self.order_newcomers(index, first, order));
+        self.state.groups.all[index].spawner.take_if(|spawner| spawner.remaining() == Some(0));
+        Ok(())
+    }
+
+    /// Adds the members in `spec` to the group with this index, or on an error, none.
+    pub(super) fn spawn_members(&mut self, index: usize, spec: &Group) -> Result<(), Error> {
+        let state = &mut self.state;
+        let GroupState { traits, next_seed, .. } = state.groups.all[index];
+        let mut starts = placement::starts(state, spec, next_seed, &traits)?;
+        let group = &state.groups.all[index];
+        let spreads = [spec.settings.radius, spec.settings.speed];
+        let is_varied = spreads.iter().flatten().any(|spread| spread.low < spread.high);
+        let usual = Traits::new(group.spec(), None, &mut state.terrain)?;
+        let traits_of = |seed| {
+            if is_varied {
+                Traits::new(group.spec(), Some(seed), &mut state.terrain)
+            } else {
+                Ok(usual)
+            }
+        };
+        let each = (next_seed..).take(spec.size()).map(traits_of).collect::<Result<Vec<_>, _>>()?;
+        if let Some(goal) = self.goals.of_group.get_mut(&group.id) {
+            for behaviour in self.behaviours.each_mut() {
+                behaviour.place_members(state.agents.view(), group, goal, spec, &mut starts);
+            }
+        }
+        for (start, traits) in starts.into_iter().zip(each) {
+            self.spawn(index, start, traits);
+        }
+        Ok(())
+    }
+
+    /// Adds one member to the group with this index.
+    pub(super) fn spawn(&mut self, index: usize, at: Point, traits: Traits) -> AgentId {
+        let (group, id) = (&mut self.state.groups.all[index], self.state.agents.new_id());
+        let (seed, facing) = (group.next_seed, group.facing.to_radians());
+        let velocity =
+            if traits.flies() { plane::direction(facing) * traits.speed } else { DVec2::ZERO };
+        group.next_seed += 1;
+        let entries = Row {
+            id,
+            group: group.id,
+            seed,
+            position: [0.0; 3],
+            velocity: velocity.extend(0.0).into(),
+            heading: plane::wrapped(facing).to_degrees(),
+            pitch: 0.0,
+            roll: 0.0,
+            gait: if traits.flies() { Gait::Flap } else { Gait::Stand },
+            phase: Random::keyed(&[seed, PHASE_STREAM]).unit(),
+            traits,
+            location: Location::default(),
+            held_up_seconds: 0.0,
+            own_speeds: None,
+            role: None,
+            order: None,
+        };
+        let row = self.push_agent(index, entries);
+        self.set_down(row, at);
+        id
+    }
+
+    /// Stands an agent at a point, on the storey that the point's z picks. A flyer is put at that z,
+    /// or left at its own, and flies on.
+    pub(super) fn set_down(&mut self, row: usize, at: Point) {
+        let agents = &mut self.state.agents;
+        let z = if agents.traits[row].flies() {
+            at.z().unwrap_or(agents.position[row][2])
+        } else {
+            let mesh = self.state.terrain.current(agents.traits[row].mesh);
+            let ground = mesh.is_level().then(|| mesh.nearest_mesh_point(at, None)).flatten();
+            agents.velocity[row] = [0.0; 3];
+            ground.map_or(0.0, |ground| mesh.height(ground))
+        };
+        agents.position[row] = [at.x(), at.y(), z];
+        self.relocate(row);
+    }
+}
