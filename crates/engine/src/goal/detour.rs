@@ -84,7 +84,7 @@ pub(crate) fn consider_detour(steering: &mut Steering<'_>, row: usize, delay: &m
     let max_extra_length =
         steering.agents.traits(row).speed * seconds_to_wait.min(delay.jammed_seconds.into());
     let paths = &mut *steering.paths;
-    if paths.planner.go_round(&mut paths.of_agent[row], &request, neck, max_extra_length) {
+    if paths.planner.plan_detour(&mut paths.of_agent[row], &request, neck, max_extra_length) {
         delay.jammed_seconds = 0.0;
     }
 }

@@ -95,10 +95,11 @@ fn nearest_spots(
 /// Whether it is time to leave the common way for the agent's own spot.
 pub(super) fn is_time_to_fan_out(state: &MoveState, way: &Path, walker: &PathRequest<'_>) -> bool {
     let Some(spot) = state.spot() else { return false };
-    let is_near = way.distance_from(walker.place.point)
+    let is_near = way.distance_from(walker.mesh_point.point)
         < 1.5 * state.order.crowd_radius.max(spot.xy().distance(way.end()));
     way.end().distance(state.order.centre) < walker.radius
-        && (is_near || (way.is_straight() && walker.mesh.has_line_of_sight(walker.place, spot)))
+        && (is_near
+            || (way.is_straight() && walker.mesh.has_line_of_sight(walker.mesh_point, spot)))
 }
 
 /// Trades spots with a neighbour if their ways would cross, as when it came later than planned.

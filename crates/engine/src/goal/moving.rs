@@ -46,7 +46,7 @@ pub(super) fn walk_on(
             return None;
         }
     }
-    let course = path.course(point, path.aim(), traits.speed);
+    let course = path.course(point, path.waypoint(), traits.speed);
     let is_in_crowd = !state.is_on_last_leg() || (order.is_goal_shared && state.extras.is_none());
     let crowd_width = if is_in_crowd { 2.0 * order.crowd_radius } else { 0.0 };
     let exit = order.leave.filter(|_| state.is_on_last_leg());
@@ -65,12 +65,12 @@ fn passes_review(
 ) -> bool {
     // Now and then a held-up agent checks whether the agents ahead have settled, or a jam has cleared.
     let looks_round =
-        request.tick.is_every(STEPS_PER_REPLAN) && (request.is_jostled || path.barrier().is_some());
+        request.tick.is_every(STEPS_PER_REPLAN) && (request.is_held_up || path.barrier().is_some());
     if looks_round || state.has_fanned_out {
         return false;
     }
     let is_path_good =
-        !planner.is_worth_a_look(path, request) || planner.mends(path, request, state.next_stop());
+        !planner.is_raycast_due(path, request) || planner.repair(path, request, state.next_stop());
     is_path_good && !(state.is_on_last_leg() && gathering::is_time_to_fan_out(state, path, request))
 }
 

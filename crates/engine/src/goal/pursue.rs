@@ -41,7 +41,7 @@ fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
     let chunks = parallel::map(chunks, |chunk, (paths, movers, desired)| {
         let (mut deciding, mut has_courses, first) = (Vec::new(), false, chunk * CHUNK_ROWS);
         if active_chunks[chunk] {
-            Path::warm_up(paths);
+            Path::prefetch(paths);
         }
         for (row, path, mover, desired, task, (location, traits, point, tick)) in
             izip!(first.., paths, movers, desired, &tasks[first..], context.agents_from(first))

@@ -15,7 +15,7 @@ const PAUSE_IN_VAIN: f64 = 5.0;
 pub(crate) struct AirPaths {
     goal: Option<DVec3>,
     /// The last that it was asked for.
-    asked: Option<Goal>,
+    asked: Option<AirGoal>,
     ways: Vec<SharedPath>,
     /// How many ways it has ever had.
     laid: u64,
@@ -31,10 +31,10 @@ struct SharedPath {
 
 /// A goal, which may lie in a solid.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Goal {
+pub(crate) struct AirGoal {
     meant: DVec3,
     /// A point near it in the free air, and how deep in a solid it is: less than 0 if outside.
-    pub free: DVec3,
+    pub free_point: DVec3,
     pub depth: f64,
 }
 
@@ -49,22 +49,22 @@ impl AirPaths {
     }
 
     /// A whole flock asks for the same, so the answer is kept.
-    pub fn examine(&mut self, meant: DVec3, air: &Airspace, flyer: Flyer) -> Goal {
-        let examined = || Goal {
+    pub fn resolve_goal(&mut self, meant: DVec3, air: &Airspace, flyer: Flyer) -> AirGoal {
+        let examined = || AirGoal {
             meant,
-            free: air.pushed_clear(meant, 2.0 * flyer.radius),
+            free_point: air.pushed_clear(meant, 2.0 * flyer.radius),
             depth: -air.gap(meant, flyer.radius).distance,
         };
         *self.asked.insert(self.asked.filter(|it| it.meant == meant).unwrap_or_else(examined))
     }
 
     /// How deep in a solid the goal is, as far as is known.
-    pub fn depth(&self) -> Option<f64> {
+    pub fn goal_depth(&self) -> Option<f64> {
         self.asked.map(|goal| goal.depth)
     }
 
     /// Moves the goal. The ways grow after it, as long as it moves through the free air.
-    pub fn lead_to(&mut self, goal: DVec3, air: &Airspace, flyer: Flyer) {
+    pub fn move_goal(&mut self, goal: DVec3, air: &Airspace, flyer: Flyer) {
         let old = *self.goal.get_or_insert(goal);
         if old.distance(goal) > flyer.clearance {
             let is_linked = !self.ways.is_empty() && air.is_clear(old, goal, flyer.radius);
@@ -81,20 +81,20 @@ impl AirPaths {
     }
 
     /// The points from this one on.
-    pub fn onward(&self, Waypoint(number, index): Waypoint) -> impl Iterator<Item = DVec3> {
+    pub fn points_from(&self, Waypoint(number, index): Waypoint) -> impl Iterator<Item = DVec3> {
         let way = self.ways.iter().filter(move |way| way.number == number);
         way.flat_map(move |way| way.points.iter().skip(index).copied())
     }
 
     /// The point to make for now: a later one of the way that is `held`, or one of any way.
-    pub fn review(
+    pub fn visible_waypoint(
         &self,
         held: Option<Waypoint>,
         has_line_of_sight: impl Fn(DVec3) -> bool,
     ) -> Option<Waypoint> {
         if let Some(Waypoint(number, index)) = held {
             let later = self
-                .onward(Waypoint(number, index + 1))
+                .points_from(Waypoint(number, index + 1))
                 .take_while(|&point| has_line_of_sight(point))
                 .count();
             if later > 0

@@ -99,7 +99,7 @@ impl Path {
     }
 
     /// Brings their plans into the cache. Those lie far apart, and a loop this short waits for many at once.
-    pub fn warm_up(ways: &[Self]) {
+    pub fn prefetch(ways: &[Self]) {
         let plans = ways.iter().filter_map(|way| way.plan.as_deref());
         let touch = |all, plan: &Corridor| all | plan.aim.x.to_bits() | plan.shortfall.to_bits();
         std::hint::black_box(plans.fold(0, touch));
@@ -137,7 +137,7 @@ impl Path {
 
     /// The point to walk towards.
     #[inline]
-    pub fn aim(&self) -> DVec2 {
+    pub fn waypoint(&self) -> DVec2 {
         self.plan.as_ref().map_or(self.end(), |plan| plan.aim)
     }
 
@@ -215,7 +215,7 @@ impl Path {
     }
 
     /// Marks it as stale if one of the edits cuts it, or could shorten it.
-    pub fn notice(&mut self, edits: &[GroundEdit], mesh: &Mesh, place: MeshPoint) {
+    pub fn notice_edits(&mut self, edits: &[GroundEdit], mesh: &Mesh, place: MeshPoint) {
         if !self.is_planned || self.is_stale {
             return;
         }

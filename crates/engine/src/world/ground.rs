@@ -110,7 +110,7 @@ impl World {
         if let Some(at) = found {
             location.polygon = Some(PolygonRef::of(at));
             (location.wall_clearance, location.polygon_depth) = (0.0, 0.0);
-            path.notice(edits, mesh, at);
+            path.notice_edits(edits, mesh, at);
             if path.is_stale() {
                 task.reconsider();
             }

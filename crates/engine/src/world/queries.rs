@@ -170,7 +170,7 @@ impl World {
     /// How many ways have been searched for so far: a measure of what orders and edits cost.
     #[doc(hidden)]
     pub fn ways_planned(&self) -> u64 {
-        self.paths.planner.plans
+        self.paths.planner.plan_count
     }
 
     /// The length of an agent's [route](World::route), in metres.

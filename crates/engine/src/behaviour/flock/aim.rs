@@ -65,7 +65,8 @@ impl<'a> Aimer<'a> {
             let meant = goal.xy().extend(goal.z().unwrap_or(altitude[0].midpoint(altitude[1])));
             self.review(air_paths, meant, (air, flyer), steering.time, body, boid);
         }
-        let overshoot = air_paths.depth().map_or(0.0, |depth| (depth + traits.radius).max(0.0));
+        let overshoot =
+            air_paths.goal_depth().map_or(0.0, |depth| (depth + traits.radius).max(0.0));
         let Some((waypoint, (point, is_short))) =
             boid.waypoint.and_then(|waypoint| Some((waypoint, air_paths.locate(waypoint)?)))
         else {
@@ -80,7 +81,7 @@ impl<'a> Aimer<'a> {
                 overshoot,
             });
         };
-        let legs = air_paths.onward(waypoint);
+        let legs = air_paths.points_from(waypoint);
         let (left, _) =
             legs.fold((0.0, body.position), |(left, from), to| (left + from.distance(to), to));
         Some(Aim {
@@ -103,14 +104,15 @@ impl<'a> Aimer<'a> {
         body: Body,
         boid: &mut Boid,
     ) {
-        let goal = air_paths.examine(meant, air, flyer);
+        let goal = air_paths.resolve_goal(meant, air, flyer);
         // A goal within a spire is seen from wherever the spire is.
         let outside = meant.move_towards(body.position, 2.0 * goal.depth + 2.0 * flyer.radius);
         let has_line_of_sight = |point: DVec3| air.is_clear(body.position, point, flyer.radius);
-        air_paths.lead_to(goal.free, air, flyer);
-        if has_line_of_sight(goal.free) || (goal.depth > 0.0 && has_line_of_sight(outside)) {
+        air_paths.move_goal(goal.free_point, air, flyer);
+        if has_line_of_sight(goal.free_point) || (goal.depth > 0.0 && has_line_of_sight(outside)) {
             boid.waypoint = None;
-        } else if let found @ Some(_) = air_paths.review(boid.waypoint, has_line_of_sight) {
+        } else if let found @ Some(_) = air_paths.visible_waypoint(boid.waypoint, has_line_of_sight)
+        {
             boid.waypoint = found;
         } else if air_paths.may_search(time) && !std::mem::replace(&mut self.has_searched, true) {
             boid.waypoint = air_paths.search(body.position, air, flyer, time);

@@ -160,7 +160,7 @@ impl Behaviour for FlockBehaviour {
             None if is_follower => &flock.trail,
             None => &goal.mission.air_paths,
         };
-        air_paths.onward(waypoint).for_each(|point| route.add_point(point.to_array()));
+        air_paths.points_from(waypoint).for_each(|point| route.add_point(point.to_array()));
     }
 
     fn is_sound(&self, context: Context<'_>) -> bool {
