@@ -1,4 +1,4 @@
-//! The way that one agent follows.
+//! The path that one agent follows.
 
 use muster_avoid::{Course, GoalKey};
 use muster_geom::{Bounds, DVec2, Point, plane};
@@ -6,40 +6,45 @@ use muster_nav::internal::{Corner, MeshPoint};
 use muster_nav::{LinkId, Mesh, Route};
 use serde::{Deserialize, Serialize};
 
-/// A way counts as shorter if it saves this many metres.
-const SAVING: f64 = 0.01;
+/// A path counts as shorter only if it saves this much.
+const MIN_SAVING_METRES: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Turn {
-    corner: Corner,
-    /// The length from the corner to the way's end.
+struct PathCorner {
+    mesh_corner: Corner,
+    /// The length from the corner to the path's end.
     distance: f64,
 }
 
-impl Turn {
-    fn onward(&self) -> (DVec2, f64) {
-        (self.corner.point.xy(), self.distance)
+impl PathCorner {
+    fn point_and_distance(&self) -> (DVec2, f64) {
+        (self.mesh_corner.point.xy(), self.distance)
     }
 
-    /// Just off the corner.
-    fn tight(&self) -> Point {
-        Point::on(self.corner.point.xy() + self.corner.outward * 1e-3, self.corner.point.z())
+    /// A point just off the corner.
+    fn tight_point(&self) -> Point {
+        Point::on(
+            self.mesh_corner.point.xy() + self.mesh_corner.outward * 1e-3,
+            self.mesh_corner.point.z(),
+        )
     }
 
-    /// The point `berth` from the corner, or nearer if another wall would be nearer to that.
-    fn wide(&self, berth: f64, mesh: &Mesh) -> DVec2 {
-        let mut berth = berth.min(self.corner.room);
-        let (tight, outward) = (self.tight().xy(), self.corner.outward);
-        if let Some(place) = mesh.locate(self.tight()) {
-            mesh.walls_near(place, 2.0 * berth, |ends, nearest| {
-                for point in [nearest, ends[0], ends[1]].map(|point| point - tight) {
+    /// The point at `clearance` from the corner, or less where another wall would be nearer than
+    /// the corner.
+    fn wide_point(&self, clearance: f64, mesh: &Mesh) -> DVec2 {
+        let mut clearance = clearance.min(self.mesh_corner.room);
+        let (tight_point, outward) = (self.tight_point().xy(), self.mesh_corner.outward);
+        if let Some(mesh_point) = mesh.locate(self.tight_point()) {
+            mesh.walls_near(mesh_point, 2.0 * clearance, |ends, nearest| {
+                for point in [nearest, ends[0], ends[1]].map(|point| point - tight_point) {
                     if point.dot(outward) > 0.0 {
-                        berth = berth.min(point.length_squared() / (2.0 * point.dot(outward)));
+                        clearance =
+                            clearance.min(point.length_squared() / (2.0 * point.dot(outward)));
                     }
                 }
             });
         }
-        tight + outward * berth
+        tight_point + outward * clearance
     }
 }
 
@@ -52,11 +57,12 @@ pub(crate) struct GroundEdit {
 }
 
 impl GroundEdit {
-    /// Whether a way that passes within `reach` of it could be shorter than `length`.
-    pub fn could_shorten(&self, [from, to]: [DVec2; 2], length: f64, reach: f64) -> bool {
-        let near = self.bounds.grown(reach);
+    /// Whether a path that passes within `margin` of the edit could be shorter than `length`.
+    pub fn could_shorten(&self, [from, to]: [DVec2; 2], length: f64, margin: f64) -> bool {
+        let near = self.bounds.grown(margin);
         self.may_shorten
-            && (near.distance(from) + near.distance(to)).max(from.distance(to)) < length - SAVING
+            && (near.distance(from) + near.distance(to)).max(from.distance(to))
+                < length - MIN_SAVING_METRES
     }
 }
 
@@ -64,50 +70,55 @@ impl GroundEdit {
 pub(crate) struct Path {
     /// The reachable point nearest to the goal.
     end: Point,
-    /// None for a way that needed no search, and leads straight to its goal.
-    plan: Option<Box<Corridor>>,
+    /// None for a path that needed no search, and leads straight to its goal.
+    corridor: Option<Box<Corridor>>,
     is_planned: bool,
-    /// An edit has cut it, or may have opened a better one. It is followed until its turn comes.
+    /// An edit has cut the path, or may have opened a better one. The agent follows the path until
+    /// the planner has time for a search.
     is_stale: bool,
 }
 
-/// What a search found.
+/// The corners of a path that a search found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
 struct Corridor {
-    // Each step reads the first three, so they lie together.
-    aim: DVec2,
-    /// The next turn's corner, and the length from there to the way's end.
+    // Each step reads the first three fields, so they lie together in memory.
+    waypoint: DVec2,
+    /// The next corner, and the length from that corner to the path's end.
     next: Option<(DVec2, f64)>,
-    /// How far short of the goal the way ends.
+    /// How far short of the goal the path ends.
     shortfall: f64,
-    /// The next turn is the last.
-    turns: Vec<Turn>,
+    /// In reverse order: the next corner is the last.
+    corners: Vec<PathCorner>,
     goal: Point,
-    /// What it cost when it was planned.
+    /// The path's cost when it was planned.
     cost: f64,
-    /// How widely it would round corners, and the point at which it rounds the next, once known.
-    berth: f64,
-    wide: Option<DVec2>,
-    /// The jam that it keeps clear of.
+    /// The distance at which the agent prefers to round corners.
+    clearance: f64,
+    /// The point at which the agent rounds the next corner, once computed.
+    wide_point: Option<DVec2>,
+    /// A line across a jam, which the path must not cross.
     barrier: Option<[DVec2; 2]>,
 }
 
 impl Path {
     pub(super) fn straight_to(goal: Point) -> Self {
-        Self { end: goal, plan: None, is_planned: true, is_stale: false }
+        Self { end: goal, corridor: None, is_planned: true, is_stale: false }
     }
 
-    /// Brings their plans into the cache. Those lie far apart, and a loop this short waits for many at once.
-    pub fn prefetch(ways: &[Self]) {
-        let plans = ways.iter().filter_map(|way| way.plan.as_deref());
-        let touch = |all, plan: &Corridor| all | plan.aim.x.to_bits() | plan.shortfall.to_bits();
-        std::hint::black_box(plans.fold(0, touch));
+    /// Loads the paths' corridors into the CPU cache. Corridors are scattered in memory, and a loop
+    /// this short lets many cache misses overlap.
+    pub fn prefetch(paths: &[Self]) {
+        let corridors = paths.iter().filter_map(|path| path.corridor.as_deref());
+        let touch = |all, corridor: &Corridor| {
+            all | corridor.waypoint.x.to_bits() | corridor.shortfall.to_bits()
+        };
+        std::hint::black_box(corridors.fold(0, touch));
     }
 
     #[inline]
     pub fn clear(&mut self) {
-        (self.plan, self.is_planned) = (None, false);
+        (self.corridor, self.is_planned) = (None, false);
     }
 
     #[inline]
@@ -117,11 +128,11 @@ impl Path {
 
     #[inline]
     pub fn barrier(&self) -> Option<[DVec2; 2]> {
-        self.plan.as_ref()?.barrier
+        self.corridor.as_ref()?.barrier
     }
 
     pub(super) fn drop_barrier(&mut self) {
-        self.plan.iter_mut().for_each(|plan| plan.barrier = None);
+        self.corridor.iter_mut().for_each(|corridor| corridor.barrier = None);
     }
 
     #[inline]
@@ -129,16 +140,16 @@ impl Path {
         self.is_planned
     }
 
-    /// The goal for which it was planned, if it has been.
+    /// The goal for which the path was planned; none for an unplanned path.
     #[inline]
     pub(super) fn goal(&self) -> Option<Point> {
-        self.is_planned.then(|| self.plan.as_ref().map_or(self.end, |plan| plan.goal))
+        self.is_planned.then(|| self.corridor.as_ref().map_or(self.end, |corridor| corridor.goal))
     }
 
     /// The point to walk towards.
     #[inline]
     pub fn waypoint(&self) -> DVec2 {
-        self.plan.as_ref().map_or(self.end(), |plan| plan.aim)
+        self.corridor.as_ref().map_or(self.end(), |corridor| corridor.waypoint)
     }
 
     /// The course of an agent that is at `point` on this path, and walks towards `waypoint`.
@@ -154,33 +165,35 @@ impl Path {
         }
     }
 
-    /// Moves the end along with the goal, if it leads straight to that.
+    /// Moves the path's end along with the goal, if the path leads straight to the goal.
     #[inline]
-    pub(super) fn follow(&mut self, goal: Point) {
+    pub(super) fn follow_goal(&mut self, goal: Point) {
         if self.is_straight() && self.goal() == Some(self.end) {
             self.end = goal;
-            self.plan.iter_mut().for_each(|plan| (plan.goal, plan.aim) = (goal, goal.xy()));
+            self.corridor
+                .iter_mut()
+                .for_each(|corridor| (corridor.goal, corridor.waypoint) = (goal, goal.xy()));
         }
     }
 
-    fn turns(&self) -> &[Turn] {
-        self.plan.as_ref().map_or(&[], |plan| &plan.turns)
+    fn corners(&self) -> &[PathCorner] {
+        self.corridor.as_ref().map_or(&[], |corridor| &corridor.corners)
     }
 
-    /// Its turns and its end.
+    /// The path's corners, and then its end.
     pub fn points(&self) -> impl Iterator<Item = DVec2> {
-        self.turns().iter().rev().map(|turn| turn.corner.point.xy()).chain([self.end()])
+        self.corners().iter().rev().map(|corner| corner.mesh_corner.point.xy()).chain([self.end()])
     }
 
     #[inline]
     pub fn is_straight(&self) -> bool {
-        self.plan.as_ref().is_none_or(|plan| plan.next.is_none())
+        self.corridor.as_ref().is_none_or(|corridor| corridor.next.is_none())
     }
 
-    /// How far the way ends from its goal.
+    /// How far from its goal the path ends.
     #[inline]
     pub fn shortfall(&self) -> f64 {
-        self.plan.as_ref().map_or(0.0, |plan| plan.shortfall)
+        self.corridor.as_ref().map_or(0.0, |corridor| corridor.shortfall)
     }
 
     #[inline]
@@ -194,53 +207,61 @@ impl Path {
 
     #[inline]
     pub fn distance_from(&self, point: DVec2) -> f64 {
-        let next = self.plan.as_ref().and_then(|plan| plan.next);
-        let (corner, beyond) = next.unwrap_or((self.end(), 0.0));
-        point.distance(corner) + beyond
+        let next = self.corridor.as_ref().and_then(|corridor| corridor.next);
+        let (corner, distance_beyond) = next.unwrap_or((self.end(), 0.0));
+        point.distance(corner) + distance_beyond
     }
 
-    /// The link that it takes next, with its two ends, if no other turn comes first.
+    /// The link that starts at the next corner, if one does, with the link's two ends.
     pub fn next_link(&self) -> Option<(LinkId, [Point; 2])> {
-        let (next, later) = self.turns().split_last()?;
-        Some((next.corner.link?, [next.corner.point, later.last()?.corner.point]))
+        let (next, later) = self.corners().split_last()?;
+        Some((next.mesh_corner.link?, [next.mesh_corner.point, later.last()?.mesh_corner.point]))
     }
 
-    /// Adds its turns and its end, and tells whether it has been planned.
+    /// Adds the path's corners and end to a route, and tells whether the path has been planned.
     pub fn extend(&self, route: &mut Route) -> bool {
-        self.turns().iter().rev().for_each(|turn| route.push(turn.corner.point, turn.corner.link));
+        self.corners()
+            .iter()
+            .rev()
+            .for_each(|corner| route.push(corner.mesh_corner.point, corner.mesh_corner.link));
         if self.is_planned {
             route.push(self.end, None);
         }
         self.is_planned
     }
 
-    /// Marks it as stale if one of the edits cuts it, or could shorten it.
-    pub fn notice_edits(&mut self, edits: &[GroundEdit], mesh: &Mesh, place: MeshPoint) {
+    /// Marks the path as stale if one of the edits cuts it, or could shorten it.
+    pub fn notice_edits(&mut self, edits: &[GroundEdit], mesh: &Mesh, mesh_point: MeshPoint) {
         if !self.is_planned || self.is_stale {
             return;
         }
-        // A cut corner stands out a little farther than the radius.
-        let reach = 1.1 * mesh.body().radius() + 0.03;
-        let dearest = if mesh.has_uniform_cost() {
-            self.distance_from(place.point)
+        // The mesh's bevelled corners stand out a little farther than the body's radius.
+        let margin = 1.1 * mesh.body().radius() + 0.03;
+        let max_useful_length = if mesh.has_uniform_cost() {
+            self.distance_from(mesh_point.point)
         } else {
-            self.plan.as_ref().map_or(self.distance_from(place.point), |plan| plan.cost)
+            self.corridor
+                .as_ref()
+                .map_or(self.distance_from(mesh_point.point), |corridor| corridor.cost)
                 / mesh.least_cost()
         };
         let may_gain = |edit: &GroundEdit| {
             (edit.may_shorten && self.shortfall() > 0.0)
-                || edit.could_shorten([place.point, self.end()], dearest, reach)
+                || edit.could_shorten([mesh_point.point, self.end()], max_useful_length, margin)
         };
-        let stops =
-            self.turns().iter().rev().map(|turn| (turn.tight(), turn.corner.link.is_some()));
-        let mut legs = [(mesh.point_of(place), false)]
+        let stops = self
+            .corners()
+            .iter()
+            .rev()
+            .map(|corner| (corner.tight_point(), corner.mesh_corner.link.is_some()));
+        let mut legs = [(mesh.point_of(mesh_point), false)]
             .into_iter()
             .chain(stops.clone())
             .zip(stops.chain([(self.end, false)]));
         let is_cut = legs.any(|((from, is_link), (to, _))| {
             let is_near = edits
                 .iter()
-                .any(|edit| edit.may_cut && edit.bounds.grown(reach).meets(from.xy(), to.xy()));
+                .any(|edit| edit.may_cut && edit.bounds.grown(margin).meets(from.xy(), to.xy()));
             is_near
                 && (is_link
                     || !mesh.has_uniform_cost()
@@ -249,95 +270,106 @@ impl Path {
         self.is_stale = is_cut || edits.iter().any(may_gain);
     }
 
-    pub(super) fn lay(
+    pub(super) fn set_corridor(
         &mut self,
         goal: Point,
         (end, shortfall): (Point, f64),
         cost: f64,
         corners: impl Iterator<Item = Corner>,
-        (berth, barrier): (f64, Option<[DVec2; 2]>),
+        (clearance, barrier): (f64, Option<[DVec2; 2]>),
     ) {
-        let plan = Corridor {
-            aim: end.xy(),
+        let corridor = Corridor {
+            waypoint: end.xy(),
             shortfall,
             goal,
             cost,
-            berth,
+            clearance,
             barrier,
             ..Corridor::default()
         };
-        *self = Self { plan: Some(Box::new(plan)), ..Self::straight_to(end) };
-        self.put_first(corners);
+        *self = Self { corridor: Some(Box::new(corridor)), ..Self::straight_to(end) };
+        self.prepend_corners(corners);
     }
 
-    /// Just off its next corner.
-    pub(super) fn next_turn(&self) -> Option<Point> {
-        self.turns().last().map(Turn::tight)
+    /// A point just off the next corner.
+    pub(super) fn next_corner(&self) -> Option<Point> {
+        self.corners().last().map(PathCorner::tight_point)
     }
 
-    /// Adds turns to a planned way, before those that it has.
-    pub(super) fn put_first(&mut self, corners: impl Iterator<Item = Corner>) {
-        let Some(plan) = &mut self.plan else { return };
-        let onward = |turn: &Turn| (turn.distance, turn.corner.point.xyz());
-        let (mut distance, mut after) = plan.turns.last().map_or((0.0, self.end.xyz()), onward);
+    /// Inserts corners at the start of a planned path.
+    pub(super) fn prepend_corners(&mut self, corners: impl Iterator<Item = Corner>) {
+        let Some(corridor) = &mut self.corridor else { return };
+        let distance_and_xyz =
+            |corner: &PathCorner| (corner.distance, corner.mesh_corner.point.xyz());
+        let (mut distance, mut after) =
+            corridor.corners.last().map_or((0.0, self.end.xyz()), distance_and_xyz);
         let mut corners: Vec<Corner> = corners.collect();
-        corners.pop_if(|corner| !plan.turns.is_empty() && corner.point.xyz() == after);
-        plan.turns.reserve_exact(corners.len());
+        corners.pop_if(|corner| !corridor.corners.is_empty() && corner.point.xyz() == after);
+        corridor.corners.reserve_exact(corners.len());
         for corner in corners.into_iter().rev() {
             distance +=
                 std::mem::replace(&mut after, corner.point.xyz()).distance(corner.point.xyz());
-            plan.turns.push(Turn { corner, distance });
+            corridor.corners.push(PathCorner { mesh_corner: corner, distance });
         }
-        (plan.wide, plan.next) = (None, plan.turns.last().map(Turn::onward));
+        (corridor.wide_point, corridor.next) =
+            (None, corridor.corners.last().map(PathCorner::point_and_distance));
     }
 
-    /// Drops the turns that are behind, and tells whether the next is still in sight.
-    pub(super) fn advance(&mut self, mesh: &Mesh, place: MeshPoint) -> bool {
-        match &mut self.plan {
-            Some(plan) => plan.advance(mesh, place, self.end),
-            None => mesh.has_line_of_sight(place, self.end),
+    /// Drops the corners that the agent has passed, and tells whether the next is still in sight.
+    pub(super) fn advance(&mut self, mesh: &Mesh, mesh_point: MeshPoint) -> bool {
+        match &mut self.corridor {
+            Some(corridor) => corridor.advance(mesh, mesh_point, self.end),
+            None => mesh.has_line_of_sight(mesh_point, self.end),
         }
     }
 }
 
 impl Corridor {
-    fn advance(&mut self, mesh: &Mesh, place: MeshPoint, end: Point) -> bool {
-        while let Some((next, later)) = self.turns.split_last() {
-            let after = later.last().map_or(end, Turn::tight);
-            if next.corner.link.is_some()
-                || !mesh.has_line_of_sight(place, after)
-                || !self.is_short_cut(mesh, place, next.tight(), after)
+    fn advance(&mut self, mesh: &Mesh, mesh_point: MeshPoint, end: Point) -> bool {
+        while let Some((next, later)) = self.corners.split_last() {
+            let after = later.last().map_or(end, PathCorner::tight_point);
+            if next.mesh_corner.link.is_some()
+                || !mesh.has_line_of_sight(mesh_point, after)
+                || !self.is_shortcut(mesh, mesh_point, next.tight_point(), after)
             {
                 break;
             }
-            self.turns.pop();
-            (self.wide, self.next) = (None, self.turns.last().map(Turn::onward));
+            self.corners.pop();
+            (self.wide_point, self.next) =
+                (None, self.corners.last().map(PathCorner::point_and_distance));
         }
-        let Some(&turn) = self.turns.last() else {
-            self.aim = end.xy();
-            return mesh.has_line_of_sight(place, end);
+        let Some(&corner) = self.corners.last() else {
+            self.waypoint = end.xy();
+            return mesh.has_line_of_sight(mesh_point, end);
         };
-        let (mut wide, tight) =
-            (*self.wide.get_or_insert_with(|| turn.wide(self.berth, mesh)), turn.tight());
-        // One who has got there and still sees no farther cuts the corner after all.
-        if (wide - place.point).dot(tight.xy() - place.point) < 0.0 {
-            wide = *self.wide.insert(tight.xy());
+        let (mut wide_point, tight_point) = (
+            *self.wide_point.get_or_insert_with(|| corner.wide_point(self.clearance, mesh)),
+            corner.tight_point(),
+        );
+        // An agent that has passed the wide point and still sees no farther heads for the corner
+        // itself.
+        if (wide_point - mesh_point.point).dot(tight_point.xy() - mesh_point.point) < 0.0 {
+            wide_point = *self.wide_point.insert(tight_point.xy());
         }
-        let is_wide_open = mesh.has_line_of_sight(place, Point::on(wide, tight.z()));
-        self.aim = if is_wide_open { wide } else { tight.xy() };
-        is_wide_open || mesh.has_line_of_sight(place, tight)
+        let sees_wide_point =
+            mesh.has_line_of_sight(mesh_point, Point::on(wide_point, tight_point.z()));
+        self.waypoint = if sees_wide_point { wide_point } else { tight_point.xy() };
+        sees_wide_point || mesh.has_line_of_sight(mesh_point, tight_point)
     }
 
-    /// Whether going straight to `after` is no dearer than by way of `next`, and meets no jam.
-    fn is_short_cut(&self, mesh: &Mesh, place: MeshPoint, next: Point, after: Point) -> bool {
+    /// Whether going straight to `after` costs no more than going via `next`, and crosses no
+    /// barrier.
+    fn is_shortcut(&self, mesh: &Mesh, mesh_point: MeshPoint, next: Point, after: Point) -> bool {
         let is_cheap = || {
-            let here = mesh.point_of(place);
-            let is_at_turn =
-                place.point.distance(self.wide.unwrap_or(next.xy())) < 3.0 * mesh.body().radius();
-            is_at_turn
-                || mesh.cost(here, after) <= mesh.cost(here, next) + mesh.cost(next, after) + SAVING
+            let here = mesh.point_of(mesh_point);
+            let is_at_corner = mesh_point.point.distance(self.wide_point.unwrap_or(next.xy()))
+                < 3.0 * mesh.body().radius();
+            is_at_corner
+                || mesh.cost(here, after)
+                    <= mesh.cost(here, next) + mesh.cost(next, after) + MIN_SAVING_METRES
         };
-        self.barrier.is_none_or(|[a, b]| !plane::segments_meet((a, b), (place.point, after.xy())))
+        self.barrier
+            .is_none_or(|[a, b]| !plane::segments_meet((a, b), (mesh_point.point, after.xy())))
             && (mesh.has_uniform_cost() || is_cheap())
     }
 }

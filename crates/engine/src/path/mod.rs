@@ -22,7 +22,7 @@ use crate::state::{Column, Sparse, Traits};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Paths {
     pub of_agent: Vec<Path>,
-    /// For the agents who walk from tile to tile.
+    /// Only agents that walk from tile to tile have a stepper.
     pub tile_steppers: Sparse<TileStepper>,
     pub planner: PathPlanner,
 }
@@ -39,7 +39,7 @@ impl Paths {
         self.tile_steppers.set(row, stepper);
     }
 
-    /// Drops what belonged to the agent's last task.
+    /// Drops the path of the agent's last task, and a tile stepper that only that task needed.
     pub fn restart(&mut self, row: usize, traits: &Traits) {
         self.of_agent[row].clear();
         if !traits.keeps_to_tiles {

@@ -1,4 +1,5 @@
-//! Plans agents' ways, with the searches that they share, and a few in each step.
+//! Plans agents' paths. Agents with one goal share a search, and each step starts only a few
+//! searches.
 
 use muster_geom::{DVec2, Point, Random};
 use muster_nav::internal::{MeshId, MeshPoint, SharedSearch};
@@ -8,21 +9,23 @@ use serde::{Deserialize, Serialize};
 use super::corridor::Path;
 use crate::state::{Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 
-/// The searches that are kept for the next who asks.
-const KEPT_SEARCHES: usize = 32;
-/// The searches that a step may start. Others wait their turn.
-const SEARCHES_PER_STEP: u32 = 64;
-/// One who is this many radii from where it aims looks only in one of this many checks.
-const FAR_SIGHT: f64 = 15.0;
-const REVIEWS_PER_FAR_LOOK: u64 = 4;
-/// Once the way back to its next turn is this many radii longer than a straight one, it plans anew.
-const STRAYING: f64 = 6.0;
-/// An agent rounds corners at this many radii. In a crowd each adds up to this share of the
-/// throng's radius, so that a stream keeps its width.
-const BERTH: f64 = 1.0;
-const STREAM: f64 = 0.6;
+/// This many searches are kept for later requests.
+const MAX_CACHED_SEARCHES: usize = 32;
+/// Requests for more searches than this wait for a later step.
+const MAX_SEARCHES_PER_STEP: u32 = 64;
+/// An agent this far from its waypoint raycasts in only one of this many reviews.
+const FAR_WAYPOINT_RADII: f64 = 15.0;
+const REVIEWS_PER_FAR_RAYCAST: u64 = 4;
+/// An agent plans anew if the path back to its next corner is this much longer than a straight
+/// line.
+const MAX_REJOIN_DETOUR_RADII: f64 = 6.0;
+/// An agent rounds corners at this distance.
+const CORNER_CLEARANCE_RADII: f64 = 1.0;
+/// In a crowd, each agent adds up to this share of the crowd's radius to its clearance at corners,
+/// so that a stream keeps its width.
+const CROWD_CLEARANCE_SHARE: f64 = 0.6;
 
-/// Who asks the way.
+/// What the planner needs to know of the agent that asks for a path.
 pub(crate) struct PathRequest<'a> {
     pub seed: u64,
     pub tick: Tick,
@@ -30,13 +33,13 @@ pub(crate) struct PathRequest<'a> {
     pub mesh_point: MeshPoint,
     pub mesh: &'a Mesh,
     pub mesh_id: MeshId,
-    /// The radius of the crowd that has the same goal, if one has.
+    /// The radius of the crowd that shares the agent's goal, if there is such a crowd.
     pub crowd_radius: Option<f64>,
     pub is_held_up: bool,
 }
 
 impl<'a> PathRequest<'a> {
-    /// None for one who is off the mesh.
+    /// None for an agent that is off the mesh.
     #[inline]
     pub fn of(context: &Context<'a>, row: usize, crowd_radius: Option<f64>) -> Option<Self> {
         let (agents, traits) = (context.agents, context.agents.traits(row));
@@ -54,191 +57,205 @@ impl<'a> PathRequest<'a> {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Kept {
+struct CachedSearch {
     key: (MeshId, Region, Point),
     barrier: Option<[DVec2; 2]>,
-    /// Where its ways end, and how far short of the goal that is.
+    /// Where the search's paths end, and how far short of the goal that point is.
     end: (Point, f64),
     search: SharedSearch,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PathPlanner {
-    /// The most recently used is the last.
+    /// The most recently used search is the last.
     #[serde(serialize_with = "muster_store::unhashed")]
-    kept: Vec<Kept>,
+    cache: Vec<CachedSearch>,
     /// How many searches this step has started.
     #[serde(skip)]
-    searches: u32,
-    /// How many ways it has ever planned.
+    searches_this_step: u32,
+    /// How many paths have been planned since the world began.
     pub plan_count: u64,
 }
 
-/// The point nearest to a goal that can be reached from a mesh_point, and how far short of it that is.
+/// The point nearest to a goal that can be reached from `from`, and its distance from the goal.
 pub(crate) fn nearest_reachable(mesh: &Mesh, from: MeshPoint, goal: Point) -> (MeshPoint, f64) {
     let end = mesh.nearest_mesh_point(goal, Some(mesh.region_of(from))).unwrap_or(from);
-    let meant =
+    let goal_on_mesh =
         goal.z().filter(|_| mesh.is_level()).and_then(|_| mesh.nearest_mesh_point(goal, None));
-    let storey =
-        meant.map(|meant| mesh.height(meant)).filter(|&z| !mesh.is_on_storey(end, Some(z)));
+    let storey = goal_on_mesh
+        .map(|goal_on_mesh| mesh.height(goal_on_mesh))
+        .filter(|&z| !mesh.is_on_storey(end, Some(z)));
     (end, (goal.xy() - end.point).extend(storey.map_or(0.0, |z| z - mesh.height(end))).length())
 }
 
 impl PathPlanner {
     pub fn start_step(&mut self) {
-        self.searches = 0;
+        self.searches_this_step = 0;
     }
 
-    /// Whether a way is worth its look along a long line in this turn. One who walks freely towards
-    /// a far point loses little by seeing late that the next is in sight.
+    /// Whether this review should raycast along the path. A long raycast is slow, and an agent that
+    /// walks freely towards a far waypoint loses little by seeing late that the next one is in
+    /// sight.
     #[inline]
-    pub fn is_raycast_due(&self, way: &Path, walker: &PathRequest<'_>) -> bool {
-        let far = FAR_SIGHT * walker.radius;
-        !way.is_planned()
-            || way.is_stale()
-            || walker.is_held_up
-            || walker.mesh_point.point.distance_squared(way.waypoint()) < far * far
-            || walker.tick.is_every(STEPS_PER_REVIEW * REVIEWS_PER_FAR_LOOK)
+    pub fn is_raycast_due(&self, path: &Path, request: &PathRequest<'_>) -> bool {
+        let far = FAR_WAYPOINT_RADII * request.radius;
+        !path.is_planned()
+            || path.is_stale()
+            || request.is_held_up
+            || request.mesh_point.point.distance_squared(path.waypoint()) < far * far
+            || request.tick.is_every(STEPS_PER_REVIEW * REVIEWS_PER_FAR_RAYCAST)
     }
 
     pub fn forget_searches(&mut self) {
-        self.kept.clear();
+        self.cache.clear();
     }
 
-    /// The point to walk towards now; none while the walker waits for a search. The goal may move.
+    /// The point to walk towards now; none while the agent waits for a search. The goal may move.
     #[inline]
     pub fn next_waypoint(
         &mut self,
-        way: &mut Path,
-        walker: &PathRequest<'_>,
+        path: &mut Path,
+        request: &PathRequest<'_>,
         goal: Point,
     ) -> Option<DVec2> {
-        if self.is_review_due(way, walker.tick, walker.mesh_point.point, walker.radius)
-            && !self.repair(way, walker, goal)
-            && !self.rejoins(way, walker, goal)
+        if self.is_review_due(path, request.tick, request.mesh_point.point, request.radius)
+            && !self.repair(path, request, goal)
+            && !self.rejoin(path, request, goal)
         {
-            if self.plan(way, walker, goal, way.barrier(), f64::INFINITY) {
-                way.advance(walker.mesh, walker.mesh_point);
+            if self.plan(path, request, goal, path.barrier(), f64::INFINITY) {
+                path.advance(request.mesh, request.mesh_point);
             } else {
-                way.drop_barrier();
+                path.drop_barrier();
             }
         }
-        way.follow(goal);
-        way.is_planned().then(|| way.waypoint())
+        path.follow_goal(goal);
+        path.is_planned().then(|| path.waypoint())
     }
 
     #[inline]
-    pub fn is_review_due(&self, way: &Path, tick: Tick, point: DVec2, radius: f64) -> bool {
-        let is_at_turn =
-            !way.is_straight() && point.distance_squared(way.waypoint()) < radius * radius;
-        !way.is_planned() || tick.is_every(STEPS_PER_REVIEW) || is_at_turn
+    pub fn is_review_due(&self, path: &Path, tick: Tick, point: DVec2, radius: f64) -> bool {
+        let is_at_corner =
+            !path.is_straight() && point.distance_squared(path.waypoint()) < radius * radius;
+        !path.is_planned() || tick.is_every(STEPS_PER_REVIEW) || is_at_corner
     }
 
-    /// Takes a way that does not cross the barrier, if there is one that is at most `detour` longer.
+    /// Takes a path that does not cross the barrier, if one is at most `max_extra_length` longer.
     pub fn plan_detour(
         &mut self,
-        way: &mut Path,
-        walker: &PathRequest<'_>,
+        path: &mut Path,
+        request: &PathRequest<'_>,
         barrier: [DVec2; 2],
-        detour: f64,
+        max_extra_length: f64,
     ) -> bool {
-        let Some(goal) = way.goal() else { return false };
-        // Each who asks has found the jam a little differently, and one search should serve them all.
+        let Some(goal) = path.goal() else { return false };
+        // Each agent finds a slightly different barrier for the same jam, and one search should
+        // serve every such agent.
         let is_same = |[a, b]: &[DVec2; 2]| {
             a.midpoint(*b).distance(barrier[0].midpoint(barrier[1]))
-                < a.distance(*b) + 4.0 * walker.radius
+                < a.distance(*b) + 4.0 * request.radius
         };
         let known = self
-            .kept
+            .cache
             .iter()
-            .filter(|kept| kept.key.0 == walker.mesh_id)
-            .filter_map(|kept| kept.barrier)
+            .filter(|cached| cached.key.0 == request.mesh_id)
+            .filter_map(|cached| cached.barrier)
             .find(is_same);
-        let limit = way.distance_from(walker.mesh_point.point) + detour;
-        self.plan(way, walker, goal, Some(known.unwrap_or(barrier)), limit)
-            && way.advance(walker.mesh, walker.mesh_point)
+        let limit = path.distance_from(request.mesh_point.point) + max_extra_length;
+        self.plan(path, request, goal, Some(known.unwrap_or(barrier)), limit)
+            && path.advance(request.mesh, request.mesh_point)
     }
 
-    /// Brings the way up to date, and tells whether that could be done without a search.
-    pub fn repair(&self, way: &mut Path, walker: &PathRequest<'_>, goal: Point) -> bool {
-        let PathRequest { mesh, mesh_point, .. } = *walker;
-        let slack = || 0.1 * way.distance_from(mesh_point.point);
-        let still_serves = way.goal().is_some_and(|planned| {
+    /// Brings the path up to date without a search, and tells whether that succeeded.
+    pub fn repair(&self, path: &mut Path, request: &PathRequest<'_>, goal: Point) -> bool {
+        let PathRequest { mesh, mesh_point, .. } = *request;
+        let slack = || 0.1 * path.distance_from(mesh_point.point);
+        let is_same_goal = path.goal().is_some_and(|planned| {
             planned == goal || planned.xyz().distance(goal.xyz()) <= slack()
         });
-        let is_due = walker.is_held_up
-            && walker.crowd_radius.is_some()
-            && !way.is_straight()
-            && walker.tick.is_every(STEPS_PER_REPLAN);
-        if still_serves && !is_due && !way.is_stale() && way.advance(mesh, mesh_point) {
+        let is_replan_due = request.is_held_up
+            && request.crowd_radius.is_some()
+            && !path.is_straight()
+            && request.tick.is_every(STEPS_PER_REPLAN);
+        if is_same_goal && !is_replan_due && !path.is_stale() && path.advance(mesh, mesh_point) {
             return true;
         }
-        let is_plain_sailing = way.barrier().is_none()
+        let can_go_straight = path.barrier().is_none()
             && mesh.has_uniform_cost()
             && (goal.z().is_some() || !mesh.is_level())
             && mesh.has_line_of_sight(mesh_point, goal);
-        if is_plain_sailing {
-            *way = Path::straight_to(goal);
+        if can_go_straight {
+            *path = Path::straight_to(goal);
         }
-        is_plain_sailing
+        can_go_straight
     }
 
-    /// One who has been pushed out of sight of its next turn needs only the short way back to that.
-    fn rejoins(&mut self, way: &mut Path, walker: &PathRequest<'_>, goal: Point) -> bool {
-        let PathRequest { mesh, mesh_point, .. } = *walker;
-        let is_its_own =
-            walker.crowd_radius.is_none() && way.goal() == Some(goal) && !way.is_stale();
-        let turn = way.next_turn().filter(|_| is_its_own && self.searches < SEARCHES_PER_STEP);
-        let Some(turn) = turn.and_then(|turn| mesh.locate(turn)) else { return false };
-        self.searches += 1;
-        let limit = mesh_point.point.distance(turn.point) + STRAYING * walker.radius;
-        let mut search = SharedSearch::new(mesh, turn, mesh_point.point, way.barrier());
-        search.path(mesh, mesh_point, limit).map(|(_, corners)| way.put_first(corners)).is_some()
-            && way.advance(mesh, mesh_point)
+    /// Plans only the short path back, for an agent that was pushed out of sight of its next
+    /// corner.
+    fn rejoin(&mut self, path: &mut Path, request: &PathRequest<'_>, goal: Point) -> bool {
+        let PathRequest { mesh, mesh_point, .. } = *request;
+        let can_rejoin =
+            request.crowd_radius.is_none() && path.goal() == Some(goal) && !path.is_stale();
+        let corner = path
+            .next_corner()
+            .filter(|_| can_rejoin && self.searches_this_step < MAX_SEARCHES_PER_STEP);
+        let Some(corner) = corner.and_then(|corner| mesh.locate(corner)) else { return false };
+        self.searches_this_step += 1;
+        let limit =
+            mesh_point.point.distance(corner.point) + MAX_REJOIN_DETOUR_RADII * request.radius;
+        let mut search = SharedSearch::new(mesh, corner, mesh_point.point, path.barrier());
+        search
+            .path(mesh, mesh_point, limit)
+            .map(|(_, corners)| path.prepend_corners(corners))
+            .is_some()
+            && path.advance(mesh, mesh_point)
     }
 
-    /// Tells whether there was time to, and a way that costs less than `limit`.
+    /// Tells whether the step's budget allowed a search, and a path costs less than `limit`.
     fn plan(
         &mut self,
-        way: &mut Path,
-        walker: &PathRequest<'_>,
+        path: &mut Path,
+        request: &PathRequest<'_>,
         goal: Point,
         barrier: Option<[DVec2; 2]>,
         limit: f64,
     ) -> bool {
-        let PathRequest { mesh, mesh_point, .. } = *walker;
-        let key = (walker.mesh_id, mesh.region_of(mesh_point), goal);
-        let mut kept =
-            match self.kept.iter().rposition(|kept| (kept.key, kept.barrier) == (key, barrier)) {
-                Some(index) => self.kept.remove(index),
-                None if self.searches == SEARCHES_PER_STEP => return false,
-                None => {
-                    self.searches += 1;
-                    let (end, shortfall) = nearest_reachable(mesh, mesh_point, goal);
-                    Kept {
-                        key,
-                        barrier,
-                        end: (mesh.point_of(end), shortfall),
-                        search: SharedSearch::new(mesh, end, mesh_point.point, barrier),
-                    }
+        let PathRequest { mesh, mesh_point, .. } = *request;
+        let key = (request.mesh_id, mesh.region_of(mesh_point), goal);
+        let mut cached = match self
+            .cache
+            .iter()
+            .rposition(|cached| (cached.key, cached.barrier) == (key, barrier))
+        {
+            Some(index) => self.cache.remove(index),
+            None if self.searches_this_step == MAX_SEARCHES_PER_STEP => return false,
+            None => {
+                self.searches_this_step += 1;
+                let (end, shortfall) = nearest_reachable(mesh, mesh_point, goal);
+                CachedSearch {
+                    key,
+                    barrier,
+                    end: (mesh.point_of(end), shortfall),
+                    search: SharedSearch::new(mesh, end, mesh_point.point, barrier),
                 }
-            };
-        let berth = BERTH * walker.radius
-            + STREAM * walker.crowd_radius.unwrap_or(0.0) * Random::keyed(&[walker.seed]).unit();
-        let found = kept
-            .search
-            .path(mesh, mesh_point, limit)
-            .map(|(cost, corners)| way.lay(goal, kept.end, cost, corners, (berth, barrier)));
+            }
+        };
+        let clearance = CORNER_CLEARANCE_RADII * request.radius
+            + CROWD_CLEARANCE_SHARE
+                * request.crowd_radius.unwrap_or(0.0)
+                * Random::keyed(&[request.seed]).unit();
+        let found = cached.search.path(mesh, mesh_point, limit).map(|(cost, corners)| {
+            path.set_corridor(goal, cached.end, cost, corners, (clearance, barrier))
+        });
         if found.is_some() {
             self.plan_count += 1;
         }
-        // One agent's own search must not push out those that many use.
-        let is_full = self.kept.len() >= KEPT_SEARCHES;
-        if is_full && walker.crowd_radius.is_some() {
-            self.kept.remove(0);
+        // One agent's own search must not evict the searches that crowds share.
+        let is_full = self.cache.len() >= MAX_CACHED_SEARCHES;
+        if is_full && request.crowd_radius.is_some() {
+            self.cache.remove(0);
         }
-        if !is_full || walker.crowd_radius.is_some() {
-            self.kept.push(kept);
+        if !is_full || request.crowd_radius.is_some() {
+            self.cache.push(cached);
         }
         found.is_some()
     }

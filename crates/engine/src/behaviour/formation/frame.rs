@@ -1,13 +1,13 @@
-//! One formation: the frame that carries its slots, and how that follows changes of the group.
+//! One formation: the frame that carries its slots, and how the frame follows changes of the group.
 
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
+use super::centre_line::PassingLine;
 use super::intruders::Intruder;
-use super::lane::Fence;
-use super::march::{self, March, Stance};
-use super::ranks::{Occasion, Ranks};
+use super::layout::{SlotLayout, Transition};
 use super::springs::Springs;
+use super::trajectory::{self, FrameState, Trajectory};
 use crate::goal::FormationGoal;
 use crate::path::GroundEdit;
 use crate::spec::{Form, Settings};
@@ -16,27 +16,28 @@ use crate::types::GroupId;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Formation {
-    pub(super) ranks: Ranks,
-    /// Now, and at the end of this step.
-    pub(super) stance: Stance,
-    pub(super) next_stance: Stance,
-    pub(super) march: Option<March>,
-    /// When the march passes each stop short of the goal.
+    pub(super) layout: SlotLayout,
+    /// The frame now, and at the end of this step.
+    pub(super) frame: FrameState,
+    pub(super) next_frame: FrameState,
+    pub(super) trajectory: Option<Trajectory>,
+    /// The time at which the trajectory passes each stop before the last.
     pub(super) stop_times: Vec<f64>,
     /// The formations that this one is passing, and the line that it keeps clear of for each.
-    pub(super) fences: Vec<(GroupId, Fence)>,
+    pub(super) passing_lines: Vec<(GroupId, PassingLine)>,
     pub(super) intruders: Vec<Intruder>,
-    /// How fast the march's clock runs, from 0 to 1.
+    /// How fast the trajectory's clock runs, from 0 to 1.
     pub(super) pace: f64,
     /// The pace that the members can keep up.
-    pub(super) bearable_pace: f64,
+    pub(super) sustainable_pace: f64,
     /// The formation waits for another to pass.
     pub(super) is_waiting: bool,
-    /// By member, its springs, and its offset from its slot.
+    /// Each member's springs.
     pub(super) springs: Vec<Springs>,
-    pub(super) errors: Vec<DVec2>,
+    /// Each member's offset from its slot.
+    pub(super) slot_errors: Vec<DVec2>,
     /// Seconds until the slots are assigned again, if the ranks are in disorder then.
-    pub(super) next_deal: f64,
+    pub(super) seconds_to_reassign: f64,
     pub(super) needs_plan: bool,
     /// The members have orders that take them out of the ranks.
     pub(super) is_dismissed: bool,
@@ -59,23 +60,24 @@ pub(crate) struct FormationStatus {
 impl Formation {
     /// A formation in the group's shape, with slots for `count` members.
     pub(super) fn new(group: &GroupState, count: usize, pose: Pose) -> Self {
-        let mut ranks = Ranks::new(group.shape.clone().unwrap_or_default(), count, &group.settings);
-        ranks.refit(Occasion::Disorder);
-        let (stop_times, fences, intruders, springs, errors) = Default::default();
+        let mut layout =
+            SlotLayout::new(group.shape.clone().unwrap_or_default(), count, &group.settings);
+        layout.refit(Transition::Independent);
+        let (stop_times, passing_lines, intruders, springs, slot_errors) = Default::default();
         Self {
-            ranks,
-            stance: pose.into(),
-            next_stance: pose.into(),
-            march: None,
+            layout,
+            frame: pose.into(),
+            next_frame: pose.into(),
+            trajectory: None,
             stop_times,
-            fences,
+            passing_lines,
             intruders,
             pace: 0.0,
-            bearable_pace: 1.0,
+            sustainable_pace: 1.0,
             is_waiting: false,
             springs,
-            errors,
-            next_deal: 0.0,
+            slot_errors,
+            seconds_to_reassign: 0.0,
             needs_plan: false,
             is_dismissed: false,
         }
@@ -83,16 +85,16 @@ impl Formation {
 
     pub fn status(&self, goal: &FormationGoal) -> FormationStatus {
         FormationStatus {
-            pose: self.stance.pose,
-            flow: self.stance.flow,
+            pose: self.frame.pose,
+            flow: self.frame.flow,
             pace: self.pace,
-            change_left: self.ranks.change_left(),
+            change_left: self.layout.change_left(),
             is_formed: goal.is_done(),
             is_dismissed: self.is_dismissed,
         }
     }
 
-    /// Becomes a formation with this status. The group has just been given its order again.
+    /// Restores a formation from its status. The group has just been given its order again.
     pub fn resume(
         &mut self,
         group: &GroupState,
@@ -100,14 +102,17 @@ impl Formation {
         status: FormationStatus,
     ) {
         *self = Self::new(group, group.members.len(), status.pose);
-        (self.stance.flow, self.next_stance.flow) = (status.flow, status.flow);
+        (self.frame.flow, self.next_frame.flow) = (status.flow, status.flow);
         if status.is_dismissed {
             self.dismiss(goal);
         }
         self.extend_patrol(goal, group.traits.speed);
         self.needs_plan = goal.destination().is_some();
         self.pace = if self.needs_plan { status.pace } else { 0.0 };
-        status.change_left.into_iter().for_each(|left| self.ranks.refit(Occasion::Resumed(left)));
+        status
+            .change_left
+            .into_iter()
+            .for_each(|left| self.layout.refit(Transition::Resumed(left)));
         if status.is_formed {
             goal.resume_formed();
         }
@@ -115,141 +120,143 @@ impl Formation {
 
     /// In radians.
     pub fn heading(&self) -> f64 {
-        self.stance.pose.heading
+        self.frame.pose.heading
     }
 
-    /// Each present member is an earlier one with this index, or new at this point. The ranks close up.
-    pub(super) fn reseat(
+    /// Each item is a present member: `Ok` with its former index, or `Err` with a newcomer's
+    /// position. The ranks close up.
+    pub(super) fn remap_members(
         &mut self,
         members: impl Iterator<Item = Result<usize, DVec2>>,
         goal: &mut FormationGoal,
     ) {
-        let pose = self.stance.pose;
-        self.ranks.reseat(members.map(|member| member.map_err(|point| pose.offset_of(point))));
+        let pose = self.frame.pose;
+        self.layout
+            .remap_members(members.map(|member| member.map_err(|point| pose.offset_of(point))));
         self.springs.clear();
         self.unsettle(goal);
     }
 
-    pub(super) fn add(&mut self, point: DVec2, goal: &mut FormationGoal) {
-        self.ranks.add(self.stance.pose.offset_of(point));
+    pub(super) fn add_member(&mut self, point: DVec2, goal: &mut FormationGoal) {
+        self.layout.add(self.frame.pose.offset_of(point));
         self.unsettle(goal);
     }
 
-    pub(super) fn follow_settings(&mut self, settings: &Settings, goal: &mut FormationGoal) {
-        if self.ranks.follow(settings) {
-            self.ranks.lay_out(Occasion::Change(None));
+    pub(super) fn apply_settings(&mut self, settings: &Settings, goal: &mut FormationGoal) {
+        if self.layout.apply_settings(settings) {
+            self.layout.lay_out(Transition::Synchronised(None));
             self.unsettle(goal);
         }
         self.needs_plan = self.is_under_way(goal);
     }
 
     /// Assigns the slots anew, as when roles have changed.
-    pub(super) fn reform(&mut self, goal: &mut FormationGoal) {
+    pub(super) fn reassign_slots(&mut self, goal: &mut FormationGoal) {
         self.needs_plan |= self.is_under_way(goal);
-        self.ranks.refit(Occasion::Change(None));
+        self.layout.refit(Transition::Synchronised(None));
         self.unsettle(goal);
     }
 
     /// Forms up round the members that a split has left, and goes on from there.
     pub(super) fn regroup_at(&mut self, centre: DVec2, goal: &mut FormationGoal) {
-        let shift = self.stance.pose.offset_of(centre);
-        self.stand(self.stance.pose);
-        self.stand(Pose { centre, ..self.stance.pose });
-        self.ranks.slots.iter_mut().for_each(|slot| *slot -= shift);
+        let shift = self.frame.pose.offset_of(centre);
+        self.halt_at(self.frame.pose);
+        self.halt_at(Pose { centre, ..self.frame.pose });
+        self.layout.slots.iter_mut().for_each(|slot| *slot -= shift);
         self.needs_plan = goal.destination().is_some();
-        self.reform(goal);
+        self.reassign_slots(goal);
     }
 
-    pub(super) fn form(&mut self, form: &Form, goal: &mut FormationGoal) {
-        self.ranks.shape = form.shape.clone().unwrap_or_else(|| self.ranks.shape.clone());
+    pub(super) fn reshape(&mut self, form: &Form, goal: &mut FormationGoal) {
+        self.layout.shape = form.shape.clone().unwrap_or_else(|| self.layout.shape.clone());
         if !form.marching {
             let heading = form.facing.map_or(self.heading(), f64::to_radians);
-            self.stand(Pose { heading, ..self.stance.pose });
+            self.halt_at(Pose { heading, ..self.frame.pose });
         }
-        self.ranks.lay_out(Occasion::Change(form.duration));
+        self.layout.lay_out(Transition::Synchronised(form.duration));
         self.unsettle(goal);
     }
 
-    /// Ends any march. The members stay where they are until slots are assigned.
-    pub(super) fn stand(&mut self, pose: Pose) {
+    /// Ends any trajectory. The members stay where they are until slots are assigned.
+    pub(super) fn halt_at(&mut self, pose: Pose) {
         let turn = plane::direction(self.heading() - pose.heading);
-        let place = march::placer(self.march.as_ref(), self.stance);
-        let is_moved = turn != DVec2::X || self.stance.flow > 0.0;
-        if is_moved && self.ranks.deals() {
-            self.ranks.refit(Occasion::Change(None));
-            self.ranks.slots.iter_mut().for_each(|slot| *slot = pose.offset_of(place(*slot)));
+        let to_world = trajectory::slot_to_world(self.trajectory.as_ref(), self.frame);
+        let is_moved = turn != DVec2::X || self.frame.flow > 0.0;
+        if is_moved && self.layout.reassigns_slots() {
+            self.layout.refit(Transition::Synchronised(None));
+            self.layout.slots.iter_mut().for_each(|slot| *slot = pose.offset_of(to_world(*slot)));
         }
-        (self.stance, self.next_stance, self.pace) = (pose.into(), pose.into(), 0.0);
-        self.march = None;
+        (self.frame, self.next_frame, self.pace) = (pose.into(), pose.into(), 0.0);
+        self.trajectory = None;
     }
 
     /// Marches to the goal's new destination, or halts. Members that are away from their slots fall in
     /// round their own centre.
     pub(super) fn take_order(&mut self, members_centre: DVec2, goal: &mut FormationGoal) {
         let slots_centre = plane::mean(self.slot_points());
-        let is_astray = members_centre.distance(slots_centre) > 2.0 * self.ranks.spacing;
+        let is_astray = members_centre.distance(slots_centre) > 2.0 * self.layout.spacing;
         if std::mem::take(&mut self.is_dismissed) || is_astray {
-            let centre = members_centre - slots_centre + self.stance.pose.centre;
-            self.stand(Pose { centre, ..self.stance.pose });
+            let centre = members_centre - slots_centre + self.frame.pose.centre;
+            self.halt_at(Pose { centre, ..self.frame.pose });
         }
         self.needs_plan = goal.destination().is_some();
-        self.fences.clear();
+        self.passing_lines.clear();
         self.unsettle(goal);
     }
 
     pub(super) fn dismiss(&mut self, goal: &mut FormationGoal) {
-        (self.march, self.needs_plan, self.is_dismissed) = (None, false, true);
+        (self.trajectory, self.needs_plan, self.is_dismissed) = (None, false, true);
         goal.dismiss();
     }
 
-    /// Plans again if an edit lies near the march, or could open a shorter one.
+    /// Plans again if an edit lies near the trajectory, or could open a shorter one.
     pub(super) fn notice_edits(&mut self, edits: &[GroundEdit], goal: &FormationGoal) {
-        let reach = self.ranks.extent.size().length() + self.ranks.spacing;
-        let ahead = self.march.iter().flat_map(March::stances_ahead);
+        let margin = self.layout.extent.size().length() + self.layout.spacing;
+        let ahead = self.trajectory.iter().flat_map(Trajectory::frames_ahead);
         let line: Vec<DVec2> =
-            [self.stance].into_iter().chain(ahead).map(|stance| stance.pose.centre).collect();
+            [self.frame].into_iter().chain(ahead).map(|frame| frame.pose.centre).collect();
         let is_near =
-            |edit: &GroundEdit| line.iter().any(|&point| edit.bounds.distance(point) < reach);
+            |edit: &GroundEdit| line.iter().any(|&point| edit.bounds.distance(point) < margin);
         let could_gain = |edit: &GroundEdit| {
             (edit.may_shorten && goal.is_blocked())
-                || edit.could_shorten([line[0], line[line.len() - 1]], plane::length(&line), reach)
+                || edit.could_shorten([line[0], line[line.len() - 1]], plane::length(&line), margin)
         };
-        if goal.destination().is_some() && (self.march.is_some() || goal.is_blocked()) {
+        if goal.destination().is_some() && (self.trajectory.is_some() || goal.is_blocked()) {
             self.needs_plan |= edits.iter().any(|edit| is_near(edit) || could_gain(edit));
         }
-        if self.march.is_none() && edits.iter().any(is_near) {
-            self.ranks.refit(Occasion::Disorder);
+        if self.trajectory.is_none() && edits.iter().any(is_near) {
+            self.layout.refit(Transition::Independent);
         }
     }
 
     pub(super) fn slot_points(&self) -> impl Iterator<Item = DVec2> {
-        (0..self.ranks.slots.len())
-            .map(|member| self.ranks.offset(member, 0.0))
-            .map(self.placer(self.stance))
+        (0..self.layout.slots.len())
+            .map(|member| self.layout.offset(member, 0.0))
+            .map(self.slot_to_world(self.frame))
     }
 
     pub(super) fn has_slots_for(&self, members: usize) -> bool {
-        self.ranks.slots.len() >= members && self.ranks.is_sound()
+        self.layout.slots.len() >= members && self.layout.is_sound()
     }
 
     /// The points that a member's slot has yet to pass.
     pub(super) fn path_of_slot(&self, member: usize) -> impl Iterator<Item = DVec2> {
-        let stances = self.march.iter().flat_map(March::stances_ahead);
-        stances.map(move |stance| self.placer(stance)(self.ranks.slots[member]))
+        let frames = self.trajectory.iter().flat_map(Trajectory::frames_ahead);
+        frames.map(move |frame| self.slot_to_world(frame)(self.layout.slots[member]))
     }
 
-    /// Whether the formation has a destination, and a march to it.
+    /// Whether the formation has a destination, and a trajectory to that destination.
     pub(super) fn is_under_way(&self, goal: &FormationGoal) -> bool {
-        goal.destination().is_some() && self.march.is_some()
+        goal.destination().is_some() && self.trajectory.is_some()
     }
 
     /// Turns slots into points of the world.
-    pub(super) fn placer(&self, stance: Stance) -> impl Fn(DVec2) -> DVec2 + Copy {
-        march::placer(self.march.as_ref(), stance)
+    pub(super) fn slot_to_world(&self, frame: FrameState) -> impl Fn(DVec2) -> DVec2 + Copy {
+        trajectory::slot_to_world(self.trajectory.as_ref(), frame)
     }
 
     pub(super) fn unsettle(&mut self, goal: &mut FormationGoal) {
-        self.next_deal = 0.0;
+        self.seconds_to_reassign = 0.0;
         goal.unsettle();
     }
 }

@@ -1,26 +1,26 @@
 //! Formations, after Huang, Duan, Lei and Liang's Voronoi method.
 //!
-//! A formation is a frame that carries the slots along a planned march. Members follow their slots,
-//! held together by springs on their Delaunay triangulation, bent round obstacles by a field, and
-//! brought back into shape by Lloyd's iteration on their Voronoi cells.
+//! A formation is a frame that carries the slots along a planned trajectory. Members follow their
+//! slots, held together by springs on their Delaunay triangulation, bent round obstacles by a
+//! field, and brought back into shape by Lloyd's iteration on their Voronoi cells.
 
-mod change;
-mod course;
-mod dealing;
-mod drill;
-mod field;
+mod assignment;
+mod centre_line;
 mod frame;
 mod intruders;
-mod lane;
+mod layout;
 mod lloyd;
-mod march;
-mod parade;
 mod planning;
-mod ranks;
+mod shape_change;
+mod slot_context;
 mod springs;
+mod steering;
 mod traffic;
+mod trajectory;
+mod trajectory_planner;
 mod tube;
 mod view;
+mod wall_field;
 
 use std::collections::BTreeMap;
 
@@ -85,39 +85,43 @@ impl Behaviour for FormationBehaviour {
             self.formations.insert(group.id, Formation::new(group, 0, pose));
         }
         let Some(formation) = self.formations.get_mut(&group.id) else { return };
-        let seats = |former_rows: &[usize]| -> Vec<_> {
-            let seat = |row: &usize| former_rows.binary_search(row).map_err(|_| agents.point(*row));
-            group.members.iter().map(seat).collect()
+        let sources = |former_rows: &[usize]| -> Vec<_> {
+            let source =
+                |row: &usize| former_rows.binary_search(row).map_err(|_| agents.point(*row));
+            group.members.iter().map(source).collect()
         };
         match change {
             Change::Added => {}
             Change::Removed => drop(self.formations.remove(&group.id)),
             Change::AddingMember(at) => {
                 if group.members.is_empty() {
-                    formation.stand(Pose { centre: at.xy(), heading: formation.heading() });
+                    formation.halt_at(Pose { centre: at.xy(), heading: formation.heading() });
                 }
-                formation.add(at.xy(), goal);
+                formation.add_member(at.xy(), goal);
             }
-            Change::MembersLeft(gone) => {
-                let former = 0..group.members.len() + gone.len();
-                formation.reseat(former.filter(|it| gone.binary_search(it).is_err()).map(Ok), goal);
+            Change::MembersLeft(removed) => {
+                let former = 0..group.members.len() + removed.len();
+                formation.remap_members(
+                    former.filter(|it| removed.binary_search(it).is_err()).map(Ok),
+                    goal,
+                );
             }
             Change::MembersJoined { former_rows, pose } => {
                 if former_rows.is_empty() {
-                    formation.stand(pose);
+                    formation.halt_at(pose);
                 }
-                formation.reseat(seats(former_rows).into_iter(), goal);
-                formation.reform(goal);
+                formation.remap_members(sources(former_rows).into_iter(), goal);
+                formation.reassign_slots(goal);
             }
             Change::MembersSplitOff { former_rows } => {
-                formation.reseat(seats(former_rows).into_iter(), goal);
+                formation.remap_members(sources(former_rows).into_iter(), goal);
                 formation.regroup_at(agents.mean_point(&group.members), goal);
             }
             Change::Ordered => formation.take_order(agents.mean_point(&group.members), goal),
             Change::Dismissed => formation.dismiss(goal),
-            Change::Reshaped(form) => formation.form(form, goal),
-            Change::SettingsChanged => formation.follow_settings(&group.settings, goal),
-            Change::RolesChanged => formation.reform(goal),
+            Change::Reshaped(form) => formation.reshape(form, goal),
+            Change::SettingsChanged => formation.apply_settings(&group.settings, goal),
+            Change::RolesChanged => formation.reassign_slots(goal),
             Change::GroundEdited(edits) => formation.notice_edits(edits, goal),
         }
     }
@@ -142,10 +146,10 @@ impl Behaviour for FormationBehaviour {
             let z = spec.at.and_then(Point::z);
             starts.extend(formation.slot_points().map(|slot| Point::on(slot, z)));
         }
-        // Agents may have joined the group before it entered.
+        // Agents may have joined the group before its own members spawned.
         if !group.members.is_empty() {
             let earlier = group.members.iter().map(|&row| Err(agents.point(row)));
-            formation.reseat(earlier.chain((0..starts.len()).map(Ok)), goal);
+            formation.remap_members(earlier.chain((0..starts.len()).map(Ok)), goal);
         }
     }
 
@@ -157,11 +161,11 @@ impl Behaviour for FormationBehaviour {
         route: &mut RouteBuilder<'_>,
     ) {
         let id = context.agents.group(row);
-        let is_bound_somewhere = goals
+        let has_destination = goals
             .formation_of(context.agents, row)
             .is_some_and(|goal| goal.destination().is_some());
         let member = context.groups.get(id).ok().and_then(|it| it.members.binary_search(&row).ok());
-        if let Some((formation, member)) = self.get(id).filter(|_| is_bound_somewhere).zip(member) {
+        if let Some((formation, member)) = self.get(id).filter(|_| has_destination).zip(member) {
             formation.path_of_slot(member).for_each(|point| route.add_point(point));
         }
     }

@@ -1,145 +1,164 @@
-//! A formation that flows along its lane like a liquid: where it narrows it lengthens, so that each
-//! member keeps the same area.
+//! A formation that flows along its centre line like a liquid: where the formation narrows it
+//! lengthens, so that each member keeps the same area.
 //!
-//! A *mark* is a place along the lane, counted in lengths of the formation at its full width. All
-//! members' marks advance together.
+//! A *flow distance* is a position along the centre line, in metres of the formation's length at
+//! its full width. All members' flow distances advance together.
 
 use muster_geom::{DVec2, line, plane};
 use serde::{Deserialize, Serialize};
 
-use super::lane::{Lane, Site, TAPER};
+use super::centre_line::{CentreLine, MAX_NARROWING_SLOPE, Surroundings};
 
-/// The room between the outer files and a wall where it is narrow, in spacings.
-const BERTH: f64 = 0.2;
-/// The width that a single file counts for, in spacings.
-const ONE_FILE: f64 = 0.6;
-/// A bend's radius is at least this many half widths, or the inner files would be crushed.
-const BEND: f64 = 3.0;
-/// Files that close up are staggered by this share of a spacing each, the golden ratio's: however
-/// close they come, no two members are then abreast.
-const STAGGER: f64 = 0.618_033_988_749_895;
-/// The stagger sets in between these shares of the full width.
-const STAGGERING: [f64; 2] = [0.97, 0.72];
+/// The gap between the outer files and a wall in a narrow passage.
+const WALL_CLEARANCE_SPACINGS: f64 = 0.2;
+/// The width that a single file counts for.
+const SINGLE_FILE_WIDTH_SPACINGS: f64 = 0.6;
+/// A tighter bend would crush the inner files.
+const MIN_BEND_RADIUS_HALF_WIDTHS: f64 = 3.0;
+/// In a narrow passage, each file is shifted along the tube by this much more than the last. The
+/// golden ratio keeps any two members from being abreast, however close their files come.
+const STAGGER_SPACINGS: f64 = 0.618_033_988_749_895;
+/// The stagger starts, and is complete, at these shares of the formation's full width.
+const STAGGER_START_WIDTH_SHARE: f64 = 0.97;
+const STAGGER_FULL_WIDTH_SHARE: f64 = 0.72;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Section {
-    mark: f64,
+struct TubeSection {
+    flow_distance: f64,
     centre: DVec2,
-    /// To the left, as long as the share of the full width that is left here.
+    /// Points to the left. The length is the share of the full width that remains at this section.
     across: DVec2,
     stagger: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tube {
-    sections: Vec<Section>,
-    /// The index of the section at the lane's first station.
-    first: usize,
+    sections: Vec<TubeSection>,
+    /// How many sections come before the centre line's first station.
+    lead_in_sections: usize,
     spacing: f64,
     half_width: f64,
 }
 
 impl Tube {
-    /// It goes on straight beyond both ends of the lane. It narrows for bends only at the stations
-    /// for which `minds_bends` holds.
+    /// The tube goes on straight beyond both ends of the centre line. It narrows for a bend only at
+    /// the stations for which `narrows_for_bend` holds.
     pub fn new(
-        lane: &Lane,
-        site: Site<'_>,
+        centre_line: &CentreLine,
+        surroundings: Surroundings<'_>,
         half_width: f64,
         starts_in_shape: bool,
-        minds_bends: impl Fn(usize) -> bool,
+        narrows_for_bend: impl Fn(usize) -> bool,
     ) -> Self {
-        let (last, first) =
-            (lane.stations.len() - 1, (4.0 * site.reach / lane.stride).min(2000.0).ceil() as usize);
+        let last = centre_line.stations.len() - 1;
+        let lead_in_sections = (4.0 * surroundings.bounding_radius / centre_line.station_gap)
+            .min(2000.0)
+            .ceil() as usize;
         let mut spine: Vec<(DVec2, DVec2)> = Vec::new();
-        let mut halves: Vec<f64> = Vec::new();
-        for index in 0..=last + 2 * first {
-            let station = index.saturating_sub(first).min(last);
-            let (place, ahead) = (lane.stations[station], lane.ahead(station));
-            let centre =
-                place.point + ahead * lane.stride * (index as f64 - (first + station) as f64);
-            let sight = site.mesh.raycast_from(place, centre);
-            let [left, right] =
-                site.rooms(if sight.is_clear() { sight.end } else { place }, ahead, true);
-            let turn =
-                lane.ahead(station.saturating_sub(2)).distance(lane.ahead((station + 2).min(last)));
-            let for_bend = if minds_bends(station) {
-                4.0 * lane.stride / (BEND * turn)
+        let mut half_widths: Vec<f64> = Vec::new();
+        for index in 0..=last + 2 * lead_in_sections {
+            let station = index.saturating_sub(lead_in_sections).min(last);
+            let (mesh_point, tangent) =
+                (centre_line.stations[station], centre_line.tangent(station));
+            let centre = mesh_point.point
+                + tangent
+                    * centre_line.station_gap
+                    * (index as f64 - (lead_in_sections + station) as f64);
+            let raycast = surroundings.mesh.raycast_from(mesh_point, centre);
+            let [left, right] = surroundings.side_clearances(
+                if raycast.is_clear() { raycast.end } else { mesh_point },
+                tangent,
+                true,
+            );
+            let turn = centre_line
+                .tangent(station.saturating_sub(2))
+                .distance(centre_line.tangent((station + 2).min(last)));
+            let bend_half_width = if narrows_for_bend(station) {
+                4.0 * centre_line.station_gap / (MIN_BEND_RADIUS_HALF_WIDTHS * turn)
             } else {
                 f64::INFINITY
             };
-            let half =
-                (left.min(right) - BERTH * site.spacing).min(for_bend).clamp(0.0, half_width);
-            // Those who stand behind the start have room, and narrowing would send them backwards.
-            halves.push(if index < first && starts_in_shape { half_width } else { half });
-            spine.push((centre, ahead));
+            let half = (left.min(right) - WALL_CLEARANCE_SPACINGS * surroundings.spacing)
+                .min(bend_half_width)
+                .clamp(0.0, half_width);
+            // Members behind the start already have room, and narrowing would send them backwards.
+            half_widths.push(if index < lead_in_sections && starts_in_shape {
+                half_width
+            } else {
+                half
+            });
+            spine.push((centre, tangent));
         }
-        let window = ((site.spacing / lane.stride).ceil() as usize).min(50);
-        let halves = line::smoothed(
-            &line::eroded(&line::tapered(halves, TAPER * lane.stride), window),
-            window,
-        );
+        let window = ((surroundings.spacing / centre_line.station_gap).ceil() as usize).min(50);
+        let tapered = line::tapered(half_widths, MAX_NARROWING_SLOPE * centre_line.station_gap);
+        let half_widths = line::smoothed(&line::eroded(&tapered, window), window);
         let share = |half: f64| {
-            (2.0 * half + ONE_FILE * site.spacing) / (2.0 * half_width + ONE_FILE * site.spacing)
+            (2.0 * half + SINGLE_FILE_WIDTH_SPACINGS * surroundings.spacing)
+                / (2.0 * half_width + SINGLE_FILE_WIDTH_SPACINGS * surroundings.spacing)
         };
-        let mut mark = 0.0;
-        let section = |((centre, ahead), half): ((DVec2, DVec2), f64)| {
-            mark += share(half) * lane.stride;
-            let stagger =
-                plane::ease((STAGGERING[0] - share(half)) / (STAGGERING[0] - STAGGERING[1]));
-            Section {
-                mark,
+        let mut flow_distance = 0.0;
+        let section = |((centre, tangent), half): ((DVec2, DVec2), f64)| {
+            flow_distance += share(half) * centre_line.station_gap;
+            let stagger = plane::ease(
+                (STAGGER_START_WIDTH_SHARE - share(half))
+                    / (STAGGER_START_WIDTH_SHARE - STAGGER_FULL_WIDTH_SHARE),
+            );
+            TubeSection {
+                flow_distance,
                 centre,
-                across: ahead.perp() * if half_width > 0.0 { half / half_width } else { 1.0 },
+                across: tangent.perp() * if half_width > 0.0 { half / half_width } else { 1.0 },
                 stagger,
             }
         };
         Self {
-            sections: spine.into_iter().zip(halves).map(section).collect(),
-            first,
-            spacing: site.spacing,
+            sections: spine.into_iter().zip(half_widths).map(section).collect(),
+            lead_in_sections,
+            spacing: surroundings.spacing,
             half_width,
         }
     }
 
-    pub fn mark_of(&self, station: usize) -> f64 {
-        self.sections[self.first + station].mark
+    pub fn flow_distance_at(&self, station: usize) -> f64 {
+        self.sections[self.lead_in_sections + station].flow_distance
     }
 
-    /// The least share of the full width between two marks.
-    pub fn narrowest(&self, [from, to]: [f64; 2]) -> f64 {
+    /// The least share of the full width between two flow distances.
+    pub fn min_width_share(&self, [from, to]: [f64; 2]) -> f64 {
         let sections = &self.sections[self.index_at(from)..=self.index_at(to)];
         sections.iter().map(|section| section.across.length()).fold(1.0, f64::min)
     }
 
-    /// Where a slot of the formation's frame lies when its centre is at a mark.
+    /// The point of the world at which a slot lies when the formation's centre is at
+    /// `flow_distance`.
     #[inline]
-    pub fn place(&self, mark: f64, slot: DVec2) -> DVec2 {
-        let mut section = self.section(mark + slot.x);
+    pub fn to_world(&self, flow_distance: f64, slot: DVec2) -> DVec2 {
+        let mut section = self.section(flow_distance + slot.x);
         if section.stagger > 0.0 {
             let file = ((slot.y + self.half_width) / self.spacing + 0.25).round();
             section = self.section(
-                mark + slot.x + section.stagger * self.spacing * ((file * STAGGER).fract() - 0.5),
+                flow_distance
+                    + slot.x
+                    + section.stagger * self.spacing * ((file * STAGGER_SPACINGS).fract() - 0.5),
             );
         }
         section.centre + section.across * slot.y
     }
 
-    fn index_at(&self, mark: f64) -> usize {
+    fn index_at(&self, flow_distance: f64) -> usize {
         self.sections
-            .partition_point(|section| section.mark <= mark)
+            .partition_point(|section| section.flow_distance <= flow_distance)
             .clamp(1, self.sections.len() - 1)
             - 1
     }
 
     #[inline]
-    fn section(&self, mark: f64) -> Section {
-        let index = self.index_at(mark);
+    fn section(&self, flow_distance: f64) -> TubeSection {
+        let index = self.index_at(flow_distance);
         let (a, b) = (&self.sections[index], &self.sections[index + 1]);
-        let share = (mark - a.mark) / (b.mark - a.mark);
+        let share = (flow_distance - a.flow_distance) / (b.flow_distance - a.flow_distance);
         let within = share.clamp(0.0, 1.0);
-        Section {
-            mark,
+        TubeSection {
+            flow_distance,
             centre: a.centre.lerp(b.centre, share),
             across: a.across.lerp(b.across, within),
             stagger: a.stagger + (b.stagger - a.stagger) * within,

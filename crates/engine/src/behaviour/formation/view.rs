@@ -11,18 +11,18 @@ use super::frame::Formation;
 pub struct FormationView {
     /// Each member's slot, in the order of [`World::members`](crate::World::members).
     pub slots: Vec<Point>,
-    /// Each member's Voronoi cell, cut off at one spacing from it.
+    /// Each member's Voronoi cell, cut off at one spacing from the member.
     pub cells: Vec<Vec<Point>>,
     /// The ends of each spring that holds.
     pub springs: Vec<[Point; 2]>,
-    /// The way that its centre has yet to go.
+    /// The path that the formation's centre has yet to follow.
     pub route: Vec<Point>,
 }
 
 impl Formation {
     pub fn view(&self, points: &[DVec2]) -> FormationView {
         let mut cells: Vec<Cell> =
-            points.iter().map(|&point| Cell::disc(point, self.ranks.spacing)).collect();
+            points.iter().map(|&point| Cell::disc(point, self.layout.spacing)).collect();
         for edge in voronoi::delaunay_edges(points.iter().copied()) {
             let [a, b] = edge.map(|member| member as usize);
             cells[a].clip_at_bisector(points[a], points[b]);
@@ -30,23 +30,23 @@ impl Formation {
         }
         let springs = self.springs.iter().enumerate().flat_map(|(member, springs)| {
             springs
-                .holding(member, &self.errors, self.ranks.spacing)
+                .engaged(member, &self.slot_errors, self.layout.spacing)
                 .filter(move |&other| other > member)
                 .map(move |other| [member, other])
         });
         let route = self
-            .march
+            .trajectory
             .iter()
-            .flat_map(|march| march.stances_ahead())
-            .map(|stance| stance.pose.centre);
+            .flat_map(|trajectory| trajectory.frames_ahead())
+            .map(|frame| frame.pose.centre);
         FormationView {
             slots: self.slot_points().map(Point::from).collect(),
             cells: cells
                 .iter()
                 .map(|cell| cell.corners().iter().map(|&c| c.into()).collect())
                 .collect(),
-            springs: springs.map(|tie| tie.map(|member| points[member].into())).collect(),
-            route: std::iter::once(self.stance.pose.centre).chain(route).map(Point::from).collect(),
+            springs: springs.map(|ends| ends.map(|member| points[member].into())).collect(),
+            route: std::iter::once(self.frame.pose.centre).chain(route).map(Point::from).collect(),
         }
     }
 }

@@ -1,0 +1,241 @@
+//! How a formation's members steer.
+
+use std::f64::consts::TAU;
+
+use muster_geom::{DVec2, Random, plane};
+
+use super::frame::Formation;
+use super::springs::Springs;
+use super::{lloyd, wall_field};
+use crate::goal::{FormationGoal, SlotErrors, Steering, Task};
+use crate::state::{DesiredMotion, GroupState};
+
+/// A member this near to a resting slot stands still.
+const AT_SLOT_SPACINGS: f64 = 0.005;
+/// A member this near to a resting slot is idle, and makes way for members that are still walking.
+const IDLE_SPACINGS: f64 = 0.45;
+/// A member farther than this from its slot may need a path round an obstacle.
+const ASTRAY_SPACINGS: f64 = 1.0;
+/// A member's path leads to where its slot will be after this time.
+const LOOKAHEAD_SECONDS: f64 = 1.5;
+/// From this distance off its slot, a member returns by Lloyd's iteration alone.
+const FULL_LLOYD_SPACINGS: f64 = 0.25;
+/// The rate at which a member closes on a resting slot, and on a moving slot.
+const STANDING_GAIN_PER_SECOND: f64 = 3.5;
+const MARCHING_GAIN_PER_SECOND: f64 = 1.5;
+/// At full looseness, a member sways round its slot and faces aside by up to these amounts.
+const MAX_SWAY_SPACINGS: f64 = 0.12;
+const MAX_FACING_JITTER_DEGREES: f64 = 40.0;
+
+impl Formation {
+    pub(super) fn steer(
+        &mut self,
+        steering: &mut Steering<'_>,
+        group: &GroupState,
+        goal: &mut FormationGoal,
+    ) {
+        let members = &group.members;
+        if self.is_dismissed || self.is_asleep(steering, members, goal) {
+            return;
+        }
+        self.move_slots(steering, members);
+        let spacing = self.layout.spacing;
+        let at_slot = AT_SLOT_SPACINGS * spacing;
+        let is_strained =
+            self.slot_errors.iter().any(|error| error.length_squared() > at_slot * at_slot);
+        let stiffness = if is_strained { group.settings.stiffness_or_default() } else { 0.0 };
+        self.springs.resize(members.len(), Springs::default());
+        for (member, &row) in members.iter().enumerate() {
+            if !matches!(steering.task(row), Task::InFormation) {
+                continue;
+            }
+            if !self.springs[member].are_settled && steering.is_review_step(row) {
+                self.connect_springs(steering, members, member);
+            }
+            let slot_velocity = steering.desired_velocity(row);
+            let velocity = self.follow_slot(steering, member, row, slot_velocity, stiffness);
+            let is_idle = slot_velocity == DVec2::ZERO
+                && self.slot_errors[member].length() < IDLE_SPACINGS * spacing;
+            let facing = Some(self.facing_of(member, slot_velocity));
+            steering.desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(is_idle));
+        }
+        let front = self.layout.extent.max.x.max(0.0) + spacing;
+        if goal.file_out(
+            steering,
+            members,
+            (self.frame.pose.centre, front),
+            self.trajectory.is_some(),
+        ) {
+            self.dismiss(goal);
+        }
+        self.wait_for_laggards(steering, members);
+        let is_marching = self.is_under_way(goal) || (self.trajectory.is_some() && self.pace > 0.0);
+        let slots = SlotErrors { members, errors: &self.slot_errors, spacing };
+        goal.track_arrival(steering, slots, !is_marching && !self.layout.is_busy());
+    }
+
+    /// Finds each member's offset from its slot, and sets its desired velocity to the slot's
+    /// velocity.
+    fn move_slots(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
+        let (mut slot_errors, dt) = (std::mem::take(&mut self.slot_errors), steering.dt);
+        slot_errors.clear();
+        let (now, next) = (self.slot_to_world(self.frame), self.slot_to_world(self.next_frame));
+        for (member, &row) in members.iter().enumerate() {
+            if matches!(steering.task(row), Task::InFormation) {
+                let (slot, next_slot) = (self.slot(member, now, 0.0), self.slot(member, next, dt));
+                slot_errors.push(steering.agents.point(row) - slot);
+                steering.set_desired_velocity(row, (next_slot - slot) / dt);
+            } else {
+                slot_errors.push(DVec2::ZERO);
+            }
+        }
+        self.slot_errors = slot_errors;
+    }
+
+    /// Slows the formation for members that lag, but not for members that are cut off.
+    fn wait_for_laggards(&mut self, steering: &Steering<'_>, members: &[usize]) {
+        let far = SlotErrors::PRESENT_SPACINGS * self.layout.spacing;
+        let slot_errors = self.slot_errors.iter().map(|error| error.length()).zip(members);
+        let lags = slot_errors
+            .filter(|&(error, &row)| error < far || steering.path(row).shortfall() < far);
+        let lag = lags.map(|(error, _)| error).sum::<f64>() / self.slot_errors.len().max(1) as f64;
+        self.sustainable_pace = (1.5 - lag / self.layout.spacing).clamp(0.25, 1.0);
+    }
+
+    /// Whether the formation stands in shape with no agent moving near it. It wakes now and then to make sure.
+    fn is_asleep(&self, steering: &Steering<'_>, members: &[usize], goal: &FormationGoal) -> bool {
+        let mut locations = members.iter().map(|&row| steering.agents.location(row));
+        goal.is_idle()
+            && self.trajectory.is_none()
+            && self.intruders.is_empty()
+            && !self.layout.is_busy()
+            && members.first().is_some_and(|&row| !steering.is_replan_step(row))
+            && locations.all(|location| location.is_asleep && location.is_resting)
+    }
+
+    /// The point of the world at which a member should be, `seconds_ahead` from now.
+    #[inline]
+    fn slot(&self, member: usize, to_world: impl Fn(DVec2) -> DVec2, seconds_ahead: f64) -> DVec2 {
+        let mut offset = self.layout.offset(member, seconds_ahead);
+        if let Some(trajectory) = self.trajectory.as_ref().filter(|_| self.layout.looseness > 0.0) {
+            let (mut random, clock) =
+                (Random::keyed(&[member as u64]), trajectory.clock + self.pace * seconds_ahead);
+            let sway = plane::ease(clock.min(trajectory.time_left()) / 3.0)
+                * MAX_SWAY_SPACINGS
+                * self.layout.looseness
+                * self.layout.spacing;
+            offset +=
+                plane::direction(random.between(0.0, TAU) + random.between(-0.8, 0.8) * clock)
+                    * sway;
+        }
+        let slot = to_world(offset);
+        self.intruders
+            .iter()
+            .fold(slot, |moved, intruder| moved + intruder.shift(slot, seconds_ahead))
+    }
+
+    /// In degrees. In a flowing formation, each member faces along its slot's velocity.
+    fn facing_of(&self, member: usize, slot_velocity: DVec2) -> f64 {
+        let ahead = if self.frame.flow > 0.0 && slot_velocity != DVec2::ZERO {
+            plane::angle_of(slot_velocity)
+        } else {
+            self.heading()
+        };
+        ahead.to_degrees()
+            + self.layout.looseness
+                * Random::keyed(&[member as u64])
+                    .between(-MAX_FACING_JITTER_DEGREES, MAX_FACING_JITTER_DEGREES)
+    }
+
+    fn connect_springs(&mut self, steering: &Steering<'_>, members: &[usize], member: usize) {
+        let (agents, row, slots) = (steering.agents, members[member], &self.layout.slots);
+        let member_neighbours =
+            steering.neighbours(row).filter_map(|other| members.binary_search(&other).ok());
+        let neighbours: Vec<_> = member_neighbours
+            .map(|other| {
+                let offset = agents.point(members[other]) - agents.point(row);
+                let rest_offset = slots[other] - slots[member];
+                (other, [offset, rest_offset])
+            })
+            .collect();
+        let is_settled = !neighbours.is_empty()
+            && !self.layout.is_busy()
+            && self.slot_errors[member].length() < FULL_LLOYD_SPACINGS * self.layout.spacing;
+        self.springs[member] = Springs::connect(&neighbours, self.layout.spacing, is_settled);
+    }
+
+    fn follow_slot(
+        &self,
+        steering: &mut Steering<'_>,
+        member: usize,
+        row: usize,
+        slot_velocity: DVec2,
+        stiffness: f64,
+    ) -> DVec2 {
+        let (traits, point) = (steering.agents.traits(row), steering.agents.point(row));
+        let mut to_slot = -self.slot_errors[member];
+        let wall = steering.walls(row).first();
+        let is_astray = to_slot.length() > ASTRAY_SPACINGS * self.layout.spacing;
+        let mut side = slot_velocity;
+        if is_astray || wall.is_some() {
+            let lookahead = slot_velocity * LOOKAHEAD_SECONDS;
+            if let Some(waypoint) = steering.next_waypoint(
+                row,
+                steering.on_own_storey(row, point + to_slot + lookahead),
+                None,
+            ) {
+                let path = steering.path(row);
+                if !path.is_straight() {
+                    side = waypoint - point;
+                    if is_astray || slot_velocity == DVec2::ZERO {
+                        return (waypoint - point).normalize_or_zero()
+                            * traits.speed.max(1.3 * slot_velocity.length());
+                    }
+                } else if slot_velocity == DVec2::ZERO {
+                    to_slot = path.end() - point;
+                }
+            }
+        } else if steering.is_review_step(row) {
+            steering.clear_path(row);
+        }
+        if slot_velocity == DVec2::ZERO && to_slot.length() < AT_SLOT_SPACINGS * self.layout.spacing
+        {
+            return DVec2::ZERO;
+        }
+        let agents = steering.agents;
+        let disorder = plane::ease(to_slot.length() / (FULL_LLOYD_SPACINGS * self.layout.spacing));
+        let mut correction = to_slot;
+        // A member with a role may have to pass through the ranks, which Lloyd's iteration never
+        // does.
+        if self.layout.reassigns_slots()
+            && agents.role(row).is_none()
+            && to_slot.length() > SlotErrors::IN_PLACE_SPACINGS * self.layout.spacing
+        {
+            let others = steering.neighbours(row).map(|other| agents.point(other));
+            correction =
+                to_slot.lerp(lloyd::step(point, to_slot, self.layout.spacing, others), disorder);
+        }
+        let gain = if slot_velocity == DVec2::ZERO {
+            STANDING_GAIN_PER_SECOND
+        } else {
+            MARCHING_GAIN_PER_SECOND
+        };
+        let braking_speed = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
+        let mut velocity = slot_velocity + plane::cap(correction * gain, braking_speed);
+        if slot_velocity != DVec2::ZERO && stiffness > 0.0 {
+            velocity += plane::cap(
+                self.springs[member].pull(
+                    member,
+                    &self.slot_errors,
+                    self.layout.spacing,
+                    stiffness,
+                ),
+                traits.speed,
+            );
+        }
+        if let Some(wall) = wall {
+            velocity += wall_field::push(wall, slot_velocity, side, self.layout.spacing);
+        }
+        velocity
+    }
+}
