@@ -36,7 +36,7 @@ pub use world::{Stage, Who, World};
 // For Muster's other crates. What is hidden may change in any release.
 #[doc(hidden)]
 pub use {
-    behaviour::flock::{FlockView, Gaze},
+    behaviour::flock::{BoidView, FlockView},
     muster_avoid::Lanes,
     spec::{OrderKeys, ShapeFile, VerbKeys},
 };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use muster::{FlockView, FormationView, Gaze, Point};
+use muster::{BoidView, FlockView, FormationView, Point};
 use muster_geom::{DVec2, plane};
 
 /// Which debug overlays to draw.
@@ -38,12 +38,12 @@ pub struct OverlayGeometry {
 }
 
 /// A flock member's field of view as a polygon: a horizontal sector, `degrees` wide.
-pub fn field_of_view(gaze: &Gaze, degrees: f64) -> Vec<Point> {
-    let [x, y, z] = gaze.eye;
-    let ahead = DVec2::from_slice(&gaze.ahead).normalize_or(DVec2::X) * gaze.reach;
+pub fn field_of_view(boid: &BoidView, degrees: f64) -> Vec<Point> {
+    let [x, y, z] = boid.eye;
+    let ahead = DVec2::from_slice(&boid.ahead).normalize_or(DVec2::X) * boid.reach;
     let rim = (-12..=12).map(|step| {
         let ray = plane::direction((degrees * f64::from(step) / 24.0).to_radians()).rotate(ahead);
         Point::from([x + ray.x, y + ray.y, z])
     });
-    rim.chain([gaze.eye.into()]).collect()
+    rim.chain([boid.eye.into()]).collect()
 }

@@ -29,10 +29,10 @@ use twox_hash::XxHash3_64;
 use self::read::Reader;
 use self::write::{Purpose, Writer};
 
-/// A kind of stored thing.
+/// A kind of stored document.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
-    /// What its bytes start with.
+    /// What a document's bytes start with.
     pub magic: &'static [u8],
     /// The version that is written, and the newest that is read.
     pub version: u32,
@@ -41,19 +41,19 @@ pub struct Format {
 /// Why bytes were not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Refusal {
-    /// They are something else.
+    /// The bytes are not in this format.
     Foreign,
-    /// They are whole, and of this later version.
+    /// The bytes are intact, and of this later version.
     Newer(u32),
-    /// They were cut short or changed.
+    /// The bytes were cut short or changed.
     Damaged,
-    /// They are whole, yet do not hold what was asked for.
+    /// The bytes are intact, yet do not hold what was asked for.
     Unfit(String),
 }
 
 impl Format {
-    /// The value as bytes. It must hold no variant that serde skips: [`Format::read`] would refuse
-    /// the result.
+    /// The value as bytes. The value must hold no variant that serde skips: [`Format::read`] would
+    /// refuse the result.
     pub fn write(self, value: &impl Serialize) -> Vec<u8> {
         let head = [self.magic, &self.version.to_le_bytes(), &[0; 8]].concat();
         let start = head.len();
@@ -84,10 +84,10 @@ impl Format {
     }
 }
 
-/// Stored bytes that are whole, and of a version that can be read.
+/// Stored bytes that are intact, and of a version that can be read.
 #[derive(Clone, Copy, Debug)]
 pub struct Document<'a> {
-    /// The version in which they were written.
+    /// The version in which the bytes were written.
     pub version: u32,
     bytes: &'a [u8],
 }

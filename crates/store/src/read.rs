@@ -6,14 +6,14 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Error as _, Vi
 use crate::{Error, shared, tags};
 
 /// Values nest no deeper than this, so that no bytes can overflow the stack.
-const DEEPEST: u32 = 200;
+const MAX_NESTING_DEPTH: u32 = 200;
 
 type Fields = &'static [&'static str];
 
 pub(crate) struct Reader<'de> {
     rest: &'de [u8],
     layouts: Vec<Vec<&'de str>>,
-    /// By layout, the fields of a type that were found to be just its names.
+    /// By layout, a type's field list that was found to equal the layout's names.
     matches: Vec<Fields>,
     depth: u32,
 }
@@ -57,7 +57,7 @@ impl<'de> Reader<'de> {
         self.rest.first().copied().ok_or_else(malformed)
     }
 
-    /// Moves past the next tag if it is this one.
+    /// Moves past the next tag if that tag is the one given.
     #[inline]
     fn skips(&mut self, tag: u8) -> bool {
         self.rest.strip_prefix(&[tag]).map(|rest| self.rest = rest).is_some()
@@ -91,7 +91,7 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// The count after a tag. Each thing counted takes a byte at least.
+    /// The count after a tag. Each counted item takes at least one byte.
     fn count(&mut self) -> Result<usize, Error> {
         self.take::<1>()?;
         let count = self.unsigned()?;
@@ -129,13 +129,13 @@ impl<'de> Reader<'de> {
         &mut self,
         count: usize,
         layout: Option<usize>,
-        visit: impl FnOnce(&mut Items<'_, 'de>) -> Result<T, Error>,
+        visit: impl FnOnce(&mut ItemReader<'_, 'de>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if self.depth == DEEPEST {
+        if self.depth == MAX_NESTING_DEPTH {
             return Err(malformed());
         }
         self.depth += 1;
-        let mut items = Items { reader: self, left: count, layout };
+        let mut items = ItemReader { reader: self, left: count, layout };
         let value = visit(&mut items);
         if items.left > 0 && value.is_ok() {
             return Err(malformed());
@@ -264,13 +264,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
 }
 
 /// The items of a list, the pairs of a map, or the fields of a record.
-struct Items<'a, 'de> {
+struct ItemReader<'a, 'de> {
     reader: &'a mut Reader<'de>,
     left: usize,
     layout: Option<usize>,
 }
 
-impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
+impl<'de> de::SeqAccess<'de> for ItemReader<'_, 'de> {
     type Error = Error;
 
     #[inline]
@@ -288,7 +288,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
+impl<'de> de::MapAccess<'de> for ItemReader<'_, 'de> {
     type Error = Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(

@@ -1,5 +1,5 @@
-//! For `#[serde(with = "muster_store::shared")]` on a field that holds `Arc`s: what many share is
-//! stored once, and is shared again when it is read.
+//! For `#[serde(with = "muster_store::shared")]` on a field that holds `Arc`s: a shared value is
+//! stored once, and is shared again after reading.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -10,8 +10,8 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Default)]
-struct Met {
-    /// By address, the number of each that was written.
+struct SeenArcs {
+    /// By address, the number of each `Arc` that was written.
     written: BTreeMap<usize, usize>,
     /// By number, each `Arc` that was read.
     read: BTreeMap<usize, Box<dyn Any>>,
@@ -19,23 +19,23 @@ struct Met {
 
 thread_local! {
     // Serde passes no context down to a field.
-    static MET: RefCell<Met> = RefCell::default();
+    static SEEN_ARCS: RefCell<SeenArcs> = RefCell::default();
 }
 
 /// Runs the writing or reading of one document.
 pub(crate) fn scoped<T>(work: impl FnOnce() -> T) -> T {
-    let outer = MET.take();
+    let outer = SEEN_ARCS.take();
     let result = work();
-    MET.set(outer);
+    SEEN_ARCS.set(outer);
     result
 }
 
 /// An `Arc`, or an option or list of them.
 pub trait Sharing: Sized {
-    /// Writes it.
+    /// Writes the value.
     fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
 
-    /// Reads it.
+    /// Reads the value.
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
 }
 
@@ -49,13 +49,13 @@ pub fn deserialize<'de, T: Sharing, D: Deserializer<'de>>(deserializer: D) -> Re
     T::read(deserializer)
 }
 
-/// Stored as its number, and the first time also its content.
+/// An `Arc` is stored as its number, and the first time also with its content.
 impl<T: Serialize + ?Sized + 'static> Sharing for Arc<T>
 where
     Box<T>: DeserializeOwned,
 {
     fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (number, is_first) = MET.with_borrow_mut(|met| {
+        let (number, is_first) = SEEN_ARCS.with_borrow_mut(|met| {
             let next = met.written.len();
             let number = *met.written.entry(Self::as_ptr(self).addr()).or_insert(next);
             (number, number == next)
@@ -65,7 +65,7 @@ where
 
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (number, content) = <(usize, Option<Box<T>>)>::deserialize(deserializer)?;
-        MET.with_borrow_mut(|met| {
+        SEEN_ARCS.with_borrow_mut(|met| {
             met.read.extend(content.map(|content| (number, Box::new(Self::from(content)) as _)));
             let known = met.read.get(&number).and_then(|any| any.downcast_ref::<Self>());
             known.cloned().ok_or_else(|| D::Error::custom("a shared value is missing"))

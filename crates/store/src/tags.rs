@@ -29,5 +29,5 @@ pub const RECORD: u8 = 17;
 /// The number of a layout with one name follows in 2 bytes, and for `VARIANT` a value.
 pub const NAME: u8 = 18;
 pub const VARIANT: u8 = 19;
-/// From here up, the tag less this is an unsigned number.
+/// A tag from here up is itself an unsigned number: the tag minus `SMALL`.
 pub const SMALL: u8 = 32;

@@ -65,13 +65,17 @@ impl Writer {
     }
 
     #[inline]
-    fn items(&mut self, tag: u8, count: Option<usize>) -> Result<Items<'_>, Error> {
+    fn items(&mut self, tag: u8, count: Option<usize>) -> Result<ItemWriter<'_>, Error> {
         self.tag(tag)?;
         match count {
             Some(count) => self.serialize_u64(count as u64)?,
             None => self.tagged(tags::U32, [0; 4])?,
         }
-        Ok(Items { blank: count.is_none().then(|| self.bytes.len() - 4), count: 0, writer: self })
+        Ok(ItemWriter {
+            blank: count.is_none().then(|| self.bytes.len() - 4),
+            count: 0,
+            writer: self,
+        })
     }
 }
 
@@ -87,11 +91,11 @@ macro_rules! widened {
 impl<'a> Serializer for &'a mut Writer {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Items<'a>;
-    type SerializeTuple = Items<'a>;
-    type SerializeTupleStruct = Items<'a>;
-    type SerializeTupleVariant = Items<'a>;
-    type SerializeMap = Items<'a>;
+    type SerializeSeq = ItemWriter<'a>;
+    type SerializeTuple = ItemWriter<'a>;
+    type SerializeTupleStruct = ItemWriter<'a>;
+    type SerializeTupleVariant = ItemWriter<'a>;
+    type SerializeMap = ItemWriter<'a>;
     type SerializeStruct = Record<'a>;
     type SerializeStructVariant = Record<'a>;
 
@@ -200,17 +204,17 @@ impl<'a> Serializer for &'a mut Writer {
     }
 
     #[inline]
-    fn serialize_seq(self, count: Option<usize>) -> Result<Items<'a>, Error> {
+    fn serialize_seq(self, count: Option<usize>) -> Result<ItemWriter<'a>, Error> {
         self.items(tags::LIST, count)
     }
 
     #[inline]
-    fn serialize_tuple(self, count: usize) -> Result<Items<'a>, Error> {
+    fn serialize_tuple(self, count: usize) -> Result<ItemWriter<'a>, Error> {
         self.serialize_seq(Some(count))
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, _: &str, count: usize) -> Result<Items<'a>, Error> {
+    fn serialize_tuple_struct(self, _: &str, count: usize) -> Result<ItemWriter<'a>, Error> {
         self.serialize_tuple(count)
     }
 
@@ -220,12 +224,12 @@ impl<'a> Serializer for &'a mut Writer {
         _: u32,
         variant: &'static str,
         count: usize,
-    ) -> Result<Items<'a>, Error> {
+    ) -> Result<ItemWriter<'a>, Error> {
         self.name(tags::VARIANT, variant)?;
         self.serialize_tuple(count)
     }
 
-    fn serialize_map(self, count: Option<usize>) -> Result<Items<'a>, Error> {
+    fn serialize_map(self, count: Option<usize>) -> Result<ItemWriter<'a>, Error> {
         self.items(tags::MAP, count)
     }
 
@@ -247,16 +251,16 @@ impl<'a> Serializer for &'a mut Writer {
     }
 }
 
-pub(crate) struct Items<'a> {
+pub(crate) struct ItemWriter<'a> {
     writer: &'a mut Writer,
-    /// Where the count goes, if it was not known at the start.
+    /// Where the count goes, if the count was not known at the start.
     blank: Option<usize>,
     count: u32,
 }
 
 macro_rules! items {
     ($($trait:ident::$method:ident { $($more:item)? })*) => {$(
-        impl ser::$trait for Items<'_> {
+        impl ser::$trait for ItemWriter<'_> {
             type Ok = ();
             type Error = Error;
 
@@ -293,7 +297,7 @@ items! {
 
 pub(crate) struct Record<'a> {
     writer: &'a mut Writer,
-    /// Where the layout's number goes, once all its names are known.
+    /// Where the layout's number goes, once all the record's names are known.
     blank: usize,
     first_name: usize,
 }

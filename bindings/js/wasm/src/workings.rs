@@ -59,13 +59,13 @@ pub fn lines(session: &Session, overlay: &str) -> Result<Vec<u8>, Error> {
         view.springs.iter().filter(|_| overlays.springs).for_each(|tie| lines.through(group, tie));
     }
     for (group, flock) in &workings.flocks {
-        for gaze in flock.gazes.iter().filter(|_| overlays.feelers) {
-            let colour = if gaze.is_swerving { (*group).into() } else { PLAIN };
-            lines.through(colour, &[gaze.eye.into(), gaze.feeler.into()]);
+        for boid in flock.boids.iter().filter(|_| overlays.feelers) {
+            let colour = if boid.is_swerving { (*group).into() } else { PLAIN };
+            lines.through(colour, &[boid.eye.into(), boid.feeler.into()]);
         }
-        let some = flock.gazes.iter().step_by(1 + flock.gazes.len() / FIELDS);
-        for gaze in some.filter(|_| overlays.views) {
-            lines.round((*group).into(), &field_of_view(gaze, flock.view));
+        let some = flock.boids.iter().step_by(1 + flock.boids.len() / FIELDS);
+        for boid in some.filter(|_| overlays.views) {
+            lines.round((*group).into(), &field_of_view(boid, flock.view));
         }
     }
     Ok(lines.0)

@@ -1,65 +1,29 @@
-//! The `drive` order: which way each animal is biased, and whether all are in the pen.
+//! The `drive` order: whether a herd is in its pen or blocked, and the reports of that.
 
 use muster_avoid::Course;
-use muster_geom::{Area, DVec2, Invalid, Point, plane};
-use muster_nav::Mesh;
-use muster_nav::internal::MeshPoint;
+use muster_geom::{Area, Invalid};
 use serde::{Deserialize, Serialize};
 
 use super::GroupGoal;
 use super::centroid::Centroid;
 use super::dispatch::Dispatch;
+use super::herding_bias::BiasFinder;
 use super::pen::Pen;
 use super::steering::Steering;
 use super::swarm::{SwarmStep, SwarmTask};
-use super::swarm_progress::{SwarmProgress, solo_velocity};
 use super::task::{Activity, Task};
 use crate::path::{RouteBuilder, StallTimer};
 use crate::state::OrderProgress;
 use crate::types::{Error, EventKind, GroupId};
 
-/// An animal strays beyond this many of the herd's radii from its heart, and is back within this many.
-pub(crate) const STRAY_RADII: [f64; 2] = [1.8, 1.2];
-/// The herd is driven towards the point this many of its radii along its heart's way.
-const LURE: f64 = 2.0;
-/// An animal is in once it is this many radii inside, and has all the room that it needs at this many.
-const WELL_IN: [f64; 2] = [3.0, 8.0];
-/// After this many seconds without headway those who are afraid bolt for the pen, then all to whom a
-/// shepherd could get, and then the drive counts as blocked.
-const BOLTING: [f64; 2] = [20.0, 45.0];
-const GIVING_UP: f64 = 90.0;
-/// Headway is getting this many metres nearer for each animal that is out.
-const GAIN: f64 = 0.5;
-
-/// What a drive means to one animal.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct HerdingBias {
-    /// The unit vector along its way: to the herd if it strays, and else on with the herd.
-    pub way: DVec2,
-    pub is_stray: bool,
-    pub is_in: bool,
-    pub is_centroid_in: bool,
-    /// Its velocity, if it goes by its way alone.
-    pub alone: Option<DVec2>,
-    /// From 0 at the pen's edge to 1 well inside.
-    pub room: f64,
-    /// It is not in yet, and a way leads there.
-    pub is_wanted: bool,
-    /// How far it strays, in the herd's radii, and how long its way is, in metres.
-    pub apart: f64,
-    pub left: f64,
-}
-
-impl HerdingBias {
-    /// One who is in does not wander out again.
-    pub fn kept_in(&self, urge: DVec2) -> DVec2 {
-        if self.is_in {
-            urge - self.way * urge.dot(self.way).min(0.0) * (1.0 - self.room)
-        } else {
-            urge
-        }
-    }
-}
+/// After this long without progress, frightened animals bolt for the pen.
+const AFRAID_BOLT_AFTER_SECONDS: f64 = 20.0;
+/// After this long without progress, every animal that a shepherd could reach bolts for the pen.
+const REACHABLE_BOLT_AFTER_SECONDS: f64 = 45.0;
+/// After this long without progress, the drive counts as blocked.
+const BLOCKED_AFTER_SECONDS: f64 = 90.0;
+/// Getting this much nearer to the pen, for each animal outside, counts as progress.
+const MIN_GAIN_METRES_PER_ANIMAL: f64 = 0.5;
 
 /// A shepherd's progress with a `drive` order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -84,7 +48,7 @@ impl Dispatch<'_> {
         };
         swarm.pen = Some(Pen::new(pen, self.context.terrain.current(group.traits.mesh)));
         for &row in &group.members {
-            match progress_of(&mut self.goals.tasks[row]) {
+            match self.goals.tasks[row].swarm_progress_mut() {
                 Some(progress) => progress.start_drive(),
                 // An animal with an order of its own rejoins the herd, with nothing left to do.
                 None => self.assign(row, SwarmTask::member(true)),
@@ -124,23 +88,7 @@ impl Activity for DriveState {
     }
 }
 
-fn progress_of(task: &mut Task) -> Option<&mut SwarmProgress> {
-    if let Task::InSwarm(task) = task { Some(&mut task.progress) } else { None }
-}
-
-/// What all of a driven herd go by in one step.
-#[derive(Clone, Copy)]
-struct Drive<'a> {
-    pen: &'a Pen,
-    centroid: Centroid,
-    is_centroid_in: bool,
-    lure: Point,
-    was_done: bool,
-    /// The pen's middle on the mesh of the last who asked.
-    inside: Option<(&'a Mesh, Option<MeshPoint>)>,
-}
-
-/// Fills the step's biases, and reports the animals and the shepherds.
+/// Fills the step's herding biases, and reports Arrived and Blocked for animals and shepherds.
 pub(super) fn update(
     pen: &mut Pen,
     centroid: Centroid,
@@ -148,32 +96,35 @@ pub(super) fn update(
     step: &mut SwarmStep,
 ) {
     let SwarmStep { rows, shepherds, biases, threats, is_penned: are_all_penned, .. } = step;
-    let lure = pen.lure(steering.mesh(rows[0]), centroid.point, LURE * centroid.radius);
     let was_done = shepherds.iter().all(|&row| steering.tasks[row].is_done(steering.time));
-    let (is_centroid_in, stalled) = (pen.depth(centroid.point.xy()) > 0.0, pen.stall.seconds);
-    let mut drive = Drive { pen, centroid, is_centroid_in, lure, was_done, inside: None };
-    let (mut is_blocked, mut left, mut wanted) = (stalled > GIVING_UP, 0.0, 0.0);
+    let stalled_seconds = pen.stall.seconds;
+    let mut finder = BiasFinder::new(pen, centroid, steering.mesh(rows[0]), was_done);
+    let (mut is_blocked, mut distance_left, mut outside_count) =
+        (stalled_seconds > BLOCKED_AFTER_SECONDS, 0.0, 0.0);
     for &row in rows.iter() {
         let is_afraid = || threats.at(steering.agents.xyz(row)).nearness > 0.0;
         let is_within_reach = || shepherds.iter().any(|&other| can_get_to(steering, other, row));
-        let bolts = (stalled > BOLTING[0] && is_afraid())
-            || (stalled > BOLTING[1] && steering.is_review_step(row) && is_within_reach());
-        let (bias, is_cut_off) = drive.bias(steering, row, bolts);
+        let bolts = (stalled_seconds > AFRAID_BOLT_AFTER_SECONDS && is_afraid())
+            || (stalled_seconds > REACHABLE_BOLT_AFTER_SECONDS
+                && steering.is_review_step(row)
+                && is_within_reach());
+        let (bias, is_cut_off) = finder.bias(steering, row, bolts);
         is_blocked |= is_cut_off;
-        if bias.is_wanted {
-            left += steering.agents.point(row).distance(drive.pen.middle.xy());
-            wanted += 1.0;
+        if bias.needs_driving {
+            distance_left += steering.agents.point(row).distance(finder.pen.middle.xy());
+            outside_count += 1.0;
         }
         biases.push(bias);
     }
-    let is_done = wanted == 0.0;
-    pen.stall.update(left, GAIN * wanted, steering.dt);
+    let is_done = outside_count == 0.0;
+    pen.stall.update(distance_left, MIN_GAIN_METRES_PER_ANIMAL * outside_count, steering.dt);
     if is_done {
         pen.stall = StallTimer::default();
     }
     for (&row, bias) in rows.iter().zip(biases.iter()) {
-        let Some(own) = progress_of(&mut steering.tasks[row]) else { continue };
-        let is_penned = bias.is_in && (own.is_penned || is_done || stalled > GIVING_UP);
+        let Some(own) = steering.tasks[row].swarm_progress_mut() else { continue };
+        let is_penned =
+            bias.is_in_pen && (own.is_penned || is_done || stalled_seconds > BLOCKED_AFTER_SECONDS);
         if !std::mem::replace(&mut own.is_penned, is_penned) && is_penned {
             steering.report(row, EventKind::Arrived);
         }
@@ -190,60 +141,6 @@ pub(super) fn update(
         }
     }
     *are_all_penned = is_done;
-}
-
-impl<'a> Drive<'a> {
-    /// Also tells whether it is out, and no way leads in.
-    fn bias<'b: 'a>(
-        &mut self,
-        steering: &mut Steering<'b>,
-        row: usize,
-        bolts: bool,
-    ) -> (HerdingBias, bool) {
-        let (Self { pen, centroid, is_centroid_in, lure, .. }, point) =
-            (*self, steering.agents.point(row));
-        let [edge, ample] = WELL_IN.map(|radii| radii * steering.agents.traits(row).radius);
-        let [edge, ample] = [edge.min(0.3 * pen.roominess), ample.min(0.8 * pen.roominess)];
-        let (depth, can_get_in) = (pen.depth(point), self.can_get_in(steering, row));
-        let is_out = depth < if self.was_done { 0.0 } else { edge };
-        let has_bolted = progress_of(&mut steering.tasks[row]).is_some_and(|own| {
-            own.has_broken_away = (own.has_broken_away || bolts) && can_get_in && depth < ample;
-            own.has_broken_away
-        });
-        // Those who lead the way are no strays.
-        let astray = point.distance(centroid.point.xy()).min(point.distance(lure.xy()));
-        let is_stray = depth < 0.0 && !is_centroid_in && astray > STRAY_RADII[1] * centroid.radius;
-        let goal = match () {
-            () if depth > 0.0 || has_bolted => pen.middle,
-            () if is_stray => centroid.point,
-            () => lure,
-        };
-        let aim = steering.next_waypoint(row, goal, Some(centroid.radius));
-        let bias = HerdingBias {
-            way: aim.map_or(DVec2::ZERO, |aim| (aim - point).normalize_or_zero()),
-            is_stray: is_stray || (depth < 0.0 && is_centroid_in),
-            is_in: depth > 0.0,
-            is_centroid_in,
-            alone: aim.and_then(|aim| solo_velocity(steering, row, aim, has_bolted)),
-            room: plane::ease(depth / ample),
-            is_wanted: is_out && can_get_in,
-            left: steering.path(row).distance_from(point),
-            apart: if is_stray { astray / centroid.radius } else { 0.0 },
-        };
-        (bias, is_out && !can_get_in)
-    }
-
-    fn can_get_in<'b: 'a>(&mut self, steering: &Steering<'b>, row: usize) -> bool {
-        let (mesh, pen) = (steering.mesh(row), self.pen);
-        let find = || {
-            (mesh, mesh.nearest_mesh_point(pen.middle, None).filter(|it| pen.depth(it.point) > 0.0))
-        };
-        let known = self.inside.filter(|known| std::ptr::eq(known.0, mesh));
-        let (_, inside) = *self.inside.insert(known.unwrap_or_else(find));
-        steering.agents.mesh_point(row).is_none_or(|place| {
-            inside.is_some_and(|inside| mesh.leads(mesh.region_of(place), mesh.region_of(inside)))
-        })
-    }
 }
 
 fn can_get_to(steering: &Steering<'_>, shepherd: usize, animal: usize) -> bool {

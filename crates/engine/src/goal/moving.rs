@@ -52,7 +52,7 @@ pub(super) fn walk_on(
     let exit = order.leave.filter(|_| state.is_on_last_leg());
     let deciding_distance = exit.unwrap_or(crowd_width) + 8.0 * traits.radius;
     (path.end().distance_squared(point) > deciding_distance * deciding_distance
-        && traits.is_at_full_pace(course.distance.into())
+        && traits.is_at_full_speed(course.distance.into())
         && path.shortfall() == 0.0)
         .then_some(course)
 }

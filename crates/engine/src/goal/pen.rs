@@ -6,18 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::path::StallTimer;
 
-/// Its middle is looked for on a grid with this many points a side.
-const SAMPLES: u32 = 25;
+/// A pen's middle is chosen from a grid with this many points a side.
+const SAMPLES_PER_SIDE: u32 = 25;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pen {
     ring: Vec<DVec2>,
-    /// Its roomiest point that is on the mesh, and how deep inside that lies.
+    /// The pen's deepest point that is on the mesh.
     pub middle: Point,
-    pub(super) roominess: f64,
-    /// The last start and result of `lure`.
-    lured: Option<[Point; 2]>,
-    /// Of all the animals that are not in yet, together.
+    /// How far inside the pen `middle` lies, in metres.
+    pub(super) middle_depth: f64,
+    /// The last start and result of `lead_point`.
+    cached_lead_point: Option<[Point; 2]>,
+    /// Measures the joint progress of the animals that are not in the pen yet.
     pub(super) stall: StallTimer,
 }
 
@@ -25,48 +26,51 @@ impl Pen {
     pub fn new(area: &Area, mesh: &Mesh) -> Self {
         let (ring, bounds) = (area.ring(), area.bounds());
         let sample = |k: u32| {
-            let share =
-                (dvec2((k % SAMPLES).into(), (k / SAMPLES).into()) + 0.5) / f64::from(SAMPLES);
+            let share = (dvec2((k % SAMPLES_PER_SIDE).into(), (k / SAMPLES_PER_SIDE).into()) + 0.5)
+                / f64::from(SAMPLES_PER_SIDE);
             Point::on(bounds.min + bounds.size() * share, area.z())
         };
         // Of the equally deep points along a long pen, the one nearest to its centre is taken.
-        let worth = |point: &Point| {
+        let score = |point: &Point| {
             plane::depth(&ring, point.xy()) - 0.01 * point.xy().distance(bounds.centre())
         };
-        let open = (0..SAMPLES * SAMPLES).map(sample).filter(|&point| mesh.contains(point));
-        let middle = open.max_by(|a, b| worth(a).total_cmp(&worth(b)));
+        let open = (0..SAMPLES_PER_SIDE * SAMPLES_PER_SIDE)
+            .map(sample)
+            .filter(|&point| mesh.contains(point));
+        let middle = open.max_by(|a, b| score(a).total_cmp(&score(b)));
         let middle = middle.unwrap_or(Point::on(bounds.centre(), area.z()));
-        let roominess = plane::depth(&ring, middle.xy()).max(1e-3);
-        Self { middle, roominess, ring, lured: None, stall: StallTimer::default() }
+        let middle_depth = plane::depth(&ring, middle.xy()).max(1e-3);
+        Self { middle, middle_depth, ring, cached_lead_point: None, stall: StallTimer::default() }
     }
 
-    /// The point `distance` along the way in. If each animal took its own way, the herd would part
-    /// at every barn.
-    pub(super) fn lure(&mut self, mesh: &Mesh, from: Point, distance: f64) -> Point {
-        if let Some([_, lure]) = self.lured.filter(|[start, _]| *start == from) {
-            return lure;
+    /// The point `distance` along the path into the pen. If each animal took its own path, the herd
+    /// would part at every obstacle.
+    pub(super) fn lead_point(&mut self, mesh: &Mesh, from: Point, distance: f64) -> Point {
+        if let Some([_, lead_point]) = self.cached_lead_point.filter(|[start, _]| *start == from) {
+            return lead_point;
         }
         let start = mesh.nearest(from).unwrap_or(from);
         let route = mesh.route(start, self.middle, Method::Shortest);
-        let (mut lure, mut left) = (if route.is_some() { start } else { self.middle }, distance);
+        let (mut lead_point, mut distance_left) =
+            (if route.is_some() { start } else { self.middle }, distance);
         for turn in route.iter().flat_map(|route| route.points()) {
-            let length = lure.xyz().distance(turn.xyz());
-            if length > left {
-                let point = lure.xyz().move_towards(turn.xyz(), left);
-                lure = Point::on(point.truncate(), turn.z().and(Some(point.z)));
+            let length = lead_point.xyz().distance(turn.xyz());
+            if length > distance_left {
+                let point = lead_point.xyz().move_towards(turn.xyz(), distance_left);
+                lead_point = Point::on(point.truncate(), turn.z().and(Some(point.z)));
                 break;
             }
-            (lure, left) = (turn, left - length);
+            (lead_point, distance_left) = (turn, distance_left - length);
         }
-        self.lured = Some([from, lure]);
-        lure
+        self.cached_lead_point = Some([from, lead_point]);
+        lead_point
     }
 
     pub(super) fn clear_path(&mut self) {
-        (self.lured, self.stall) = (None, StallTimer::default());
+        (self.cached_lead_point, self.stall) = (None, StallTimer::default());
     }
 
-    /// How far inside it a point lies; negative outside.
+    /// How far inside the pen a point lies; negative outside.
     pub(super) fn depth(&self, point: DVec2) -> f64 {
         plane::depth(&self.ring, point)
     }

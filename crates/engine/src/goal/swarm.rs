@@ -6,7 +6,8 @@ use muster_geom::Point;
 use serde::{Deserialize, Serialize};
 
 use super::centroid::Centroid;
-use super::drive::{self, HerdingBias};
+use super::drive;
+use super::herding_bias::HerdingBias;
 use super::mission::Mission;
 use super::pen::Pen;
 use super::steering::Steering;
@@ -59,6 +60,13 @@ impl SwarmTask {
     pub(super) fn with_own_mission(mission: Option<Mission>, time: f64) -> Task {
         let progress = SwarmProgress::new(mission.as_ref().is_none_or(|it| it.is_over(time)));
         Task::InSwarm(Box::new(Self { progress, own_mission: mission.map(Box::new) }))
+    }
+}
+
+impl Task {
+    /// The progress of a swarm's member; none for any other agent.
+    pub(super) fn swarm_progress_mut(&mut self) -> Option<&mut SwarmProgress> {
+        if let Self::InSwarm(task) = self { Some(&mut task.progress) } else { None }
     }
 }
 

@@ -1,7 +1,7 @@
 //! How far one member of a flock or a herd has come with its order.
 //!
-//! The rules that keep a band together can keep a member from a narrow gate for good. So one who
-//! gets no nearer breaks away, and follows its way alone until its goal is in sight.
+//! The rules that keep a swarm together can keep a member from a narrow gate for good. So a member
+//! that gets no nearer breaks away, and follows its path alone until its goal is in sight.
 
 use muster_geom::DVec2;
 use serde::{Deserialize, Serialize};
@@ -11,36 +11,37 @@ use super::steering::Steering;
 use crate::path::StallTimer;
 use crate::types::{AgentId, EventKind};
 
-/// After this many seconds without headway it breaks away, skips a stop, and counts as blocked.
-const PATIENCE: f64 = 8.0;
-const SKIPPING: f64 = 30.0;
-const GIVING_UP: f64 = 60.0;
-/// Headway is getting nearer by this many seconds of its pace, or by this many radii if that is less.
-const GAIN: [f64; 2] = [0.4, 2.0];
-/// It makes straight for a link from this many seconds off.
-const NEAR_A_LINK: f64 = 1.5;
+/// After these times without progress, a member breaks away, skips a stop, and counts as blocked.
+const BREAK_AWAY_AFTER_SECONDS: f64 = 8.0;
+const SKIP_STOP_AFTER_SECONDS: f64 = 30.0;
+const BLOCKED_AFTER_SECONDS: f64 = 60.0;
+/// Progress is getting nearer by this much travel time, or by this many radii if that is less.
+const MIN_GAIN_SECONDS: f64 = 0.4;
+const MIN_GAIN_RADII: f64 = 2.0;
+/// A member heads straight for a link from within this much travel time.
+const LINK_APPROACH_SECONDS: f64 = 1.5;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct SwarmProgress {
     pub is_done: bool,
     pub is_blocked: bool,
     pub has_broken_away: bool,
-    /// It has been reported to be in its pen.
+    /// The member has been reported to be in its pen.
     pub(super) is_penned: bool,
     pub prey: Option<AgentId>,
-    /// Since its mission began the stage with this number.
+    /// Measures progress since the mission began `stage`.
     stall: StallTimer,
     stage: u32,
 }
 
-/// A member's way to its mission's next stop.
+/// A member's path to its mission's next stop.
 #[derive(Clone, Copy)]
 pub(crate) struct Leg {
     /// In metres.
-    pub left: f64,
+    pub distance_left: f64,
     pub is_straight: bool,
-    /// Whether it ends too far from the stop.
-    pub is_short: bool,
+    /// Whether the path ends too far from the stop.
+    pub ends_short: bool,
 }
 
 impl SwarmProgress {
@@ -52,22 +53,24 @@ impl SwarmProgress {
         (self.is_penned, self.has_broken_away) = (false, false);
     }
 
-    /// Takes in a step of the member in this row, and reports it if it is blocked.
+    /// Measures one step's progress of the member in this row, and reports Blocked when that is
+    /// due.
     #[inline]
     pub fn update(&mut self, mission: &Mission, leg: Leg, steering: &mut Steering<'_>, row: usize) {
-        let is_resting = self.is_done && self.stall.seconds < GIVING_UP;
+        let is_resting = self.is_done && self.stall.seconds < BLOCKED_AFTER_SECONDS;
         if is_resting || !mission.has_stops() || self.stage != mission.stage {
             (self.stall, self.stage, self.has_broken_away) =
                 (StallTimer::default(), mission.stage, false);
         } else {
             let traits = steering.agents.traits(row);
-            let gain = (GAIN[0] * traits.speed).min(GAIN[1] * traits.radius);
-            let is_free = self.stall.update(leg.left, gain, steering.dt) && leg.is_straight;
-            self.has_broken_away =
-                (self.has_broken_away && !is_free) || self.stall.seconds > PATIENCE;
+            let gain = (MIN_GAIN_SECONDS * traits.speed).min(MIN_GAIN_RADII * traits.radius);
+            let can_rejoin =
+                self.stall.update(leg.distance_left, gain, steering.dt) && leg.is_straight;
+            self.has_broken_away = (self.has_broken_away && !can_rejoin)
+                || self.stall.seconds > BREAK_AWAY_AFTER_SECONDS;
         }
-        let has_given_up = self.stall.seconds >= GIVING_UP;
-        let is_blocked = mission.is_on_last_leg() && (leg.is_short || has_given_up);
+        let has_given_up = self.stall.seconds >= BLOCKED_AFTER_SECONDS;
+        let is_blocked = mission.is_on_last_leg() && (leg.ends_short || has_given_up);
         if is_blocked != std::mem::replace(&mut self.is_blocked, is_blocked) {
             self.is_done = false;
             if is_blocked {
@@ -77,14 +80,15 @@ impl SwarmProgress {
         self.is_done |= is_blocked && has_given_up;
     }
 
-    /// Whether it should not wait to get any nearer to a stop on the way.
+    /// Whether the member has stalled for so long that it gives up on an intermediate stop.
     pub fn skips_stop(&self) -> bool {
-        self.stall.seconds > SKIPPING
+        self.stall.seconds > SKIP_STOP_AFTER_SECONDS
     }
 
-    /// It is at the end of its way.
-    pub fn arrive(&mut self, is_short: bool, steering: &mut Steering<'_>, row: usize) {
-        if !is_short && (!self.is_done || self.is_blocked) {
+    /// Ends the order of a member at the end of its path, and reports Arrived unless the path ends
+    /// short.
+    pub fn arrive(&mut self, ends_short: bool, steering: &mut Steering<'_>, row: usize) {
+        if !ends_short && (!self.is_done || self.is_blocked) {
             (self.is_blocked, self.stall) = (false, StallTimer::default());
             steering.report(row, EventKind::Arrived);
         }
@@ -92,24 +96,27 @@ impl SwarmProgress {
     }
 }
 
-/// For one on the ground who makes for `aim`: its velocity, if it now goes by its way alone.
+/// The velocity of a walker that follows its path alone, because it has broken away or nears a
+/// link.
 #[inline]
 pub(crate) fn solo_velocity(
     steering: &mut Steering<'_>,
     row: usize,
-    aim: DVec2,
+    waypoint: DVec2,
     has_broken_away: bool,
 ) -> Option<DVec2> {
-    let (way, traits) = (steering.path(row), steering.agents.traits(row));
-    if !has_broken_away && way.next_link().is_none() {
+    let (path, traits) = (steering.path(row), steering.agents.traits(row));
+    if !has_broken_away && path.next_link().is_none() {
         return None;
     }
     let point = steering.agents.point(row);
-    let (ahead, apart) = (aim - point).normalize_and_length();
-    let speed = traits.approach_speed(apart / 2.0 + traits.radius).min(traits.speed);
-    (apart > 0.0 && (has_broken_away || apart < NEAR_A_LINK * traits.speed)).then(|| {
-        let course = steering.path(row).course(point, aim, speed);
-        steering.set_course(row, course);
-        ahead * speed
-    })
+    let (direction, distance) = (waypoint - point).normalize_and_length();
+    let speed = traits.approach_speed(distance / 2.0 + traits.radius).min(traits.speed);
+    (distance > 0.0 && (has_broken_away || distance < LINK_APPROACH_SECONDS * traits.speed)).then(
+        || {
+            let course = steering.path(row).course(point, waypoint, speed);
+            steering.set_course(row, course);
+            direction * speed
+        },
+    )
 }

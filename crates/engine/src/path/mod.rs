@@ -17,7 +17,7 @@ pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};
 pub(crate) use self::route::RouteBuilder;
 pub(crate) use self::stall_timer::StallTimer;
 pub(crate) use self::tiles::{Tile, TileStepper, bresenham};
-use crate::state::{Column, Sparse, Traits};
+use crate::state::{ColumnStorage, Sparse, Traits};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Paths {

@@ -11,7 +11,7 @@ use super::core::{
 };
 use super::orders::StoredProgress;
 use crate::spec::Kind;
-use crate::state::{Column, GroupState, Traits};
+use crate::state::{ColumnStorage, GroupState, Traits};
 use crate::types::SnapshotError;
 use crate::world::World;
 

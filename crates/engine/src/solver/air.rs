@@ -1,5 +1,5 @@
-//! The flyers' share of the stages: they dodge each other and tall walkers, and move without
-//! entering anyone or anything. Walkers do not mind them.
+//! Avoidance and movement for flyers: they dodge each other and tall walkers, and never enter an
+//! agent or a solid. Walkers ignore flyers.
 
 use muster_avoid::{Dodging, Particle, ParticleGrid};
 use muster_geom::{DVec3, Random, plane};
@@ -8,91 +8,96 @@ use muster_nav::internal::Airspace;
 use super::Solver;
 use crate::state::{Agents, State, Traits};
 
-/// A flyer looks out for others this many seconds of its pace away.
-const LOOKOUT: f64 = 1.2;
-/// In units of two radii: the gap that pushes keep, and the overlap that no step may bring about.
-const SKIN: f64 = 0.05;
-const DEEPEST: f64 = 0.004;
-/// Those who overlap part at this share of the overlap in each step.
-const PARTING: f64 = 0.3;
-const MOST_PASSES: usize = 32;
+/// A flyer looks for agents to dodge within this much travel time.
+const DODGE_RANGE_SECONDS: f64 = 1.2;
+/// The gap that contacts keep between two bodies.
+const SKIN_RADIUS_SUMS: f64 = 0.05;
+/// No step may bring about a deeper overlap.
+const MAX_OVERLAP_RADIUS_SUMS: f64 = 0.004;
+/// Overlapping bodies part by this share of the overlap in each step.
+const PUSH_OUT_SHARE_PER_STEP: f64 = 0.3;
+const MAX_PUSH_PASSES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Air {
-    /// By mote: the flyers first, and then the walkers near them.
-    cloud: ParticleGrid,
+pub(super) struct AirSolver {
+    /// By particle: the flyers first, and then the walkers near them.
+    grid: ParticleGrid,
     rows: Vec<usize>,
     velocities: Vec<DVec3>,
-    flyers: usize,
-    /// The distance between centres beyond which two cannot touch in this step.
+    flyer_count: usize,
+    /// Two bodies whose centres are farther apart than this cannot touch in this step.
     reach: f32,
-    /// By flyer, whether its pairs are listed; and those whose pairs have to be.
+    /// By flyer, whether its contacts are listed.
     is_listed: Vec<bool>,
+    /// The flyers whose contacts have yet to be listed.
     unlisted: Vec<usize>,
-    pairs: Vec<Pair>,
+    contacts: Vec<AirContact>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Pair {
+struct AirContact {
     particles: [usize; 2],
-    /// From the first, which flies, towards the second.
+    /// From the first particle, which is a flyer, towards the second.
     normal: DVec3,
-    /// The speeds at which they would close their gap, and their two radii, in one step.
+    /// The gap and the sum of the radii, each divided by the step's length to give a speed.
     gap: f64,
-    size: f64,
+    radius_sum: f64,
 }
 
 impl Solver {
     pub(super) fn dodge(&mut self, state: &State, dt: f64) {
-        let (agents, Self { air, buffers, lookouts, .. }) = (&state.agents, self);
+        let (agents, Self { air, buffers, dodge_ranges, .. }) = (&state.agents, self);
         air.rows.clear();
         air.rows.extend(state.groups.flyers());
-        air.flyers = air.rows.len();
-        if air.flyers == 0 {
+        air.flyer_count = air.rows.len();
+        if air.flyer_count == 0 {
             return;
         }
         let rows_with_flyers = air.rows.iter().max().map_or(0, |last| last + 1);
-        lookouts.resize(lookouts.len().max(rows_with_flyers), 0.0);
-        let dodging = air.gather(agents, lookouts, dt);
+        dodge_ranges.resize(dodge_ranges.len().max(rows_with_flyers), 0.0);
+        let dodging = air.fill_grid(agents, dodge_ranges, dt);
         air.velocities.clear();
         air.velocities.extend(air.rows.iter().map(|&row| DVec3::from(agents.velocity[row])));
         air.unlisted.clear();
-        for dodge in air.cloud.dodges(buffers.avoidance.lanes(), dodging) {
+        for dodge in air.grid.dodges(buffers.avoidance.lanes(), dodging) {
             let row = air.rows[dodge.particle];
-            let (traits, desired, before) =
+            let (traits, desired, previous) =
                 (&agents.traits[row], &buffers.desired[row], air.velocities[dodge.particle]);
-            let wished = desired.velocity.extend(desired.climb.into());
+            let desired_velocity = desired.velocity.extend(desired.climb.into());
             let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
-            let acceleration =
-                swerve + (wished - before) / dt * (1.0 - swerve.length() / traits.acceleration);
-            let ahead = before.try_normalize().unwrap_or_else(|| wished.normalize_or(DVec3::X));
-            let (course, speed) = traits.bend((ahead, before.length()), acceleration, dt);
-            air.velocities[dodge.particle] = course * speed;
+            let acceleration = swerve
+                + (desired_velocity - previous) / dt
+                    * (1.0 - swerve.length() / traits.acceleration);
+            let forward =
+                previous.try_normalize().unwrap_or_else(|| desired_velocity.normalize_or(DVec3::X));
+            let (direction, speed) =
+                traits.accelerate((forward, previous.length()), acceleration, dt);
+            air.velocities[dodge.particle] = direction * speed;
             air.unlisted.extend(dodge.is_close.then_some(dodge.particle));
-            lookouts[row] = dodge.next_reach;
+            dodge_ranges[row] = dodge.next_reach;
         }
     }
 
     pub(super) fn fly(&mut self, state: &mut State, dt: f64) {
         let State { agents, terrain, .. } = state;
         let Some((air, space)) =
-            Some(&mut self.air).filter(|air| air.flyers > 0).zip(terrain.air())
+            Some(&mut self.air).filter(|air| air.flyer_count > 0).zip(terrain.air())
         else {
             return;
         };
-        for particle in 0..air.flyers {
+        for particle in 0..air.flyer_count {
             let (row, wanted) = (air.rows[particle], air.velocities[particle]);
-            let (traits, stride) = (&agents.traits[row], agents.traits[row].max_speed * dt);
-            if f64::from(agents.location[row].wall_clearance) < stride {
+            let (traits, step_length) = (&agents.traits[row], agents.traits[row].max_speed * dt);
+            if f64::from(agents.location[row].wall_clearance) < step_length {
                 agents.location[row].wall_clearance =
-                    (space.gap(agents.xyz(row), traits.radius + 16.0 * stride).distance
+                    (space.gap(agents.xyz(row), traits.radius + 16.0 * step_length).distance
                         - traits.radius) as f32;
             }
-            air.velocities[particle] = confined(wanted, agents, row, space, dt);
+            air.velocities[particle] = clear_of_solids(wanted, agents, row, space, dt);
             air.unlisted.extend((air.velocities[particle] != wanted).then_some(particle));
         }
         air.separate(agents, space, dt);
-        for (&row, &velocity) in air.rows.iter().zip(&air.velocities).take(air.flyers) {
+        for (&row, &velocity) in air.rows.iter().zip(&air.velocities).take(air.flyer_count) {
             agents.position[row] = (agents.xyz(row) + velocity * dt).into();
             agents.velocity[row] = velocity.into();
             agents.location[row].wall_clearance -= (velocity.length() * dt) as f32;
@@ -100,78 +105,90 @@ impl Solver {
     }
 }
 
-impl Air {
-    /// Fills the cloud.
-    fn gather(&mut self, agents: &Agents, lookouts: &[f32], dt: f64) -> Dodging {
+impl AirSolver {
+    /// Adds the walkers near the flyers to `rows`, and fills the grid.
+    fn fill_grid(&mut self, agents: &Agents, dodge_ranges: &[f32], dt: f64) -> Dodging {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-        let [mut pace, mut fastest, mut hardest, mut widest] = [0.0_f64; 4];
+        let [mut max_cruise_speed, mut max_speed, mut max_acceleration, mut max_flyer_radius] =
+            [0.0_f64; 4];
         for &row in &self.rows {
             let traits = &agents.traits[row];
             (min, max) = (min.min(agents.xyz(row)), max.max(agents.xyz(row)));
-            (pace, hardest) = (pace.max(traits.speed), hardest.max(traits.acceleration));
-            widest = widest.max(traits.radius);
+            (max_cruise_speed, max_acceleration) =
+                (max_cruise_speed.max(traits.speed), max_acceleration.max(traits.acceleration));
+            max_flyer_radius = max_flyer_radius.max(traits.radius);
         }
-        let (sight, origin) = (LOOKOUT * pace + 4.0 * widest, min.midpoint(max));
+        let (max_range, origin) =
+            (DODGE_RANGE_SECONDS * max_cruise_speed + 4.0 * max_flyer_radius, min.midpoint(max));
         let is_near = |&row: &usize| {
             let (centre, radius) = agents.ball(row);
             !agents.traits[row].flies()
-                && (min - centre).max(centre - max).max_element() < sight + radius
+                && (min - centre).max(centre - max).max_element() < max_range + radius
         };
-        if self.flyers < agents.len() {
+        if self.flyer_count < agents.len() {
             self.rows.extend((0..agents.len()).filter(is_near));
         }
-        let mut largest = 0.0_f64;
-        self.cloud.particles.clear();
+        let mut max_radius = 0.0_f64;
+        self.grid.particles.clear();
         for &row in &self.rows {
             let ((centre, radius), is_looking) = (agents.ball(row), agents.traits[row].flies());
-            let lookout = lookouts.get(row).copied().unwrap_or(0.0);
-            (largest, fastest) = (largest.max(radius), fastest.max(agents.traits[row].max_speed));
-            self.cloud.particles.push(Particle {
+            let dodge_range = dodge_ranges.get(row).copied().unwrap_or(0.0);
+            (max_radius, max_speed) =
+                (max_radius.max(radius), max_speed.max(agents.traits[row].max_speed));
+            self.grid.particles.push(Particle {
                 position: (centre - origin).as_vec3(),
                 velocity: DVec3::from(agents.velocity[row]).as_vec3(),
                 radius: radius as f32,
-                reach: if lookout > 0.0 { lookout } else { (sight / 2.0) as f32 },
+                reach: if dodge_range > 0.0 { dodge_range } else { (max_range / 2.0) as f32 },
                 is_looking,
                 ..Particle::default()
             });
         }
-        self.cloud.sort();
-        self.reach = ((1.0 + SKIN) * (widest + largest) + 2.0 * fastest * dt) as f32;
-        let margin = (2.0 * SKIN * widest + 3.0 * hardest * dt * dt) as f32;
-        Dodging { min_reach: self.reach, max_reach: sight as f32, dt: dt as f32, margin }
+        self.grid.sort();
+        self.reach = ((1.0 + SKIN_RADIUS_SUMS) * (max_flyer_radius + max_radius)
+            + 2.0 * max_speed * dt) as f32;
+        let margin =
+            (2.0 * SKIN_RADIUS_SUMS * max_flyer_radius + 3.0 * max_acceleration * dt * dt) as f32;
+        Dodging { min_reach: self.reach, max_reach: max_range as f32, dt: dt as f32, margin }
     }
 
-    /// Close pairs push each other until none closes more than its gap. Those who still would, stop.
+    /// Pushes close bodies apart until no pair closes by more than its gap. Flyers that still would
+    /// after the last pass stop.
     fn separate(&mut self, agents: &Agents, space: &Airspace, dt: f64) {
-        self.pairs.clear();
+        self.contacts.clear();
         self.is_listed.clear();
-        self.is_listed.resize(self.flyers, false);
-        // It ends because each of the last passes stops someone who was moving.
+        self.is_listed.resize(self.flyer_count, false);
+        // The loop ends, because each pass beyond the limit stops a flyer that was moving.
         for pass in 0.. {
-            self.list_pairs(agents, dt);
+            self.list_contacts(agents, dt);
             let mut is_settled = true;
-            for &Pair { particles, normal, gap, size } in &self.pairs {
+            for &AirContact { particles, normal, gap, radius_sum } in &self.contacts {
                 let closing =
                     (self.velocities[particles[0]] - self.velocities[particles[1]]).dot(normal);
-                let spare = gap - SKIN * size;
-                let excess = closing - spare.max(PARTING * spare);
-                let is_unsafe =
-                    gap > -5.0 * DEEPEST * size && closing > (gap + DEEPEST * size).max(0.0);
-                if if pass < MOST_PASSES { excess < DEEPEST * size } else { !is_unsafe } {
+                let spare = gap - SKIN_RADIUS_SUMS * radius_sum;
+                let excess = closing - spare.max(PUSH_OUT_SHARE_PER_STEP * spare);
+                let is_unsafe = gap > -5.0 * MAX_OVERLAP_RADIUS_SUMS * radius_sum
+                    && closing > (gap + MAX_OVERLAP_RADIUS_SUMS * radius_sum).max(0.0);
+                if if pass < MAX_PUSH_PASSES {
+                    excess < MAX_OVERLAP_RADIUS_SUMS * radius_sum
+                } else {
+                    !is_unsafe
+                } {
                     continue;
                 }
-                let flyers = &particles[..if particles[1] < self.flyers { 2 } else { 1 }];
-                for (&particle, sign) in flyers.iter().zip([-1.0, 1.0]) {
-                    let pushed =
-                        self.velocities[particle] + normal * (sign * excess / flyers.len() as f64);
-                    let velocity = if pass < MOST_PASSES {
-                        confined(pushed, agents, self.rows[particle], space, dt)
+                let pushed_flyers =
+                    &particles[..if particles[1] < self.flyer_count { 2 } else { 1 }];
+                for (&particle, sign) in pushed_flyers.iter().zip([-1.0, 1.0]) {
+                    let pushed = self.velocities[particle]
+                        + normal * (sign * excess / pushed_flyers.len() as f64);
+                    let velocity = if pass < MAX_PUSH_PASSES {
+                        clear_of_solids(pushed, agents, self.rows[particle], space, dt)
                     } else {
                         DVec3::ZERO
                     };
                     is_settled &= std::mem::replace(&mut self.velocities[particle], velocity)
                         == velocity
-                        && pass >= MOST_PASSES;
+                        && pass >= MAX_PUSH_PASSES;
                     self.unlisted.extend((!self.is_listed[particle]).then_some(particle));
                 }
             }
@@ -181,29 +198,29 @@ impl Air {
         }
     }
 
-    fn list_pairs(&mut self, agents: &Agents, dt: f64) {
+    fn list_contacts(&mut self, agents: &Agents, dt: f64) {
         for particle in self.unlisted.drain(..) {
             if std::mem::replace(&mut self.is_listed[particle], true) {
                 continue;
             }
             let (centre, radius) = agents.ball(self.rows[particle]);
-            self.cloud.near(self.cloud.particles[particle].position, self.reach, |other| {
+            self.grid.near(self.grid.particles[particle].position, self.reach, |other| {
                 if self.is_listed.get(other) != Some(&true) {
                     let (mut their_centre, their_radius) = agents.ball(self.rows[other]);
-                    if other >= self.flyers {
-                        // There is no room under a walker, so one who is that low is pushed aside.
+                    if other >= self.flyer_count {
+                        // There is no room under a walker, so a flyer that low is pushed aside.
                         let feet = agents.position[self.rows[other]][2];
                         their_centre.z = their_centre.z.min(centre.z.max(feet));
                     }
-                    let (offset, size) = (their_centre - centre, radius + their_radius);
+                    let (offset, radius_sum) = (their_centre - centre, radius + their_radius);
                     let normal =
                         offset.try_normalize().unwrap_or_else(|| any_direction([particle, other]));
-                    let gap = (offset.length() - size) / dt;
-                    self.pairs.push(Pair {
+                    let gap = (offset.length() - radius_sum) / dt;
+                    self.contacts.push(AirContact {
                         particles: [particle, other],
                         normal,
                         gap,
-                        size: size / dt,
+                        radius_sum: radius_sum / dt,
                     });
                 }
             });
@@ -211,7 +228,7 @@ impl Air {
     }
 }
 
-/// The way in which two on the very same spot part.
+/// The direction in which two bodies at the very same point part.
 fn any_direction(particles: [usize; 2]) -> DVec3 {
     let mut random = Random::keyed(&particles.map(|particle| particle as u64));
     plane::direction(random.between(0.0, std::f64::consts::TAU))
@@ -220,7 +237,13 @@ fn any_direction(particles: [usize; 2]) -> DVec3 {
 }
 
 /// The nearest velocity that is within the flyer's speeds and takes it into nothing solid.
-fn confined(velocity: DVec3, agents: &Agents, row: usize, space: &Airspace, dt: f64) -> DVec3 {
+fn clear_of_solids(
+    velocity: DVec3,
+    agents: &Agents,
+    row: usize,
+    space: &Airspace,
+    dt: f64,
+) -> DVec3 {
     let (traits, point) = (&agents.traits[row], agents.xyz(row));
     let mut velocity = at_flying_speed(velocity, traits, DVec3::Z);
     if f64::from(agents.location[row].wall_clearance) >= traits.max_speed * dt {
@@ -232,42 +255,44 @@ fn confined(velocity: DVec3, agents: &Agents, row: usize, space: &Airspace, dt: 
         return (velocity + nearest.normal * traits.acceleration * dt)
             .clamp_length_max(traits.max_speed);
     }
-    let (least, mut moved) = (nearest.distance.min(traits.radius), DVec3::ZERO);
+    let (min_clearance, mut moved) = (nearest.distance.min(traits.radius), DVec3::ZERO);
     for _ in 0..6 {
         let gap = nearest.distance - moved.dot(nearest.normal) - 1.01 * traits.radius;
-        let excess = -velocity.dot(nearest.normal) - gap.max(PARTING * gap) / dt;
+        let excess = -velocity.dot(nearest.normal) - gap.max(PUSH_OUT_SHARE_PER_STEP * gap) / dt;
         if excess > 0.0 {
             velocity = at_flying_speed(velocity + nearest.normal * excess, traits, nearest.normal);
         }
         moved = velocity * dt;
         nearest = space.gap(point + moved, reach);
-        // A long stride could pass right through a thin wall.
-        if nearest.distance >= least
-            && (moved.length() < least || space.is_clear(point, point + moved, least / 2.0))
+        // A long step could pass right through a thin wall.
+        if nearest.distance >= min_clearance
+            && (moved.length() < min_clearance
+                || space.is_clear(point, point + moved, min_clearance / 2.0))
         {
             return velocity;
         }
     }
-    // In a crevice it turns to where there is most room: up, down or back.
-    let ways =
+    // In a crevice, the flyer turns to where there is most room: up, down or back.
+    let directions =
         (0..27).map(|k| DVec3::new((k % 3).into(), (k / 3 % 3).into(), (k / 9).into()) - 1.0);
-    let stride = (traits.least_speed() * dt).min(least);
-    let moves = ways.filter_map(DVec3::try_normalize).map(|way| way * stride);
-    let rooms = moves.map(|moved| (space.gap(point + moved, reach).distance, moved / dt));
-    let before = DVec3::from(agents.velocity[row]).normalize_or_zero() * (0.2 * dt);
-    let worth = |&(room, velocity): &(f64, DVec3)| room + velocity.dot(before);
-    let free = rooms.filter(|&(room, _)| room >= least);
-    free.max_by(|a, b| worth(a).total_cmp(&worth(b))).map_or(DVec3::ZERO, |(_, velocity)| velocity)
+    let step_length = (traits.min_speed() * dt).min(min_clearance);
+    let moves =
+        directions.filter_map(DVec3::try_normalize).map(|direction| direction * step_length);
+    let clearances = moves.map(|moved| (space.gap(point + moved, reach).distance, moved / dt));
+    let previous = DVec3::from(agents.velocity[row]).normalize_or_zero() * (0.2 * dt);
+    let score = |&(clearance, velocity): &(f64, DVec3)| clearance + velocity.dot(previous);
+    let free = clearances.filter(|&(clearance, _)| clearance >= min_clearance);
+    free.max_by(|a, b| score(a).total_cmp(&score(b))).map_or(DVec3::ZERO, |(_, velocity)| velocity)
 }
 
-/// One who has been slowed too much makes up for it across the normal of what slowed it.
+/// A flyer that was slowed below its least speed makes up for that at right angles to `normal`.
 fn at_flying_speed(velocity: DVec3, traits: &Traits, normal: DVec3) -> DVec3 {
-    let (least, through) = (traits.least_speed(), velocity.dot(normal));
-    if velocity.length_squared() >= 0.98 * least * least {
+    let (min_speed, through) = (traits.min_speed(), velocity.dot(normal));
+    if velocity.length_squared() >= 0.98 * min_speed * min_speed {
         return velocity.clamp_length_max(traits.max_speed);
     }
     let across = (velocity - normal * through)
         .try_normalize()
         .unwrap_or_else(|| normal.any_orthonormal_vector());
-    normal * through + across * (least * least - through * through).sqrt()
+    normal * through + across * (min_speed * min_speed - through * through).sqrt()
 }

@@ -1,5 +1,5 @@
-//! Agents on links. On one, an agent is off the mesh and gives way to no one. Only a contact takes it
-//! off the line, or holds it back.
+//! Agents on links. An agent on a link is off the mesh and yields to no other. Only a contact
+//! pushes it off the link's line, or holds it back.
 
 use muster_avoid::UNYIELDING_WEIGHT;
 use muster_geom::{DVec2, DVec3};
@@ -11,24 +11,24 @@ use crate::path::Path;
 use crate::state::{Agents, DesiredMotion, State};
 use crate::types::{AgentId, Event, EventKind};
 
-/// An agent gets onto a link from within this many radii of its end.
-const AT_THE_END: f64 = 1.5;
-/// One follows another onto a link once there is this much between their centres, in their two radii.
-const HEADWAY: f64 = 1.5;
+/// An agent gets onto a link from within this distance of the link's end.
+const BOARDING_RANGE_RADII: f64 = 1.5;
+/// An agent follows another onto a link once their centres are this far apart.
+const HEADWAY_RADIUS_SUMS: f64 = 1.5;
 
-/// It gets on along the link while it is within this many radii of where it should be.
-const KEEPING_UP: f64 = 0.05;
-/// It climbs no farther while it is this near to another, in their two radii.
-const TOUCHING: f64 = 0.994;
+/// An agent advances along a link only while it lags its point on the link by less than this.
+const MAX_LAG_RADII: f64 = 0.05;
+/// An agent stops climbing while another agent's centre is this near.
+const CONTACT_RADIUS_SUMS: f64 = 0.994;
 
-/// It waits this many of their two radii from an end at which another is to get off.
-const CLEARING: f64 = 2.0;
-/// Pushed off the line, it returns at this share of its pace.
-const RETURNING: f64 = 0.5;
-/// It can get off within this many radii of the end.
-const BESIDE: f64 = 3.0;
-/// Held up on a link for this many seconds, it turns back.
-const PATIENCE: f64 = 6.0;
+/// An agent waits this far from a link's end at which another agent is to get off.
+const WAITING_DISTANCE_RADIUS_SUMS: f64 = 2.0;
+/// An agent that was pushed off the link's line returns at this share of its cruise speed.
+const RETURN_SPEED_SHARE: f64 = 0.5;
+/// An agent that is held up can get off within this distance of the link's end.
+const EXIT_RANGE_RADII: f64 = 3.0;
+/// An agent that is held up on a link for this long turns back.
+const TURN_BACK_AFTER_SECONDS: f64 = 6.0;
 
 /// An agent on a link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,10 +38,10 @@ pub struct Crossing {
     from: DVec3,
     to: DVec3,
     share: f64,
-    /// In m/s: that of the slowest who was on the link when it got on.
+    /// In m/s: the speed of the slowest agent that was on the link when this one got on.
     speed: f64,
-    /// The seconds since its share last grew.
-    held_up: f64,
+    /// The time since `share` last grew.
+    held_up_seconds: f64,
 }
 
 impl Crossing {
@@ -53,7 +53,7 @@ impl Crossing {
         share: f64,
         speed: f64,
     ) -> Self {
-        Self { agent, link, from, to, share, speed, held_up: 0.0 }
+        Self { agent, link, from, to, share, speed, held_up_seconds: 0.0 }
     }
 
     /// The link.
@@ -61,29 +61,31 @@ impl Crossing {
         self.link
     }
 
-    /// Where the agent got onto it, and where it gets off.
+    /// Where the agent got onto the link, and where it gets off.
     pub fn ends(&self) -> [[f64; 3]; 2] {
         [self.from.into(), self.to.into()]
     }
 
-    /// How far along it the agent is, from 0 to 1.
+    /// How far along the link the agent is, from 0 to 1.
     pub fn progress(&self) -> f64 {
         self.share
     }
 
-    /// The heights between which it keeps others out of its way: those at a ladder's top too.
+    /// The heights between which the agent keeps others away, so that a ladder's top stays clear
+    /// too.
     pub(super) fn span(&self) -> [f64; 2] {
         [self.from.z.min(self.to.z), self.from.z.max(self.to.z)]
     }
 
-    /// Its share after another step from this position, to which it may have been pushed on.
+    /// The share after another step from this position, to which a contact may have pushed the
+    /// agent.
     fn share_after(&self, position: DVec3, dt: f64) -> f64 {
         let (along, length) = (self.to - self.from).normalize_and_length();
-        let gone = (position - self.from).dot(along).max(self.share * length);
-        if length > 0.0 { ((gone + self.speed * dt) / length).min(1.0) } else { 1.0 }
+        let travelled = (position - self.from).dot(along).max(self.share * length);
+        if length > 0.0 { ((travelled + self.speed * dt) / length).min(1.0) } else { 1.0 }
     }
 
-    /// The unit vector along it, as seen from above; zero on a ladder.
+    /// The unit vector along the link, as seen from above; zero on a ladder.
     fn along(&self) -> DVec2 {
         (self.to - self.from).truncate().normalize_or_zero()
     }
@@ -94,7 +96,7 @@ impl Crossing {
 }
 
 impl Solver {
-    /// Lets those at a link's end wait for it or get on.
+    /// Lets the agents at a link's end wait or get on.
     pub(super) fn board_links(
         &mut self,
         state: &mut State,
@@ -114,8 +116,8 @@ impl Solver {
             else {
                 continue;
             };
-            let (traits, apart) = (&agents.traits[row], agents.point(row).distance(entry.xy()));
-            desired.velocity = desired.velocity.clamp_length_max(traits.approach_speed(apart));
+            let (traits, distance) = (&agents.traits[row], agents.point(row).distance(entry.xy()));
+            desired.velocity = desired.velocity.clamp_length_max(traits.approach_speed(distance));
             let crossing = Crossing {
                 agent: agents.id[row],
                 link,
@@ -125,8 +127,8 @@ impl Solver {
                 speed: crossings
                     .iter()
                     .filter(|other| other.link == link)
-                    .fold(traits.speed, |least, other| least.min(other.speed)),
-                held_up: 0.0,
+                    .fold(traits.speed, |slowest, other| slowest.min(other.speed)),
+                held_up_seconds: 0.0,
             };
             let is_oncoming = |other: &&Crossing| {
                 other.link == link && other.to.distance(entry.xyz()) < other.to.distance(exit.xyz())
@@ -135,7 +137,7 @@ impl Solver {
                 crossings.iter().filter(is_oncoming).filter_map(|it| agents.row_of(it.agent).ok());
             if let Some(radius) = oncoming.map(|other| agents.traits[other].radius).reduce(f64::max)
             {
-                let spare = apart - CLEARING * (traits.radius + radius);
+                let spare = distance - WAITING_DISTANCE_RADIUS_SUMS * (traits.radius + radius);
                 let back = (agents.point(row) - entry.xy()).normalize_or_zero();
                 let speed = traits.approach_speed(spare.abs()).min(traits.speed);
                 desired.velocity = if spare > 0.0 {
@@ -145,7 +147,7 @@ impl Solver {
                 };
                 continue;
             }
-            if apart < AT_THE_END * traits.radius
+            if distance < BOARDING_RANGE_RADII * traits.radius
                 && crossings.iter().all(|other| can_follow(agents, row, &crossing, other))
             {
                 crossings.push(crossing);
@@ -160,7 +162,7 @@ impl Solver {
     }
 }
 
-/// Steers those who are on links.
+/// Sets the desired motion of the agents on links.
 pub(super) fn cross(
     agents: &Agents,
     crossings: &[Crossing],
@@ -171,24 +173,26 @@ pub(super) fn cross(
         let Ok(row) = agents.row_of(crossing.agent) else { continue };
         let (speed, point) = (agents.traits[row].speed, agents.point(row));
         let next = crossing.point_at(crossing.share_after(agents.xyz(row), dt)).truncate();
-        let most = speed.midpoint(agents.traits[row].max_speed);
+        let max_speed = speed.midpoint(agents.traits[row].max_speed);
         let (wanted, along) = ((next - point) / dt, crossing.along());
-        let aside = (wanted - along * wanted.dot(along)).clamp_length_max(RETURNING * speed);
-        let velocity = (along * wanted.dot(along) + aside).clamp_length_max(most);
+        let aside =
+            (wanted - along * wanted.dot(along)).clamp_length_max(RETURN_SPEED_SHARE * speed);
+        let velocity = (along * wanted.dot(along) + aside).clamp_length_max(max_speed);
         desired[row].replace_motion(DesiredMotion::at(velocity));
     }
 }
 
 fn can_follow(agents: &Agents, row: usize, own: &Crossing, other: &Crossing) -> bool {
     let is_clear = |ahead: usize| {
-        let touching = agents.traits[row].radius + agents.traits[ahead].radius;
-        own.to == other.to && agents.point(row).distance(agents.point(ahead)) > HEADWAY * touching
+        let radius_sum = agents.traits[row].radius + agents.traits[ahead].radius;
+        own.to == other.to
+            && agents.point(row).distance(agents.point(ahead)) > HEADWAY_RADIUS_SUMS * radius_sum
     };
     own.link != other.link || agents.row_of(other.agent).is_ok_and(is_clear)
 }
 
 impl Solver {
-    /// Those on links neither swerve nor take time to speed up.
+    /// Agents on links neither swerve nor take time to speed up.
     pub(super) fn keep_course_on_links(&mut self, agents: &Agents) {
         let Self { buffers, crossings, .. } = self;
         for row in crossings.iter().filter_map(|crossing| agents.row_of(crossing.agent).ok()) {
@@ -196,9 +200,9 @@ impl Solver {
         }
     }
 
-    /// Moves the agents on links as contacts allow. `report_impasse`
-    /// is called for an agent that a body which does not yield has turned back. Returns the rows of the agents that
-    /// are across, which have to be found on their meshes again.
+    /// Moves the agents on links as contacts allow. Calls `report_impasse` for an agent that an
+    /// unyielding body has turned back. Returns the rows of the agents that are across, which have
+    /// to be located on their meshes again.
     pub fn advance_on_links(
         &mut self,
         state: &mut State,
@@ -213,27 +217,33 @@ impl Solver {
             let (traits, before) = (&agents.traits[row], agents.xyz(row));
             let point = before.truncate() + buffers.avoidance.velocity(row).as_dvec2() * dt;
             let share = crossing.share_after(before, dt);
-            // Whoever stood at its far end when it got on has yet to make room.
+            // An agent that stood at the link's far end may not have made room yet.
             let is_in_the_way = |other: usize| {
-                let touching = traits.radius + agents.traits[other].radius;
-                agents.point(other).distance(point) < TOUCHING * touching
+                let radius_sum = traits.radius + agents.traits[other].radius;
+                agents.point(other).distance(point) < CONTACT_RADIUS_SUMS * radius_sum
             };
             let climbs = crossing.from.z != crossing.to.z;
             let lag = crossing.point_at(share).truncate() - point;
             let lag = if share < 1.0 { lag.dot(crossing.along()) } else { lag.length() };
-            if lag < KEEPING_UP * traits.radius
+            if lag < MAX_LAG_RADII * traits.radius
                 && !(climbs && buffers.avoidance.neighbours(row).any(is_in_the_way))
             {
-                (crossing.share, crossing.held_up) = (share, 0.0);
-            } else if crossing.held_up < PATIENCE {
-                crossing.held_up += dt;
+                (crossing.share, crossing.held_up_seconds) = (share, 0.0);
+            } else if crossing.held_up_seconds < TURN_BACK_AFTER_SECONDS {
+                crossing.held_up_seconds += dt;
             } else {
                 let Crossing { from, to, share, .. } = *crossing;
-                *crossing =
-                    Crossing { from: to, to: from, share: 1.0 - share, held_up: 0.0, ..*crossing };
-                let is_firm =
+                *crossing = Crossing {
+                    from: to,
+                    to: from,
+                    share: 1.0 - share,
+                    held_up_seconds: 0.0,
+                    ..*crossing
+                };
+                let is_unyielding =
                     |other: usize| agents.traits[other].avoidance_weight == UNYIELDING_WEIGHT;
-                let is_impasse = is_firm(row) || buffers.avoidance.neighbours(row).any(is_firm);
+                let is_impasse =
+                    is_unyielding(row) || buffers.avoidance.neighbours(row).any(is_unyielding);
                 if is_impasse {
                     events.extend(report_impasse(agents, row));
                 }
@@ -243,18 +253,23 @@ impl Solver {
             let position = if is_on_line { on_line } else { point.extend(on_line.z) };
             agents.velocity[row] = ((position - before) / dt).into();
             (agents.position[row], agents.location[row].is_resting) = (position.into(), false);
-            // One who is kept from the very end gets off beside it.
+            // An agent that is kept from the very end gets off beside the end.
             let is_beside_the_end = || {
-                let (mesh, near) =
-                    (terrain.current(agents.traits[row].mesh), BESIDE * agents.traits[row].radius);
+                let (mesh, near) = (
+                    terrain.current(agents.traits[row].mesh),
+                    EXIT_RANGE_RADII * agents.traits[row].radius,
+                );
                 position.distance(crossing.to) < near
                     && (position.z - crossing.to.z).abs() < near / 10.0
-                    && mesh.locate(position.to_array()).is_some_and(|place| {
-                        mesh.has_line_of_sight(place, crossing.to.to_array().into())
+                    && mesh.locate(position.to_array()).is_some_and(|mesh_point| {
+                        mesh.has_line_of_sight(mesh_point, crossing.to.to_array().into())
                     })
             };
-            let is_across =
-                if crossing.held_up > 0.0 { is_beside_the_end() } else { crossing.share == 1.0 };
+            let is_across = if crossing.held_up_seconds > 0.0 {
+                is_beside_the_end()
+            } else {
+                crossing.share == 1.0
+            };
             if is_across {
                 across.push(row);
                 events.push(Event {

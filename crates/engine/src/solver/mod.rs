@@ -2,24 +2,24 @@
 
 mod air;
 mod avoid;
-mod firm;
+mod flyer_pose;
 mod links;
 mod movement;
 mod neighbours;
+mod off_mesh;
 mod pose;
 mod right_of_way;
-mod strays;
+mod unyielding;
 mod walls;
-mod wings;
 
 use muster_avoid::Anchors;
 use muster_geom::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub use self::links::Crossing;
-use self::right_of_way::Precedence;
+use self::right_of_way::JamState;
 use crate::path::Path;
-use crate::state::{Column, State, StepBuffers};
+use crate::state::{ColumnStorage, State, StepBuffers};
 use crate::types::Event;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,9 +28,9 @@ pub(crate) struct Solver {
     anchors: Anchors,
     origin: DVec2,
     /// By row.
-    precedence: Vec<Precedence>,
-    /// By row, up to the last flyer: how far it last had to look for others to dodge, in metres.
-    lookouts: Vec<f32>,
+    jams: Vec<JamState>,
+    /// By row, up to the last flyer: how far the flyer looks for agents to dodge, in metres.
+    dodge_ranges: Vec<f32>,
     /// The agents that are on links.
     pub crossings: Vec<Crossing>,
     #[serde(skip)]
@@ -39,20 +39,20 @@ pub(crate) struct Solver {
     #[serde(skip)]
     has_lists: bool,
     #[serde(skip)]
-    air: air::Air,
+    air: air::AirSolver,
     /// The rows of the agents that are off the mesh.
     #[serde(skip)]
-    strays: Vec<usize>,
+    off_mesh: Vec<usize>,
 }
 
 impl Solver {
     pub fn add_agent(&mut self) {
-        self.precedence.push(Precedence::default());
+        self.jams.push(JamState::default());
     }
 
     pub fn remove_rows(&mut self, sorted_rows: &[usize]) {
-        self.precedence.remove_rows(sorted_rows);
-        self.lookouts.remove_rows(sorted_rows);
+        self.jams.remove_rows(sorted_rows);
+        self.dodge_ranges.remove_rows(sorted_rows);
         self.drop_neighbour_lists();
     }
 
@@ -64,7 +64,7 @@ impl Solver {
     /// Wakes a resting agent for a new task, with no memory of its last jam.
     pub fn wake(&mut self, state: &mut State, row: usize) {
         if std::mem::take(&mut state.agents.location[row].is_resting) {
-            (self.precedence[row], state.agents.held_up_seconds[row]) = Default::default();
+            (self.jams[row], state.agents.held_up_seconds[row]) = Default::default();
         }
     }
 
@@ -77,8 +77,8 @@ impl Solver {
     /// Whether a solver that was read from a snapshot fits this many agents.
     pub fn is_sound(&self, count: usize) -> bool {
         // A world that was empty has no origin.
-        self.precedence.has_rows(count)
-            && self.lookouts.len() <= count
+        self.jams.has_rows(count)
+            && self.dodge_ranges.len() <= count
             && self.anchors.is_sound(count)
             && (self.anchors.is_empty() || self.origin.abs().cmple(DVec2::splat(1e9)).all())
     }
@@ -92,10 +92,10 @@ impl Solver {
         dt: f64,
     ) {
         links::cross(&state.agents, &self.crossings, &mut self.buffers.desired, dt);
-        right_of_way::settle(state, &mut self.precedence, &mut self.buffers, dt as f32);
-        firm::steer(state, &mut self.buffers);
+        right_of_way::resolve_jams(state, &mut self.jams, &mut self.buffers, dt as f32);
+        unyielding::steer(state, &mut self.buffers);
         self.board_links(state, paths, events, dt);
-        strays::walk_back(state, &self.strays, &mut self.buffers.desired);
+        off_mesh::walk_back(state, &self.off_mesh, &mut self.buffers.desired);
     }
 
     /// Turns desired velocities into safe ones.

@@ -6,10 +6,10 @@ use muster_nav::Mesh;
 
 use crate::state::{Agents, Location, State, StepBuffers};
 
-/// Slower than this, in m/s, one who wants to stand does.
-const CREEP: f32 = 0.002;
-/// Feet rise and fall by at most this many heights a second, so that a stair's step is no jolt.
-const STEPPING: f64 = 1.0;
+/// An agent that wants to stand comes to rest below this speed.
+const REST_METRES_PER_SECOND: f32 = 0.002;
+/// Feet rise and fall no faster than this, so that a stair's step is no jolt.
+const MAX_CLIMB_HEIGHTS_PER_SECOND: f64 = 1.0;
 
 pub(super) fn integrate(state: &mut State, buffers: &mut StepBuffers, dt: f64) {
     let State { agents, terrain, .. } = state;
@@ -24,7 +24,7 @@ pub(super) fn integrate(state: &mut State, buffers: &mut StepBuffers, dt: f64) {
         let safe = avoidance.velocity(row);
         let is_still = desired.velocity == DVec2::ZERO
             && desired.climb == 0.0
-            && safe.length_squared() < CREEP * CREEP;
+            && safe.length_squared() < REST_METRES_PER_SECOND * REST_METRES_PER_SECOND;
         if is_still && (location.is_resting || velocity[2] == 0.0) {
             if !std::mem::replace(&mut location.is_resting, true) {
                 *velocity = [0.0; 3];
@@ -36,39 +36,40 @@ pub(super) fn integrate(state: &mut State, buffers: &mut StepBuffers, dt: f64) {
             continue;
         }
         let from = DVec3::from(*position);
-        let stride = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
-        let rise = [f64::from(desired.climb), STEPPING * traits.height].map(|speed| speed * dt);
-        let to = walk(terrain.current(traits.mesh), location, from, stride, rise);
+        let displacement = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
+        let rise = [f64::from(desired.climb), MAX_CLIMB_HEIGHTS_PER_SECOND * traits.height].map(|speed| speed * dt);
+        let to = walk(terrain.current(traits.mesh), location, from, displacement, rise);
         (*position, *velocity) = (to.into(), ((to - from) * per_second).into());
     });
 }
 
-/// Where a stride ends. Off the mesh one rises by `climb`, and on it by `step` at most.
+/// Where an agent's step ends. Off the mesh, the agent rises by `climb`. On the mesh, its height
+/// changes by at most `max_rise`, or twice the distance moved if that is more.
 #[inline]
 fn walk(
     mesh: &Mesh,
     location: &mut Location,
     from: DVec3,
-    stride: DVec2,
-    [climb, step]: [f64; 2],
+    displacement: DVec2,
+    [climb, max_rise]: [f64; 2],
 ) -> DVec3 {
-    let (start, target) = (from.truncate(), from.truncate() + stride);
-    let length = stride.as_vec2().length();
+    let (start, target) = (from.truncate(), from.truncate() + displacement);
+    let length = displacement.as_vec2().length();
     if location.wall_clearance > 0.0 {
         location.wall_clearance = (location.wall_clearance - length).clamp(0.0, f32::MAX);
     }
     location.polygon_depth -= length;
-    let place = match location.polygon {
-        Some(hold) if location.polygon_depth > 0.0 => hold.at(target),
-        Some(hold) => location.enter(mesh, mesh.slide(hold.at(start), target)),
+    let mesh_point = match location.polygon {
+        Some(polygon) if location.polygon_depth > 0.0 => polygon.at(target),
+        Some(polygon) => location.enter(mesh, mesh.slide(polygon.at(start), target)),
         None => match mesh.locate(Point::on(target, Some(from.z))) {
-            Some(place) => location.enter(mesh, place),
+            Some(mesh_point) => location.enter(mesh, mesh_point),
             None => return target.extend(from.z + climb),
         },
     };
     if !mesh.is_level() && from.z == 0.0 {
-        return place.point.extend(0.0);
+        return mesh_point.point.extend(0.0);
     }
-    let most = step.max(2.0 * place.point.distance(start));
-    place.point.extend(mesh.height(place).clamp(from.z - most, from.z + most))
+    let max_change = max_rise.max(2.0 * mesh_point.point.distance(start));
+    mesh_point.point.extend(mesh.height(mesh_point).clamp(from.z - max_change, from.z + max_change))
 }

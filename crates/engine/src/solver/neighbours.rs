@@ -1,39 +1,39 @@
-//! The stage in which each agent finds the others and the walls near it.
+//! The stage in which each agent finds the agents and the walls near it.
 
 use muster_avoid::parallel::{self, CHUNK_ROWS};
 use muster_avoid::{Collider, Mover, MoverParams, izip};
 use muster_geom::{Bounds, DVec2};
 
-use super::walls::Sightings;
+use super::walls::NearbyWalls;
 use super::{Crossing, Solver};
 use crate::state::{Agents, Location, State, StepBuffers};
 
-/// An agent minds those whom it could reach in this many seconds at its pace.
+/// An agent's neighbours are the agents within this much travel time at its cruise speed.
 const SIGHT_SECONDS: f32 = 2.4;
 
 impl Solver {
     pub fn find_neighbours(&mut self, state: &mut State, dt: f64) {
         let State { agents, terrain, .. } = state;
-        let has_new_lists = self.keep_lists(agents, dt as f32);
+        let has_new_lists = self.update_lists(agents, dt as f32);
         let Self {
             buffers: StepBuffers { avoidance, movers, walls, active_chunks, .. },
-            strays,
+            off_mesh,
             origin,
             ..
         } = self;
         let mut locations = std::mem::take(&mut agents.location);
         movers.resize(agents.len(), Mover::default());
-        let parts = izip!(
+        let chunks = izip!(
             movers.chunks_mut(CHUNK_ROWS),
             locations.chunks_mut(CHUNK_ROWS),
             walls.start(agents.len())
         );
-        let parts = parallel::map(parts, |part, (movers, locations, walls)| {
-            let (mut sightings, mut strays) = (Sightings::default(), Vec::new());
-            if !(has_new_lists || active_chunks[part]) {
-                return strays;
+        let chunks = parallel::map(chunks, |chunk, (movers, locations, walls)| {
+            let (mut nearby_walls, mut off_mesh) = (NearbyWalls::default(), Vec::new());
+            if !(has_new_lists || active_chunks[chunk]) {
+                return off_mesh;
             }
-            for (row, mover, location) in izip!(part * CHUNK_ROWS.., movers, locations) {
+            for (row, mover, location) in izip!(chunk * CHUNK_ROWS.., movers, locations) {
                 if has_new_lists {
                     location.is_asleep = avoidance.is_asleep(row);
                 } else if !location.is_active() {
@@ -43,35 +43,36 @@ impl Solver {
                 let could_move =
                     || !location.is_resting || avoidance.neighbours(row).next().is_some();
                 match location.polygon {
-                    Some(hold) if location.wall_clearance <= 0.0 && could_move() => {
-                        let (traits, place) = (&agents.traits[row], hold.at(agents.point(row)));
-                        location.wall_clearance = sightings.look(
+                    Some(polygon) if location.wall_clearance <= 0.0 && could_move() => {
+                        let (traits, mesh_point) =
+                            (&agents.traits[row], polygon.at(agents.point(row)));
+                        location.wall_clearance = nearby_walls.find(
                             terrain.current(traits.mesh),
-                            place,
+                            mesh_point,
                             traits,
                             location.wall_clearance < 0.0,
                         ) as f32;
                         if location.wall_clearance < 0.0 {
-                            walls.add(row, sightings.shields(place.point));
+                            walls.add(row, nearby_walls.half_planes(mesh_point.point));
                         }
                     }
-                    None if location.is_active() && !location.is_on_link => strays.push(row),
+                    None if location.is_active() && !location.is_on_link => off_mesh.push(row),
                     _ => {}
                 }
             }
-            strays
+            off_mesh
         });
         if has_new_lists {
             *active_chunks = locations
                 .chunks(CHUNK_ROWS)
-                .map(|part| part.iter().any(Location::is_active))
+                .map(|chunk| chunk.iter().any(Location::is_active))
                 .collect();
         }
-        (agents.location, *strays) = (locations, parts.concat());
+        (agents.location, *off_mesh) = (locations, chunks.concat());
     }
 
-    /// Finds the lists of neighbours anew where the old ones no longer do, and tells whether it did.
-    fn keep_lists(&mut self, agents: &Agents, dt: f32) -> bool {
+    /// Rebuilds the neighbour lists if they are out of date, and tells whether the lists are new.
+    fn update_lists(&mut self, agents: &Agents, dt: f32) -> bool {
         let Self {
             buffers: StepBuffers { avoidance, .. },
             anchors,
@@ -80,40 +81,40 @@ impl Solver {
             has_lists,
             ..
         } = self;
-        let is_recalled = !std::mem::replace(has_lists, true);
-        if is_recalled {
+        let is_restored = !std::mem::replace(has_lists, true);
+        if is_restored {
             avoidance.restore_lists(anchors);
         }
-        let hold = avoidance.lists_are_valid(anchors, agents.len(), dt, |row| {
+        let are_valid = avoidance.lists_are_valid(anchors, agents.len(), dt, |row| {
             let location = &agents.location[row];
             (!(location.flies || (location.is_asleep && location.is_resting))).then(|| {
-                (body_of(agents, *origin, crossings, row), agents.traits[row].max_speed as f32)
+                (collider_of(agents, *origin, crossings, row), agents.traits[row].max_speed as f32)
             })
         });
-        if !hold {
-            // The lanes work in f32, which is finest near its origin.
+        if !are_valid {
+            // The SIMD kernels work in f32, which is finest near the origin.
             let points = agents.position.iter().map(|position| DVec2::from_slice(position));
             *origin = Bounds::of(points).centre().round();
             avoidance.rebuild_lists(anchors, agents.len(), |row| {
-                body_of(agents, *origin, crossings, row)
+                collider_of(agents, *origin, crossings, row)
             });
         }
-        is_recalled || !hold
+        is_restored || !are_valid
     }
 }
 
 #[inline(always)]
-fn body_of(agents: &Agents, origin: DVec2, crossings: &[Crossing], row: usize) -> Collider {
+fn collider_of(agents: &Agents, origin: DVec2, crossings: &[Crossing], row: usize) -> Collider {
     let (traits, location) = (&agents.traits[row], &agents.location[row]);
     let crossing = || crossings.iter().find(|crossing| crossing.agent == agents.id[row]);
     let [low, high] = (location.is_on_link.then(crossing).flatten())
         .map_or([agents.position[row][2]; 2], Crossing::span);
-    let MoverParams { radius, cruise_speed: pace, max_speed, .. } = traits.params();
-    let longer = |a: f32, b: f32| if a > b { a } else { b };
+    let MoverParams { radius, cruise_speed, max_speed, .. } = traits.params();
+    let max = |a: f32, b: f32| if a > b { a } else { b };
     Collider {
         position: (agents.point(row) - origin).as_vec2(),
         radius: if location.flies { 0.0 } else { radius },
-        sight: longer(longer(SIGHT_SECONDS * pace, max_speed / 2.0), 4.0 * radius),
+        sight: max(max(SIGHT_SECONDS * cruise_speed, max_speed / 2.0), 4.0 * radius),
         span: [low as f32, (high + traits.height) as f32],
         is_resting: location.is_resting,
     }

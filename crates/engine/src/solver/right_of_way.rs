@@ -1,7 +1,7 @@
-//! What undoes a jam: one who is held up claims the way, and those with less right step back.
+//! Undoing jams: an agent that is held up claims room, and agents with less right of way step back.
 //!
-//! Whoever steps back passes the claim on to those behind it, so that a whole knot makes room. This
-//! is priority inheritance, as in path finding for many on a grid.
+//! An agent that steps back passes the claim on to the agents behind it, so that a whole knot makes
+//! room. This is priority inheritance, as in multi-agent path finding on a grid.
 
 use muster_avoid::{Mover, UNYIELDING_WEIGHT, Walls, map_rows, parallel};
 use muster_geom::Vec2;
@@ -9,104 +9,113 @@ use serde::{Deserialize, Serialize};
 
 use crate::state::{Agents, Compliance, DesiredMotion, Seniority, State, StepBuffers};
 
-/// Below these shares of the speed that it wants, an agent is held up, and stuck.
-const HELD_UP: f32 = 0.5;
-const STUCK: f32 = 0.1;
-/// One whose manners leave it less than this share of its speed is queueing, and not stuck.
-const QUEUEING: f32 = 0.3;
-/// Held up for this many seconds it starts to claim the way, and it counts no more than this many.
-const CLAIMING: f32 = 1.0;
-const LONGEST_WAIT: f32 = 3.0;
-/// Stuck for this many seconds, it claims the way even from those with the same order.
-const PATIENCE: f32 = 2.0;
-/// Stuck for this many, it takes it that the others cannot go back, and gives way for as long.
-const STAMINA: f32 = 12.0;
-/// In units of two radii: those within this gap ahead step back, and those within this one wait.
-const STEPPING_BACK: f32 = 0.5;
-const WAITING: f32 = 0.65;
-/// One steps back at this share of its pace.
-const RETREAT: f32 = 0.5;
-/// A claim that is passed on keeps this share of its strength, so that none goes round for ever.
-const FADING: f32 = 0.98;
-const FAINTEST: f32 = 0.1;
-/// How fast an agent enters into its part in a jam and leaves it, as shares a second.
-const ONSET: f32 = 4.0;
-const RELEASE: f32 = 0.6;
-/// Waiting is counted once in this many steps.
-const STEPS_PER_COUNT: u64 = 2;
+/// Below these shares of its free speed, an agent is held up, and stuck.
+const HELD_UP_SPEED_SHARE: f32 = 0.5;
+const STUCK_SPEED_SHARE: f32 = 0.1;
+/// An agent that the crowd rules slow below this share of its free speed is queueing, not stuck.
+const QUEUEING_SPEED_SHARE: f32 = 0.3;
+/// An agent that has been held up for this long starts to claim room.
+const CLAIM_AFTER_SECONDS: f32 = 1.0;
+/// The held-up timer counts no further, so that it soon runs down after a jam.
+const MAX_HELD_UP_SECONDS: f32 = 3.0;
+/// An agent that has been stuck for this long claims room even from agents with the same order.
+const CLAIM_FROM_ALL_AFTER_SECONDS: f32 = 2.0;
+/// An agent that has been stuck for this long assumes that the others cannot go back, and defers to
+/// them for as long again.
+const DEFER_SECONDS: f32 = 12.0;
+/// An agent within this gap ahead of a claimant steps back.
+const RETREAT_GAP_RADIUS_SUMS: f32 = 0.5;
+/// An agent within this gap ahead of a claimant waits.
+const WAIT_GAP_RADIUS_SUMS: f32 = 0.65;
+/// An agent steps back at this share of its cruise speed.
+const RETREAT_SPEED_SHARE: f32 = 0.5;
+/// A claim that is passed on keeps this share of its strength, so that no claim circles for ever.
+const INHERITED_STRENGTH_SHARE: f32 = 0.98;
+const MIN_CLAIM_STRENGTH: f32 = 0.1;
+/// How fast restraint, retreat and pressure rise, and how fast restraint and pressure fall.
+const ONSET_PER_SECOND: f32 = 4.0;
+const RELEASE_PER_SECOND: f32 = 0.6;
+/// The held-up and stuck timers are updated once in this many steps.
+const STEPS_PER_TIMER_UPDATE: u64 = 2;
 
 /// An agent's part in a jam.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Precedence {
-    /// In seconds.
-    stuck: f32,
+pub(crate) struct JamState {
+    stuck_seconds: f32,
     dispute: Option<Box<Dispute>>,
 }
 
-/// What only the few have who make way, or for whom others do.
+/// The state of an agent that yields or is yielded to. Boxed, because few agents have one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Dispute {
-    /// From 0 to 1: how far another holds back for it.
+    /// From 0 to 1: how far another agent holds back for this one.
     pressure: f32,
-    /// For how many more seconds it gives way to all.
-    defers_for: f32,
-    /// The claim that reached it in the last step.
+    /// For how much longer the agent yields to all others.
+    defer_seconds: f32,
+    /// The claim that reached the agent in the last step.
     yields_to: Option<Claim>,
-    /// From 0 to 1: how far it holds back.
+    /// From 0 to 1: how far the agent holds back.
     restraint: f32,
-    /// The way of that claim, eased so that it makes no jolt.
+    /// The direction in which the agent steps back, smoothed so that it makes no jolt.
     retreat: Vec2,
 }
 
-impl Precedence {
-    /// From 0 to 1: how far it holds back for another.
+impl JamState {
+    /// From 0 to 1: how far the agent holds back for another.
     #[inline]
     pub fn restraint(&self) -> f32 {
         self.dispute.as_ref().map_or(0.0, |dispute| dispute.restraint)
     }
 
-    /// From 0 to 1: how far another holds back for it.
+    /// From 0 to 1: how far another agent holds back for this one.
     #[inline]
     pub fn pressure(&self) -> f32 {
         self.dispute.as_ref().map_or(0.0, |dispute| dispute.pressure)
     }
 
     fn defers(&self) -> bool {
-        self.dispute.as_ref().is_some_and(|dispute| dispute.defers_for > 0.0)
+        self.dispute.as_ref().is_some_and(|dispute| dispute.defer_seconds > 0.0)
     }
 
     fn yields_to(&self) -> Option<Claim> {
         self.dispute.as_ref()?.yields_to
     }
 
-    /// Counts a while, in which it had this velocity, this wish, and `wanted` without others.
+    /// Advances the timers by `dt`. `free_velocity` is the velocity that the agent would have
+    /// alone.
     #[inline]
-    fn keep_time(
+    fn update_timers(
         &mut self,
         held_up_seconds: &mut f32,
         velocity: Vec2,
         desired: Vec2,
-        wanted: Vec2,
+        free_velocity: Vec2,
         dt: f32,
     ) {
-        let (headway, full) = (velocity.dot(wanted), wanted.length_squared());
-        let is_queueing = desired.length_squared() < QUEUEING * QUEUEING * full;
-        // Shares in place of branches, which a mixed crowd would mispredict.
+        let (headway, free_speed_squared) =
+            (velocity.dot(free_velocity), free_velocity.length_squared());
+        let is_queueing = desired.length_squared()
+            < QUEUEING_SPEED_SHARE * QUEUEING_SPEED_SHARE * free_speed_squared;
+        // Factors of 0 or 1 replace branches, which a mixed crowd would mispredict.
         let share = |is_so: bool| f32::from(u8::from(is_so));
-        let (held_up, stuck) =
-            (share(headway < HELD_UP * full), share((headway < STUCK * full) & !is_queueing));
-        *held_up_seconds = (*held_up_seconds + (1.5 * held_up - 0.5) * dt).clamp(0.0, LONGEST_WAIT);
-        let eased = (self.stuck - dt).clamp(0.0, LONGEST_WAIT - dt);
-        self.stuck = stuck * (self.stuck + dt) + (1.0 - stuck) * eased;
+        let (held_up, stuck) = (
+            share(headway < HELD_UP_SPEED_SHARE * free_speed_squared),
+            share((headway < STUCK_SPEED_SHARE * free_speed_squared) & !is_queueing),
+        );
+        *held_up_seconds =
+            (*held_up_seconds + (1.5 * held_up - 0.5) * dt).clamp(0.0, MAX_HELD_UP_SECONDS);
+        let eased = (self.stuck_seconds - dt).clamp(0.0, MAX_HELD_UP_SECONDS - dt);
+        self.stuck_seconds = stuck * (self.stuck_seconds + dt) + (1.0 - stuck) * eased;
         if let Some(dispute) = &mut self.dispute {
-            dispute.defers_for = (dispute.defers_for - dt).clamp(0.0, STAMINA);
-            dispute.pressure = (dispute.pressure - RELEASE * dt).clamp(0.0, 1.0);
+            dispute.defer_seconds = (dispute.defer_seconds - dt).clamp(0.0, DEFER_SECONDS);
+            dispute.pressure = (dispute.pressure - RELEASE_PER_SECOND * dt).clamp(0.0, 1.0);
         }
         if self.yields_to().is_some() {
-            // Else it would defer just when the other does, and neither would go.
-            self.stuck = self.stuck.min(LONGEST_WAIT);
-        } else if self.stuck > STAMINA {
-            (self.dispute.get_or_insert_default().defers_for, self.stuck) = (STAMINA, 0.0);
+            // Else a yielding agent would defer just when the claimant does, and neither would go.
+            self.stuck_seconds = self.stuck_seconds.min(MAX_HELD_UP_SECONDS);
+        } else if self.stuck_seconds > DEFER_SECONDS {
+            (self.dispute.get_or_insert_default().defer_seconds, self.stuck_seconds) =
+                (DEFER_SECONDS, 0.0);
         }
     }
 
@@ -116,21 +125,26 @@ impl Precedence {
         let own = self.dispute.as_mut()?;
         let claim = own.yields_to.take();
         let (retreat, restraint) = claim.map_or((Vec2::ZERO, 0.0), |claim| {
-            (claim.way * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
+            (claim.direction * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
         });
-        own.retreat += (retreat - own.retreat).clamp_length_max(ONSET * dt);
-        own.restraint = restraint.clamp(own.restraint - RELEASE * dt, own.restraint + ONSET * dt);
+        own.retreat += (retreat - own.retreat).clamp_length_max(ONSET_PER_SECOND * dt);
+        own.restraint = restraint
+            .clamp(own.restraint - RELEASE_PER_SECOND * dt, own.restraint + ONSET_PER_SECOND * dt);
         desired.velocity = desired.velocity * f64::from(1.0 - own.restraint)
-            + (own.retreat * RETREAT * mover.params().cruise_speed).as_dvec2();
-        self.dispute.take_if(|own| own.restraint + own.pressure + own.defers_for == 0.0);
-        // It needs room to go back, even for one who gives way to all the rest.
-        claim.map(|claim| Claim { rank: Rank { defers: false, ..claim.rank }, ..claim })
+            + (own.retreat * RETREAT_SPEED_SHARE * mover.params().cruise_speed).as_dvec2();
+        self.dispute.take_if(|own| own.restraint + own.pressure + own.defer_seconds == 0.0);
+        // The agent needs room to step back, even if the claimant defers to all other agents.
+        claim.map(|claim| Claim {
+            right_of_way: RightOfWay { defers: false, ..claim.right_of_way },
+            ..claim
+        })
     }
 }
 
-/// The least has the best right. One's right only grows as it advances, so two never take turns.
+/// The lesser value goes first. An agent's right of way only grows as the agent advances, so two
+/// agents never take turns.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
-struct Rank {
+struct RightOfWay {
     defers: bool,
     avoidance_weight: f32,
     /// A crowd goes through as one, after formations and after crowds with older orders.
@@ -140,45 +154,46 @@ struct Rank {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Claim {
-    rank: Rank,
+    right_of_way: RightOfWay,
     /// The unit vector along which room is wanted.
-    way: Vec2,
-    /// From 0 to 1: its force, and how near the one is who asks.
+    direction: Vec2,
+    /// From 0 to 1.
     strength: f32,
+    /// From 0 to 1: how near the claimant is.
     nearness: f32,
-    scope: Scope,
+    scope: ClaimScope,
 }
 
-/// Who is asked to make way.
+/// Which agents a claim asks to make way.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
-enum Scope {
-    /// In the open, those on the move find their way round each other.
+enum ClaimScope {
+    /// In the open, moving agents get round each other without claims.
     Idlers,
-    Strangers,
+    OtherOrders,
     Everyone,
 }
 
-pub(super) fn settle(
+pub(super) fn resolve_jams(
     state: &mut State,
-    precedence: &mut [Precedence],
+    jams: &mut [JamState],
     buffers: &mut StepBuffers,
     dt: f32,
 ) {
     // These are the steps without crowd rules, so that all steps cost about the same.
-    let is_time_to_count = !state.step_count.is_multiple_of(STEPS_PER_COUNT);
+    let updates_timers = !state.step_count.is_multiple_of(STEPS_PER_TIMER_UPDATE);
     let mut held_up = std::mem::take(&mut state.agents.held_up_seconds);
     let (agents, StepBuffers { avoidance, movers, desired, walls, active_chunks }) =
         (&state.agents, buffers);
-    let crowd = Crowd { agents, movers, walls };
-    let claims = map_rows!(precedence, held_up, desired reading [agents.location, crowd.movers] where active_chunks => |rows| {
+    let context = JamContext { agents, movers, walls };
+    let claims = map_rows!(jams, held_up, desired reading [agents.location, context.movers] where active_chunks => |rows| {
         let mut claims = Vec::new();
         for (row, own, held_up, desired, location, mover) in rows {
-            if is_time_to_count && location.is_active() {
-                let (velocity, wanted) = (mover.velocity(), wanted(mover, desired));
-                own.keep_time(held_up, velocity, desired.velocity.as_vec2(), wanted, STEPS_PER_COUNT as f32 * dt);
+            if updates_timers && location.is_active() {
+                let (velocity, free) = (mover.velocity(), free_velocity(mover, desired));
+                own.update_timers(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_TIMER_UPDATE as f32 * dt);
             }
-            if (*held_up > CLAIMING || own.dispute.is_some()) && location.is_active() {
-                let claim = crowd.own_claim(row, own, *held_up, desired);
+            if (*held_up > CLAIM_AFTER_SECONDS || own.dispute.is_some()) && location.is_active() {
+                let claim = context.own_claim(row, own, *held_up, desired);
                 if let Some(claim) = own.step_back(desired, mover, dt).or(claim) {
                     claims.push((row, claim));
                 }
@@ -186,43 +201,47 @@ pub(super) fn settle(
         }
         claims
     });
-    let demands = parallel::map(claims.iter(), |_, claims| {
-        let mut demands = Vec::new();
-        for (holder, claim) in claims {
+    let passed_claims = parallel::map(claims.iter(), |_, claims| {
+        let mut passed_claims = Vec::new();
+        for (claimant, claim) in claims {
             for other in
-                avoidance.neighbours(*holder).filter(|&other| crowd.may_yield(other, claim))
+                avoidance.neighbours(*claimant).filter(|&other| context.may_yield(other, claim))
             {
-                let demand =
-                    crowd.demand([*holder, other], claim, &precedence[other], &desired[other]);
-                demands.extend(demand.map(|demand| ([*holder, other], demand)));
+                let passed_claim =
+                    context.passed_claim([*claimant, other], claim, &jams[other], &desired[other]);
+                passed_claims
+                    .extend(passed_claim.map(|passed_claim| ([*claimant, other], passed_claim)));
             }
         }
-        demands
+        passed_claims
     });
-    for ([holder, other], demand) in demands.into_iter().flatten() {
-        let is_better = |held: Claim| (demand.rank, -demand.strength) < (held.rank, -held.strength);
-        if precedence[other].yields_to().is_none_or(is_better) {
-            precedence[other].dispute.get_or_insert_default().yields_to = Some(demand);
-            let pressure = &mut precedence[holder].dispute.get_or_insert_default().pressure;
-            *pressure = demand.strength.clamp(*pressure, *pressure + ONSET * dt);
+    for ([claimant, other], passed_claim) in passed_claims.into_iter().flatten() {
+        let is_better = |held: Claim| {
+            (passed_claim.right_of_way, -passed_claim.strength)
+                < (held.right_of_way, -held.strength)
+        };
+        if jams[other].yields_to().is_none_or(is_better) {
+            jams[other].dispute.get_or_insert_default().yields_to = Some(passed_claim);
+            let pressure = &mut jams[claimant].dispute.get_or_insert_default().pressure;
+            *pressure = passed_claim.strength.clamp(*pressure, *pressure + ONSET_PER_SECOND * dt);
         }
     }
     state.agents.held_up_seconds = held_up;
 }
 
-struct Crowd<'a> {
+struct JamContext<'a> {
     agents: &'a Agents,
     movers: &'a [Mover],
     walls: &'a Walls,
 }
 
-impl Crowd<'_> {
-    fn rank(&self, row: usize, own: &Precedence, desired: &DesiredMotion) -> Rank {
+impl JamContext<'_> {
+    fn right_of_way(&self, row: usize, own: &JamState, desired: &DesiredMotion) -> RightOfWay {
         let mover = &self.movers[row];
-        let (give, distance) = (mover.params().avoidance_weight, mover.course().distance);
-        Rank {
+        let (weight, distance) = (mover.params().avoidance_weight, mover.course().distance);
+        RightOfWay {
             defers: own.defers(),
-            avoidance_weight: give,
+            avoidance_weight: weight,
             seniority: desired.seniority,
             distance,
         }
@@ -231,75 +250,87 @@ impl Crowd<'_> {
     fn own_claim(
         &self,
         row: usize,
-        own: &Precedence,
+        own: &JamState,
         held_up: f32,
         desired: &DesiredMotion,
     ) -> Option<Claim> {
-        let strength = ease(held_up - CLAIMING);
-        if FADING * strength < FAINTEST || self.is_idle(row, desired) {
+        let strength = ease(held_up - CLAIM_AFTER_SECONDS);
+        if INHERITED_STRENGTH_SHARE * strength < MIN_CLAIM_STRENGTH || self.is_idle(row, desired) {
             return None;
         }
-        let scope = match (own.stuck >= PATIENCE, self.walls.of(row)) {
-            (true, _) => Scope::Everyone,
-            (false, []) => Scope::Idlers,
-            (false, _) => Scope::Strangers,
+        let scope = match (own.stuck_seconds >= CLAIM_FROM_ALL_AFTER_SECONDS, self.walls.of(row)) {
+            (true, _) => ClaimScope::Everyone,
+            (false, []) => ClaimScope::Idlers,
+            (false, _) => ClaimScope::OtherOrders,
         };
-        let (rank, way) =
-            (self.rank(row, own, desired), wanted(&self.movers[row], desired).try_normalize()?);
-        Some(Claim { rank, way, strength, nearness: 0.0, scope })
+        let (right_of_way, direction) = (
+            self.right_of_way(row, own, desired),
+            free_velocity(&self.movers[row], desired).try_normalize()?,
+        );
+        Some(Claim { right_of_way, direction, strength, nearness: 0.0, scope })
     }
 
-    /// A quick test that spares most of those in the open a closer look.
+    /// A quick test that rules out most agents in the open.
     #[inline]
     fn may_yield(&self, row: usize, claim: &Claim) -> bool {
-        claim.scope > Scope::Idlers
-            || self.is_near_its_end(row)
+        claim.scope > ClaimScope::Idlers
+            || self.is_near_goal(row)
             || self.movers[row].preferred() == Vec2::ZERO
     }
 
-    /// The claim as it reaches another, if that one has to make way.
-    fn demand(
+    /// The claim as it reaches the other agent, if that agent has to make way.
+    fn passed_claim(
         &self,
-        [holder, other]: [usize; 2],
+        [claimant, other]: [usize; 2],
         claim: &Claim,
-        theirs: &Precedence,
+        theirs: &JamState,
         desired: &DesiredMotion,
     ) -> Option<Claim> {
-        let [own, mover] = [holder, other].map(|row| &self.movers[row]);
-        let (offset, touching) =
+        let [own, mover] = [claimant, other].map(|row| &self.movers[row]);
+        let (offset, radius_sum) =
             (mover.position() - own.position(), own.params().radius + mover.params().radius);
-        let (away, gap) = (offset.normalize_or_zero(), offset.length() / touching - 1.0);
-        let in_the_way =
-            [WAITING - gap, 1.1 - claim.way.perp_dot(offset).abs() / touching, away.dot(claim.way)];
-        let strength =
-            in_the_way.iter().fold(FADING * claim.strength, |all, part| all * ease(4.0 * part));
-        if strength < FAINTEST || self.stands_firm([holder, other], theirs, desired, claim) {
+        let (away, gap) = (offset.normalize_or_zero(), offset.length() / radius_sum - 1.0);
+        let in_the_way = [
+            WAIT_GAP_RADIUS_SUMS - gap,
+            1.1 - claim.direction.perp_dot(offset).abs() / radius_sum,
+            away.dot(claim.direction),
+        ];
+        let strength = in_the_way
+            .iter()
+            .fold(INHERITED_STRENGTH_SHARE * claim.strength, |all, part| all * ease(4.0 * part));
+        if strength < MIN_CLAIM_STRENGTH
+            || self.keeps_course([claimant, other], theirs, desired, claim)
+        {
             return None;
         }
-        // An idler steps aside: one who backed away would return the same way, again and again.
-        let aside = claim.way.perp() * claim.way.perp_dot(away).signum();
-        let mut way = (away + if self.is_idle(other, desired) { aside } else { claim.way / 2.0 })
-            .normalize_or_zero();
-        for wall in self.walls.of(other).iter().filter(|wall| wall.distance < touching / 5.0) {
-            way = (way - wall.normal * way.dot(wall.normal).min(0.0)).normalize_or_zero();
+        // An idler steps aside. If it backed away, it would return along the same line, again and
+        // again.
+        let aside = claim.direction.perp() * claim.direction.perp_dot(away).signum();
+        let mut direction = (away
+            + if self.is_idle(other, desired) { aside } else { claim.direction / 2.0 })
+        .normalize_or_zero();
+        for wall in self.walls.of(other).iter().filter(|wall| wall.distance < radius_sum / 5.0) {
+            direction =
+                (direction - wall.normal * direction.dot(wall.normal).min(0.0)).normalize_or_zero();
         }
-        let nearness = (1.0 - gap / STEPPING_BACK).clamp(0.0, 1.0);
-        Some(Claim { way, strength, nearness, ..*claim })
+        let nearness = (1.0 - gap / RETREAT_GAP_RADIUS_SUMS).clamp(0.0, 1.0);
+        Some(Claim { direction, strength, nearness, ..*claim })
     }
 
-    fn stands_firm(
+    fn keeps_course(
         &self,
-        [holder, row]: [usize; 2],
-        precedence: &Precedence,
+        [claimant, row]: [usize; 2],
+        jam: &JamState,
         desired: &DesiredMotion,
         claim: &Claim,
     ) -> bool {
-        let own = self.rank(row, precedence, desired);
-        // Two equals who are stuck head on, as in ranks, would else wait for each other for ever.
-        let loses_the_toss = claim.scope == Scope::Everyone
-            && own == claim.rank
-            && wanted(&self.movers[row], desired).dot(claim.way) < 0.0
-            && self.agents.seed[row] > self.agents.seed[holder];
+        let own = self.right_of_way(row, jam, desired);
+        // Two equals that are stuck head on, as in formations, would else wait for each other for
+        // ever.
+        let loses_tie_break = claim.scope == ClaimScope::Everyone
+            && own == claim.right_of_way
+            && free_velocity(&self.movers[row], desired).dot(claim.direction) < 0.0
+            && self.agents.seed[row] > self.agents.seed[claimant];
         match desired.compliance {
             _ if own.avoidance_weight == UNYIELDING_WEIGHT
                 || self.agents.location[row].is_on_link =>
@@ -307,30 +338,31 @@ impl Crowd<'_> {
                 true
             }
             Compliance::Scripted => true,
-            _ if self.is_idle(row, desired) || loses_the_toss => false,
-            _ if own.seniority == claim.rank.seniority => {
-                own <= claim.rank || claim.scope < Scope::Everyone
+            _ if self.is_idle(row, desired) || loses_tie_break => false,
+            _ if own.seniority == claim.right_of_way.seniority => {
+                own <= claim.right_of_way || claim.scope < ClaimScope::Everyone
             }
-            _ => own <= claim.rank || claim.scope < Scope::Strangers,
+            _ => own <= claim.right_of_way || claim.scope < ClaimScope::OtherOrders,
         }
     }
 
     #[inline]
-    fn is_near_its_end(&self, row: usize) -> bool {
+    fn is_near_goal(&self, row: usize) -> bool {
         self.movers[row].course().distance < 4.0 * self.movers[row].params().radius
     }
 
-    /// Whether it has nowhere to go, but perhaps back to the place that it was pushed from.
+    /// Whether the agent has nowhere to go, except perhaps back to the spot that it was pushed
+    /// from.
     fn is_idle(&self, row: usize, desired: &DesiredMotion) -> bool {
-        (self.is_near_its_end(row) && desired.compliance == Compliance::Arrived)
+        (self.is_near_goal(row) && desired.compliance == Compliance::Arrived)
             || desired.is_idle
-            || wanted(&self.movers[row], desired) == Vec2::ZERO
+            || free_velocity(&self.movers[row], desired) == Vec2::ZERO
     }
 }
 
 /// The velocity that an agent would have if it were alone.
 #[inline]
-fn wanted(mover: &Mover, desired: &DesiredMotion) -> Vec2 {
+fn free_velocity(mover: &Mover, desired: &DesiredMotion) -> Vec2 {
     if mover.course().direction == Vec2::ZERO {
         desired.velocity.as_vec2()
     } else {

@@ -1,4 +1,4 @@
-//! The walls that an agent minds.
+//! The walls that an agent has to avoid.
 
 use muster_avoid::Wall;
 use muster_geom::DVec2;
@@ -7,39 +7,40 @@ use muster_nav::internal::MeshPoint;
 
 use crate::state::Traits;
 
-/// It minds the walls that it could reach in this many seconds at its top speed.
-const WALL_SECONDS: f64 = 0.45;
+/// An agent avoids the walls within this much travel time at its top speed.
+const WALL_RANGE_SECONDS: f64 = 0.45;
 
-/// The walls within reach of a place, each with its ends and its nearest point.
+/// The walls within an agent's reach, each with its ends and its point nearest to the agent.
 #[derive(Default)]
-pub(super) struct Sightings(Vec<([DVec2; 2], DVec2)>);
+pub(super) struct NearbyWalls(Vec<([DVec2; 2], DVec2)>);
 
-impl Sightings {
-    /// Looks round. Returns how far the place is from minding any wall. One who was beside a wall
-    /// will most likely have to look again in the next step, and so looks no farther than it must.
-    pub fn look(
+impl NearbyWalls {
+    /// Finds the walls, and returns how far the agent can move before any wall is within reach. An
+    /// agent that was by a wall will most likely search again in the next step, so its search is no
+    /// wider than its reach.
+    pub fn find(
         &mut self,
         mesh: &Mesh,
-        place: MeshPoint,
+        mesh_point: MeshPoint,
         traits: &Traits,
         was_by_wall: bool,
     ) -> f64 {
-        let reach = (WALL_SECONDS * traits.max_speed).max(3.0 * traits.radius);
+        let reach = (WALL_RANGE_SECONDS * traits.max_speed).max(3.0 * traits.radius);
         let range = reach * if was_by_wall { 1.0 } else { 3.0 };
-        let mut least_square = range * range;
+        let mut min_distance_squared = range * range;
         self.0.clear();
-        mesh.walls_near(place, range, |ends, nearest| {
-            let square = nearest.distance_squared(place.point);
-            least_square = least_square.min(square);
-            if square < reach * reach {
+        mesh.walls_near(mesh_point, range, |ends, nearest| {
+            let distance_squared = nearest.distance_squared(mesh_point.point);
+            min_distance_squared = min_distance_squared.min(distance_squared);
+            if distance_squared < reach * reach {
                 self.0.push((ends, nearest));
             }
         });
-        least_square.sqrt() - reach
+        min_distance_squared.sqrt() - reach
     }
 
-    /// The lines that shield the point from them, nearest first.
-    pub fn shields(&mut self, point: DVec2) -> impl Iterator<Item = Wall> {
+    /// The half-planes that keep the point from the walls, nearest first.
+    pub fn half_planes(&mut self, point: DVec2) -> impl Iterator<Item = Wall> {
         std::iter::from_fn(move || {
             let distance = |nearest: DVec2| nearest.distance_squared(point);
             let &([from, to], nearest) =

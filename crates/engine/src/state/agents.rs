@@ -7,7 +7,7 @@ use muster_nav::Terrain;
 use muster_nav::internal::{MeshPoint, PolygonRef, counter_has_room};
 use serde::{Deserialize, Serialize};
 
-use super::columns::{Column, Interned, Sparse};
+use super::columns::{ColumnStorage, Interned, Sparse};
 use super::context::AgentView;
 use super::location::Location;
 use super::orders::IssuedOrder;
@@ -25,7 +25,7 @@ macro_rules! columns {
 
         /// One agent's entry in each column.
         pub(crate) struct Row {
-            $(pub $column: <$type as Column>::Entry,)*
+            $(pub $column: <$type as ColumnStorage>::Entry,)*
         }
 
         impl Agents {

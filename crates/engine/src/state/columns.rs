@@ -5,20 +5,20 @@ use std::ops::Index;
 use muster_avoid::parallel::Entries;
 use serde::{Deserialize, Serialize};
 
-pub(crate) trait Column {
+pub(crate) trait ColumnStorage {
     type Entry;
 
-    /// Adds an entry for `row`, which is the next.
+    /// Adds an entry for `row`, which must be the next row.
     fn add_row(&mut self, row: usize, entry: Self::Entry);
 
     /// Removes the rows, which are sorted, and keeps the order of the rest.
     fn remove_rows(&mut self, rows: &[usize]);
 
-    /// Whether it can be the column of this many agents.
+    /// Whether the column fits this many agents.
     fn has_rows(&self, count: usize) -> bool;
 }
 
-impl<T> Column for Vec<T> {
+impl<T> ColumnStorage for Vec<T> {
     type Entry = T;
 
     fn add_row(&mut self, _: usize, entry: T) {
@@ -26,8 +26,8 @@ impl<T> Column for Vec<T> {
     }
 
     fn remove_rows(&mut self, rows: &[usize]) {
-        let (mut doomed, mut row) = (rows.iter().peekable(), 0..);
-        self.retain(|_| doomed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
+        let (mut removed, mut row) = (rows.iter().peekable(), 0..);
+        self.retain(|_| removed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
     }
 
     fn has_rows(&self, count: usize) -> bool {
@@ -54,11 +54,11 @@ impl<T: Copy + PartialEq> Interned<T> {
     }
 
     pub fn set(&mut self, row: usize, entry: T) {
-        self.of_row[row] = self.keep(entry);
+        self.of_row[row] = self.intern(entry);
         self.drop_unused();
     }
 
-    fn keep(&mut self, entry: T) -> u32 {
+    fn intern(&mut self, entry: T) -> u32 {
         if self.entries.last() != Some(&entry) {
             self.entries.push(entry);
         }
@@ -73,11 +73,11 @@ impl<T: Copy + PartialEq> Interned<T> {
     }
 }
 
-impl<T: Copy + PartialEq> Column for Interned<T> {
+impl<T: Copy + PartialEq> ColumnStorage for Interned<T> {
     type Entry = T;
 
     fn add_row(&mut self, _: usize, entry: T) {
-        let index = self.keep(entry);
+        let index = self.intern(entry);
         self.of_row.push(index);
     }
 
@@ -123,7 +123,7 @@ impl<T> Default for Sparse<T> {
 }
 
 impl<T> Sparse<T> {
-    /// No later row has an entry.
+    /// The rows that may have an entry.
     pub fn rows(&self) -> std::ops::Range<usize> {
         0..self.0.len()
     }
@@ -160,7 +160,7 @@ impl<T> Sparse<T> {
     }
 }
 
-impl<T> Column for Sparse<T> {
+impl<T> ColumnStorage for Sparse<T> {
     type Entry = Option<Box<T>>;
 
     fn add_row(&mut self, row: usize, entry: Self::Entry) {

@@ -48,7 +48,7 @@ impl GroupState {
     /// Call this after the members or their traits have changed.
     pub fn update_traits(&mut self, agents: &Agents) {
         let each = self.members.iter().map(|&row| agents.traits[row]);
-        self.traits = each.reduce(|all, one| all.with(&one)).unwrap_or(self.traits);
+        self.traits = each.reduce(|all, one| all.combined_with(&one)).unwrap_or(self.traits);
     }
 
     /// Drops the members in these rows, and follows the rest to their new rows. Returns the indices

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::agents::{Agents, Row};
 pub(crate) use self::buffers::StepBuffers;
-pub(crate) use self::columns::{Column, PerAgent, Sparse};
+pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse};
 pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 pub(crate) use self::desired::{Compliance, DesiredMotion, Seniority};
 pub(crate) use self::flight::turn_towards;

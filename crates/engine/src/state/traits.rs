@@ -1,4 +1,4 @@
-//! What an agent's body is like.
+//! An agent's size, speeds and other physical traits.
 
 use muster_avoid::MoverParams;
 use muster_geom::{Invalid, Random, plane};
@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::spec::{Kind, Settings};
 use crate::types::GroupId;
 
-/// Keeps the draws of size and pace apart from an agent's others.
-const BUILD: u64 = 3;
+/// Keeps the random numbers for an agent's size and speed apart from its other random numbers.
+const TRAITS_STREAM: u64 = 3;
 
 /// An agent's settings, with the defaults filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,19 +30,23 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    /// No sound length, speed or angle is larger, and the square of this still fits an f32.
+    /// No valid length, speed or angle is larger, and the square of this still fits an f32.
     pub const MAX_AMOUNT: f64 = 1e9;
 
-    /// Of the member with this lot, or with none, of the largest and slowest that there could be.
+    /// The traits of the member with this seed. Without a seed, those of the largest and slowest
+    /// member that the group could have.
     pub fn new(
         (group, kind, settings): (GroupId, Kind, &Settings),
         seed: Option<u64>,
         terrain: &mut Terrain,
     ) -> Result<Self, Invalid> {
-        let mut random = seed.map(|seed| Random::keyed(&[seed, BUILD]));
-        let [size, pace] = [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
-        let (radius, speed) =
-            (settings.radius_or_default().at(size), settings.speed_or_default().at(pace));
+        let mut random = seed.map(|seed| Random::keyed(&[seed, TRAITS_STREAM]));
+        let [radius_share, speed_share] =
+            [1.0, 0.0].map(|usual| random.as_mut().map_or(usual, Random::unit));
+        let (radius, speed) = (
+            settings.radius_or_default().at(radius_share),
+            settings.speed_or_default().at(speed_share),
+        );
         let [speed, max_speed, acceleration] = Self::speeds(settings, speed);
         let avoidance_weight = libm::exp2(-settings.priority_or_default()) as f32;
         let climb = settings.altitude.map(|_| settings.flying_slope_or_default().to_radians());
@@ -98,8 +102,8 @@ impl Traits {
             && terrain.get(self.mesh).is_some()
     }
 
-    /// What two who keep together must go by: the larger body, and the slower pace.
-    pub fn with(self, other: &Self) -> Self {
+    /// The traits for two agents that keep together: the larger body, and the lower speeds.
+    pub fn combined_with(self, other: &Self) -> Self {
         let larger = if other.radius > self.radius { *other } else { self };
         Self {
             speed: self.speed.min(other.speed),
@@ -111,23 +115,18 @@ impl Traits {
 
     #[inline]
     pub fn params(&self) -> MoverParams {
-        let (radius, pace, max_speed) =
+        let (radius, cruise_speed, max_speed) =
             (self.radius as f32, self.speed as f32, self.max_speed as f32);
-        MoverParams {
-            radius,
-            avoidance_weight: self.avoidance_weight,
-            cruise_speed: pace,
-            max_speed,
-        }
+        MoverParams { radius, avoidance_weight: self.avoidance_weight, cruise_speed, max_speed }
     }
 
-    /// Whether [`Self::approach_speed`] would not slow it.
+    /// Whether [`Self::approach_speed`] would leave the agent its cruise speed.
     #[inline]
-    pub fn is_at_full_pace(&self, distance: f64) -> bool {
+    pub fn is_at_full_speed(&self, distance: f64) -> bool {
         self.acceleration * distance >= self.speed * self.speed && 4.0 * distance >= self.speed
     }
 
-    /// The speed from which it stops gently within `distance`.
+    /// The speed from which the agent stops gently within `distance`.
     pub fn approach_speed(&self, distance: f64) -> f64 {
         (self.acceleration * distance).sqrt().min(4.0 * distance)
     }

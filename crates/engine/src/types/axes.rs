@@ -2,7 +2,8 @@ use std::str::FromStr;
 
 use muster_geom::{Invalid, Point};
 
-/// A game's axes. A world has z up, and these turn its points, vectors and angles to and from them.
+/// A game's axes. A world has z up, and the methods convert its points, vectors and angles to and
+/// from the game's axes.
 ///
 /// ```
 /// use muster::Axes;
@@ -25,7 +26,8 @@ pub enum Axes {
 }
 
 impl Axes {
-    /// One of a world's points or vectors, in these axes. Without a height, it has one of 0.
+    /// Converts a world's point or vector to these axes. A point without a height gets a height of
+    /// 0.
     #[inline]
     pub fn outward(self, point: impl Into<Point>) -> [f64; 3] {
         let [x, y, z] = point.into().xyz().to_array();
@@ -36,13 +38,13 @@ impl Axes {
         }
     }
 
-    /// A point or vector in these axes, in a world's.
+    /// Converts a point or vector in these axes to a world's.
     pub fn inward(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
         if self == Self::YUp { [x, opposite(z), y] } else { self.outward([x, y, z]) }
     }
 
-    /// A point of the ground in these axes, in a world's: with y up it is `[x, z]`. It names no height,
-    /// so it lies on the lowest storey, or for flyers at their own altitude.
+    /// Converts a ground point in these axes to a world's: with y up it is `[x, z]`. The point
+    /// names no height, so it lies on the lowest storey, or for flyers at their own altitude.
     pub fn on_ground(self, [x, other]: [f64; 2]) -> [f64; 2] {
         [x, if self == Self::YUp { opposite(other) } else { other }]
     }
@@ -54,7 +56,7 @@ impl Axes {
         if self == Self::YUpLeft { [a, c, b] } else { [a, b, c] }
     }
 
-    /// A heading in degrees from +x about the up axis, in either direction.
+    /// Converts a heading, in degrees from +x about the up axis, to or from these axes.
     #[inline]
     pub fn turn(self, degrees: f64) -> f64 {
         if self == Self::YUpLeft { opposite(degrees) } else { degrees }

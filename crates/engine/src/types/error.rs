@@ -42,13 +42,13 @@ pub enum SnapshotError {
     /// A later release wrote it, in this version of the format.
     #[error("the snapshot has version {0}, from a newer Muster; upgrade Muster")]
     Newer(u32),
-    /// The bytes are as they were written, and lack what this release needs or contradict themselves.
+    /// The bytes are intact, but lack what this release needs or contradict themselves.
     #[error("the snapshot cannot be read ({0}); restore it with the Muster that took it")]
     Unreadable(String),
-    /// It was taken without its level, and the world has another.
+    /// The snapshot was taken without its level, and the world has another level.
     #[error("the snapshot was taken without its level; restore it into a world on that level")]
     OtherLevel,
-    /// It is of a scene's player, and the scene is another.
+    /// The snapshot is of a player of another scene.
     #[error("the snapshot is of another scene; load that scene, unchanged, to restore it")]
     OtherScene,
 }

@@ -9,15 +9,15 @@ use super::{AgentId, GroupId};
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
-    /// To whom.
+    /// The agent to which it happened.
     pub agent: AgentId,
     /// The agent's group.
     pub group: GroupId,
     /// Where the agent was.
     pub at: Point,
-    /// The link that it entered or left.
+    /// The link that the agent entered or left.
     pub link: Option<LinkId>,
-    /// For `Late`, the least duration that would have done.
+    /// For `Late`, the least duration that would have been enough.
     pub seconds: Option<f64>,
 }
 
@@ -25,16 +25,17 @@ pub struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// It has reached its goal, its place in the crowd round the goal, or its slot.
+    /// The agent has reached its goal, its place in the crowd round the goal, or its slot.
     Arrived,
-    /// No way leads to its goal. It goes as near as it can, and on from there if a way opens.
+    /// No path leads to the agent's goal. The agent goes as near as it can, and on if a path opens.
     Blocked,
-    /// It has reached its exit and is gone from the world.
+    /// The agent has reached its exit and is gone from the world.
     Left,
-    /// It has got onto a link, such as a ladder.
+    /// The agent has got onto a link, such as a ladder.
     EnteredLink,
-    /// It has reached the link's other end.
+    /// The agent has reached the link's other end.
     LeftLink,
-    /// Its formation cannot change shape in the time given, and it has the farthest to go.
+    /// The agent's formation cannot change shape in the time given, and this agent has the farthest
+    /// to go.
     Late,
 }

@@ -19,7 +19,7 @@ pub enum Gait {
 }
 
 impl Gait {
-    /// Its name in exports.
+    /// The gait's name in exports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Stand => "stand",

@@ -22,7 +22,7 @@ impl GroupId {
     }
 }
 
-/// A group is the party of its number, to which a [`Zone`](crate::Zone) can be closed.
+/// A group's number is its party, to which a [`Zone`](crate::Zone) can be closed.
 impl From<GroupId> for u32 {
     fn from(group: GroupId) -> Self {
         group.0

@@ -1,4 +1,4 @@
-//! Edits of the ground. All that are made between two steps take effect together.
+//! Edits of the ground. All edits between two steps take effect together.
 
 use muster_geom::{Area, Bounds, Point};
 use muster_nav::internal::PolygonRef;
@@ -21,7 +21,8 @@ impl World {
         self.state.terrain.obstacles()
     }
 
-    /// Puts up an obstacle, or one of the usual height on an [`Area`]. Whoever stands there walks out.
+    /// Puts up an obstacle, or one of the usual height on an [`Area`]. Agents that stand there walk
+    /// out.
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Error> {
         let obstacle = obstacle.into();
         let id = self.state.terrain.add_obstacle(obstacle.clone())?;
@@ -53,7 +54,7 @@ impl World {
         Ok(())
     }
 
-    /// Lays out an area that ways avoid or prefer, or that is closed to some groups.
+    /// Lays out an area that paths avoid or prefer, or that is closed to some groups.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Error> {
         let id = self.state.terrain.add_zone(zone.clone())?;
         self.rezone(zone.area()).map(|()| id)
@@ -65,14 +66,14 @@ impl World {
         self.rezone(old.area())
     }
 
-    /// Joins two points. [`World::crossing`] tells of an agent who is on the link.
+    /// Joins two points. [`World::crossing`] tells whether an agent is on the link.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         let id = self.state.terrain.add_link(link.clone())?;
         self.note_edit(reach_of(&link), OPENS);
         Ok(id)
     }
 
-    /// Takes a link away. Whoever is on it gets across.
+    /// Takes a link away. Agents that are on the link still get across.
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
         let old = self.state.terrain.remove_link(id).ok_or(Error::StaleLink(id))?;
         self.note_edit(reach_of(&old), CUTS);
@@ -151,10 +152,11 @@ impl World {
     }
 }
 
+/// Whether an edit may cut a path, and whether it may shorten one.
 const CUTS: [bool; 2] = [true, false];
 const OPENS: [bool; 2] = [false, true];
 
-/// Its ends may have been moved onto the mesh.
+/// The bounds of a link, with a margin because its ends may have been moved onto the mesh.
 fn reach_of(link: &Link) -> Bounds {
     Bounds::of(link.ends().map(Point::xy)).grown(1.0)
 }

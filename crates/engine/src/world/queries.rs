@@ -29,7 +29,7 @@ impl World {
         &self.state.agents.velocity
     }
 
-    /// Where each faces, in degrees anticlockwise from +x, from -180 to 180.
+    /// Where each agent faces, in degrees anticlockwise from +x, from -180 to 180.
     pub fn headings(&self) -> &[f64] {
         &self.state.agents.heading
     }
@@ -44,23 +44,23 @@ impl World {
         &self.state.agents.roll
     }
 
-    /// Whether each stands, walks, runs, flaps or glides.
+    /// Whether each agent stands, walks, runs, flaps or glides.
     pub fn gaits(&self) -> &[Gait] {
         &self.state.agents.gait
     }
 
-    /// How far through its stride or wing beat each is, from 0 to 1. A stride advances with the
-    /// distance walked.
+    /// How far through its stride or wing beat each agent is, from 0 to 1. A stride advances with
+    /// the distance walked.
     pub fn phases(&self) -> &[f64] {
         &self.state.agents.phase
     }
 
-    /// The group of each.
+    /// Each agent's group.
     pub fn memberships(&self) -> &[GroupId] {
         &self.state.agents.group
     }
 
-    /// The radius of each, in metres.
+    /// Each agent's radius, in metres.
     pub fn radii(&self) -> impl ExactSizeIterator<Item = f64> {
         self.state.agents.traits.iter().map(|traits| traits.radius)
     }
@@ -104,13 +104,14 @@ impl World {
         Ok(self.state.groups.get(group)?.traits.flies())
     }
 
-    /// Who leads a flock that has a [leader](crate::Settings::leader), from its first step on.
+    /// The [leader](crate::Settings::leader) of a flock that has one, from the flock's first step
+    /// on.
     pub fn leader(&self, group: GroupId) -> Result<Option<AgentId>, Error> {
         let leader = self.behaviours.flock.leader(self.state.groups.get(group)?.id);
         Ok(leader.filter(|&id| self.state.agents.row_of(id).is_ok()))
     }
 
-    /// How alarmed an animal of a herd is, from 0 to 1; 0 for anyone else.
+    /// How alarmed an animal of a herd is, from 0 to 1; 0 for any other agent.
     pub fn alarm(&self, agent: AgentId) -> Result<f64, Error> {
         Ok(self.behaviours.herd.alarm(self.state.agents.row_of(agent)?))
     }
@@ -123,7 +124,7 @@ impl World {
             .then(|| self.behaviours.flock.view(group, self.state.agents.view())))
     }
 
-    /// An agent's index in the slices. It holds until an agent leaves or is removed.
+    /// An agent's index in the slices. The index is valid until any agent leaves or is removed.
     pub fn index_of(&self, agent: AgentId) -> Result<usize, Error> {
         self.state.agents.row_of(agent)
     }
@@ -137,19 +138,21 @@ impl World {
     /// without a z, heights do not count.
     pub fn agents_near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
         let point: Point = point.into();
-        let apart = |[x, y, z]: [f64; 3]| {
+        let distance_to = |[x, y, z]: [f64; 3]| {
             (DVec2::new(x, y) - point.xy())
                 .extend(point.z().map_or(0.0, |level| z - level))
                 .length()
         };
-        let all = self.state.agents.position.iter().map(|&position| apart(position)).zip(0..);
-        let mut near: Vec<(f64, usize)> = all.filter(|&(apart, _)| apart <= distance).collect();
+        let all = self.state.agents.position.iter().map(|&position| distance_to(position)).zip(0..);
+        let mut near: Vec<(f64, usize)> =
+            all.filter(|&(its_distance, _)| its_distance <= distance).collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         near.into_iter().map(|(_, row)| self.state.agents.id[row]).collect()
     }
 
-    /// The way that an agent has yet to go, from where it is. It is that point alone if it is going
-    /// nowhere. A formation's member has its route from the first step after the order.
+    /// The route that an agent has yet to go, from its position. For an agent that is going
+    /// nowhere, the route is that one point. A formation's member has its route from the first step
+    /// after the order.
     pub fn route(&self, agent: AgentId) -> Result<Route, Error> {
         let row = self.state.agents.row_of(agent)?;
         let context = self.state.context(0.0);
@@ -167,9 +170,9 @@ impl World {
         Ok(self.solver.crossings.iter().find(|crossing| crossing.agent == agent).copied())
     }
 
-    /// How many ways have been searched for so far: a measure of what orders and edits cost.
+    /// How many paths have been searched for so far: a measure of what orders and edits cost.
     #[doc(hidden)]
-    pub fn ways_planned(&self) -> u64 {
+    pub fn paths_planned(&self) -> u64 {
         self.paths.planner.plan_count
     }
 
@@ -192,7 +195,7 @@ impl World {
         Ok(self.state.terrain.current(self.state.groups.get(group)?.traits.mesh))
     }
 
-    /// Whether walls or others keep a member of the group from the goal of its order.
+    /// Whether walls or other agents keep a member of the group from the goal of its order.
     #[doc(hidden)]
     pub fn is_cut_off(&self, group: GroupId) -> Result<bool, Error> {
         let group = self.state.groups.get(group)?;

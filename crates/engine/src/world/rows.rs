@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::behaviour::interface::Change;
 use crate::goal::{GroupGoal, Task};
-use crate::state::{Column, GroupState, IssuedOrder, Row, Traits};
+use crate::state::{ColumnStorage, GroupState, IssuedOrder, Row, Traits};
 use crate::types::{AgentId, Error};
 
 impl World {

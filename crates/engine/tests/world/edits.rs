@@ -12,10 +12,10 @@ fn only_the_ways_that_an_edit_cuts_or_could_shorten_are_planned_again() {
         world.add_obstacle(Area::rectangle([15.0, y], [1.0, 6.0], 0.0)).unwrap()
     });
     let mut plans_after = |edit: &dyn Fn(&mut World)| {
-        let before = world.ways_planned();
+        let before = world.paths_planned();
         edit(&mut world);
         run(&mut world, 1.0);
-        world.ways_planned() - before
+        world.paths_planned() - before
     };
     assert_eq!(plans_after(&|_| {}), 3);
     let add_and_remove = |world: &mut World| {
@@ -66,9 +66,9 @@ fn many_cut_ways_are_planned_over_several_steps() {
     world.order(crowd, Go::each(starts.iter().map(|&[_, y]| [50.0, y]))).unwrap();
     run(&mut world, 0.5);
     world.add_obstacle(Area::rectangle([25.0, 400.0], [1.0, 900.0], 0.0)).unwrap();
-    let mut before = world.ways_planned();
+    let mut before = world.paths_planned();
     watch(&mut world, 2.0, |world| {
-        assert!(world.ways_planned() - std::mem::replace(&mut before, world.ways_planned()) <= 64)
+        assert!(world.paths_planned() - std::mem::replace(&mut before, world.paths_planned()) <= 64)
     });
     assert_eq!(before, 800);
 }

@@ -110,7 +110,7 @@ fn a_cap_on_neighbours_shortens_the_sight() {
     let [capped, free] = [8, 1000].map(|most| {
         let (mut world, group) = flock(300, birds().neighbours(most));
         run(&mut world, 0.5);
-        world.flock(group).unwrap().unwrap().gazes.iter().map(|gaze| gaze.reach).sum::<f64>()
+        world.flock(group).unwrap().unwrap().boids.iter().map(|boid| boid.reach).sum::<f64>()
             / 300.0
     });
     assert!(capped < 4.0 && free == 6.0, "{capped} {free}");
@@ -121,7 +121,7 @@ fn members_look_once_in_each_think_time_and_not_all_at_once() {
     let looks = |think: f64| {
         let (mut world, group) = flock(600, birds().think(think).neighbours(12));
         let reaches = |world: &World| -> Vec<f64> {
-            world.flock(group).unwrap().unwrap().gazes.iter().map(|gaze| gaze.reach).collect()
+            world.flock(group).unwrap().unwrap().boids.iter().map(|boid| boid.reach).collect()
         };
         run(&mut world, STEP);
         let (mut before, mut counts) = (reaches(&world), Vec::new());

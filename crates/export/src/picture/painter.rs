@@ -56,10 +56,10 @@ pub(super) fn draw_overlays(
         canvas.stroke([to_xy(route)], false, 1.4, brush_of(*group).with_opacity(0.55));
     }
     for (group, flock) in &geometry.flocks {
-        for gaze in &flock.gazes {
-            let [eye, tip] = [gaze.eye, gaze.feeler].map(|[x, y, _]| DVec2::new(x, y));
+        for boid in &flock.boids {
+            let [eye, tip] = [boid.eye, boid.feeler].map(|[x, y, _]| DVec2::new(x, y));
             if overlays.views {
-                let fan = field_of_view(gaze, flock.view);
+                let fan = field_of_view(boid, flock.view);
                 canvas.fill([to_xy(&fan)], brush_of(*group).with_opacity(0.04));
                 canvas.stroke([to_xy(&fan)], true, 0.6, brush_of(*group).with_opacity(0.3));
             }
@@ -68,7 +68,7 @@ pub(super) fn draw_overlays(
                     [[eye, tip]],
                     false,
                     0.9,
-                    DARK_LINE.with_opacity(if gaze.is_swerving { 0.9 } else { 0.3 }),
+                    DARK_LINE.with_opacity(if boid.is_swerving { 0.9 } else { 0.3 }),
                 );
             }
         }

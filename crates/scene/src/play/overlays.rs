@@ -8,7 +8,7 @@ use muster_shot::{OverlayGeometry, Overlays};
 /// A crowd shows the routes of about this many members.
 const ROUTES_PER_GROUP: usize = 60;
 /// A flock shows the views and feelers of about this many.
-const GAZES_PER_GROUP: usize = 60;
+const BOIDS_PER_GROUP: usize = 60;
 
 pub(super) fn mesh(world: &World) -> Arc<Vec<Vec<Point>>> {
     let first_walkers = world.groups().find(|&group| world.flies(group) == Ok(false));
@@ -22,11 +22,11 @@ pub(super) fn update(geometry: &mut OverlayGeometry, world: &World, overlays: Ov
     geometry.flocks.clear();
     for group in world.groups().filter(|_| overlays.views || overlays.feelers) {
         if let Ok(Some(mut view)) = world.flock(group) {
-            view.gazes = view
-                .gazes
+            view.boids = view
+                .boids
                 .iter()
                 .copied()
-                .step_by(1 + view.gazes.len() / GAZES_PER_GROUP)
+                .step_by(1 + view.boids.len() / BOIDS_PER_GROUP)
                 .collect();
             geometry.flocks.push((group.number(), view));
         }

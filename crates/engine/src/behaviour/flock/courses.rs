@@ -2,49 +2,49 @@
 
 use muster_geom::{DVec2, DVec3, plane};
 
-use super::{Body, Boid};
+use super::{Boid, FlockMember};
 use crate::goal::Mission;
 
-/// One who has missed a point flies on for this many turning radii.
-const GOING_ABOUT: f64 = 5.0;
+/// A member that has missed a point goes on for this many turning radii before turning back.
+const OVERFLY_TURNING_RADII: f64 = 5.0;
 
-/// What its order asks of a member.
+/// The direction and speed that an order asks of a member.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Guide {
+pub(super) struct DesiredCourse {
     /// A unit vector, or zero.
-    pub wanted: DVec3,
+    pub direction: DVec3,
     pub weight: f64,
-    /// How far it means to go that way, in metres.
+    /// How far the member means to go in that direction, in metres.
     pub distance: f64,
-    /// As a share of its own.
-    pub pace: f64,
-    /// Whether this takes a flyer out of its usual heights.
+    /// As a share of the member's cruise speed.
+    pub speed_share: f64,
+    /// Whether the course takes a flyer out of its usual altitudes.
     pub sets_height: bool,
-    /// It has to go this way, even close by a wall or away from the others.
+    /// The member must take this course, even close by a wall or away from the flock.
     pub is_urgent: bool,
-    /// A runner's velocity, if it goes by its way alone and minds no force.
-    pub alone: Option<DVec2>,
+    /// The velocity of a runner that follows its path alone and ignores all forces.
+    pub solo: Option<DVec2>,
 }
 
-impl Guide {
+impl DesiredCourse {
     pub const FREE: Self = Self {
-        wanted: DVec3::ZERO,
+        direction: DVec3::ZERO,
         weight: 1.0,
         distance: f64::INFINITY,
-        pace: 1.0,
+        speed_share: 1.0,
         sets_height: false,
         is_urgent: false,
-        alone: None,
+        solo: None,
     };
 
-    /// Towards a turn of its way.
-    pub fn on_a_way(offset: DVec3) -> Self {
+    /// Towards a turn of the member's path.
+    pub fn towards_turn(offset: DVec3) -> Self {
         Self { weight: 2.0, is_urgent: true, ..Self::along(offset, true) }
     }
 
     pub fn along(offset: DVec3, sets_height: bool) -> Self {
         Self {
-            wanted: offset.normalize_or_zero(),
+            direction: offset.normalize_or_zero(),
             distance: offset.length(),
             sets_height,
             ..Self::FREE
@@ -52,52 +52,66 @@ impl Guide {
     }
 }
 
-/// A flock of this radius that flew right at a far point would thin to a line. Here each is content
-/// to miss it by a little.
-pub(super) fn broadly(offset: DVec3, radius: f64, body: Body) -> DVec3 {
+/// An offset that may miss the point by a little. A flock whose members all flew right at a far
+/// point would thin to a line.
+pub(super) fn relaxed_offset(offset: DVec3, flock_radius: f64, member: FlockMember) -> DVec3 {
     offset
         - offset
-            .reject_from_normalized(body.ahead)
-            .clamp_length_max((0.8 * radius).min(0.25 * offset.length()))
+            .reject_from_normalized(member.forward)
+            .clamp_length_max((0.8 * flock_radius).min(0.25 * offset.length()))
 }
 
-/// Right at a point. One who cannot turn so tightly goes on, and comes round again.
+/// Right at a point. A member that cannot turn so tightly goes on, and comes round again.
 pub(super) fn homing(
-    straight: Guide,
-    body: Body,
+    straight: DesiredCourse,
+    member: FlockMember,
     boid: &mut Boid,
-    turning: f64,
-    pace: f64,
-) -> Guide {
-    let (level, ahead) = (straight.wanted.truncate(), body.ahead.truncate());
-    let is_too_tight =
-        straight.distance * level.length_squared() < 2.5 * turning * ahead.perp_dot(level).abs();
-    // If it turned as soon as it could, it would circle the point for ever.
-    boid.is_going_about =
-        is_too_tight || (boid.is_going_about && straight.distance < GOING_ABOUT * turning);
-    let weight = 1.0 + 3.0 * plane::ease(1.0 - straight.distance / (3.0 * pace));
-    let onward = ahead.extend(straight.wanted.z).normalize_or_zero();
-    let wanted = if boid.is_going_about { onward } else { straight.wanted };
-    Guide { weight, wanted, is_urgent: straight.distance < 3.0 * pace, ..straight }
+    turning_radius: f64,
+    cruise_speed: f64,
+) -> DesiredCourse {
+    let (horizontal, forward) = (straight.direction.truncate(), member.forward.truncate());
+    let is_too_tight = straight.distance * horizontal.length_squared()
+        < 2.5 * turning_radius * forward.perp_dot(horizontal).abs();
+    // A member that turned back as soon as it could would circle the point for ever.
+    boid.is_turning_back = is_too_tight
+        || (boid.is_turning_back && straight.distance < OVERFLY_TURNING_RADII * turning_radius);
+    let weight = 1.0 + 3.0 * plane::ease(1.0 - straight.distance / (3.0 * cruise_speed));
+    let onward = forward.extend(straight.direction.z).normalize_or_zero();
+    let direction = if boid.is_turning_back { onward } else { straight.direction };
+    DesiredCourse {
+        weight,
+        direction,
+        is_urgent: straight.distance < 3.0 * cruise_speed,
+        ..straight
+    }
 }
 
-/// Towards a circle round the offset, and then along it. `radius` is the flock's.
+/// Towards a circle round the point at `offset`, and then along that circle.
 pub(super) fn circling(
     mission: &mut Mission,
     offset: DVec3,
     has_height: bool,
-    [circle, radius]: [f64; 2],
-    body: Body,
-) -> Guide {
-    let (inward, apart) = offset.truncate().normalize_and_length();
-    let rise = offset.z - offset.z.clamp(-radius / 3.0, radius / 3.0);
-    if apart > 3.0 * circle && mission.spin.is_none() {
-        return Guide::along(broadly(offset.with_z(rise), radius, body), has_height);
+    [circle_radius, flock_radius]: [f64; 2],
+    member: FlockMember,
+) -> DesiredCourse {
+    let (inward, distance) = offset.truncate().normalize_and_length();
+    let rise = offset.z - offset.z.clamp(-flock_radius / 3.0, flock_radius / 3.0);
+    if distance > 3.0 * circle_radius && mission.spin.is_none() {
+        return DesiredCourse::along(
+            relaxed_offset(offset.with_z(rise), flock_radius, member),
+            has_height,
+        );
     }
-    let spin = *mission.spin.get_or_insert(body.ahead.truncate().perp_dot(inward).signum());
-    // A little inward makes up for the turn that the circle itself asks.
-    let pull = 0.55 + (apart - circle) / circle;
-    let level = (inward * pull * pull.abs().max(1.0) - inward.perp() * spin).normalize_or_zero();
-    let wanted = level.extend(rise / apart.max(circle)).normalize_or_zero();
-    Guide { wanted, distance: apart.max(circle), sets_height: has_height, ..Guide::FREE }
+    let spin = *mission.spin.get_or_insert(member.forward.truncate().perp_dot(inward).signum());
+    // Aiming a little inward makes up for the curve of the circle.
+    let pull = 0.55 + (distance - circle_radius) / circle_radius;
+    let horizontal =
+        (inward * pull * pull.abs().max(1.0) - inward.perp() * spin).normalize_or_zero();
+    let direction = horizontal.extend(rise / distance.max(circle_radius)).normalize_or_zero();
+    DesiredCourse {
+        direction,
+        distance: distance.max(circle_radius),
+        sets_height: has_height,
+        ..DesiredCourse::FREE
+    }
 }

@@ -2,51 +2,51 @@
 
 use muster_geom::{DVec2, DVec3, Random, plane};
 
-use super::aim::Aimer;
-use super::courses::{Guide, broadly, circling, homing};
-use super::rules::Manners;
-use super::{Body, Boid, Flock, leader};
+use super::courses::{DesiredCourse, circling, homing, relaxed_offset};
+use super::rules::FlockParams;
+use super::waypoints::WaypointFinder;
+use super::{Boid, Flock, FlockMember, leader};
 use crate::goal::{
     Leg, Mission, Steering, SwarmProgress, SwarmTask, Target, find_followed, solo_velocity,
 };
 
-/// It circles at this many seconds of its pace from the target, or farther if the flock is large.
-const CIRCLING: f64 = 1.8;
-/// The circle strays by up to this share of its radius.
-const DRIFT: f64 = 0.22;
-/// It passes a stop once it is this many seconds off.
-const PASSING: f64 = 0.8;
-/// To keep up or to wait, it changes its pace by up to this share.
-const KEEPING_UP: f64 = 0.35;
+/// A flock circles its target at this much travel time, or farther if the flock is large.
+const CIRCLE_RADIUS_SECONDS: f64 = 1.8;
+/// The circle's centre and radius vary by up to this share of the radius.
+const CIRCLE_NOISE_SHARE: f64 = 0.22;
+/// A member has passed a stop once it is within this much travel time.
+const PASS_STOP_SECONDS: f64 = 0.8;
+/// To keep up or to wait, a member changes its speed by up to this share of its cruise speed.
+const MAX_SPEED_ADJUSTMENT_SHARE: f64 = 0.35;
 
-/// Guides one flock through one step.
-pub(super) struct Pilot<'a> {
-    manners: &'a Manners,
+/// Finds the desired course of each member of one flock during one step.
+pub(super) struct CoursePlanner<'a> {
+    params: &'a FlockParams,
     target: Target,
-    centre: DVec3,
-    /// Its row, and whether it is done.
+    centroid: DVec3,
+    /// The leader's row, and whether the leader has finished its order.
     leader: Option<(usize, bool)>,
-    pub has_passed: bool,
-    aimer: Aimer<'a>,
-    /// How the last circle strays, and how far through its changes it is.
-    straying: Option<(f64, [DVec2; 2])>,
+    pub has_passed_stop: bool,
+    waypoints: WaypointFinder<'a>,
+    /// The last noise time, with the circle's swell and drift at that time.
+    circle_noise: Option<(f64, [DVec2; 2])>,
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> CoursePlanner<'a> {
     pub fn new(
         flock: &mut Flock,
         mission: &Mission,
-        manners: &'a Manners,
+        params: &'a FlockParams,
         steering: &Steering<'_>,
         rows: &[usize],
     ) -> Self {
         let (agents, target) = (steering.agents, mission.target(steering, rows[0]));
-        let centre = agents.mean_xyz(rows);
-        let leader = manners.has_leader.then(|| {
+        let centroid = agents.mean_xyz(rows);
+        let leader = params.has_leader.then(|| {
             let headings = || rows.iter().map(|&row| agents.forward(row));
             let onward = match target {
                 Target::Pass(to) | Target::Stay(to, _) | Target::Exit(to, _) => {
-                    to.xy() - centre.truncate()
+                    to.xy() - centroid.truncate()
                 }
                 _ if flock.leader.is_some_and(|id| agents.row_of(id).is_ok()) => {
                     agents.velocity_xy(rows[0])
@@ -57,242 +57,290 @@ impl<'a> Pilot<'a> {
                 flock.leader,
                 steering,
                 rows,
-                manners,
-                [centre, onward.extend(0.0)],
+                params,
+                [centroid, onward.extend(0.0)],
             )
         });
         flock.leader = leader.flatten().map(|row| agents.id(row));
         let leader = leader.flatten().map(|row| (row, steering.task(row).is_done(steering.time)));
-        let aimer = Aimer::new(manners);
-        Self { manners, target, centre, leader, has_passed: false, aimer, straying: None }
+        let waypoints = WaypointFinder::new(params);
+        Self {
+            params,
+            target,
+            centroid,
+            leader,
+            has_passed_stop: false,
+            waypoints,
+            circle_noise: None,
+        }
     }
 
     #[inline]
-    pub fn guide(
+    pub fn course_of(
         &mut self,
         flock: &mut Flock,
         mission: &mut Mission,
         steering: &mut Steering<'_>,
-        body: Body,
+        member: FlockMember,
         (boid, task): (&mut Boid, &mut SwarmTask),
-    ) -> Guide {
+    ) -> DesiredCourse {
         let SwarmTask { progress, own_mission } = task;
         if let Some(own) = own_mission {
-            let target = own.target(steering, body.row);
-            let (guide, has_passed) =
-                self.pursue(own, target, 0.0, steering, body, (boid, progress));
-            if has_passed {
+            let target = own.target(steering, member.row);
+            let (desired, has_passed_stop) =
+                self.pursue(own, target, 0.0, steering, member, (boid, progress));
+            if has_passed_stop {
                 own.pass_stop();
             }
 
-            return Guide { weight: 3.0 * guide.weight, is_urgent: true, ..guide };
+            return DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired };
         }
-        let is_for_all =
+        let ignores_leader =
             matches!(self.target, Target::Exit(..) | Target::Standstill) || mission.is_leaderless;
-        // Once the leader is there, each has to get there itself.
-        let is_due = mission.is_on_last_leg() && (!progress.is_done || progress.is_blocked);
-        let leader = self
-            .leader
-            .filter(|&(leader, is_done)| leader != body.row && !is_for_all && !(is_done && is_due));
+        // Once the leader has arrived, each member has to reach the goal itself.
+        let must_arrive = mission.is_on_last_leg() && (!progress.is_done || progress.is_blocked);
+        let leader = self.leader.filter(|&(leader, is_done)| {
+            leader != member.row && !ignores_leader && !(is_done && must_arrive)
+        });
         if std::mem::replace(&mut boid.is_following, leader.is_some()) != leader.is_some() {
-            steering.clear_path(body.row);
+            steering.clear_path(member.row);
             boid.waypoint = None;
         }
         if let Some((leader, _)) = leader {
             progress.is_done |= mission.is_over(steering.time);
-            return self.follow(flock, leader, steering, body, boid);
+            return self.follow_leader(flock, leader, steering, member, boid);
         }
-        let leads = self.leader.is_some_and(|(leader, _)| leader == body.row);
-        let radius = if leads { 0.0 } else { self.manners.radius };
-        let (guide, has_passed) =
-            self.pursue(mission, self.target, radius, steering, body, (boid, progress));
-        self.has_passed |= has_passed;
+        let leads = self.leader.is_some_and(|(leader, _)| leader == member.row);
+        let flock_radius = if leads { 0.0 } else { self.params.radius };
+        let (desired, has_passed_stop) =
+            self.pursue(mission, self.target, flock_radius, steering, member, (boid, progress));
+        self.has_passed_stop |= has_passed_stop;
         if !progress.has_broken_away {
-            return self.kept_together(guide, body);
+            return self.kept_together(desired, member);
         }
         mission.is_leaderless |= leads;
-        Guide { weight: 3.0 * guide.weight, is_urgent: true, ..guide }
+        DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired }
     }
 
-    /// Also tells whether it has passed a stop. `radius` is that of all who share the mission.
+    /// Also tells whether the member has passed a stop. `flock_radius` is 0 for a member that
+    /// carries out the mission alone.
     #[inline]
     fn pursue(
         &mut self,
         mission: &mut Mission,
         target: Target,
-        radius: f64,
+        flock_radius: f64,
         steering: &mut Steering<'_>,
-        body: Body,
+        member: FlockMember,
         (boid, progress): (&mut Boid, &mut SwarmProgress),
-    ) -> (Guide, bool) {
+    ) -> (DesiredCourse, bool) {
         progress.is_done |= mission.is_over(steering.time);
-        let traits = steering.agents.traits(body.row);
-        let (pace, turning, size) = (traits.speed, traits.turning_radius(), traits.radius);
+        let traits = steering.agents.traits(member.row);
+        let (cruise_speed, turning_radius, body_radius) =
+            (traits.speed, traits.turning_radius(), traits.radius);
         let goal = match target {
-            Target::Nothing => return (Guide::FREE, false),
-            Target::Standstill => return (Guide { pace: 0.0, ..Guide::FREE }, false),
+            Target::Nothing => return (DesiredCourse::FREE, false),
+            Target::Standstill => {
+                return (DesiredCourse { speed_share: 0.0, ..DesiredCourse::FREE }, false);
+            }
             Target::Velocity(velocity) => {
-                let guide = Guide::along(velocity.extend(0.0), false);
+                let desired = DesiredCourse::along(velocity.extend(0.0), false);
                 return (
-                    Guide { pace: guide.distance / pace, distance: f64::INFINITY, ..guide },
+                    DesiredCourse {
+                        speed_share: desired.distance / cruise_speed,
+                        distance: f64::INFINITY,
+                        ..desired
+                    },
                     false,
                 );
             }
-            Target::Prey(quarry) => {
-                let Some(prey) = find_followed(steering, quarry, body.row, &mut progress.prey)
+            Target::Prey(follow_target) => {
+                let Some(prey) =
+                    find_followed(steering, follow_target, member.row, &mut progress.prey)
                 else {
-                    return (Guide::FREE, false);
+                    return (DesiredCourse::FREE, false);
                 };
                 // A flyer goes for a walker's body, and not for its feet.
-                let (body, feet) = (steering.agents.ball(prey).0, steering.agents.feet(prey));
-                if self.manners.altitude.is_some() { body.to_array().into() } else { feet }
+                let (body_centre, feet) =
+                    (steering.agents.ball(prey).0, steering.agents.feet(prey));
+                if self.params.altitude.is_some() { body_centre.to_array().into() } else { feet }
             }
             Target::Pass(goal) | Target::Stay(goal, _) | Target::Exit(goal, _) => goal,
         };
-        let Some(aim) = self.aimer.aim(&mut mission.air_paths, goal, steering, body, boid) else {
-            return (Guide::FREE, false);
+        let Some(next) = self.waypoints.next(&mut mission.air_paths, goal, steering, member, boid)
+        else {
+            return (DesiredCourse::FREE, false);
         };
-        let least = if let Target::Stay(_, least) = target { least } else { 0.0 };
-        let circle = least.max(CIRCLING * pace).max(2.0 * turning).max(1.2 * radius);
-        // A flyer can circle a spire, and a runner has to get near.
-        let reach =
-            if self.manners.altitude.is_some() { circle } else { self.manners.radius.max(pace) };
-        let is_short = aim.shortfall > target.reach(size).unwrap_or(reach);
-        let leg = Leg { left: aim.left, is_straight: !aim.is_turn, is_short };
-        progress.update(mission, leg, steering, body.row);
-        let alone = self.alone(aim.offset, progress.has_broken_away, steering, body);
-        let (offset, has_height) = (aim.offset, aim.has_height);
+        let min_radius = if let Target::Stay(_, min_radius) = target { min_radius } else { 0.0 };
+        let circle_radius = min_radius
+            .max(CIRCLE_RADIUS_SECONDS * cruise_speed)
+            .max(2.0 * turning_radius)
+            .max(1.2 * flock_radius);
+        // A flyer can circle a solid that holds its goal, but a runner has to get near the goal.
+        let reach = if self.params.altitude.is_some() {
+            circle_radius
+        } else {
+            self.params.radius.max(cruise_speed)
+        };
+        let ends_short = next.shortfall > target.reach(body_radius).unwrap_or(reach);
+        let leg = Leg { distance_left: next.distance_left, is_straight: !next.is_turn, ends_short };
+        progress.update(mission, leg, steering, member.row);
+        let solo = self.solo_velocity(next.offset, progress.has_broken_away, steering, member);
+        let (offset, has_height) = (next.offset, next.has_height);
         let skips_stop = matches!(target, Target::Pass(_)) && progress.skips_stop();
-        let straight = Guide::along(offset, has_height);
-        let guide = match target {
-            _ if aim.is_turn => Guide::on_a_way(broadly(offset, radius, body)),
+        let straight = DesiredCourse::along(offset, has_height);
+        let desired = match target {
+            _ if next.is_turn => {
+                DesiredCourse::towards_turn(relaxed_offset(offset, flock_radius, member))
+            }
             Target::Pass(_) => {
-                let near = (PASSING * pace).max(2.0 * turning) + radius / 3.0 + aim.overshoot;
-                let guide = Guide::along(broadly(offset, radius, body), has_height);
-                return (Guide { alone, ..guide }, straight.distance < near || skips_stop);
+                let near = (PASS_STOP_SECONDS * cruise_speed).max(2.0 * turning_radius)
+                    + flock_radius / 3.0
+                    + next.overshoot;
+                let desired =
+                    DesiredCourse::along(relaxed_offset(offset, flock_radius, member), has_height);
+                return (DesiredCourse { solo, ..desired }, straight.distance < near || skips_stop);
             }
-            Target::Exit(_, exit) if !is_short => {
-                if straight.distance - aim.overshoot <= (exit - aim.shortfall).max(size) {
-                    steering.leave(body.row);
+            Target::Exit(_, exit) if !ends_short => {
+                if straight.distance - next.overshoot <= (exit - next.shortfall).max(body_radius) {
+                    steering.leave(member.row);
                 }
-                homing(straight, body, boid, turning, pace)
+                homing(straight, member, boid, turning_radius, cruise_speed)
             }
-            Target::Prey(_) if !is_short => {
-                Guide { pace: 1.0 + KEEPING_UP, ..homing(straight, body, boid, turning, pace) }
-            }
+            Target::Prey(_) if !ends_short => DesiredCourse {
+                speed_share: 1.0 + MAX_SPEED_ADJUSTMENT_SHARE,
+                ..homing(straight, member, boid, turning_radius, cruise_speed)
+            },
             _ => {
                 if mission.is_on_last_leg()
-                    && straight.distance - aim.overshoot < 1.5 * circle + radius
+                    && straight.distance - next.overshoot < 1.5 * circle_radius + flock_radius
                 {
-                    progress.arrive(is_short, steering, body.row);
+                    progress.arrive(ends_short, steering, member.row);
                 }
-                let turns = steering.time * pace / (3.0 * circle);
-                let (offset, circle) =
-                    self.circle(offset, has_height, [circle, radius], turns, body);
-                circling(mission, offset, has_height, [circle, radius], body)
+                let noise_time = steering.time * cruise_speed / (3.0 * circle_radius);
+                let (offset, circle_radius) = self.drifting_circle(
+                    offset,
+                    has_height,
+                    [circle_radius, flock_radius],
+                    noise_time,
+                    member,
+                );
+                circling(mission, offset, has_height, [circle_radius, flock_radius], member)
             }
         };
-        (Guide { alone, ..guide }, skips_stop)
+        (DesiredCourse { solo, ..desired }, skips_stop)
     }
 
-    /// A runner's velocity, if it goes by its way alone.
+    /// The velocity of a runner that follows its path alone.
     #[inline]
-    fn alone(
+    fn solo_velocity(
         &self,
         offset: DVec3,
         has_broken_away: bool,
         steering: &mut Steering<'_>,
-        body: Body,
+        member: FlockMember,
     ) -> Option<DVec2> {
-        let aim = self.manners.altitude.is_none().then(|| (body.position + offset).truncate())?;
-        solo_velocity(steering, body.row, aim, has_broken_away)
+        let waypoint =
+            self.params.altitude.is_none().then(|| (member.position + offset).truncate())?;
+        solo_velocity(steering, member.row, waypoint, has_broken_away)
     }
 
-    /// The offset of the point that it circles now, and the radius. Both change once in each of `turns`.
+    /// The offset of the circle's centre, and its radius. Both change once per unit of
+    /// `noise_time`.
     #[inline]
-    fn circle(
+    fn drifting_circle(
         &mut self,
         offset: DVec3,
         has_height: bool,
-        [circle, radius]: [f64; 2],
-        turns: f64,
-        body: Body,
+        [circle_radius, flock_radius]: [f64; 2],
+        noise_time: f64,
+        member: FlockMember,
     ) -> (DVec3, f64) {
         // The circle swells and drifts, so that no two rounds are alike.
-        let seeds = [self.manners.seed, !self.manners.seed];
-        let known = self.straying.filter(|known| known.0 == turns);
-        let straying = known.unwrap_or_else(|| {
-            (turns, seeds.map(|seed| Random::smooth_noise(seed, turns) * DRIFT))
+        let seeds = [self.params.seed, !self.params.seed];
+        let cached = self.circle_noise.filter(|cached| cached.0 == noise_time);
+        let circle_noise = cached.unwrap_or_else(|| {
+            (
+                noise_time,
+                seeds.map(|seed| Random::smooth_noise(seed, noise_time) * CIRCLE_NOISE_SHARE),
+            )
         });
-        let (_, [swell, drift]) = *self.straying.insert(straying);
-        let rise = if has_height { swell.y * radius } else { 0.0 };
-        let (offset, circle) = (offset + (drift * circle).extend(rise), circle * (1.0 + swell.x));
-        // All take the course that suits their centre, as pigeons do. On circles of their own, the inner
-        // ones would lap the outer ones and tear the flock apart.
-        let from_centre = (body.position - self.centre).with_z(0.0);
-        let is_among = plane::ease(4.0 - from_centre.length() / radius.max(1e-9));
-        let share = is_among * plane::ease(4.0 - (offset + from_centre).length() / circle);
-        (offset + from_centre * if radius > 0.0 { share } else { 0.0 }, circle)
+        let (_, [swell, drift]) = *self.circle_noise.insert(circle_noise);
+        let rise = if has_height { swell.y * flock_radius } else { 0.0 };
+        let (offset, circle_radius) =
+            (offset + (drift * circle_radius).extend(rise), circle_radius * (1.0 + swell.x));
+        // Members take the course that suits the flock's centroid, as pigeons do. On circles of
+        // their own, the inner members would lap the outer ones and tear the flock apart.
+        let from_centroid = (member.position - self.centroid).with_z(0.0);
+        let in_flock = plane::ease(4.0 - from_centroid.length() / flock_radius.max(1e-9));
+        let share = in_flock * plane::ease(4.0 - (offset + from_centroid).length() / circle_radius);
+        (offset + from_centroid * if flock_radius > 0.0 { share } else { 0.0 }, circle_radius)
     }
 
-    /// Keeps behind the leader, and goes the way that it does.
-    fn follow(
+    /// Keeps the member behind the leader, heading the same way.
+    fn follow_leader(
         &mut self,
         flock: &mut Flock,
         leader: usize,
         steering: &mut Steering<'_>,
-        body: Body,
+        member: FlockMember,
         boid: &mut Boid,
-    ) -> Guide {
+    ) -> DesiredCourse {
         let goal = steering.agents.feet(leader);
-        let Some(aim) = self.aimer.aim(&mut flock.trail, goal, steering, body, boid) else {
-            return Guide::FREE;
+        let Some(next) =
+            self.waypoints.next(&mut flock.paths_to_leader, goal, steering, member, boid)
+        else {
+            return DesiredCourse::FREE;
         };
-        let offset = aim.offset;
-        if aim.is_turn {
-            return Guide {
-                alone: self.alone(offset, false, steering, body),
-                ..Guide::on_a_way(offset)
+        let offset = next.offset;
+        if next.is_turn {
+            return DesiredCourse {
+                solo: self.solo_velocity(offset, false, steering, member),
+                ..DesiredCourse::towards_turn(offset)
             };
         }
-        let (ahead, speed) = steering.agents.velocity(leader).normalize_and_length();
-        let room = self.manners.radius + f64::from(self.manners.flocking.separation);
-        let to_place = (offset - ahead * room) / room;
-        let pace = speed / steering.agents.traits(body.row).speed;
-        Guide {
-            wanted: (ahead + to_place * plane::ease(to_place.length() / 2.0)).normalize_or_zero(),
-            pace: (pace + KEEPING_UP * to_place.dot(body.ahead).clamp(-1.0, 1.0)).max(KEEPING_UP),
-            ..Guide::along(offset, true)
+        let (forward, speed) = steering.agents.velocity(leader).normalize_and_length();
+        let trailing_distance = self.params.radius + f64::from(self.params.flocking.separation);
+        let to_slot = (offset - forward * trailing_distance) / trailing_distance;
+        let leader_speed_share = speed / steering.agents.traits(member.row).speed;
+        DesiredCourse {
+            direction: (forward + to_slot * plane::ease(to_slot.length() / 2.0))
+                .normalize_or_zero(),
+            speed_share: (leader_speed_share
+                + MAX_SPEED_ADJUSTMENT_SHARE * to_slot.dot(member.forward).clamp(-1.0, 1.0))
+            .max(MAX_SPEED_ADJUSTMENT_SHARE),
+            ..DesiredCourse::along(offset, true)
         }
     }
 
-    /// Under an order, those who are off the rest close up with them, and a leader waits.
+    /// Under an order, outlying members close up with the flock, and a leader waits for the flock.
     #[inline]
-    fn kept_together(&self, guide: Guide, body: Body) -> Guide {
-        if guide.wanted == DVec3::ZERO || matches!(self.target, Target::Prey(_)) {
-            return guide;
+    fn kept_together(&self, desired: DesiredCourse, member: FlockMember) -> DesiredCourse {
+        if desired.direction == DVec3::ZERO || matches!(self.target, Target::Prey(_)) {
+            return desired;
         }
-        let (inward, apart) = (self.centre - body.position).normalize_and_length();
-        if guide.wanted.dot(body.ahead) < 0.0
+        let (inward, distance) = (self.centroid - member.position).normalize_and_length();
+        if desired.direction.dot(member.forward) < 0.0
             && self.leader.is_none()
-            && apart < self.manners.radius.min(guide.distance)
+            && distance < self.params.radius.min(desired.distance)
         {
-            // All turn about to the side that suits their centre.
-            return Guide {
-                wanted: (guide.wanted * guide.distance.min(1e6) - inward * apart)
+            // In an about-turn, all members turn to the side that suits the centroid.
+            return DesiredCourse {
+                direction: (desired.direction * desired.distance.min(1e6) - inward * distance)
                     .normalize_or_zero(),
-                ..guide
+                ..desired
             };
         }
-        let room = self.manners.radius * if self.leader.is_some() { 2.5 } else { 0.8 };
-        let pull = plane::ease(apart / room - 1.0) * self.manners.cohesion.min(1.0);
-        // One who is on its way round something cannot go straight to the others.
-        let aside = if self.leader.is_some() || guide.is_urgent { 0.0 } else { 0.7 * pull };
-        Guide {
-            wanted: (guide.wanted + inward * aside).normalize_or_zero(),
-            pace: (guide.pace + KEEPING_UP * pull * inward.dot(guide.wanted))
-                .max(guide.pace.min(1.0 - KEEPING_UP)),
-            ..guide
+        let range = self.params.radius * if self.leader.is_some() { 2.5 } else { 0.8 };
+        let pull = plane::ease(distance / range - 1.0) * self.params.cohesion.min(1.0);
+        // A member that is rounding an obstacle cannot head straight for the flock.
+        let aside = if self.leader.is_some() || desired.is_urgent { 0.0 } else { 0.7 * pull };
+        DesiredCourse {
+            direction: (desired.direction + inward * aside).normalize_or_zero(),
+            speed_share: (desired.speed_share
+                + MAX_SPEED_ADJUSTMENT_SHARE * pull * inward.dot(desired.direction))
+            .max(desired.speed_share.min(1.0 - MAX_SPEED_ADJUSTMENT_SHARE)),
+            ..desired
         }
     }
 }

@@ -1,27 +1,28 @@
-//! Who leads a flock.
+//! Choosing a flock's leader.
 
 use muster_geom::DVec3;
 
-use super::rules::Manners;
+use super::rules::FlockParams;
 use crate::goal::Steering;
 use crate::types::AgentId;
 
-/// A leader is lost beyond this many of the flock's radii, and of cohesion's, from its centre.
-const LOST: [f64; 2] = [2.0, 3.0];
+/// A leader is lost when farther from the centroid than the sum of these two distances.
+const LOST_FLOCK_RADII: f64 = 2.0;
+const LOST_COHESION_RADII: f64 = 3.0;
 
-/// The row of the leader. If it is lost, the one who is foremost along `onward` takes its place: no
-/// one is ahead of that one.
+/// The leader's row. A lost leader is replaced by the member that is foremost along `onward`.
 pub(super) fn keep_or_choose(
     leader: Option<AgentId>,
     steering: &Steering<'_>,
     rows: &[usize],
-    manners: &Manners,
-    [centre, onward]: [DVec3; 2],
+    params: &FlockParams,
+    [centroid, onward]: [DVec3; 2],
 ) -> Option<usize> {
-    let reach = LOST[0] * manners.radius + LOST[1] * f64::from(manners.flocking.cohesion);
+    let reach = LOST_FLOCK_RADII * params.radius
+        + LOST_COHESION_RADII * f64::from(params.flocking.cohesion);
     let agents = steering.agents;
     let is_free = |&row: &usize| steering.task(row).is_with_group();
-    let is_in_touch = |&row: &usize| agents.xyz(row).distance(centre) <= reach;
+    let is_in_touch = |&row: &usize| agents.xyz(row).distance(centroid) <= reach;
     let old = leader.and_then(|id| agents.row_of(id).ok());
     let old = old.filter(|row| rows.binary_search(row).is_ok()).filter(is_free);
     let foremost = |candidates: &mut dyn Iterator<Item = usize>| {

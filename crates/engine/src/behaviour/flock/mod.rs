@@ -1,15 +1,15 @@
 //! Flocks, on the ground and in the air, after Reynolds's boids.
 //!
-//! The three rules, the group's order, fear and the feelers each give a force. Their sum bends the
-//! course of a body that has a mass and cannot turn on the spot.
+//! The three rules, the group's order, fear and the feelers each give a force. Their sum steers a
+//! body that has a mass and cannot turn on the spot.
 
-mod aim;
 mod courses;
 mod feelers;
 mod guidance;
 mod leader;
 mod rules;
 mod view;
+mod waypoints;
 
 use std::collections::BTreeMap;
 
@@ -17,40 +17,43 @@ use muster_avoid::ParticleGrid;
 use muster_geom::{DVec3, Random, plane};
 use serde::{Deserialize, Serialize};
 
-use self::courses::Guide;
+use self::courses::DesiredCourse;
 use self::feelers::Swerve;
-use self::guidance::Pilot;
-use self::rules::{Manners, Urges};
-pub use self::view::{FlockView, Gaze};
+use self::guidance::CoursePlanner;
+use self::rules::{FlockParams, NeighbourSummary};
+pub use self::view::{BoidView, FlockView};
 use crate::behaviour::interface::{Behaviour, Change};
 use crate::goal::{Danger, Goals, GroupGoal, HerdingBias, Steering, SwarmGoal, Task};
 use crate::path::{AirPaths, RouteBuilder, Waypoint};
 use crate::spec::Kind;
-use crate::state::{AgentView, Column, Context, DesiredMotion, GroupState, Sparse, turn_towards};
+use crate::state::{
+    AgentView, ColumnStorage, Context, DesiredMotion, GroupState, Sparse, turn_towards,
+};
 use crate::types::{AgentId, GroupId};
 
-// Forces are in paces a second, on a mass of 1.
-const GUIDANCE: f64 = 1.1;
-const FLIGHT: f64 = 3.0;
-const SWERVING: f64 = 3.0;
-/// The pull back to its pace, for each pace that it is off.
-const CRUISING: f64 = 1.9;
-/// Asked for less than this share of its pace, a runner stands. Else no rule slows it below the next.
-const STANDING: f64 = 0.02;
-const SLOWEST: f64 = 0.5;
-/// A driven runner that is not afraid keeps this share of its pace.
-const DAWDLING: f64 = 0.25;
-/// The pull towards the climb that its heights ask for.
-const LEVELLING: f64 = 0.8;
-/// Each one's whim, which keeps a flock from freezing, and the seconds after which it has another.
-const WHIM: f64 = 0.11;
-const WHIM_LASTS: f64 = 2.5;
-/// The force follows what is asked of it at this rate a second, which smooths the looks out of it.
-const EASING: f64 = 7.0;
-/// A runner's course gives in to where others and walls have really taken it at this rate a second.
-const GIVING_IN: f64 = 3.0;
-/// A member uses its feelers once in this many steps.
-const STEPS_PER_FEEL: u64 = 4;
+// Forces are in cruise speeds per second, on a mass of 1.
+const ORDER_FORCE: f64 = 1.1;
+const FLEE_FORCE: f64 = 3.0;
+const SWERVE_FORCE: f64 = 3.0;
+/// The force towards the desired speed, per cruise speed of difference.
+const SPEED_CORRECTION_PER_SECOND: f64 = 1.9;
+/// A runner stands when asked for less than this share of its cruise speed.
+const STANDING_SPEED_SHARE: f64 = 0.02;
+/// No rule slows a member below this share of its desired speed.
+const MIN_SPEED_SHARE: f64 = 0.5;
+/// A driven runner that is not afraid moves at this share of its cruise speed.
+const CALM_DRIVEN_SPEED_SHARE: f64 = 0.25;
+/// Pulls a flyer towards the climb that brings it within its altitudes.
+const ALTITUDE_FORCE: f64 = 0.8;
+/// Each member's own wander noise keeps a flock from freezing into a fixed pattern.
+const WANDER_FORCE: f64 = 0.11;
+const WANDER_PERIOD_SECONDS: f64 = 2.5;
+/// Smooths the jumps in force that each new look at the neighbours makes.
+const FORCE_SMOOTHING_PER_SECOND: f64 = 7.0;
+/// How fast a runner's intended velocity follows the real one, which walls and other agents change.
+const VELOCITY_TRACKING_PER_SECOND: f64 = 3.0;
+/// A member casts its feelers once in this many steps.
+const STEPS_PER_FEELER_CAST: u64 = 4;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FlockBehaviour {
@@ -65,19 +68,19 @@ pub(crate) struct FlockBehaviour {
 struct Flock {
     leader: Option<AgentId>,
     /// The paths by which the members find their leader.
-    trail: AirPaths,
+    paths_to_leader: AirPaths,
 }
 
-/// What one member keeps.
+/// One member's state between steps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Boid {
-    is_going_about: bool,
-    /// Its way leads to its leader, and not to the target.
+    is_turning_back: bool,
+    /// The member's path leads to the leader, and not to the target.
     is_following: bool,
-    /// The velocity that a runner means to have.
-    course: DVec3,
+    /// The velocity before avoidance.
+    intended_velocity: DVec3,
     force: DVec3,
-    urges: Urges,
+    neighbours: NeighbourSummary,
     swerve: Swerve,
     waypoint: Option<Waypoint>,
 }
@@ -92,7 +95,10 @@ impl FlockBehaviour {
         let Some(flock) = self.flocks.get_mut(&group.id) else { return };
         flock.leader = leader;
         for &row in &group.members {
-            self.boids.get_mut(row).into_iter().for_each(|boid| boid.course = agents.velocity(row));
+            self.boids
+                .get_mut(row)
+                .into_iter()
+                .for_each(|boid| boid.intended_velocity = agents.velocity(row));
         }
     }
 }
@@ -121,17 +127,19 @@ impl Behaviour for FlockBehaviour {
                 drop(self.flocks.insert(group.id, Flock::default()))
             }
             Change::Removed => drop(self.flocks.remove(&group.id)),
-            Change::GroundEdited(_) => {
-                self.flocks.get_mut(&group.id).into_iter().for_each(|flock| flock.trail.clear())
-            }
+            Change::GroundEdited(_) => self
+                .flocks
+                .get_mut(&group.id)
+                .into_iter()
+                .for_each(|flock| flock.paths_to_leader.clear()),
             _ => {}
         }
     }
 
     fn restart(&mut self, row: usize, swarm: Option<Kind>) {
-        // A member keeps its course and its forces, so that a new order makes no jolt.
+        // A member keeps its velocity and its forces, so that a new order makes no jolt.
         if let Some(boid) = self.boids.keep_or_insert_if(row, swarm == Some(Kind::Flock)) {
-            (boid.is_going_about, boid.is_following, boid.waypoint) = (false, false, None);
+            (boid.is_turning_back, boid.is_following, boid.waypoint) = (false, false, None);
         }
     }
 
@@ -157,7 +165,7 @@ impl Behaviour for FlockBehaviour {
         let is_follower = flock.leader.is_some_and(|leader| leader != context.agents.id(row));
         let air_paths = match &task.own_mission {
             Some(own) => &own.air_paths,
-            None if is_follower => &flock.trail,
+            None if is_follower => &flock.paths_to_leader,
             None => &goal.mission.air_paths,
         };
         air_paths.points_from(waypoint).for_each(|point| route.add_point(point.to_array()));
@@ -168,29 +176,31 @@ impl Behaviour for FlockBehaviour {
     }
 }
 
-/// One member, as this step finds it.
+/// A member's position and motion at the start of this step.
 #[derive(Clone, Copy)]
-struct Body {
+struct FlockMember {
     row: usize,
     position: DVec3,
     /// A unit vector.
-    ahead: DVec3,
+    forward: DVec3,
     speed: f64,
 }
 
-impl Body {
+impl FlockMember {
     #[inline]
     fn of(steering: &Steering<'_>, row: usize, boid: &Boid) -> Self {
         let agents = steering.agents;
         let (traits, mut velocity) = (agents.traits(row), agents.velocity(row));
         if !traits.flies() {
-            velocity = boid.course.lerp(velocity.with_z(0.0), GIVING_IN * steering.dt);
+            velocity = boid
+                .intended_velocity
+                .lerp(velocity.with_z(0.0), VELOCITY_TRACKING_PER_SECOND * steering.dt);
         }
-        let (mut ahead, speed) = velocity.normalize_and_length();
+        let (mut forward, speed) = velocity.normalize_and_length();
         if speed < 1e-3 * traits.speed {
-            ahead = agents.forward(row).extend(0.0);
+            forward = agents.forward(row).extend(0.0);
         }
-        Self { row, position: agents.xyz(row), ahead, speed }
+        Self { row, position: agents.xyz(row), forward, speed }
     }
 }
 
@@ -200,32 +210,35 @@ impl FlockBehaviour {
         let Some(flock) = self.flocks.get_mut(&group.id).filter(|_| !step.rows.is_empty()) else {
             return;
         };
-        let manners = Manners::of(group, step.rows.len(), steering.time);
-        rules::look(&manners, &step.rows, steering, &mut self.boids, &mut self.grid);
-        let mut pilot = Pilot::new(flock, mission, &manners, steering, &step.rows);
-        for (member, &row) in step.rows.iter().enumerate() {
+        let params = FlockParams::of(group, step.rows.len(), steering.time);
+        rules::update_neighbours(&params, &step.rows, steering, &mut self.boids, &mut self.grid);
+        let mut planner = CoursePlanner::new(flock, mission, &params, steering, &step.rows);
+        for (index, &row) in step.rows.iter().enumerate() {
             let Some(boid) = self.boids.get_mut(row) else { continue };
-            let body = Body::of(steering, row, boid);
-            let danger = step.threats.at(body.position);
-            let mut guide = Guide::FREE;
-            match step.biases.get(member) {
-                Some(bias) => guide = driven(bias, danger),
+            let member = FlockMember::of(steering, row, boid);
+            let danger = step.threats.at(member.position);
+            let mut desired = DesiredCourse::FREE;
+            match step.biases.get(index) {
+                Some(bias) => desired = driven_course(bias, danger),
                 None => steering.with_swarm_task(row, |steering, task| {
-                    guide = pilot.guide(flock, mission, steering, body, (boid, task));
+                    desired = planner.course_of(flock, mission, steering, member, (boid, task));
                 }),
             }
-            if steering.tick(row).is_every(STEPS_PER_FEEL) {
-                boid.swerve = feelers::feel(steering, body, &guide, boid.swerve);
+            if steering.tick(row).is_every(STEPS_PER_FEELER_CAST) {
+                boid.swerve = feelers::cast_feelers(steering, member, &desired, boid.swerve);
             }
             let is_leader = flock.leader == Some(steering.agents.id(row));
-            let force = force_on(body, boid, &guide, danger, is_leader, &manners, steering);
-            let course = boid.advance(force, body, &guide, steering);
+            let force = force_on(member, boid, &desired, danger, is_leader, &params, steering);
+            let intended_velocity = boid.advance(force, member, &desired, steering);
             steering.desire(
                 row,
-                DesiredMotion { climb: course.z as f32, ..DesiredMotion::at(course.truncate()) },
+                DesiredMotion {
+                    climb: intended_velocity.z as f32,
+                    ..DesiredMotion::at(intended_velocity.truncate())
+                },
             );
         }
-        if pilot.has_passed {
+        if planner.has_passed_stop {
             mission.pass_stop();
         }
     }
@@ -234,73 +247,94 @@ impl FlockBehaviour {
 impl Boid {
     /// Lets the force act for one step, and returns the desired velocity.
     #[inline]
-    fn advance(&mut self, force: DVec3, body: Body, guide: &Guide, context: &Context<'_>) -> DVec3 {
-        let (traits, dt) = (context.agents.traits(body.row), context.dt);
-        self.force += (force - self.force) * (EASING * dt);
+    fn advance(
+        &mut self,
+        force: DVec3,
+        member: FlockMember,
+        desired: &DesiredCourse,
+        context: &Context<'_>,
+    ) -> DVec3 {
+        let (traits, dt) = (context.agents.traits(member.row), context.dt);
+        self.force += (force - self.force) * (FORCE_SMOOTHING_PER_SECOND * dt);
         let (direction, speed) =
-            traits.bend((body.ahead, body.speed), self.force * traits.speed, dt);
-        self.course = if let Some(velocity) = guide.alone {
+            traits.accelerate((member.forward, member.speed), self.force * traits.speed, dt);
+        self.intended_velocity = if let Some(velocity) = desired.solo {
             velocity.extend(0.0)
-        } else if guide.pace < STANDING && !traits.flies() {
-            self.course.move_towards(DVec3::ZERO, traits.speed * dt)
+        } else if desired.speed_share < STANDING_SPEED_SHARE && !traits.flies() {
+            self.intended_velocity.move_towards(DVec3::ZERO, traits.speed * dt)
         } else {
-            let least = (SLOWEST * guide.pace * traits.speed).min(body.speed + traits.speed * dt);
-            direction * speed.max(least)
+            let min_speed = (MIN_SPEED_SHARE * desired.speed_share * traits.speed)
+                .min(member.speed + traits.speed * dt);
+            direction * speed.max(min_speed)
         };
-        self.course
+        self.intended_velocity
     }
 }
 
-/// Under a shepherd, a runner dawdles until it is afraid, leans towards the pen, and comes to stand in it.
-fn driven(bias: &HerdingBias, danger: Danger) -> Guide {
-    let (weight, pace) = if bias.is_in {
-        (3.0, DAWDLING * (1.0 - bias.room))
+/// A driven runner walks until it is afraid, heads for the pen, and comes to a stand there.
+fn driven_course(bias: &HerdingBias, danger: Danger) -> DesiredCourse {
+    let (weight, speed_share) = if bias.is_in_pen {
+        (3.0, CALM_DRIVEN_SPEED_SHARE * (1.0 - bias.depth_share))
     } else {
-        (1.0 + plane::ease(3.0 * danger.nearness), DAWDLING)
+        (1.0 + plane::ease(3.0 * danger.nearness), CALM_DRIVEN_SPEED_SHARE)
     };
-    let wanted = bias.way.extend(0.0);
-    Guide { wanted, weight, pace, is_urgent: true, alone: bias.alone, ..Guide::FREE }
+    let direction = bias.direction.extend(0.0);
+    DesiredCourse {
+        direction,
+        weight,
+        speed_share,
+        is_urgent: true,
+        solo: bias.solo,
+        ..DesiredCourse::FREE
+    }
 }
 
-/// In paces a second.
+/// The sum of the forces on a member, in cruise speeds per second.
 #[inline]
 fn force_on(
-    body: Body,
+    member: FlockMember,
     boid: &Boid,
-    guide: &Guide,
+    desired: &DesiredCourse,
     danger: Danger,
     is_leader: bool,
-    manners: &Manners,
+    params: &FlockParams,
     steering: &Steering<'_>,
 ) -> DVec3 {
-    let (traits, ahead, swerve) = (steering.agents.traits(body.row), body.ahead, boid.swerve);
+    let (traits, forward, swerve) =
+        (steering.agents.traits(member.row), member.forward, boid.swerve);
     let fright = plane::ease(2.0 * danger.nearness);
-    let mut force = boid.urges.force(manners, body, traits.speed, is_leader);
-    force += turn_towards(ahead, guide.wanted) * (GUIDANCE * guide.weight * (1.0 - 0.7 * fright));
-    force += turn_towards(ahead, danger.away) * (FLIGHT * fright);
-    let whim = Random::smooth_noise(steering.agents.seed(body.row), steering.time / WHIM_LASTS)
-        * WHIM
-        + manners.whim;
-    force += ahead.truncate().perp().extend(0.0) * whim.x;
-    match manners.altitude {
-        Some(altitude) if !guide.sets_height => {
-            let climb = climb_into(altitude, body.position.z, traits.speed)
+    let mut force = boid.neighbours.force(params, member, traits.speed, is_leader);
+    force += turn_towards(forward, desired.direction)
+        * (ORDER_FORCE * desired.weight * (1.0 - 0.7 * fright));
+    force += turn_towards(forward, danger.away) * (FLEE_FORCE * fright);
+    let wander_noise = Random::smooth_noise(
+        steering.agents.seed(member.row),
+        steering.time / WANDER_PERIOD_SECONDS,
+    ) * WANDER_FORCE
+        + params.wander_noise;
+    force += forward.truncate().perp().extend(0.0) * wander_noise.x;
+    match params.altitude {
+        Some(altitude) if !desired.sets_height => {
+            let climb = climb_into(altitude, member.position.z, traits.speed)
                 * f64::from(traits.max_climb_sine);
-            force.z += LEVELLING * (climb - ahead.z) * (1.0 + 2.0 * climb.abs()) + whim.y;
+            force.z +=
+                ALTITUDE_FORCE * (climb - forward.z) * (1.0 + 2.0 * climb.abs()) + wander_noise.y;
         }
-        Some(_) => force.z += whim.y,
+        Some(_) => force.z += wander_noise.y,
         None => force.z = 0.0,
     }
-    let pace = (guide.pace + (traits.max_speed / traits.speed - guide.pace) * fright)
+    let speed_share = (desired.speed_share
+        + (traits.max_speed / traits.speed - desired.speed_share) * fright)
         * (1.0 - 0.4 * swerve.urgency * swerve.urgency);
-    force += ahead * (CRUISING * (pace - body.speed / traits.speed));
-    // However heavy it is, a body turns from a wall as hard as it can.
-    force * ((1.0 - 0.8 * swerve.urgency) / manners.mass)
-        + turn_towards(ahead, swerve.way) * (SWERVING * swerve.urgency)
-        + swerve.cushion
+    force += forward * (SPEED_CORRECTION_PER_SECOND * (speed_share - member.speed / traits.speed));
+    // Mass does not weaken the swerve: a heavy body turns from a wall as hard as a light one.
+    force * ((1.0 - 0.8 * swerve.urgency) / params.mass)
+        + turn_towards(forward, swerve.direction) * (SWERVE_FORCE * swerve.urgency)
+        + swerve.repulsion
 }
 
-/// From -1 for the steepest dive to 1 for the steepest climb. It sets in a little short of the bounds.
+/// The climb that brings a flyer between two altitudes, from -1 for the steepest dive to 1 for the
+/// steepest climb. It starts a little inside the bounds.
 fn climb_into([low, high]: [f64; 2], z: f64, speed: f64) -> f64 {
     let margin = ((high - low) / 2.0).min(speed / 2.0);
     ((z.min(high - margin).max(low + margin) - z) / (0.7 * speed)).clamp(-1.0, 1.0)

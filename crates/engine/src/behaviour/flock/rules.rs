@@ -4,28 +4,31 @@ use muster_avoid::{Flocking, Particle, ParticleGrid};
 use muster_geom::{DVec2, DVec3, Random, Vec3, plane};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Boid};
+use super::{Boid, FlockMember};
 use crate::goal::Steering;
 use crate::state::{GroupState, Sparse};
 
-/// Steps of this size round a circle leave no two ids with the same moment to look.
+/// Multiples of this spread the members' looks evenly over the think time.
 const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
 
-/// The whim that all share, in paces a second, and the seconds after which they have another.
-const MEANDER: [f64; 2] = [0.1, 5.0];
+/// The wander noise that a whole flock shares, in cruise speeds per second.
+const SHARED_WANDER_FORCE: f64 = 0.1;
+const SHARED_WANDER_PERIOD_SECONDS: f64 = 5.0;
 
-/// Above this mean cosine, those in view all lie ahead, and a member falls in behind them.
-const FOCUSED: f64 = 0.75;
-/// Forces in paces a second, along its course and across it: among others, and when falling in. One
-/// who falls in keeps its distance by its pace, and its line by steering.
-const SEPARATION: [[f64; 2]; 2] = [[0.9, 0.73], [2.8, 0.38]];
-const COHESION: [[f64; 2]; 2] = [[0.63, 0.7], [0.4, 4.8]];
-const ALIGNMENT: f64 = 1.95;
-/// The sum behind separation counts up to this.
-const MOST_CROWDED: f64 = 2.2;
+/// Above this mean cosine, the visible neighbours all lie ahead, and a member falls in line.
+const IN_LINE_COSINE: f64 = 0.75;
+// Forces are in cruise speeds per second. A pair is the force along the heading, and across it.
+const SEPARATION_FORCE: [f64; 2] = [0.9, 0.73];
+const COHESION_FORCE: [f64; 2] = [0.63, 0.7];
+/// A member in line keeps its distance by changing speed, and keeps the line by steering.
+const IN_LINE_SEPARATION_FORCE: [f64; 2] = [2.8, 0.38];
+const IN_LINE_COHESION_FORCE: [f64; 2] = [0.4, 4.8];
+const ALIGNMENT_FORCE: f64 = 1.95;
+/// Caps the summed pushes of the neighbours that are too near.
+const MAX_SEPARATION_SUM: f64 = 2.2;
 
 /// A flock's settings, with the defaults filled in.
-pub(super) struct Manners {
+pub(super) struct FlockParams {
     pub flocking: Flocking,
     pub separation: f64,
     pub alignment: f64,
@@ -33,16 +36,16 @@ pub(super) struct Manners {
     pub mass: f64,
     pub altitude: Option<[f64; 2]>,
     pub has_leader: bool,
-    /// Keys the draws that all share.
+    /// Seeds the random numbers that all members share.
     pub seed: u64,
-    /// The force, leftward and upward, with which the whole flock meanders now.
-    pub whim: DVec2,
-    think: f64,
+    /// The force, leftward and upward, with which the whole flock wanders now.
+    pub wander_noise: DVec2,
+    think_seconds: f64,
     /// The radius of the ball or the disc that the flock would fill, in metres.
     pub radius: f64,
 }
 
-impl Manners {
+impl FlockParams {
     pub fn of(group: &GroupState, count: usize, time: f64) -> Self {
         let settings = &group.settings;
         let [separation, alignment, cohesion] = settings.rules_or_default(group.traits.radius);
@@ -50,12 +53,12 @@ impl Manners {
             separation: separation.0 as f32,
             alignment: alignment.0 as f32,
             cohesion: cohesion.0 as f32,
-            // Rounding must not hide one who is right behind from a view of 360°.
+            // Rounding must not hide a neighbour that is right behind from a view of 360°.
             min_cosine: plane::direction(settings.view_or_default().to_radians() / 2.0).x as f32
                 - 1e-5,
             neighbours: settings.neighbours_or_default() as f32,
         };
-        let across =
+        let members_across =
             if group.traits.flies() { libm::cbrt(count as f64) } else { (count as f64).sqrt() };
         Self {
             flocking,
@@ -66,97 +69,109 @@ impl Manners {
             altitude: settings.altitude,
             has_leader: settings.leader_or_default(),
             seed: group.first_seed,
-            whim: Random::smooth_noise(group.first_seed.rotate_left(32), time / MEANDER[1])
-                * MEANDER[0],
-            think: settings.think_or_default(),
-            radius: 0.45 * separation.0.max(4.0 * group.traits.radius) * across,
+            wander_noise: Random::smooth_noise(
+                group.first_seed.rotate_left(32),
+                time / SHARED_WANDER_PERIOD_SECONDS,
+            ) * SHARED_WANDER_FORCE,
+            think_seconds: settings.think_or_default(),
+            radius: 0.45 * separation.0.max(4.0 * group.traits.radius) * members_across,
         }
     }
 
     fn is_time_to_look(&self, seed: u64, time: f64, dt: f64) -> bool {
-        let start = time / self.think + f64::from(seed as u16) * GOLDEN_RATIO;
-        self.think <= dt || (start + dt / self.think).floor() > start.floor()
+        let start = time / self.think_seconds + f64::from(seed as u16) * GOLDEN_RATIO;
+        self.think_seconds <= dt || (start + dt / self.think_seconds).floor() > start.floor()
     }
 }
 
-/// What a member saw at its last look.
+/// What a member saw at its last look at its neighbours. See [`muster_avoid::FlockSums`].
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Urges {
+pub(super) struct NeighbourSummary {
     away: Vec3,
     velocity: Option<Vec3>,
-    centre: Vec3,
+    centroid: Vec3,
     distance: f32,
-    /// In metres; zero before its first look.
+    /// The search radius for the next look, in metres; zero before the first look.
     pub reach: f32,
 }
 
-impl Urges {
-    /// In paces a second. Each rule's force has a bound of its own, so that none drowns the others.
+impl NeighbourSummary {
+    /// In cruise speeds per second. Each rule's force has its own cap, so that no rule drowns the
+    /// others.
     #[inline]
-    pub fn force(&self, manners: &Manners, body: Body, pace: f64, is_leader: bool) -> DVec3 {
+    pub fn force(
+        &self,
+        params: &FlockParams,
+        member: FlockMember,
+        cruise_speed: f64,
+        is_leader: bool,
+    ) -> DVec3 {
         let split = |force: DVec3, [along, aside]: [f64; 2]| {
-            force * aside + body.ahead * (force.dot(body.ahead) * (along - aside))
+            force * aside + member.forward * (force.dot(member.forward) * (along - aside))
         };
-        let cosine = self.centre.as_dvec3().dot(body.ahead) / f64::from(self.distance).max(1e-6);
-        let focus = plane::ease((cosine - FOCUSED) / (1.0 - FOCUSED));
-        let gains =
-            |[loose, keen]: [[f64; 2]; 2]| [0, 1].map(|k| loose[k] + (keen[k] - loose[k]) * focus);
-        let separation =
-            split(self.away.as_dvec3().clamp_length_max(MOST_CROWDED), gains(SEPARATION))
-                * manners.separation;
+        let cosine =
+            self.centroid.as_dvec3().dot(member.forward) / f64::from(self.distance).max(1e-6);
+        let in_line = plane::ease((cosine - IN_LINE_COSINE) / (1.0 - IN_LINE_COSINE));
+        let gains = |[in_crowd, in_file]: [[f64; 2]; 2]| {
+            [0, 1].map(|k| in_crowd[k] + (in_file[k] - in_crowd[k]) * in_line)
+        };
+        let separation = split(
+            self.away.as_dvec3().clamp_length_max(MAX_SEPARATION_SUM),
+            gains([SEPARATION_FORCE, IN_LINE_SEPARATION_FORCE]),
+        ) * params.separation;
         if is_leader {
             return separation / 4.0;
         }
         let alignment = self.velocity.map_or(DVec3::ZERO, |mean| {
-            ((mean.as_dvec3() - body.ahead * body.speed) / pace).clamp_length_max(1.0)
+            ((mean.as_dvec3() - member.forward * member.speed) / cruise_speed).clamp_length_max(1.0)
         });
-        let cohesion =
-            self.centre.as_dvec3() / f64::from(manners.flocking.cohesion.min(self.reach).max(1e-3));
+        let cohesion = self.centroid.as_dvec3()
+            / f64::from(params.flocking.cohesion.min(self.reach).max(1e-3));
         separation
-            + alignment * (ALIGNMENT * manners.alignment)
-            + split(cohesion, gains(COHESION)) * manners.cohesion
+            + alignment * (ALIGNMENT_FORCE * params.alignment)
+            + split(cohesion, gains([COHESION_FORCE, IN_LINE_COHESION_FORCE])) * params.cohesion
     }
 }
 
-/// Lets those look whose time has come.
-pub(super) fn look(
-    manners: &Manners,
+/// Updates the neighbour summary of each member whose think time has passed.
+pub(super) fn update_neighbours(
+    params: &FlockParams,
     rows: &[usize],
     steering: &Steering<'_>,
     boids: &mut Sparse<Boid>,
-    cloud: &mut ParticleGrid,
+    grid: &mut ParticleGrid,
 ) {
     let (agents, mut anyone_looks) = (steering.agents, false);
     let origin = agents.xyz(rows[0]);
-    cloud.particles.clear();
+    grid.particles.clear();
     for &row in rows {
         let Some(boid) = boids.get(row) else { continue };
-        let is_new = boid.urges.reach == 0.0;
+        let is_new = boid.neighbours.reach == 0.0;
         let is_looking =
-            is_new || manners.is_time_to_look(agents.seed(row), steering.time, steering.dt);
+            is_new || params.is_time_to_look(agents.seed(row), steering.time, steering.dt);
         let velocity = agents.velocity(row).as_vec3();
         let heading = || agents.forward(row).as_vec2().extend(0.0);
         anyone_looks |= is_looking;
-        cloud.particles.push(Particle {
+        grid.particles.push(Particle {
             position: (agents.xyz(row) - origin).as_vec3(),
             velocity,
             facing: velocity.try_normalize().unwrap_or_else(heading),
             radius: 0.0,
-            reach: if is_new { manners.flocking.separation.max(0.1) } else { boid.urges.reach },
+            reach: if is_new { params.flocking.separation.max(0.1) } else { boid.neighbours.reach },
             is_looking,
         });
     }
     if anyone_looks {
-        cloud.sort();
-        for seen in cloud.flock_sums(steering.lanes(), manners.flocking) {
-            if let Some(boid) = boids.get_mut(rows[seen.particle]) {
-                let (away, velocity, centre) = (seen.away, seen.velocity, seen.centre);
-                boid.urges = Urges {
+        grid.sort();
+        for sums in grid.flock_sums(steering.lanes(), params.flocking) {
+            if let Some(boid) = boids.get_mut(rows[sums.particle]) {
+                let (away, velocity, centroid) = (sums.away, sums.velocity, sums.centre);
+                boid.neighbours = NeighbourSummary {
                     away,
                     velocity,
-                    centre,
-                    distance: seen.distance,
-                    reach: seen.next_reach,
+                    centroid,
+                    distance: sums.distance,
+                    reach: sums.next_reach,
                 };
             }
         }

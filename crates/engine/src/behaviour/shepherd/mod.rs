@@ -6,16 +6,18 @@ mod posts;
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
-use self::posts::Drove;
+use self::posts::DrivenAnimals;
 use crate::behaviour::interface::Behaviour;
-use crate::goal::{Centroid, GroupGoal, HerdingBias, STRAY_RADII, Steering, SwarmStep};
+use crate::goal::{
+    Centroid, GroupGoal, HerdingBias, REJOINED_HERD_RADII, STRAY_HERD_RADII, Steering, SwarmStep,
+};
 use crate::spec::Kind;
-use crate::state::{AgentView, Column, Context, DesiredMotion, GroupState, Sparse};
+use crate::state::{AgentView, ColumnStorage, Context, DesiredMotion, GroupState, Sparse};
 use crate::types::AgentId;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct ShepherdBehaviour {
-    /// By shepherd, the stray that it is fetching.
+    /// By shepherd's row, the stray that the shepherd is fetching.
     strays: Sparse<AgentId>,
 }
 
@@ -38,15 +40,15 @@ impl Behaviour for ShepherdBehaviour {
                 let facing = plane::angle_of(centroid.point.xy() - agents.point(row)).to_degrees();
                 steering.desire(row, DesiredMotion::STAND.facing(Some(facing)).idle_if(true));
             } else if let Some(member) = stray {
-                let animal = [(herd.rows[member], herd.biases[member].way)];
-                Drove::of(steering, &animal).push(steering, row, fear, 0.0);
+                let animal = [(herd.rows[member], herd.biases[member].direction)];
+                DrivenAnimals::of(steering, &animal).steer_to_post(steering, row, fear, 0.0);
             } else {
                 drivers.push(row);
             }
         }
         if !drivers.is_empty() {
             let animals: Vec<_> = to_be_driven(agents, herd, centroid).collect();
-            Drove::of(steering, &animals).drive(steering, &mut drivers, fear);
+            DrivenAnimals::of(steering, &animals).drive(steering, &mut drivers, fear);
         }
     }
 
@@ -64,8 +66,8 @@ impl Behaviour for ShepherdBehaviour {
 }
 
 impl ShepherdBehaviour {
-    /// The index in the herd of the stray that a shepherd fetches: the one that it has, or else the
-    /// worst that no other shepherd has.
+    /// The index in the herd of the stray that a shepherd fetches: its present stray, or else the
+    /// most urgent one that no other shepherd is fetching.
     fn choose_stray(
         &mut self,
         context: &Context<'_>,
@@ -73,11 +75,12 @@ impl ShepherdBehaviour {
         herd: &SwarmStep,
     ) -> Option<usize> {
         let (agents, SwarmStep { rows, biases, shepherds, .. }) = (context.agents, herd);
-        let strays_beyond =
-            |member: usize, radii: f64| biases[member].is_wanted && biases[member].apart > radii;
+        let strays_beyond = |member: usize, radii: f64| {
+            biases[member].needs_driving && biases[member].stray_radii > radii
+        };
         let own =
             self.strays.take(row).and_then(|id| rows.binary_search(&agents.row_of(*id).ok()?).ok());
-        let mut chosen = own.filter(|&member| strays_beyond(member, STRAY_RADII[1]));
+        let mut chosen = own.filter(|&member| strays_beyond(member, REJOINED_HERD_RADII));
         if chosen.is_none() && context.is_review_step(row) {
             let stray_of = |&shepherd: &usize| agents.row_of(*self.strays.get(shepherd)?).ok();
             let fetched: Vec<DVec2> =
@@ -87,11 +90,11 @@ impl ShepherdBehaviour {
                 let to_fetched =
                     fetched.iter().map(|other| other.distance(point)).fold(f64::INFINITY, f64::min);
                 let scaled = |metres: f64| metres / (40.0 * agents.traits(rows[member]).radius);
-                biases[member].apart + scaled(to_fetched).min(2.0)
+                biases[member].stray_radii + scaled(to_fetched).min(2.0)
                     - 0.5 * scaled(point.distance(agents.point(row)))
             };
             let is_free = |&member: &usize| {
-                strays_beyond(member, STRAY_RADII[0])
+                strays_beyond(member, STRAY_HERD_RADII)
                     && !fetched.contains(&agents.point(rows[member]))
             };
             chosen =
@@ -102,20 +105,22 @@ impl ShepherdBehaviour {
     }
 }
 
-/// The row and the direction of each animal that is left to the shepherds who fetch no stray.
+/// The row and the direction of each animal that the shepherds without a stray have to drive.
 fn to_be_driven(
     agents: AgentView<'_>,
     herd: &SwarmStep,
     centroid: Centroid,
 ) -> impl Iterator<Item = (usize, DVec2)> {
-    let wanted = herd.rows.iter().copied().zip(&herd.biases).filter(|(_, bias)| bias.is_wanted);
-    let has_main_body = wanted.clone().any(|(_, bias)| bias.apart == 0.0);
-    let main_body = wanted.filter(move |(_, bias)| !has_main_body || bias.apart == 0.0);
-    // Once most are in, the rest may be strung out round the fence, and only their tail needs driving.
-    let last = main_body.clone().max_by(|a, b| a.1.left.total_cmp(&b.1.left));
-    let tail = last.filter(|(_, bias)| bias.is_centroid_in).map(|(row, _)| agents.point(row));
+    let outside =
+        herd.rows.iter().copied().zip(&herd.biases).filter(|(_, bias)| bias.needs_driving);
+    let has_main_body = outside.clone().any(|(_, bias)| bias.stray_radii == 0.0);
+    let main_body = outside.filter(move |(_, bias)| !has_main_body || bias.stray_radii == 0.0);
+    // Once most animals are in the pen, the rest may be strung out round the fence, and only the
+    // last ones need driving.
+    let last = main_body.clone().max_by(|a, b| a.1.distance_left.total_cmp(&b.1.distance_left));
+    let tail = last.filter(|(_, bias)| bias.is_centroid_in_pen).map(|(row, _)| agents.point(row));
     let is_at_tail = move |&(row, _): &(usize, &HerdingBias)| {
         tail.is_none_or(|tail| tail.distance(agents.point(row)) < 0.5 * centroid.radius)
     };
-    main_body.filter(is_at_tail).map(|(row, bias)| (row, bias.way))
+    main_body.filter(is_at_tail).map(|(row, bias)| (row, bias.direction))
 }

@@ -24,7 +24,7 @@ pub(crate) fn text_outlines(text: &str, font: Option<&[u8]>) -> Result<Drawing, 
     let (size, location) = (Size::unscaled(), LocationRef::default());
     let (em, widths) =
         (f64::from(font.metrics(size, location).units_per_em), font.glyph_metrics(size, location));
-    let mut pen = Pen::default();
+    let mut pen = GlyphPen::default();
     for (row, line) in text.lines().enumerate() {
         let glyph_of = |letter: char| {
             let missing = || {
@@ -54,12 +54,12 @@ pub(crate) fn text_outlines(text: &str, font: Option<&[u8]>) -> Result<Drawing, 
 }
 
 #[derive(Default)]
-struct Pen {
+struct GlyphPen {
     origin: DVec2,
     rings: Vec<Vec<DVec2>>,
 }
 
-impl Pen {
+impl GlyphPen {
     /// A Bézier curve from the last point, by de Casteljau's construction.
     fn curve(&mut self, controls: &[[f32; 2]]) {
         let Some(ring) = self.rings.last_mut() else { return };
@@ -80,7 +80,7 @@ impl Pen {
     }
 }
 
-impl OutlinePen for Pen {
+impl OutlinePen for GlyphPen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.rings.push(Vec::new());
         self.line_to(x, y);

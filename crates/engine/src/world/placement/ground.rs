@@ -5,25 +5,25 @@ use muster_nav::Mesh;
 
 use muster_geom::DiscGrid;
 
-/// The gaps that a scatter tries to leave between bodies, in radii, the roomiest first.
-const GAPS: [f64; 2] = [0.7, 0.05];
-const MISSES_BEFORE_GIVING_UP: usize = 400;
-/// Bounds the lattice that is laid over an area which holds too few.
-const MOST_LATTICE_POINTS: f64 = 2e7;
+/// The gaps between bodies that are tried, the widest first.
+const GAPS_RADII: [f64; 2] = [0.7, 0.05];
+const MAX_MISSES: usize = 400;
+/// Caps the lattice that is laid over an area in which random placement has failed.
+const MAX_LATTICE_POINTS: f64 = 2e7;
 /// The share of the ground that a crowd covers when it starts round a point.
-const LOOSE_COVER: f64 = 0.25;
+const LOOSE_COVER_SHARE: f64 = 0.25;
 
 /// Finds free spots for a group.
-pub(super) struct Scatter<'a> {
+pub(super) struct GroundPlacer<'a> {
     pub count: usize,
     pub mesh: &'a Mesh,
     /// Picks the storey.
     pub z: Option<f64>,
-    pub taken: DiscGrid,
+    pub occupied: DiscGrid,
     pub random: Random,
 }
 
-impl Scatter<'_> {
+impl GroundPlacer<'_> {
     /// At random where there is room for that, and on a lattice where there is not.
     pub fn in_area(&mut self, area: &Area) -> Result<Vec<DVec2>, Invalid> {
         let ring = area.ring();
@@ -32,7 +32,7 @@ impl Scatter<'_> {
             Some((centre, radius)) => centre.distance(point) <= radius,
             None => plane::encloses(&ring, point),
         };
-        let scattered = GAPS.iter().find_map(|gap| self.at_random(bounds, is_inside, *gap));
+        let scattered = GAPS_RADII.iter().find_map(|gap| self.at_random(bounds, is_inside, *gap));
         let spots = scattered.unwrap_or_else(|| self.on_lattice(bounds, is_inside));
         if spots.len() < self.count {
             let cause =
@@ -43,18 +43,18 @@ impl Scatter<'_> {
         Ok(spots)
     }
 
-    /// Those that are tried round a point, the widest last.
+    /// The discs that are tried round a point, the widest last.
     pub fn discs(centre: DVec2, count: usize, radius: f64) -> [Area; 5] {
-        let least = radius * (count as f64 / LOOSE_COVER).sqrt();
-        [1.0, 1.5, 2.5, 4.0, 8.0].map(|k| Area::circle(centre, k * least))
+        let min_radius = radius * (count as f64 / LOOSE_COVER_SHARE).sqrt();
+        [1.0, 1.5, 2.5, 4.0, 8.0].map(|k| Area::circle(centre, k * min_radius))
     }
 
-    /// In a disc that grows until they fit.
-    pub fn round(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
-        if self.count == 1 && self.taken.gap(centre) >= 0.0 {
+    /// In a disc that grows until the members fit.
+    pub fn around(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
+        if self.count == 1 && self.occupied.gap(centre) >= 0.0 {
             return Ok(vec![centre]);
         }
-        let mut discs = Self::discs(centre, self.count, self.taken.radius).into_iter();
+        let mut discs = Self::discs(centre, self.count, self.occupied.radius).into_iter();
         discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| {
             let cause = format!("there is no free room for {} members round {centre}", self.count);
             Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")
@@ -67,20 +67,20 @@ impl Scatter<'_> {
         is_inside: impl Fn(DVec2) -> bool,
         gap: f64,
     ) -> Option<Vec<DVec2>> {
-        let (mut taken, mut spots) = (self.taken.clone(), Vec::new());
+        let (mut occupied, mut spots) = (self.occupied.clone(), Vec::new());
         let (mut crowded, mut outside) = (0, 0);
         while spots.len() < self.count {
             let spot = self.random.inside(bounds);
             if !is_inside(spot) || !self.mesh.contains(Point::on(spot, self.z)) {
                 outside += 1;
-            } else if taken.gap(spot) < gap * taken.radius {
+            } else if occupied.gap(spot) < gap * occupied.radius {
                 crowded += 1;
             } else {
-                taken.add(spot, taken.radius);
+                occupied.add(spot, occupied.radius);
                 spots.push(spot);
                 (crowded, outside) = (0, 0);
             }
-            if crowded > MISSES_BEFORE_GIVING_UP || outside > 100 * MISSES_BEFORE_GIVING_UP {
+            if crowded > MAX_MISSES || outside > 100 * MAX_MISSES {
                 return None;
             }
         }
@@ -88,8 +88,8 @@ impl Scatter<'_> {
     }
 
     fn on_lattice(&mut self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
-        let coarsest = (bounds.size().element_product() / MOST_LATTICE_POINTS).sqrt();
-        let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.taken.radius);
+        let coarsest = (bounds.size().element_product() / MAX_LATTICE_POINTS).sqrt();
+        let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.occupied.radius);
         let [columns, rows] = (bounds.size() / pitch).ceil().to_array().map(|n| n as u32);
         let spot = |column: u32, row: u32| {
             let stagger = f64::from(row % 2) / 2.0;
@@ -100,7 +100,7 @@ impl Scatter<'_> {
             .filter(|&spot| {
                 is_inside(spot)
                     && self.mesh.contains(Point::on(spot, self.z))
-                    && self.taken.gap(spot) >= 0.0
+                    && self.occupied.gap(spot) >= 0.0
             })
             .collect();
         while spots.len() > self.count {

@@ -1,12 +1,12 @@
 //! Where a new group's members start.
 
-mod aloft;
+mod air;
 mod ground;
 
 use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
 
-use self::aloft::Launch;
-use self::ground::Scatter;
+use self::air::AirPlacer;
+use self::ground::GroundPlacer;
 use crate::spec::{Group, Kind, MAX_RADIUS_METRES};
 use crate::state::{State, Traits};
 
@@ -26,11 +26,11 @@ pub(super) fn starts(
     };
     let others = (0..state.agents.len()).map(|row| state.agents.ball(row)).collect();
     let (count, air) = (spec.size(), state.terrain.updated_air());
-    let mut launch = Launch { count, air, radius: traits.radius, altitude, others, random };
+    let mut placer = AirPlacer { count, air, radius: traits.radius, altitude, others, random };
     match (&spec.positions, &spec.area, spec.at) {
-        (Some(listed), ..) => Ok(launch.at(listed)),
-        (_, Some(area), _) => launch.in_area(area),
-        (.., Some(at)) => launch.round(at),
+        (Some(listed), ..) => Ok(placer.at_points(listed)),
+        (_, Some(area), _) => placer.in_area(area),
+        (.., Some(at)) => placer.around(at),
         _ => Ok(Vec::new()),
     }
 }
@@ -41,15 +41,15 @@ fn on_ground(
     random: Random,
     traits: &Traits,
 ) -> Result<Vec<Point>, Invalid> {
-    let scatter = |z: Option<f64>| {
-        let (mesh, taken) =
+    let placer = |z: Option<f64>| {
+        let (mesh, occupied) =
             (state.terrain.current(traits.mesh), bodies_near(state, spec, traits, z));
-        Scatter { count: spec.size(), mesh, z, taken, random }
+        GroundPlacer { count: spec.size(), mesh, z, occupied, random }
     };
     let (spots, z) = match (&spec.positions, &spec.area, spec.at) {
         (Some(listed), ..) => return Ok(listed.clone()),
-        (_, Some(area), _) => (scatter(area.z()).in_area(area)?, area.z()),
-        (.., Some(at)) if spec.kind != Kind::Formation => (scatter(at.z()).round(at.xy())?, at.z()),
+        (_, Some(area), _) => (placer(area.z()).in_area(area)?, area.z()),
+        (.., Some(at)) if spec.kind != Kind::Formation => (placer(at.z()).around(at.xy())?, at.z()),
         _ => (Vec::new(), None),
     };
     Ok(spots.into_iter().map(|spot| Point::on(spot, z)).collect())
@@ -59,7 +59,7 @@ fn on_ground(
 fn bodies_near(state: &State, spec: &Group, traits: &Traits, z: Option<f64>) -> DiscGrid {
     let (agents, mut bodies) = (state.agents.view(), DiscGrid::new(traits.radius));
     let [.., widest] =
-        Scatter::discs(spec.at.map_or(DVec2::ZERO, Point::xy), spec.size(), traits.radius);
+        GroundPlacer::discs(spec.at.map_or(DVec2::ZERO, Point::xy), spec.size(), traits.radius);
     let within = spec.area.as_ref().unwrap_or(&widest).bounds().grown(2.0 * traits.radius);
     let reach = within.grown(MAX_RADIUS_METRES);
     for row in (0..agents.len()).filter(|&row| reach.contains(agents.point(row))) {

@@ -5,33 +5,34 @@ use std::collections::HashMap;
 use muster_geom::{Area, DVec3, Invalid, Point, Random, plane};
 use muster_nav::internal::Airspace;
 
-/// The distances that it tries to leave between centres, in two radii, the roomiest first.
-const DISTANCES: [f64; 3] = [2.5, 1.5, 1.06];
-const MISSES_BEFORE_GIVING_UP: usize = 2000;
-/// A flock that starts round a point has about this many metres between neighbours, or 6 radii.
-const LOOSE: f64 = 2.2;
+/// The distances between centres that are tried, the widest first.
+const SPACINGS_DIAMETERS: [f64; 3] = [2.5, 1.5, 1.06];
+const MAX_MISSES: usize = 2000;
+/// A flock that starts round a point has about this distance between neighbours, or 6 radii if
+/// more.
+const LOOSE_SPACING_METRES: f64 = 2.2;
 
 /// Finds free points in the air.
-pub(super) struct Launch<'a> {
+pub(super) struct AirPlacer<'a> {
     pub count: usize,
     pub air: &'a Airspace,
     pub radius: f64,
     pub altitude: [f64; 2],
-    /// Everyone else, as a centre and a radius.
+    /// The centre and radius of every agent that is already in the world.
     pub others: Vec<(DVec3, f64)>,
     pub random: Random,
 }
 
-impl Launch<'_> {
-    /// Gives those without a z one of their own.
-    pub fn at(&mut self, points: &[Point]) -> Vec<Point> {
+impl AirPlacer<'_> {
+    /// Gives each point without a z a random altitude.
+    pub fn at_points(&mut self, points: &[Point]) -> Vec<Point> {
         let [low, high] = self.altitude;
         let mut lift = |point: &Point| point.z().unwrap_or_else(|| self.random.between(low, high));
         points.iter().map(|point| Point::on(point.xy(), Some(lift(point)))).collect()
     }
 
     pub fn in_area(&mut self, area: &Area) -> Result<Vec<Point>, Invalid> {
-        let found = DISTANCES
+        let found = SPACINGS_DIAMETERS
             .iter()
             .find_map(|distance| self.at_random(area, 2.0 * self.radius * distance));
         found.ok_or_else(|| {
@@ -45,9 +46,9 @@ impl Launch<'_> {
         })
     }
 
-    /// In a cylinder that grows until they fit.
-    pub fn round(&mut self, centre: Point) -> Result<Vec<Point>, Invalid> {
-        let (spacing, [low, high]) = (LOOSE.max(6.0 * self.radius), self.altitude);
+    /// In a cylinder that grows until the members fit.
+    pub fn around(&mut self, centre: Point) -> Result<Vec<Point>, Invalid> {
+        let (spacing, [low, high]) = (LOOSE_SPACING_METRES.max(6.0 * self.radius), self.altitude);
         if self.count == 1 {
             return Ok(vec![Point::on(
                 centre.xy(),
@@ -72,9 +73,9 @@ impl Launch<'_> {
         let cell = |point: DVec3| (point / distance).floor().to_array().map(|index| index as i64);
         // Only looked up, never iterated.
         let mut cells: HashMap<[i64; 3], Vec<DVec3>> = HashMap::new();
-        let (alike, giants): (Vec<_>, Vec<_>) =
+        let (small, large): (Vec<_>, Vec<_>) =
             self.others.iter().partition(|other| other.1 <= self.radius);
-        alike.iter().for_each(|&(centre, _)| cells.entry(cell(centre)).or_default().push(centre));
+        small.iter().for_each(|&(centre, _)| cells.entry(cell(centre)).or_default().push(centre));
         let (mut points, mut misses) = (Vec::new(), 0);
         while points.len() < self.count {
             let point = self
@@ -87,7 +88,7 @@ impl Launch<'_> {
                 .flatten();
             let is_free = plane::encloses(&ring, point.truncate())
                 && near.all(|other| other.distance(point) >= distance)
-                && giants.iter().all(|&(centre, radius): &(DVec3, f64)| {
+                && large.iter().all(|&(centre, radius): &(DVec3, f64)| {
                     centre.distance(point) >= radius + distance / 2.0
                 })
                 && self.air.gap(point, distance).distance >= distance / 2.0;
@@ -95,7 +96,7 @@ impl Launch<'_> {
             if is_free {
                 cells.entry(cell(point)).or_default().push(point);
                 points.push(point.to_array().into());
-            } else if misses > MISSES_BEFORE_GIVING_UP {
+            } else if misses > MAX_MISSES {
                 return None;
             }
         }

@@ -1,4 +1,4 @@
-//! An agent that is off the mesh first walks back onto it, whatever else it has to do.
+//! An agent that is off the mesh first walks back onto the mesh, whatever its order.
 
 use crate::state::{DesiredMotion, State};
 
