@@ -19,7 +19,7 @@ function openScene(text) {
 function runFromStart(text, time) {
   const shot = new Shot(openScene(text));
   shot.seek(time, false, never);
-  return shot.frame([], 0).figures;
+  return shot.frame([], 0).agentSamples;
 }
 
 const MARCH = `duration = 20
@@ -35,13 +35,13 @@ test("scrubbing matches a run from the start, and an edit recomputes only later 
     let steps = 0;
     shot.seek(time, false, () => ++steps < 0);
     assert.ok(steps < 15, `${steps} steps to ${time} s`);
-    assert.deepEqual(shot.frame([], 0).figures, runFromStart(MARCH, time));
+    assert.deepEqual(shot.frame([], 0).agentSamples, runFromStart(MARCH, time));
   }
   const edited = MARCH.replace("[6, 1]", "[8, -1]");
   shot.edit(openScene(edited));
   assert.equal(shot.progress().resumedFrom, 12);
   shot.seek(19, false, never);
-  assert.deepEqual(shot.frame([], 0).figures, runFromStart(edited, 19));
+  assert.deepEqual(shot.frame([], 0).agentSamples, runFromStart(edited, 19));
   shot.seek(19, true, never);
   assert.equal(shot.frame(["trails"], 0).lines.length / 7, 20 * 30, "6 s of trail for each agent");
   assert.notDeepEqual(runFromStart(edited, 19), runFromStart(MARCH, 19));

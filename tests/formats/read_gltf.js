@@ -58,6 +58,4 @@ for (const time of times.split(",").map(Number)) {
 const problems = issues.messages.filter((message) => message.severity <= 1);
 const { asset, accessors } = parser.json;
 const keys = parser.json.animations?.[0].samplers.map(({ input }) => accessors[input].count) ?? [];
-console.log(
-  JSON.stringify({ problems, asset, keys, vertices, nodes: nodes.map((it) => it.info) }),
-);
+console.log(JSON.stringify({ problems, asset, keys, vertices, nodes: nodes.map((it) => it.info) }));

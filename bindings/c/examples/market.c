@@ -41,7 +41,7 @@ int main(void) {
   check(muster_add_obstacle(world, "box = { at = [0, 0], size = [3, 14] }", NULL));
   MusterPath path;
   check(muster_path(world, (MusterBody){.group = town.group}, start, well, &path));
-  printf("the way round the stall is %.1f m long\n", path.length);
+  printf("the path round the stall is %.1f m long\n", path.length);
   walk_until_done(world, town);
 
   check(muster_restore(world, saved, size));

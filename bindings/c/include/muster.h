@@ -24,17 +24,17 @@
 
 // What happened to an agent. Later releases may add kinds.
 typedef enum MusterEventKind {
-  // It has reached its goal.
+  // The agent has reached its goal.
   MUSTER_EVENT_KIND_ARRIVED,
-  // No way leads to its goal, and it goes as near as it can.
+  // No path leads to the goal, so the agent goes as near as it can.
   MUSTER_EVENT_KIND_BLOCKED,
-  // It has left the scene.
+  // The agent has left the world.
   MUSTER_EVENT_KIND_LEFT,
-  // It has stepped onto a link.
+  // The agent has stepped onto a link.
   MUSTER_EVENT_KIND_ENTERED_LINK,
-  // It has stepped off a link.
+  // The agent has stepped off a link.
   MUSTER_EVENT_KIND_LEFT_LINK,
-  // Its formation cannot change shape in the time given.
+  // The agent's formation cannot change shape in the time given.
   MUSTER_EVENT_KIND_LATE,
   // Something that this interface has no name for.
   MUSTER_EVENT_KIND_OTHER = 255,
@@ -68,7 +68,7 @@ typedef uint32_t MusterAxes;
 
 // A file that is handed over in memory. It is copied.
 typedef struct MusterFile {
-  // As the scene or the words name it.
+  // As the scene or a key names it.
   const char *name;
   const uint8_t *bytes;
   size_t size;
@@ -134,7 +134,7 @@ typedef struct MusterIds {
   size_t count;
 } MusterIds;
 
-// A way. It has no points if there is none.
+// A path. It has no points if none was found.
 typedef struct MusterPath {
   const struct MusterPoint *points;
   size_t count;
@@ -152,13 +152,13 @@ typedef struct MusterCrossing {
   double progress;
 } MusterCrossing;
 
-// For whom a way is sought: a body of this radius, or the group's members if it is 0.
+// Whom a path is for: a body of this radius, or the group's members if it is 0.
 typedef struct MusterBody {
   MusterId group;
   double radius;
 } MusterBody;
 
-// Where a straight way meets a wall.
+// Where a straight line meets a wall.
 typedef struct MusterHit {
   struct MusterPoint at;
   // The unit vector away from the wall.
@@ -188,7 +188,7 @@ const char *muster_version(void);
 // motion stays the same.
 bool muster_set_threads(size_t count);
 
-// Makes an empty world, with the words of `[ground]`: "size = [100, 60]", or "" for an endless plane.
+// Makes an empty world, with the keys of `[ground]`: "size = [100, 60]", or "" for an endless plane.
 bool muster_new(const char *words,
                 const struct MusterOptions *options,
                 struct MusterWorld **world);
@@ -217,7 +217,7 @@ bool muster_next_frame(struct MusterWorld *world, bool *has_frame);
 // The time that the columns show, in seconds.
 double muster_time(const struct MusterWorld *world);
 
-// Adds a group, with the words of `[[group]]`. It needs no `name`.
+// Adds a group, with the keys of `[[group]]`. It needs no `name`.
 bool muster_add_group(struct MusterWorld *world, const char *words, MusterId *group);
 
 // Removes a group and its members.
@@ -235,7 +235,7 @@ bool muster_remove_agents(struct MusterWorld *world, const MusterId *agents, siz
 // Puts an agent down somewhere else.
 bool muster_teleport(struct MusterWorld *world, MusterId agent, struct MusterPoint to);
 
-// Puts up an obstacle, with the words of `[[obstacle]]`. Whoever stands there walks out.
+// Puts up an obstacle, with the keys of `[[obstacle]]`. Agents that stand there walk out.
 bool muster_add_obstacle(struct MusterWorld *world, const char *words, MusterId *obstacle);
 
 // Moves, turns or resizes an obstacle.
@@ -244,16 +244,16 @@ bool muster_replace_obstacle(struct MusterWorld *world, MusterId obstacle, const
 // Takes an obstacle away.
 bool muster_remove_obstacle(struct MusterWorld *world, MusterId obstacle);
 
-// Lays out a zone, with the words of `[[zone]]`. `closed_to` lists groups' names or ids.
+// Lays out a zone, with the keys of `[[zone]]`. `closed_to` lists groups' names or ids.
 bool muster_add_zone(struct MusterWorld *world, const char *words, MusterId *zone);
 
 // Takes a zone away.
 bool muster_remove_zone(struct MusterWorld *world, MusterId zone);
 
-// Joins two points, with the words of `[[link]]`.
+// Joins two points, with the keys of `[[link]]`.
 bool muster_add_link(struct MusterWorld *world, const char *words, MusterId *link);
 
-// Takes a link away. Whoever is on it gets across.
+// Takes a link away. Agents that are on it get across.
 bool muster_remove_link(struct MusterWorld *world, MusterId link);
 
 // Why this thread's last failed call failed. The texts are good until its next failure.
@@ -263,19 +263,21 @@ struct MusterError muster_error(void);
 // names a group, its id will do.
 bool muster_order(struct MusterWorld *world, struct MusterWho who, const char *words);
 
-// Sends them to a point.
+// Sends the agents to a point.
 bool muster_go(struct MusterWorld *world, struct MusterWho who, struct MusterPoint to);
 
-// Makes them move at this velocity, in m/s, as far as others and walls allow: for a player's stick.
-bool muster_steer(struct MusterWorld *world, struct MusterWho who, struct MusterPoint velocity);
+// Makes the agents move at this velocity, in m/s, as far as walls and other agents allow: for a player's stick.
+bool muster_steer(struct MusterWorld *world,
+                  struct MusterWho who,
+                  struct MusterPoint velocity);
 
-// Makes them keep within `distance` metres of an agent.
+// Makes the agents keep within `distance` metres of an agent.
 bool muster_follow(struct MusterWorld *world,
                    struct MusterWho who,
                    MusterId leader,
                    double distance);
 
-// Tells whether every one of them who can has arrived or left.
+// Tells whether each of the agents that can do so has arrived or left.
 bool muster_is_done(struct MusterWorld *world, struct MusterWho who, bool *is_done);
 
 // How many agents there are: the length of each of the columns below.
@@ -284,10 +286,10 @@ size_t muster_count(const struct MusterWorld *world);
 // The agents, oldest first.
 const MusterId *muster_ids(struct MusterWorld *world);
 
-// The group of each.
+// Each agent's group.
 const MusterId *muster_memberships(struct MusterWorld *world);
 
-// Where each one's feet are, or a flyer's centre.
+// Where each agent's feet are, or a flyer's centre.
 const struct MusterPoint *muster_positions(struct MusterWorld *world);
 
 // In metres a second.
@@ -308,13 +310,13 @@ const double *muster_phases(struct MusterWorld *world);
 // In metres.
 const double *muster_radii(struct MusterWorld *world);
 
-// A MusterGait for each.
+// A MusterGait for each agent.
 const uint8_t *muster_gaits(struct MusterWorld *world);
 
 // What happened in the last step.
 bool muster_events(struct MusterWorld *world, const struct MusterEvent **events, size_t *count);
 
-// What is doubtful about the scene or its level, and what has come up in playing it.
+// The warnings from reading the scene or its level, and from playing it.
 bool muster_warnings(struct MusterWorld *world, const struct MusterError **warnings, size_t *count);
 
 // The groups, oldest first.
@@ -341,27 +343,29 @@ bool muster_agents_near(struct MusterWorld *world,
 // An agent's index in the columns. It holds until an agent leaves or is removed.
 bool muster_index_of(struct MusterWorld *world, MusterId agent, size_t *index);
 
-// The state as bytes, with a version and a checksum. That of a scene includes how far its orders
+// The state as bytes, with a version and a checksum. A scene's snapshot includes how far its orders
 // have come. Without `with_level` it leaves out a 3D level, and fits only a world on that level.
 bool muster_snapshot(struct MusterWorld *world,
                      bool with_level,
                      const uint8_t **bytes,
                      size_t *size);
 
-// Goes back, or on, to a snapshot from any platform. That of a scene needs a world that was loaded
+// Goes back, or on, to a snapshot from any platform. A scene's snapshot needs a world that was loaded
 // from the same scene; any other needs a world that was not loaded.
-bool muster_restore(struct MusterWorld *world, const uint8_t *bytes, size_t size);
+bool muster_restore(struct MusterWorld *world,
+                    const uint8_t *bytes,
+                    size_t size);
 
 // A hash of the state: the same for the same calls, in every language and on every platform.
 uint64_t muster_state_hash(const struct MusterWorld *world);
 
-// The way that an agent has yet to go, from where it is.
+// The path that an agent has yet to go, from where it is.
 bool muster_route(struct MusterWorld *world, MusterId agent, struct MusterPath *route);
 
 // The link that an agent is on, and how far along.
 bool muster_crossing(struct MusterWorld *world, MusterId agent, struct MusterCrossing *crossing);
 
-// The shortest way between two points.
+// The shortest path between two points.
 bool muster_path(struct MusterWorld *world,
                  struct MusterBody body,
                  struct MusterPoint from,
@@ -375,7 +379,7 @@ bool muster_nearest(struct MusterWorld *world,
                     bool *is_found,
                     struct MusterPoint *nearest);
 
-// Where a wall stops the body on a straight way, if one does.
+// Where a wall stops the body on a straight line, if one does.
 bool muster_raycast(struct MusterWorld *world,
                     struct MusterBody body,
                     struct MusterPoint from,

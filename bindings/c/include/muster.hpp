@@ -46,7 +46,7 @@ struct Options : MusterOptions {
   Options(MusterAxes world_axes = MUSTER_Z_UP) : MusterOptions{} { axes = world_axes; }
 };
 
-// For whom a way is sought.
+// Whom a path is for.
 struct Body : MusterBody {
   static Body of_group(Id id) { return {id, 0}; }
   static Body of_radius(double metres) { return {MUSTER_NONE, metres}; }

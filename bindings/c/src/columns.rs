@@ -53,13 +53,13 @@ pub extern "C" fn muster_ids(world: Option<&mut MusterWorld>) -> *const MusterId
     lend(world, Column::Ids, |columns| &mut columns.ids, |id| id as MusterId)
 }
 
-/// The group of each.
+/// Each agent's group.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_memberships(world: Option<&mut MusterWorld>) -> *const MusterId {
     lend(world, Column::Groups, |columns| &mut columns.groups, |id| id as MusterId)
 }
 
-/// Where each one's feet are, or a flyer's centre.
+/// Where each agent's feet are, or a flyer's centre.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_positions(world: Option<&mut MusterWorld>) -> *const MusterPoint {
     numbers(world, Column::Positions).cast()
@@ -101,7 +101,7 @@ pub extern "C" fn muster_radii(world: Option<&mut MusterWorld>) -> *const f64 {
     numbers(world, Column::Radii)
 }
 
-/// A MusterGait for each.
+/// A MusterGait for each agent.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_gaits(world: Option<&mut MusterWorld>) -> *const u8 {
     lend(world, Column::Gaits, |columns| &mut columns.gaits, |gait| gait as u8)

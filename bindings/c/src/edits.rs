@@ -1,13 +1,13 @@
-//! Changes of the ground and of who is on it.
+//! Changes to the ground, the groups and the agents.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use serde_json::json;
 
-use crate::raw::{self, Out, give};
+use crate::raw::{self, Out, write_out};
 use crate::types::{MusterId, MusterPoint};
-use crate::world::{MusterWorld, on};
+use crate::world::{MusterWorld, with_world};
 
 unsafe fn add(
     world: Option<&mut MusterWorld>,
@@ -15,10 +15,12 @@ unsafe fn add(
     words: *const c_char,
     id: Out<'_, MusterId>,
 ) -> bool {
-    on(world, |world| world.ask(method, unsafe { raw::words(words) }?).map(|new| give(id, new)))
+    with_world(world, |world| {
+        world.ask(method, unsafe { raw::inline_table(words) }?).map(|new| write_out(id, new))
+    })
 }
 
-/// Adds a group, with the words of `[[group]]`. It needs no `name`.
+/// Adds a group, with the keys of `[[group]]`. It needs no `name`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_add_group(
     world: Option<&mut MusterWorld>,
@@ -31,7 +33,7 @@ pub unsafe extern "C" fn muster_add_group(
 /// Removes a group and its members.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_remove_group(world: Option<&mut MusterWorld>, group: MusterId) -> bool {
-    on(world, |world| world.ask("remove_group", json!({ "group": group })))
+    with_world(world, |world| world.ask("remove_group", json!({ "group": group })))
 }
 
 /// Adds one member to a group.
@@ -42,9 +44,9 @@ pub extern "C" fn muster_add_agent(
     at: MusterPoint,
     agent: Option<&mut MaybeUninit<MusterId>>,
 ) -> bool {
-    on(world, |world| {
-        let words = json!({ "group": group, "at": world.point(at) });
-        world.ask("add_agent", words).map(|new| give(agent, new))
+    with_world(world, |world| {
+        let arguments = json!({ "group": group, "at": world.point(at) });
+        world.ask("add_agent", arguments).map(|new| write_out(agent, new))
     })
 }
 
@@ -55,7 +57,7 @@ pub unsafe extern "C" fn muster_remove_agents(
     agents: *const MusterId,
     count: usize,
 ) -> bool {
-    on(world, |world| {
+    with_world(world, |world| {
         let agents = unsafe { raw::list("agents", agents, count) }?;
         world.ask("remove_agents", json!({ "agents": agents }))
     })
@@ -68,10 +70,12 @@ pub extern "C" fn muster_teleport(
     agent: MusterId,
     to: MusterPoint,
 ) -> bool {
-    on(world, |world| world.ask("teleport", json!({ "agent": agent, "to": world.point(to) })))
+    with_world(world, |world| {
+        world.ask("teleport", json!({ "agent": agent, "to": world.point(to) }))
+    })
 }
 
-/// Puts up an obstacle, with the words of `[[obstacle]]`. Whoever stands there walks out.
+/// Puts up an obstacle, with the keys of `[[obstacle]]`. Agents that stand there walk out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_add_obstacle(
     world: Option<&mut MusterWorld>,
@@ -88,10 +92,10 @@ pub unsafe extern "C" fn muster_replace_obstacle(
     obstacle: MusterId,
     words: *const c_char,
 ) -> bool {
-    on(world, |world| {
-        let mut words = unsafe { raw::words(words) }?;
-        words["id"] = json!(obstacle);
-        world.ask("replace_obstacle", words)
+    with_world(world, |world| {
+        let mut arguments = unsafe { raw::inline_table(words) }?;
+        arguments["id"] = json!(obstacle);
+        world.ask("replace_obstacle", arguments)
     })
 }
 
@@ -101,10 +105,10 @@ pub extern "C" fn muster_remove_obstacle(
     world: Option<&mut MusterWorld>,
     obstacle: MusterId,
 ) -> bool {
-    on(world, |world| world.ask("remove_obstacle", json!({ "id": obstacle })))
+    with_world(world, |world| world.ask("remove_obstacle", json!({ "id": obstacle })))
 }
 
-/// Lays out a zone, with the words of `[[zone]]`. `closed_to` lists groups' names or ids.
+/// Lays out a zone, with the keys of `[[zone]]`. `closed_to` lists groups' names or ids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_add_zone(
     world: Option<&mut MusterWorld>,
@@ -117,10 +121,10 @@ pub unsafe extern "C" fn muster_add_zone(
 /// Takes a zone away.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_remove_zone(world: Option<&mut MusterWorld>, zone: MusterId) -> bool {
-    on(world, |world| world.ask("remove_zone", json!({ "id": zone })))
+    with_world(world, |world| world.ask("remove_zone", json!({ "id": zone })))
 }
 
-/// Joins two points, with the words of `[[link]]`.
+/// Joins two points, with the keys of `[[link]]`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_add_link(
     world: Option<&mut MusterWorld>,
@@ -130,8 +134,8 @@ pub unsafe extern "C" fn muster_add_link(
     unsafe { add(world, "add_link", words, link) }
 }
 
-/// Takes a link away. Whoever is on it gets across.
+/// Takes a link away. Agents that are on it get across.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_remove_link(world: Option<&mut MusterWorld>, link: MusterId) -> bool {
-    on(world, |world| world.ask("remove_link", json!({ "id": link })))
+    with_world(world, |world| world.ask("remove_link", json!({ "id": link })))
 }

@@ -29,9 +29,9 @@ impl MusterError {
 
 /// Owns the texts that a [`MusterError`] points at.
 #[derive(Default)]
-pub struct Texts([CString; 4], usize);
+pub struct ErrorTexts([CString; 4], usize);
 
-impl Texts {
+impl ErrorTexts {
     pub fn of(error: &Error) -> Self {
         let file = error.file.as_deref().unwrap_or("");
         Self(
@@ -50,14 +50,14 @@ pub fn c_text(text: &str) -> CString {
 }
 
 thread_local! {
-    static LAST: RefCell<Texts> = RefCell::default();
+    static LAST: RefCell<ErrorTexts> = RefCell::default();
 }
 
 /// Tells whether the work succeeded.
 pub fn attempt(work: impl FnOnce() -> Result<(), Error>) -> bool {
     let Err(error) = native::guarded(work) else { return true };
     // A call from a destructor may come after this thread's record is gone.
-    let _ = LAST.try_with(|last| last.replace(Texts::of(&error)));
+    let _ = LAST.try_with(|last| last.replace(ErrorTexts::of(&error)));
     false
 }
 

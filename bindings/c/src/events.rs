@@ -1,4 +1,4 @@
-//! What has happened, and what is doubtful.
+//! Events and warnings.
 
 use std::mem::MaybeUninit;
 
@@ -6,26 +6,26 @@ use muster::EventKind;
 use muster_host::Error;
 use serde_json::json;
 
-use crate::error::{MusterError, Texts};
-use crate::raw::give;
+use crate::error::{ErrorTexts, MusterError};
+use crate::raw::write_out;
 use crate::types::{MUSTER_NONE, MusterId, MusterPoint};
-use crate::world::{MusterWorld, on};
+use crate::world::{MusterWorld, with_world};
 
 /// What happened to an agent. Later releases may add kinds.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum MusterEventKind {
-    /// It has reached its goal.
+    /// The agent has reached its goal.
     Arrived,
-    /// No way leads to its goal, and it goes as near as it can.
+    /// No path leads to the goal, so the agent goes as near as it can.
     Blocked,
-    /// It has left the scene.
+    /// The agent has left the world.
     Left,
-    /// It has stepped onto a link.
+    /// The agent has stepped onto a link.
     EnteredLink,
-    /// It has stepped off a link.
+    /// The agent has stepped off a link.
     LeftLink,
-    /// Its formation cannot change shape in the time given.
+    /// The agent's formation cannot change shape in the time given.
     Late,
     /// Something that this interface has no name for.
     Other = 255,
@@ -63,7 +63,7 @@ pub extern "C" fn muster_events(
     events: Option<&mut MaybeUninit<*const MusterEvent>>,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> bool {
-    on(world, |world| {
+    with_world(world, |world| {
         let MusterWorld { native, lent } = world;
         let session = &native.session;
         lent.events.clear();
@@ -75,26 +75,26 @@ pub extern "C" fn muster_events(
             link: json!(event.link).as_u64().unwrap_or(MUSTER_NONE),
             seconds: event.seconds.unwrap_or(0.0),
         }));
-        give(events, lent.events.as_ptr());
-        give(count, lent.events.len());
+        write_out(events, lent.events.as_ptr());
+        write_out(count, lent.events.len());
         Ok(())
     })
 }
 
-/// What is doubtful about the scene or its level, and what has come up in playing it.
+/// The warnings from reading the scene or its level, and from playing it.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_warnings(
     world: Option<&mut MusterWorld>,
     warnings: Option<&mut MaybeUninit<*const MusterError>>,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> bool {
-    on(world, |world| {
+    with_world(world, |world| {
         let all: Vec<Error> = world.ask("warnings", json!({}))?;
         let (texts, views) = &mut world.lent.warnings;
-        *texts = all.iter().map(Texts::of).collect();
-        *views = texts.iter().map(Texts::view).collect();
-        give(warnings, views.as_ptr());
-        give(count, views.len());
+        *texts = all.iter().map(ErrorTexts::of).collect();
+        *views = texts.iter().map(ErrorTexts::view).collect();
+        write_out(warnings, views.as_ptr());
+        write_out(count, views.len());
         Ok(())
     })
 }

@@ -16,4 +16,5 @@ mod columns;
 mod events;
 mod queries;
 mod snapshots;
-mod ways;
+
+mod paths;

@@ -6,12 +6,12 @@ use std::mem::MaybeUninit;
 use muster_host::Error;
 use serde_json::{Value, json};
 
-use crate::raw::{self, give};
+use crate::raw::{self, write_out};
 use crate::types::{MusterId, MusterPoint, MusterWho};
-use crate::world::{MusterWorld, on};
+use crate::world::{MusterWorld, with_world};
 
 unsafe fn order(world: &mut MusterWorld, who: MusterWho, mut verb: Value) -> Result<(), Error> {
-    verb["who"] = unsafe { who.words() }?;
+    verb["who"] = unsafe { who.to_json() }?;
     world.ask("order", verb)
 }
 
@@ -23,30 +23,34 @@ pub unsafe extern "C" fn muster_order(
     who: MusterWho,
     words: *const c_char,
 ) -> bool {
-    on(world, |world| unsafe { order(world, who, raw::words(words)?) })
+    with_world(world, |world| unsafe { order(world, who, raw::inline_table(words)?) })
 }
 
-/// Sends them to a point.
+/// Sends the agents to a point.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_go(
     world: Option<&mut MusterWorld>,
     who: MusterWho,
     to: MusterPoint,
 ) -> bool {
-    on(world, |world| unsafe { order(world, who, json!({ "go": { "to": world.point(to) } })) })
+    with_world(world, |world| unsafe {
+        order(world, who, json!({ "go": { "to": world.point(to) } }))
+    })
 }
 
-/// Makes them move at this velocity, in m/s, as far as others and walls allow: for a player's stick.
+/// Makes the agents move at this velocity, in m/s, as far as walls and other agents allow: for a player's stick.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_steer(
     world: Option<&mut MusterWorld>,
     who: MusterWho,
     velocity: MusterPoint,
 ) -> bool {
-    on(world, |world| unsafe { order(world, who, json!({ "steer": world.point(velocity) })) })
+    with_world(world, |world| unsafe {
+        order(world, who, json!({ "steer": world.point(velocity) }))
+    })
 }
 
-/// Makes them keep within `distance` metres of an agent.
+/// Makes the agents keep within `distance` metres of an agent.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_follow(
     world: Option<&mut MusterWorld>,
@@ -54,21 +58,21 @@ pub unsafe extern "C" fn muster_follow(
     leader: MusterId,
     distance: f64,
 ) -> bool {
-    on(world, |world| {
+    with_world(world, |world| {
         let verb = json!({ "follow": { "agent": leader, "distance": distance } });
         unsafe { order(world, who, verb) }
     })
 }
 
-/// Tells whether every one of them who can has arrived or left.
+/// Tells whether each of the agents that can do so has arrived or left.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_is_done(
     world: Option<&mut MusterWorld>,
     who: MusterWho,
     is_done: Option<&mut MaybeUninit<bool>>,
 ) -> bool {
-    on(world, |world| {
-        let words = json!({ "who": unsafe { who.words() }? });
-        world.ask("is_done", words).map(|answer| give(is_done, answer))
+    with_world(world, |world| {
+        let arguments = json!({ "who": unsafe { who.to_json() }? });
+        world.ask("is_done", arguments).map(|answer| write_out(is_done, answer))
     })
 }

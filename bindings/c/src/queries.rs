@@ -1,4 +1,4 @@
-//! Questions about who is where. None changes the state.
+//! Queries about agents and groups, which change no state.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -8,33 +8,33 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::c_text;
-use crate::raw::{self, Out, give};
+use crate::raw::{self, Out, write_out};
 use crate::types::{MusterId, MusterIds, MusterPoint};
-use crate::world::{MusterWorld, on};
+use crate::world::{MusterWorld, with_world};
 
 #[derive(Deserialize)]
-struct Named {
+struct GroupReply {
     id: MusterId,
     name: Option<String>,
 }
 
 impl MusterWorld {
     fn lend_ids(&mut self, method: &'static str, ids: Vec<MusterId>, out: Out<'_, MusterIds>) {
-        give(out, MusterIds { items: ids.as_ptr(), count: ids.len() });
+        write_out(out, MusterIds { items: ids.as_ptr(), count: ids.len() });
         self.lent.ids.insert(method, ids);
     }
 
     fn ask_ids(
         &mut self,
         method: &'static str,
-        words: Value,
+        arguments: Value,
         out: Out<'_, MusterIds>,
     ) -> Result<(), Error> {
-        self.ask(method, words).map(|ids| self.lend_ids(method, ids, out))
+        self.ask(method, arguments).map(|ids| self.lend_ids(method, ids, out))
     }
 
     fn list_ids(&mut self, method: &'static str, out: Out<'_, MusterIds>) -> Result<(), Error> {
-        let all: Vec<Named> = self.ask(method, json!({}))?;
+        let all: Vec<GroupReply> = self.ask(method, json!({}))?;
         self.lend_ids(method, all.iter().map(|one| one.id).collect(), out);
         Ok(())
     }
@@ -46,7 +46,7 @@ pub extern "C" fn muster_groups(
     world: Option<&mut MusterWorld>,
     groups: Option<&mut MaybeUninit<MusterIds>>,
 ) -> bool {
-    on(world, |world| world.list_ids("groups", groups))
+    with_world(world, |world| world.list_ids("groups", groups))
 }
 
 /// The obstacles that stand, oldest first.
@@ -55,7 +55,7 @@ pub extern "C" fn muster_obstacles(
     world: Option<&mut MusterWorld>,
     obstacles: Option<&mut MaybeUninit<MusterIds>>,
 ) -> bool {
-    on(world, |world| world.list_ids("obstacles", obstacles))
+    with_world(world, |world| world.list_ids("obstacles", obstacles))
 }
 
 /// The group of this name.
@@ -65,9 +65,9 @@ pub unsafe extern "C" fn muster_find_group(
     name: *const c_char,
     group: Option<&mut MaybeUninit<MusterId>>,
 ) -> bool {
-    on(world, |world| {
-        let words = json!({ "group": unsafe { raw::text("name", name) }? });
-        world.ask("group", words).map(|found: Named| give(group, found.id))
+    with_world(world, |world| {
+        let arguments = json!({ "group": unsafe { raw::text("name", name) }? });
+        world.ask("group", arguments).map(|found: GroupReply| write_out(group, found.id))
     })
 }
 
@@ -78,10 +78,10 @@ pub extern "C" fn muster_group_name(
     group: MusterId,
     name: Option<&mut MaybeUninit<*const c_char>>,
 ) -> bool {
-    on(world, |world| {
-        let found: Named = world.ask("group", json!({ "group": group }))?;
+    with_world(world, |world| {
+        let found: GroupReply = world.ask("group", json!({ "group": group }))?;
         world.lent.name = c_text(&found.name.unwrap_or_default());
-        give(name, world.lent.name.as_ptr());
+        write_out(name, world.lent.name.as_ptr());
         Ok(())
     })
 }
@@ -93,7 +93,7 @@ pub extern "C" fn muster_members(
     group: MusterId,
     agents: Option<&mut MaybeUninit<MusterIds>>,
 ) -> bool {
-    on(world, |world| world.ask_ids("members", json!({ "group": group }), agents))
+    with_world(world, |world| world.ask_ids("members", json!({ "group": group }), agents))
 }
 
 /// The agents within `distance` metres of a point, nearest first.
@@ -104,9 +104,9 @@ pub extern "C" fn muster_agents_near(
     distance: f64,
     agents: Option<&mut MaybeUninit<MusterIds>>,
 ) -> bool {
-    on(world, |world| {
-        let words = json!({ "at": world.point(at), "distance": distance });
-        world.ask_ids("agents_near", words, agents)
+    with_world(world, |world| {
+        let arguments = json!({ "at": world.point(at), "distance": distance });
+        world.ask_ids("agents_near", arguments, agents)
     })
 }
 
@@ -117,7 +117,7 @@ pub extern "C" fn muster_index_of(
     agent: MusterId,
     index: Option<&mut MaybeUninit<usize>>,
 ) -> bool {
-    on(world, |world| {
-        world.ask("index_of", json!({ "agent": agent })).map(|found| give(index, found))
+    with_world(world, |world| {
+        world.ask("index_of", json!({ "agent": agent })).map(|found| write_out(index, found))
     })
 }

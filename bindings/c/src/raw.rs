@@ -28,7 +28,7 @@ pub unsafe fn list<'a, T>(what: &str, items: *const T, count: usize) -> Result<&
 }
 
 /// The inside of a TOML inline table, as an object. `words` must be as for [`text`].
-pub unsafe fn words(words: *const c_char) -> Result<Value, Error> {
+pub unsafe fn inline_table(words: *const c_char) -> Result<Value, Error> {
     let words = unsafe { text("words", words) }?;
     let table = toml::de::ValueDeserializer::parse(&format!("{{{words}}}"))
         .and_then(<Value as serde::Deserialize>::deserialize)
@@ -52,7 +52,7 @@ fn refuse_nulls(key: &str, value: &Value) -> Result<(), Error> {
 /// Where a result goes, unless the caller does not want it. It may hold anything before.
 pub type Out<'a, T> = Option<&'a mut std::mem::MaybeUninit<T>>;
 
-pub fn give<T>(out: Out<'_, T>, value: T) {
+pub fn write_out<T>(out: Out<'_, T>, value: T) {
     if let Some(out) = out {
         out.write(value);
     }

@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use crate::raw::{self, give};
-use crate::world::{MusterWorld, on};
+use crate::raw::{self, write_out};
+use crate::world::{MusterWorld, with_world};
 
-/// The state as bytes, with a version and a checksum. That of a scene includes how far its orders
+/// The state as bytes, with a version and a checksum. A scene's snapshot includes how far its orders
 /// have come. Without `with_level` it leaves out a 3D level, and fits only a world on that level.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_snapshot(
@@ -14,15 +14,15 @@ pub extern "C" fn muster_snapshot(
     bytes: Option<&mut MaybeUninit<*const u8>>,
     size: Option<&mut MaybeUninit<usize>>,
 ) -> bool {
-    on(world, |MusterWorld { native, lent }| {
+    with_world(world, |MusterWorld { native, lent }| {
         lent.snapshot = native.snapshot(with_level);
-        give(bytes, lent.snapshot.as_ptr());
-        give(size, lent.snapshot.len());
+        write_out(bytes, lent.snapshot.as_ptr());
+        write_out(size, lent.snapshot.len());
         Ok(())
     })
 }
 
-/// Goes back, or on, to a snapshot from any platform. That of a scene needs a world that was loaded
+/// Goes back, or on, to a snapshot from any platform. A scene's snapshot needs a world that was loaded
 /// from the same scene; any other needs a world that was not loaded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_restore(
@@ -30,7 +30,9 @@ pub unsafe extern "C" fn muster_restore(
     bytes: *const u8,
     size: usize,
 ) -> bool {
-    on(world, |world| world.native.session.restore(unsafe { raw::list("bytes", bytes, size) }?))
+    with_world(world, |world| {
+        world.native.session.restore(unsafe { raw::list("bytes", bytes, size) }?)
+    })
 }
 
 /// A hash of the state: the same for the same calls, in every language and on every platform.

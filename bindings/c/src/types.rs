@@ -45,7 +45,7 @@ pub struct MusterPoint {
 }
 
 impl MusterPoint {
-    pub fn words(self, axes: Axes) -> Value {
+    pub fn to_json(self, axes: Axes) -> Value {
         let Self { x, y, z } = self;
         match axes {
             Axes::ZUp if z.is_nan() => json!([x, y]),
@@ -64,7 +64,7 @@ impl From<[f64; 3]> for MusterPoint {
 /// A file that is handed over in memory. It is copied.
 #[repr(C)]
 pub struct MusterFile {
-    /// As the scene or the words name it.
+    /// As the scene or a key names it.
     pub name: *const c_char,
     pub bytes: *const u8,
     pub size: usize,
@@ -93,7 +93,7 @@ pub struct MusterWho {
 }
 
 impl MusterWho {
-    pub unsafe fn words(self) -> Result<Value, Error> {
+    pub unsafe fn to_json(self) -> Result<Value, Error> {
         if self.agents.is_null() && self.agent_count == 0 {
             return Ok(json!(self.group));
         }
@@ -101,7 +101,7 @@ impl MusterWho {
     }
 }
 
-/// For whom a way is sought: a body of this radius, or the group's members if it is 0.
+/// Whom a path is for: a body of this radius, or the group's members if it is 0.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct MusterBody {
@@ -110,14 +110,14 @@ pub struct MusterBody {
 }
 
 impl MusterBody {
-    /// Adds its key to the words.
-    pub fn beside(self, mut words: Value) -> Result<Value, Error> {
+    /// Adds the body's `group` or `radius` to a call's arguments.
+    pub fn added_to(self, mut arguments: Value) -> Result<Value, Error> {
         match self.radius {
-            0.0 => words["group"] = json!(self.group),
-            radius if radius.is_finite() => words["radius"] = json!(radius),
+            0.0 => arguments["group"] = json!(self.group),
+            radius if radius.is_finite() => arguments["radius"] = json!(radius),
             _ => return Err(Error::new("`radius` is not finite", "give a finite number")),
         }
-        Ok(words)
+        Ok(arguments)
     }
 }
 

@@ -10,25 +10,25 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::columns::Columns;
-use crate::error::{MusterError, Texts, attempt};
+use crate::error::{ErrorTexts, MusterError, attempt};
 use crate::events::MusterEvent;
-use crate::raw::{self, Out, give};
+use crate::raw::{self, Out, write_out};
 use crate::types::{MusterId, MusterOptions, MusterPoint, axes_of};
 
 /// A ground, its obstacles, and the groups of agents that move on it.
 pub struct MusterWorld {
     pub(crate) native: Native,
-    pub(crate) lent: Lent,
+    pub(crate) lent: LentBuffers,
 }
 
 /// What the caller may still be pointing at. Lists of one type are kept by the method's name.
 #[derive(Default)]
-pub(crate) struct Lent {
+pub(crate) struct LentBuffers {
     pub columns: Columns,
     pub ids: BTreeMap<&'static str, Vec<MusterId>>,
     pub points: BTreeMap<&'static str, Vec<MusterPoint>>,
     pub events: Vec<MusterEvent>,
-    pub warnings: (Vec<Texts>, Vec<MusterError>),
+    pub warnings: (Vec<ErrorTexts>, Vec<MusterError>),
     pub name: CString,
     pub snapshot: Vec<u8>,
 }
@@ -37,19 +37,19 @@ impl MusterWorld {
     pub(crate) fn ask<T: DeserializeOwned>(
         &mut self,
         method: &str,
-        words: Value,
+        arguments: Value,
     ) -> Result<T, Error> {
-        let answer = self.native.call(method, &words.to_string())?;
+        let answer = self.native.call(method, &arguments.to_string())?;
         serde_json::from_str(&answer).map_err(|error| native::defect(&error.to_string()))
     }
 
     pub(crate) fn point(&self, point: MusterPoint) -> Value {
-        point.words(self.native.session.axes())
+        point.to_json(self.native.session.axes())
     }
 }
 
-/// Tells whether there is a world, and the work on it succeeded.
-pub(crate) fn on(
+/// Runs `work` on the world, and tells whether that succeeded. A null world is an error.
+pub(crate) fn with_world(
     world: Option<&mut MusterWorld>,
     work: impl FnOnce(&mut MusterWorld) -> Result<(), Error>,
 ) -> bool {
@@ -70,7 +70,7 @@ unsafe fn make(
             files.insert(name, unsafe { raw::list("bytes", file.bytes, file.size) }?);
         }
         let native = make(options.has_seed.then_some(options.seed), axes_of(options.axes)?, files)?;
-        *world = Box::into_raw(Box::new(MusterWorld { native, lent: Lent::default() }));
+        *world = Box::into_raw(Box::new(MusterWorld { native, lent: LentBuffers::default() }));
         Ok(())
     })
 }
@@ -88,7 +88,7 @@ pub extern "C" fn muster_set_threads(count: usize) -> bool {
     attempt(|| native::set_threads(count))
 }
 
-/// Makes an empty world, with the words of `[ground]`: "size = [100, 60]", or "" for an endless plane.
+/// Makes an empty world, with the keys of `[ground]`: "size = [100, 60]", or "" for an endless plane.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn muster_new(
     words: *const c_char,
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn muster_new(
 ) -> bool {
     unsafe {
         make(options, world, |seed, axes, files| {
-            let ground = Some(raw::words(words)?).filter(|ground| *ground != json!({}));
+            let ground = Some(raw::inline_table(words)?).filter(|ground| *ground != json!({}));
             Native::new(&json!({ "seed": seed, "ground": ground }).to_string(), axes, files)
         })
     }
@@ -142,13 +142,13 @@ pub extern "C" fn muster_free(world: Option<Box<MusterWorld>>) {
 /// Advances by 1/30 s, or by a scene's own step.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_step(world: Option<&mut MusterWorld>) -> bool {
-    on(world, |world| world.native.step(None))
+    with_world(world, |world| world.native.step(None))
 }
 
 /// Advances by this many seconds, and by one at most. A scene takes only its own step.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_step_by(world: Option<&mut MusterWorld>, seconds: f64) -> bool {
-    on(world, |world| world.native.step(Some(seconds)))
+    with_world(world, |world| world.native.step(Some(seconds)))
 }
 
 /// Plays a scene on to its next frame, which the columns then show, unless the last has been taken.
@@ -157,7 +157,7 @@ pub extern "C" fn muster_next_frame(
     world: Option<&mut MusterWorld>,
     has_frame: Option<&mut MaybeUninit<bool>>,
 ) -> bool {
-    on(world, |world| world.native.next_frame().map(|found| give(has_frame, found)))
+    with_world(world, |world| world.native.next_frame().map(|found| write_out(has_frame, found)))
 }
 
 /// The time that the columns show, in seconds.

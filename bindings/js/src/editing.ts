@@ -6,8 +6,8 @@ import { opened, type World } from "./world.js";
 
 export { memoryUsed } from "./engine.js";
 
-/** All that is known of a scene before its first frame. */
-export interface Stage {
+/** What is known of a scene before its first frame. */
+export interface SceneInfo {
   /** Rings whose even-odd fill is the ground; none if it is endless or a level. */
   ground: [number, number][][];
   /** Nine numbers for each of a level's triangles. */
@@ -17,35 +17,35 @@ export interface Stage {
   colours: number[];
   /** A lens is in millimetres, on a film 36 mm wide. */
   cameras: { name: string; lens: number; aspect: number }[];
-  /** A `key` changes when the model does. One with `hasOwn` has a character that can be drawn. */
-  models: { key: string; figure: "walker" | "animal" | "bird"; hasOwn: boolean }[];
+  /** A `key` changes when the model does. `hasCharacter` tells that its own mesh can be drawn. */
+  models: { key: string; figure: "walker" | "animal" | "bird"; hasCharacter: boolean }[];
 }
 
 /** What is known only by playing. */
-export interface Moment {
+export interface PlayState {
   /** By group and then in the file's order, when each order was given. */
   starts: (number | null)[][];
   /** By camera. */
   views: { eye: number[]; target: number[] }[];
 }
 
-/** A model of size 1 that faces +x with z up, in `beats` stills for each blend of its clips. */
-export interface Stills {
+/** A model of size 1 that faces +x with z up, in `beats` poses for each blend of its clips. */
+export interface BakedPoses {
   beats: number;
   /** From one clip to the next. */
   blends: number;
   vertices: number;
   /** Three vertices for each triangle. */
   corners: Uint32Array;
-  /** For each still and then each vertex: x, y, z, and 1 if it is dark. */
+  /** For each pose and then each vertex: x, y, z, and 1 if it is dark. */
   points: Float32Array;
 }
 
 /**
- * The numbers of one agent among `figures`. A `blend` is 0 at rest and 1 more for each gait, and a
+ * The numbers of one agent among `agentSamples`. A `blend` is 0 at rest and 1 more for each gait, and a
  * `beat` runs from 0 to 1 over a stride.
  */
-export const FIGURE = {
+export const AGENT_SAMPLE = {
   x: 0,
   y: 1,
   z: 2,
@@ -59,32 +59,36 @@ export const FIGURE = {
   gait: 10,
   model: 11,
 } as const;
-export const FIGURE_LENGTH = Object.keys(FIGURE).length;
+export const AGENT_SAMPLE_LENGTH = Object.keys(AGENT_SAMPLE).length;
 
-export type Working = "mesh" | "routes" | "slots" | "cells" | "springs" | "views" | "feelers";
+export type OverlayKind = "mesh" | "routes" | "slots" | "cells" | "springs" | "views" | "feelers";
 
-export function stage(scene: World): Stage {
-  return ask(scene[SESSION], "stage");
+export function sceneInfo(scene: World): SceneInfo {
+  return ask(scene[SESSION], "sceneInfo");
 }
 
-export function moment(run: World): Moment {
-  return ask(run[SESSION], "moment");
+export function playState(run: World): PlayState {
+  return ask(run[SESSION], "playState");
 }
 
-export function stills(scene: World, model: number, detail: "own" | "figure" | "rough"): Stills {
-  const all = floats(scene, { stills: { model, detail } });
+export function bakedPoses(
+  scene: World,
+  model: number,
+  detail: "character" | "figure" | "lod",
+): BakedPoses {
+  const all = floats(scene, { bakedPoses: { model, detail } });
   const [beats = 1, blends = 1, vertices = 0, length = 0] = all;
   const corners = Uint32Array.from(all.subarray(4, 4 + length));
   return { beats, blends, vertices, corners, points: all.subarray(4 + length) };
 }
 
-export function figures(run: World): Float32Array<ArrayBuffer> {
-  return floats(run, "figures");
+export function agentSamples(run: World): Float32Array<ArrayBuffer> {
+  return floats(run, "agentSamples");
 }
 
 /** Seven numbers for each line: its group, or -1, and its two ends. */
-export function workings(run: World, kind: Working): Float32Array {
-  return floats(run, { workings: kind });
+export function overlayLines(run: World, kind: OverlayKind): Float32Array {
+  return floats(run, { overlayLines: kind });
 }
 
 function floats(world: World, request: unknown): Float32Array<ArrayBuffer> {

@@ -1,6 +1,6 @@
 import { MusterError } from "./error.js";
 
-/** The files that words may name, such as a level or a font. */
+/** The files that keys may name, such as a level or a font. */
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
 interface Node {

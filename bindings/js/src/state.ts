@@ -36,12 +36,12 @@ export class State {
     return new Uint32Array(this.#column("groups"));
   }
 
-  /** Three numbers for each: where its feet are, or a flyer's centre. */
+  /** Three numbers for each agent: where its feet are, or a flyer's centre. */
   get positions(): Float64Array {
     return this.#column("positions");
   }
 
-  /** Three numbers for each, in m/s. */
+  /** Three numbers for each agent, in m/s. */
   get velocities(): Float64Array {
     return this.#column("velocities");
   }
@@ -85,7 +85,7 @@ export class State {
     return ask(this[SESSION], "snapshot");
   }
 
-  /** Goes back, or on, to a snapshot. That of a scene needs a world of the same scene. */
+  /** Goes back, or on, to a snapshot. A scene's snapshot needs a world of the same scene. */
   restore(snapshot: Uint8Array): void {
     ask(this[SESSION], "restore", new Uint8Array(snapshot));
   }

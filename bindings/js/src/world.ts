@@ -20,9 +20,8 @@ const OPEN = Symbol("open");
 export class World extends State {
   /** An empty world, on an endless plane unless it is given a ground. */
   constructor(options: Options & { ground?: Keys.Ground } = {}) {
-    const { axes = "z_up", files, ...words } = options;
-    const build = (session: number) =>
-      ask(session, { build: { words: toJson(words), axes } }, files);
+    const { axes = "z_up", files, ...keys } = options;
+    const build = (session: number) => ask(session, { build: { json: toJson(keys), axes } }, files);
     super((options as { [OPEN]?: typeof build })[OPEN] ?? build);
   }
 
@@ -87,7 +86,7 @@ export class World extends State {
     this.#call("teleport", { agent, to });
   }
 
-  /** Whoever stands there walks out. */
+  /** Agents that stand there walk out. */
   addObstacle(obstacle: Keys.Obstacle): number {
     return this.#call("add_obstacle", obstacle);
   }
@@ -122,7 +121,7 @@ export class World extends State {
     this.#call("order", { ...order, who }, files);
   }
 
-  /** Whether all of them who can have arrived or left. */
+  /** Whether each of the agents that can do so has arrived or left. */
   isDone(who: Types.Who): boolean {
     return this.#call("is_done", { who });
   }
@@ -149,7 +148,7 @@ export class World extends State {
     return this.#call("agents_near", { at, distance });
   }
 
-  /** The way that an agent has yet to go. */
+  /** The path that an agent has yet to go. */
   route(agent: number): Types.Route {
     return this.#call("route", { agent });
   }
@@ -161,7 +160,7 @@ export class World extends State {
     return this.#call("crossing", { agent });
   }
 
-  /** The shortest way, if there is one. */
+  /** The shortest path, if there is one. */
   path(from: Types.Point, to: Types.Point, body?: Types.Body): Types.Route | null {
     return this.#call("path", { ...body, from, to });
   }
@@ -195,8 +194,8 @@ export class World extends State {
     return this.#call("scene");
   }
 
-  #call<T>(method: string, words: object = {}, files?: Files): T {
-    return ask(this[SESSION], { call: { method, words: toJson(words) } }, files);
+  #call<T>(method: string, keys: object = {}, files?: Files): T {
+    return ask(this[SESSION], { call: { method, json: toJson(keys) } }, files);
   }
 }
 

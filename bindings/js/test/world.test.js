@@ -10,8 +10,8 @@ import { Worker } from "node:worker_threads";
 import { exportShot, GAITS, init, MusterError, World } from "muster-crowd";
 
 const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-const run = (program, words, cwd) =>
-  execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
+const run = (program, args, cwd) =>
+  execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
 function scratch(t) {
   const folder = mkdtempSync(join(tmpdir(), "muster-"));
@@ -30,8 +30,8 @@ test("a crowd walks round a building that is put in its way, in y-up axes", () =
   });
   assert.equal(world.path([-10, 4], [10, 4]).length, 20);
   const wall = world.addObstacle({ box: { at: [0, 5], size: [2, 10] } });
-  const way = world.path([-10, 4], [10, 4], { group: "town" });
-  assert.ok(way.points.some(([, y, z]) => y === 0 && z < 0));
+  const route = world.path([-10, 4], [10, 4], { group: "town" });
+  assert.ok(route.points.some(([, y, z]) => y === 0 && z < 0));
   assert.ok(Math.abs(world.raycast([-10, 4], [10, 4]).at[0] + 1.3) < 0.01);
 
   world.order(town, { go: { to: [10, 0, 4] } });

@@ -93,8 +93,8 @@ def test_ways_follow_edits():
     one = world.add_group("crowd", positions=[(-4, 0)])
     wall = world.add_obstacle(muster.box((0, 0), (2, 4)), height=2)
     assert world.obstacles[wall]["height"] == 2
-    way = world.path((-4, 0), (4, 0), radius=0.01)
-    assert way.length == pytest.approx(2 + 2 * math.sqrt(13), abs=0.05)
+    route = world.path((-4, 0), (4, 0), radius=0.01)
+    assert route.length == pytest.approx(2 + 2 * math.sqrt(13), abs=0.05)
     assert world.raycast((-4, 0), (4, 0), group=one).at == pytest.approx((-1.3, 0, 0), abs=0.05)
     assert world.nearest((0.9, 0)) == pytest.approx((1.3, 0, 0), abs=0.05)
 
@@ -128,7 +128,7 @@ def test_a_snapshot_carries_a_level_to_another_world():
 
 
 @pytest.mark.parametrize(
-    ("mistake", "words"),
+    ("mistake", "message"),
     [
         (lambda world: world.add_group("crowd", sped=2), "did you mean `speed`"),
         (lambda world: world.add_group("crowd", speed=math.nan), "finite"),
@@ -140,10 +140,10 @@ def test_a_snapshot_carries_a_level_to_another_world():
         (lambda world: muster.World(axes="x_up"), "no axes"),
     ],
 )
-def test_a_mistake_is_an_error_that_changes_nothing(mistake, words):
+def test_a_mistake_is_an_error_that_changes_nothing(mistake, message):
     world = muster.World()
     before = world.state_hash()
-    with pytest.raises(muster.MusterError, match=words) as caught:
+    with pytest.raises(muster.MusterError, match=message) as caught:
         mistake(world)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
     assert world.state_hash() == before

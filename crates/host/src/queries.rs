@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::arguments::Arguments;
 use crate::edits::unknown_method;
-use crate::query_world::{QueryWorld, Walker};
+use crate::query_world::{MeshUser, QueryWorld};
 use crate::{Error, Session};
 
 impl Session {
@@ -44,17 +44,17 @@ impl Session {
             }))),
             "path" => {
                 let (from, to) = (arguments.point("from")?, arguments.point("to")?);
-                let walker = walker(&mut arguments)?;
-                json!(self.mesh(walker)?.route(from, to, Method::Shortest).map(route_json))
+                let mesh_user = mesh_user(&mut arguments)?;
+                json!(self.mesh(mesh_user)?.route(from, to, Method::Shortest).map(route_json))
             }
             "nearest" => {
-                let (at, walker) = (arguments.point("at")?, walker(&mut arguments)?);
-                json!(self.mesh(walker)?.nearest(at).map(|point| axes.outward(point)))
+                let (at, mesh_user) = (arguments.point("at")?, mesh_user(&mut arguments)?);
+                json!(self.mesh(mesh_user)?.nearest(at).map(|point| axes.outward(point)))
             }
             "raycast" => {
                 let (from, to) = (arguments.point("from")?, arguments.point("to")?);
-                let walker = walker(&mut arguments)?;
-                json!(self.mesh(walker)?.raycast(from, to).map(|hit| json!({
+                let mesh_user = mesh_user(&mut arguments)?;
+                json!(self.mesh(mesh_user)?.raycast(from, to).map(|hit| json!({
                     "at": axes.outward(hit.point),
                     "normal": axes.outward(hit.normal),
                 })))
@@ -102,19 +102,19 @@ impl Session {
         })
     }
 
-    fn mesh(&mut self, walker: Walker) -> Result<&Mesh, Error> {
+    fn mesh(&mut self, mesh_user: MeshUser) -> Result<&Mesh, Error> {
         let query_world = self.query_world.take().unwrap_or_else(|| QueryWorld::of(self.world()));
-        Ok(self.query_world.insert(query_world).mesh(walker)?)
+        Ok(self.query_world.insert(query_world).mesh(mesh_user)?)
     }
 }
 
 /// Takes the last keys of a call: a `group`, or else perhaps a `radius`.
-fn walker(arguments: &mut Arguments<'_>) -> Result<Walker, Error> {
-    let walker = match arguments.optional("group")? {
-        Some(group) => Walker::Member(group),
-        None => Walker::Radius(arguments.optional("radius")?),
+fn mesh_user(arguments: &mut Arguments<'_>) -> Result<MeshUser, Error> {
+    let mesh_user = match arguments.optional("group")? {
+        Some(group) => MeshUser::Member(group),
+        None => MeshUser::Radius(arguments.optional("radius")?),
     };
-    arguments.finish(walker)
+    arguments.finish(mesh_user)
 }
 
 /// `EnteredLink` becomes `entered_link`.

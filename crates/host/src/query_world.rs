@@ -5,7 +5,7 @@ use muster::{Error, Group, GroupId, Mesh, Settings, World};
 
 /// Whose mesh a query uses.
 #[derive(Clone, Copy)]
-pub(crate) enum Walker {
+pub(crate) enum MeshUser {
     Member(GroupId),
     /// A body of this radius, or of the default radius.
     Radius(Option<f64>),
@@ -23,10 +23,10 @@ impl QueryWorld {
         Self { world: Box::new(world.clone()), groups_by_radius: Vec::new() }
     }
 
-    pub fn mesh(&mut self, walker: Walker) -> Result<&Mesh, Error> {
-        let group = match walker {
-            Walker::Member(group) => group,
-            Walker::Radius(radius) => self.group_with(radius)?,
+    pub fn mesh(&mut self, mesh_user: MeshUser) -> Result<&Mesh, Error> {
+        let group = match mesh_user {
+            MeshUser::Member(group) => group,
+            MeshUser::Radius(radius) => self.group_with(radius)?,
         };
         self.world.mesh(group)
     }

@@ -188,17 +188,17 @@ impl Key {
         [self.name].into_iter().chain(self.alias)
     }
 
-    /// Passes a number in its range.
+    /// Checks that a number is in its range.
     pub fn check_number(&self, number: f64) -> Result<(), Invalid> {
         self.quantity.map_or(Ok(()), |quantity| quantity.check(self.name, number))
     }
 
-    /// Passes a coordinate of one of its points.
+    /// Checks a coordinate of one of its points.
     pub fn check_coordinate(&self, number: f64) -> Result<(), Invalid> {
         self.quantity.unwrap_or(COORDINATE).check(self.name, number)
     }
 
-    /// Passes two numbers in its range, the lower first.
+    /// Checks that two numbers are in its range, the lower first.
     pub fn check_interval(&self, [low, high]: [f64; 2]) -> Result<(), Invalid> {
         self.check_number(low)?;
         self.check_number(high)?;

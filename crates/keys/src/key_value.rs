@@ -15,7 +15,7 @@ pub trait KeyValue {
     where
         Self: Sized;
 
-    /// Passes a value whose numbers are in the key's range.
+    /// Checks that the value's numbers are in the key's range.
     fn check_as(&self, _key: &Key) -> Result<(), Invalid> {
         Ok(())
     }
@@ -39,12 +39,12 @@ pub trait Keys: Sized {
     /// Each field's key and value.
     fn fields(&self) -> impl Iterator<Item = (&'static Key, &dyn KeyValue)>;
 
-    /// Passes values that go together. Each is in its range.
+    /// Checks that the values go together, once each is known to be in its range.
     fn check_rules(&self) -> Result<(), Invalid> {
         Ok(())
     }
 
-    /// Passes values that are in their ranges and go together.
+    /// Checks that the values are in their ranges and go together.
     fn check_keys(&self) -> Result<(), Invalid> {
         self.fields().try_for_each(|(key, value)| value.check_as(key))?;
         self.check_rules()

@@ -1,15 +1,16 @@
 // The agents of the displayed frame, for tools and labels.
 
 import { computed } from "@preact/signals";
-import { FIGURE, FIGURE_LENGTH } from "muster-crowd/editing";
+import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
 import { mean } from "../scene/areas";
 import type { Point } from "../scene/model";
 import { accepted, frame } from "./playback";
 
 export const agents = computed(() => {
-  const figures = frame.value?.figures ?? [];
-  return Array.from({ length: figures.length / FIGURE_LENGTH }, (_, row) => {
-    const field = (key: keyof typeof FIGURE) => figures[row * FIGURE_LENGTH + FIGURE[key]] ?? 0;
+  const agentSamples = frame.value?.agentSamples ?? [];
+  return Array.from({ length: agentSamples.length / AGENT_SAMPLE_LENGTH }, (_, row) => {
+    const field = (key: keyof typeof AGENT_SAMPLE) =>
+      agentSamples[row * AGENT_SAMPLE_LENGTH + AGENT_SAMPLE[key]] ?? 0;
     return {
       at: [field("x"), field("y"), field("z")],
       group: field("group"),
@@ -20,7 +21,7 @@ export const agents = computed(() => {
 });
 
 export const membersByGroup = computed(() =>
-  (accepted.value?.stage.groups ?? []).map((_, index) =>
+  (accepted.value?.sceneInfo.groups ?? []).map((_, index) =>
     agents.value.filter(({ group }) => group === index),
   ),
 );

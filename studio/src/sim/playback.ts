@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Fault } from "muster-crowd";
-import type { Stage } from "muster-crowd/editing";
+import type { SceneInfo } from "muster-crowd/editing";
 import { filesOf } from "../project/files";
 import { discardLastChange, type Project, project } from "../project/history";
 import { notify } from "../project/notice";
@@ -17,7 +17,7 @@ const MAX_PLAYHEAD_JUMP_SECONDS = 0.25;
 export interface AcceptedScene {
   project: Project;
   scene: Scene;
-  stage: Stage;
+  sceneInfo: SceneInfo;
   end: number;
   step: number;
 }
@@ -93,9 +93,9 @@ export function startSimulation(lastGood?: Project): void {
       for (const sentRevision of sent.keys())
         if (sentRevision <= reply.revision) sent.delete(sentRevision);
       if ("models" in reply && reply.models) modelLods.value = reply.models;
-      if (loaded && "stage" in reply) {
-        const { stage, end, step } = reply;
-        accept({ project: loaded, scene: read(loaded.text) as Scene, stage, end, step });
+      if (loaded && "sceneInfo" in reply) {
+        const { sceneInfo, end, step } = reply;
+        accept({ project: loaded, scene: read(loaded.text) as Scene, sceneInfo, end, step });
       } else if (loaded && "rejection" in reply) {
         reject(loaded, reply.rejection);
         if (!accepted.value && lastGood && loaded !== lastGood) load(lastGood);

@@ -1,9 +1,9 @@
 // The messages between the page and its workers.
 
 import type { Fault, Files, Format } from "muster-crowd";
-import type { Moment, Stage, Stills, Working } from "muster-crowd/editing";
+import type { BakedPoses, OverlayKind, PlayState, SceneInfo } from "muster-crowd/editing";
 
-export type Overlay = Working | "trails";
+export type Overlay = OverlayKind | "trails";
 
 export interface SceneSource {
   text: string;
@@ -16,17 +16,17 @@ export type SimRequest =
 
 /** One of a scene's models, with its levels of detail from finest to coarsest. */
 export interface ModelLods {
-  figure: Stage["models"][number]["figure"];
-  lods: Stills[];
+  figure: SceneInfo["models"][number]["figure"];
+  lods: BakedPoses[];
 }
 
 export interface Frame {
   requestId: number;
   time: number;
-  figures: Float32Array<ArrayBuffer>;
+  agentSamples: Float32Array<ArrayBuffer>;
   /** Seven numbers for each line: its group's index or -1, then its two end points. */
   lines: Float32Array<ArrayBuffer>;
-  views: Moment["views"];
+  views: PlayState["views"];
 }
 
 /** How far the shot has been simulated. */
@@ -34,7 +34,7 @@ export interface SimProgress {
   simulatedUntil: number;
   /** The time from which the latest edit had to be recomputed. */
   resumedFrom: number;
-  starts: Moment["starts"];
+  starts: PlayState["starts"];
   warnings: Fault[];
   /** The error that stops the shot before its end, if any. */
   fault: Fault | null;
@@ -44,7 +44,7 @@ export interface SimProgress {
 }
 
 export type SimReply =
-  | { revision: number; stage: Stage; models?: ModelLods[]; end: number; step: number }
+  | { revision: number; sceneInfo: SceneInfo; models?: ModelLods[]; end: number; step: number }
   | { revision: number; rejection: Fault }
   | { frame: Frame }
   | { progress: SimProgress }

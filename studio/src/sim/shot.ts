@@ -1,7 +1,7 @@
 // One scene in the worker: the displayed run, and a lookahead run that simulates to the end.
 
 import { type Fault, MusterError, type World } from "muster-crowd";
-import { figures, memoryUsed, moment, workings } from "muster-crowd/editing";
+import { agentSamples, memoryUsed, overlayLines, playState } from "muster-crowd/editing";
 import { FrameCache, type Run } from "./frame-cache";
 import type { Frame, Overlay, SimProgress } from "./protocol";
 import { TRAIL_STEPS, Trails } from "./trails";
@@ -75,7 +75,7 @@ export class Shot {
   frame(overlays: Overlay[], requestId: number): Frame {
     const { world, tick } = this.#displayed;
     const parts = overlays.map((kind) =>
-      kind === "trails" ? this.#trails.lines(world) : workings(world, kind),
+      kind === "trails" ? this.#trails.lines(world) : overlayLines(world, kind),
     );
     const lines = new Float32Array(parts.reduce((sum, part) => sum + part.length, 0));
     let filled = 0;
@@ -86,9 +86,9 @@ export class Shot {
     return {
       requestId,
       time: tick * this.stepSeconds,
-      figures: figures(world),
+      agentSamples: agentSamples(world),
       lines,
-      views: moment(world).views,
+      views: playState(world).views,
     };
   }
 
@@ -100,7 +100,7 @@ export class Shot {
     return {
       simulatedUntil: tick * this.stepSeconds,
       resumedFrom: this.#resumedTick * this.stepSeconds,
-      starts: moment(world).starts,
+      starts: playState(world).starts,
       warnings: world.warnings(),
       fault: this.#fault,
       hash: tick >= this.lastTick && !this.#fault ? world.stateHash() : null,

@@ -1,7 +1,7 @@
 // Simulates in short time slices, so that a newer request soon replaces an older request.
 
 import { init, MusterError, World } from "muster-crowd";
-import { stage } from "muster-crowd/editing";
+import { sceneInfo } from "muster-crowd/editing";
 import { modelsIfChanged } from "./models";
 import type { SceneSource, SimReply, SimRequest } from "./protocol";
 import { faultOf, Shot } from "./shot";
@@ -39,15 +39,15 @@ async function work(): Promise<void> {
 function load({ text, files }: SceneSource, revision: number): void {
   try {
     const scene = World.fromScene(text, { files });
-    const sceneStage = stage(scene);
+    const info = sceneInfo(scene);
     scene.nextFrame();
-    const models = modelsIfChanged(scene, sceneStage);
+    const models = modelsIfChanged(scene, info);
     if (shot) shot.edit(scene);
     shot ??= new Shot(scene);
     [hasReachedEnd, lastReportMs] = [false, 0];
     post({
       revision,
-      stage: sceneStage,
+      sceneInfo: info,
       models,
       end: shot.lastTick * shot.stepSeconds,
       step: shot.stepSeconds,
@@ -71,7 +71,7 @@ function runSlice(current: Shot): void {
     hasReachedEnd = current.simulateAhead(shouldPause);
   } else if (current.seek(show.showTime, show.overlays.includes("trails"), shouldPause)) {
     const frame = current.frame(show.overlays, show.requestId);
-    post({ frame }, [frame.figures.buffer, frame.lines.buffer]);
+    post({ frame }, [frame.agentSamples.buffer, frame.lines.buffer]);
     pending.show = undefined;
   }
   if (!hadReachedEnd && (hasReachedEnd || performance.now() > lastReportMs + REPORT_INTERVAL_MS)) {

@@ -61,7 +61,11 @@ export const leadShepherd: PressHandler = (view, pointer) => {
     existing?.index ?? scene.value.group?.length ?? 0,
   ];
   const speed = existing
-    ? Number([keysAt(scene.value, existing.group, now.value).speed ?? KEYS.Settings.speed.default].flat()[0])
+    ? Number(
+        [
+          keysAt(scene.value, existing.group, now.value).speed ?? KEYS.Settings.speed.default,
+        ].flat()[0],
+      )
     : SHEPHERD_METRES_PER_SECOND;
   const time = Math.floor(now.value * 100) / 100;
   let [target, at, lastKeyTime] = [start, (existing && centroidOf(index)) ?? start, time];

@@ -49,7 +49,7 @@ export const selectedObstacle = computed(() => {
 
 /** The group that new orders go to: the selected group, the selected order's, or the only group. */
 export const activeGroup = computed(() => {
-  const [item, names] = [selection.value, accepted.value?.stage.groups ?? []];
+  const [item, names] = [selection.value, accepted.value?.sceneInfo.groups ?? []];
   const orderGroup = item?.list === "order" ? scene.value.order?.[item.index]?.group : undefined;
   const name =
     item?.list === "group"
@@ -64,7 +64,7 @@ export const activeGroup = computed(() => {
 /** Each order's start time, by the order's index. Undefined while the time is unknown. */
 export const orderStartTimes = computed(() => {
   const found = (scene.value.order ?? []).map((order) => order.time);
-  accepted.value?.stage.groups.forEach((name, group) => {
+  accepted.value?.sceneInfo.groups.forEach((name, group) => {
     ordersOf(scene.value, name).forEach(({ index }, position) => {
       found[index] ??= progress.value?.starts[group]?.[position] ?? undefined;
     });

@@ -47,7 +47,11 @@ function chooseFiles(): void {
 }
 
 function nextCamera(): void {
-  const viewpoints: Viewpoint[] = ["orbit", "top", ...(accepted.value?.stage.cameras.keys() ?? [])];
+  const viewpoints: Viewpoint[] = [
+    "orbit",
+    "top",
+    ...(accepted.value?.sceneInfo.cameras.keys() ?? []),
+  ];
   viewpoint.value = viewpoints[viewpoints.indexOf(viewpoint.value) + 1] ?? "orbit";
 }
 

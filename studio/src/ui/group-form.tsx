@@ -51,7 +51,10 @@ const SLIDERS: Record<GroupKind, SliderSpec[]> = {
   ],
   crowd: [sliderSpec("priority", "Priority", 1)],
   flock: [sliderSpec("view", "View", 5, { min: 10 })],
-  herd: [sliderSpec("jostle", "Jostle", 0.1, { max: 5 }), sliderSpec("fear", "Fear", 1, { min: 1, max: 30 })],
+  herd: [
+    sliderSpec("jostle", "Jostle", 0.1, { max: 5 }),
+    sliderSpec("fear", "Fear", 1, { min: 1, max: 30 }),
+  ],
 };
 const FLOCK_RULES = [
   ["separation", "Separation"],

@@ -35,12 +35,12 @@ function labelPosition(view: Viewport, group: number): [number, number] | undefi
 }
 
 export function Labels() {
-  const [view, stage] = [viewport.value, accepted.value?.stage];
-  if (!view?.drawCount.value || !stage || sceneCamera.value) return null;
+  const [view, sceneInfo] = [viewport.value, accepted.value?.sceneInfo];
+  if (!view?.drawCount.value || !sceneInfo || sceneCamera.value) return null;
   const handles = tool.value === "select" ? [...buildingHandles.value, ...orderHandles.value] : [];
   return (
     <div class="labels">
-      {stage.groups.map((name, index) => (
+      {sceneInfo.groups.map((name, index) => (
         <button
           key={name}
           type="button"
@@ -49,7 +49,7 @@ export function Labels() {
           aria-pressed={activeGroup.value?.index === index}
           style={{
             ...positionStyle(labelPosition(view, index)),
-            "--colour": cssColour(stage.colours[index]),
+            "--colour": cssColour(sceneInfo.colours[index]),
           }}
           onClick={() => {
             selection.value = { list: "group", index };

@@ -20,7 +20,12 @@ export function SceneForm() {
   const { duration, seed = KEYS.Scene.seed.default, ground } = scene.value;
   return (
     <>
-      <NumberField label="Duration" unit={unitOf(KEYS.Scene.duration)} value={duration} onChange={setter("duration")} />
+      <NumberField
+        label="Duration"
+        unit={unitOf(KEYS.Scene.duration)}
+        value={duration}
+        onChange={setter("duration")}
+      />
       <NumberField label="Seed" value={seed} onChange={setter("seed")} />
       {ground?.size?.map((side, axis) => (
         <NumberField
@@ -118,7 +123,12 @@ export function OrderForm({ index }: { index: number }) {
         }
       />
       {order.time !== undefined && (
-        <NumberField label="Time" unit={unitOf(KEYS.Schedule.time)} value={order.time} onChange={setTime} />
+        <NumberField
+          label="Time"
+          unit={unitOf(KEYS.Schedule.time)}
+          value={order.time}
+          onChange={setTime}
+        />
       )}
       {order.go && (
         <NumberField

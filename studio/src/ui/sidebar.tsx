@@ -51,19 +51,19 @@ const summary = ({ kind, count, positions }: Group) =>
   `${kind} ${count ?? (Array.isArray(positions) ? positions.length : "")}`;
 
 function Outline() {
-  const [{ group = [], obstacle = [] }, stage] = [scene.value, accepted.value?.stage];
+  const [{ group = [], obstacle = [] }, sceneInfo] = [scene.value, accepted.value?.sceneInfo];
   return (
     <nav class="outline" aria-label="In the scene">
       <OutlineEntry item={null} isSelected={!selection.value}>
         <MapIcon size={14} /> <span>Ground and time</span>
       </OutlineEntry>
-      {stage?.groups.map((name, index) => (
+      {sceneInfo?.groups.map((name, index) => (
         <OutlineEntry
           key={name}
           item={{ list: "group", index }}
           isSelected={selectedGroup.value === index}
         >
-          <i style={{ background: cssColour(stage.colours[index]) }} /> <span>{name}</span>
+          <i style={{ background: cssColour(sceneInfo.colours[index]) }} /> <span>{name}</span>
           <small>{group[index] ? summary(group[index]) : "split off"}</small>
         </OutlineEntry>
       ))}

@@ -75,11 +75,11 @@ function buildingEvents(): TimelineEvent[] {
 
 export const tracks = computed((): TimelineTrack[] => {
   if (!accepted.value) return [];
-  const [{ stage, end }, buildingChanges] = [accepted.value, buildingEvents()];
-  const groups = stage.groups.map(
+  const [{ sceneInfo, end }, buildingChanges] = [accepted.value, buildingEvents()];
+  const groups = sceneInfo.groups.map(
     (name, index): TimelineTrack => ({
       name,
-      colour: cssColour(stage.colours[index]),
+      colour: cssColour(sceneInfo.colours[index]),
       item: { list: "group", index },
       events: [
         ...orderEvents(name, end),

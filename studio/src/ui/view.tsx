@@ -72,8 +72,10 @@ function Letterbox() {
 
 function CameraSwitch() {
   const sceneCameras =
-    accepted.value?.stage.cameras.map(({ name }, index): [Viewpoint, string] => [index, name]) ??
-    [];
+    accepted.value?.sceneInfo.cameras.map(({ name }, index): [Viewpoint, string] => [
+      index,
+      name,
+    ]) ?? [];
   return (
     <div class="card cameras" title="Cameras (C)">
       <SegmentedControl<Viewpoint>

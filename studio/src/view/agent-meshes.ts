@@ -1,6 +1,6 @@
 // Draws all agents, each model at the finest level of detail that fits the triangle budget.
 
-import { FIGURE, FIGURE_LENGTH } from "muster-crowd/editing";
+import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
 import { Color, Group } from "three";
 import type { ModelLods } from "../sim/protocol";
 import { InstancedAgentMesh } from "./instanced-mesh";
@@ -14,12 +14,12 @@ export class AgentMeshes extends Group {
   /** Indexed by model, then by level of detail from finest to coarsest. */
   #meshes: InstancedAgentMesh[][] = [];
 
-  show(models: ModelLods[], figures: Float32Array, colours: Color[]): void {
+  show(models: ModelLods[], agentSamples: Float32Array, colours: Color[]): void {
     if (models !== this.#models) this.#setModels(models);
     const byModel = models.map((): Float32Array[] => []);
-    for (let start = 0; start < figures.length; start += FIGURE_LENGTH) {
-      const figure = figures.subarray(start, start + FIGURE_LENGTH);
-      byModel[figure[FIGURE.model] ?? 0]?.push(figure);
+    for (let start = 0; start < agentSamples.length; start += AGENT_SAMPLE_LENGTH) {
+      const sample = agentSamples.subarray(start, start + AGENT_SAMPLE_LENGTH);
+      byModel[sample[AGENT_SAMPLE.model] ?? 0]?.push(sample);
     }
     const animalColours = colours.map((colour) => colour.clone().lerp(WOOL_COLOUR, 0.7));
     this.#meshes.forEach((lods, model) => {
@@ -35,7 +35,9 @@ export class AgentMeshes extends Group {
   #setModels(models: ModelLods[]): void {
     for (const mesh of this.#meshes.flat()) mesh.free();
     this.#models = models;
-    this.#meshes = models.map(({ lods }) => lods.map((stills) => new InstancedAgentMesh(stills)));
+    this.#meshes = models.map(({ lods }) =>
+      lods.map((bakedPoses) => new InstancedAgentMesh(bakedPoses)),
+    );
     this.clear();
     for (const mesh of this.#meshes.flat()) this.add(mesh);
   }

@@ -1,6 +1,6 @@
 // The ground: a plane, an outline, a tile map or a level.
 
-import type { Stage } from "muster-crowd/editing";
+import type { SceneInfo } from "muster-crowd/editing";
 import {
   Box2,
   BufferGeometry,
@@ -16,7 +16,7 @@ import {
   Vector2,
 } from "three";
 
-type Ring = Stage["ground"][number];
+type Ring = SceneInfo["ground"][number];
 
 const GRASS_COLOUR = "#b4c78f";
 const PLANE_SIZE_METRES = 20_000;
@@ -84,7 +84,7 @@ function backgroundPlane(colour: string, z: number, hasGrid: boolean): Mesh {
 }
 
 /** If the ground is a level, the level's mesh comes first. */
-export function groundMeshes({ ground: [boundary, ...holes], level }: Stage): Mesh[] {
+export function groundMeshes({ ground: [boundary, ...holes], level }: SceneInfo): Mesh[] {
   const backgroundColour = "#ccd5d2";
   if (level.length > 0) {
     const lowest = level.reduce(

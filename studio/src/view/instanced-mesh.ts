@@ -1,6 +1,6 @@
-// Draws all agents that share a mesh in one call. The vertex shader blends baked poses (stills).
+// Draws all agents that share a mesh in one call. The vertex shader blends baked poses.
 
-import { FIGURE, type Stills } from "muster-crowd/editing";
+import { AGENT_SAMPLE, type BakedPoses } from "muster-crowd/editing";
 import {
   BufferAttribute,
   type Color,
@@ -18,7 +18,7 @@ import {
   RGBAFormat,
 } from "three";
 
-/** The attributes before the colour are copied from the start of the agent's `FIGURE` record. */
+/** The attributes before the colour are copied from the start of the agent's `AGENT_SAMPLE` record. */
 const INSTANCE_ATTRIBUTES = { placement: 4, angles: 3, animation: 2, groupColour: 3 };
 const FLOATS_PER_INSTANCE = Object.values(INSTANCE_ATTRIBUTES).reduce((sum, size) => sum + size);
 const COLOUR_OFFSET = FLOATS_PER_INSTANCE - INSTANCE_ATTRIBUTES.groupColour;
@@ -29,16 +29,16 @@ const SHADER_DECLARATIONS = `
   attribute vec4 placement;
   attribute vec3 angles, groupColour;
   attribute vec2 animation;
-  uniform highp sampler2D stills;
+  uniform highp sampler2D bakedPoses;
   uniform int beats, blends, cycles, vertices;
   varying vec3 tint;
   vec2 rotate2d(vec2 v, float angle) { return v * cos(angle) + vec2(-v.y, v.x) * sin(angle); }
-  vec4 still(int cycle, int beat) {
+  vec4 bakedPose(int cycle, int beat) {
     int texel = (min(cycle, cycles - 1) * beats + beat % beats) * vertices + gl_VertexID;
-    return texelFetch(stills, ivec2(texel % ${TEXTURE_WIDTH_TEXELS}, texel / ${TEXTURE_WIDTH_TEXELS}), 0);
+    return texelFetch(bakedPoses, ivec2(texel % ${TEXTURE_WIDTH_TEXELS}, texel / ${TEXTURE_WIDTH_TEXELS}), 0);
   }
   vec4 sampleCycle(int cycle, float beat) {
-    return mix(still(cycle, int(beat)), still(cycle, int(beat) + 1), fract(beat));
+    return mix(bakedPose(cycle, int(beat)), bakedPose(cycle, int(beat) + 1), fract(beat));
   }
 `;
 const POSE_SHADER = `
@@ -57,7 +57,7 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
   readonly #texture: DataTexture;
   #buffer = new InstancedInterleavedBuffer(new Float32Array(), FLOATS_PER_INSTANCE);
 
-  constructor({ beats, blends, vertices, corners, points }: Stills) {
+  constructor({ beats, blends, vertices, corners, points }: BakedPoses) {
     super(new InstancedBufferGeometry());
     const rows = Math.ceil(points.length / 4 / TEXTURE_WIDTH_TEXELS);
     const texels = new Float32Array(4 * TEXTURE_WIDTH_TEXELS * rows);
@@ -65,7 +65,7 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
     this.#texture = new DataTexture(texels, TEXTURE_WIDTH_TEXELS, rows, RGBAFormat, FloatType);
     this.#texture.needsUpdate = true;
     const cycles = points.length / 4 / vertices / beats;
-    const uniforms = { stills: this.#texture, beats, blends, cycles, vertices };
+    const uniforms = { bakedPoses: this.#texture, beats, blends, cycles, vertices };
     this.material = withPoseShader(
       new MeshLambertMaterial({ flatShading: true, side: DoubleSide }),
       uniforms,
@@ -78,17 +78,17 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
     [this.castShadow, this.frustumCulled, this.visible] = [true, false, false];
   }
 
-  show(figures: Float32Array[], groupColours: Color[]): void {
-    if (figures.length > this.#buffer.count) this.#grow(2 * figures.length);
-    figures.forEach((figure, row) => {
-      this.#buffer.array.set(figure.subarray(0, COLOUR_OFFSET), row * FLOATS_PER_INSTANCE);
-      groupColours[figure[FIGURE.group] ?? 0]?.toArray(
+  show(agentSamples: Float32Array[], groupColours: Color[]): void {
+    if (agentSamples.length > this.#buffer.count) this.#grow(2 * agentSamples.length);
+    agentSamples.forEach((sample, row) => {
+      this.#buffer.array.set(sample.subarray(0, COLOUR_OFFSET), row * FLOATS_PER_INSTANCE);
+      groupColours[sample[AGENT_SAMPLE.group] ?? 0]?.toArray(
         this.#buffer.array,
         row * FLOATS_PER_INSTANCE + COLOUR_OFFSET,
       );
     });
     this.#buffer.needsUpdate = true;
-    [this.geometry.instanceCount, this.visible] = [figures.length, figures.length > 0];
+    [this.geometry.instanceCount, this.visible] = [agentSamples.length, agentSamples.length > 0];
   }
 
   free(): void {

@@ -1,7 +1,7 @@
 // Keeps the 3D view in sync with the scene, the simulation and the selection.
 
 import { computed, effect, signal } from "@preact/signals";
-import { FIGURE_LENGTH } from "muster-crowd/editing";
+import { AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
 import { Box3, Color, Vector3 } from "three";
 import { buildingsAt } from "../scene/buildings";
 import { landmarks } from "../scene/landmarks";
@@ -23,7 +23,7 @@ export const viewpoint = signal<Viewpoint>("orbit");
 export const viewport = signal<Viewport | null>(null);
 
 const colours = computed(
-  () => accepted.value?.stage.colours.map((colour) => new Color(colour)) ?? [],
+  () => accepted.value?.sceneInfo.colours.map((colour) => new Color(colour)) ?? [],
 );
 const opening = computed(() => accepted.value?.project.opening);
 /** A string, so that the ground is rebuilt only when its content changes. */
@@ -34,19 +34,23 @@ const groundJson = computed(() =>
 /** The selected scene camera. Undefined in the orbit and top views. */
 export const sceneCamera = computed(() => {
   const index = typeof viewpoint.value === "number" ? viewpoint.value : -1;
-  const [camera, view] = [accepted.value?.stage.cameras[index], frame.value?.views[index]];
+  const [camera, view] = [accepted.value?.sceneInfo.cameras[index], frame.value?.views[index]];
   return camera && view && { ...camera, ...view };
 });
 
 export function frameAll(zoom = 1): void {
-  const [stage, box, figures] = [accepted.peek()?.stage, new Box3(), frame.peek()?.figures ?? []];
+  const [sceneInfo, box, agentSamples] = [
+    accepted.peek()?.sceneInfo,
+    new Box3(),
+    frame.peek()?.agentSamples ?? [],
+  ];
   const include = ([x = 0, y = 0, z = 0]: number[]) => box.expandByPoint(new Vector3(x, y, z));
   landmarks(scene.peek()).forEach(include);
-  if (box.isEmpty() || scene.peek().ground?.map) stage?.ground[0]?.forEach(include);
-  for (let at = 0; stage && at < stage.level.length; at += 3)
-    include(stage.level.slice(at, at + 3));
-  for (let at = 0; at < figures.length; at += FIGURE_LENGTH)
-    include([...figures.slice(at, at + 3)]);
+  if (box.isEmpty() || scene.peek().ground?.map) sceneInfo?.ground[0]?.forEach(include);
+  for (let at = 0; sceneInfo && at < sceneInfo.level.length; at += 3)
+    include(sceneInfo.level.slice(at, at + 3));
+  for (let at = 0; at < agentSamples.length; at += AGENT_SAMPLE_LENGTH)
+    include([...agentSamples.slice(at, at + 3)]);
   if (box.isEmpty())
     [
       [-30, -20],
@@ -63,8 +67,8 @@ export function syncViewport(view: Viewport): void {
       view.redraw();
     });
   draw(() => {
-    const stage = groundJson.value && accepted.peek()?.stage;
-    if (opening.value !== undefined && stage) view.setGround(stage);
+    const sceneInfo = groundJson.value && accepted.peek()?.sceneInfo;
+    if (opening.value !== undefined && sceneInfo) view.setGround(sceneInfo);
   });
   const shownOpening = computed(() => frame.value?.opening);
   draw(
@@ -73,12 +77,16 @@ export function syncViewport(view: Viewport): void {
       frameAll(shownOpening.value === 1 ? FIRST_EXAMPLE_ZOOM : 1),
   );
   effect(() => {
-    const cameras = accepted.value?.stage.cameras ?? [];
+    const cameras = accepted.value?.sceneInfo.cameras ?? [];
     if (typeof viewpoint.value === "number" && !cameras[viewpoint.value]) viewpoint.value = "orbit";
   });
   draw(() => view.cameras.select(viewpoint.value, sceneCamera.value));
   draw(() =>
-    view.agents.show(modelLods.value, frame.value?.figures ?? new Float32Array(), colours.value),
+    view.agents.show(
+      modelLods.value,
+      frame.value?.agentSamples ?? new Float32Array(),
+      colours.value,
+    ),
   );
   draw(() => view.overlayLines.show(frame.value?.lines ?? [], colours.value, OVERLAY_COLOUR));
   draw(() => {

@@ -1,7 +1,7 @@
 // The 3D view, which is redrawn only when something has changed.
 
 import { signal } from "@preact/signals";
-import type { Stage } from "muster-crowd/editing";
+import type { SceneInfo } from "muster-crowd/editing";
 import {
   Color,
   DirectionalLight,
@@ -74,16 +74,16 @@ export class Viewport {
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
   }
 
-  setGround(stage: Stage): void {
+  setGround(sceneInfo: SceneInfo): void {
     for (const { geometry, material } of this.#ground.children as Mesh<
       never,
       MeshLambertMaterial
     >[]) {
       for (const resource of [geometry, material, material.alphaMap]) resource?.dispose();
     }
-    const meshes = groundMeshes(stage);
+    const meshes = groundMeshes(sceneInfo);
     this.#ground.clear().add(...meshes);
-    this.#level = stage.level.length > 0 ? meshes[0] : undefined;
+    this.#level = sceneInfo.level.length > 0 ? meshes[0] : undefined;
   }
 
   redraw(): void {

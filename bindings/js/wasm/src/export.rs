@@ -3,7 +3,7 @@
 use muster_export::{ExportFormat, ExportOptions, Exporter};
 use muster_host::{Error, Session};
 
-use crate::stage::player;
+use crate::scene_info::player;
 
 pub struct Export(Option<Box<dyn Exporter>>);
 
@@ -26,7 +26,7 @@ impl Export {
     }
 
     /// The bytes of the next frame, then those of the file's end, and then none.
-    pub fn go_on(&mut self, session: &mut Session) -> Result<Option<Vec<u8>>, Error> {
+    pub fn next_bytes(&mut self, session: &mut Session) -> Result<Option<Vec<u8>>, Error> {
         let (Some(mut exporter), mut bytes) = (self.0.take(), Vec::new()) else { return Ok(None) };
         let written = if session.next_frame()? {
             let written = exporter.frame(player(session)?.frame(), &mut bytes);

@@ -6,16 +6,16 @@ use std::io;
 use muster::Level;
 use muster_host::{Files, Resolver};
 
-/// Notes the first file that was asked for in vain, so that JavaScript can fetch it and try again.
+/// Notes the first file that was asked for and not there, so that JavaScript can fetch it and try again.
 #[derive(Default)]
-pub struct Enclosed {
+pub struct RequestFiles {
     files: Files,
-    /// Those that worlds stand on, whose bakes another can share.
+    /// The levels of open worlds, whose bakes a new world can share.
     pub levels: Vec<Level>,
     pub missing: RefCell<Option<String>>,
 }
 
-impl Enclosed {
+impl RequestFiles {
     /// `listed` has the name and length of each file in `bytes`.
     pub fn new(listed: Vec<(String, usize)>, mut bytes: &[u8]) -> Self {
         let mut files = Files::default();
@@ -26,7 +26,7 @@ impl Enclosed {
     }
 }
 
-impl Resolver for Enclosed {
+impl Resolver for RequestFiles {
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
         self.files.read(name).inspect_err(|_| {
             self.missing.borrow_mut().get_or_insert_with(|| name.into());

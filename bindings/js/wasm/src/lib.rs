@@ -6,12 +6,12 @@
 // Only the names are unsafe: the module exports no others that they could clash with.
 #![allow(unsafe_code)]
 
+mod baked_poses;
 mod export;
 mod files;
+mod overlays;
 mod requests;
-mod stage;
-mod stills;
-mod workings;
+mod scene_info;
 
 use std::cell::RefCell;
 

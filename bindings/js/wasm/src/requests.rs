@@ -6,10 +6,10 @@ use muster_host::{Error, Session};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::baked_poses::{self, Detail};
 use crate::export::Export;
-use crate::files::Enclosed;
-use crate::stills::{self, Detail};
-use crate::{stage, workings};
+use crate::files::RequestFiles;
+use crate::{overlays, scene_info};
 
 #[derive(Deserialize)]
 struct Envelope {
@@ -22,12 +22,12 @@ struct Envelope {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Request {
-    Build { words: String, axes: String },
+    Build { json: String, axes: String },
     Load { name: String, seed: Option<u64>, axes: String },
     Copy { of: u32 },
     Revise { run: u32, edited: u32 },
     Free,
-    Call { method: String, words: String },
+    Call { method: String, json: String },
     Step { dt: Option<f64> },
     NextFrame,
     Time,
@@ -36,11 +36,11 @@ enum Request {
     Snapshot,
     Restore,
     Hash,
-    Stage,
-    Moment,
-    Figures,
-    Stills { model: usize, detail: Detail },
-    Workings(String),
+    SceneInfo,
+    PlayState,
+    AgentSamples,
+    BakedPoses { model: usize, detail: Detail },
+    OverlayLines(String),
     StartExport(String),
     ExportFrame,
     ExportWarning,
@@ -65,9 +65,9 @@ impl Sessions {
         };
         match serde_json::from_slice(json) {
             Ok(Envelope { session, request, files }) => {
-                let mut files = Enclosed::new(files, bytes);
+                let mut files = RequestFiles::new(files, bytes);
                 if matches!(request, Request::Load { .. }) {
-                    // The latest is the likeliest to be the same.
+                    // The newest world is the likeliest to have the same level.
                     let grounds = self.open.values().rev().map(|open| open.world().ground());
                     files.levels = grounds.filter_map(|it| it.as_level().cloned()).collect();
                 }
@@ -82,12 +82,12 @@ impl Sessions {
         &mut self,
         id: u32,
         request: Request,
-        files: &Enclosed,
+        files: &RequestFiles,
         bytes: &[u8],
     ) -> Result<Reply, Error> {
         let answer = match request {
-            Request::Build { words, axes } => {
-                self.keep(id, Some(Session::new(&words, axes.parse()?, files)?))
+            Request::Build { json, axes } => {
+                self.keep(id, Some(Session::new(&json, axes.parse()?, files)?))
             }
             Request::Load { name, seed, axes } => {
                 self.keep(id, Some(Session::load(&name, files, seed, axes.parse()?)?))
@@ -104,8 +104,8 @@ impl Sessions {
                 self.exports.remove(&id);
                 json!(self.open.remove(&id).is_some())
             }
-            Request::Call { method, words } => {
-                return self.session(id)?.call(&method, &words, files).map(Reply::Json);
+            Request::Call { method, json } => {
+                return self.session(id)?.call(&method, &json, files).map(Reply::Json);
             }
             Request::Step { dt } => json!(self.session(id)?.step(dt)?),
             Request::NextFrame => json!(self.session(id)?.next_frame()?),
@@ -118,14 +118,16 @@ impl Sessions {
             Request::Snapshot => return Ok(Reply::Bytes(self.session(id)?.snapshot())),
             Request::Restore => json!(self.session(id)?.restore(bytes)?),
             Request::Hash => json!(format!("{:016x}", self.session(id)?.hash())),
-            Request::Stage => stage::set(self.session(id)?)?,
-            Request::Moment => stage::moment(self.session(id)?)?,
-            Request::Figures => return stage::figures(self.session(id)?).map(Reply::Bytes),
-            Request::Stills { model, detail } => {
-                return stills::of(self.session(id)?, model, detail).map(Reply::Bytes);
+            Request::SceneInfo => scene_info::of(self.session(id)?)?,
+            Request::PlayState => scene_info::play_state(self.session(id)?)?,
+            Request::AgentSamples => {
+                return scene_info::agent_samples(self.session(id)?).map(Reply::Bytes);
             }
-            Request::Workings(overlay) => {
-                return workings::lines(self.session(id)?, &overlay).map(Reply::Bytes);
+            Request::BakedPoses { model, detail } => {
+                return baked_poses::of(self.session(id)?, model, detail).map(Reply::Bytes);
+            }
+            Request::OverlayLines(overlay) => {
+                return overlays::lines(self.session(id)?, &overlay).map(Reply::Bytes);
             }
             Request::StartExport(extension) => {
                 let export = Export::new(self.session(id)?, &extension)?;
@@ -135,7 +137,7 @@ impl Sessions {
             Request::ExportWarning => json!(self.exports.get(&id).and_then(Export::warning)),
             Request::ExportFrame => {
                 let session = self.open.get_mut(&id).ok_or_else(freed)?;
-                let bytes = self.exports.get_mut(&id).map(|export| export.go_on(session));
+                let bytes = self.exports.get_mut(&id).map(|export| export.next_bytes(session));
                 return Ok(bytes
                     .transpose()?
                     .flatten()
@@ -149,7 +151,7 @@ impl Sessions {
         self.open.get_mut(&id).ok_or_else(freed)
     }
 
-    /// Tells whether there was one to keep.
+    /// Tells whether there was a session to keep.
     fn keep(&mut self, id: u32, session: Option<Session>) -> Value {
         json!(session.map(|session| self.open.insert(id, session)).is_some())
     }

@@ -9,7 +9,7 @@ from ._native import __version__, set_threads
 from ._parties import Group, Party, Selection
 from ._results import Crossing, Event, Gait, Hit, Route
 from ._shot import Shot, run
-from ._words import Area, Axes, Point, box, circle, polygon
+from ._types import Area, Axes, Point, box, circle, polygon
 from ._world import World
 
 __all__ = [

@@ -1,4 +1,4 @@
-class _Remark(Exception):
+class _Diagnostic(Exception):
     """What is wrong, what to do about it, and the file and line at fault, if any."""
 
     cause: str
@@ -17,9 +17,9 @@ class _Remark(Exception):
         return f"{place}{': ' if place else ''}{self.cause}; {self.remedy}"
 
 
-class MusterError(_Remark, ValueError):
+class MusterError(_Diagnostic, ValueError):
     """Why a call was refused. A refused call has changed nothing."""
 
 
-class MusterWarning(_Remark, UserWarning):
+class MusterWarning(_Diagnostic, UserWarning):
     """Something in a scene that is unlikely to go as meant."""

@@ -1,4 +1,4 @@
-"""Those who take orders."""
+"""Groups and selections, which take orders."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ._words import Area, Part, Point, Points, Table, shape_of
+from ._types import Area, Part, Point, Points, Table, shape_of
 
 if TYPE_CHECKING:
     from ._world import World
@@ -26,7 +26,7 @@ class Party(ABC):
 
     @property
     def is_done(self) -> bool:
-        """Whether every one who can has arrived or left."""
+        """Whether each agent that can do so has arrived or left."""
         return bool(self.world._call("is_done", who=self._who()))
 
     def order(self, **verb: object) -> None:
@@ -43,27 +43,27 @@ class Party(ABC):
         leave: float | None = None,
         **more: object,
     ) -> None:
-        """Sends them `to` one goal, or `each` to its own. Each leaves once within `leave` of it."""
+        """Sends the agents `to` one goal, or `each` to its own. Each leaves once within `leave` of it."""
         self.order(go=dict(to=to, each=each, via=via, facing=facing, leave=leave, **more))
 
     def patrol(self, points: Points, **more: object) -> None:
-        """Makes them repeat a closed pattern."""
+        """Makes the agents repeat a closed pattern."""
         self.order(patrol=dict(points=points, **more))
 
     def drive(self, herd: Group | str, into: Area, **more: object) -> None:
-        """Makes them shepherds, who bring a herd in."""
+        """Makes the agents shepherds, who bring a herd in."""
         self.order(drive=dict(herd=herd, into=into, **more))
 
     def steer(self, velocity: Point) -> None:
-        """Makes them move at a velocity, as far as others and walls allow."""
+        """Makes the agents move at a velocity, as far as walls and other agents allow."""
         self.order(steer=velocity)
 
     def follow(self, agent: int, distance: float) -> None:
-        """Makes them keep within `distance` of an agent."""
+        """Makes the agents keep within `distance` of an agent."""
         self.order(follow={"agent": agent, "distance": distance})
 
     def chase(self, group: Group | str) -> None:
-        """Each goes after the nearest member of another group."""
+        """Each agent goes after the nearest member of another group."""
         self.order(chase=group)
 
     def set(self, **settings: object) -> None:
@@ -71,7 +71,7 @@ class Party(ABC):
         self.order(set=settings)
 
     def halt(self) -> None:
-        """Stops them."""
+        """Stops the agents."""
         self.order(halt=True)
 
 
@@ -85,7 +85,7 @@ class Selection(Party):
         return self.agents
 
     def remove(self) -> None:
-        """Takes them out of the world."""
+        """Takes the agents out of the world."""
         self.world._call("remove_agents", agents=self.agents)
 
 
@@ -128,11 +128,11 @@ class Group(Party):
         self.order(form=dict(shape=shape_of(shape), spacing=spacing, facing=facing, **more))
 
     def split(self, into: Group | str, count: int, part: Part) -> None:
-        """Those who stand in that part of the formation join another group."""
+        """The members that stand in that part of the formation join another group."""
         self.order(split={"into": into, "count": count, "part": part})
 
     def merge(self, into: Group | str) -> None:
-        """All join another group."""
+        """All members join another group."""
         self.order(merge={"into": into})
 
     def remove(self) -> None:

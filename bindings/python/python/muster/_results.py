@@ -1,4 +1,4 @@
-"""What questions to a world give."""
+"""The results of queries."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -36,7 +36,7 @@ class Event:
 
 @dataclass(frozen=True, kw_only=True)
 class Route:
-    """A way: a row for each of its points, and its length in metres."""
+    """A path: a row for each of its points, and its length in metres."""
 
     points: Floats
     length: float
@@ -44,7 +44,7 @@ class Route:
 
 @dataclass(frozen=True, kw_only=True)
 class Hit:
-    """Where a straight way meets a wall, and the unit vector away from the wall."""
+    """Where a straight line meets a wall, and the unit vector away from the wall."""
 
     at: Floats
     normal: Floats

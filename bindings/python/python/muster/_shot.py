@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from ._error import MusterError
 from ._results import Floats
-from ._words import Axes
+from ._types import Axes
 from ._world import Files, Scene, World
 
-# By array: its type, what stands for one who is not there, and the shape of one entry.
+# By array: its type, the value for an absent agent, and the shape of one entry.
 _ARRAYS: dict[str, tuple[type, float, tuple[int, ...]]] = {
     "positions": (np.float64, np.nan, (3,)),
     "velocities": (np.float32, np.nan, (3,)),
@@ -29,7 +29,7 @@ _ARRAYS: dict[str, tuple[type, float, tuple[int, ...]]] = {
 class Shot:
     """A scene that has been played.
 
-    The arrays are those of `World`, indexed by frame and by agent's id. Where one has left or has
+    The arrays are those of `World`, indexed by frame and by agent's id. Where an agent has left or has
     not yet entered, they hold NaN, or -1 for whole numbers.
     """
 
@@ -52,7 +52,7 @@ class Shot:
         return f"<muster.Shot of {frames} frames and {agents} agents in {list(self.groups)}>"
 
     def members(self, group: str) -> NDArray[np.intp]:
-        """The ids of all who are ever in the group of this name."""
+        """The ids of the agents that are ever in the group of this name."""
         if group not in self.groups:
             raise MusterError(f"no group is named `{group}`", f"use one of {list(self.groups)}")
         return np.flatnonzero((self.memberships == self.groups[group]).any(axis=0))

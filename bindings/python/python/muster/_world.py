@@ -12,7 +12,7 @@ from ._error import MusterWarning
 from ._native import Session
 from ._parties import Group, Selection
 from ._results import Crossing, Event, Floats, Hit, Route
-from ._words import Agents, Area, Axes, Point, Points, Table, as_json, shape_of
+from ._types import Agents, Area, Axes, Point, Points, Table, as_json, shape_of
 
 Scene: TypeAlias = str | os.PathLike[str] | Table
 Files: TypeAlias = Mapping[str, bytes]
@@ -37,8 +37,8 @@ class World:
 
         Without any, it is an endless plane. `files` are looked for before those on disk.
         """
-        words = as_json({"seed": seed, "ground": ground or None})
-        self._session = Session.empty(words, axes, dict(files or {}))
+        keys = as_json({"seed": seed, "ground": ground or None})
+        self._session = Session.empty(keys, axes, dict(files or {}))
 
     @classmethod
     def load(
@@ -85,8 +85,8 @@ class World:
     ) -> Group:
         """Adds a group, with any keys of `[[group]]`."""
         start = {"count": count, "positions": positions, "area": area, "at": at}
-        words = dict(kind=kind, name=name, shape=shape_of(shape), **start, **more)
-        return Group(self, self._call("add_group", **words))
+        keys = dict(kind=kind, name=name, shape=shape_of(shape), **start, **more)
+        return Group(self, self._call("add_group", **keys))
 
     def add_obstacle(self, area: Area, **keys: float) -> int:
         """Puts up an obstacle, perhaps with a `height` and a `base`, and gives its id."""
@@ -121,7 +121,7 @@ class World:
         return int(self._call("add_link", ends=[start, end], one_way=one_way, cost=cost))
 
     def remove_link(self, link: int) -> None:
-        """Takes a link away. Whoever is on it gets across."""
+        """Takes a link away. Agents that are on it get across."""
         self._call("remove_link", id=link)
 
     def teleport(self, agent: int, to: Point) -> None:
@@ -143,8 +143,8 @@ class World:
 
     @property
     def obstacles(self) -> dict[int, dict[str, Any]]:
-        """By id, the words of each obstacle that stands."""
-        return {words.pop("id"): words for words in self._call("obstacles")}
+        """By id, the keys of each obstacle that stands."""
+        return {keys.pop("id"): keys for keys in self._call("obstacles")}
 
     @property
     def events(self) -> list[Event]:
@@ -153,7 +153,7 @@ class World:
 
     @property
     def warnings(self) -> list[MusterWarning]:
-        """What is doubtful about the scene or its level, and what has come up in playing it."""
+        """The warnings from reading the scene or its level, and from playing it."""
         return [
             MusterWarning(one["cause"], one["remedy"], one["file"], one["line"])
             for one in self._call("warnings")
@@ -176,12 +176,12 @@ class World:
 
     @property
     def memberships(self) -> NDArray[np.int64]:
-        """The id of each one's group."""
+        """The id of each agent's group."""
         return self._column("groups").astype(np.int64)
 
     @property
     def positions(self) -> Floats:
-        """Agents by 3: where each one's feet are, or a flyer's centre."""
+        """Agents by 3: where each agent's feet are, or a flyer's centre."""
         return self._column("positions").reshape(-1, 3)
 
     @property
@@ -206,7 +206,7 @@ class World:
 
     @property
     def gaits(self) -> NDArray[np.int8]:
-        """The number of each one's `Gait`."""
+        """The number of each agent's `Gait`."""
         return self._column("gaits").astype(np.int8)
 
     @property
@@ -224,11 +224,11 @@ class World:
         return int(self._call("index_of", agent=agent))
 
     def agents_near(self, at: Point, distance: float) -> NDArray[np.int64]:
-        """The ids of those within `distance` of a point, nearest first."""
+        """The ids of the agents within `distance` of a point, nearest first."""
         return np.array(self._call("agents_near", at=at, distance=distance), dtype=np.int64)
 
     def route(self, agent: int) -> Route:
-        """The way that an agent has yet to go, from where it is."""
+        """The path that an agent has yet to go, from where it is."""
         return _route(self._call("route", agent=agent))
 
     def crossing(self, agent: int) -> Crossing | None:
@@ -244,7 +244,7 @@ class World:
         group: Group | str | None = None,
         radius: float | None = None,
     ) -> Route | None:
-        """The shortest way, if there is one, for a group's members or else a body of `radius`."""
+        """The shortest path, if there is one, for a group's members or else a body of `radius`."""
         found = self._call("path", **{"from": start}, to=goal, group=group, radius=radius)
         return _route(found) if found else None
 
@@ -263,7 +263,7 @@ class World:
         group: Group | str | None = None,
         radius: float | None = None,
     ) -> Hit | None:
-        """Where a wall stops such a body on a straight way, if one does."""
+        """Where a wall stops such a body on a straight line, if one does."""
         found = self._call("raycast", **{"from": start}, to=end, group=group, radius=radius)
         return Hit(at=np.array(found["at"]), normal=np.array(found["normal"])) if found else None
 
@@ -272,19 +272,19 @@ class World:
         return self._session.snapshot(with_level)
 
     def restore(self, snapshot: bytes | bytearray | memoryview) -> None:
-        """Goes back, or on, to a snapshot. That of a scene needs the same scene loaded."""
+        """Goes back, or on, to a snapshot. A scene's snapshot needs the same scene loaded."""
         self._session.restore(bytes(memoryview(snapshot)))
 
     def state_hash(self) -> int:
-        """The same for the same calls, in every language and on every platform."""
+        """A hash that is equal after equal calls, in every language and on every platform."""
         return self._session.state_hash()
 
-    def _call(self, method: str, /, **words: object) -> Any:
-        return json.loads(self._session.call(method, as_json(words)))
+    def _call(self, method: str, /, **keys: object) -> Any:
+        return json.loads(self._session.call(method, as_json(keys)))
 
     def _column(self, name: str) -> Floats:
         return np.frombuffer(self._session.column(name))
 
 
-def _route(words: Mapping[str, Any]) -> Route:
-    return Route(points=np.array(words["points"]), length=words["length"])
+def _route(keys: Mapping[str, Any]) -> Route:
+    return Route(points=np.array(keys["points"]), length=keys["length"])

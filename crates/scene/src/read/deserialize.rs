@@ -16,7 +16,7 @@ use crate::{Fault, Resolver};
 
 /// What the names in a value refer to.
 #[derive(Clone, Copy)]
-pub(super) struct Scope<'a> {
+pub(super) struct NameScope<'a> {
     pub resolver: &'a dyn Resolver,
     /// Gives the number of the group that a value names. Without it, the keys that name groups
     /// count as not given.
@@ -32,14 +32,17 @@ impl Entry<'_> {
     }
 
     /// As [`Entry::parse`], for a type that names files or groups.
-    pub fn parse_in<T: KeyValue + DeserializeOwned>(self, scope: Scope<'_>) -> Result<T, Fault> {
+    pub fn parse_in<T: KeyValue + DeserializeOwned>(
+        self,
+        scope: NameScope<'_>,
+    ) -> Result<T, Fault> {
         self.parse_as(&T::value_type(), Some(scope))
     }
 
     pub fn parse_as<T: DeserializeOwned>(
         self,
         value_type: &ValueType,
-        scope: Option<Scope<'_>>,
+        scope: Option<NameScope<'_>>,
     ) -> Result<T, Fault> {
         T::deserialize(TypedEntry { entry: self, value_type, scope }).map_err(|error| match error {
             ParseError::Fault(fault) => fault,
@@ -86,7 +89,7 @@ impl de::Error for ParseError {
 struct TypedEntry<'a> {
     entry: Entry<'a>,
     value_type: &'a ValueType,
-    scope: Option<Scope<'a>>,
+    scope: Option<NameScope<'a>>,
 }
 
 impl<'a> TypedEntry<'a> {

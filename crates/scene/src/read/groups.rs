@@ -7,7 +7,7 @@ use muster_geom::Random;
 use muster_keys::{Keys, Table, ValueType, keys};
 use serde::Deserialize;
 
-use super::deserialize::Scope;
+use super::deserialize::NameScope;
 use super::entry::Entry;
 use super::looks::LookKeys;
 use super::names::Names;
@@ -48,7 +48,7 @@ pub(super) fn read(
         register(&mut groups, &mut names, table.get("name").unwrap_or(table), id)?;
     }
     // A setting such as `fears` may name a group that comes later in the file.
-    let scope = Scope { resolver, find_group: Some(&|name| names.find(name)) };
+    let scope = NameScope { resolver, find_group: Some(&|name| names.find(name)) };
     let group_settings: &'static Table = &SETTINGS_THAT_NAME_GROUPS;
     for (&table, group) in tables.iter().zip(&groups) {
         if group_settings.keys.iter().any(|key| table.get(key.name).is_some()) {
@@ -101,7 +101,7 @@ fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
 
 /// Leaves out the settings that name groups. Without a `seed`, the group's name decides it.
 fn scene_group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
-    let group = group(table, Scope { resolver, find_group: None })?;
+    let group = group(table, NameScope { resolver, find_group: None })?;
     if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
         let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
         let remedy = "give a `count` of 1 or more, or list `positions`";
@@ -114,7 +114,7 @@ fn scene_group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault
     Ok(group.seed(Random::keyed(&name.bytes().map(u64::from).collect::<Vec<_>>()).bits()))
 }
 
-pub(super) fn group(table: Entry<'_>, scope: Scope<'_>) -> Result<Group, Fault> {
+pub(super) fn group(table: Entry<'_>, scope: NameScope<'_>) -> Result<Group, Fault> {
     let mut group: Group = table.parse_in(scope)?;
     shape_files::open(group.shape_mut(), table, scope.resolver)?;
     Ok(group)

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::axes::AxesConversion;
 use super::check::Origin;
-use super::deserialize::Scope;
+use super::deserialize::NameScope;
 use super::entry::Entry;
 use super::ground::GroundKeys;
 use super::node::{Node, NodeValue};
@@ -127,7 +127,7 @@ impl<'a> JsonReader<'a> {
     fn table<K: Keys, T>(
         self,
         mut json: Value,
-        read: impl FnOnce(Entry<'_>, Scope<'_>) -> Result<T, Fault>,
+        read: impl FnOnce(Entry<'_>, NameScope<'_>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         AxesConversion::ToEngine(self.axes).convert_table(&mut json, K::table());
         let table = Entry { source: &NO_FILE, node: &Node::from(json), key: "" };
@@ -135,8 +135,11 @@ impl<'a> JsonReader<'a> {
         self.in_scope(|scope| read(table, scope))
     }
 
-    fn in_scope<T>(self, read: impl FnOnce(Scope<'_>) -> T) -> T {
-        read(Scope { resolver: self.resolver, find_group: Some(&|entry| self.find_group(entry)) })
+    fn in_scope<T>(self, read: impl FnOnce(NameScope<'_>) -> T) -> T {
+        read(NameScope {
+            resolver: self.resolver,
+            find_group: Some(&|entry| self.find_group(entry)),
+        })
     }
 
     fn find_group(self, entry: Entry<'_>) -> Result<u32, Fault> {

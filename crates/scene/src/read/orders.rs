@@ -6,7 +6,7 @@ use muster::{Order, OrderKeys, Settings, VerbKeys, World};
 use muster_keys::{Keys, Raw, ValueType, keys};
 use serde::Deserialize;
 
-use super::deserialize::Scope;
+use super::deserialize::NameScope;
 use super::entry::Entry;
 use super::names::Names;
 use super::{Warnings, sequence, shape_files};
@@ -48,7 +48,7 @@ pub(super) fn read(
     groups: &mut [SceneGroup],
     dry_run: &mut DryRun<'_>,
 ) -> Result<(), Fault> {
-    let scope = Scope { resolver, find_group: Some(&|name| group_names.find(name)) };
+    let scope = NameScope { resolver, find_group: Some(&|name| group_names.find(name)) };
     let mut listed = Vec::new();
     for table in root.items_of("order") {
         let keys: ScheduleKeys = table.parse_in(scope)?;
@@ -63,7 +63,7 @@ pub(super) fn read(
 fn scheduled_order(
     table: Entry<'_>,
     keys: &ScheduleKeys,
-    scope: Scope<'_>,
+    scope: NameScope<'_>,
 ) -> Result<ScheduledOrder, Fault> {
     table.one_of(&["time", "after"]).and(table.one_of(&["time", "wait"]))?;
     let is_pause = OrderKeys::table().all_keys().all(|key| table.get(key.name).is_none());
@@ -88,7 +88,7 @@ fn verb_of(table: Entry<'_>) -> Option<Entry<'_>> {
 /// The order, and the indices of the members that it is for unless it is for all.
 pub(super) fn order(
     table: Entry<'_>,
-    scope: Scope<'_>,
+    scope: NameScope<'_>,
 ) -> Result<(Order, Option<Range<usize>>), Fault> {
     let verb: VerbKeys = table.parse_in(scope)?;
     let members = verb.members();

@@ -9,7 +9,7 @@ use muster_nav::internal::{DEFAULT_COST, DEFAULT_OBSTACLE_HEIGHT_METRES, LINK_CO
 use muster_shot::{Fixture, Prop};
 use serde::Deserialize;
 
-use super::deserialize::Scope;
+use super::deserialize::NameScope;
 use super::entry::Entry;
 use super::names::Names;
 use crate::limits::SCENE_TIME;
@@ -84,7 +84,7 @@ pub(super) fn read(root: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Prop>
     // The groups are not in the world yet, but their numbers follow from their order in the file.
     let name_of = |group: Entry<'_>| group.get("name").map_or("", Entry::text).to_owned();
     let groups = Names::of("group", root.items_of("group").into_iter().map(name_of).zip(0..));
-    let scope = Scope { resolver, find_group: Some(&|name| groups.find(name)) };
+    let scope = NameScope { resolver, find_group: Some(&|name| groups.find(name)) };
     let mut props = obstacles(root)?;
     for table in root.items_of("zone") {
         props.push(prop(table, Fixture::Zone(zone(table, scope)?))?);
@@ -131,7 +131,7 @@ pub(super) fn obstacle(table: Entry<'_>) -> Result<Obstacle, Fault> {
     Ok(Obstacle::new(area(table)?).base(keys.base_or_default()).height(keys.height_or_default()))
 }
 
-pub(super) fn zone(table: Entry<'_>, scope: Scope<'_>) -> Result<Zone, Fault> {
+pub(super) fn zone(table: Entry<'_>, scope: NameScope<'_>) -> Result<Zone, Fault> {
     let ZoneKeys { cost, closed_to } = table.parse_in(scope)?;
     if cost.is_none() && closed_to.is_none() {
         let remedy = "give it a `cost`, or list the groups that it is `closed_to`";

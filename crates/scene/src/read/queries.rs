@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::csv_table::{self, Row};
+use super::csv_table::{self, CsvRow};
 use crate::Fault;
 use crate::limits::MAX_TABLE_ROWS;
 use crate::source::Source;
@@ -27,7 +27,7 @@ pub(crate) fn read(source: &Source) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
         let cause = format!("the file has more than {MAX_TABLE_ROWS} queries");
         return Err(Fault::new(&source.name, cause, "shorten it"));
     }
-    let query = |row: Row| match row.numbers[..] {
+    let query = |row: CsvRow| match row.numbers[..] {
         [a, b, c, d] => Ok([vec![a, b], vec![c, d]]),
         [a, b, c, d, start_z, goal_z] => Ok([vec![a, b, start_z], vec![c, d, goal_z]]),
         _ => Err(source.fault(
@@ -43,12 +43,12 @@ fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     line.split(|it: char| it.is_whitespace() || it == ';').filter(|word| !word.is_empty())
 }
 
-fn scen_row(source: &Source, (line, bytes): (&str, Range<usize>)) -> Result<Row, Fault> {
+fn scen_row(source: &Source, (line, bytes): (&str, Range<usize>)) -> Result<CsvRow, Fault> {
     // The map's name may have spaces in it, so the columns are counted from the end.
     let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_finite());
     match words(line).rev().skip(1).take(6).map_while(number).collect::<Vec<_>>()[..] {
         [goal_y, goal_x, start_y, start_x, _height, _width] => {
-            Ok(Row { numbers: vec![start_x, start_y, goal_x, goal_y], bytes })
+            Ok(CsvRow { numbers: vec![start_x, start_y, goal_x, goal_y], bytes })
         }
         _ => {
             let remedy = "write `bucket map width height start_x start_y goal_x goal_y length`";

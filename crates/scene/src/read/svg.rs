@@ -6,13 +6,13 @@ use resvg::usvg::{self, Node, roxmltree};
 use crate::limits::MAX_SVG_OVERDRAW;
 use crate::source::text_of;
 
-/// A drawing is rendered this many pixels wide or high.
-const RENDERED: f32 = 1600.0;
+/// Of the longer side.
+const RENDER_SIZE_PIXELS: f32 = 1600.0;
 /// Shadows and blurs are no part of a shape, and a filter can take any time.
 const NO_FILTERS: &str = "* { filter: none !important }";
-const DEEPEST: usize = 100;
-/// No part counts for less of a coat.
-const LEAST_SHARE: f32 = 0.005;
+const MAX_GROUP_DEPTH: usize = 100;
+/// Even the smallest part counts as this much overdraw.
+const MIN_PART_OVERDRAW: f32 = 0.005;
 
 pub(super) fn render(bytes: &[u8]) -> Result<Pixmap, Box<dyn std::error::Error>> {
     let (text, options) =
@@ -27,17 +27,17 @@ pub(super) fn render(bytes: &[u8]) -> Result<Pixmap, Box<dyn std::error::Error>>
     let style_sheet = Some(NO_FILTERS.into());
     let options = usvg::Options { image_href_resolver, style_sheet, ..Default::default() };
     let tree = usvg::Tree::from_xmltree(&document, &options)?;
-    paint_within(tree.root(), tree.size(), &mut { MAX_SVG_OVERDRAW })
+    charge_overdraw(tree.root(), tree.size(), &mut { MAX_SVG_OVERDRAW })
         .ok_or_else(|| format!("its parts cover it more than {MAX_SVG_OVERDRAW} times over"))?;
-    let scale = RENDERED / tree.size().width().max(tree.size().height());
+    let scale = RENDER_SIZE_PIXELS / tree.size().width().max(tree.size().height());
     let [width, height] = [tree.size().width(), tree.size().height()]
-        .map(|side| (side * scale).ceil().min(RENDERED) as u32);
+        .map(|side| (side * scale).ceil().min(RENDER_SIZE_PIXELS) as u32);
     let mut pixels = Pixmap::new(width, height).ok_or("it has no size")?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
     Ok(pixels)
 }
 
-/// Refuses what would be left out without a word, and what would overflow the library's stack.
+/// Refuses what would silently be left out, and what would overflow the library's stack.
 fn check_drawable(node: roxmltree::Node<'_, '_>, depth: usize) -> Result<(), String> {
     let style = node.attribute("style").unwrap_or("").replace(' ', "");
     let is_hidden = node.attribute("display") == Some("none") || style.contains("display:none");
@@ -46,7 +46,9 @@ fn check_drawable(node: roxmltree::Node<'_, '_>, depth: usize) -> Result<(), Str
             .any(|it| it.is_text() && it.text().is_some_and(|it| !it.trim().is_empty()))
     };
     let what = match node.tag_name().name() {
-        _ if depth > DEEPEST => return Err(format!("its groups are more than {DEEPEST} deep")),
+        _ if depth > MAX_GROUP_DEPTH => {
+            return Err(format!("its groups are more than {MAX_GROUP_DEPTH} deep"));
+        }
         "text" if !is_hidden && has_letters() => "text that is not paths",
         "image" if !is_hidden => "a bitmap",
         _ => {
@@ -57,19 +59,19 @@ fn check_drawable(node: roxmltree::Node<'_, '_>, depth: usize) -> Result<(), Str
     Err(format!("line {} has {what}", node.document().text_pos_at(node.range().start).row))
 }
 
-/// Takes what it costs to paint a group from the coats that are left, while there are any.
-fn paint_within(group: &usvg::Group, page: usvg::Size, left: &mut f32) -> Option<()> {
+/// Subtracts a group's overdraw from the budget that is `left`. `None` once that is used up.
+fn charge_overdraw(group: &usvg::Group, page: usvg::Size, left: &mut f32) -> Option<()> {
     for node in group.children() {
         let bounds = node.abs_stroke_bounding_box();
         let share =
             (bounds.width() / page.width()).min(1.0) * (bounds.height() / page.height()).min(1.0);
         let mut inner = Some(());
         if let Node::Group(group) = node {
-            inner = paint_within(group, page, left);
+            inner = charge_overdraw(group, page, left);
         }
         let is_painted = !matches!(node, Node::Group(group) if !group.should_isolate());
-        *left -= if is_painted { share.max(LEAST_SHARE) } else { LEAST_SHARE };
-        node.subroots(|root| inner = inner.and_then(|()| paint_within(root, page, left)));
+        *left -= if is_painted { share.max(MIN_PART_OVERDRAW) } else { MIN_PART_OVERDRAW };
+        node.subroots(|root| inner = inner.and_then(|()| charge_overdraw(root, page, left)));
         inner.filter(|()| *left >= 0.0)?;
     }
     Some(())

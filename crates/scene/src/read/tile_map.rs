@@ -5,15 +5,17 @@ use muster::TileMap;
 use crate::Fault;
 use crate::source::Source;
 
-const HEADER: &str = "start the file with the lines `type octile`, `height H`, `width W` and `map`";
+const HEADER_REMEDY: &str =
+    "start the file with the lines `type octile`, `height H`, `width W` and `map`";
 
 pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
     let trimmed = source.lines().map(|(line, bytes)| (line.trim(), bytes));
     let mut lines = trimmed.filter(|(line, _)| !line.is_empty());
     let (mut width, mut height, mut is_title) = (None, None, true);
     let start = loop {
-        let (line, bytes) =
-            lines.next().ok_or_else(|| source.fault(0..0, "the line `map` is missing", HEADER))?;
+        let (line, bytes) = lines
+            .next()
+            .ok_or_else(|| source.fault(0..0, "the line `map` is missing", HEADER_REMEDY))?;
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let number = || {
             let count = rest
@@ -36,13 +38,13 @@ pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
                 return Err(source.fault(
                     bytes,
                     "this is not a line of a Moving AI map's header",
-                    HEADER,
+                    HEADER_REMEDY,
                 ));
             }
         }
     };
     let (Some(width), Some(height)) = (width, height) else {
-        return Err(source.fault(start, "the header lacks the width or the height", HEADER));
+        return Err(source.fault(start, "the header lacks the width or the height", HEADER_REMEDY));
     };
     let mut rows = Vec::new();
     for (line, bytes) in lines {

@@ -12,8 +12,8 @@ namespace Muster.Unity
     [AddComponentMenu("Muster/Group")]
     public sealed class MusterGroup : MonoBehaviour
     {
-        // A target that has moved by less than this, in metres, is not worth a new order.
-        private const float Slack = 0.5f;
+        // A target that has moved by less than this is not worth a new order.
+        private const float RetargetMetres = 0.5f;
 
         public GroupKind kind;
 
@@ -68,7 +68,7 @@ namespace Muster.Unity
 
         private void FixedUpdate()
         {
-            if (target != null && !(goal is Vector3 last && Vector3.Distance(last, target.position) < Slack))
+            if (target != null && !(goal is Vector3 last && Vector3.Distance(last, target.position) < RetargetMetres))
             {
                 goal = target.position;
                 Group?.Go(target.position.ToPoint());
@@ -109,7 +109,7 @@ namespace Muster.Unity
             }
             if (present < members.Count)
             {
-                Dismiss(members.Keys.Except(Group.Members()).ToArray());
+                RemoveModels(members.Keys.Except(Group.Members()).ToArray());
             }
         }
 
@@ -124,7 +124,7 @@ namespace Muster.Unity
             (member.Before, member.Now) = (member.Now, pose);
         }
 
-        private void Dismiss(AgentId[] agents)
+        private void RemoveModels(AgentId[] agents)
         {
             foreach (AgentId agent in agents)
             {
@@ -137,7 +137,7 @@ namespace Muster.Unity
 
         private void OnDestroy()
         {
-            Dismiss(members.Keys.ToArray());
+            RemoveModels(members.Keys.ToArray());
             if (Group != null && owner != null && owner.Holds(Group.World))
             {
                 owner.Stepped -= Track;

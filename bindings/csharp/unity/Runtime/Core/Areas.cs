@@ -2,7 +2,7 @@
 
 namespace Muster
 {
-    /// <summary>Where one could walk if there were no obstacles.</summary>
+    /// <summary>Where agents could walk if there were no obstacles.</summary>
     public sealed class Ground : Words
     {
         private Ground() { }

@@ -31,17 +31,17 @@ namespace Muster
     /// <summary>What happened to an agent. Later releases may add kinds.</summary>
     public enum EventKind
     {
-        /// <summary>It has reached its goal.</summary>
+        /// <summary>The agent has reached its goal.</summary>
         Arrived,
-        /// <summary>No way leads to its goal, and it goes as near as it can.</summary>
+        /// <summary>No path leads to the goal, so the agent goes as near as it can.</summary>
         Blocked,
-        /// <summary>It has left the scene.</summary>
+        /// <summary>The agent has left the world.</summary>
         Left,
-        /// <summary>It has stepped onto a link.</summary>
+        /// <summary>The agent has stepped onto a link.</summary>
         EnteredLink,
-        /// <summary>It has stepped off a link.</summary>
+        /// <summary>The agent has stepped off a link.</summary>
         LeftLink,
-        /// <summary>Its formation cannot change shape in the time given.</summary>
+        /// <summary>The agent's formation cannot change shape in the time given.</summary>
         Late,
     }
 }

@@ -31,16 +31,16 @@ namespace Muster
 
         /// <summary>Moves, turns or resizes it. What is not given has its default again.</summary>
         public void Replace(Area area, double? height = null, double? foot = null) =>
-            World.Edit(handle => Native.muster_replace_obstacle(handle, Id, WordsOf(area, height, foot).ToUtf8()));
+            World.Edit(handle => Native.muster_replace_obstacle(handle, Id, KeysOf(area, height, foot).ToUtf8()));
 
         /// <inheritdoc/>
         public override void Remove() => World.Edit(handle => Native.muster_remove_obstacle(handle, Id));
 
-        internal static Words WordsOf(Area area, double? height, double? foot) =>
+        internal static Words KeysOf(Area area, double? height, double? foot) =>
             new Words { ["height"] = height, ["base"] = foot }.With(area);
     }
 
-    /// <summary>An area that ways avoid, prefer or may not enter.</summary>
+    /// <summary>An area that paths avoid, prefer or may not enter.</summary>
     public sealed class Zone : Fixture
     {
         internal Zone(World world, ulong id) : base(world, id) { }

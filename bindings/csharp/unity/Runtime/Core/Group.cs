@@ -45,11 +45,11 @@ namespace Muster
                 ["marching"] = marching,
             });
 
-        /// <summary>Those who stand in that part of the formation join another group.</summary>
+        /// <summary>The members that stand in that part of the formation join another group.</summary>
         public void Split(Group into, int count, Part part) =>
             Order("split", new Words { ["into"] = into, ["count"] = count, ["part"] = part });
 
-        /// <summary>All join another group.</summary>
+        /// <summary>All members join another group.</summary>
         public void Merge(Group into) => Order("merge", new Words { ["into"] = into });
 
         /// <summary>Takes it and its members out of the world.</summary>

@@ -13,7 +13,7 @@ namespace Muster
         /// <summary>The world that they are in.</summary>
         public World World { get; }
 
-        /// <summary>Whether every one who can has arrived or left.</summary>
+        /// <summary>Whether each agent that can do so has arrived or left.</summary>
         public bool IsDone
         {
             get
@@ -24,37 +24,37 @@ namespace Muster
             }
         }
 
-        /// <summary>Gives an order in the scene file's words: one verb, with its value.</summary>
+        /// <summary>Gives any order of the scene file: one verb, with its value.</summary>
         public void Order(string verb, object value) => World.Edit(handle =>
             Address(handle, (world, who) => Native.muster_order(world, who, new Words { [verb] = value }.ToUtf8())));
 
-        /// <summary>Sends them to a point. With <paramref name="leave"/>, each leaves once it is that close.</summary>
+        /// <summary>Sends the agents to a point. With <paramref name="leave"/>, each leaves once it is that close.</summary>
         public void Go(Point to, IEnumerable<Point>? via = null, double? facing = null, double? leave = null) =>
             Order("go", new Words { ["to"] = to, ["via"] = via, ["facing"] = facing, ["leave"] = leave });
 
-        /// <summary>Sends each to a goal of its own.</summary>
+        /// <summary>Sends each agent to a goal of its own.</summary>
         public void GoEach(IEnumerable<Point> goals) => Order("go", new Words { ["each"] = goals });
 
-        /// <summary>Makes them repeat a closed pattern.</summary>
+        /// <summary>Makes the agents repeat a closed pattern.</summary>
         public void Patrol(params Point[] points) => Order("patrol", new Words { ["points"] = points });
 
-        /// <summary>Makes them shepherds, who bring a herd in.</summary>
+        /// <summary>Makes the agents shepherds, who bring a herd in.</summary>
         public void Drive(Group herd, Area into) => Order("drive", new Words { ["herd"] = herd, ["into"] = into });
 
-        /// <summary>Makes them move at a velocity, in m/s, as far as others and walls allow.</summary>
+        /// <summary>Makes the agents move at a velocity, in m/s, as far as walls and other agents allow.</summary>
         public void Steer(Point velocity) => Order("steer", velocity);
 
-        /// <summary>Makes them keep within some metres of an agent.</summary>
+        /// <summary>Makes the agents keep within some metres of an agent.</summary>
         public void Follow(AgentId leader, double distance) =>
             Order("follow", new Words { ["agent"] = leader, ["distance"] = distance });
 
-        /// <summary>Each goes after the nearest member of another group.</summary>
+        /// <summary>Each agent goes after the nearest member of another group.</summary>
         public void Chase(Group quarry) => Order("chase", quarry);
 
-        /// <summary>Changes their settings. This interrupts nothing.</summary>
+        /// <summary>Changes the agents' settings. This interrupts nothing.</summary>
         public void Set(Settings settings) => Order("set", settings);
 
-        /// <summary>Stops them.</summary>
+        /// <summary>Stops the agents.</summary>
         public void Halt() => Order("halt", true);
 
         private protected abstract byte Address(WorldHandle handle, Request request);
@@ -67,10 +67,10 @@ namespace Muster
 
         internal Selection(World world, AgentId[] agents) : base(world) => this.agents = agents;
 
-        /// <summary>Who is in it.</summary>
+        /// <summary>The selected agents.</summary>
         public IReadOnlyList<AgentId> Agents => agents;
 
-        /// <summary>Takes them out of the world.</summary>
+        /// <summary>Takes the agents out of the world.</summary>
         public unsafe void Remove() => World.Edit(handle =>
             Address(handle, (world, who) => Native.muster_remove_agents(world, who.Agents, who.Count)));
 

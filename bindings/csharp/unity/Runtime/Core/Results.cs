@@ -4,7 +4,7 @@ using System.Numerics;
 
 namespace Muster
 {
-    /// <summary>A way over the ground.</summary>
+    /// <summary>A path over the ground.</summary>
     public sealed class Route
     {
         internal unsafe Route(NativePath path)
@@ -35,13 +35,13 @@ namespace Muster
         /// <summary>What happened.</summary>
         public EventKind Kind => native.Kind;
 
-        /// <summary>To whom.</summary>
+        /// <summary>The agent that it happened to.</summary>
         public AgentId Agent => new AgentId(native.Agent);
 
         /// <summary>The agent's group.</summary>
         public Group Group => new Group(world, native.Group);
 
-        /// <summary>Where.</summary>
+        /// <summary>Where it happened.</summary>
         public Vector3 At => native.At.ToVector();
 
         /// <summary>The link that it concerns, if any.</summary>
@@ -51,7 +51,7 @@ namespace Muster
         public double Seconds => native.Seconds;
     }
 
-    /// <summary>Where a straight way meets a wall.</summary>
+    /// <summary>Where a straight line meets a wall.</summary>
     public readonly struct Hit
     {
         internal Hit(NativeHit hit) => (At, Normal) = (hit.At.ToVector(), hit.Normal.ToVector());

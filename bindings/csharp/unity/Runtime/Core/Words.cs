@@ -9,7 +9,7 @@ using System.Runtime.CompilerServices;
 namespace Muster
 {
     /// <summary>
-    /// A table in the scene file's words. The indexer takes any key that has no property of its own, and the
+    /// A table of the scene file's keys. The indexer takes any key that has no property of its own, and the
     /// engine checks it.
     /// </summary>
     public class Words
@@ -30,7 +30,7 @@ namespace Muster
 
         internal byte[] ToUtf8() => Native.Utf8(ToString());
 
-        /// <summary>Takes on the other's keys too.</summary>
+        /// <summary>Adds the keys of another table.</summary>
         internal Words With(Words? other)
         {
             foreach (var entry in other?.values ?? Enumerable.Empty<KeyValuePair<string, object?>>())
@@ -62,7 +62,7 @@ namespace Muster
             IConvertible number => number.ToString(CultureInfo.InvariantCulture),
             ITuple tuple => Written(Enumerable.Range(0, tuple.Length).Select(index => tuple[index])),
             IEnumerable list => $"[{string.Join(", ", list.Cast<object?>().Select(Written))}]",
-            _ => throw new ArgumentException($"a scene has no word for {value?.GetType().Name ?? "null"}"),
+            _ => throw new ArgumentException($"a scene cannot hold a value of type {value?.GetType().Name ?? "null"}"),
         };
 
         private static string Quoted(string text) => '"' + string.Concat(text.Select(letter =>

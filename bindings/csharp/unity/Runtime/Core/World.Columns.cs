@@ -35,10 +35,10 @@ namespace Muster
         /// </summary>
         public ReadOnlySpan<AgentId> Ids => ids.Of(this);
 
-        /// <summary>The <see cref="Group.Id"/> of each one's group.</summary>
+        /// <summary>The <see cref="Group.Id"/> of each agent's group.</summary>
         public ReadOnlySpan<ulong> Memberships => memberships.Of(this);
 
-        /// <summary>Where each one's feet are, or a flyer's centre.</summary>
+        /// <summary>Where each agent's feet are, or a flyer's centre.</summary>
         public ReadOnlySpan<Vector3> Positions => positions.Of(this);
 
         /// <summary>In metres a second.</summary>
@@ -59,7 +59,7 @@ namespace Muster
         /// <summary>In metres.</summary>
         public ReadOnlySpan<float> Radii => radii.Of(this);
 
-        /// <summary>Which animation suits each.</summary>
+        /// <summary>Which animation suits each agent.</summary>
         public ReadOnlySpan<Gait> Gaits => gaits.Of(this);
 
         /// <summary>The positions in full precision: three numbers for each agent.</summary>

@@ -5,7 +5,7 @@ using System.Numerics;
 
 namespace Muster
 {
-    // Questions. None changes the state.
+    // Queries, which change no state.
     public sealed unsafe partial class World
     {
         /// <summary>The groups, oldest first.</summary>
@@ -43,7 +43,7 @@ namespace Muster
             return (int)index;
         });
 
-        /// <summary>The way that an agent has yet to go, from where it is.</summary>
+        /// <summary>The path that an agent has yet to go, from where it is.</summary>
         public Route RouteOf(AgentId agent) => Read(world =>
         {
             Native.Check(Native.muster_route(world, agent.Number, out NativePath route));
@@ -57,7 +57,7 @@ namespace Muster
             return crossing.Link == Native.None ? null : new Crossing(this, crossing);
         });
 
-        /// <summary>The shortest way, if there is one, for a group's members or else a body of this radius.</summary>
+        /// <summary>The shortest path, if there is one, for a group's members or else a body of this radius.</summary>
         public Route? FindPath(Point from, Point to, Group? group = null, double radius = Defaults.Radius) => Read(world =>
         {
             Native.Check(Native.muster_path(
@@ -73,7 +73,7 @@ namespace Muster
             return isFound != 0 ? nearest.ToVector() : null;
         });
 
-        /// <summary>Where a wall stops such a body on a straight way, if one does.</summary>
+        /// <summary>Where a wall stops such a body on a straight line, if one does.</summary>
         public Hit? Raycast(Point from, Point to, Group? group = null, double radius = Defaults.Radius) => Read<Hit?>(world =>
         {
             Native.Check(Native.muster_raycast(
@@ -96,7 +96,7 @@ namespace Muster
             }
         }
 
-        /// <summary>What is doubtful about the scene or its level, and what has come up in playing it.</summary>
+        /// <summary>The warnings from reading the scene or its level, and from playing it.</summary>
         public MusterException[] Warnings() => Read(world =>
         {
             Native.Check(Native.muster_warnings(world, out NativeError* first, out nuint count));

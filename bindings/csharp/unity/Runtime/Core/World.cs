@@ -14,7 +14,7 @@ namespace Muster
     {
         private readonly WorldHandle handle;
 
-        // Counts the changes, so that a column is copied once for each.
+        // Counts the changes to the world, so that a column is copied only once after each.
         private long revision = 1;
 
         /// <summary>An empty world. <paramref name="files"/> are looked for before those on disk.</summary>
@@ -110,9 +110,9 @@ namespace Muster
         public Group AddGroup(GroupKind kind, GroupOptions? options = null) =>
             new Group(this, Add(Native.muster_add_group, new Words { ["kind"] = kind }.With(options)));
 
-        /// <summary>Puts up an obstacle, with its foot at a height. Whoever stands there walks out.</summary>
+        /// <summary>Puts up an obstacle, with its foot at a height. Agents that stand there walk out.</summary>
         public Obstacle AddObstacle(Area area, double? height = null, double? foot = null) =>
-            new Obstacle(this, Add(Native.muster_add_obstacle, Obstacle.WordsOf(area, height, foot)));
+            new Obstacle(this, Add(Native.muster_add_obstacle, Obstacle.KeysOf(area, height, foot)));
 
         /// <summary>
         /// Lays out an area in which each metre counts as <paramref name="cost"/>, or that is closed to some.
@@ -142,7 +142,7 @@ namespace Muster
         });
 
         /// <summary>
-        /// Goes back, or on, to a snapshot from any platform. That of a scene needs the same scene loaded.
+        /// Goes back, or on, to a snapshot from any platform. A scene's snapshot needs the same scene loaded.
         /// </summary>
         public unsafe void Restore(ReadOnlySpan<byte> snapshot)
         {
@@ -156,7 +156,7 @@ namespace Muster
             }
         }
 
-        /// <summary>The same for the same calls, in every language and on every platform.</summary>
+        /// <summary>A hash that is equal after equal calls, in every language and on every platform.</summary>
         public ulong StateHash() => Read(Native.muster_state_hash);
 
         /// <summary>Frees the world's memory now.</summary>

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use muster_shot::model::{Character, Texture};
 use serde_json::Value;
 
-use crate::read::gltf::{File, damaged, index};
+use crate::read::gltf::{GltfFile, damaged, index};
 
-/// Takes in those that its parts name, and numbers them anew.
-pub(super) fn gather(file: &File<'_>, character: &mut Character) -> Result<(), String> {
+/// Copies the materials that the character's primitives use, and renumbers them.
+pub(super) fn gather(file: &GltfFile<'_>, character: &mut Character) -> Result<(), String> {
     let (mut materials, mut textures) = (BTreeMap::new(), Vec::new());
     for number in character.primitives.iter_mut().filter_map(|part| part.material.as_mut()) {
         let own = *materials.entry(*number).or_insert(character.materials.len());
         if own == character.materials.len() {
             let material = file.json["materials"].get(*number).filter(|it| it.is_object());
             let mut material = material.ok_or_else(|| damaged("material"))?.clone();
-            tidy(&mut material, &mut textures);
+            make_standalone(&mut material, &mut textures);
             character.materials.push(material);
         }
         *number = own;
@@ -27,7 +27,7 @@ pub(super) fn gather(file: &File<'_>, character: &mut Character) -> Result<(), S
 }
 
 /// Drops the extensions that may refer to the rest of the file, and numbers the textures as `used`.
-fn tidy(value: &mut Value, used: &mut Vec<usize>) {
+fn make_standalone(value: &mut Value, used: &mut Vec<usize>) {
     for (key, inner) in value.as_object_mut().into_iter().flatten() {
         if let Some(extensions) = inner.as_object_mut().filter(|_| key == "extensions") {
             extensions.retain(|name, _| {
@@ -38,17 +38,17 @@ fn tidy(value: &mut Value, used: &mut Vec<usize>) {
             used.extend(Some(number).filter(|number| !used.contains(number)));
             inner["index"] = used.iter().position(|&other| other == number).into();
         }
-        tidy(inner, used);
+        make_standalone(inner, used);
     }
 }
 
-fn texture(file: &File<'_>, texture: &Value) -> Result<Texture, String> {
+fn texture(file: &GltfFile<'_>, texture: &Value) -> Result<Texture, String> {
     let source = file.entry("images", &texture["source"]);
     let image = match source["uri"].as_str() {
         Some(uri) => file.fetch(uri)?,
         None => file.view(file.entry("bufferViews", &source["bufferView"])).unwrap_or(&[]).into(),
     };
-    file.spend(image.len()).ok_or_else(|| file.unfit("texture"))?;
+    file.charge(image.len()).ok_or_else(|| file.failure("texture"))?;
     let media_type = match image[..] {
         [0x89, b'P', b'N', b'G', ..] => "image/png",
         [0xFF, 0xD8, ..] => "image/jpeg",

@@ -10,27 +10,27 @@ use glam::DAffine3;
 use muster_shot::model::{Bone, Character, Clip, ClipTiming, Transform};
 use serde_json::Value;
 
-use super::gltf::{File, damaged, index, list, placement_of};
+use super::gltf::{GltfFile, damaged, index, list, transform_of};
 use crate::Resolver;
 use crate::limits::MAX_BONES;
 
-/// A character without clips yet, and the file that they can be taken from.
+/// A character without clips yet, and the file that its clips can be read from.
 pub(super) struct Rig<'a> {
     pub character: Character,
-    /// By bone, where the file has it when no clip plays.
+    /// Each bone's transform when no clip plays.
     pub rest: Vec<Transform>,
-    file: File<'a>,
+    file: GltfFile<'a>,
     bone_of_node: BTreeMap<usize, usize>,
     /// The bones that move skin, whose `bind` is thus settled.
     bound: BTreeSet<usize>,
-    /// Of all its parts so far.
+    /// Of all primitives so far.
     vertices: usize,
 }
 
 impl<'a> Rig<'a> {
     /// The error is a clause such as "it is cut short".
     pub fn read(bytes: &[u8], name: &'a str, resolver: &'a dyn Resolver) -> Result<Self, String> {
-        let file = File::open(bytes, name, resolver)?;
+        let file = GltfFile::open(bytes, name, resolver)?;
         let copyright = file.json["asset"]["copyright"].as_str().map(String::from);
         let character = Character { copyright, ..Character::default() };
         let mut rig = Self {
@@ -50,7 +50,7 @@ impl<'a> Rig<'a> {
             let bone = rig.add_bone(
                 name,
                 parent,
-                placement_of(&node).ok_or_else(|| damaged("skeleton"))?,
+                transform_of(&node).ok_or_else(|| damaged("skeleton"))?,
             )?;
             if rig.bone_of_node.insert(number, bone).is_some() {
                 return Err("a node has two parents".into());
@@ -67,7 +67,7 @@ impl<'a> Rig<'a> {
         Ok(rig)
     }
 
-    /// One without a name goes by its number.
+    /// A clip without a name is called by its index.
     pub fn clip_names(&self) -> Vec<String> {
         let name =
             |(k, clip): (usize, &Value)| clip["name"].as_str().map_or(k.to_string(), Into::into);
@@ -77,7 +77,7 @@ impl<'a> Rig<'a> {
     /// The clip with this index among the names.
     pub fn clip(&self, number: usize) -> Result<(Clip, ClipTiming), String> {
         clips::read(self, &self.file.json["animations"][number], &self.clip_names()[number])
-            .ok_or_else(|| self.file.unfit("clip"))
+            .ok_or_else(|| self.file.failure("clip"))
     }
 
     fn add_bone(&mut self, name: &str, parent: usize, rest: Transform) -> Result<usize, String> {

@@ -1,4 +1,4 @@
-//! A character's meshes. One that is not skinned, such as a sword, is bound wholly to its node.
+//! A character's meshes. A mesh that is not skinned, such as a sword, is bound wholly to its node.
 
 use glam::{DAffine3, Mat4, Vec3, Vec4};
 use muster_shot::model::{SkinnedPrimitive, Transform};
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Rig;
 use crate::limits::MAX_VERTICES;
-use crate::read::gltf::{File, index, list};
+use crate::read::gltf::{GltfFile, index, list};
 
 /// The attributes that are carried over, with the widths that glTF allows them.
 const ATTRIBUTES: [(&str, &[usize]); 5] = [
@@ -27,7 +27,7 @@ impl Rig<'_> {
         let joints = match is_skinned {
             true => self
                 .joints(self.file.entry("skins", &node["skin"]))
-                .ok_or_else(|| self.file.unfit("skin"))?,
+                .ok_or_else(|| self.file.failure("skin"))?,
             false => vec![(bone, DAffine3::IDENTITY)],
         };
         let bones = joints.into_iter().map(|(bone, bind)| self.bind(bone, bind));
@@ -41,15 +41,15 @@ impl Rig<'_> {
                 return Err(format!("it has more than {MAX_VERTICES} vertices"));
             }
             if file.count_triangles(primitive) > 0 {
-                let part = part(file, primitive, &bones, is_skinned);
-                self.character.primitives.push(part.ok_or_else(|| file.unfit("mesh"))?);
+                let skinned = skinned_primitive(file, primitive, &bones, is_skinned);
+                self.character.primitives.push(skinned.ok_or_else(|| file.failure("mesh"))?);
             }
         }
         Ok(())
     }
 
     fn joints(&self, skin: &Value) -> Option<Vec<(usize, DAffine3)>> {
-        self.file.spend(list(&skin["joints"]).len() * size_of::<DAffine3>())?;
+        self.file.charge(list(&skin["joints"]).len() * size_of::<DAffine3>())?;
         let binds = match &skin["inverseBindMatrices"] {
             Value::Null => vec![Mat4::IDENTITY.to_cols_array(); list(&skin["joints"]).len()],
             accessor => self.file.elements::<16>(accessor)?,
@@ -61,7 +61,7 @@ impl Rig<'_> {
         list(&skin["joints"]).iter().enumerate().map(joint).collect()
     }
 
-    /// A bone has one `bind`, so a skin that wants another gets a bone that lies right on it.
+    /// A bone has one `bind`, so a skin that needs another gets a new child bone without an offset.
     fn bind(&mut self, mut bone: usize, bind: DAffine3) -> Result<u16, String> {
         if self.bound.contains(&bone) && !self.character.bones[bone].bind.abs_diff_eq(bind, 1e-6) {
             let name = format!("{} skin", self.character.bones[bone].name);
@@ -73,8 +73,8 @@ impl Rig<'_> {
     }
 }
 
-fn part(
-    file: &File<'_>,
+fn skinned_primitive(
+    file: &GltfFile<'_>,
     primitive: &Value,
     bones: &[u16],
     is_skinned: bool,
@@ -86,15 +86,16 @@ fn part(
         true => (file.elements::<4>(&given["JOINTS_0"])?, file.elements::<4>(&given["WEIGHTS_0"])?),
         false => (vec![[0.0; 4]; count], vec![[1.0, 0.0, 0.0, 0.0]; count]),
     };
-    let pulls = (0..count).map(|k| pulls(*joints.get(k)?, *weights.get(k)?, bones));
-    let (joints, weights) = pulls.collect::<Option<_>>()?;
+    let influences = (0..count).map(|k| influences(*joints.get(k)?, *weights.get(k)?, bones));
+    let (joints, weights) = influences.collect::<Option<_>>()?;
     let mut attributes = Vec::new();
     for (name, widths) in ATTRIBUTES.into_iter().filter(|(name, _)| !given[name].is_null()) {
         let (mut numbers, width) = file.numbers(&given[name])?;
         (widths.contains(&width) && numbers.len() == count * width).then_some(())?;
         if matches!(name, "NORMAL" | "TANGENT") {
-            let unit =
-                |way: &mut [f32]| Vec3::from_slice(way).normalize_or(Vec3::Y).write_to_slice(way);
+            let unit = |vector: &mut [f32]| {
+                Vec3::from_slice(vector).normalize_or(Vec3::Y).write_to_slice(vector)
+            };
             numbers.chunks_mut(width).for_each(unit);
         }
         attributes.push((name, numbers));
@@ -104,7 +105,7 @@ fn part(
 }
 
 /// A vertex's bones and weights as glTF wants them: each bone once, and a sum of 1.
-fn pulls(joints: [f32; 4], weights: [f32; 4], bones: &[u16]) -> Option<([u16; 4], [f32; 4])> {
+fn influences(joints: [f32; 4], weights: [f32; 4], bones: &[u16]) -> Option<([u16; 4], [f32; 4])> {
     let (mut own, mut shares, mut count) = ([0; 4], Vec4::ZERO, 0);
     for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 1e-6) {
         let bone = *bones.get(joint as usize)?;

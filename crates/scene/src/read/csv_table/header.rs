@@ -6,27 +6,26 @@ use super::records;
 use crate::Fault;
 use crate::source::Source;
 
-/// The header may stand below this many lines of title, and be this many bytes long.
-const MOST_TITLE_LINES: usize = 50;
-const LONGEST: usize = 1 << 20;
+const MAX_TITLE_LINES: usize = 50;
+const MAX_HEADER_BYTES: usize = 1 << 20;
 /// Whether a `#` starts the line, and the delimiters: the likeliest headers come first, so that
 /// neither a comment nor a title such as "Positions x and y" is taken for one.
-const FORMS: [(bool, &[u8]); 3] = [(false, b",;\t|"), (false, b" "), (true, b",;\t| ")];
-const OWN_UNITS: [&str; 10] =
+const HEADER_STYLES: [(bool, &[u8]); 3] = [(false, b",;\t|"), (false, b" "), (true, b",;\t| ")];
+const ACCEPTED_UNITS: [&str; 10] =
     ["", "m", "metre", "metres", "meter", "meters", "s", "sec", "seconds", "tiles"];
 /// What `.xlsx` and `.ods` files start with, and `.xls` files as Windows reads them.
-const WORKBOOKS: [&str; 2] = ["PK\x03\x04", "ÐÏ\x11à"];
+const WORKBOOK_SIGNATURES: [&str; 2] = ["PK\x03\x04", "ÐÏ\x11à"];
 
-pub(super) struct Header {
+pub(super) struct CsvHeader {
     pub delimiter: u8,
     pub cells: Vec<String>,
     /// Where each column that was asked for and found stands, and its name.
     pub columns: Vec<(usize, &'static str)>,
-    /// The byte of the text after it.
+    /// The byte of the text after the header.
     pub end: usize,
 }
 
-impl Header {
+impl CsvHeader {
     pub fn find(
         source: &Source,
         required: &[&'static str],
@@ -42,7 +41,7 @@ impl Header {
                 return Err(source.fault(bytes, cause, "rename one"));
             }
             let unit = name_and_unit(&cells[column]).1;
-            if !is_own_unit(unit) {
+            if !is_accepted_unit(unit) {
                 let cause = format!("the column `{wanted}` is in `{unit}`");
                 return Err(source.fault(bytes, cause, "convert it to metres or seconds"));
             }
@@ -58,12 +57,12 @@ impl Header {
     }
 }
 
-/// The delimiter, cells and bytes of the row that names all of these.
+/// The delimiter, cells and bytes of the row that names all the required columns.
 fn row_with(source: &Source, required: &[&str]) -> Result<(u8, Vec<String>, Range<usize>), Fault> {
     let filled = source.lines().filter(|(line, _)| line.contains(char::is_alphanumeric));
-    let lines: Vec<_> = filled.take(MOST_TITLE_LINES).collect();
-    for (is_comment, delimiters) in FORMS {
-        for (line, bytes) in lines.iter().filter(|(line, _)| line.len() <= LONGEST) {
+    let lines: Vec<_> = filled.take(MAX_TITLE_LINES).collect();
+    for (is_comment, delimiters) in HEADER_STYLES {
+        for (line, bytes) in lines.iter().filter(|(line, _)| line.len() <= MAX_HEADER_BYTES) {
             for &delimiter in delimiters.iter().filter(|_| line.starts_with("# ") == is_comment) {
                 let own = line.strip_prefix("# ").unwrap_or(line);
                 let mut cells = records(own, 0, delimiter).next().unwrap_or_default().1;
@@ -76,7 +75,7 @@ fn row_with(source: &Source, required: &[&str]) -> Result<(u8, Vec<String>, Rang
             }
         }
     }
-    if WORKBOOKS.iter().any(|start| source.text.starts_with(start)) {
+    if WORKBOOK_SIGNATURES.iter().any(|start| source.text.starts_with(start)) {
         return Err(Fault::new(&source.name, "this is a workbook, not text", "save it as CSV"));
     }
     let remedy = format!("put a header row such as `{}` above the numbers", required.join(","));
@@ -100,8 +99,8 @@ fn name_and_unit(cell: &str) -> (&str, &str) {
     (name, unit.trim_end_matches([')', ']']))
 }
 
-/// Metres or seconds, or no unit at all.
-pub(super) fn is_own_unit(cell: &str) -> bool {
+/// Whether the cell names metres, seconds or no unit.
+pub(super) fn is_accepted_unit(cell: &str) -> bool {
     let unit = cell.trim_matches(['(', ')', '[', ']', '-', ' ']);
-    OWN_UNITS.iter().any(|own| unit.eq_ignore_ascii_case(own))
+    ACCEPTED_UNITS.iter().any(|own| unit.eq_ignore_ascii_case(own))
 }

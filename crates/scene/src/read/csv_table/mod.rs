@@ -8,21 +8,21 @@ use std::ops::Range;
 use muster::Point;
 use muster_geom::check;
 
-use self::header::{Header, is_own_unit};
-use self::numbers::{Habits, Spelling};
+use self::header::{CsvHeader, is_accepted_unit};
+use self::numbers::{MarkUsage, ParsedNumber};
 use crate::Fault;
 use crate::limits::MAX_TABLE_ROWS;
 use crate::source::Source;
 
-/// A row with one of these in a cell sums up the others.
-const SUMMARIES: [&str; 7] =
+/// A row with one of these words in a cell sums up other rows.
+const SUMMARY_WORDS: [&str; 7] =
     ["total", "totals", "subtotal", "grand total", "sum", "average", "mean"];
 
-/// As many as a spreadsheet has. Any beyond them are not looked at.
-const MOST_COLUMNS: usize = 16_384;
+/// As many as a spreadsheet has. Further columns are ignored.
+const MAX_COLUMNS: usize = 16_384;
 
-pub(crate) struct Row {
-    /// One for each column that was asked for and found, in that order.
+pub(crate) struct CsvRow {
+    /// One number for each column that was asked for and found, in that order.
     pub numbers: Vec<f64>,
     pub bytes: Range<usize>,
 }
@@ -32,9 +32,9 @@ pub(crate) fn read(
     source: &Source,
     required: &[&'static str],
     optional: &[&'static str],
-) -> Result<Vec<Row>, Fault> {
-    let header = Header::find(source, required, optional)?;
-    let (mut rows, mut habits, mut doubts) = (Vec::new(), Habits::default(), Vec::new());
+) -> Result<Vec<CsvRow>, Fault> {
+    let header = CsvHeader::find(source, required, optional)?;
+    let (mut rows, mut mark_usage, mut ambiguous) = (Vec::new(), MarkUsage::default(), Vec::new());
     for (bytes, cells) in records(&source.text, header.end, header.delimiter) {
         let fault = |cause: String, remedy: &str| source.fault(bytes.clone(), cause, remedy);
         check_shape(&source.text[bytes.clone()], &cells, &header)
@@ -50,7 +50,7 @@ pub(crate) fn read(
         }
         let mut numbers = Vec::with_capacity(header.columns.len());
         for (cell, name) in header.pick(&cells) {
-            let Some(spelling) = Spelling::of(cell) else {
+            let Some(parsed) = ParsedNumber::of(cell) else {
                 let cause = match cell {
                     "" => format!("the column `{name}` is empty in this row"),
                     _ => format!("`{cell}` in the column `{name}` is not a number"),
@@ -60,29 +60,31 @@ pub(crate) fn read(
                     "write a plain number of metres or seconds, such as 12.5",
                 ));
             };
-            habits.note(spelling);
-            if spelling.is_doubtful() {
-                doubts.push((rows.len(), numbers.len(), spelling));
+            mark_usage.note(parsed);
+            if parsed.is_ambiguous() {
+                ambiguous.push((rows.len(), numbers.len(), parsed));
             }
-            numbers.push(spelling.value);
+            numbers.push(parsed.value);
         }
-        rows.push(Row { numbers, bytes });
+        rows.push(CsvRow { numbers, bytes });
     }
-    for (row, column, spelling) in doubts {
-        let Row { numbers, bytes } = &mut rows[row];
-        numbers[column] = habits.settle(spelling, header.delimiter).map_err(|[small, large]| {
-            let name = header.columns[column].1;
-            let cause = format!("the number in the column `{name}` can mean {small} or {large}");
-            let remedy = "save the table with one decimal mark, and none between thousands";
-            source.fault(bytes.clone(), cause, remedy)
-        })?;
+    for (row, column, parsed) in ambiguous {
+        let CsvRow { numbers, bytes } = &mut rows[row];
+        numbers[column] =
+            mark_usage.disambiguate(parsed, header.delimiter).map_err(|[small, large]| {
+                let name = header.columns[column].1;
+                let cause =
+                    format!("the number in the column `{name}` can mean {small} or {large}");
+                let remedy = "save the table with one decimal mark, and none between thousands";
+                source.fault(bytes.clone(), cause, remedy)
+            })?;
     }
     Ok(rows)
 }
 
 /// The columns `x`, `y` and perhaps `z`.
 pub(crate) fn points(source: &Source) -> Result<Vec<Point>, Fault> {
-    let point = |row: Row| point(source, &row.numbers, row.bytes);
+    let point = |row: CsvRow| point(source, &row.numbers, row.bytes);
     read(source, &["x", "y"], &["z"])?.into_iter().map(point).collect()
 }
 
@@ -97,7 +99,7 @@ pub(crate) fn point(source: &Source, numbers: &[f64], bytes: Range<usize>) -> Re
 /// The columns `time`, `x` and `y`.
 pub(crate) fn track(source: &Source) -> Result<Vec<[f64; 3]>, Fault> {
     let mut before = f64::NEG_INFINITY;
-    let key = |Row { numbers, bytes }| {
+    let key = |CsvRow { numbers, bytes }| {
         let (time, at) = (numbers[0], point(source, &numbers[1..], bytes.clone())?);
         if time <= std::mem::replace(&mut before, time) {
             let cause = format!("the time {time} does not come after that of the row above");
@@ -112,7 +114,7 @@ pub(crate) fn track(source: &Source) -> Result<Vec<[f64; 3]>, Fault> {
 fn check_shape(
     text: &str,
     cells: &[String],
-    header: &Header,
+    header: &CsvHeader,
 ) -> Result<(), (String, &'static str)> {
     if text.contains('\n') && text.matches('"').count() % 2 == 1 {
         return Err(("a quote in this row is never closed".into(), "close it, or remove it"));
@@ -126,16 +128,16 @@ fn check_shape(
     Ok(())
 }
 
-/// Not so an empty row, a comment, a sum, the header once more, or the units under it.
-fn holds_data(cells: &[String], header: &Header, is_first: bool) -> bool {
+/// False for an empty row, a comment, a sum, a repeated header, or the units under the header.
+fn holds_data(cells: &[String], header: &CsvHeader, is_first: bool) -> bool {
     let is_summary = |cell: &String| {
-        SUMMARIES.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
+        SUMMARY_WORDS.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word))
     };
     !(cells.iter().all(String::is_empty)
         || is_comment(&cells[0])
         || cells.iter().any(is_summary)
         || cells == header.cells
-        || (is_first && header.pick(cells).all(|(cell, _)| is_own_unit(cell))))
+        || (is_first && header.pick(cells).all(|(cell, _)| is_accepted_unit(cell))))
 }
 
 /// A spreadsheet's error, such as `#N/A`, is no comment.
@@ -162,7 +164,7 @@ fn records(
         let own = taken.trim_start_matches('\n');
         let from = from + taken.len() - own.len();
         let cells = record.iter().filter(|cell| delimiter != b' ' || !cell.is_empty());
-        let cells = cells.take(MOST_COLUMNS).map(|cell| cell.trim().trim_matches('"').to_owned());
+        let cells = cells.take(MAX_COLUMNS).map(|cell| cell.trim().trim_matches('"').to_owned());
         Some((from..from + own.trim_end_matches('\n').len(), cells.collect()))
     })
 }

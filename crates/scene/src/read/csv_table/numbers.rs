@@ -1,27 +1,27 @@
 //! Numbers with either decimal mark, and perhaps a mark between thousands.
 
 const MARKS: [char; 2] = ['.', ','];
-/// These stand only between thousands.
-const GAPS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+/// The marks that stand only between thousands.
+const THOUSANDS_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-/// A cell's number, and what its spelling tells. Marks go by their index in `MARKS`.
+/// A cell's number, and the marks that it was written with. Marks go by their index in `MARKS`.
 #[derive(Clone, Copy)]
-pub(super) struct Spelling {
+pub(super) struct ParsedNumber {
     pub value: f64,
     decimal: Option<usize>,
     thousands: Option<usize>,
-    /// What it means if its decimal mark is one between thousands after all, as in `1,234`.
+    /// The value if the decimal mark in fact stands between thousands, as in `1,234`.
     otherwise: Option<f64>,
 }
 
-impl Spelling {
+impl ParsedNumber {
     pub fn of(cell: &str) -> Option<Self> {
         let text = cell.replace('−', "-");
         let once = |mark: &usize| text.matches(MARKS[*mark]).count() == 1;
         let decimal = (0..2).filter(once).max_by_key(|&mark| text.find(MARKS[mark]));
         let (whole, fraction) =
             decimal.and_then(|mark| text.split_once(MARKS[mark])).unwrap_or((&text, ""));
-        let gap = whole.chars().find(|it| MARKS.contains(it) || GAPS.contains(it));
+        let gap = whole.chars().find(|it| MARKS.contains(it) || THOUSANDS_MARKS.contains(it));
         let plain = gap.map_or(Some(whole.to_owned()), |gap| ungrouped(whole, gap))?;
         let number = |text: String| text.parse().ok().filter(|number: &f64| number.is_finite());
         Some(Self {
@@ -32,7 +32,7 @@ impl Spelling {
         })
     }
 
-    pub fn is_doubtful(self) -> bool {
+    pub fn is_ambiguous(self) -> bool {
         self.otherwise.is_some()
     }
 }
@@ -46,25 +46,25 @@ fn ungrouped(text: &str, gap: char) -> Option<String> {
         .then(|| text.replace(gap, ""))
 }
 
-/// By mark, how the cells of a table that leave no doubt use it.
+/// For each mark, how a table's unambiguous cells use it.
 #[derive(Default)]
-pub(super) struct Habits {
+pub(super) struct MarkUsage {
     is_decimal: [bool; 2],
     is_thousands: [bool; 2],
 }
 
-impl Habits {
-    pub fn note(&mut self, spelling: Spelling) {
-        if !spelling.is_doubtful() {
-            spelling.decimal.into_iter().for_each(|mark| self.is_decimal[mark] = true);
-            spelling.thousands.into_iter().for_each(|mark| self.is_thousands[mark] = true);
+impl MarkUsage {
+    pub fn note(&mut self, parsed: ParsedNumber) {
+        if !parsed.is_ambiguous() {
+            parsed.decimal.into_iter().for_each(|mark| self.is_decimal[mark] = true);
+            parsed.thousands.into_iter().for_each(|mark| self.is_thousands[mark] = true);
         }
     }
 
     /// What a cell means in this table, or else the two things that it can mean.
-    pub fn settle(&self, spelling: Spelling, delimiter: u8) -> Result<f64, [f64; 2]> {
-        let Spelling { value, decimal: Some(mark), otherwise: Some(large), .. } = spelling else {
-            return Ok(spelling.value);
+    pub fn disambiguate(&self, parsed: ParsedNumber, delimiter: u8) -> Result<f64, [f64; 2]> {
+        let ParsedNumber { value, decimal: Some(mark), otherwise: Some(large), .. } = parsed else {
+            return Ok(parsed.value);
         };
         // Spreadsheets put `;` between cells where decimals have a comma.
         let is_usual = (MARKS[mark] == ',') == (delimiter == b';');

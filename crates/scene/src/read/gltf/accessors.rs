@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{File, index};
+use super::{GltfFile, index};
 
 const TRIANGLES: usize = 4;
 const STRIP: usize = 5;
@@ -12,7 +12,7 @@ const WIDTHS: [(&str, usize); 5] =
 
 type Decoder = fn(&[u8]) -> f64;
 
-impl File<'_> {
+impl GltfFile<'_> {
     /// An accessor's numbers if all are finite, and how many of them make one element.
     pub fn numbers(&self, accessor: &Value) -> Option<(Vec<f32>, usize)> {
         let (numbers, width) = self.decoded(accessor, |number| number as f32)?;
@@ -25,19 +25,19 @@ impl File<'_> {
         elements.as_flattened().iter().all(|number| number.is_finite()).then_some(elements)
     }
 
-    /// The same, finite or not.
+    /// An accessor's elements, finite or not.
     pub fn raw_elements<const N: usize>(&self, accessor: &Value) -> Option<Vec<[f32; N]>> {
         let (numbers, width) = self.decoded(accessor, |number| number as f32)?;
         (width == N).then(|| numbers.as_chunks().0.to_vec())
     }
 
-    /// As the file states it. Points and lines have none.
+    /// A primitive's triangles as the file counts them. Points and lines have none.
     pub fn count_triangles(&self, primitive: &Value) -> usize {
         let corners = match &primitive["indices"] {
             Value::Null => &primitive["attributes"]["POSITION"],
             indices => indices,
         };
-        // One that states no count is damaged, which reading it tells.
+        // An accessor without a count is damaged, which reading the accessor reports.
         let count = index(&self.entry("accessors", corners)["count"]).unwrap_or(3);
         match index(&primitive["mode"]).unwrap_or(TRIANGLES) {
             TRIANGLES => count / 3,
@@ -46,7 +46,7 @@ impl File<'_> {
         }
     }
 
-    /// Those of a primitive with this many vertices.
+    /// The triangles of a primitive with this many vertices.
     pub fn triangles(&self, primitive: &Value, vertices: usize) -> Option<Vec<[u32; 3]>> {
         let indices: Vec<u32> = match &primitive["indices"] {
             Value::Null => (0..vertices as u32).collect(),
@@ -58,7 +58,7 @@ impl File<'_> {
             _ => |k| [3 * k, 3 * k + 1, 3 * k + 2],
         };
         let count = self.count_triangles(primitive);
-        self.spend(count.saturating_mul(size_of::<[u32; 3]>()))?;
+        self.charge(count.saturating_mul(size_of::<[u32; 3]>()))?;
         let is_sound = indices.iter().all(|&index| (index as usize) < vertices);
         is_sound.then(|| (0..count).map(|k| picks(k).map(|pick| indices[pick])).collect())
     }
@@ -81,7 +81,7 @@ impl File<'_> {
         let bytes = self.view(view)?.get(index(&accessor["byteOffset"]).unwrap_or(0)..)?;
         let count = index(&accessor["count"]).filter(|_| accessor["sparse"].is_null())?;
         bytes.get(count.checked_sub(1)?.checked_mul(stride)?..)?.get(..size * width)?;
-        self.spend((count * width).saturating_mul(size_of::<T>()))?;
+        self.charge((count * width).saturating_mul(size_of::<T>()))?;
         let elements = bytes.chunks(stride).take(count);
         let numbers = elements.flat_map(|element| element[..size * width].chunks(size));
         Some((numbers.map(|number| convert(read(number) / unit)).collect(), width))

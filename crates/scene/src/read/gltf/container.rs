@@ -6,7 +6,7 @@ use crate::source::text_of;
 
 const HEADER_BYTES: usize = 12;
 /// Each value of JSON follows a comma or a bracket, and takes tens of bytes of memory.
-const MOST_VALUES: usize = 4_000_000;
+const MAX_JSON_VALUES: usize = 4_000_000;
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), String> {
     let (mut text, mut blob) = (bytes, None);
@@ -15,9 +15,9 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), String> {
         text = chunk(&mut rest, b"JSON").ok_or("it is cut short, or older than glTF 2")?;
         blob = chunk(&mut rest, b"BIN\0");
     }
-    // Its length would not do: a `.gltf` file may hold all its data as text.
-    if text.iter().filter(|byte| b",[{".contains(byte)).count() > MOST_VALUES {
-        return Err(format!("its JSON has more than {MOST_VALUES} values"));
+    // A limit on the length would not do: a `.gltf` file may hold all its data as text.
+    if text.iter().filter(|byte| b",[{".contains(byte)).count() > MAX_JSON_VALUES {
+        return Err(format!("its JSON has more than {MAX_JSON_VALUES} values"));
     }
     let json = serde_json::from_str(text_of(text).trim_end_matches('\0'));
     Ok((json.map_err(|error| format!("it is not glTF: {error}"))?, blob))

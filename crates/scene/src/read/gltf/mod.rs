@@ -15,15 +15,15 @@ use crate::Resolver;
 use crate::limits::{MAX_EXPANDED_GLTF_MEGABYTES, MAX_FILE_MEGABYTES};
 use crate::resolver::fetch;
 
-/// Its errors are clauses such as "it is cut short".
-pub(super) struct File<'a> {
+/// The errors are clauses such as "it is cut short".
+pub(super) struct GltfFile<'a> {
     pub json: Value,
     buffers: Vec<Vec<u8>>,
     /// The file's own folder, as a prefix of names.
     folder: &'a str,
     resolver: &'a dyn Resolver,
-    /// The bytes that it may yet hand out, unless more were asked for.
-    room: Cell<Option<usize>>,
+    /// The bytes that may still be decoded; `None` once more were asked for.
+    byte_budget: Cell<Option<usize>>,
 }
 
 /// Some exporters write `1.0` for 1.
@@ -40,7 +40,7 @@ pub(super) fn damaged(what: &str) -> String {
     format!("its {what} is damaged")
 }
 
-impl<'a> File<'a> {
+impl<'a> GltfFile<'a> {
     pub fn open(bytes: &[u8], name: &'a str, resolver: &'a dyn Resolver) -> Result<Self, String> {
         let (json, mut blob) = container::open(bytes)?;
         let mut needs = list(&json["extensionsRequired"]).iter().filter_map(Value::as_str);
@@ -48,8 +48,8 @@ impl<'a> File<'a> {
             return Err(format!("it is compressed with {need}"));
         }
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let room = Cell::new(Some(MAX_EXPANDED_GLTF_MEGABYTES << 20));
-        let mut file = Self { json, buffers: Vec::new(), folder, resolver, room };
+        let byte_budget = Cell::new(Some(MAX_EXPANDED_GLTF_MEGABYTES << 20));
+        let mut file = Self { json, buffers: Vec::new(), folder, resolver, byte_budget };
         let buffers =
             list(&file.json["buffers"]).iter().map(|buffer| match buffer["uri"].as_str() {
                 Some(uri) => file.fetch(uri),
@@ -59,12 +59,12 @@ impl<'a> File<'a> {
         Ok(file)
     }
 
-    /// The entry of one of its lists that this value numbers, or null.
+    /// The entry with this index in one of the file's top-level lists, or null.
     pub fn entry(&self, list: &str, number: &Value) -> &Value {
         index(number).map_or(&Value::Null, |number| &self.json[list][number])
     }
 
-    /// The numbers of the nodes at the top of its scene.
+    /// The indices of the default scene's root nodes.
     pub fn roots(&self) -> &[Value] {
         list(&self.json["scenes"][index(&self.json["scene"]).unwrap_or(0)]["nodes"])
     }
@@ -86,7 +86,7 @@ impl<'a> File<'a> {
                     .map_err(|error| format!("it needs `{name}`: {error}"))?
             }
         };
-        self.spend(bytes.len()).ok_or_else(|| self.unfit("data"))?;
+        self.charge(bytes.len()).ok_or_else(|| self.failure("data"))?;
         Ok(bytes)
     }
 
@@ -95,23 +95,23 @@ impl<'a> File<'a> {
         buffer.get(index(&view["byteOffset"]).unwrap_or(0)..)?.get(..index(&view["byteLength"])?)
     }
 
-    /// Counts bytes that are made of it, while there is room.
-    pub fn spend(&self, bytes: usize) -> Option<()> {
-        self.room.update(|room| room?.checked_sub(bytes));
-        self.room.get().map(drop)
+    /// Takes bytes that are decoded from the file out of the budget. `None` once that is used up.
+    pub fn charge(&self, bytes: usize) -> Option<()> {
+        self.byte_budget.update(|byte_budget| byte_budget?.checked_sub(bytes));
+        self.byte_budget.get().map(drop)
     }
 
-    /// Why this part of it could not be read.
-    pub fn unfit(&self, what: &str) -> String {
-        match self.room.get() {
+    /// Why this part of the file could not be read.
+    pub fn failure(&self, what: &str) -> String {
+        match self.byte_budget.get() {
             Some(_) => damaged(what),
             None => format!("it unfolds to more than {MAX_EXPANDED_GLTF_MEGABYTES} MB"),
         }
     }
 }
 
-/// Where a node lies in its parent.
-pub(super) fn placement_of(node: &Value) -> Option<Transform> {
+/// A node's transform relative to its parent.
+pub(super) fn transform_of(node: &Value) -> Option<Transform> {
     let (scale, rotation, translation) = match &node["matrix"] {
         Value::Null => (
             DVec3::from(numbers(&node["scale"], [1.0; 3])?),
@@ -129,16 +129,16 @@ pub(super) fn placement_of(node: &Value) -> Option<Transform> {
     })
 }
 
-/// The same as a matrix, which can also shear or flatten.
+/// A node's transform as a matrix, which can also shear or flatten.
 pub(super) fn matrix_of(node: &Value) -> Option<DMat4> {
     if !node["matrix"].is_null() {
         return Some(DMat4::from_cols_array(&numbers(&node["matrix"], [0.0; 16])?));
     }
-    let Transform { translation, rotation, scale } = placement_of(node)?;
+    let Transform { translation, rotation, scale } = transform_of(node)?;
     Some(DMat4::from_scale_rotation_translation(scale, rotation, translation))
 }
 
-fn numbers<const N: usize>(value: &Value, usual: [f64; N]) -> Option<[f64; N]> {
+fn numbers<const N: usize>(value: &Value, default: [f64; N]) -> Option<[f64; N]> {
     let given = list(value).iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?;
-    if value.is_null() { Some(usual) } else { given.try_into().ok() }
+    if value.is_null() { Some(default) } else { given.try_into().ok() }
 }

@@ -2,8 +2,8 @@
 
 use muster_geom::DVec3;
 
-/// Each triangle faces as the face does. A fan would cover the notches of one that is not convex.
-pub(super) fn cut(face: &[DVec3], triangles: &mut Vec<[DVec3; 3]>) {
+/// Each triangle faces as the face does. A fan would cover the notches of a face that is not convex.
+pub(super) fn triangulate(face: &[DVec3], triangles: &mut Vec<[DVec3; 3]>) {
     let fan = face.windows(2).skip(1).map(|side| [face[0], side[0], side[1]]);
     let normal: DVec3 = fan.clone().map(normal_of).sum();
     let is_flipped = |triangle| normal_of(triangle).dot(normal) < 0.0;

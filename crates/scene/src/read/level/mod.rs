@@ -13,7 +13,7 @@ use muster_geom::check::Quantity;
 use muster_keys::choices;
 use serde::Deserialize;
 
-use super::gltf::File;
+use super::gltf::GltfFile;
 use crate::Resolver;
 use crate::fault::suggest;
 use crate::resolver::extension_of;
@@ -36,9 +36,9 @@ choices! {
 /// How a level's file is to be read.
 #[derive(Clone, Debug, Default)]
 pub struct LevelOptions {
-    /// If it is not given, a level that seems to lie on its side is refused.
+    /// Without this, a level that seems to lie on its side is refused.
     pub up: Option<Up>,
-    /// Metres for each of the file's units. If it is not given, a level that seems to be in
+    /// Metres for each of the file's units. Without this, a level that seems to be in
     /// centimetres is refused.
     pub scale: Option<f64>,
     /// The names of nodes, objects or groups that are no part of the level.
@@ -73,18 +73,18 @@ impl LevelOptions {
 
 /// What a file holds, in its own coordinates.
 #[derive(Default)]
-struct Contents {
+struct LevelContents {
     triangles: Vec<[DVec3; 3]>,
-    /// Of all its parts, those that were left out too.
+    /// The names of all parts, including those that were left out.
     names: Vec<String>,
-    expected: usize,
+    reserved_triangles: usize,
 }
 
-impl Contents {
+impl LevelContents {
     /// Counts triangles that are to come, so that too many are refused before they take memory.
-    fn expect(&mut self, triangles: usize) -> Result<(), String> {
-        self.expected = self.expected.saturating_add(triangles);
-        if self.expected > Level::MOST_TRIANGLES {
+    fn reserve(&mut self, triangles: usize) -> Result<(), String> {
+        self.reserved_triangles = self.reserved_triangles.saturating_add(triangles);
+        if self.reserved_triangles > Level::MOST_TRIANGLES {
             return Err(format!("it has more than {} triangles", Level::MOST_TRIANGLES));
         }
         Ok(())
@@ -105,7 +105,7 @@ pub(crate) fn read(
     let contents = match extension_of(name).as_str() {
         "obj" => obj::read(bytes, &leave_out),
         "glb" | "gltf" => {
-            File::open(bytes, name, resolver).and_then(|file| gltf::read(&file, &leave_out))
+            GltfFile::open(bytes, name, resolver).and_then(|file| gltf::read(&file, &leave_out))
         }
         "navmesh" if options.leave_out.is_empty() && options.scale.is_none() => {
             return Ok((Level::from_bytes(bytes)?, Vec::new()));
@@ -125,7 +125,7 @@ pub(crate) fn read(
             ));
         }
     };
-    let Contents { triangles, names, .. } = contents.map_err(|cause| {
+    let LevelContents { triangles, names, .. } = contents.map_err(|cause| {
         Invalid::new(
             "level",
             format!("`{name}` cannot be read: {cause}"),

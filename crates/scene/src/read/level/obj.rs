@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use muster_geom::{DVec3, check};
 
-use super::{Contents, faces};
+use super::{LevelContents, faces};
 use crate::source::text_of;
 
-pub(super) fn read(bytes: &[u8], leave_out: &BTreeSet<&str>) -> Result<Contents, String> {
-    let mut contents = Contents::default();
-    let text = tidied(&text_of(bytes), &mut contents)?;
+pub(super) fn read(bytes: &[u8], leave_out: &BTreeSet<&str>) -> Result<LevelContents, String> {
+    let mut contents = LevelContents::default();
+    let text = normalised(&text_of(bytes), &mut contents)?;
     let options =
         tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    // The library's errors name no line, so what it has left tells how far it came.
+    // The library's errors name no line, so the line is found from the text that is left unread.
     let mut rest = text.as_bytes();
     let loaded = tobj::load_obj_buf(&mut rest, &options, |_| Ok(Default::default()));
     let (models, _) = loaded.map_err(|error| {
@@ -29,21 +29,24 @@ pub(super) fn read(bytes: &[u8], leave_out: &BTreeSet<&str>) -> Result<Contents,
         while let Some(face) = indices.split_off(..sizes.next().unwrap_or(3))
             && !leave_out.contains(&*name)
         {
-            faces::cut(&face.iter().map(corner).collect::<Vec<_>>(), &mut contents.triangles);
+            faces::triangulate(
+                &face.iter().map(corner).collect::<Vec<_>>(),
+                &mut contents.triangles,
+            );
         }
         contents.names.push(name);
     }
     Ok(contents)
 }
 
-/// The lines of vertices, faces and names as the library takes them, each at its own number, and
-/// the others empty. Counts the triangles before any is made.
-fn tidied(text: &str, contents: &mut Contents) -> Result<String, String> {
-    let (mut tidy, mut statement) = (String::with_capacity(text.len()), String::new());
+/// Rewrites the lines of vertices, faces and names as the library takes them, and empties the other
+/// lines, so that line numbers stay. Counts the triangles before any is made.
+fn normalised(text: &str, contents: &mut LevelContents) -> Result<String, String> {
+    let (mut output, mut statement) = (String::with_capacity(text.len()), String::new());
     for line in text.lines().map(str::trim) {
         if let Some(start) = line.strip_suffix('\\').filter(|_| !line.starts_with('#')) {
             statement.extend([start, " "]);
-            tidy.push('\n');
+            output.push('\n');
             continue;
         }
         statement += line;
@@ -51,9 +54,9 @@ fn tidied(text: &str, contents: &mut Contents) -> Result<String, String> {
         let words = rest.split_whitespace().take_while(|word| !word.starts_with('#'));
         match word {
             "v" | "V" => {
-                tidy.push('v');
+                output.push('v');
                 // Some exporters follow their system's decimal comma.
-                words.take(3).for_each(|number| tidy.extend([" ", &number.replace(',', ".")]));
+                words.take(3).for_each(|number| output.extend([" ", &number.replace(',', ".")]));
             }
             "f" | "F" => {
                 let corners = words.clone().count();
@@ -63,15 +66,15 @@ fn tidied(text: &str, contents: &mut Contents) -> Result<String, String> {
                         check::MAX_POLYGON_CORNERS
                     ));
                 }
-                contents.expect(corners.saturating_sub(2).max(1))?;
-                tidy.push('f');
-                words.for_each(|it| tidy.extend([" ", it.split('/').next().unwrap_or(it)]));
+                contents.reserve(corners.saturating_sub(2).max(1))?;
+                output.push('f');
+                words.for_each(|it| output.extend([" ", it.split('/').next().unwrap_or(it)]));
             }
-            "o" | "O" | "g" | "G" => tidy.extend(["o ", rest]),
+            "o" | "O" | "g" | "G" => output.extend(["o ", rest]),
             _ => {}
         }
         statement.clear();
-        tidy.push('\n');
+        output.push('\n');
     }
-    Ok(tidy)
+    Ok(output)
 }

@@ -7,29 +7,30 @@ use muster_scene::{Player, Scene};
 use muster_shot::{AgentSample, Camera, CameraPose};
 use serde_json::{Value, json};
 
-use crate::stills;
+use crate::baked_poses;
 
 pub fn player(session: &Session) -> Result<&Player<Arc<Scene>>, Error> {
     session.player().ok_or_else(|| Error::new("this world is no scene", "load a scene"))
 }
 
 /// What is known before the first frame.
-pub fn set(session: &Session) -> Result<Value, Error> {
-    let set = player(session)?.scene().shot_info();
-    let level = set.level.iter().flat_map(|level| level.triangles()).flatten().flatten();
-    let optics = |it: &Camera| json!({ "name": it.name, "lens": it.lens, "aspect": it.aspect });
+pub fn of(session: &Session) -> Result<Value, Error> {
+    let info = player(session)?.scene().shot_info();
+    let level = info.level.iter().flat_map(|level| level.triangles()).flatten().flatten();
+    let camera_json =
+        |it: &Camera| json!({ "name": it.name, "lens": it.lens, "aspect": it.aspect });
     Ok(json!({
-        "ground": set.ground,
+        "ground": info.ground,
         "level": level.collect::<Value>(),
-        "groups": set.groups,
-        "colours": set.colours,
-        "models": set.models.iter().map(|model| stills::summary(model)).collect::<Value>(),
-        "cameras": set.cameras.iter().map(optics).collect::<Value>(),
+        "groups": info.groups,
+        "colours": info.colours,
+        "models": info.models.iter().map(|model| baked_poses::summary(model)).collect::<Value>(),
+        "cameras": info.cameras.iter().map(camera_json).collect::<Value>(),
     }))
 }
 
 /// What is known only by playing.
-pub fn moment(session: &Session) -> Result<Value, Error> {
+pub fn play_state(session: &Session) -> Result<Value, Error> {
     let player = player(session)?;
     let view =
         |it: &CameraPose| json!({ "eye": it.eye.to_array(), "target": it.target.to_array() });
@@ -37,8 +38,8 @@ pub fn moment(session: &Session) -> Result<Value, Error> {
     Ok(json!({ "starts": player.order_start_times(), "views": views }))
 }
 
-/// As `FIGURE` in `src/editing.ts` lists them.
-pub fn figures(session: &Session) -> Result<Vec<u8>, Error> {
+/// As `AGENT_SAMPLE` in `src/editing.ts` lists them.
+pub fn agent_samples(session: &Session) -> Result<Vec<u8>, Error> {
     let numbers = |AgentSample {
                        position, attitude, group, gait, appearance, animation, ..
                    }| {

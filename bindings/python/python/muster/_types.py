@@ -1,4 +1,4 @@
-"""The scene file's words, as Python values."""
+"""The scene file's values as Python types, and their JSON."""
 
 import json
 import os
@@ -44,9 +44,9 @@ def shape_of(shape: str | Table | None) -> Table | None:
     return {"kind": shape} if isinstance(shape, str) else shape
 
 
-def as_json(words: Table) -> str:
+def as_json(keys: Table) -> str:
     try:
-        return json.dumps(words, default=_plain, allow_nan=False)
+        return json.dumps(keys, default=_plain, allow_nan=False)
     except ValueError as error:
         raise MusterError(f"a value cannot be used: {error}", "give finite numbers") from None
 
@@ -62,4 +62,4 @@ def _plain(value: object) -> object:
         return list(value)
     if hasattr(value, "__index__"):
         return value.__index__()
-    raise TypeError(f"a scene has no word for {type(value).__name__}")
+    raise TypeError(f"a scene cannot hold a value of type {type(value).__name__}")

@@ -1,4 +1,4 @@
-//! Questions about ways. None changes the state.
+//! Queries about paths, which change no state.
 
 use std::mem::MaybeUninit;
 
@@ -6,11 +6,11 @@ use muster_host::Error;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::raw::{Out, give};
+use crate::raw::{Out, write_out};
 use crate::types::{MUSTER_NONE, MusterBody, MusterId, MusterPoint};
-use crate::world::{MusterWorld, on};
+use crate::world::{MusterWorld, with_world};
 
-/// A way. It has no points if there is none.
+/// A path. It has no points if none was found.
 #[repr(C)]
 pub struct MusterPath {
     points: *const MusterPoint,
@@ -19,7 +19,7 @@ pub struct MusterPath {
     length: f64,
 }
 
-/// Where a straight way meets a wall.
+/// Where a straight line meets a wall.
 #[repr(C)]
 #[derive(Default, Deserialize)]
 pub struct MusterHit {
@@ -41,33 +41,34 @@ pub struct MusterCrossing {
 }
 
 #[derive(Default, Deserialize)]
-struct Way {
+struct PathReply {
     points: Vec<MusterPoint>,
     length: f64,
 }
 
 impl MusterWorld {
-    fn ask_way(
+    fn ask_path(
         &mut self,
         method: &'static str,
-        words: Value,
+        arguments: Value,
         out: Out<'_, MusterPath>,
     ) -> Result<(), Error> {
-        let Way { points, length } = self.ask::<Option<Way>>(method, words)?.unwrap_or_default();
-        give(out, MusterPath { points: points.as_ptr(), count: points.len(), length });
+        let PathReply { points, length } =
+            self.ask::<Option<PathReply>>(method, arguments)?.unwrap_or_default();
+        write_out(out, MusterPath { points: points.as_ptr(), count: points.len(), length });
         self.lent.points.insert(method, points);
         Ok(())
     }
 }
 
-/// The way that an agent has yet to go, from where it is.
+/// The path that an agent has yet to go, from where it is.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_route(
     world: Option<&mut MusterWorld>,
     agent: MusterId,
     route: Option<&mut MaybeUninit<MusterPath>>,
 ) -> bool {
-    on(world, |world| world.ask_way("route", json!({ "agent": agent }), route))
+    with_world(world, |world| world.ask_path("route", json!({ "agent": agent }), route))
 }
 
 /// The link that an agent is on, and how far along.
@@ -77,15 +78,15 @@ pub extern "C" fn muster_crossing(
     agent: MusterId,
     crossing: Option<&mut MaybeUninit<MusterCrossing>>,
 ) -> bool {
-    on(world, |world| {
+    with_world(world, |world| {
         let found: Option<MusterCrossing> = world.ask("crossing", json!({ "agent": agent }))?;
         let none = MusterCrossing { link: MUSTER_NONE, ..Default::default() };
-        give(crossing, found.unwrap_or(none));
+        write_out(crossing, found.unwrap_or(none));
         Ok(())
     })
 }
 
-/// The shortest way between two points.
+/// The shortest path between two points.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_path(
     world: Option<&mut MusterWorld>,
@@ -94,9 +95,9 @@ pub extern "C" fn muster_path(
     to: MusterPoint,
     path: Option<&mut MaybeUninit<MusterPath>>,
 ) -> bool {
-    on(world, |world| {
-        let words = json!({ "from": world.point(from), "to": world.point(to) });
-        world.ask_way("path", body.beside(words)?, path)
+    with_world(world, |world| {
+        let arguments = json!({ "from": world.point(from), "to": world.point(to) });
+        world.ask_path("path", body.added_to(arguments)?, path)
     })
 }
 
@@ -109,16 +110,16 @@ pub extern "C" fn muster_nearest(
     is_found: Option<&mut MaybeUninit<bool>>,
     nearest: Option<&mut MaybeUninit<MusterPoint>>,
 ) -> bool {
-    on(world, |world| {
-        let words = body.beside(json!({ "at": world.point(at) }))?;
-        let found: Option<MusterPoint> = world.ask("nearest", words)?;
-        give(is_found, found.is_some());
-        give(nearest, found.unwrap_or_default());
+    with_world(world, |world| {
+        let arguments = body.added_to(json!({ "at": world.point(at) }))?;
+        let found: Option<MusterPoint> = world.ask("nearest", arguments)?;
+        write_out(is_found, found.is_some());
+        write_out(nearest, found.unwrap_or_default());
         Ok(())
     })
 }
 
-/// Where a wall stops the body on a straight way, if one does.
+/// Where a wall stops the body on a straight line, if one does.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_raycast(
     world: Option<&mut MusterWorld>,
@@ -128,11 +129,12 @@ pub extern "C" fn muster_raycast(
     is_hit: Option<&mut MaybeUninit<bool>>,
     hit: Option<&mut MaybeUninit<MusterHit>>,
 ) -> bool {
-    on(world, |world| {
-        let words = body.beside(json!({ "from": world.point(from), "to": world.point(to) }))?;
-        let found: Option<MusterHit> = world.ask("raycast", words)?;
-        give(is_hit, found.is_some());
-        give(hit, found.unwrap_or_default());
+    with_world(world, |world| {
+        let arguments =
+            body.added_to(json!({ "from": world.point(from), "to": world.point(to) }))?;
+        let found: Option<MusterHit> = world.ask("raycast", arguments)?;
+        write_out(is_hit, found.is_some());
+        write_out(hit, found.unwrap_or_default());
         Ok(())
     })
 }
