@@ -66,7 +66,8 @@ impl Table {
         Self { one_of: Some(OneOf { names: names.into(), if_missing: None }), ..self }
     }
 
-    /// It has exactly one of these keys. The cause and the remedy are for a table that has none.
+    /// It has exactly one of these keys. The cause and the remedy are for a table that has none;
+    /// in place of an empty remedy, the keys are listed.
     pub fn one_of(self, names: &[&'static str], cause: &str, remedy: &str) -> Self {
         let if_missing = Some([cause.into(), remedy.into()]);
         Self { one_of: Some(OneOf { names: names.into(), if_missing }), ..self }

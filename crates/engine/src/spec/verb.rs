@@ -39,11 +39,9 @@ macro_rules! verbs {
         keys! {
             /// An order's verb, as a scene or a call writes it.
             #[derive(Deserialize)]
-            pub struct VerbKeys as "an order" [one_of(
-                &[$(stringify!($key),)* $(stringify!($other_key),)*],
-                "the order has no verb",
-                &format!("use one of `{}`", [$(stringify!($key),)* $(stringify!($other_key),)*].join("`, `")),
-            )] {
+            pub struct VerbKeys as "an order" [
+                one_of(&[$(stringify!($key),)* $(stringify!($other_key),)*], "the order has no verb", ""),
+            ] {
                 $($(#[doc = $doc])* $key: Option<$type> $([$($modifiers)*])?;)*
                 $($(#[doc = $other_doc])* $other_key: Option<$other_type> $([$($other_modifiers)*])?;)*
             }

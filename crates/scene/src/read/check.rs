@@ -56,7 +56,9 @@ impl Origin {
                 && !has_sufficient_key
                 && let Some([cause, remedy]) = &one_of.if_missing
             {
-                return Err(entry.fault(cause, remedy));
+                let names = keys().map(|key| key.name).filter(|name| one_of.names.contains(name));
+                let listing = suggest("", &names.collect::<Vec<_>>());
+                return Err(entry.fault(cause, if remedy.is_empty() { &listing } else { remedy }));
             }
         }
         given.into_iter().try_for_each(|(key, value)| match key.needs {
@@ -206,7 +208,7 @@ fn numbers(
 
 fn not_a_table(entry: Entry<'_>, noun: &str, example_key: &str) -> Fault {
     let remedy = format!("write it as a table, with keys such as `{example_key}`");
-    entry.fault(format!("this is not {noun}"), remedy)
+    entry.fault(format!("{} cannot stand for {noun}", entry.value().describe()), remedy)
 }
 
 fn check_choice(entry: Entry<'_>, names: Vec<&str>) -> Result<(), Fault> {
