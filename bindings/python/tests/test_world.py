@@ -135,7 +135,7 @@ def test_a_snapshot_carries_a_level_to_another_world():
         (lambda world: world.add_group("crowd", positions=Path("none.csv")), "none.csv"),
         (lambda world: world.group("nobody"), "nobody"),
         (lambda world: world.teleport(7, (0, 0)), "no longer"),
-        (lambda world: world.path((0,), (1, 1)), "2 or 3 numbers"),
+        (lambda world: world.path((0,), (1, 1)), "write a point"),
         (lambda world: world.restore(world.snapshot()[:-1]), "damaged"),
         (lambda world: muster.World(axes="x_up"), "no axes"),
     ],
