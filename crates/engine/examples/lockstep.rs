@@ -11,7 +11,7 @@ const WINDOW: usize = 30;
 
 /// What goes over the network.
 #[derive(Clone, Copy)]
-struct Command {
+struct TimedOrder {
     tick: u32,
     group: GroupId,
     goal: [f64; 2],
@@ -42,7 +42,7 @@ impl Peer {
     }
 
     /// If the command's tick has passed, goes back to it and replays.
-    fn receive(&mut self, command: Command) -> Result<(), Error> {
+    fn receive(&mut self, command: TimedOrder) -> Result<(), Error> {
         self.goals.insert((command.tick, command.group), command.goal);
         let now = self.tick;
         if let Some(index) = self.history.iter().position(|(tick, _)| *tick == command.tick) {
@@ -73,13 +73,13 @@ fn main() -> Result<(), Error> {
     let mut peers = [peer.clone(), peer];
 
     for peer in &mut peers {
-        peer.receive(Command { tick: 0, group: legion, goal: [25.0, 0.0] })?;
-        peer.receive(Command { tick: 5, group: mob, goal: [-25.0, 0.0] })?;
+        peer.receive(TimedOrder { tick: 0, group: legion, goal: [25.0, 0.0] })?;
+        peer.receive(TimedOrder { tick: 5, group: mob, goal: [-25.0, 0.0] })?;
     }
     play(&mut peers, 60)?;
     assert!(agree("both had every order in time", &peers));
 
-    let wheel = Command { tick: 60, group: legion, goal: [-8.0, 25.0] };
+    let wheel = TimedOrder { tick: 60, group: legion, goal: [-8.0, 25.0] };
     peers[0].receive(wheel)?;
     play(&mut peers, 12)?;
     assert!(!agree("one has not heard of the wheel", &peers));

@@ -38,7 +38,7 @@ pub(crate) use self::commands::{Command, Commands};
 pub(crate) use self::detour::{Delay, consider_detour};
 pub(crate) use self::dispatch::{Dispatch, Recipients, check_order, joins_mission};
 pub(crate) use self::follow::find_followed;
-pub(crate) use self::formation::FormationGoal;
+pub(crate) use self::formation::{Destination, FormationGoal};
 pub(crate) use self::herding_bias::{HerdingBias, REJOINED_HERD_RADII, STRAY_HERD_RADII};
 pub(crate) use self::mission::{Mission, Target};
 pub(crate) use self::pursue::pursue_tasks;

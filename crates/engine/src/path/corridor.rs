@@ -106,6 +106,12 @@ impl Path {
         Self { end: goal, corridor: None, is_planned: true, is_stale: false }
     }
 
+    /// A path that will not cross the barrier once it is planned.
+    pub fn unplanned_round(barrier: [DVec2; 2]) -> Self {
+        let corridor = Corridor { barrier: Some(barrier), ..Corridor::default() };
+        Self { corridor: Some(Box::new(corridor)), ..Self::default() }
+    }
+
     /// Loads the paths' corridors into the CPU cache. Corridors are scattered in memory, and a loop
     /// this short lets many cache misses overlap.
     pub fn prefetch(paths: &[Self]) {

@@ -15,7 +15,7 @@ use crate::solver::Solver;
 use crate::state::State;
 use crate::world::World;
 
-/// The revision is a hash of the pinned trajectories and states, which a test keeps up to date. So two
+/// The revision is a hash of the example scenes' trajectories and states, which a test keeps up to date. So two
 /// builds that move or store agents differently have different stamps, even under one version number.
 const ENGINE_VERSION: &str =
     concat!("muster-engine ", env!("CARGO_PKG_VERSION"), " ", include_str!("revision.txt"));

@@ -9,12 +9,15 @@ use muster_nav::internal::StoredFixtures;
 
 use super::core::{
     AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredBody, StoredCrossing,
-    StoredFormation, StoredGroup, StoredSpawner, StoredTiles, priority_of, slope_of,
+    StoredFormation, StoredGroup, StoredPassingLine, StoredSpawner, StoredTiles, priority_of,
+    slope_of,
 };
 use super::orders::StoredOrder;
-use crate::behaviour::formation::FormationStatus;
+use crate::behaviour::formation::{FormationStatus, PassingLine};
 use crate::goal::GroupGoal;
+use crate::spec::Shape;
 use crate::state::{GroupState, IssuedOrder, OrderProgress, Traits};
+use crate::types::GroupId;
 use crate::world::World;
 
 /// Stores each order once, however many agents share it.
@@ -102,6 +105,7 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
         alarm: world.behaviours.herd.alarm(row),
         tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
         crossing,
+        jam: world.paths.of_agent[row].barrier(),
     }
 }
 
@@ -117,19 +121,7 @@ fn group_of(world: &World, group: &GroupState, orders: &mut OrderTable) -> Store
     });
     let formation = match (world.behaviours.formation.get(group.id), goal, group.shape.clone()) {
         (Some(formation), Some(GroupGoal::Formation(goal)), Some(shape)) => {
-            let FormationStatus { pose, flow, pace, change_left, is_formed, is_dismissed } =
-                formation.status(goal);
-            let (centre, heading) = (pose.centre, pose.heading);
-            Some(StoredFormation {
-                shape,
-                centre,
-                heading,
-                flow,
-                pace,
-                change_left,
-                is_formed,
-                is_dismissed,
-            })
+            Some(stored_formation(shape, formation.status(goal)))
         }
         _ => None,
     };
@@ -143,5 +135,27 @@ fn group_of(world: &World, group: &GroupState, orders: &mut OrderTable) -> Store
         spawner,
         formation,
         leader: world.behaviours.flock.leader(group.id),
+    }
+}
+
+fn stored_formation(shape: Shape, status: FormationStatus) -> StoredFormation {
+    let stored_line = |(other, line): (GroupId, PassingLine)| StoredPassingLine {
+        other,
+        middle: line.middle,
+        normal: line.normal,
+        half_length: line.half_length,
+        half_width: line.promised_half_width,
+    };
+    StoredFormation {
+        shape,
+        centre: status.pose.centre,
+        heading: status.pose.heading,
+        flow: status.flow,
+        start: status.start.map(|(pose, flow)| (pose.centre, pose.heading, flow)),
+        passing_lines: status.passing_lines.into_iter().map(stored_line).collect(),
+        pace: status.pace,
+        change_left: status.change_left,
+        is_formed: status.is_formed,
+        is_dismissed: status.is_dismissed,
     }
 }

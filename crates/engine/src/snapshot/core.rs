@@ -119,6 +119,8 @@ pub(super) struct AgentExtras {
     pub alarm: f64,
     pub tiles: Option<StoredTiles>,
     pub crossing: Option<StoredCrossing>,
+    /// A line across the jam that the agent is walking round.
+    pub jam: Option<[DVec2; 2]>,
 }
 
 impl AgentExtras {
@@ -179,6 +181,9 @@ pub(super) struct StoredFormation {
     pub heading: f64,
     /// From 0 in its own shape, to 1 where it has narrowed or bent to fit.
     pub flow: f64,
+    /// The centre, heading and flow from which the present march was planned.
+    pub start: Option<(DVec2, f64, f64)>,
+    pub passing_lines: Vec<StoredPassingLine>,
     /// From 0 at a standstill to 1 at full speed.
     pub pace: f64,
     /// The seconds that a change of shape under way has left; 0 if it has no set duration.
@@ -186,6 +191,18 @@ pub(super) struct StoredFormation {
     pub is_formed: bool,
     /// Its members have all left it for orders of their own.
     pub is_dismissed: bool,
+}
+
+/// A line that a formation has agreed to keep to one side of while it passes `other`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct StoredPassingLine {
+    pub other: GroupId,
+    pub middle: DVec2,
+    /// The unit vector towards the other formation's side.
+    pub normal: DVec2,
+    pub half_length: f64,
+    /// The half width that the formation may keep.
+    pub half_width: f64,
 }
 
 /// The `priority` that gives an avoidance weight; none for a body that does not yield.

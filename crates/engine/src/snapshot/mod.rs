@@ -11,6 +11,8 @@ mod orders;
 mod rebuild;
 mod recast;
 mod soundness;
+#[cfg(test)]
+mod tests;
 mod version1;
 
 use muster_nav::Level;

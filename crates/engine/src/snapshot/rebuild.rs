@@ -6,14 +6,16 @@ use std::sync::Arc;
 use muster_geom::{Invalid, Point};
 use muster_nav::Ground;
 
-use super::core::{AgentStatus, Core, Duty, StoredBody, StoredFormation, StoredGroup};
+use super::core::{
+    AgentStatus, Core, Duty, StoredBody, StoredFormation, StoredGroup, StoredPassingLine,
+};
 use super::soundness::unreadable;
-use crate::behaviour::formation::FormationStatus;
+use crate::behaviour::formation::{FormationStatus, PassingLine};
 use crate::goal::{self, GroupGoal, Task};
-use crate::path::TileStepper;
+use crate::path::{Path, TileStepper};
 use crate::solver::Crossing;
 use crate::spec::{Go, Settings, Verb};
-use crate::state::{GroupState, IssuedOrder, Location, Pose, Row, Spawner, State, Traits};
+use crate::state::{AgentRow, GroupState, IssuedOrder, Location, Pose, Spawner, State, Traits};
 use crate::types::{GroupId, SnapshotError};
 use crate::world::World;
 
@@ -115,7 +117,7 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
         };
         known.insert(key, traits);
         let extras = status.extras.as_deref();
-        let entries = Row {
+        let entries = AgentRow {
             id: columns.id[row],
             group: columns.group[row],
             seed: columns.seed[row],
@@ -174,27 +176,30 @@ fn resume_group(
         give_again(world, &members, Some(index), order, &order.order.verb);
         world.goals.of_group.get_mut(&stored.id)?.resume(&progress.into());
     }
-    if let Some(StoredFormation {
-        centre,
-        heading,
-        flow,
-        pace,
-        change_left,
-        is_formed,
-        is_dismissed,
-        ..
-    }) = stored.formation
+    if let Some(formation) = &stored.formation
         && let Some(GroupGoal::Formation(goal)) = world.goals.of_group.get_mut(&stored.id)
     {
-        let pose = Pose { centre, heading };
-        let status = FormationStatus { pose, flow, pace, change_left, is_formed, is_dismissed };
-        world.behaviours.formation.get_mut(stored.id)?.resume(
-            &world.state.groups.all[index],
-            goal,
-            status,
-        );
+        let (group, status) = (&world.state.groups.all[index], status_of(formation));
+        world.behaviours.formation.get_mut(stored.id)?.resume(group, goal, status);
     }
     Some(())
+}
+
+fn status_of(stored: &StoredFormation) -> FormationStatus {
+    let passing_line = |line: &StoredPassingLine| {
+        let StoredPassingLine { other, middle, normal, half_length, half_width } = *line;
+        (other, PassingLine { middle, normal, half_length, promised_half_width: half_width })
+    };
+    FormationStatus {
+        pose: Pose { centre: stored.centre, heading: stored.heading },
+        flow: stored.flow,
+        start: stored.start.map(|(centre, heading, flow)| (Pose { centre, heading }, flow)),
+        passing_lines: stored.passing_lines.iter().map(passing_line).collect(),
+        pace: stored.pace,
+        change_left: stored.change_left,
+        is_formed: stored.is_formed,
+        is_dismissed: stored.is_dismissed,
+    }
 }
 
 /// Gives agents the orders that they carry out by themselves, oldest first.
@@ -260,6 +265,9 @@ fn resume_agent(world: &mut World, row: usize, status: &AgentStatus) {
         stepper
     });
     world.paths.tile_steppers.set(row, stepper);
+    if let Some(jam) = extras.and_then(|extras| extras.jam) {
+        world.paths.of_agent[row] = Path::unplanned_round(jam);
+    }
     if let Some(at) = extras.and_then(|extras| extras.crossing) {
         let (id, speed) = (agents.id[row], agents.traits[row].speed);
         world.solver.crossings.push(Crossing::resumed(

@@ -71,14 +71,19 @@ impl Core<'_> {
     }
 
     fn is_status_sound(&self, status: &AgentStatus) -> bool {
-        let are_sound = |AgentExtras { own_speeds, alarm, tiles, crossing, .. }: &AgentExtras| {
-            own_speeds.iter().flatten().all(|&amount| amount > 0.0 && are_moderate([amount]))
-                && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
-                && are_moderate(tiles.iter().flat_map(|tiles| tiles.origin.to_array()))
-                && are_moderate(
-                    crossing.iter().flat_map(|it| [it.from, it.to]).flat_map(|end| end.to_array()),
-                )
-        };
+        let are_sound =
+            |AgentExtras { own_speeds, alarm, tiles, crossing, jam, .. }: &AgentExtras| {
+                own_speeds.iter().flatten().all(|&amount| amount > 0.0 && are_moderate([amount]))
+                    && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
+                    && are_moderate(jam.iter().flatten().flat_map(|end| end.to_array()))
+                    && are_moderate(tiles.iter().flat_map(|tiles| tiles.origin.to_array()))
+                    && are_moderate(
+                        crossing
+                            .iter()
+                            .flat_map(|it| [it.from, it.to])
+                            .flat_map(|end| end.to_array()),
+                    )
+            };
         (status.body as usize) < self.bodies.len()
             && !matches!(status.duty, Duty::Own(index) if !self.has_order(index))
             && status.progress.iter().all(is_progress_sound)
@@ -89,6 +94,13 @@ impl Core<'_> {
         let is_sound = |it: &StoredFormation| {
             are_moderate([it.centre.x, it.centre.y, it.heading, it.change_left.unwrap_or(0.0)])
                 && are_shares([it.flow, it.pace])
+                && it.start.is_none_or(|(centre, heading, flow)| {
+                    are_moderate([centre.x, centre.y, heading]) && are_shares([flow])
+                })
+                && it.passing_lines.iter().all(|line| {
+                    are_moderate([line.middle.x, line.middle.y, line.half_length, line.half_width])
+                        && line.normal.is_normalized()
+                })
         };
         are_moderate([group.facing])
             && group.seeds.is_sorted()

@@ -14,7 +14,8 @@ use serde::Deserialize;
 
 use super::core::{
     AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredBody, StoredCrossing,
-    StoredFormation, StoredGroup, StoredSpawner, StoredTiles, priority_of, slope_of,
+    StoredFormation, StoredGroup, StoredPassingLine, StoredSpawner, StoredTiles, priority_of,
+    slope_of,
 };
 use super::orders::{StoredOrder, StoredProgress, StoredTarget, StoredVerb};
 use super::soundness::unreadable;
@@ -52,8 +53,10 @@ records! {
         id: Vec<AgentId>, group: Vec<GroupId>, lot: Vec<u64>, position: Vec<[f64; 3]>,
         velocity: Vec<[f64; 3]>, heading: Vec<f64>, pitch: Vec<f64>, roll: Vec<f64>, gait: Vec<Gait>,
         phase: Vec<f64>, traits: TraitsColumnV1, task: Vec<TaskV1>, tread: Vec<Option<StoredTiles>>,
-        own_pace: Vec<Option<[f64; 3]>>, role: Vec<Option<Part>>, next_id: u64,
+        own_pace: Vec<Option<[f64; 3]>>, role: Vec<Option<Part>>, way: Vec<WayV1>, next_id: u64,
     }
+    WayV1 { plan: Option<WayPlanV1> }
+    WayPlanV1 { barrier: Option<[DVec2; 2]> }
     TraitsColumnV1 { entries: Vec<TraitsV1>, of_row: Vec<u32> }
     TraitsV1 {
         radius: f64, height: f64, speed: f64, max_speed: f64, acceleration: f64, turn_rate: f64,
@@ -90,8 +93,11 @@ records! {
     PenV1 { ring: Vec<DVec2>, middle: Point }
     FormationV1 {
         ranks: RanksV1, stance: StanceV1, destination: Option<DestinationV1>, circuit: Option<CircuitV1>,
+        march: Option<MarchV1>, fences: Vec<(GroupId, FenceV1)>, needs_plan: bool,
         pace: f64, roll_call: RollCallV1, is_blocked: bool, is_formed: bool, is_dismissed: bool,
     }
+    MarchV1 { stances: Vec<StanceV1> }
+    FenceV1 { middle: DVec2, beyond: DVec2, half_length: f64, room: f64 }
     RanksV1 { shape: Shape, change: Option<ChangeV1> }
     ChangeV1 { clock: f64, duration: f64 }
     StanceV1 { pose: PoseV1, flow: f64 }
@@ -261,6 +267,7 @@ impl StateV1 {
                 crossing: crossing.map(|&CrossingV1 { link, from, to, share, .. }| {
                     StoredCrossing { link, from, to, share }
                 }),
+                jam: agents.way.get(row)?.plan.as_ref().and_then(|plan| plan.barrier),
             };
         let body = *agents.traits.of_row.get(row)?;
         Some(AgentStatus { body, duty, progress: Some(progress), extras: extras.unless_empty() })
@@ -424,11 +431,23 @@ impl FormationV1 {
     }
 
     fn into_stored(self) -> StoredFormation {
+        let start = self.march.as_ref().and_then(|march| march.stances.first());
+        let passing_line = |(other, fence): (GroupId, FenceV1)| StoredPassingLine {
+            other,
+            middle: fence.middle,
+            normal: fence.beyond,
+            half_length: fence.half_length,
+            half_width: fence.room,
+        };
         StoredFormation {
             shape: self.ranks.shape,
             centre: self.stance.pose.centre,
             heading: self.stance.pose.heading,
             flow: self.stance.flow,
+            start: start
+                .filter(|_| !self.needs_plan)
+                .map(|it| (it.pose.centre, it.pose.heading, it.flow)),
+            passing_lines: self.fences.into_iter().map(passing_line).collect(),
             pace: self.pace,
             change_left: self.ranks.change.map(|change| change.duration - change.clock),
             is_formed: self.is_formed,

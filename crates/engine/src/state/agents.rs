@@ -24,12 +24,12 @@ macro_rules! columns {
         }
 
         /// One agent's entry in each column.
-        pub(crate) struct Row {
+        pub(crate) struct AgentRow {
             $(pub $column: <$type as ColumnStorage>::Entry,)*
         }
 
         impl Agents {
-            pub fn push(&mut self, entries: Row) {
+            pub fn push(&mut self, entries: AgentRow) {
                 let row = self.len();
                 $(self.$column.add_row(row, entries.$column);)*
             }

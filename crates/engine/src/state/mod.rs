@@ -16,7 +16,7 @@ mod traits;
 use muster_nav::Terrain;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::agents::{Agents, Row};
+pub(crate) use self::agents::{AgentRow, Agents};
 pub(crate) use self::buffers::StepBuffers;
 pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse};
 pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};

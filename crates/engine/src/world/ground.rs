@@ -26,7 +26,7 @@ impl World {
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Error> {
         let obstacle = obstacle.into();
         let id = self.state.terrain.add_obstacle(obstacle.clone())?;
-        self.note_edit(obstacle.area().bounds(), CUTS);
+        self.note_edit(obstacle.area().bounds(), PathEffect::Cuts);
         Ok(id)
     }
 
@@ -42,15 +42,15 @@ impl World {
             .terrain
             .replace_obstacle(id, obstacle.clone())?
             .ok_or(Error::StaleObstacle(id))?;
-        self.note_edit(old.area().bounds(), OPENS);
-        self.note_edit(obstacle.area().bounds(), CUTS);
+        self.note_edit(old.area().bounds(), PathEffect::Shortens);
+        self.note_edit(obstacle.area().bounds(), PathEffect::Cuts);
         Ok(())
     }
 
     /// Takes an obstacle away.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<(), Error> {
         let old = self.state.terrain.remove_obstacle(id).ok_or(Error::StaleObstacle(id))?;
-        self.note_edit(old.area().bounds(), OPENS);
+        self.note_edit(old.area().bounds(), PathEffect::Shortens);
         Ok(())
     }
 
@@ -69,14 +69,14 @@ impl World {
     /// Joins two points. [`World::crossing`] tells whether an agent is on the link.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Error> {
         let id = self.state.terrain.add_link(link.clone())?;
-        self.note_edit(reach_of(&link), OPENS);
+        self.note_edit(reach_of(&link), PathEffect::Shortens);
         Ok(id)
     }
 
     /// Takes a link away. Agents that are on the link still get across.
     pub fn remove_link(&mut self, id: LinkId) -> Result<(), Error> {
         let old = self.state.terrain.remove_link(id).ok_or(Error::StaleLink(id))?;
-        self.note_edit(reach_of(&old), CUTS);
+        self.note_edit(reach_of(&old), PathEffect::Cuts);
         Ok(())
     }
 
@@ -120,12 +120,13 @@ impl World {
         }
     }
 
-    fn note_edit(&mut self, bounds: Bounds, [may_cut, may_shorten]: [bool; 2]) {
+    fn note_edit(&mut self, bounds: Bounds, effect: PathEffect) {
+        let (may_cut, may_shorten) = (effect != PathEffect::Shortens, effect != PathEffect::Cuts);
         self.edits.push(GroundEdit { bounds, may_cut, may_shorten });
     }
 
     fn rezone(&mut self, area: &Area) -> Result<(), Error> {
-        self.note_edit(area.bounds(), [true; 2]);
+        self.note_edit(area.bounds(), PathEffect::Either);
         self.apply_edits();
         self.update_meshes()
     }
@@ -152,11 +153,68 @@ impl World {
     }
 }
 
-/// Whether an edit may cut a path, and whether it may shorten one.
-const CUTS: [bool; 2] = [true, false];
-const OPENS: [bool; 2] = [false, true];
+/// What an edit may do to the paths near it.
+#[derive(Clone, Copy, PartialEq)]
+enum PathEffect {
+    Cuts,
+    Shortens,
+    Either,
+}
 
 /// The bounds of a link, with a margin because its ends may have been moved onto the mesh.
 fn reach_of(link: &Link) -> Bounds {
     Bounds::of(link.ends().map(Point::xy)).grown(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spec::{Go, Group};
+
+    const STEP_SECONDS: f64 = 1.0 / 30.0;
+
+    /// Returns how many paths were planned in these steps.
+    fn plans_in(world: &mut World, steps: u32) -> u64 {
+        let before = world.paths.planner.plan_count;
+        (0..steps).for_each(|_| world.step(STEP_SECONDS));
+        world.paths.planner.plan_count - before
+    }
+
+    /// One agent starts at each y, and is sent `distance` along x.
+    fn walkers(ys: impl Iterator<Item = f64> + Clone, distance: f64) -> World {
+        let mut world = World::new(Ground::endless()).unwrap();
+        let crowd =
+            world.add_group(Group::crowd().positions(ys.clone().map(|y| [0.0, y]))).unwrap();
+        world.order(crowd, Go::each(ys.map(|y| [distance, y]))).unwrap();
+        world
+    }
+
+    #[test]
+    fn only_the_paths_that_an_edit_cuts_or_could_shorten_are_planned_again() {
+        let ys = [0.0, 40.0, 80.0];
+        let mut world = walkers(ys.into_iter(), 30.0);
+        let walls =
+            ys.map(|y| world.add_obstacle(Area::rectangle([15.0, y], [1.0, 6.0], 0.0)).unwrap());
+        assert_eq!(plans_in(&mut world, 30), 3);
+        let shed = world.add_obstacle(Area::circle([15.0, 20.0], 5.0)).unwrap();
+        assert_eq!(plans_in(&mut world, 1), 0);
+        world.remove_obstacle(shed).unwrap();
+        assert_eq!(plans_in(&mut world, 30), 0);
+        world.replace_obstacle(walls[1], Area::rectangle([15.0, 40.0], [1.0, 16.0], 10.0)).unwrap();
+        assert_eq!(plans_in(&mut world, 30), 1);
+        world.replace_obstacle(walls[2], Area::circle([15.0, 80.0], 0.5)).unwrap();
+        assert_eq!(plans_in(&mut world, 30), 1);
+        let route = world.route(world.ids()[2]).unwrap();
+        assert!(route.points().skip(1).all(|corner| (corner.y() - 80.0).abs() < 1.0));
+    }
+
+    #[test]
+    fn many_cut_paths_are_planned_over_several_steps() {
+        let mut world = walkers((0..800).map(f64::from), 50.0);
+        assert_eq!(plans_in(&mut world, 15), 0);
+        world.add_obstacle(Area::rectangle([25.0, 400.0], [1.0, 900.0], 0.0)).unwrap();
+        let plans: Vec<u64> = (0..60).map(|_| plans_in(&mut world, 1)).collect();
+        assert!(plans.iter().all(|&count| count <= 64));
+        assert_eq!(plans.iter().sum::<u64>(), 800);
+    }
 }

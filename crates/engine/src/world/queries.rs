@@ -170,12 +170,6 @@ impl World {
         Ok(self.solver.crossings.iter().find(|crossing| crossing.agent == agent).copied())
     }
 
-    /// How many paths have been searched for so far: a measure of what orders and edits cost.
-    #[doc(hidden)]
-    pub fn paths_planned(&self) -> u64 {
-        self.paths.planner.plan_count
-    }
-
     /// The length of an agent's [route](World::route), in metres.
     pub fn distance_left(&self, agent: AgentId) -> Result<f64, Error> {
         Ok(self.route(agent)?.length())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::World;
 use crate::behaviour::interface::Change;
 use crate::goal::{GroupGoal, Task};
-use crate::state::{ColumnStorage, GroupState, IssuedOrder, Row, Traits};
+use crate::state::{AgentRow, ColumnStorage, GroupState, IssuedOrder, Traits};
 use crate::types::{AgentId, Error};
 
 impl World {
@@ -37,7 +37,7 @@ impl World {
     }
 
     /// Adds an agent to the group with this index, and returns its row. It is not on its mesh yet.
-    pub(crate) fn push_agent(&mut self, group: usize, entries: Row) -> usize {
+    pub(crate) fn push_agent(&mut self, group: usize, entries: AgentRow) -> usize {
         let row = self.state.agents.len();
         self.goals.tasks.push(self.goals.member_task(entries.group, self.state.time));
         self.paths.add_agent(&entries.traits, self.state.terrain.ground());

@@ -6,7 +6,7 @@ use muster_geom::{DVec2, Point, Random, plane};
 use super::World;
 use super::placement;
 use crate::spec::Group;
-use crate::state::{GroupState, Location, Row, Traits};
+use crate::state::{AgentRow, GroupState, Location, Traits};
 use crate::types::{AgentId, Error, Gait, GroupId, MOST_AGENTS};
 
 /// Keeps the random numbers for an agent's gait phase apart from its other random numbers.
@@ -97,7 +97,7 @@ impl World {
         let velocity =
             if traits.flies() { plane::direction(facing) * traits.speed } else { DVec2::ZERO };
         group.next_seed += 1;
-        let entries = Row {
+        let entries = AgentRow {
             id,
             group: group.id,
             seed,

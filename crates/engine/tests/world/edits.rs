@@ -1,50 +1,7 @@
 use muster::{Area, EventKind, Go, Ground, Group, Link, Shape, World, Zone};
 use muster_geom::dvec2;
 
-use crate::{STEP, at, plain, run, walker, watch};
-
-#[test]
-fn only_the_ways_that_an_edit_cuts_or_could_shorten_are_planned_again() {
-    let mut world = plain();
-    let walls = [0.0, 40.0, 80.0].map(|y| {
-        let agent = walker(&mut world, [0.0, y]);
-        world.order(agent, Go::to([30.0, y])).unwrap();
-        world.add_obstacle(Area::rectangle([15.0, y], [1.0, 6.0], 0.0)).unwrap()
-    });
-    let mut plans_after = |edit: &dyn Fn(&mut World)| {
-        let before = world.paths_planned();
-        edit(&mut world);
-        run(&mut world, 1.0);
-        world.paths_planned() - before
-    };
-    assert_eq!(plans_after(&|_| {}), 3);
-    let add_and_remove = |world: &mut World| {
-        let shed = world.add_obstacle(Area::circle([15.0, 20.0], 5.0)).unwrap();
-        world.step(STEP);
-        world.remove_obstacle(shed).unwrap();
-    };
-    assert_eq!(plans_after(&add_and_remove), 0);
-    assert_eq!(
-        plans_after(&|world| world
-            .replace_obstacle(walls[1], Area::rectangle([15.0, 40.0], [1.0, 16.0], 10.0))
-            .unwrap()),
-        1
-    );
-    assert_eq!(
-        plans_after(&|world| world
-            .replace_obstacle(walls[2], Area::circle([15.0, 80.0], 0.5))
-            .unwrap()),
-        1
-    );
-    assert!(
-        world
-            .route(world.ids()[2])
-            .unwrap()
-            .points()
-            .skip(1)
-            .all(|turn| (turn.y() - 80.0).abs() < 1.0)
-    );
-}
+use crate::{at, plain, run, walker, watch};
 
 #[test]
 fn a_formation_turns_aside_for_what_is_built_on_its_way() {
@@ -56,21 +13,6 @@ fn a_formation_turns_aside_for_what_is_built_on_its_way() {
     world.add_obstacle(Area::circle([28.0, 0.5], 4.0)).unwrap();
     watch(&mut world, 45.0, |world| assert!(world.agents_near([28.0, 0.5], 4.4).is_empty()));
     assert!(world.is_done(legion).unwrap() && world.agents_near([50.0, 0.0], 4.3).len() == 36);
-}
-
-#[test]
-fn many_cut_ways_are_planned_over_several_steps() {
-    let mut world = plain();
-    let starts: Vec<[f64; 2]> = (0..800).map(|k| [0.0, f64::from(k)]).collect();
-    let crowd = world.add_group(Group::crowd().positions(starts.clone())).unwrap();
-    world.order(crowd, Go::each(starts.iter().map(|&[_, y]| [50.0, y]))).unwrap();
-    run(&mut world, 0.5);
-    world.add_obstacle(Area::rectangle([25.0, 400.0], [1.0, 900.0], 0.0)).unwrap();
-    let mut before = world.paths_planned();
-    watch(&mut world, 2.0, |world| {
-        assert!(world.paths_planned() - std::mem::replace(&mut before, world.paths_planned()) <= 64)
-    });
-    assert_eq!(before, 800);
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Footprint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SolidKind {
+pub enum PrismKind {
     Exact,
     /// A part of a level, which walkers know from its voxels.
     Baked,
@@ -45,9 +45,9 @@ pub enum SolidKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Solid {
+pub struct Prism {
     pub footprint: Footprint,
-    pub kind: SolidKind,
+    pub kind: PrismKind,
     /// The z of the bottom and of the top.
     pub span: [f64; 2],
     /// The times at which the solid is added and removed.
@@ -56,14 +56,14 @@ pub struct Solid {
 
 pub const ALWAYS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-impl Solid {
+impl Prism {
     pub fn stands_at(&self, time: f64) -> bool {
         self.lifetime[0] <= time && time < self.lifetime[1]
     }
 
     /// Whether the solid blocks a walker of this group whose feet are at `z`.
     pub fn blocks(&self, group: u32, z: f64) -> bool {
-        !matches!(self.kind, SolidKind::ClosedTo(other) if other != group)
+        !matches!(self.kind, PrismKind::ClosedTo(other) if other != group)
             && self.span[0] < z + MIN_WALKER_HEIGHT_METRES
             && self.span[1] > z + MAX_FLOOR_RISE_METRES
     }
@@ -89,7 +89,7 @@ pub struct Geometry {
     pub deck: Option<Deck>,
     /// The width of a map's tiles.
     pub tile: Option<f64>,
-    pub solids: Vec<Solid>,
+    pub solids: Vec<Prism>,
     /// The start and the end of each link after the last edit, once for each direction.
     pub link_ends: Vec<[DVec3; 2]>,
 }
@@ -114,7 +114,7 @@ impl Geometry {
         near.filter(|solid| solid.stands_at(time) && solid.blocks(group, feet.z))
             .map(|solid| {
                 solid.footprint.distance(point)
-                    + if solid.kind == SolidKind::Baked { slack } else { 0.0 }
+                    + if solid.kind == PrismKind::Baked { slack } else { 0.0 }
             })
             .fold(inside, f64::min)
     }
@@ -126,12 +126,12 @@ impl Geometry {
         let headroom = (centre.z - self.floor).min(self.ceiling.map_or(limit, |z| z - centre.z));
         let near =
             self.solids.iter().filter(|solid| solid.footprint.bounds.grown(limit).contains(point));
-        let gap = |solid: &Solid| {
+        let gap = |solid: &Prism| {
             let above = (solid.span[0] - centre.z).max(centre.z - solid.span[1]);
             let gaps = DVec2::new(solid.footprint.distance(point), above);
             gaps.max(DVec2::ZERO).length() + gaps.max_element().min(0.0)
         };
-        near.filter(|solid| solid.stands_at(time) && !matches!(solid.kind, SolidKind::ClosedTo(_)))
+        near.filter(|solid| solid.stands_at(time) && !matches!(solid.kind, PrismKind::ClosedTo(_)))
             .map(gap)
             .fold(inside.min(headroom), f64::min)
     }

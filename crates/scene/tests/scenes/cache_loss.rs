@@ -18,7 +18,7 @@ const SLACK_SECONDS: f64 = 3.0;
 const SLACK_SHARE: f64 = 0.1;
 
 /// The world's snapshot with another engine version in its stamp, and a checksum that fits.
-fn snapshot_of_another_release(world: &World) -> Vec<u8> {
+pub fn snapshot_of_another_release(world: &World) -> Vec<u8> {
     const STAMP_PREFIX: &[u8] = b"muster-engine ";
     let mut bytes = world.snapshot_without_level();
     let (version, rest) = bytes[b"MUSTERWORLD".len()..].split_first_chunk_mut().unwrap();

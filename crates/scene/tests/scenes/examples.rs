@@ -8,6 +8,7 @@ use muster::Lanes;
 use muster_scene::{Player, Scene};
 use muster_shot::Overlays;
 use rayon::prelude::*;
+use twox_hash::XxHash3_64;
 
 use crate::expectations::misses;
 use crate::motion::Motion;
@@ -172,6 +173,23 @@ fn the_final_states_are_as_pinned() {
         "hashes.txt",
         "the final state",
         names.map(|name| (name, OUTCOMES[name].state_hash)),
+    );
+}
+
+/// The engine stamps a snapshot's cache with its revision, and reads no cache of another.
+#[test]
+fn the_engines_revision_is_a_hash_of_what_is_pinned() {
+    let hashes = OUTCOMES.values().flat_map(|it| [it.trajectory_hash, it.state_hash]);
+    let bytes: Vec<u8> = hashes.flat_map(u64::to_le_bytes).collect();
+    let revision = format!("{:016x}", XxHash3_64::oneshot(&bytes));
+    let file = examples().join("../crates/engine/src/snapshot/revision.txt");
+    if std::env::var_os("UPDATE_HASHES").is_some() {
+        return std::fs::write(file, revision).unwrap();
+    }
+    let stamped = std::fs::read_to_string(file).unwrap();
+    assert_eq!(
+        stamped, revision,
+        "the motion or the state has changed; run `scripts/renew hashes`"
     );
 }
 

@@ -19,7 +19,7 @@ fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "version1", name].iter().collect()
 }
 
-fn bytes(name: &str) -> Vec<u8> {
+pub fn bytes(name: &str) -> Vec<u8> {
     std::fs::read(path(name)).unwrap()
 }
 
@@ -70,17 +70,29 @@ fn its_scenes_play() {
 
 #[test]
 fn its_snapshots_of_scenes_open_as_they_were_and_end_as_their_scenes_do() {
-    let list = std::fs::read_to_string(path("snapshots.txt")).unwrap();
+    assert_eq!(check_snapshots("version1"), 5);
+}
+
+/// These are snapshots of the same scenes, from the first engine that wrote version 2.
+#[test]
+fn so_do_snapshots_of_version_2() {
+    assert_eq!(check_snapshots("version2"), 2);
+}
+
+/// Checks the snapshots that a folder lists, and returns the number of their scenes.
+fn check_snapshots(folder: &str) -> usize {
+    let read = |name: &str| bytes(&format!("../{folder}/{name}"));
+    let list = String::from_utf8(read("snapshots.txt")).unwrap();
     let mut endings = BTreeMap::new();
     for (name, held) in list.lines().map(|line| line.split_once(": ").unwrap()) {
         let scene = name.rsplit_once('-').unwrap().0;
         let ending = endings.entry(scene).or_insert_with(|| outcome(player(scene)));
         let mut player = player(scene);
-        player.restore(&bytes(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
+        player.restore(&read(name)).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(facts(player.world()), held, "{name}");
         assert_eq!(outcome(player), *ending, "{name}");
     }
-    assert_eq!(endings.len(), 5);
+    endings.len()
 }
 
 #[test]

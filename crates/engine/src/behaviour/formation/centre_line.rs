@@ -17,7 +17,7 @@ const MAX_STATIONS: f64 = 4000.0;
 
 /// A line that a formation keeps to one side of while it passes another formation.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct PassingLine {
+pub(crate) struct PassingLine {
     pub middle: DVec2,
     /// The unit vector towards the forbidden side.
     pub normal: DVec2,

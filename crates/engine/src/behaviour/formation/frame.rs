@@ -21,6 +21,8 @@ pub(crate) struct Formation {
     pub(super) frame: FrameState,
     pub(super) next_frame: FrameState,
     pub(super) trajectory: Option<Trajectory>,
+    /// After a snapshot without its cache: the frame from which the lost trajectory started.
+    pub(super) resumed_start: Option<FrameState>,
     /// The time at which the trajectory passes each stop before the last.
     pub(super) stop_times: Vec<f64>,
     /// The formations that this one is passing, and the line that it keeps clear of for each.
@@ -44,11 +46,14 @@ pub(crate) struct Formation {
 }
 
 /// What a formation needs, beside its order, to plan anew from where it is.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct FormationStatus {
     pub pose: Pose,
     /// From 0 for a formation in its own shape, to 1 for one that has narrowed or bent to fit.
     pub flow: f64,
+    /// The pose and the flow from which the present trajectory started.
+    pub start: Option<(Pose, f64)>,
+    pub passing_lines: Vec<(GroupId, PassingLine)>,
     /// From 0 at a standstill to 1 at full speed.
     pub pace: f64,
     /// The seconds that a change of shape under way has left.
@@ -69,6 +74,7 @@ impl Formation {
             frame: pose.into(),
             next_frame: pose.into(),
             trajectory: None,
+            resumed_start: None,
             stop_times,
             passing_lines,
             intruders,
@@ -84,9 +90,13 @@ impl Formation {
     }
 
     pub fn status(&self, goal: &FormationGoal) -> FormationStatus {
+        let trajectory = self.trajectory.as_ref().filter(|_| !self.needs_plan);
+        let start = trajectory.map(Trajectory::start).or(self.resumed_start);
         FormationStatus {
             pose: self.frame.pose,
             flow: self.frame.flow,
+            start: start.map(|frame| (frame.pose, frame.flow)),
+            passing_lines: self.passing_lines.clone(),
             pace: self.pace,
             change_left: self.layout.change_left(),
             is_formed: goal.is_done(),
@@ -102,17 +112,18 @@ impl Formation {
         status: FormationStatus,
     ) {
         *self = Self::new(group, group.members.len(), status.pose);
-        (self.frame.flow, self.next_frame.flow) = (status.flow, status.flow);
+        self.frame = FrameState::new(status.pose, status.flow);
+        self.next_frame = self.frame;
+        self.passing_lines = status.passing_lines;
         if status.is_dismissed {
             self.dismiss(goal);
         }
         self.extend_patrol(goal, group.traits.speed);
         self.needs_plan = goal.destination().is_some();
         self.pace = if self.needs_plan { status.pace } else { 0.0 };
-        status
-            .change_left
-            .into_iter()
-            .for_each(|left| self.layout.refit(Transition::Resumed(left)));
+        let start = status.start.filter(|_| self.needs_plan);
+        self.resumed_start = start.map(|(pose, flow)| FrameState::new(pose, flow));
+        self.layout.refit(Transition::Resumed(status.change_left));
         if status.is_formed {
             goal.resume_formed();
         }
@@ -200,6 +211,7 @@ impl Formation {
             self.halt_at(Pose { centre, ..self.frame.pose });
         }
         self.needs_plan = goal.destination().is_some();
+        self.resumed_start = None;
         self.passing_lines.clear();
         self.unsettle(goal);
     }

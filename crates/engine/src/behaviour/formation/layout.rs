@@ -27,8 +27,9 @@ pub(super) enum Transition {
     Independent,
     /// Members walk in step and arrive together, after this many seconds if a duration is given.
     Synchronised(Option<f64>),
-    /// The rest of a change that a snapshot interrupted, which should take this many seconds.
-    Resumed(f64),
+    /// After a snapshot without its cache, members get their slots at once. A change of shape that
+    /// was under way goes on, and should take this many more seconds.
+    Resumed(Option<f64>),
 }
 
 /// The stage of a computation of slots that is spread over several steps.
@@ -144,7 +145,7 @@ impl SlotLayout {
         let running = self.job.as_ref().map(|&(_, transition, elapsed)| (transition, elapsed));
         match self.requested.map(|transition| (transition, 0.0)).or(running) {
             Some((
-                Transition::Synchronised(Some(seconds)) | Transition::Resumed(seconds),
+                Transition::Synchronised(Some(seconds)) | Transition::Resumed(Some(seconds)),
                 elapsed,
             )) => Some(seconds - elapsed),
             Some((Transition::Synchronised(None), _)) => Some(0.0),
@@ -166,7 +167,9 @@ impl SlotLayout {
         self.requested = [Some(transition), dropped, was_change]
             .into_iter()
             .flatten()
-            .find(|&candidate| candidate != Transition::Independent)
+            .find(|candidate| {
+                !matches!(candidate, Transition::Independent | Transition::Resumed(None))
+            })
             .or(Some(transition));
     }
 
@@ -244,7 +247,10 @@ impl SlotLayout {
         let mut update = LayoutUpdate::default();
         if let LayoutJob::Assigning { slots, assignment, are_new } = &mut job {
             let bids = budget(BASE_BIDS_PER_STEP, BIDS_PER_MEMBER_PAIR, slots.len());
-            let is_over = !self.reassigns_slots() || assignment.run(bids);
+            let mut is_over = !self.reassigns_slots() || assignment.run(bids);
+            while !is_over && matches!(transition, Transition::Resumed(_)) {
+                is_over = assignment.run(bids);
+            }
             // Members that walk independently start towards a guess, and do not wait for the
             // auction.
             if is_over || (*are_new && transition == Transition::Independent) {
@@ -258,12 +264,12 @@ impl SlotLayout {
             if is_over {
                 let limits = [traits.speed, hurry_speed, traits.acceleration];
                 match transition {
-                    Transition::Independent => {}
+                    Transition::Independent | Transition::Resumed(None) => {}
                     Transition::Synchronised(duration) => {
                         update.late = self.start_change(slot_context, duration, elapsed, limits)
                     }
                     // A resumed change that is late was reported before the snapshot.
-                    Transition::Resumed(left) => {
+                    Transition::Resumed(Some(left)) => {
                         self.start_change(
                             slot_context,
                             (left > 0.0).then_some(left),

@@ -27,6 +27,7 @@ use std::collections::BTreeMap;
 use muster_geom::{DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::centre_line::PassingLine;
 use self::frame::Formation;
 pub(crate) use self::frame::FormationStatus;
 pub use self::view::FormationView;

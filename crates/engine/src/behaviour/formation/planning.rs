@@ -10,10 +10,10 @@ use super::intruders::Intruder;
 use super::layout::Transition;
 use super::slot_context::{on_nearest_storey, slot_context_of};
 use super::traffic::{self, Participant};
-use super::trajectory::MotionLimits;
+use super::trajectory::{FrameState, MotionLimits, Trajectory};
 use super::trajectory_planner::TrajectoryPlanner;
 use crate::behaviour::interface::Planning;
-use crate::goal::{FormationGoal, GroupGoal, Task};
+use crate::goal::{Destination, FormationGoal, GroupGoal, Task};
 use crate::spec::Kind;
 use crate::state::{AgentView, GroupState, Pose, Traits};
 use crate::types::GroupId;
@@ -30,9 +30,20 @@ const DISORDER_SPACINGS: f64 = 0.5;
 /// A marching formation slows to this pace while it changes shape.
 const MAX_PACE_IN_SHAPE_CHANGE: f64 = 0.5;
 
+/// A restored formation takes up its former trajectory if that passes this near to the formation.
+const MAX_RESUME_MISS_SPACINGS: f64 = 0.5;
+
 /// A patrol is planned this many of the formation's diagonals ahead, and this many seconds more.
 const PATROL_HORIZON_DIAGONALS: f64 = 1.0;
 const PATROL_HORIZON_SECONDS: f64 = 3.0;
+
+struct Plan {
+    trajectory: Trajectory,
+    /// The time at which the trajectory passes each stop before the last.
+    stop_times: Vec<f64>,
+    /// The trajectory ends short of the last stop.
+    is_blocked: bool,
+}
 
 pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut Planning<'_>) {
     let Planning { agents, groups, ref mut terrain, ref mut goals, ref mut commands, dt, step } =
@@ -53,7 +64,8 @@ pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut
             continue;
         }
         formation.frame = formation.next_frame;
-        if is_check_step {
+        // Without a trajectory, a patrol would take the stops that await their plan for passed.
+        if is_check_step && (formation.trajectory.is_some() || !formation.needs_plan) {
             formation.extend_patrol(goal, group.traits.speed);
         }
         if std::mem::take(&mut formation.needs_plan) {
@@ -117,30 +129,13 @@ impl Formation {
         group: &GroupState,
         goal: &mut FormationGoal,
     ) -> Option<bool> {
-        let (GroupState { members, traits, .. }, destination) = (group, goal.destination()?);
-        let layout = &self.layout;
-        let limits = MotionLimits {
-            extent: layout.extent,
-            hull: &layout.hull,
-            speed: traits.speed,
-            hurry_speed: hurry_speed(traits),
-            start: self.frame,
-            facing: destination.facing,
-            may_face_about: layout.reassigns_slots(),
-        };
-        let passing_lines: Vec<_> =
-            self.passing_lines.iter().map(|&(_, passing_line)| passing_line).collect();
-        let mut planner = TrajectoryPlanner {
-            body: terrain.current(traits.mesh).body(),
-            terrain,
-            passing_lines: &passing_lines,
-            limits,
-            spacing: layout.spacing,
-        };
-        let (trajectory, is_blocked) = planner
-            .plan(on_nearest_storey(agents, members, self.frame.pose.centre), &destination.stops);
-        self.stop_times =
-            trajectory.times_at(destination.stops.iter().rev().skip(1).rev().map(|stop| stop.xy()));
+        let destination = goal.destination()?;
+        let resumed_start = self.resumed_start.take();
+        let mut plan_from = |start| self.plan_from(start, terrain, agents, group, destination);
+        let resumed = resumed_start.and_then(|start| self.take_up(plan_from(start)));
+        let Plan { trajectory, stop_times, is_blocked } =
+            resumed.unwrap_or_else(|| plan_from(self.frame));
+        self.stop_times = stop_times;
         // Only a formation that was restored from a snapshot has a pace and no trajectory.
         let former_velocity = self.trajectory.as_ref().unwrap_or(&trajectory).velocity();
         let frame = trajectory.frame_in(0.0);
@@ -157,6 +152,50 @@ impl Formation {
         (self.frame, self.next_frame, self.trajectory) = (frame, frame, Some(trajectory));
         self.unsettle(goal);
         Some(is_blocked)
+    }
+
+    fn plan_from(
+        &self,
+        start: FrameState,
+        terrain: &mut Terrain,
+        agents: AgentView<'_>,
+        GroupState { members, traits, .. }: &GroupState,
+        destination: &Destination,
+    ) -> Plan {
+        let layout = &self.layout;
+        let limits = MotionLimits {
+            extent: layout.extent,
+            hull: &layout.hull,
+            speed: traits.speed,
+            hurry_speed: hurry_speed(traits),
+            start,
+            facing: destination.facing,
+            may_face_about: layout.reassigns_slots(),
+        };
+        let passing_lines: Vec<_> =
+            self.passing_lines.iter().map(|&(_, passing_line)| passing_line).collect();
+        let mut planner = TrajectoryPlanner {
+            body: terrain.current(traits.mesh).body(),
+            terrain,
+            passing_lines: &passing_lines,
+            limits,
+            spacing: layout.spacing,
+        };
+        let (trajectory, is_blocked) =
+            planner.plan(on_nearest_storey(agents, members, start.pose.centre), &destination.stops);
+        let stop_times =
+            trajectory.times_at(destination.stops.iter().rev().skip(1).rev().map(|stop| stop.xy()));
+        Plan { trajectory, stop_times, is_blocked }
+    }
+
+    /// Sets a plan's clock to where the formation is; none if the plan does not pass there before its
+    /// first stop. A plan from the centre would lose the bends that the rear ranks are still in.
+    fn take_up(&self, mut plan: Plan) -> Option<Plan> {
+        let lever = self.layout.extent.size().length() / 2.0 + self.layout.spacing;
+        let until = plan.stop_times.first().copied().unwrap_or(f64::INFINITY);
+        let (time, miss) = plan.trajectory.time_nearest(self.frame.pose, lever, until)?;
+        plan.trajectory.clock = time;
+        (miss < MAX_RESUME_MISS_SPACINGS * self.layout.spacing).then_some(plan)
     }
 
     fn finish_trajectory(&mut self, goal: &mut FormationGoal) {

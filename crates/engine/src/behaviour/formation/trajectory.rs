@@ -58,9 +58,15 @@ pub(super) struct FrameState {
     flow_distance: f64,
 }
 
+impl FrameState {
+    pub fn new(pose: Pose, flow: f64) -> Self {
+        Self { pose, flow, flow_distance: 0.0 }
+    }
+}
+
 impl From<Pose> for FrameState {
     fn from(pose: Pose) -> Self {
-        Self { pose, flow: 0.0, flow_distance: 0.0 }
+        Self::new(pose, 0.0)
     }
 }
 
@@ -106,6 +112,10 @@ impl Trajectory {
 
     pub fn is_rigid(&self) -> bool {
         self.tube.is_none()
+    }
+
+    pub fn start(&self) -> FrameState {
+        self.frames[0]
     }
 
     pub fn time_left(&self) -> f64 {
@@ -154,6 +164,23 @@ impl Trajectory {
             self.times[first]
         };
         points.map(time_at).collect()
+    }
+
+    /// The time, up to `until`, at which the frame is nearest to `pose`, and how near it then is. The
+    /// distance is measured at the centre, and at a point `lever` metres ahead of the centre.
+    pub fn time_nearest(&self, pose: Pose, lever: f64, until: f64) -> Option<(f64, f64)> {
+        let marks = |pose: Pose| [DVec2::ZERO, DVec2::X * lever].map(pose.placer());
+        let dot = |a: [DVec2; 2], b: [DVec2; 2]| a[0].dot(b[0]) + a[1].dot(b[1]);
+        let minus = |a: [DVec2; 2], b: [DVec2; 2]| [a[0] - b[0], a[1] - b[1]];
+        let nearest_in_interval = |index: usize| {
+            let [from, to] = [index, index + 1].map(|index| marks(self.frames[index].pose));
+            let (along, to_pose) = (minus(to, from), minus(marks(pose), from));
+            let share = (dot(to_pose, along) / dot(along, along).max(1e-18)).clamp(0.0, 1.0);
+            let miss = minus(to_pose, along.map(|step| step * share));
+            let time = self.times[index] + (self.times[index + 1] - self.times[index]) * share;
+            (time, (dot(miss, miss) / 2.0).sqrt())
+        };
+        (0..=self.index_at(until)).map(nearest_in_interval).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     fn index_at(&self, time: f64) -> usize {

@@ -6,7 +6,7 @@
 use muster_geom::{Bounds, DVec2, DVec3, dvec2};
 
 use crate::generate::LAST_EDIT_SECONDS;
-use crate::geometry::{Footprint, Geometry, STOREY_HEIGHT_METRES, SolidKind};
+use crate::geometry::{Footprint, Geometry, PrismKind, STOREY_HEIGHT_METRES};
 
 pub const CELL_METRES: f64 = 0.125;
 /// The grid reaches this far beyond the layout and all solids.
@@ -96,7 +96,7 @@ impl FloodFill {
         let feet = geometry.floor + STOREY_HEIGHT_METRES * storey as f64;
         for solid in geometry.solids.iter().filter(|solid| solid.stands_at(LAST_EDIT_SECONDS)) {
             let blocks = match probe.height {
-                Some(_) if matches!(solid.kind, SolidKind::ClosedTo(_)) => false,
+                Some(_) if matches!(solid.kind, PrismKind::ClosedTo(_)) => false,
                 Some(z) => solid.span[0] < z + probe.radius && solid.span[1] > z - probe.radius,
                 None => solid.blocks(probe.group, feet),
             };

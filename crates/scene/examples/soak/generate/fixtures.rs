@@ -4,7 +4,7 @@ use muster_geom::{DVec2, dvec2, plane};
 
 use super::places::WrittenArea;
 use super::{Generator, LAST_EDIT_SECONDS};
-use crate::geometry::{ALWAYS, STOREY_HEIGHT_METRES, Solid, SolidKind};
+use crate::geometry::{ALWAYS, Prism, PrismKind, STOREY_HEIGHT_METRES};
 
 impl Generator {
     pub fn add_fixtures(&mut self, groups: usize) {
@@ -60,9 +60,9 @@ impl Generator {
         let span = rises.map(|rise| self.generated.geometry.floor + rise);
         let height = span[1] - span[0];
         self.write("obstacle", format!("{text}, base = {}, height = {height}{keys}", span[0]));
-        self.generated.geometry.solids.push(Solid {
+        self.generated.geometry.solids.push(Prism {
             footprint,
-            kind: SolidKind::Exact,
+            kind: PrismKind::Exact,
             span,
             lifetime,
         });
@@ -80,9 +80,9 @@ impl Generator {
         self.write("edit", format!("time = {time}, obstacle = {name}, {}", second.1));
         let (span, lifetime) =
             (rises.map(|z| self.generated.geometry.floor + z), [time, f64::INFINITY]);
-        self.generated.geometry.solids.push(Solid {
+        self.generated.geometry.solids.push(Prism {
             footprint: second.0,
-            kind: SolidKind::Exact,
+            kind: PrismKind::Exact,
             span,
             lifetime,
         });
@@ -148,8 +148,8 @@ impl Generator {
         }
         let group = self.random.below(groups) as u32;
         self.write("zone", format!("{text}, closed_to = [\"g{group}\"]{keys}"));
-        let kind = SolidKind::ClosedTo(group);
-        self.generated.geometry.solids.push(Solid { footprint, kind, span: ALWAYS, lifetime });
+        let kind = PrismKind::ClosedTo(group);
+        self.generated.geometry.solids.push(Prism { footprint, kind, span: ALWAYS, lifetime });
     }
 
     /// Adds a link across a point of the layout, or in a level often a ladder to the deck.

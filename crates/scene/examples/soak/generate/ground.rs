@@ -3,7 +3,7 @@
 use muster_geom::{Bounds, DVec2, dvec2};
 
 use super::{Generator, list_text, rectangle, xy_text};
-use crate::geometry::{ALWAYS, Footprint, Solid, SolidKind};
+use crate::geometry::{ALWAYS, Footprint, Prism, PrismKind};
 
 impl Generator {
     pub fn add_ground(&mut self) {
@@ -68,9 +68,9 @@ impl Generator {
             text.push('\n');
         }
         let geometry = &mut self.generated.geometry;
-        geometry.solids.extend(blocked.iter().map(|block| Solid {
+        geometry.solids.extend(blocked.iter().map(|block| Prism {
             footprint: aligned_box(block.min * tile, block.max * tile),
-            kind: SolidKind::Exact,
+            kind: PrismKind::Exact,
             span: ALWAYS,
             lifetime: ALWAYS,
         }));

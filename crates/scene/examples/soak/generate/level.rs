@@ -3,7 +3,7 @@
 use muster_geom::{DVec2, DVec3, dvec2};
 
 use super::{Generator, rectangle};
-use crate::geometry::{ALWAYS, Deck, Footprint, STOREY_HEIGHT_METRES, Solid, SolidKind};
+use crate::geometry::{ALWAYS, Deck, Footprint, Prism, PrismKind, STOREY_HEIGHT_METRES};
 
 const RAMP_LENGTH_METRES: f64 = 8.0;
 const RAILING_WIDTH_METRES: f64 = 0.2;
@@ -80,9 +80,9 @@ impl Generator {
         for (a, b) in footprint.corners.iter().zip(footprint.corners.iter().cycle().skip(1)) {
             faces.push(vec![a.extend(low), b.extend(low), b.extend(high), a.extend(high)]);
         }
-        self.generated.geometry.solids.push(Solid {
+        self.generated.geometry.solids.push(Prism {
             footprint,
-            kind: SolidKind::Baked,
+            kind: PrismKind::Baked,
             span,
             lifetime: ALWAYS,
         });

@@ -10,17 +10,21 @@ use twox_hash::XxHash3_64;
 
 use super::fuzz::survives;
 use super::samples;
+use crate::cache_loss::snapshot_of_another_release;
 
 /// The ends of the paths to values that the reader checks.
 const CHECKED: &[&str] = &[
     "agents.id",
     "agents.group",
-    "agents.lot",
+    "agents.seed",
     "agents.heading",
     "agents.gait",
-    "agents.task",
-    "agents.footing",
-    "agents.way",
+    "agents.location",
+    "agents.order",
+    "goals.tasks",
+    "paths.of_agent",
+    ".pedestrians",
+    ".jams",
     ".of_row",
     ".mesh",
     ".members",
@@ -29,8 +33,8 @@ const CHECKED: &[&str] = &[
     ".polygons.all",
     ".twin.polygon",
     ".twin.edge",
-    ".hold.polygon",
-    "state.steps",
+    ".location.polygon.polygon",
+    "state.step_count",
 ];
 
 // The tags of the store's format, which never change.
@@ -217,6 +221,37 @@ fn no_forged_length_or_index_of_the_columns_groups_and_meshes_panics_later() {
         let (original, spot) = spots[random.below(spots.len())];
         World::from_snapshot(&original.forged(spot, random)).map(go_on).is_ok()
     });
+}
+
+#[test]
+fn no_forged_core_from_another_release_panics_later() {
+    let foreign = |player: &Player| Original::of(snapshot_of_another_release(player.world()));
+    let originals: Vec<_> = PLAYERS.iter().map(foreign).collect();
+    survives(1500, |random| {
+        let original = &originals[random.below(originals.len())];
+        let spots: Vec<_> =
+            original.spots.iter().filter(|it| it.path.starts_with(".core")).collect();
+        let bytes = original.forged(spots[random.below(spots.len())], random);
+        World::from_snapshot(&bytes).map(go_on).is_ok()
+    });
+}
+
+/// A snapshot names each mesh's bake by a fingerprint. With other fingerprints, it is as if the level
+/// had been baked differently when the snapshot was taken.
+#[test]
+fn a_snapshot_whose_level_baked_differently_opens_and_its_agents_arrive() {
+    let version1 = crate::version1::bytes("world.snapshot");
+    let version2 = World::from_snapshot(&version1).unwrap().snapshot();
+    for original in [version1, version2].map(Original::of) {
+        let mut bytes = original.bytes.clone();
+        let bakes =
+            original.spots.iter().find(|it| it.path.ends_with(".bakes") && !it.items.is_empty());
+        bakes.unwrap().items.iter().for_each(|fingerprint| bytes[fingerprint.end - 1] ^= 1);
+        let mut world = World::from_snapshot(&original.signed(bytes)).unwrap();
+        (0..900).for_each(|_| world.step(1.0 / 30.0));
+        assert_eq!(world.ids().len(), 2);
+        assert!(world.positions().iter().all(|[x, _, z]| *x > 14.0 && (z - 2.0).abs() < 0.01));
+    }
 }
 
 #[test]

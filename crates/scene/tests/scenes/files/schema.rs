@@ -14,13 +14,13 @@ const NARROWER: &[&str] = &["split/count"];
 
 /// What the reader said, by the address of the table's form in the schema.
 #[derive(Default)]
-struct Findings {
+struct SchemaFindings {
     keys: BTreeMap<usize, BTreeSet<String>>,
     /// The keys for which it gave the schema's range or choices.
     confirmed: BTreeSet<(usize, String)>,
 }
 
-struct Probe<'a> {
+struct SchemaProbe<'a> {
     root: &'a Value,
     scene: &'a Value,
     /// A JSON pointer to a table of the scene, and its form.
@@ -66,22 +66,22 @@ fn range_in(fault: &Fault) -> Option<[Option<f64>; 2]> {
     Some([least.parse().ok(), rest.split([' ', ',']).next()?.parse().ok()])
 }
 
-impl Probe<'_> {
-    fn walk(&self, findings: &mut Findings) {
+impl SchemaProbe<'_> {
+    fn walk(&self, findings: &mut SchemaFindings) {
         let value = self.scene.pointer(self.path).unwrap();
         let fits = |form: &&Value| {
             has_type(form, value) && tag(form).is_none_or(|kind| *kind == value["kind"])
         };
         let form = alternatives(self.root, self.form).into_iter().find(fits).unwrap();
         let mut descend = |key: &str, form| {
-            Probe { path: &format!("{}/{key}", self.path), form, ..*self }.walk(findings);
+            SchemaProbe { path: &format!("{}/{key}", self.path), form, ..*self }.walk(findings);
         };
         for index in 0..value.as_array().map_or(0, Vec::len) {
             descend(&index.to_string(), &form["items"]);
         }
         if let Some(table) = value.as_object() {
             table.keys().for_each(|key| descend(key, &form["properties"][key]));
-            Probe { form, ..*self }.spoil(findings);
+            SchemaProbe { form, ..*self }.spoil(findings);
         }
     }
 
@@ -95,7 +95,7 @@ impl Probe<'_> {
         self.changed(|table| table[key] = value.clone())
     }
 
-    fn spoil(&self, findings: &mut Findings) {
+    fn spoil(&self, findings: &mut SchemaFindings) {
         let is_first = !findings.keys.contains_key(&address(self.form));
         let mut stranger = json!({ NONSENSE: 1 });
         tag(self.form).into_iter().for_each(|kind| stranger["kind"] = kind.clone());
@@ -171,11 +171,12 @@ fn tables<'a>(form: &'a Value, path: &str, all: &mut Vec<(String, &'a Value)>) {
 
 #[test]
 fn the_schema_has_the_readers_keys_types_choices_and_ranges() {
-    let (root, mut findings, mut all) = (&muster_scene::schema(), Findings::default(), Vec::new());
+    let (root, mut findings, mut all) =
+        (&muster_scene::schema(), SchemaFindings::default(), Vec::new());
     for text in samples::scenes() {
         samples::read(text.as_bytes()).unwrap_or_else(|fault| panic!("{fault}"));
         let scene = &toml::from_str(&text).unwrap();
-        Probe { root, scene, path: "", form: root }.walk(&mut findings);
+        SchemaProbe { root, scene, path: "", form: root }.walk(&mut findings);
     }
     tables(root, "", &mut all);
     for (path, form) in all {
