@@ -28,6 +28,7 @@ pub fn orca_only(work: &Workload, lanes: Lanes) -> Measurement {
             velocity,
             preferred,
             padded_radius,
+            follows_crowd_rule: false,
             avoidance_weight: 1.0,
             horizon,
             max_velocity_change,

@@ -53,6 +53,7 @@ pub(crate) struct WideMover<S: Simd> {
     pub padded_radius: S::f32s,
     pub avoidance_weight: S::f32s,
     pub max_speed: S::f32s,
+    pub follows_crowd_rule: S::mask32s,
 }
 
 /// The velocities with which `own` does its share of avoiding `other`.
@@ -68,6 +69,7 @@ pub(crate) fn between<S: Simd>(
     let one = S::f32s::splat(simd, 1.0);
     let offset = other.position.minus(own.position);
     let closing = own.velocity.minus(other.velocity);
+    let is_present = is_present & !(own.follows_crowd_rule & other.follows_crowd_rule);
     let padded_sum = own.padded_radius + other.padded_radius;
     let distance_squared = offset.dot(offset);
     let leg_squared = distance_squared - padded_sum * padded_sum;

@@ -64,6 +64,11 @@ pub(crate) fn at_most<S: Simd>(value: S::f32s, high: S::f32s) -> S::f32s {
     value.simd_gt(high).select(high, value)
 }
 
+#[inline(always)]
+pub(crate) fn clamped<S: Simd>(value: S::f32s, low: S::f32s, high: S::f32s) -> S::f32s {
+    at_most::<S>(at_least::<S>(value, low), high)
+}
+
 /// The positions of a mask's set bits, lowest first.
 #[inline(always)]
 pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {

@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::anchors::Anchors;
 use self::contacts::ContactPair;
+pub use self::crowd_rules::Reaction;
 use self::grid::{AgentGrid, BLOCK};
 pub use self::lanes::Lanes;
 pub use self::mover::{Course, GoalKey, Intent, Mover, MoverParams};
@@ -72,6 +73,8 @@ pub struct Avoidance {
     margins: Vec<f32>,
     /// By block and lane, the result of the latest stage.
     velocities: Vec<[Vec2; BLOCK]>,
+    /// By block and lane, the result of the crowd rule.
+    reactions: Vec<[Reaction; BLOCK]>,
     /// The pairs of agents that could touch in this step, by the parallel task that found them.
     pairs: Vec<Vec<ContactPair>>,
 }

@@ -7,6 +7,9 @@ use crate::lanes::Quad;
 /// Paths that end in the same square cell of this width count as having the same goal.
 const GOAL_CELL_METRES: f64 = 0.25;
 
+/// The time in which a walker covers its radius.
+const USUAL_BODY_SECONDS: f32 = 0.2;
+
 /// An agent's size and motion. Within a step a mover first holds a [`Course`], and then an
 /// [`Intent`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,9 +17,10 @@ const GOAL_CELL_METRES: f64 = 0.25;
 pub struct Mover {
     /// Position and velocity.
     pub(crate) motion: Quad,
-    /// Radius, padded radius, avoidance weight and top speed.
+    /// Radius, padded radius, avoidance weight and top speed. The padded radius is negated for an
+    /// agent that follows the crowd rule.
     pub(crate) params: Quad,
-    /// Preferred velocity, time horizon and cruise speed.
+    /// Preferred velocity; wariness or, once an intent is set, the time horizon; and cruise speed.
     pub(crate) desired: Quad,
     /// A course's direction, distance and goal; or, once an intent is set, the true velocity and
     /// the intent's `max_velocity_change`.
@@ -75,6 +79,8 @@ pub struct Intent {
     pub preferred: Vec2,
     /// The radius plus the personal space that the agent keeps, in metres.
     pub padded_radius: f32,
+    /// Whether the agent moves by the crowd rule. Two such agents leave each other to that rule.
+    pub follows_crowd_rule: bool,
     /// Replaces [`MoverParams::avoidance_weight`] for this step.
     pub avoidance_weight: f32,
     /// How far ahead the agent avoids collisions, in seconds.
@@ -129,6 +135,18 @@ impl Mover {
         Course { direction, speed: direction.dot(self.preferred()), distance, goal: GoalKey(goal) }
     }
 
+    /// How many times sooner than others a small, fast agent that follows the crowd rule may reach a wall.
+    /// Else it would creep through a narrow door. Valid once the intent is set.
+    #[inline]
+    pub(crate) fn wall_boldness(&self) -> f32 {
+        let ([radius, padded_radius, ..], cruise_speed) = (self.params, self.desired[3]);
+        if padded_radius < 0.0 {
+            (USUAL_BODY_SECONDS * cruise_speed / radius).max(1.0)
+        } else {
+            1.0
+        }
+    }
+
     /// Sets the course, and with it the preferred velocity.
     #[inline]
     pub fn set_course(&mut self, Course { direction, speed, distance, goal }: Course) {
@@ -136,12 +154,20 @@ impl Mover {
         self.course_or_intent = [direction.x, direction.y, distance, goal.0];
     }
 
+    /// From 0 to 1. It is above 0 while the agent's stream meets another, and the agent then keeps
+    /// more room and stays in its lane. A stream that has packed tight would lock.
+    #[inline]
+    pub fn set_wariness(&mut self, wariness: f32) {
+        self.desired[2] = wariness;
+    }
+
     /// Sets the intent, which overwrites the course. Call this only once in a step.
     #[inline]
     pub fn set_intent(&mut self, intent: Intent) {
         self.course_or_intent = [self.motion[2], self.motion[3], intent.max_velocity_change, 0.0];
         intent.velocity.write_to_slice(&mut self.motion[2..]);
-        [self.params[1], self.params[2]] = [intent.padded_radius, intent.avoidance_weight];
+        let sign = if intent.follows_crowd_rule { -1.0 } else { 1.0 };
+        [self.params[1], self.params[2]] = [sign * intent.padded_radius, intent.avoidance_weight];
         self.desired = [intent.preferred.x, intent.preferred.y, intent.horizon, self.desired[3]];
     }
 }

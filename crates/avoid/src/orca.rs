@@ -165,7 +165,8 @@ impl OrcaPass<'_> {
         for (lane, &agent) in agents[..S::f32s::LEN].iter().enumerate() {
             let own = walls.of(agent as usize);
             for (quads, wall) in quads.iter_mut().zip(own) {
-                quads[lane] = [wall.normal.x, wall.normal.y, wall.distance, 1.0];
+                let distance = wall.distance * self.movers[agent as usize].wall_boldness();
+                quads[lane] = [wall.normal.x, wall.normal.y, distance, 1.0];
             }
             count = count.max(own.len());
         }
@@ -190,7 +191,16 @@ fn unpack<S: Simd>(
     [[x, y, vx, vy], [radius, padded_radius, avoidance_weight, max_speed]]: [[S::f32s; 4]; 2],
 ) -> WideMover<S> {
     let (position, velocity) = (WideVec2 { x, y }, WideVec2 { x: vx, y: vy });
-    WideMover { position, velocity, radius, padded_radius, avoidance_weight, max_speed }
+    let (follows_crowd_rule, padded_radius) = (padded_radius.simd_lt(0.0), padded_radius.abs());
+    WideMover {
+        position,
+        velocity,
+        radius,
+        padded_radius,
+        avoidance_weight,
+        max_speed,
+        follows_crowd_rule,
+    }
 }
 
 #[inline(always)]

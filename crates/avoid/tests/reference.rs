@@ -62,6 +62,7 @@ fn random_crowd(seed: u64, count: usize, width: f64) -> TestCrowd {
             velocity,
             preferred,
             padded_radius,
+            follows_crowd_rule: false,
             avoidance_weight,
             horizon: 2.0,
             max_velocity_change: f32::INFINITY,

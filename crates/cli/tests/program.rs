@@ -219,6 +219,24 @@ fn each_template_runs_to_its_goal_without_a_warning() {
 }
 
 #[test]
+fn the_summary_says_what_each_group_is_doing_now() {
+    let scene = "duration = 12
+group = [
+  { name = 'a', kind = 'formation', count = 9, at = [0, 0] },
+  { name = 'b', kind = 'crowd', count = 2, at = [0, 20] },
+  { name = 'c', kind = 'crowd', count = 3, at = [0, 40] },
+]
+order = [
+  { group = 'a', go = { to = [3, 0] } },
+  { group = 'a', time = 8, go = { to = [200, 0] } },
+  { group = 'b', patrol = { points = [[0, 20], [9, 20]] } },
+]";
+    let project = TempProject::with(&[("scene.toml", scene)]);
+    let lines = stdout_lines(&project.muster("run scene.toml -o a.csv"));
+    assert_eq!(lines[..3], ["a: 9 on the way", "b: 2 patrolling", "c: 3 idle"]);
+}
+
+#[test]
 fn the_report_lists_agents_blocked_by_a_cart_or_a_fence() {
     let scene = r#"
         duration = 40

@@ -15,6 +15,8 @@ pub struct Body {
     /// The mesh leaves out obstacles up to this width, in metres.
     pub(crate) ignored_width: f64,
     pub(crate) party: Option<u32>,
+    /// The mesh leaves out the bodies that stand and do not yield.
+    pub(crate) ignores_standing_bodies: bool,
 }
 
 impl Body {
@@ -37,6 +39,7 @@ impl Body {
             slope: Self::DEFAULT_SLOPE_DEGREES,
             ignored_width: 0.0,
             party: None,
+            ignores_standing_bodies: false,
         })
     }
 
@@ -66,6 +69,13 @@ impl Body {
             }),
             ..self
         }
+    }
+
+    /// The same body, for a walker that does not yield and so may be a standing body itself.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn ignoring_standing_bodies(self, ignores_standing_bodies: bool) -> Self {
+        Self { ignores_standing_bodies, ..self }
     }
 
     /// The distance that the body's mesh keeps from walls, in metres.

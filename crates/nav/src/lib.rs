@@ -50,6 +50,7 @@ pub use zone::{Zone, ZoneId};
 pub mod internal {
     pub use crate::air::{AirPath, Airspace, Flyer, Gap};
     pub use crate::build::triangulate;
+    pub use crate::mesh::StandingBody;
     pub use crate::mesh::{MeshPoint, PolygonRef};
     pub use crate::quantities::*;
     pub use crate::search::{Corner, SharedSearch};

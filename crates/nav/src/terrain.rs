@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::air::Airspace;
 use crate::ground::GroundForm;
+use crate::mesh::StandingBody;
 use crate::solid::Solid;
 use crate::soundness::counter_has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
@@ -19,6 +20,7 @@ pub struct Terrain {
     pub(crate) obstacles: BTreeMap<ObstacleId, Obstacle>,
     pub(crate) zones: BTreeMap<ZoneId, Zone>,
     pub(crate) links: BTreeMap<LinkId, Link>,
+    standing: BTreeMap<u64, StandingBody>,
     /// Obstacles, zones and links are numbered in one series.
     pub(crate) next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
@@ -38,12 +40,13 @@ impl Terrain {
     /// A terrain with nothing on it.
     pub fn new(ground: Ground) -> Result<Self, Invalid> {
         ground.check()?;
-        let (obstacles, zones, links) = Default::default();
+        let (obstacles, zones, links, standing) = Default::default();
         Ok(Self {
             ground,
             obstacles,
             zones,
             links,
+            standing,
             next_number: 0,
             meshes: Vec::new(),
             air: None,
@@ -122,6 +125,20 @@ impl Terrain {
         Some(link)
     }
 
+    /// The bodies that paths lead round, by their numbers.
+    #[doc(hidden)]
+    pub fn standing_bodies(&self) -> &BTreeMap<u64, StandingBody> {
+        &self.standing
+    }
+
+    /// Puts up, moves or removes the standing body with this number.
+    #[doc(hidden)]
+    pub fn set_standing(&mut self, number: u64, body: Option<StandingBody>) {
+        self.meshes.iter_mut().for_each(|mesh| mesh.set_standing(number, body));
+        self.standing.remove(&number);
+        self.standing.extend(body.map(|body| (number, body)));
+    }
+
     /// The mesh for this body. The first call builds the mesh, and later calls bring it up to date.
     /// Fails only for a level that cannot be baked.
     pub fn mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
@@ -154,6 +171,7 @@ impl Terrain {
             self.obstacles().for_each(|(id, obstacle)| mesh.add(Some(id.0), &Solid::of(obstacle)));
             self.zones.iter().for_each(|(&id, zone)| mesh.add_zone(id, zone));
             self.links.iter().for_each(|(&id, link)| mesh.add_link(id, link));
+            self.standing.iter().for_each(|(&number, &it)| mesh.set_standing(number, Some(it)));
             self.meshes.push(mesh);
         }
         self.meshes[index].rebuild();

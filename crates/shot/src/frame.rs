@@ -22,8 +22,8 @@ pub struct Frame {
     pub cameras: Vec<CameraPose>,
     /// The events since the previous frame.
     pub events: Vec<AgentEvent>,
-    /// The groups that have no path to their goal. Filled only in the last frame.
-    pub cut_off: Vec<u32>,
+    /// How far each group is with its orders. Filled only in the last frame.
+    pub groups: Vec<GroupStatus>,
 }
 
 impl Frame {
@@ -34,6 +34,21 @@ impl Frame {
         };
         self.agents.iter().map(disc).fold(Bounds::EMPTY, Bounds::union)
     }
+}
+
+/// How far a group is with its orders.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GroupStatus {
+    /// The group's index.
+    pub group: u32,
+    /// Whether some member has no path to its goal.
+    pub is_cut_off: bool,
+    /// When the group last got an order that set it moving. An earlier arrival was at another goal.
+    pub sent_at: Option<f64>,
+    /// What the present order has members do, as in "patrolling".
+    pub activity: Option<&'static str>,
+    /// How many members are not done with their order.
+    pub busy: usize,
 }
 
 /// An agent has arrived, left or found its path blocked.

@@ -9,6 +9,6 @@ pub mod model;
 mod overlays;
 
 pub use self::camera::{Camera, CameraPose};
-pub use self::frame::{AgentEvent, AgentSample, Appearance, Frame};
+pub use self::frame::{AgentEvent, AgentSample, Appearance, Frame, GroupStatus};
 pub use self::info::{Fixture, Prop, ShotInfo, default_colour};
 pub use self::overlays::{OverlayGeometry, Overlays, field_of_view};

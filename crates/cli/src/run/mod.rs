@@ -54,16 +54,18 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     let ready = Instant::now();
     let mut player = Player::new(&scene, args.lanes(), args.overlays());
     let (progress, mut report) = (progress_bar("simulating", shot.frames), Report::new(&shot));
-    let (mut warned, mut writing) = (0, Duration::ZERO);
+    let mut writing = Duration::ZERO;
+    scene.warnings().iter().for_each(|warning| progress.suspend(|| warn(warning)));
     while let Some(frame) = player.next_frame()? {
         report.record(frame);
         let write_started = Instant::now();
         jobs.iter_mut().try_for_each(|job| job.write_frame(frame, &progress))?;
         writing += write_started.elapsed();
-        player.warnings()[warned..].iter().for_each(|warning| progress.suspend(|| warn(warning)));
-        warned = player.warnings().len();
         progress.inc(1);
     }
+    // Playing may withdraw a warning that it gave, so those wait for the end.
+    let from_playing = player.warnings().iter().skip(scene.warnings().len());
+    from_playing.for_each(|warning| progress.suspend(|| warn(warning)));
     progress.set_message("writing");
     let (played, mut outputs) = (Instant::now(), Vec::new());
     for ExportJob { mut output, exporter, .. } in jobs {

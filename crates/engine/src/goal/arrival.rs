@@ -10,19 +10,13 @@ use super::formation::FormationGoal;
 use super::move_order::{self, MoveOrder, MoveState};
 use super::steering::Steering;
 use super::task::Task;
-use crate::path::{StallTimer, nearest_reachable};
+use crate::path::{Resort, StallTimer, nearest_reachable};
 use crate::spec::Go;
 use crate::state::{IssuedOrder, OrderProgress};
 use crate::types::{AgentId, EventKind};
 
-/// The shape is as good as it will get once no member has moved for this long.
-const MAX_STILL_SECONDS: f64 = 2.0;
-/// The same once the members together have made no progress towards their slots for this long.
-const MAX_STALLED_SECONDS: f64 = 6.0;
 /// Getting this much nearer to the slots counts as progress.
 const MIN_GAIN_SPACINGS: f64 = 0.2;
-/// A straggler that has made no progress for this long goes to the goal by itself.
-const MAX_STRAGGLING_SECONDS: f64 = 10.0;
 
 /// How far a formation's members are from their slots.
 #[derive(Clone, Copy)]
@@ -51,8 +45,7 @@ impl SlotErrors<'_> {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct ArrivalTracker {
-    /// For how long no member has moved to speak of.
-    still_seconds: f64,
+    /// Measures the joint progress of the members towards their slots.
     stall: StallTimer,
     /// The members that have not reached `goal` though the formation has, in the order of their ids.
     stragglers: Vec<Straggler>,
@@ -68,7 +61,7 @@ struct Straggler {
 
 impl ArrivalTracker {
     pub fn restart_timers(&mut self) {
-        (self.still_seconds, self.stall) = (0.0, StallTimer::default());
+        self.stall = StallTimer::default();
     }
 
     /// Whether a member that is not cut off is still to come.
@@ -77,17 +70,11 @@ impl ArrivalTracker {
     }
 
     fn has_come_to_rest(&mut self, steering: &Steering<'_>, slots: SlotErrors<'_>) -> bool {
-        let (agents, SlotErrors { members, errors, spacing }) = (steering.agents, slots);
-        let is_still = |&row: &usize| {
-            agents.velocity_xy(row).length() < 0.1 * agents.traits(row).speed
-                || !steering.task(row).is_with_group()
-        };
-        let are_still = members.iter().all(is_still);
-        self.still_seconds = if are_still { self.still_seconds + steering.dt } else { 0.0 };
+        let SlotErrors { members, errors, spacing } = slots;
+        let Some(&first) = members.first() else { return true };
         let left = (0..members.len()).map(|member| slots.distance_left(steering, member)).sum();
-        self.stall.update(left, MIN_GAIN_SPACINGS * spacing, steering.dt);
-        self.still_seconds > MAX_STILL_SECONDS
-            || self.stall.seconds > MAX_STALLED_SECONDS
+        self.stall.update(left, MIN_GAIN_SPACINGS * spacing, steering.body_dt(first));
+        self.stall.calls_for(Resort::SettleForNear)
             || errors.iter().all(|error| error.length() < SlotErrors::IN_PLACE_SPACINGS * spacing)
     }
 }
@@ -116,8 +103,8 @@ impl Straggler {
             steering.report(row, EventKind::Arrived);
             return false;
         }
-        self.stall.update(left, MIN_GAIN_SPACINGS * slots.spacing, steering.dt);
-        if self.stall.seconds > MAX_STRAGGLING_SECONDS {
+        self.stall.update(left, MIN_GAIN_SPACINGS * slots.spacing, steering.body_dt(row));
+        if self.stall.calls_for(Resort::BreakAway) {
             send_off(steering, &[row], goal, None);
         }
         true

@@ -12,18 +12,12 @@ use super::pen::Pen;
 use super::steering::Steering;
 use super::swarm::{SwarmStep, SwarmTask};
 use super::task::{Activity, Task};
-use crate::path::{RouteBuilder, StallTimer};
+use crate::path::{Resort, RouteBuilder, StallTimer};
 use crate::state::OrderProgress;
 use crate::types::{Error, EventKind, GroupId};
 
-/// After this long without progress, frightened animals bolt for the pen.
-const AFRAID_BOLT_AFTER_SECONDS: f64 = 20.0;
-/// After this long without progress, every animal that a shepherd could reach bolts for the pen.
-const REACHABLE_BOLT_AFTER_SECONDS: f64 = 45.0;
-/// After this long without progress, the drive counts as blocked.
-const BLOCKED_AFTER_SECONDS: f64 = 90.0;
 /// Getting this much nearer to the pen, for each animal outside, counts as progress.
-const MIN_GAIN_METRES_PER_ANIMAL: f64 = 0.5;
+const MIN_GAIN_RADII_PER_ANIMAL: f64 = 1.25;
 
 /// A shepherd's progress with a `drive` order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -97,15 +91,16 @@ pub(super) fn update(
 ) {
     let SwarmStep { rows, shepherds, biases, threats, is_penned: are_all_penned, .. } = step;
     let was_done = shepherds.iter().all(|&row| steering.tasks[row].is_done(steering.time));
-    let stalled_seconds = pen.stall.seconds;
+    let stall = pen.stall;
     let mut finder = BiasFinder::new(pen, centroid, steering.mesh(rows[0]), was_done);
     let (mut is_blocked, mut distance_left, mut outside_count) =
-        (stalled_seconds > BLOCKED_AFTER_SECONDS, 0.0, 0.0);
+        (stall.calls_for(Resort::Report), 0.0, 0.0);
     for &row in rows.iter() {
         let is_afraid = || threats.at(steering.agents.xyz(row)).nearness > 0.0;
         let is_within_reach = || shepherds.iter().any(|&other| can_get_to(steering, other, row));
-        let bolts = (stalled_seconds > AFRAID_BOLT_AFTER_SECONDS && is_afraid())
-            || (stalled_seconds > REACHABLE_BOLT_AFTER_SECONDS
+        // Frightened animals bolt for the pen first, and later all that a shepherd could get to.
+        let bolts = (stall.calls_for(Resort::BreakAway) && is_afraid())
+            || (stall.calls_for(Resort::SkipStop)
                 && steering.is_review_step(row)
                 && is_within_reach());
         let (bias, is_cut_off) = finder.bias(steering, row, bolts);
@@ -117,14 +112,23 @@ pub(super) fn update(
         biases.push(bias);
     }
     let is_done = outside_count == 0.0;
-    pen.stall.update(distance_left, MIN_GAIN_METRES_PER_ANIMAL * outside_count, steering.dt);
+    let outside =
+        rows.iter().zip(biases.iter()).filter(|(_, bias)| bias.needs_driving && bias.is_in_pen);
+    let entering: Vec<_> = outside.map(|(&row, _)| steering.agents.point(row)).collect();
+    pen.entrance = (!entering.is_empty())
+        .then(|| muster_geom::plane::mean(entering))
+        .or(pen.entrance)
+        .filter(|_| !is_done);
+    let min_gain =
+        MIN_GAIN_RADII_PER_ANIMAL * steering.agents.traits(rows[0]).radius * outside_count;
+    pen.stall.update(distance_left, min_gain, steering.body_dt(rows[0]));
     if is_done {
         pen.stall = StallTimer::default();
     }
     for (&row, bias) in rows.iter().zip(biases.iter()) {
         let Some(own) = steering.tasks[row].swarm_progress_mut() else { continue };
         let is_penned =
-            bias.is_in_pen && (own.is_penned || is_done || stalled_seconds > BLOCKED_AFTER_SECONDS);
+            bias.is_in_pen && (own.is_penned || is_done || stall.calls_for(Resort::Report));
         if !std::mem::replace(&mut own.is_penned, is_penned) && is_penned {
             steering.report(row, EventKind::Arrived);
         }

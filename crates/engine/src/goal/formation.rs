@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::arrival::ArrivalTracker;
 use super::commands::{Command, Commands};
+use super::mission::Mission;
 use crate::spec::{Go, Patrol, Verb};
 use crate::state::{AgentView, GroupState, OrderProgress};
-use crate::types::EventKind;
+use crate::types::{AgentId, EventKind};
 
 /// A patrol halts and faces about at a stop where the cosine of the turn is below this.
 const ABOUT_FACE_COSINE: f64 = -0.5;
@@ -23,6 +24,13 @@ pub(crate) struct FormationGoal {
     /// The formation stands in shape, as far as the ground lets it.
     pub(super) is_formed: bool,
     pub(super) arrival: ArrivalTracker,
+    /// The ground on which the formation stands, or will stand at the end of its march.
+    pub claim: Option<Claim>,
+    /// A `follow`, `chase` or `steer`, which sets one destination after another.
+    pub(super) mission: Option<Mission>,
+    pub(super) prey: Option<AgentId>,
+    /// The share of its speed that the mission asks for, if it asks for less.
+    pub speed_share: Option<f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +40,22 @@ pub(crate) struct Destination {
     /// In radians.
     pub facing: Option<f64>,
     pub(super) leave: Option<f64>,
+    /// How far from the goal the formation's place is, because the goal itself is taken.
+    pub shift: DVec2,
+}
+
+/// Discs of one radius, on which no other group plans to stand.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub points: Vec<DVec2>,
+    pub radius: f64,
+    pub z: Option<f64>,
+}
+
+impl Claim {
+    pub fn discs(&self) -> impl Iterator<Item = (Point, f64)> {
+        self.points.iter().map(|&point| (Point::on(point, self.z), self.radius))
+    }
 }
 
 /// A patrol. Its points become stops a few at a time, so the formation wheels through each one.
@@ -60,7 +84,8 @@ impl FormationGoal {
             Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => {
                 let stops = via.iter().chain([to]).copied().collect();
                 let facing = facing.map(f64::to_radians);
-                new.destination = Some(Destination { stops, facing, leave: *leave });
+                new.destination =
+                    Some(Destination { stops, facing, leave: *leave, shift: DVec2::ZERO });
                 new.stop_count = via.len() + 1;
             }
             Verb::Patrol(patrol @ Patrol { tiles: false, .. }) => {
@@ -69,6 +94,9 @@ impl FormationGoal {
                 points.truncate(points.len() - usize::from(points.first() == points.last()));
                 let offset = patrol.shift_for(members_centre);
                 new.circuit = Some(Circuit { points, offset, next: 0 });
+            }
+            Verb::Follow(..) | Verb::Steer(_) => {
+                new.mission = Mission::of(verb, members_centre.extend(0.0))
             }
             Verb::Halt(_) => {}
             _ => return false,
@@ -79,11 +107,33 @@ impl FormationGoal {
 
     /// Ends the order, as the members have left the formation for orders of their own.
     pub fn dismiss(&mut self) {
-        (self.destination, self.circuit, self.arrival) = Default::default();
+        (self.destination, self.circuit, self.mission, self.arrival) = Default::default();
     }
 
     pub fn destination(&self) -> Option<&Destination> {
         self.destination.as_ref()
+    }
+
+    /// The goal, if the formation is to stay there.
+    pub fn resting_point(&self) -> Option<Point> {
+        let destination = self.destination.as_ref().filter(|it| it.leave.is_none())?;
+        destination.stops.last().copied().filter(|_| !self.is_endless())
+    }
+
+    /// Takes the place that lies `shift` from the goal.
+    pub fn claim_place(&mut self, claim: Claim, shift: DVec2) {
+        self.claim = Some(claim);
+        self.destination.iter_mut().for_each(|destination| destination.shift = shift);
+    }
+
+    /// Whether the destination moves along with something that the formation follows.
+    pub fn is_on_mission(&self) -> bool {
+        self.mission.is_some()
+    }
+
+    /// Whether the order is one that is never done.
+    pub fn is_endless(&self) -> bool {
+        self.circuit.is_some() || self.mission.is_some()
     }
 
     pub fn is_blocked(&self) -> bool {
@@ -92,7 +142,7 @@ impl FormationGoal {
 
     /// Whether the formation stands in shape with nowhere left to go.
     pub fn is_done(&self) -> bool {
-        self.is_formed && self.circuit.is_none()
+        self.is_formed && !self.is_endless()
     }
 
     /// Whether the formation is in shape, has no destination, and waits for no member.
@@ -118,7 +168,10 @@ impl FormationGoal {
         members: &[usize],
         commands: &mut Commands,
     ) {
-        if !std::mem::replace(&mut self.is_blocked, is_blocked) && is_blocked {
+        if !std::mem::replace(&mut self.is_blocked, is_blocked)
+            && is_blocked
+            && self.mission.is_none()
+        {
             for &row in members {
                 commands.push(Command::Report(agents.event(row, EventKind::Blocked)));
             }
@@ -157,7 +210,8 @@ impl FormationGoal {
         }
         let has_added = stops.len() > old_count;
         if has_added {
-            self.destination = Some(Destination { stops, facing: None, leave: None });
+            self.destination =
+                Some(Destination { stops, facing: None, leave: None, shift: DVec2::ZERO });
         }
         has_added
     }
@@ -165,7 +219,7 @@ impl FormationGoal {
     /// The goal, and how near to it the path of a member with this radius has to end.
     pub(super) fn goal(&self, group: &GroupState, radius: f64) -> Option<(Point, f64)> {
         let reach = Self::reach(radius, group.settings.spacing_or_default(group.kind));
-        Some((*self.destination.as_ref()?.stops.last()?, reach))
+        Some((*self.destination.as_ref().filter(|_| self.mission.is_none())?.stops.last()?, reach))
     }
 
     pub(super) fn progress(&self) -> OrderProgress {
@@ -191,6 +245,8 @@ impl FormationGoal {
         if let Some(Circuit { points, offset, next }) = &mut self.circuit {
             super::patrol::shift_stops(points, offset, progress.offset);
             *next = progress.leg_of(points.len());
+        } else if self.mission.is_some() {
+            // The next step finds the destination again.
         } else if progress.is_done {
             let goal = self.destination.take().and_then(|mut destination| destination.stops.pop());
             self.arrival.goal = goal.unwrap_or_default();

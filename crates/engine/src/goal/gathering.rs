@@ -1,19 +1,27 @@
-//! A crowd that is sent to one point: each agent gets a spot round the point, so that none has to
+//! The crowds that are sent to one point: each agent gets a spot round the point, so that none has to
 //! shove.
 
-use std::sync::Arc;
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
-use muster_geom::{DVec2, Point, assignment, plane};
+use muster_geom::{DVec2, DiscGrid, Point, assignment, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::{MeshPoint, SharedSearch};
 
+use super::dispatch::Dispatch;
 use super::move_order::MoveState;
 use super::steering::Steering;
 use super::task::Task;
+use super::{Claim, GroupGoal};
 use crate::path::{Path, PathRequest};
+use crate::state::Traits;
 
 /// The share of the ground that a gathered crowd covers.
 const GROUND_COVER_SHARE: f64 = 0.4;
+/// The gap between a spot and the spots and slots of other groups.
+const SPARE_ROOM_RADII: f64 = 0.4;
+/// Bodies that differ more in size do not share one spiral of spots.
+const MAX_RADIUS_RATIO: f64 = 1.35;
 /// Spots this far apart on a spiral lie evenly, and in no visible rows.
 const GOLDEN_ANGLE_RADIANS: f64 = 2.399_963_229_728_653;
 /// Among walls, the spiral is followed for at most this many spots for each that is wanted.
@@ -21,19 +29,84 @@ const TRIES_PER_SPOT: usize = 300;
 const MAX_FAILED_TRIES: usize = 300_000;
 
 /// The radius of the disc that this many bodies fill.
-pub(super) fn crowd_radius(count: f64, body_radius: f64) -> f64 {
+pub(crate) fn crowd_radius(count: f64, body_radius: f64) -> f64 {
     body_radius * (count / GROUND_COVER_SHARE).sqrt()
 }
 
-/// For each start, a spot near the centre, if there is room.
-pub(super) fn assign_spots(
+impl Dispatch<'_> {
+    /// Deals the spots round `goal` among `rows`, which come from `starts`, and all others who are on
+    /// their way there. Those who have arrived or have other goals keep theirs, as do formations.
+    /// Returns the spots of `rows`.
+    pub(super) fn deal_spots(
+        &mut self,
+        (rows, mut starts): (&[usize], Vec<Point>),
+        (goal, centre): (Point, MeshPoint),
+        widest: &Traits,
+    ) -> Vec<Option<Point>> {
+        let (agents, mut radius) = (self.context.agents, widest.radius);
+        let (mut others, mut taken) = (Vec::new(), Vec::new());
+        let recipients = OnceCell::new();
+        let mesh = self.context.terrain.current(widest.mesh);
+        let is_on_storey = |point: Point| {
+            point.z().is_none_or(|z| (z - mesh.height(centre)).abs() < widest.height)
+        };
+        for (&id, group_goal) in &self.goals.of_group {
+            if let GroupGoal::Formation(formation) = group_goal
+                && rows.iter().all(|&row| agents.group(row) != id)
+            {
+                let discs = formation
+                    .claim
+                    .iter()
+                    .flat_map(Claim::discs)
+                    .filter(|disc| is_on_storey(disc.0));
+                taken.extend(discs.map(|(point, radius)| (point.xy(), radius)));
+            }
+        }
+        for (row, task) in self.goals.tasks.iter().enumerate() {
+            if let Task::Go(state) = task
+                && let Some(spot) = state.spot().filter(|&spot| is_on_storey(spot))
+                && !state.is_blocked
+                && !recipients.get_or_init(|| BTreeSet::from_iter(rows)).contains(&row)
+            {
+                let ratio = agents.traits(row).radius / widest.radius;
+                if state.has_arrived
+                    || state.goal != goal
+                    || ratio.max(1.0 / ratio) > MAX_RADIUS_RATIO
+                {
+                    taken.push((spot.xy(), agents.traits(row).radius));
+                } else {
+                    let last_stop = state.order.via.last().filter(|_| !state.is_on_last_leg());
+                    starts.push(last_stop.copied().unwrap_or(agents.feet(row)));
+                    radius = radius.max(agents.traits(row).radius);
+                    others.push(row);
+                }
+            }
+        }
+        let mut spots = assign_spots(mesh, centre, &starts, radius, &taken);
+        for (row, spot) in others.into_iter().zip(spots.split_off(rows.len())) {
+            if let (Task::Go(state), Some(spot)) = (&mut self.goals.tasks[row], spot) {
+                (state.extras_mut().spot, state.is_settled) = (Some(spot), false);
+                if state.has_fanned_out {
+                    self.paths.of_agent[row].clear();
+                }
+            }
+        }
+        spots
+    }
+}
+
+/// For each start, a spot near the centre and clear of the `taken` discs, if there is room.
+fn assign_spots(
     mesh: &Mesh,
     centre: MeshPoint,
     starts: &[Point],
     body_radius: f64,
+    taken: &[(DVec2, f64)],
 ) -> Vec<Option<Point>> {
     let mut search = SharedSearch::new(mesh, centre, centre.point, None);
-    let spots = nearest_spots(mesh, centre, &mut search, starts.len(), body_radius);
+    let mut occupied = DiscGrid::new(body_radius);
+    taken.iter().for_each(|&(point, radius)| occupied.add(point, radius));
+    let spots = nearest_spots(mesh, centre, &mut search, starts.len(), &occupied);
     let mut assigned = vec![None; starts.len()];
     // Straightens each path: seen from the centre, an agent comes from as far away as its path is
     // long.
@@ -74,13 +147,16 @@ fn nearest_spots(
     centre: MeshPoint,
     search: &mut SharedSearch,
     count: usize,
-    body_radius: f64,
+    occupied: &DiscGrid,
 ) -> Vec<MeshPoint> {
+    let body_radius = occupied.radius;
     let (mut found, z) = (Vec::new(), mesh.point_of(centre).z());
     for turn in 0..(TRIES_PER_SPOT * count).min(count + MAX_FAILED_TRIES) {
         let reach = crowd_radius(turn as f64 + 0.5, body_radius);
         let spot = centre.point + plane::direction(turn as f64 * GOLDEN_ANGLE_RADIANS) * reach;
-        let mesh_point = mesh.locate(Point::on(spot, z)).or_else(|| mesh.locate(spot));
+        let mesh_point = (occupied.gap(spot) >= SPARE_ROOM_RADII * body_radius)
+            .then(|| mesh.locate(Point::on(spot, z)).or_else(|| mesh.locate(spot)))
+            .flatten();
         found.extend(mesh_point.and_then(|mesh_point| {
             Some((path_to_centre(mesh, search, mesh_point, centre)?.0, mesh_point))
         }));
@@ -120,7 +196,9 @@ pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, state: &mut M
         if let Task::Go(theirs) = &mut steering.tasks[other]
             && let Some(spot) = theirs.spot()
             && theirs.has_fanned_out
-            && Arc::ptr_eq(&theirs.order, &state.order)
+            && theirs.goal.xy().distance(state.goal.xy())
+                < theirs.order.crowd_radius.max(state.order.crowd_radius)
+            && (theirs.order.number == state.order.number || agents.traits(other).radius == radius)
             && offset.dot(spot.xy() - own.xy()) < -radius * radius
         {
             (state.extras_mut().spot, theirs.extras_mut().spot) = (Some(spot), Some(own));

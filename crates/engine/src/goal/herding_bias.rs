@@ -20,12 +20,17 @@ const PENNED_DEPTH_RADII: f64 = 3.0;
 /// An animal this deep inside the pen has all the room that it needs.
 const FULL_DEPTH_RADII: f64 = 8.0;
 
+/// While more animals are to come, those in the pen keep this far from where they come in.
+const ENTRANCE_ROOM_HERD_RADII: f64 = 2.0;
+
 /// What a drive means to one animal.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HerdingBias {
     /// The unit vector along the animal's path: back to the herd for a stray, and else on with the
     /// herd.
     pub direction: DVec2,
+    /// For an animal in the pen: the share of its speed at which it clears the way in for the rest.
+    pub onward: DVec2,
     pub is_stray: bool,
     pub is_in_pen: bool,
     pub is_centroid_in_pen: bool,
@@ -103,9 +108,18 @@ impl<'a> BiasFinder<'a> {
             () => lead_point,
         };
         let waypoint = steering.next_waypoint(row, goal, Some(centroid.radius));
+        let direction =
+            waypoint.map_or(DVec2::ZERO, |waypoint| (waypoint - point).normalize_or_zero());
+        let onward = pen.entrance.filter(|_| depth > 0.0).map_or(DVec2::ZERO, |entrance| {
+            let (away, distance) = (point - entrance).normalize_and_length();
+            let room = (ENTRANCE_ROOM_HERD_RADII * centroid.radius)
+                .min(2.0 * pen.middle.xy().distance(entrance));
+            let inward = direction * (1.0 - plane::ease(depth / full_depth));
+            (away + 1.5 * inward).normalize_or_zero() * plane::ease(4.0 * (1.0 - distance / room))
+        });
         let bias = HerdingBias {
-            direction: waypoint
-                .map_or(DVec2::ZERO, |waypoint| (waypoint - point).normalize_or_zero()),
+            direction,
+            onward,
             is_stray: is_stray || (depth < 0.0 && is_centroid_in_pen),
             is_in_pen: depth > 0.0,
             is_centroid_in_pen,

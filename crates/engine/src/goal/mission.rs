@@ -131,7 +131,7 @@ impl Mission {
             }
             &Objective::Follow(target @ FollowTarget::Nearest(_), _) => Target::Prey(target),
             &Objective::Follow(target, distance) => {
-                let followed = follow::find_followed(context, target, row, &mut None);
+                let followed = follow::find_leader(context, target);
                 followed.map_or(Target::Nothing, |other| {
                     // A flyer keeps its own height over a walker.
                     let is_alike = agents.traits(row).flies() == agents.traits(other).flies();
@@ -141,6 +141,15 @@ impl Mission {
             }
             Objective::Track(keys) => Target::Stay(track::point_at(keys, context.time).into(), 0.0),
             &Objective::Steer(velocity) => Target::Velocity(velocity),
+        }
+    }
+
+    /// Who is followed or chased, and at what distance.
+    pub(super) fn followed(&self) -> Option<(FollowTarget, f64)> {
+        if let Objective::Follow(target, distance) = self.objective {
+            Some((target, distance))
+        } else {
+            None
         }
     }
 

@@ -40,6 +40,8 @@ pub(super) struct MoveOrder {
     pub crowd_radius: f64,
     /// The point of the mesh round which the recipients' spots lie.
     pub centre: DVec2,
+    /// No one gave this order: it takes an idler back to where it was pushed from.
+    pub is_return: bool,
 }
 
 impl MoveOrder {
@@ -62,8 +64,6 @@ pub(crate) struct MoveState {
     pub(super) has_fanned_out: bool,
     /// How many points of `via` the agent has passed.
     pub(super) leg: u32,
-    /// For how long the agent has been held up just short of its goal.
-    pub(super) held_up_seconds: f32,
     /// Whether the agent stands at the end of its path, and how far from that end it stopped.
     pub(super) is_settled: bool,
     pub(super) settled_distance: f32,
@@ -81,8 +81,12 @@ pub(super) struct MoveExtras {
     pub lane_offset: f32,
     /// The point of the agent's lane beside the curve's next point, once found.
     pub lane_point: Option<Point>,
-    /// Measures progress towards the next stop, and runs only while the agent is in a jam.
+    /// How far short of the end of its path a blocked agent waits, in metres.
+    pub standoff: f32,
+    /// Measures progress towards the next stop, and runs only while the agent is held up.
     pub stall: StallTimer,
+    /// Above 0 while the agent waits for others to pass, and greater the nearer they are.
+    pub way_urgency: u8,
     /// The agent has been reported as blocked by other agents.
     pub is_barred: bool,
 }
@@ -116,18 +120,21 @@ impl Dispatch<'_> {
             is_goal_shared: go.to.is_some() && count > 1,
             crowd_radius,
             centre: DVec2::ZERO,
+            is_return: false,
         };
         let mesh = self.context.terrain.current(widest.mesh);
         let gathers_at = go.to.filter(|_| rows.len() > 1 && stream_size == 0 && go.leave.is_none());
         let mut spots = Vec::new();
-        if let Some(centre) = gathers_at.and_then(|goal| mesh.nearest_mesh_point(goal, None)) {
+        if let Some(goal) = gathers_at
+            && let Some(centre) = mesh.nearest_mesh_point(goal, None)
+        {
             let middle = agents.mean_point(rows);
             let start = |&row: &usize| match go.via.last() {
                 Some(last) => Point::on(agents.point(row) - middle + last.xy(), last.z()),
                 None => agents.feet(row),
             };
             let starts: Vec<Point> = rows.iter().map(start).collect();
-            spots = gathering::assign_spots(mesh, centre, &starts, widest.radius);
+            spots = self.deal_spots((rows, starts), (goal, centre), widest);
             order.centre = centre.point;
         }
         let lane_offsets = curve::lane_offsets(agents, rows, &order, stream_size > 0);
@@ -147,6 +154,20 @@ impl Dispatch<'_> {
 impl MoveState {
     pub(super) fn new(order: &Arc<MoveOrder>, goal: Point) -> Box<Self> {
         Box::new(Self { order: Arc::clone(order), goal, ..Self::default() })
+    }
+
+    /// For an idler that has been pushed from this point.
+    pub(super) fn returning_to(home: Point) -> Box<Self> {
+        let order = Arc::new(MoveOrder { is_return: true, ..MoveOrder::default() });
+        Box::new(Self { order, goal: home, is_settled: true, has_arrived: true, ..Self::default() })
+    }
+
+    pub(super) fn stall(&self) -> StallTimer {
+        self.extras.as_ref().map(|extras| extras.stall).unwrap_or_default()
+    }
+
+    pub(super) fn way_urgency(&self) -> u8 {
+        self.extras.as_ref().map_or(0, |extras| extras.way_urgency)
     }
 
     pub(super) fn extras_mut(&mut self) -> &mut MoveExtras {
@@ -169,6 +190,12 @@ impl MoveState {
 
     pub(super) fn is_barred(&self) -> bool {
         !self.has_arrived && self.extras.as_ref().is_some_and(|extras| extras.is_barred)
+    }
+
+    /// Takes another of the order's goals.
+    pub(super) fn turn_to(&mut self, goal: Point) {
+        (self.goal, self.is_settled, self.has_fanned_out) = (goal, false, false);
+        (self.extras_mut().spot, self.extras_mut().stall) = (None, StallTimer::default());
     }
 
     /// Goes on to the next point of `via`, or to the goal.
@@ -222,12 +249,12 @@ impl Activity for MoveState {
 
     #[inline]
     fn priority(&self) -> (Seniority, Compliance) {
-        let compliance = if self.has_arrived { Compliance::Arrived } else { Compliance::Normal };
+        let compliance = if self.is_done(0.0) { Compliance::Arrived } else { Compliance::Normal };
         (Seniority::of_order(self.order.number), compliance)
     }
 
     fn extend_route(&self, _: f64, route: &mut RouteBuilder<'_>) {
-        if !self.is_settled {
+        if !(self.is_settled || self.order.is_return) {
             let planned = usize::from(route.add_own_path());
             let stops = self.order.via[self.leg as usize..].iter().chain([&self.goal]);
             stops.skip(planned).for_each(|&stop| route.add_stop(stop));
@@ -235,6 +262,9 @@ impl Activity for MoveState {
     }
 
     fn progress(&self) -> OrderProgress {
+        if self.order.is_return {
+            return OrderProgress::default();
+        }
         OrderProgress {
             leg: self.leg as usize,
             leg_count: self.order.via.len() + 1,

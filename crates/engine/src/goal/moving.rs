@@ -6,8 +6,8 @@ use muster_geom::{DVec2, Point};
 use super::move_order::MoveState;
 use super::steering::Steering;
 use super::task::Task;
-use super::{curve, gathering};
-use crate::path::{Path, PathPlanner, PathRequest, nearest_reachable};
+use super::{curve, gathering, making_way};
+use crate::path::{Path, PathPlanner, PathRequest, Resort, StallTimer, nearest_reachable};
 use crate::state::{Context, DesiredMotion, STEPS_PER_REPLAN, Tick, Traits};
 use crate::types::EventKind;
 
@@ -17,8 +17,14 @@ const ON_THE_SPOT_RADII: f64 = 0.05;
 const DISPLACED_RADII: f64 = 0.3;
 /// An agent settles behind a settled one once their gap is this small.
 const SETTLING_GAP_RADII: f64 = 0.6;
-/// An agent that is held up this long just short of its goal settles where it is.
-const MAX_HELD_UP_SECONDS: f32 = 3.0;
+/// A held-up agent this near to the end of its path may settle for where it is.
+pub(super) const NEAR_RADII: f64 = 6.0;
+/// There, getting this much nearer counts as progress.
+const MIN_NEAR_GAIN_RADII: f64 = 0.5;
+/// An agent that is blocked at a gap too narrow for it waits this far from the gap.
+const STANDOFF_RADII: f64 = 3.0;
+/// Two walls make a notch if the cosine between their directions is below this.
+const NOTCH_COSINE: f64 = 0.9;
 
 /// Whether a settled agent at rest has nothing to reconsider.
 #[inline]
@@ -37,7 +43,7 @@ pub(super) fn walk_on(
     path: &mut Path,
 ) -> Option<Course> {
     let order = &*state.order;
-    if state.is_blocked || order.width.is_some() {
+    if state.is_blocked || state.has_arrived || order.width.is_some() {
         return None;
     }
     if planner.is_review_due(path, tick, point, traits.radius) {
@@ -63,10 +69,8 @@ fn passes_review(
     path: &mut Path,
     request: &PathRequest<'_>,
 ) -> bool {
-    // Now and then a held-up agent checks whether the agents ahead have settled, or a jam has cleared.
-    let looks_round =
-        request.tick.is_every(STEPS_PER_REPLAN) && (request.is_held_up || path.barrier().is_some());
-    if looks_round || state.has_fanned_out {
+    // Now and then a held-up agent checks whether the agents ahead have settled.
+    if (request.is_held_up && request.tick.is_every(STEPS_PER_REPLAN)) || state.has_fanned_out {
         return false;
     }
     let is_path_good =
@@ -92,6 +96,9 @@ pub(super) fn pursue(
     if state.has_fanned_out && !state.is_settled && steering.is_review_step(row) {
         gathering::trade_spots(steering, row, state);
     }
+    if state.order.is_return && !state.is_settled && steering.is_review_step(row) {
+        making_way::trade_homes(steering, row, state);
+    }
     curve::advance(steering, row, state);
     let waypoint = steering.next_waypoint(row, state.next_stop(), crowd_on_path(state))?;
     let path = steering.path(row);
@@ -108,7 +115,7 @@ pub(super) fn pursue(
         }
         return Some(course);
     }
-    if !state.has_fanned_out {
+    if !(state.has_fanned_out || state.order.is_return) {
         update_blocked(steering, row, state);
         if steering.is_review_step(row)
             && let Some(request) = PathRequest::of(steering, row, None)
@@ -118,8 +125,13 @@ pub(super) fn pursue(
             steering.clear_path(row);
         }
     }
-    if update_settled(steering, row, state, distance, course.direction.as_dvec2()) {
-        steering.desire(row, DesiredMotion::STAND.facing(state.facing()));
+    let standoff = state.extras.as_ref().filter(|_| state.is_blocked).map_or(0.0, |it| it.standoff);
+    let distance = (distance - f64::from(standoff)).max(0.0);
+    let makes_way =
+        state.has_arrived && !state.is_settled && making_way::update(steering, row, state);
+    if makes_way || update_settled(steering, row, state, distance, course.direction.as_dvec2()) {
+        let aside = if makes_way { making_way::sidestep(steering, row) } else { DVec2::ZERO };
+        steering.desire(row, DesiredMotion::at(aside).facing(state.facing()));
         return None;
     }
     let walks_through_exit =
@@ -154,9 +166,24 @@ fn update_blocked(steering: &mut Steering<'_>, row: usize, state: &mut MoveState
     if is_blocked != state.is_blocked {
         (state.is_blocked, state.is_settled, state.has_arrived) = (is_blocked, false, false);
         if is_blocked {
+            let standoff = if ends_in_a_notch(steering, row) { STANDOFF_RADII } else { 0.0 };
+            state.extras_mut().standoff = (standoff * steering.agents.traits(row).radius) as f32;
             steering.report(row, EventKind::Blocked);
         }
     }
+}
+
+/// Whether walls close in on the end of the agent's path from both sides, as at a narrow gap.
+fn ends_in_a_notch(steering: &Steering<'_>, row: usize) -> bool {
+    let (mesh, path) = (steering.mesh(row), steering.path(row));
+    let Some(end) = mesh.nearest_mesh_point(Point::on(path.end(), path.end_z()), None) else {
+        return false;
+    };
+    let mut directions = Vec::new();
+    mesh.walls_near(end, ON_THE_SPOT_RADII * mesh.body().radius(), |[from, to], _| {
+        directions.push((to - from).normalize_or_zero());
+    });
+    directions.iter().any(|a| directions.iter().any(|b| a.dot(*b) < NOTCH_COSINE))
 }
 
 /// Turns to the nearest of the order's goals that is not cut off, if there is one.
@@ -169,14 +196,9 @@ fn takes_another_goal(steering: &mut Steering<'_>, row: usize, state: &mut MoveS
     let Some(&goal) = reachable.min_by(|a, b| distance(a).total_cmp(&distance(b))) else {
         return false;
     };
-    (state.goal, state.extras_mut().spot, state.is_settled) = (goal, None, false);
+    state.turn_to(goal);
     steering.clear_path(row);
     true
-}
-
-/// Makes the agent settle where it is, in its next step.
-pub(super) fn settle_here(state: &mut MoveState) {
-    state.held_up_seconds = 2.0 * MAX_HELD_UP_SECONDS;
 }
 
 /// Tells whether the agent stands at the end of its path, and reports its arrival.
@@ -192,20 +214,27 @@ fn update_settled(
         state.is_settled = distance < f64::from(state.settled_distance) + DISPLACED_RADII * radius;
         return state.is_settled;
     }
-    let is_held_up = distance < 4.0 * radius
-        && steering.path(row).next_link().is_none()
-        && steering.agents.velocity_xy(row).dot(ahead) < 0.2 * distance;
-    let change = steering.dt as f32 * if is_held_up { 1.0 } else { -0.5 };
-    state.held_up_seconds = (state.held_up_seconds + change).max(0.0);
     let is_on_spot = distance < ON_THE_SPOT_RADII * radius && steering.path(row).is_straight();
-    if !(is_on_spot
-        || state.held_up_seconds > MAX_HELD_UP_SECONDS
-        || is_behind_settled_agent(steering, row, state, ahead))
-    {
+    let is_near = distance < NEAR_RADII * radius && steering.path(row).next_link().is_none();
+    if is_near && steering.agents.is_held_up_for(row, 0.0) {
+        state.extras_mut().stall.update(
+            distance,
+            MIN_NEAR_GAIN_RADII * radius,
+            steering.body_dt(row),
+        );
+    }
+    // An agent that has arrived once gives up wherever it is stalled.
+    let gives_up = (is_near || state.has_arrived) && state.stall().calls_for(Resort::SettleForNear);
+    if !(is_on_spot || gives_up || is_behind_settled_agent(steering, row, state, ahead)) {
         return false;
     }
-    (state.is_settled, state.settled_distance, state.held_up_seconds) =
-        (true, distance as f32, 0.0);
+    (state.is_settled, state.settled_distance) = (true, distance as f32);
+    // Else two whose places are taken would push each other in turns for ever.
+    if gives_up && state.order.is_return {
+        (state.goal, state.settled_distance) = (steering.agents.feet(row), 0.0);
+        steering.clear_path(row);
+    }
+    state.extras.iter_mut().for_each(|extras| extras.stall = StallTimer::default());
     if !state.is_blocked {
         if state.order.leave.is_some() {
             steering.leave(row);

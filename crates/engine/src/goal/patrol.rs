@@ -14,7 +14,8 @@ use crate::path::{RouteBuilder, TileStepper};
 use crate::spec::{Kind, Patrol};
 use crate::state::{Compliance, OrderProgress, Seniority};
 
-/// A held-up agent counts a stop as reached from this far off.
+/// An agent that has been held up for this long counts a stop as reached from this far off.
+const MAX_HELD_UP_BODY_TIMES: f64 = 4.5;
 const NEAR_STOP_RADII: f64 = 5.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,8 +74,8 @@ impl PatrolState {
             Some(stepper) => stepper.is_bound_for(agents.point(row), path.end()),
             None => distance < self.crowd_radius.unwrap_or(0.0) + traits.radius.max(braking),
         };
-        let gives_up =
-            agents.is_held_up_for(row, 1.0) && distance < NEAR_STOP_RADII * traits.radius;
+        let gives_up = agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
+            && distance < NEAR_STOP_RADII * traits.radius;
         path.is_planned() && (is_near || (path.is_straight() && gives_up))
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Pen {
     pub middle: Point,
     /// How far inside the pen `middle` lies, in metres.
     pub(super) middle_depth: f64,
+    /// Where animals last came in, while more are to come.
+    pub(super) entrance: Option<DVec2>,
     /// The last start and result of `lead_point`.
     cached_lead_point: Option<[Point; 2]>,
     /// Measures the joint progress of the animals that are not in the pen yet.
@@ -40,7 +42,14 @@ impl Pen {
         let middle = open.max_by(|a, b| score(a).total_cmp(&score(b)));
         let middle = middle.unwrap_or(Point::on(bounds.centre(), area.z()));
         let middle_depth = plane::depth(&ring, middle.xy()).max(1e-3);
-        Self { middle, middle_depth, ring, cached_lead_point: None, stall: StallTimer::default() }
+        Self {
+            middle,
+            middle_depth,
+            ring,
+            entrance: None,
+            cached_lead_point: None,
+            stall: StallTimer::default(),
+        }
     }
 
     /// The point `distance` along the path into the pen. If each animal took its own path, the herd

@@ -3,20 +3,22 @@
 use muster_avoid::izip;
 use muster_avoid::parallel::{self, CHUNK_ROWS};
 
-use super::detour::JamChecks;
-use super::moving;
+use super::move_order::MoveState;
 use super::steering::Steering;
 use super::task::{Activity, Task};
+use super::{moving, queues, surround};
 use crate::path::{Path, Paths};
 use crate::state::{Compliance, DesiredMotion};
 
 /// Starts every agent's desired motion afresh. Most agents only walk on, which runs in parallel. The
 /// rest decide something that touches other agents, and run in the order of their rows.
 pub(crate) fn pursue_tasks(steering: &mut Steering<'_>) {
-    let mut jams = JamChecks::default();
     for row in walk_on(steering) {
-        jams.end_detour_if_cleared(steering, row);
         let mut task = std::mem::take(&mut steering.tasks[row]);
+        if matches!(task, Task::Stand) {
+            let home = steering.agents.xyz(row) - steering.agents.velocity(row) * steering.dt;
+            task = Task::Go(MoveState::returning_to(home.to_array().into()));
+        }
         if let Some(activity) = task.activity_mut() {
             if let Some(course) = activity.pursue(steering, row) {
                 steering.set_course(row, course);
@@ -26,6 +28,8 @@ pub(crate) fn pursue_tasks(steering: &mut Steering<'_>) {
         }
         steering.tasks[row] = task;
     }
+    queues::review(steering);
+    surround::deal_places(steering);
 }
 
 /// Returns the rows of the agents that have something to decide.
@@ -48,6 +52,9 @@ fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
         {
             *desired = DesiredMotion::STAND;
             match task {
+                Task::Stand if location.has_just_moved && location.polygon.is_some() => {
+                    deciding.push(row)
+                }
                 Task::Stand | Task::InSwarm(_) => {}
                 Task::InFormation => desired.compliance = Compliance::InFormation,
                 Task::Go(state) if state.is_settled => {

@@ -1,16 +1,18 @@
 //! What goals and behaviours work with in the steering stage.
 
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use muster_avoid::{Avoidance, Course, Lanes, Mover, Wall, Walls, map_rows};
+use muster_avoid::{Avoidance, Course, Lanes, Mover, Reaction, Wall, Walls, map_rows};
 use muster_geom::{DVec2, Point, Vec2};
 
 use super::commands::{Command, Commands};
+use super::follow::MemberTree;
 use super::swarm::SwarmTask;
 use super::task::Task;
 use crate::path::{Path, PathRequest, Paths, TileStepper};
-use crate::state::{Context, DesiredMotion, PerAgent, StepBuffers};
-use crate::types::EventKind;
+use crate::state::{Compliance, Context, DesiredMotion, Footprint, PerAgent, StepBuffers};
+use crate::types::{EventKind, GroupId};
 
 /// The shared [`Context`], each agent's surroundings and path, and the two outputs: desired motion
 /// and commands. Only the goal layer sees the fields.
@@ -25,6 +27,10 @@ pub(crate) struct Steering<'a> {
     pub(super) active_chunks: &'a [bool],
     /// Whether any agent has a course in this step.
     pub(super) has_courses: bool,
+    /// By group, a search tree of its members, built when a chaser first needs it.
+    pub(super) member_trees: BTreeMap<GroupId, MemberTree>,
+    /// The ground that formations take up as they march in shape.
+    pub footprints: Vec<Footprint>,
     walls: &'a Walls,
 }
 
@@ -59,6 +65,8 @@ impl<'a> Steering<'a> {
             desired,
             active_chunks,
             has_courses: false,
+            member_trees: BTreeMap::new(),
+            footprints: Vec::new(),
             walls,
         }
     }
@@ -159,10 +167,15 @@ impl Steering<'_> {
     }
 
     /// The agent keeps this course as far as the crowd rules allow.
-    pub(super) fn set_course(&mut self, row: usize, course: Course) {
+    pub fn set_course(&mut self, row: usize, course: Course) {
         self.movers[row].set_course(course);
         self.desired[row].velocity = self.movers[row].preferred().as_dvec2();
         self.has_courses = true;
+    }
+
+    /// The agent leaves most of the avoiding to others in this step.
+    pub fn stand_firm(&mut self, row: usize) {
+        self.desired[row].compliance = Compliance::Firm;
     }
 
     /// From here on, the agent's progress is judged along its desired velocity.
@@ -171,39 +184,45 @@ impl Steering<'_> {
         mover.set_course(Course { direction: Vec2::ZERO, ..mover.course() });
     }
 
+    /// Applies the crowd rule, with each agent's wariness taken from its entry of `states`.
+    pub fn apply_crowd_rule<T: Default + Sync>(
+        &mut self,
+        states: &mut PerAgent<T>,
+        wariness: impl Fn(&T) -> f32 + Sync,
+    ) {
+        let Self { avoidance, movers, active_chunks, walls, has_courses: true, .. } = self else {
+            return;
+        };
+        let states = &*states.entries_mut();
+        map_rows!(movers reading [states] where active_chunks => |rows| {
+            rows.for_each(|(_, mover, state)| mover.set_wariness(wariness(state)));
+        });
+        avoidance.apply_crowd_rules(movers, walls);
+    }
+
     /// Calls `adjust` on any thread for each agent that has a course, with the agent's entry of
-    /// `states`, its mover and its desired velocity. With `applies_rules`, the last argument is
-    /// what the crowd rules make of the course. Returns the rows for which `adjust` gave true.
+    /// `states`, its mover and its desired velocity. If the crowd rule `was_applied` in this step, the
+    /// last argument is its result.
     #[inline]
     pub fn adjust_courses<T: Default + Send>(
         &mut self,
         states: &mut PerAgent<T>,
-        applies_rules: bool,
-        adjust: impl Fn(usize, &mut T, &Mover, &mut DVec2, Option<Vec2>) -> bool + Sync,
-    ) -> Vec<usize> {
+        was_applied: bool,
+        adjust: impl Fn(&mut T, &Mover, &mut DVec2, Option<Reaction>) + Sync,
+    ) {
         if !self.has_courses {
-            return Vec::new();
-        }
-        if applies_rules {
-            self.avoidance.apply_crowd_rules(self.movers);
+            return;
         }
         let (locations, states) = (self.agents.locations(), states.entries_mut());
         let Self { avoidance, movers, desired, active_chunks, .. } = self;
         let (avoidance, movers) = (&**avoidance, &**movers);
-        let chunks = map_rows!(desired, states reading [locations, movers] where active_chunks => |rows| {
-            let mut picked = Vec::new();
+        map_rows!(desired, states reading [locations, movers] where active_chunks => |rows| {
             for (row, desired, state, location, mover) in rows {
-                if location.is_asleep || mover.course().direction == Vec2::ZERO {
-                    continue;
-                }
-                let ruled = applies_rules.then(|| avoidance.velocity(row));
-                if adjust(row, state, mover, &mut desired.velocity, ruled) {
-                    picked.push(row);
+                if !location.is_asleep && mover.course().direction != Vec2::ZERO {
+                    adjust(state, mover, &mut desired.velocity, was_applied.then(|| avoidance.reaction(row)));
                 }
             }
-            picked
         });
-        chunks.concat()
     }
 
     /// Lends out the task of a swarm's member. Does nothing for any other agent.

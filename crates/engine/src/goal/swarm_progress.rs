@@ -8,13 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::mission::Mission;
 use super::steering::Steering;
-use crate::path::StallTimer;
+use crate::path::{Resort, StallTimer};
 use crate::types::{AgentId, EventKind};
 
-/// After these times without progress, a member breaks away, skips a stop, and counts as blocked.
-const BREAK_AWAY_AFTER_SECONDS: f64 = 8.0;
-const SKIP_STOP_AFTER_SECONDS: f64 = 30.0;
-const BLOCKED_AFTER_SECONDS: f64 = 60.0;
 /// Progress is getting nearer by this much travel time, or by this many radii if that is less.
 const MIN_GAIN_SECONDS: f64 = 0.4;
 const MIN_GAIN_RADII: f64 = 2.0;
@@ -57,19 +53,19 @@ impl SwarmProgress {
     /// due.
     #[inline]
     pub fn update(&mut self, mission: &Mission, leg: Leg, steering: &mut Steering<'_>, row: usize) {
-        let is_resting = self.is_done && self.stall.seconds < BLOCKED_AFTER_SECONDS;
+        let is_resting = self.is_done && !self.stall.calls_for(Resort::Report);
         if is_resting || !mission.has_stops() || self.stage != mission.stage {
             (self.stall, self.stage, self.has_broken_away) =
                 (StallTimer::default(), mission.stage, false);
         } else {
             let traits = steering.agents.traits(row);
             let gain = (MIN_GAIN_SECONDS * traits.speed).min(MIN_GAIN_RADII * traits.radius);
-            let can_rejoin =
-                self.stall.update(leg.distance_left, gain, steering.dt) && leg.is_straight;
-            self.has_broken_away = (self.has_broken_away && !can_rejoin)
-                || self.stall.seconds > BREAK_AWAY_AFTER_SECONDS;
+            let can_rejoin = self.stall.update(leg.distance_left, gain, steering.body_dt(row))
+                && leg.is_straight;
+            self.has_broken_away =
+                (self.has_broken_away && !can_rejoin) || self.stall.calls_for(Resort::BreakAway);
         }
-        let has_given_up = self.stall.seconds >= BLOCKED_AFTER_SECONDS;
+        let has_given_up = self.stall.calls_for(Resort::Report);
         let is_blocked = mission.is_on_last_leg() && (leg.ends_short || has_given_up);
         if is_blocked != std::mem::replace(&mut self.is_blocked, is_blocked) {
             self.is_done = false;
@@ -82,7 +78,7 @@ impl SwarmProgress {
 
     /// Whether the member has stalled for so long that it gives up on an intermediate stop.
     pub fn skips_stop(&self) -> bool {
-        self.stall.seconds > SKIP_STOP_AFTER_SECONDS
+        self.stall.calls_for(Resort::SkipStop)
     }
 
     /// Ends the order of a member at the end of its path, and reports Arrived unless the path ends

@@ -1,6 +1,7 @@
 //! What one agent is doing, and the table that says which verb becomes which task.
 
 use muster_avoid::Course;
+use muster_geom::Point;
 use serde::{Deserialize, Serialize};
 
 use super::dispatch::{Dispatch, Recipients};
@@ -131,9 +132,19 @@ impl Task {
         }
     }
 
+    /// Whether the agent stands without an order, or goes back to where it stood.
+    fn is_idle(&self) -> bool {
+        matches!(self, Self::Stand) || matches!(self, Self::Go(state) if state.order.is_return)
+    }
+
     /// Whether the agent carries out an order by itself.
     pub fn has_own_order(&self) -> bool {
-        !(matches!(self, Self::Stand) || self.is_with_group())
+        !(self.is_idle() || self.is_with_group())
+    }
+
+    /// The agent's place in a crowd that gathers round a goal.
+    pub fn spot(&self) -> Option<Point> {
+        if let Self::Go(state) = self { state.spot() } else { None }
     }
 
     pub(super) fn progress(&self) -> OrderProgress {
@@ -150,7 +161,9 @@ impl Task {
 
     /// Call this when the agent's path was dropped or has gone stale.
     pub fn reconsider(&mut self) {
-        if let Self::Go(state) = self {
+        if self.is_idle() {
+            *self = Self::Stand;
+        } else if let Self::Go(state) = self {
             state.reconsider();
         }
     }
@@ -164,6 +177,9 @@ impl Task {
     /// Notes that other agents bar the way to a `go` order's goal. Returns the report, if it is news.
     pub fn bar(&mut self, agents: AgentView<'_>, row: usize) -> Option<Event> {
         let Self::Go(state) = self else { return None };
+        if state.has_arrived {
+            return None;
+        }
         let was_barred = std::mem::replace(&mut state.extras_mut().is_barred, true);
         (!was_barred).then(|| agents.event(row, EventKind::Blocked))
     }

@@ -18,7 +18,7 @@ const MAX_PAUSE_SECONDS: f64 = 5.0;
 /// An agent has reached a goal from this far off.
 const NEAR_GOAL_RADII: f64 = 2.0;
 /// An agent that is held up this long chooses another goal.
-const MAX_HELD_UP_SECONDS: f64 = 2.0;
+const MAX_HELD_UP_BODY_TIMES: f64 = 9.0;
 /// How many random points an agent tries in one step, to find one that it can reach.
 const TRIES_PER_STEP: usize = 12;
 /// How many points the patrol has that a group or a flyer follows in place of wandering.
@@ -73,7 +73,7 @@ impl Activity for WanderState {
         };
         let course = path.course(point, waypoint, speed);
         if distance < NEAR_GOAL_RADII * traits.radius
-            || agents.is_held_up_for(row, MAX_HELD_UP_SECONDS)
+            || agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
         {
             self.goal = None;
             steering.clear_path(row);

@@ -15,7 +15,7 @@ pub(crate) use self::air::{AirPaths, Waypoint};
 pub(crate) use self::corridor::{GroundEdit, Path};
 pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};
 pub(crate) use self::route::RouteBuilder;
-pub(crate) use self::stall_timer::StallTimer;
+pub(crate) use self::stall_timer::{Resort, StallTimer};
 pub(crate) use self::tiles::{Tile, TileStepper, bresenham};
 use crate::state::{ColumnStorage, Sparse, Traits};
 

@@ -85,7 +85,12 @@ pub(crate) fn nearest_reachable(mesh: &Mesh, from: MeshPoint, goal: Point) -> (M
     let storey = goal_on_mesh
         .map(|goal_on_mesh| mesh.height(goal_on_mesh))
         .filter(|&z| !mesh.is_on_storey(end, Some(z)));
-    (end, (goal.xy() - end.point).extend(storey.map_or(0.0, |z| z - mesh.height(end))).length())
+    let mut offset = goal.xy() - end.point;
+    // A goal that a body stands on is reached beside that body.
+    if offset != DVec2::ZERO && offset.length() < mesh.distance_kept_from(goal.xy()) {
+        offset = DVec2::ZERO;
+    }
+    (end, offset.extend(storey.map_or(0.0, |z| z - mesh.height(end))).length())
 }
 
 impl PathPlanner {
@@ -139,30 +144,18 @@ impl PathPlanner {
         !path.is_planned() || tick.is_every(STEPS_PER_REVIEW) || is_at_corner
     }
 
-    /// Takes a path that does not cross the barrier, if one is at most `max_extra_length` longer.
-    pub fn plan_detour(
+    /// A path to the goal that does not cross the barrier, if one costs less than `limit`.
+    pub fn try_path(
         &mut self,
-        path: &mut Path,
         request: &PathRequest<'_>,
-        barrier: [DVec2; 2],
-        max_extra_length: f64,
-    ) -> bool {
-        let Some(goal) = path.goal() else { return false };
-        // Each agent finds a slightly different barrier for the same jam, and one search should
-        // serve every such agent.
-        let is_same = |[a, b]: &[DVec2; 2]| {
-            a.midpoint(*b).distance(barrier[0].midpoint(barrier[1]))
-                < a.distance(*b) + 4.0 * request.radius
-        };
-        let known = self
-            .cache
-            .iter()
-            .filter(|cached| cached.key.0 == request.mesh_id)
-            .filter_map(|cached| cached.barrier)
-            .find(is_same);
-        let limit = path.distance_from(request.mesh_point.point) + max_extra_length;
-        self.plan(path, request, goal, Some(known.unwrap_or(barrier)), limit)
-            && path.advance(request.mesh, request.mesh_point)
+        goal: Point,
+        barrier: Option<[DVec2; 2]>,
+        limit: f64,
+    ) -> Option<Path> {
+        let mut path = Path::default();
+        (self.plan(&mut path, request, goal, barrier, limit)
+            && path.advance(request.mesh, request.mesh_point))
+        .then_some(path)
     }
 
     /// Brings the path up to date without a search, and tells whether that succeeded.

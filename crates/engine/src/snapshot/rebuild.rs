@@ -130,7 +130,7 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
             phase: columns.phase[row],
             traits,
             location: Location::default(),
-            held_up_seconds: 0.0,
+            held_up_time: 0.0,
             own_speeds: extras.and_then(|extras| extras.own_speeds).map(Box::new),
             role: extras.and_then(|extras| extras.role),
             order: None,

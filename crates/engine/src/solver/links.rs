@@ -7,7 +7,7 @@ use muster_nav::LinkId;
 use serde::{Deserialize, Serialize};
 
 use super::Solver;
-use crate::path::Path;
+use crate::path::{Path, Resort};
 use crate::state::{Agents, DesiredMotion, State};
 use crate::types::{AgentId, Event, EventKind};
 
@@ -27,9 +27,6 @@ const WAITING_DISTANCE_RADIUS_SUMS: f64 = 2.0;
 const RETURN_SPEED_SHARE: f64 = 0.5;
 /// An agent that is held up can get off within this distance of the link's end.
 const EXIT_RANGE_RADII: f64 = 3.0;
-/// An agent that is held up on a link for this long turns back.
-const TURN_BACK_AFTER_SECONDS: f64 = 6.0;
-
 /// An agent on a link.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Crossing {
@@ -40,8 +37,8 @@ pub struct Crossing {
     share: f64,
     /// In m/s: the speed of the slowest agent that was on the link when this one got on.
     speed: f64,
-    /// The time since `share` last grew.
-    held_up_seconds: f64,
+    /// The body times since `share` last grew.
+    held_up_time: f64,
 }
 
 impl Crossing {
@@ -53,7 +50,7 @@ impl Crossing {
         share: f64,
         speed: f64,
     ) -> Self {
-        Self { agent, link, from, to, share, speed, held_up_seconds: 0.0 }
+        Self { agent, link, from, to, share, speed, held_up_time: 0.0 }
     }
 
     /// The link.
@@ -75,6 +72,13 @@ impl Crossing {
     /// too.
     pub(super) fn span(&self) -> [f64; 2] {
         [self.from.z.min(self.to.z), self.from.z.max(self.to.z)]
+    }
+
+    /// Whether both crossings climb, and have ends within `reach` of each other. Each would keep the
+    /// other from that end.
+    fn shares_a_climb_with(&self, [from, to]: [DVec3; 2], reach: f64) -> bool {
+        let is_near = |end: DVec3| end.distance(from).min(end.distance(to)) < reach;
+        self.from.z != self.to.z && from.z != to.z && (is_near(self.from) || is_near(self.to))
     }
 
     /// The share after another step from this position, to which a contact may have pushed the
@@ -111,12 +115,12 @@ impl Solver {
         }
         for (row, path) in paths.iter_mut().enumerate() {
             let desired = &mut buffers.desired[row];
-            let Some((link, [entry, exit])) =
-                path.next_link().filter(|_| desired.velocity != DVec2::ZERO)
-            else {
-                continue;
-            };
+            let Some((link, [entry, exit])) = path.next_link() else { continue };
             let (traits, distance) = (&agents.traits[row], agents.point(row).distance(entry.xy()));
+            // An agent that one link has set down on the end of the next has nowhere to walk.
+            if desired.velocity == DVec2::ZERO && distance > MAX_LAG_RADII * traits.radius {
+                continue;
+            }
             desired.velocity = desired.velocity.clamp_length_max(traits.approach_speed(distance));
             let crossing = Crossing {
                 agent: agents.id[row],
@@ -128,15 +132,18 @@ impl Solver {
                     .iter()
                     .filter(|other| other.link == link)
                     .fold(traits.speed, |slowest, other| slowest.min(other.speed)),
-                held_up_seconds: 0.0,
+                held_up_time: 0.0,
             };
-            let is_oncoming = |other: &&Crossing| {
-                other.link == link && other.to.distance(entry.xyz()) < other.to.distance(exit.xyz())
+            let radius_in_the_way = |other: &Crossing| {
+                let radius = agents.traits[agents.row_of(other.agent).ok()?].radius;
+                let is_in_the_way = if other.link == link {
+                    other.to.distance(entry.xyz()) < other.to.distance(exit.xyz())
+                } else {
+                    other.shares_a_climb_with([entry.xyz(), exit.xyz()], traits.radius + radius)
+                };
+                is_in_the_way.then_some(radius)
             };
-            let oncoming =
-                crossings.iter().filter(is_oncoming).filter_map(|it| agents.row_of(it.agent).ok());
-            if let Some(radius) = oncoming.map(|other| agents.traits[other].radius).reduce(f64::max)
-            {
+            if let Some(radius) = crossings.iter().filter_map(radius_in_the_way).reduce(f64::max) {
                 let spare = distance - WAITING_DISTANCE_RADIUS_SUMS * (traits.radius + radius);
                 let back = (agents.point(row) - entry.xy()).normalize_or_zero();
                 let speed = traits.approach_speed(spare.abs()).min(traits.speed);
@@ -147,9 +154,16 @@ impl Solver {
                 };
                 continue;
             }
-            if distance < BOARDING_RANGE_RADII * traits.radius
-                && crossings.iter().all(|other| can_follow(agents, row, &crossing, other))
+            let is_free = crossings.iter().all(|other| can_follow(agents, row, &crossing, other));
+            // Those who pressed on would circle round a ladder's foot.
+            let is_near = distance < WAITING_DISTANCE_RADIUS_SUMS * 2.0 * traits.radius;
+            if !is_free
+                && is_near
+                && entry.xy().distance(exit.xy()) < 2.0 * HEADWAY_RADIUS_SUMS * traits.radius
             {
+                desired.velocity = DVec2::ZERO;
+            }
+            if is_free && distance < BOARDING_RANGE_RADII * traits.radius {
                 crossings.push(crossing);
                 events
                     .push(Event { link: Some(link), ..agents.event(row, EventKind::EnteredLink) });
@@ -228,16 +242,16 @@ impl Solver {
             if lag < MAX_LAG_RADII * traits.radius
                 && !(climbs && buffers.avoidance.neighbours(row).any(is_in_the_way))
             {
-                (crossing.share, crossing.held_up_seconds) = (share, 0.0);
-            } else if crossing.held_up_seconds < TURN_BACK_AFTER_SECONDS {
-                crossing.held_up_seconds += dt;
+                (crossing.share, crossing.held_up_time) = (share, 0.0);
+            } else if crossing.held_up_time < f64::from(Resort::BreakAway as u8) {
+                crossing.held_up_time += dt / traits.body_time();
             } else {
                 let Crossing { from, to, share, .. } = *crossing;
                 *crossing = Crossing {
                     from: to,
                     to: from,
                     share: 1.0 - share,
-                    held_up_seconds: 0.0,
+                    held_up_time: 0.0,
                     ..*crossing
                 };
                 let is_unyielding =
@@ -265,7 +279,7 @@ impl Solver {
                         mesh.has_line_of_sight(mesh_point, crossing.to.to_array().into())
                     })
             };
-            let is_across = if crossing.held_up_seconds > 0.0 {
+            let is_across = if crossing.held_up_time > 0.0 {
                 is_beside_the_end()
             } else {
                 crossing.share == 1.0

@@ -13,13 +13,14 @@ mod unyielding;
 mod walls;
 
 use muster_avoid::Anchors;
-use muster_geom::DVec2;
+use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
 pub use self::links::Crossing;
+pub(crate) use self::off_mesh::Endangered;
 use self::right_of_way::JamState;
 use crate::path::Path;
-use crate::state::{ColumnStorage, State, StepBuffers};
+use crate::state::{ColumnStorage, Sparse, State, StepBuffers};
 use crate::types::Event;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -31,6 +32,8 @@ pub(crate) struct Solver {
     jams: Vec<JamState>,
     /// By row, up to the last flyer: how far the flyer looks for agents to dodge, in metres.
     dodge_ranges: Vec<f32>,
+    /// For an agent that was built over, the corners of its way out, last first.
+    escapes: Sparse<Vec<Point>>,
     /// The agents that are on links.
     pub crossings: Vec<Crossing>,
     #[serde(skip)]
@@ -53,6 +56,7 @@ impl Solver {
     pub fn remove_rows(&mut self, sorted_rows: &[usize]) {
         self.jams.remove_rows(sorted_rows);
         self.dodge_ranges.remove_rows(sorted_rows);
+        self.escapes.remove_rows(sorted_rows);
         self.drop_neighbour_lists();
     }
 
@@ -64,7 +68,7 @@ impl Solver {
     /// Wakes a resting agent for a new task, with no memory of its last jam.
     pub fn wake(&mut self, state: &mut State, row: usize) {
         if std::mem::take(&mut state.agents.location[row].is_resting) {
-            (self.jams[row], state.agents.held_up_seconds[row]) = Default::default();
+            (self.jams[row], state.agents.held_up_time[row]) = Default::default();
         }
     }
 
@@ -78,6 +82,7 @@ impl Solver {
     pub fn is_sound(&self, count: usize) -> bool {
         // A world that was empty has no origin.
         self.jams.has_rows(count)
+            && self.escapes.has_rows(count)
             && self.dodge_ranges.len() <= count
             && self.anchors.is_sound(count)
             && (self.anchors.is_empty() || self.origin.abs().cmple(DVec2::splat(1e9)).all())
@@ -95,7 +100,7 @@ impl Solver {
         right_of_way::resolve_jams(state, &mut self.jams, &mut self.buffers, dt as f32);
         unyielding::steer(state, &mut self.buffers);
         self.board_links(state, paths, events, dt);
-        off_mesh::walk_back(state, &self.off_mesh, &mut self.buffers.desired);
+        self.walk_back(state);
     }
 
     /// Turns desired velocities into safe ones.

@@ -3,7 +3,7 @@
 //! An agent that steps back passes the claim on to the agents behind it, so that a whole knot makes
 //! room. This is priority inheritance, as in multi-agent path finding on a grid.
 
-use muster_avoid::{Mover, UNYIELDING_WEIGHT, Walls, map_rows, parallel};
+use muster_avoid::{Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows, parallel};
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -14,34 +14,39 @@ const HELD_UP_SPEED_SHARE: f32 = 0.5;
 const STUCK_SPEED_SHARE: f32 = 0.1;
 /// An agent that the crowd rules slow below this share of its free speed is queueing, not stuck.
 const QUEUEING_SPEED_SHARE: f32 = 0.3;
-/// An agent that has been held up for this long starts to claim room.
-const CLAIM_AFTER_SECONDS: f32 = 1.0;
-/// The held-up timer counts no further, so that it soon runs down after a jam.
-const MAX_HELD_UP_SECONDS: f32 = 3.0;
-/// An agent that has been stuck for this long claims room even from agents with the same order.
-const CLAIM_FROM_ALL_AFTER_SECONDS: f32 = 2.0;
+/// An agent that has been held up for this long starts to claim room, and claims it fully after
+/// twice as long.
+const CLAIM_AFTER_BODY_TIMES: f32 = 4.5;
+/// The held-up clock counts beyond this only for an agent that is stuck.
+const MAX_SLOW_BODY_TIMES: f32 = 10.0;
+/// From here on, an agent claims room from moving agents too.
+const CLAIM_FROM_ALL_AFTER_BODY_TIMES: f32 = 30.0;
+/// The clock falls back to this as soon as the agent moves or yields.
+const MAX_REMEMBERED_BODY_TIMES: f32 = 16.0;
 /// An agent that has been stuck for this long assumes that the others cannot go back, and defers to
 /// them for as long again.
-const DEFER_SECONDS: f32 = 12.0;
+const DEFER_BODY_TIMES: f32 = 60.0;
+
+/// Two walls face each other if the cosine between their normals is below this.
+const FACING_WALLS_COSINE: f32 = -0.7;
 /// An agent within this gap ahead of a claimant steps back.
 const RETREAT_GAP_RADIUS_SUMS: f32 = 0.5;
 /// An agent within this gap ahead of a claimant waits.
 const WAIT_GAP_RADIUS_SUMS: f32 = 0.65;
 /// An agent steps back at this share of its cruise speed.
-const RETREAT_SPEED_SHARE: f32 = 0.5;
+const RETREAT_SPEED_SHARE: f32 = 0.8;
 /// A claim that is passed on keeps this share of its strength, so that no claim circles for ever.
 const INHERITED_STRENGTH_SHARE: f32 = 0.98;
 const MIN_CLAIM_STRENGTH: f32 = 0.1;
 /// How fast restraint, retreat and pressure rise, and how fast restraint and pressure fall.
-const ONSET_PER_SECOND: f32 = 4.0;
-const RELEASE_PER_SECOND: f32 = 0.6;
-/// The held-up and stuck timers are updated once in this many steps.
-const STEPS_PER_TIMER_UPDATE: u64 = 2;
+const ONSET_PER_BODY_TIME: f32 = 0.85;
+const RELEASE_PER_BODY_TIME: f32 = 0.13;
+/// The held-up clock is updated once in this many steps.
+const STEPS_PER_CLOCK_UPDATE: u64 = 2;
 
 /// An agent's part in a jam.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct JamState {
-    stuck_seconds: f32,
     dispute: Option<Box<Dispute>>,
 }
 
@@ -50,8 +55,8 @@ pub(crate) struct JamState {
 struct Dispute {
     /// From 0 to 1: how far another agent holds back for this one.
     pressure: f32,
-    /// For how much longer the agent yields to all others.
-    defer_seconds: f32,
+    /// For how many more body times the agent yields to all others.
+    defer_time: f32,
     /// The claim that reached the agent in the last step.
     yields_to: Option<Claim>,
     /// From 0 to 1: how far the agent holds back.
@@ -74,19 +79,19 @@ impl JamState {
     }
 
     fn defers(&self) -> bool {
-        self.dispute.as_ref().is_some_and(|dispute| dispute.defer_seconds > 0.0)
+        self.dispute.as_ref().is_some_and(|dispute| dispute.defer_time > 0.0)
     }
 
     fn yields_to(&self) -> Option<Claim> {
         self.dispute.as_ref()?.yields_to
     }
 
-    /// Advances the timers by `dt`. `free_velocity` is the velocity that the agent would have
-    /// alone.
+    /// Advances the held-up clock by `dt` body times. `free_velocity` is the velocity that the agent
+    /// would have alone.
     #[inline]
-    fn update_timers(
+    fn update_clock(
         &mut self,
-        held_up_seconds: &mut f32,
+        clock: &mut f32,
         velocity: Vec2,
         desired: Vec2,
         free_velocity: Vec2,
@@ -96,26 +101,24 @@ impl JamState {
             (velocity.dot(free_velocity), free_velocity.length_squared());
         let is_queueing = desired.length_squared()
             < QUEUEING_SPEED_SHARE * QUEUEING_SPEED_SHARE * free_speed_squared;
-        // Factors of 0 or 1 replace branches, which a mixed crowd would mispredict.
-        let share = |is_so: bool| f32::from(u8::from(is_so));
-        let (held_up, stuck) = (
-            share(headway < HELD_UP_SPEED_SHARE * free_speed_squared),
-            share((headway < STUCK_SPEED_SHARE * free_speed_squared) & !is_queueing),
-        );
-        *held_up_seconds =
-            (*held_up_seconds + (1.5 * held_up - 0.5) * dt).clamp(0.0, MAX_HELD_UP_SECONDS);
-        let eased = (self.stuck_seconds - dt).clamp(0.0, MAX_HELD_UP_SECONDS - dt);
-        self.stuck_seconds = stuck * (self.stuck_seconds + dt) + (1.0 - stuck) * eased;
+        let is_slow = headway < HELD_UP_SPEED_SHARE * free_speed_squared;
+        // A yielding agent must not defer just when the claimant does, or neither would go.
+        let is_stuck = (headway < STUCK_SPEED_SHARE * free_speed_squared)
+            & !is_queueing
+            & self.yields_to().is_none();
+        let rises = is_stuck | (is_slow & (*clock < MAX_SLOW_BODY_TIMES));
+        *clock = if rises {
+            *clock + dt
+        } else {
+            (*clock - 0.5 * dt).clamp(0.0, MAX_REMEMBERED_BODY_TIMES)
+        };
         if let Some(dispute) = &mut self.dispute {
-            dispute.defer_seconds = (dispute.defer_seconds - dt).clamp(0.0, DEFER_SECONDS);
-            dispute.pressure = (dispute.pressure - RELEASE_PER_SECOND * dt).clamp(0.0, 1.0);
+            dispute.defer_time = (dispute.defer_time - dt).clamp(0.0, DEFER_BODY_TIMES);
+            dispute.pressure = (dispute.pressure - RELEASE_PER_BODY_TIME * dt).clamp(0.0, 1.0);
         }
-        if self.yields_to().is_some() {
-            // Else a yielding agent would defer just when the claimant does, and neither would go.
-            self.stuck_seconds = self.stuck_seconds.min(MAX_HELD_UP_SECONDS);
-        } else if self.stuck_seconds > DEFER_SECONDS {
-            (self.dispute.get_or_insert_default().defer_seconds, self.stuck_seconds) =
-                (DEFER_SECONDS, 0.0);
+        if *clock > DEFER_BODY_TIMES {
+            (self.dispute.get_or_insert_default().defer_time, *clock) =
+                (DEFER_BODY_TIMES, MAX_SLOW_BODY_TIMES);
         }
     }
 
@@ -127,12 +130,14 @@ impl JamState {
         let (retreat, restraint) = claim.map_or((Vec2::ZERO, 0.0), |claim| {
             (claim.direction * claim.strength * claim.nearness, (2.0 * claim.strength).min(1.0))
         });
-        own.retreat += (retreat - own.retreat).clamp_length_max(ONSET_PER_SECOND * dt);
-        own.restraint = restraint
-            .clamp(own.restraint - RELEASE_PER_SECOND * dt, own.restraint + ONSET_PER_SECOND * dt);
+        own.retreat += (retreat - own.retreat).clamp_length_max(ONSET_PER_BODY_TIME * dt);
+        own.restraint = restraint.clamp(
+            own.restraint - RELEASE_PER_BODY_TIME * dt,
+            own.restraint + ONSET_PER_BODY_TIME * dt,
+        );
         desired.velocity = desired.velocity * f64::from(1.0 - own.restraint)
             + (own.retreat * RETREAT_SPEED_SHARE * mover.params().cruise_speed).as_dvec2();
-        self.dispute.take_if(|own| own.restraint + own.pressure + own.defer_seconds == 0.0);
+        self.dispute.take_if(|own| own.restraint + own.pressure + own.defer_time == 0.0);
         // The agent needs room to step back, even if the claimant defers to all other agents.
         claim.map(|claim| Claim {
             right_of_way: RightOfWay { defers: false, ..claim.right_of_way },
@@ -165,11 +170,12 @@ struct Claim {
 }
 
 /// Which agents a claim asks to make way.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum ClaimScope {
-    /// In the open, moving agents get round each other without claims.
+    /// Moving agents mostly get round each other by the crowd rule.
     Idlers,
-    OtherOrders,
+    /// In the ranks, or between two walls, there is no getting round those who come the other way.
+    Oncoming,
     Everyone,
 }
 
@@ -180,21 +186,22 @@ pub(super) fn resolve_jams(
     dt: f32,
 ) {
     // These are the steps without crowd rules, so that all steps cost about the same.
-    let updates_timers = !state.step_count.is_multiple_of(STEPS_PER_TIMER_UPDATE);
-    let mut held_up = std::mem::take(&mut state.agents.held_up_seconds);
+    let updates_clocks = !state.step_count.is_multiple_of(STEPS_PER_CLOCK_UPDATE);
+    let mut held_up = std::mem::take(&mut state.agents.held_up_time);
     let (agents, StepBuffers { avoidance, movers, desired, walls, active_chunks }) =
         (&state.agents, buffers);
     let context = JamContext { agents, movers, walls };
+    let body_dt = |row: usize| dt / agents.traits[row].body_time() as f32;
     let claims = map_rows!(jams, held_up, desired reading [agents.location, context.movers] where active_chunks => |rows| {
         let mut claims = Vec::new();
         for (row, own, held_up, desired, location, mover) in rows {
-            if updates_timers && location.is_active() {
+            if updates_clocks && location.is_active() {
                 let (velocity, free) = (mover.velocity(), free_velocity(mover, desired));
-                own.update_timers(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_TIMER_UPDATE as f32 * dt);
+                own.update_clock(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_CLOCK_UPDATE as f32 * body_dt(row));
             }
-            if (*held_up > CLAIM_AFTER_SECONDS || own.dispute.is_some()) && location.is_active() {
+            if (*held_up > CLAIM_AFTER_BODY_TIMES || own.dispute.is_some()) && location.is_active() {
                 let claim = context.own_claim(row, own, *held_up, desired);
-                if let Some(claim) = own.step_back(desired, mover, dt).or(claim) {
+                if let Some(claim) = own.step_back(desired, mover, body_dt(row)).or(claim) {
                     claims.push((row, claim));
                 }
             }
@@ -223,10 +230,12 @@ pub(super) fn resolve_jams(
         if jams[other].yields_to().is_none_or(is_better) {
             jams[other].dispute.get_or_insert_default().yields_to = Some(passed_claim);
             let pressure = &mut jams[claimant].dispute.get_or_insert_default().pressure;
-            *pressure = passed_claim.strength.clamp(*pressure, *pressure + ONSET_PER_SECOND * dt);
+            *pressure = passed_claim
+                .strength
+                .clamp(*pressure, *pressure + ONSET_PER_BODY_TIME * body_dt(claimant));
         }
     }
-    state.agents.held_up_seconds = held_up;
+    state.agents.held_up_time = held_up;
 }
 
 struct JamContext<'a> {
@@ -254,14 +263,16 @@ impl JamContext<'_> {
         held_up: f32,
         desired: &DesiredMotion,
     ) -> Option<Claim> {
-        let strength = ease(held_up - CLAIM_AFTER_SECONDS);
+        let strength = ease(held_up / CLAIM_AFTER_BODY_TIMES - 1.0);
         if INHERITED_STRENGTH_SHARE * strength < MIN_CLAIM_STRENGTH || self.is_idle(row, desired) {
             return None;
         }
-        let scope = match (own.stuck_seconds >= CLAIM_FROM_ALL_AFTER_SECONDS, self.walls.of(row)) {
-            (true, _) => ClaimScope::Everyone,
-            (false, []) => ClaimScope::Idlers,
-            (false, _) => ClaimScope::OtherOrders,
+        let scope = match held_up < CLAIM_FROM_ALL_AFTER_BODY_TIMES {
+            true if self.is_in_the_ranks(row, desired) || self.is_between_walls(row) => {
+                ClaimScope::Oncoming
+            }
+            true => ClaimScope::Idlers,
+            false => ClaimScope::Everyone,
         };
         let (right_of_way, direction) = (
             self.right_of_way(row, own, desired),
@@ -270,10 +281,26 @@ impl JamContext<'_> {
         Some(Claim { right_of_way, direction, strength, nearness: 0.0, scope })
     }
 
-    /// A quick test that rules out most agents in the open.
+    /// Whether the agent follows a slot on open ground, and so has no crowd rule to dodge by.
+    fn is_in_the_ranks(&self, row: usize, desired: &DesiredMotion) -> bool {
+        desired.compliance == Compliance::InFormation
+            && self.movers[row].course().direction == Vec2::ZERO
+            && self.walls.of(row).is_empty()
+    }
+
+    /// Whether two facing walls leave no room for a second body beside the agent.
+    fn is_between_walls(&self, row: usize) -> bool {
+        let (walls, radius) = (self.walls.of(row), self.movers[row].params().radius);
+        let hems_in = |a: &Wall, b: &Wall| {
+            a.normal.dot(b.normal) < FACING_WALLS_COSINE && a.distance + b.distance < 2.0 * radius
+        };
+        walls.iter().any(|a| walls.iter().any(|b| hems_in(a, b)))
+    }
+
+    /// A quick test that rules out most moving agents.
     #[inline]
     fn may_yield(&self, row: usize, claim: &Claim) -> bool {
-        claim.scope > ClaimScope::Idlers
+        claim.scope != ClaimScope::Idlers
             || self.is_near_goal(row)
             || self.movers[row].preferred() == Vec2::ZERO
     }
@@ -325,11 +352,15 @@ impl JamContext<'_> {
         claim: &Claim,
     ) -> bool {
         let own = self.right_of_way(row, jam, desired);
-        // Two equals that are stuck head on, as in formations, would else wait for each other for
-        // ever.
-        let loses_tie_break = claim.scope == ClaimScope::Everyone
-            && own == claim.right_of_way
-            && free_velocity(&self.movers[row], desired).dot(claim.direction) < 0.0
+        let free = free_velocity(&self.movers[row], desired);
+        let is_asked = match claim.scope {
+            ClaimScope::Idlers => false,
+            ClaimScope::Oncoming => free.dot(claim.direction) < 0.0,
+            ClaimScope::Everyone => true,
+        };
+        // Two equals that are in each other's way, as in formations, would else wait for ever.
+        let loses_tie_break = own == claim.right_of_way
+            && free.dot(self.movers[claimant].position() - self.movers[row].position()) > 0.0
             && self.agents.seed[row] > self.agents.seed[claimant];
         match desired.compliance {
             _ if own.avoidance_weight == UNYIELDING_WEIGHT
@@ -338,11 +369,8 @@ impl JamContext<'_> {
                 true
             }
             Compliance::Scripted => true,
-            _ if self.is_idle(row, desired) || loses_tie_break => false,
-            _ if own.seniority == claim.right_of_way.seniority => {
-                own <= claim.right_of_way || claim.scope < ClaimScope::Everyone
-            }
-            _ => own <= claim.right_of_way || claim.scope < ClaimScope::OtherOrders,
+            _ if self.is_idle(row, desired) => false,
+            _ => !is_asked || (own <= claim.right_of_way && !loses_tie_break),
         }
     }
 
@@ -354,7 +382,7 @@ impl JamContext<'_> {
     /// Whether the agent has nowhere to go, except perhaps back to the spot that it was pushed
     /// from.
     fn is_idle(&self, row: usize, desired: &DesiredMotion) -> bool {
-        (self.is_near_goal(row) && desired.compliance == Compliance::Arrived)
+        desired.compliance == Compliance::Arrived
             || desired.is_idle
             || free_velocity(&self.movers[row], desired) == Vec2::ZERO
     }

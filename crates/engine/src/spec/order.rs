@@ -106,6 +106,12 @@ impl Order {
         self.verb.interrupts()
     }
 
+    /// What agents do under an order that sets them moving, as in "patrolling".
+    #[doc(hidden)]
+    pub fn activity(&self) -> Option<&'static str> {
+        self.verb.activity()
+    }
+
     /// For the scene reader, which replaces a shape that names a file.
     #[doc(hidden)]
     pub fn shape_mut(&mut self) -> Option<&mut Shape> {

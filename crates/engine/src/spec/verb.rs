@@ -219,6 +219,26 @@ impl Verb {
         )
     }
 
+    /// What agents do under a verb that sets them moving, in a summary's words.
+    pub(super) fn activity(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Go(_) => "on the way",
+            Self::Track(_) => "on a track",
+            Self::Patrol(_) => "patrolling",
+            Self::Wander(_) => "wandering",
+            Self::Drive(..) => "driving a herd",
+            Self::Steer(_) => "being steered",
+            Self::Follow(FollowTarget::Nearest(_), _) => "chasing",
+            Self::Follow(..) => "following",
+            Self::Halt(_)
+            | Self::Form(_)
+            | Self::Set(_)
+            | Self::Role(_)
+            | Self::Split(..)
+            | Self::Merge(_) => return None,
+        })
+    }
+
     /// The verb for the agents that remain of those it was given to: `each` keeps only their goals.
     pub fn for_those(mut self, remains: impl Fn(usize) -> bool) -> Self {
         if let Self::Go(Go { each: Some(goals), .. }) = &mut self {

@@ -76,8 +76,8 @@ columns! {
     phase: Vec<f64>,
     traits: Interned<Traits>,
     location: Vec<Location>,
-    /// Rises while the agent is much slower than it wants to be, and falls otherwise.
-    held_up_seconds: Vec<f32>,
+    /// In body times. Rises while the agent is much slower than it wants to be, and falls otherwise.
+    held_up_time: Vec<f32>,
     /// The agent's own speed, top speed and acceleration, while an order's `speed` replaces them.
     own_speeds: Sparse<[f64; 3]>,
     role: Vec<Option<Part>>,

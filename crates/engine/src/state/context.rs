@@ -70,6 +70,12 @@ impl<'a> Context<'a> {
         izip!(&location[row..], traits.starting_at(row), points, ticks)
     }
 
+    /// The length of this step, in the agent's [body times](Traits::body_time).
+    #[inline]
+    pub fn body_dt(&self, row: usize) -> f64 {
+        self.dt / self.agents.traits(row).body_time()
+    }
+
     /// The agent's random numbers for this step.
     pub fn random(&self, row: usize) -> Random {
         Random::keyed(&[self.agents.seed(row), self.step])
@@ -140,10 +146,11 @@ impl<'a> AgentView<'a> {
         self.0.row_of(id)
     }
 
-    /// Whether the agent has been much slower than it wants to be for more than this many seconds.
+    /// Whether the agent has been much slower than it wants to be, for more than this many of its
+    /// [body times](Traits::body_time).
     #[inline]
-    pub fn is_held_up_for(self, row: usize, seconds: f64) -> bool {
-        f64::from(self.0.held_up_seconds[row]) > seconds
+    pub fn is_held_up_for(self, row: usize, body_times: f64) -> bool {
+        f64::from(self.0.held_up_time[row]) > body_times
     }
 
     /// The mean of the agents' positions as seen from above.

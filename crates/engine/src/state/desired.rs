@@ -40,10 +40,14 @@ impl Seniority {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Compliance {
     Normal,
-    /// The agent has reached its goal, and counts as idle while it is near that goal.
+    /// The agent has reached its goal, and counts as idle even on its way back there.
     Arrived,
     /// While it marches, the agent leaves most of the avoiding to others.
     InFormation,
+    /// The agent is caught among a marching formation, whose members then flow round it.
+    Firm,
+    /// The agent is at the heel of the one that it follows, and does all of the avoiding.
+    AtHeel,
     /// The game or a track dictates the agent's motion, so it never steps back for another.
     Scripted,
 }

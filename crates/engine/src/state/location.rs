@@ -18,6 +18,8 @@ pub(crate) struct Location {
     pub polygon_depth: f32,
     /// The agent stands, and its desired velocity was zero in the last step.
     pub is_resting: bool,
+    /// The agent rested until the last step, and moved in it.
+    pub has_just_moved: bool,
     /// The agent's whole neighbourhood rested at the last neighbour search, so most stages skip it.
     pub is_asleep: bool,
     pub is_on_link: bool,

@@ -53,7 +53,8 @@ impl Traits {
         // A flyer needs no mesh, and must not cost a bake of its own.
         let body = match climb {
             Some(_) => Settings::new().body(0.3)?,
-            None => Body::of_party(settings.body(radius)?, group.into()),
+            None => Body::of_party(settings.body(radius)?, group.into())
+                .ignoring_standing_bodies(!settings.yields_or_default()),
         };
         Ok(Self {
             radius,
@@ -118,6 +119,18 @@ impl Traits {
         let (radius, cruise_speed, max_speed) =
             (self.radius as f32, self.speed as f32, self.max_speed as f32);
         MoverParams { radius, avoidance_weight: self.avoidance_weight, cruise_speed, max_speed }
+    }
+
+    #[inline]
+    pub fn yields(&self) -> bool {
+        self.avoidance_weight != muster_avoid::UNYIELDING_WEIGHT
+    }
+
+    /// The agent's own unit of time, in seconds: how long it takes to walk its radius, or to gain
+    /// half its speed if that takes longer. Every threshold for being stuck is in these units.
+    #[inline]
+    pub fn body_time(&self) -> f64 {
+        (self.radius / self.speed).max(0.5 * self.speed / self.acceleration)
     }
 
     /// Whether [`Self::approach_speed`] would leave the agent its cruise speed.

@@ -7,6 +7,7 @@ use muster_nav::{Ground, Link, LinkId, Obstacle, ObstacleId, Zone, ZoneId};
 use super::World;
 use crate::behaviour::interface::Change;
 use crate::path::GroundEdit;
+use crate::solver::Endangered;
 use crate::state::Traits;
 use crate::types::Error;
 
@@ -85,10 +86,12 @@ impl World {
         if self.edits.is_empty() {
             return;
         }
+        let edits = std::mem::take(&mut self.edits);
+        let endangered = Endangered::by(&edits, &self.state);
         self.state.terrain.rebuild();
         self.paths.planner.forget_searches();
-        let edits = std::mem::take(&mut self.edits);
         (0..self.state.agents.len()).for_each(|row| self.notice_edits(row, &edits));
+        self.solver.plan_escapes(&self.state, endangered);
         for index in 0..self.state.groups.all.len() {
             let group = &self.state.groups.all[index];
             if let Some(goal) =
@@ -120,7 +123,7 @@ impl World {
         }
     }
 
-    fn note_edit(&mut self, bounds: Bounds, effect: PathEffect) {
+    pub(super) fn note_edit(&mut self, bounds: Bounds, effect: PathEffect) {
         let (may_cut, may_shorten) = (effect != PathEffect::Shortens, effect != PathEffect::Cuts);
         self.edits.push(GroundEdit { bounds, may_cut, may_shorten });
     }
@@ -155,7 +158,7 @@ impl World {
 
 /// What an edit may do to the paths near it.
 #[derive(Clone, Copy, PartialEq)]
-enum PathEffect {
+pub(super) enum PathEffect {
     Cuts,
     Shortens,
     Either,

@@ -10,6 +10,7 @@ mod regrouping;
 mod rows;
 mod settings;
 mod spawning;
+mod standing;
 mod step;
 
 use muster_avoid::Lanes;

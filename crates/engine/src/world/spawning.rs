@@ -110,7 +110,7 @@ impl World {
             phase: Random::keyed(&[seed, PHASE_STREAM]).unit(),
             traits,
             location: Location::default(),
-            held_up_seconds: 0.0,
+            held_up_time: 0.0,
             own_speeds: None,
             role: None,
             order: None,

@@ -50,6 +50,7 @@ impl World {
 
     fn advance(&mut self, dt: f64, finished: &mut dyn FnMut(Stage)) {
         let mut leavers = Vec::new();
+        self.update_standing_bodies();
         self.apply_edits();
         self.spawn_due();
         self.plan(dt, &mut leavers);
@@ -58,6 +59,8 @@ impl World {
         finished(Stage::Neighbours);
         self.steer(dt, &mut leavers);
         self.solver.adjust_desired(&mut self.state, &mut self.paths.of_agent, &mut self.events, dt);
+        let report = |row: usize| self.goals.tasks[row].bar(self.state.agents.view(), row);
+        self.events.extend(self.solver.entombed().filter_map(report));
         finished(Stage::Steer);
         self.solver.avoid(&self.state, dt);
         finished(Stage::Avoid);

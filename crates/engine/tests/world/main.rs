@@ -10,6 +10,7 @@ mod flight;
 mod flocks;
 mod forming;
 mod herds;
+mod marching;
 mod orders;
 mod patrols;
 mod population;

@@ -18,6 +18,7 @@ impl Report {
                 "arrived": outcomes.iter().filter(|outcome| outcome.arrived_at.is_some()).count(),
                 "left": outcomes.iter().filter(|outcome| outcome.has_left).count(),
                 "blocked": outcomes.iter().filter(|outcome| self.is_blocked(outcome)).count(),
+                "under_way": self.under_way(group, &outcomes),
                 "first_arrival": times.map(|times| times[0]),
                 "last_arrival": times.map(|times| times[1]),
             })

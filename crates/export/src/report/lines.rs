@@ -35,16 +35,20 @@ impl Report {
     }
 
     fn line(&self, group: u32, outcomes: &[&AgentOutcome]) -> String {
-        let arrived = outcomes.iter().filter(|outcome| outcome.arrived_at.is_some()).count();
+        let (under_way, blockage) = (self.under_way(group, outcomes), self.blockage(outcomes));
+        let has_outcome = blockage.is_some() || outcomes.iter().any(|it| it.arrived_at.is_some());
+        let activity = self.status(group).activity.unwrap_or("moving");
+        let parts = [
+            has_outcome.then(|| arrivals(outcomes)),
+            (under_way > 0).then(|| format!("{under_way} {activity}")),
+            blockage,
+            (!has_outcome && under_way == 0).then(|| format!("{} idle", outcomes.len())),
+        ];
         let name = self.shot.group_name(group).replace(char::is_control, " ");
-        let mut line = format!("{name}: {arrived} of {} arrived", outcomes.len());
-        match arrival_range(outcomes).map(|times| times.map(|time| format!("{time:.1}"))) {
-            Some([first, last]) if first == last => line += &format!(" at {last} s"),
-            Some([first, last]) => line += &format!(" from {first} to {last} s"),
-            None => {}
-        }
-        let left = outcomes.iter().filter(|outcome| outcome.has_left).count();
-        line.extend((left > 0).then(|| format!(", and {left} left")));
+        format!("{name}: {}", Vec::from_iter(parts.into_iter().flatten()).join("; "))
+    }
+
+    fn blockage(&self, outcomes: &[&AgentOutcome]) -> Option<String> {
         let blocked: Vec<DVec3> = outcomes
             .iter()
             .filter(|outcome| self.is_blocked(outcome))
@@ -52,12 +56,22 @@ impl Report {
             .collect();
         let centroid = blocked.iter().sum::<DVec3>() / blocked.len() as f64;
         let typical =
-            blocked.iter().min_by(|a, b| a.distance(centroid).total_cmp(&b.distance(centroid)));
-        line.extend(
-            typical.map(|at| format!("; {} blocked near {}", blocked.len(), format_position(*at))),
-        );
-        line
+            blocked.iter().min_by(|a, b| a.distance(centroid).total_cmp(&b.distance(centroid)))?;
+        Some(format!("{} blocked near {}", blocked.len(), format_position(*typical)))
     }
+}
+
+fn arrivals(outcomes: &[&AgentOutcome]) -> String {
+    let arrived = outcomes.iter().filter(|outcome| outcome.arrived_at.is_some()).count();
+    let mut text = format!("{arrived} of {} arrived", outcomes.len());
+    match arrival_range(outcomes).map(|times| times.map(|time| format!("{time:.1}"))) {
+        Some([first, last]) if first == last => text += &format!(" at {last} s"),
+        Some([first, last]) => text += &format!(" from {first} to {last} s"),
+        None => {}
+    }
+    let left = outcomes.iter().filter(|outcome| outcome.has_left).count();
+    text.extend((left > 0).then(|| format!(", and {left} left")));
+    text
 }
 
 fn format_position(point: DVec3) -> String {

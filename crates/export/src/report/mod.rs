@@ -1,4 +1,4 @@
-//! A shot's summary: the arrival times, the blocked agents and the worst overlap.
+//! A shot's summary: who has arrived, who is blocked or under way, and the worst overlap.
 
 mod json;
 mod lines;
@@ -7,7 +7,7 @@ mod overlap;
 use std::collections::BTreeMap;
 
 use muster::EventKind;
-use muster_shot::{AgentSample, Frame, ShotInfo};
+use muster_shot::{AgentSample, Frame, GroupStatus, ShotInfo};
 
 use self::overlap::OverlapGrid;
 use crate::agent_index::AgentIndex;
@@ -18,7 +18,7 @@ pub struct Report {
     agent_index: AgentIndex,
     /// In the order of `agent_index`.
     outcomes: Vec<AgentOutcome>,
-    cut_off: Vec<u32>,
+    statuses: BTreeMap<u32, GroupStatus>,
     grid: OverlapGrid,
     /// The depth as a fraction of the summed radii, the time, and the two agents.
     worst_overlap: Option<(f64, f64, [AgentSample; 2])>,
@@ -38,8 +38,8 @@ struct AgentOutcome {
 impl Report {
     /// An empty report.
     pub fn new(shot: &ShotInfo) -> Self {
-        let (agent_index, outcomes, cut_off, grid) = Default::default();
-        Self { shot: shot.clone(), agent_index, outcomes, cut_off, grid, worst_overlap: None }
+        let (agent_index, outcomes, statuses, grid) = Default::default();
+        Self { shot: shot.clone(), agent_index, outcomes, statuses, grid, worst_overlap: None }
     }
 
     /// Adds the next frame.
@@ -57,7 +57,10 @@ impl Report {
             .agents
             .iter()
             .for_each(|agent| self.outcome(agent.id, agent.group).position = agent.position);
-        self.cut_off.clone_from(&frame.cut_off);
+        if !frame.groups.is_empty() {
+            self.statuses = frame.groups.iter().map(|&status| (status.group, status)).collect();
+            self.forget_former_goals();
+        }
         let deepest_overlap = self.grid.deepest_overlap(&frame.agents, &self.shot);
         if let Some((fraction, pair)) =
             deepest_overlap.filter(|now| self.worst_overlap.is_none_or(|worst| now.0 > worst.0))
@@ -76,13 +79,35 @@ impl Report {
         self.outcomes.extend(
             (index == self.outcomes.len()).then(|| AgentOutcome { id, ..AgentOutcome::default() }),
         );
-        self.outcomes[index].group = group;
-        &mut self.outcomes[index]
+        let outcome = &mut self.outcomes[index];
+        // An agent that joins another group has that group's goal.
+        if std::mem::replace(&mut outcome.group, group) != group {
+            outcome.arrived_at = None;
+        }
+        outcome
     }
 
-    /// The engine sends no event when a path opens again, so the last frame's `cut_off` decides.
+    /// Drops the arrivals that came before a group's latest order to move.
+    fn forget_former_goals(&mut self) {
+        for outcome in self.outcomes.iter_mut().filter(|outcome| !outcome.has_left) {
+            let sent_at = self.statuses.get(&outcome.group).and_then(|status| status.sent_at);
+            outcome.arrived_at.take_if(|&mut arrived_at| Some(arrived_at) <= sent_at);
+        }
+    }
+
+    fn status(&self, group: u32) -> GroupStatus {
+        self.statuses.get(&group).copied().unwrap_or_default()
+    }
+
+    /// The engine sends no event when a path opens again, so the last frame's status decides.
     fn is_blocked(&self, outcome: &AgentOutcome) -> bool {
-        outcome.blocked_at.is_some() && self.cut_off.contains(&outcome.group)
+        outcome.blocked_at.is_some() && self.status(outcome.group).is_cut_off
+    }
+
+    /// How many members are still at their order, and have neither arrived nor been blocked.
+    fn under_way(&self, group: u32, outcomes: &[&AgentOutcome]) -> usize {
+        let is_open = |it: &&&AgentOutcome| it.arrived_at.is_none() && !self.is_blocked(it);
+        outcomes.iter().filter(is_open).count().min(self.status(group).busy)
     }
 
     /// The outcomes by group. An agent counts with the last group that it was in.

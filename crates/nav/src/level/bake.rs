@@ -48,7 +48,16 @@ impl BakeParams {
     /// Whether a valid body has these properties.
     pub fn is_sound(self) -> bool {
         let Self { radius, height, climb, slope } = self;
-        Body { radius, height, climb, slope, ignored_width: 0.0, party: None }.is_sound()
+        Body {
+            radius,
+            height,
+            climb,
+            slope,
+            ignored_width: 0.0,
+            party: None,
+            ignores_standing_bodies: false,
+        }
+        .is_sound()
     }
 
     /// The rise of the steepest walkable slope for each horizontal metre.

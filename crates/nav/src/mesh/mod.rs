@@ -6,7 +6,9 @@ mod passages;
 mod polygons;
 mod queries;
 pub(crate) mod regions;
+mod standing;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster_geom::{DVec2, Invalid};
@@ -19,6 +21,7 @@ pub(crate) use self::passages::ViaPoint;
 pub(crate) use self::polygons::{Edge, EdgeId, PolygonId, Polygons};
 pub use self::queries::Hit;
 pub use self::regions::Region;
+pub use self::standing::StandingBody;
 use crate::build::tiles::{BuildInputs, MeshTile};
 use crate::level::Surface;
 use crate::search::Landmarks;
@@ -38,6 +41,7 @@ pub struct Mesh {
     pub(crate) surface: Option<Arc<Surface>>,
     root: MeshTile,
     costs: Costs,
+    standing: BTreeMap<u64, StandingBody>,
     is_edited: bool,
     pub(crate) polygons: Polygons,
     pub(crate) passages: Passages,
@@ -76,6 +80,7 @@ impl Mesh {
             surface: ground.as_level().map(|level| level.surface(body)).transpose()?,
             root: MeshTile::root(),
             costs: Costs::default(),
+            standing: BTreeMap::new(),
             is_edited: true,
             polygons: Polygons::default(),
             passages: Passages::default(),

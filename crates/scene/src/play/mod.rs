@@ -11,7 +11,9 @@ mod visuals;
 use std::ops::Deref;
 
 use muster::{EventKind, GroupId, Lanes, World};
-use muster_shot::{AgentEvent, AgentSample, CameraPose, Frame, OverlayGeometry, Overlays};
+use muster_shot::{
+    AgentEvent, AgentSample, CameraPose, Frame, GroupStatus, OverlayGeometry, Overlays,
+};
 
 pub(crate) use self::fixture::FixtureId;
 use self::interpolation::PreviousState;
@@ -124,7 +126,8 @@ impl<S: Deref<Target = Scene>> Player<S> {
         Ok(())
     }
 
-    /// The warnings from reading the scene, and then the warnings from playing it.
+    /// The warnings from reading the scene, and then the warnings from playing it. The warning that a
+    /// group cannot reach its goal is withdrawn when the group gets on.
     pub fn warnings(&self) -> &[Fault] {
         &self.warnings
     }
@@ -162,10 +165,24 @@ impl<S: Deref<Target = Scene>> Player<S> {
         (self.frame.index, self.frame.time) = (self.next_frame_index, time);
         self.next_frame_index += 1;
         if self.next_frame_index == self.scene.end_frame() {
-            let cut_off = |&group: &_| self.world.is_cut_off(group) == Ok(true);
-            self.frame.cut_off = self.world.groups().filter(cut_off).map(GroupId::number).collect();
+            for group in self.world.groups().collect::<Vec<_>>() {
+                self.review_warning(group, false);
+            }
+            self.frame.groups = self.world.groups().map(|group| self.status_of(group)).collect();
         }
         Ok(Some(&self.frame))
+    }
+
+    fn status_of(&self, group: GroupId) -> GroupStatus {
+        let (world, index) = (&self.world, group.number() as usize);
+        let is_busy = |&agent: &_| world.is_done(agent) == Ok(false);
+        GroupStatus {
+            group: group.number(),
+            is_cut_off: world.is_cut_off(group) == Ok(true),
+            sent_at: self.timeline.last_sent_at(&self.scene, index),
+            activity: self.timeline.current(&self.scene, index).and_then(|it| it.order.activity()),
+            busy: world.members(group).into_iter().flatten().filter(is_busy).count(),
+        }
     }
 
     fn step(&mut self) -> Result<(), Fault> {
@@ -184,15 +201,35 @@ impl<S: Deref<Target = Scene>> Player<S> {
     }
 
     fn warn_of_blocked_groups(&mut self) {
-        let blocked = self.world.events().iter().filter(|event| event.kind == EventKind::Blocked);
-        let mut groups: Vec<usize> = blocked.map(|event| event.group.number() as usize).collect();
+        let events = self.world.events().iter().filter(|event| {
+            matches!(event.kind, EventKind::Blocked | EventKind::Arrived | EventKind::Left)
+        });
+        let mut groups: Vec<_> =
+            events.map(|event| (event.group, event.kind == EventKind::Blocked)).collect();
         groups.dedup();
-        for group in groups {
-            let Some(order) = self.timeline.current(&self.scene, group) else { continue };
-            let warning = out_of_reach(&self.scene.source, &self.scene.groups[group].name, order);
-            if !self.warnings.contains(&warning) {
-                self.warnings.push(warning);
+        for (group, is_blocked) in groups {
+            self.review_warning(group, is_blocked);
+        }
+    }
+
+    /// Warns that a group cannot reach its goal, or withdraws that warning once no member is blocked.
+    fn review_warning(&mut self, group: GroupId, is_blocked: bool) {
+        let index = group.number() as usize;
+        let has_news = is_blocked || self.warnings.len() > self.scene.warnings.len();
+        let Some(order) = self.timeline.current(&self.scene, index).filter(|_| has_news) else {
+            return;
+        };
+        let warning = out_of_reach(&self.scene.source, &self.scene.groups[index].name, order);
+        match self.warnings.iter().position(|known| *known == warning) {
+            None if is_blocked => self.warnings.push(warning),
+            Some(known)
+                if !is_blocked
+                    && known >= self.scene.warnings.len()
+                    && self.world.is_cut_off(group) == Ok(false) =>
+            {
+                self.warnings.remove(known);
             }
+            _ => {}
         }
     }
 

@@ -54,6 +54,12 @@ impl Timeline {
         scene.groups.get(group)?.orders.get(self.queues[group].latest?)
     }
 
+    /// When a group last got an order that set it moving.
+    pub fn last_sent_at(&self, scene: &Scene, group: usize) -> Option<f64> {
+        let given = scene.groups.get(group)?.orders.iter().zip(&self.queues[group].start_times);
+        given.filter_map(|(it, &time)| it.order.activity().and(time)).reduce(f64::max)
+    }
+
     /// Adds and removes the fixtures that are due. Returns whether the ground changed.
     pub fn update_fixtures(&mut self, scene: &Scene, world: &mut World, time: f64) -> bool {
         let mut has_changed = false;

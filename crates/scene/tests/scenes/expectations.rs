@@ -1,9 +1,10 @@
-//! A scene's `# expect: METRIC(GROUP) <= NUMBER from SECONDS` lines.
+//! A scene's `# expect: METRIC(GROUP) <= NUMBER from SECONDS` lines. The group `*` is each in turn.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::motion::{Motion, Sample};
 use crate::recording::example;
+use crate::statistics::{max, min};
 
 /// These hold for each scene that does not name the same metric itself.
 const IMPLIED: [&str; 2] = ["overlap <= 1", "wall <= 1"];
@@ -39,7 +40,12 @@ impl<'a> Expectation<'a> {
 
     fn miss(&self, motion: &Motion, slack_seconds: f64) -> Option<String> {
         let from = self.from_seconds.map_or(0.0, |from| from + slack_seconds);
-        let value = motion.select(self.group, from).metric(self.metric);
+        let groups = match self.group {
+            Some("*") => motion.info.groups.iter().map(|name| Some(name.as_str())).collect(),
+            group => vec![group],
+        };
+        let values = groups.into_iter().map(|group| motion.select(group, from).metric(self.metric));
+        let value = if self.is_upper_bound { max(values) } else { min(values) };
         let bound = if self.metric == "done" { self.bound + slack_seconds } else { self.bound };
         let holds = if self.is_upper_bound { value <= bound } else { value >= bound };
         (!holds).then(|| format!("{}, but it is {value}", self.line))
@@ -96,6 +102,7 @@ fn an_expectation_that_measures_nothing_or_is_malformed_fails() {
     assert!(!fails("overlap(pair) <= 1 from 2"));
     for line in [
         "overlap(nobody) <= 1",
+        "overlap(*) <= 1",
         "wall(nobody) <= 1",
         "overlap(pair) <= 1 from 4",
         "walked(pair) <= 1 from 3",

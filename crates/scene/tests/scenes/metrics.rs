@@ -23,7 +23,7 @@ const REST_SECONDS: f64 = 2.0;
 /// One group of a scene, or all groups, from some step on.
 pub struct Selection<'a> {
     pub motion: &'a Motion,
-    group: Option<usize>,
+    pub group: Option<usize>,
     pub steps: Range<usize>,
 }
 
@@ -113,7 +113,7 @@ impl Selection<'_> {
             "kept" => {
                 percent(self.stretches(last..last + 1).flatten().map(|stretch| stretch <= 1.5))
             }
-            _ => self.swarm_metric(name),
+            _ => self.outcome_metric(name).unwrap_or_else(|| self.swarm_metric(name)),
         }
     }
 
@@ -125,7 +125,7 @@ impl Selection<'_> {
         self.steps.clone().flat_map(|step| self.members(step))
     }
 
-    fn includes(&self, agent: &Sample) -> bool {
+    pub fn includes(&self, agent: &Sample) -> bool {
         self.group.is_none_or(|group| agent.group as usize == group)
     }
 
@@ -155,7 +155,8 @@ impl Selection<'_> {
     }
 
     fn spacing(&self) -> f64 {
-        self.last_value("spacing").map_or(1.2, number)
+        let radius = self.last_value("radius").map_or(0.3, number);
+        self.last_value("spacing").map_or(f64::max(1.2, 4.0 * radius), number)
     }
 
     /// At each step, the ids of each two bodies less than `gap` apart, and their overlap as a share
@@ -238,7 +239,10 @@ impl Selection<'_> {
         }
         let goal = vector(self.last_value("to").or(self.last_value("at")).unwrap());
         let is_still = |agent: &Sample| agent.velocity.abs().max_element() < 0.05;
-        let Some(shape) = self.last_value("shape") else {
+        let is_formation = self.last_value("kind").and_then(Value::as_str) == Some("formation");
+        let files = (points.len() as f64).sqrt().ceil();
+        let square = Value::from(toml::toml! { kind = "block" files = files });
+        let Some(shape) = self.last_value("shape").or(is_formation.then_some(&square)) else {
             let radius = self.last_value("radius").map_or(0.3, number);
             let reach = ARRIVAL_METRES + 2.0 * radius * (points.len() as f64 - 1.0).sqrt();
             return self

@@ -1,6 +1,8 @@
 //! Every step of a scene, whatever the scene's frame rate. The metrics are computed from this.
 
-use muster::{Gait, World};
+use std::collections::BTreeMap;
+
+use muster::{EventKind, Gait, World};
 use muster_geom::{DVec2, DVec3};
 use muster_scene::{Player, Scene};
 use muster_shot::ShotInfo;
@@ -31,6 +33,10 @@ pub struct Motion {
     pub step_seconds: f64,
     /// The agents at time 0, and after each later step. Every number is finite.
     pub steps: Vec<Vec<Sample>>,
+    /// What the player says at the end.
+    pub warnings: usize,
+    /// Each agent's latest arrival or report of a block, by id.
+    pub reports: BTreeMap<u64, EventKind>,
 }
 
 impl Motion {
@@ -47,16 +53,29 @@ impl Motion {
         mut visit: impl FnMut(&mut Player),
     ) -> Self {
         let (file, step_seconds) = (text.parse().unwrap(), scene.step());
-        let mut motion = Self { file, info: scene.shot_info(), step_seconds, steps: Vec::new() };
+        let mut motion = Self {
+            file,
+            info: scene.shot_info(),
+            step_seconds,
+            steps: Vec::new(),
+            warnings: 0,
+            reports: BTreeMap::new(),
+        };
         let (end, mut player) = (number(&motion.file["duration"]) + extra_seconds, scene.play());
         loop {
             visit(&mut player);
             let time = player.world().time();
+            let reports = player
+                .world()
+                .events()
+                .iter()
+                .filter(|event| matches!(event.kind, EventKind::Arrived | EventKind::Blocked));
+            motion.reports.extend(reports.map(|event| (event.agent.number(), event.kind)));
             if time > -step_seconds / 2.0 {
                 motion.push_step(samples(player.world()));
             }
             if time > end - step_seconds / 2.0 {
-                return motion;
+                return Self { warnings: player.warnings().len(), ..motion };
             }
             player.advance().unwrap();
         }

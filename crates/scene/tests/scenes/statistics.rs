@@ -25,15 +25,15 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 #[track_caller]
-pub fn percentile_99(values: impl IntoIterator<Item = f64>) -> f64 {
+pub fn percentile(percent: usize, values: impl IntoIterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = checked(values).collect();
-    let rank = values.len() * 99 / 100;
+    let rank = values.len() * percent / 100;
     *values.select_nth_unstable_by(rank, f64::total_cmp).1
 }
 
 #[test]
 fn each_summary_is_right_and_refuses_an_empty_list_and_a_nan() {
-    let summaries: [fn(Vec<f64>) -> f64; 4] = [max, min, mean, percentile_99];
+    let summaries: [fn(Vec<f64>) -> f64; 4] = [max, min, mean, |values| percentile(99, values)];
     for (summary, expected) in summaries.into_iter().zip([-1.0, -200.0, -100.5, -2.0]) {
         assert_eq!(summary((1..=200).map(|number| -f64::from(number)).collect()), expected);
         for values in [vec![], vec![f64::NAN], vec![1.0, f64::NAN, 2.0]] {

@@ -3,7 +3,7 @@
 use muster_geom::{DVec2, DVec3, plane};
 
 use crate::metrics::{Selection, number, vector};
-use crate::statistics::{max, mean, min, percentile_99};
+use crate::statistics::{max, mean, min, percentile};
 
 impl Selection<'_> {
     pub fn swarm_metric(&self, name: &str) -> f64 {
@@ -22,7 +22,7 @@ impl Selection<'_> {
                     |step| self.velocities(step).into_iter().zip(self.velocities(step - 1));
                 let changes =
                     steps.skip(2).flat_map(changes).map(|(now, before)| now.distance(before));
-                percentile_99(changes) / self.motion.step_seconds
+                percentile(99, changes) / self.motion.step_seconds
             }
             "aligned" => mean(steps.skip(1).map(|step| {
                 let velocities = self.velocities(step);

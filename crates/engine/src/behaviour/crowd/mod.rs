@@ -1,18 +1,24 @@
-//! How agents that follow a path of their own get on among others: by the crowd rules, which the SIMD
-//! lanes work out, and in the end by a detour.
+//! How agents that follow a path of their own get on among others: they give way to formations, and
+//! pass each other by the crowd rule, which the SIMD lanes work out.
 
+mod giving_way;
 mod tiles;
 
+use muster_avoid::Reaction;
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
+use self::giving_way::GivingWay;
 use crate::behaviour::interface::Behaviour;
-use crate::goal::{Delay, Steering, consider_detour};
+use crate::goal::Steering;
 use crate::spec::Kind;
 use crate::state::{Context, PerAgent};
 
 /// People take a moment to react, so the crowd rules run only once in this many steps.
 const STEPS_PER_REACTION: u64 = 2;
+/// An agent follows a change in what the rule asks of it within about this time.
+const REACTION_BODY_TIMES: f32 = 0.7;
+const MAX_REACTION_SECONDS: f32 = 0.15;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct CrowdBehaviour {
@@ -24,33 +30,46 @@ struct Pedestrian {
     /// What the crowd rules last made of the agent's course, in shares of the course's speed: along
     /// the course and to its left.
     swerve: Vec2,
-    delay: Delay,
+    wariness: f32,
+    giving_way: GivingWay,
 }
 
 impl Default for Pedestrian {
     fn default() -> Self {
-        Self { swerve: Vec2::X, delay: Delay::default() }
+        Self { swerve: Vec2::X, wariness: 0.0, giving_way: GivingWay::No }
     }
 }
 
 impl Behaviour for CrowdBehaviour {
     fn steer_agents(&mut self, steering: &mut Steering<'_>) {
-        let (context, dt) = (**steering, steering.dt as f32);
-        let reacts = context.step.is_multiple_of(STEPS_PER_REACTION);
-        let impatient = steering.adjust_courses(
-            &mut self.pedestrians,
-            reacts,
-            |row, own, mover, velocity, swerve| {
-                if let Some(swerve) = swerve {
-                    own.swerve = swerve;
+        if !steering.footprints.is_empty() {
+            for (row, own) in self.pedestrians.entries_mut().iter_mut().enumerate() {
+                if steering.course(row).direction == Vec2::ZERO
+                    || !steering.agents.traits(row).yields()
+                    || !steering.agents.location(row).is_active()
+                {
+                    continue;
                 }
-                *velocity = own.swerve.rotate(mover.preferred()).as_dvec2();
-                own.delay.update(mover, dt) && context.is_replan_step(row)
-            },
-        );
-        for row in impatient {
-            consider_detour(steering, row, &mut self.pedestrians.entries_mut()[row].delay);
+                if steering.is_review_step(row) {
+                    own.giving_way = GivingWay::choose(steering, row);
+                }
+                own.giving_way.apply(steering, row);
+            }
         }
+        let reacts = steering.step.is_multiple_of(STEPS_PER_REACTION);
+        let interval = STEPS_PER_REACTION as f32 * steering.dt as f32;
+        if reacts {
+            steering.apply_crowd_rule(&mut self.pedestrians, |own| own.wariness);
+        }
+        steering.adjust_courses(&mut self.pedestrians, reacts, |own, mover, velocity, reaction| {
+            if let Some(Reaction { swerve, wariness }) = reaction {
+                own.wariness = wariness;
+                let body_time = mover.params().radius / mover.params().cruise_speed;
+                let reaction = (REACTION_BODY_TIMES * body_time).min(MAX_REACTION_SECONDS);
+                own.swerve += (swerve - own.swerve) * (interval / reaction).min(1.0);
+            }
+            *velocity = own.swerve.rotate(mover.preferred()).as_dvec2();
+        });
         steering.for_each_tile_stepper(tiles::steer);
     }
 

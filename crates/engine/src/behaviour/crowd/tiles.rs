@@ -4,7 +4,7 @@
 use muster_geom::{DVec2, Point, Vec2};
 
 use crate::goal::{Steering, Task};
-use crate::path::{StallTimer, Tile, TileStepper, bresenham};
+use crate::path::{Resort, StallTimer, Tile, TileStepper, bresenham};
 
 const NEIGHBOURING_TILES: [Tile; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
@@ -12,12 +12,12 @@ const NEIGHBOURING_TILES: [Tile; 8] =
 const FREE_LINE_TILES: f64 = 6.0;
 /// An agent that is pushed this far from its next tile starts afresh.
 const PUSHED_OFF_TILES: f64 = 2.0;
+/// An agent that has been held up for this long picks another tile.
+const MAX_HELD_UP_BODY_TIMES: f64 = 4.5;
 /// To keep in step, an agent changes its speed by up to this share.
 const MAX_SPEED_CHANGE: f64 = 0.3;
-/// An agent leaves the tiles once it has made no progress in the time for this many tiles, and this
-/// many seconds more.
-const MAX_STALLED_TILES: f64 = 3.0;
-const MAX_STALLED_SECONDS: f64 = 2.0;
+/// On tiles, this share of the time that a tile takes is added to a body time.
+const BODY_TIME_TILES: f64 = 0.1;
 /// An agent that has left the tiles returns to them once it is this much nearer to its goal.
 const RETURN_GAIN_TILES: f64 = 2.0;
 
@@ -39,11 +39,12 @@ fn walks_freely(steering: &Steering<'_>, row: usize, stepper: &mut TileStepper) 
         (stepper.stall, stepper.path_end) = (StallTimer::default(), path_end);
     }
     let min_gain = stepper.side * if stepper.is_off_tiles { RETURN_GAIN_TILES } else { 0.5 };
-    let has_gained = stepper.stall.update(course.distance.into(), min_gain, steering.dt);
-    let max_stalled =
-        MAX_STALLED_TILES * stepper.side / steering.agents.traits(row).speed + MAX_STALLED_SECONDS;
+    let traits = steering.agents.traits(row);
+    let body_time = traits.body_time() + BODY_TIME_TILES * stepper.side / traits.speed;
+    let has_gained =
+        stepper.stall.update(course.distance.into(), min_gain, steering.dt / body_time);
     stepper.is_off_tiles =
-        (stepper.is_off_tiles && !has_gained) || stepper.stall.seconds > max_stalled;
+        (stepper.is_off_tiles && !has_gained) || stepper.stall.calls_for(Resort::SettleForNear);
     // A swarm's member has a course only when it has broken away.
     stepper.is_off_tiles || matches!(steering.task(row), Task::InSwarm(_))
 }
@@ -76,7 +77,8 @@ fn walk(steering: &mut Steering<'_>, row: usize, stepper: &mut TileStepper) {
         .max(full_speed * steering.dt);
     let is_there = stepper.middle(tile).distance(point) < turning_distance
         || !is_walkable(steering, row, stepper.middle(tile));
-    let is_stuck = agents.is_held_up_for(row, 1.0) && steering.is_review_step(row);
+    let is_stuck =
+        agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES) && steering.is_review_step(row);
     let next =
         goal.filter(|_| desired != DVec2::ZERO).and_then(|goal| match (is_there, is_stuck) {
             (true, _) => next_tile(steering, row, stepper, [tile, goal]),

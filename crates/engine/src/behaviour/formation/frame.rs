@@ -1,15 +1,17 @@
 //! One formation: the frame that carries its slots, and how the frame follows changes of the group.
 
-use muster_geom::{DVec2, plane};
+use muster_geom::{DVec2, Point, plane};
 use serde::{Deserialize, Serialize};
 
 use super::centre_line::PassingLine;
 use super::intruders::Intruder;
 use super::layout::{SlotLayout, Transition};
+use super::participant::Bypassed;
 use super::springs::Springs;
+use super::sweep::Sweep;
 use super::trajectory::{self, FrameState, Trajectory};
 use crate::goal::FormationGoal;
-use crate::path::GroundEdit;
+use crate::path::{GroundEdit, StallTimer};
 use crate::spec::{Form, Settings};
 use crate::state::{GroupState, Pose};
 use crate::types::GroupId;
@@ -32,8 +34,21 @@ pub(crate) struct Formation {
     pub(super) pace: f64,
     /// The pace that the members can keep up.
     pub(super) sustainable_pace: f64,
-    /// The formation waits for another to pass.
-    pub(super) is_waiting: bool,
+    /// Measures whether members that lag far behind their slots catch up.
+    pub(super) lag: StallTimer,
+    /// Where members that are far off head for; near the centre.
+    pub(super) rally_point: Point,
+    /// The time of the trajectory at which the formation has to halt, to let another pass.
+    pub(super) halt_clock: Option<f64>,
+    /// The formation has slowed down for that.
+    pub(super) is_held: bool,
+    /// Measures for how long it has been held.
+    pub(super) wait: StallTimer,
+    /// The formations that go first where their sweeps overlap this one's.
+    pub(super) awaited: Vec<GroupId>,
+    pub(super) sweep: Option<Sweep>,
+    /// The formations that the trajectory is planned round.
+    pub(super) bypassed: Vec<Bypassed>,
     /// Each member's springs.
     pub(super) springs: Vec<Springs>,
     /// Each member's offset from its slot.
@@ -80,7 +95,14 @@ impl Formation {
             intruders,
             pace: 0.0,
             sustainable_pace: 1.0,
-            is_waiting: false,
+            lag: StallTimer::default(),
+            rally_point: pose.centre.into(),
+            halt_clock: None,
+            is_held: false,
+            wait: StallTimer::default(),
+            awaited: Vec::new(),
+            sweep: None,
+            bypassed: Vec::new(),
             springs,
             slot_errors,
             seconds_to_reassign: 0.0,
@@ -197,7 +219,9 @@ impl Formation {
             self.layout.refit(Transition::Synchronised(None));
             self.layout.slots.iter_mut().for_each(|slot| *slot = pose.offset_of(to_world(*slot)));
         }
-        (self.frame, self.next_frame, self.pace) = (pose.into(), pose.into(), 0.0);
+        let mut frame = FrameState::from(pose);
+        frame.z = self.frame.z.filter(|_| pose.centre == self.frame.pose.centre);
+        (self.frame, self.next_frame, self.pace) = (frame, frame, 0.0);
         self.trajectory = None;
     }
 
@@ -213,6 +237,7 @@ impl Formation {
         self.needs_plan = goal.destination().is_some();
         self.resumed_start = None;
         self.passing_lines.clear();
+        self.bypassed.clear();
         self.unsettle(goal);
     }
 

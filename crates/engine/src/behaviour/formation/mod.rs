@@ -10,11 +10,17 @@ mod frame;
 mod intruders;
 mod layout;
 mod lloyd;
+mod outline;
+mod participant;
+mod passing;
+mod place;
 mod planning;
+mod rally;
 mod shape_change;
 mod slot_context;
 mod springs;
 mod steering;
+mod sweep;
 mod traffic;
 mod trajectory;
 mod trajectory_planner;
@@ -41,6 +47,8 @@ use crate::types::GroupId;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FormationBehaviour {
     formations: BTreeMap<GroupId, Formation>,
+    #[serde(skip)]
+    traffic: traffic::Traffic,
 }
 
 impl FormationBehaviour {
@@ -56,7 +64,7 @@ impl FormationBehaviour {
 impl Behaviour for FormationBehaviour {
     fn plan(&mut self, planning: &mut Planning<'_>) {
         if !self.formations.is_empty() {
-            planning::plan(&mut self.formations, planning);
+            planning::plan(&mut self.formations, &mut self.traffic, planning);
         }
     }
 

@@ -2,18 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use muster_geom::plane;
+use muster_geom::{Point, plane};
 use muster_nav::Terrain;
 
 use super::frame::Formation;
 use super::intruders::Intruder;
 use super::layout::Transition;
-use super::slot_context::{on_nearest_storey, slot_context_of};
-use super::traffic::{self, Participant};
+use super::participant::Participant;
+use super::place;
+use super::slot_context::{centre_of, slot_context_of};
+use super::traffic::{self, Traffic};
 use super::trajectory::{FrameState, MotionLimits, Trajectory};
 use super::trajectory_planner::TrajectoryPlanner;
 use crate::behaviour::interface::Planning;
 use crate::goal::{Destination, FormationGoal, GroupGoal, Task};
+use crate::path::Resort;
 use crate::spec::Kind;
 use crate::state::{AgentView, GroupState, Pose, Traits};
 use crate::types::GroupId;
@@ -30,6 +33,10 @@ const DISORDER_SPACINGS: f64 = 0.5;
 /// A marching formation slows to this pace while it changes shape.
 const MAX_PACE_IN_SHAPE_CHANGE: f64 = 0.5;
 
+/// A formation that has to keep below this pace for another is held up by it.
+const HELD_PACE: f64 = 0.5;
+/// Marching for this long ends a wait.
+const MIN_GAIN_SECONDS: f64 = 3.0;
 /// A restored formation takes up its former trajectory if that passes this near to the formation.
 const MAX_RESUME_MISS_SPACINGS: f64 = 0.5;
 
@@ -45,10 +52,14 @@ struct Plan {
     is_blocked: bool,
 }
 
-pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut Planning<'_>) {
+pub(super) fn plan(
+    formations: &mut BTreeMap<GroupId, Formation>,
+    traffic: &mut Traffic,
+    planning: &mut Planning<'_>,
+) {
     let Planning { agents, groups, ref mut terrain, ref mut goals, ref mut commands, dt, step } =
         *planning;
-    let is_check_step = step.is_multiple_of(traffic::STEPS_PER_CONFLICT_CHECK);
+    let is_check_step = step.is_multiple_of(traffic::STEPS_PER_DECISION);
     let with_goals = groups.all.iter().zip(goals.of_group.values_mut());
     let with_goals = with_goals.filter_map(|(group, goal)| match goal {
         GroupGoal::Formation(goal) => Some((group, &mut **goal)),
@@ -59,8 +70,12 @@ pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut
         !group.members.is_empty() && !formation.is_dismissed
     };
     let mut has_new_plans = false;
+    if is_check_step || formations_with_goals.iter().any(|(formation, _)| formation.needs_plan) {
+        place::deal(&mut formations_with_goals, (agents, &goals.tasks), terrain);
+    }
     for (formation, (group, goal)) in &mut formations_with_goals {
         if !is_active(formation, group) {
+            formation.sweep = None;
             continue;
         }
         formation.frame = formation.next_frame;
@@ -74,6 +89,9 @@ pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut
             }
             has_new_plans = true;
         }
+        if formation.lag.calls_for(Resort::BreakAway) && formation.frame.flow > 0.0 {
+            formation.rally_ahead(0.0);
+        }
         formation.finish_trajectory(goal);
         if let Some((member, seconds)) =
             formation.update_slots(terrain, (agents, &goals.tasks), group, goal, dt)
@@ -81,19 +99,17 @@ pub(super) fn plan(formations: &mut BTreeMap<GroupId, Formation>, planning: &mut
             commands.report_late(agents, group.members[member], seconds);
         }
     }
-    if has_new_plans || is_check_step {
-        formations_with_goals.iter_mut().for_each(|(formation, _)| formation.is_waiting = false);
+    if has_new_plans || step.is_multiple_of(traffic::STEPS_PER_HALT_UPDATE) {
         let participants = formations_with_goals
             .iter_mut()
             .filter(|(formation, (group, _))| is_active(formation, group));
-        let participants = participants
-            .map(|(formation, (group, goal))| Participant::new(formation, group, goal, terrain));
-        traffic::resolve_conflicts(&mut participants.collect::<Vec<_>>());
+        let participants = participants.map(|(formation, (group, goal))| {
+            Participant::new(formation, (agents, group), goal, terrain)
+        });
+        traffic.direct(&mut participants.collect::<Vec<_>>(), is_check_step);
     }
-    let is_unyielding = |group: &&GroupState| {
-        group.traits.avoidance_weight == muster_avoid::UNYIELDING_WEIGHT
-            && group.kind != Kind::Formation
-    };
+    let is_unyielding =
+        |group: &&GroupState| !group.traits.yields() && group.kind != Kind::Formation;
     let unyielding_rows: Vec<usize> = groups
         .all
         .iter()
@@ -131,11 +147,22 @@ impl Formation {
     ) -> Option<bool> {
         let destination = goal.destination()?;
         let resumed_start = self.resumed_start.take();
+        let open_body = terrain
+            .current(group.traits.mesh)
+            .body()
+            .ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * self.layout.spacing);
+        let open_mesh = terrain
+            .mesh(open_body)
+            .ok()
+            .zip(destination.stops.first())
+            .filter(|_| resumed_start.is_none());
+        let cut_start = open_mesh
+            .and_then(|(mesh, &stop)| self.start_if_cut(mesh, (agents, &group.members), stop));
         let mut plan_from = |start| self.plan_from(start, terrain, agents, group, destination);
         let resumed = resumed_start.and_then(|start| self.take_up(plan_from(start)));
         let Plan { trajectory, stop_times, is_blocked } =
-            resumed.unwrap_or_else(|| plan_from(self.frame));
-        self.stop_times = stop_times;
+            resumed.unwrap_or_else(|| plan_from(cut_start.unwrap_or(self.frame)));
+        (self.stop_times, self.sweep) = (stop_times, None);
         // Only a formation that was restored from a snapshot has a pace and no trajectory.
         let former_velocity = self.trajectory.as_ref().unwrap_or(&trajectory).velocity();
         let frame = trajectory.frame_in(0.0);
@@ -144,12 +171,15 @@ impl Formation {
             .dot(trajectory.velocity().normalize_or_zero())
             .max(0.0);
         let has_faced_about = plane::wrapped(frame.pose.heading - self.heading()).abs() > 1.0;
-        if has_faced_about {
+        if has_faced_about && cut_start.is_none() {
             self.halt_at(frame.pose);
         } else if self.trajectory.is_none() && !self.layout.is_undisturbed() {
             self.layout.refit(Transition::Synchronised(None));
         }
         (self.frame, self.next_frame, self.trajectory) = (frame, frame, Some(trajectory));
+        if cut_start.is_some() {
+            self.rally_ahead(0.5 * self.layout.extent.size().length());
+        }
         self.unsettle(goal);
         Some(is_blocked)
     }
@@ -171,18 +201,25 @@ impl Formation {
             start,
             facing: destination.facing,
             may_face_about: layout.reassigns_slots(),
+            wheels_at_once: self.trajectory.is_some() && self.pace > 0.0,
         };
         let passing_lines: Vec<_> =
             self.passing_lines.iter().map(|&(_, passing_line)| passing_line).collect();
+        let mut stops = destination.stops.clone();
+        stops
+            .last_mut()
+            .into_iter()
+            .for_each(|goal| *goal = Point::on(goal.xy() + destination.shift, goal.z()));
         let mut planner = TrajectoryPlanner {
             body: terrain.current(traits.mesh).body(),
             terrain,
             passing_lines: &passing_lines,
+            bypassed: &self.bypassed,
+            meshes: Vec::new(),
             limits,
             spacing: layout.spacing,
         };
-        let (trajectory, is_blocked) =
-            planner.plan(on_nearest_storey(agents, members, start.pose.centre), &destination.stops);
+        let (trajectory, is_blocked) = planner.plan(centre_of(agents, members, start), &stops);
         let stop_times =
             trajectory.times_at(destination.stops.iter().rev().skip(1).rev().map(|stop| stop.xy()));
         Plan { trajectory, stop_times, is_blocked }
@@ -215,6 +252,8 @@ impl Formation {
             self.halt_at(Pose { heading: self.heading() + turn.unwrap_or(0.0), ..self.frame.pose });
             self.layout.refit(Transition::Independent);
             self.passing_lines.clear();
+            self.bypassed.clear();
+            self.wait = Default::default();
         }
     }
 
@@ -266,10 +305,22 @@ impl Formation {
         let Some(trajectory) = &mut self.trajectory else { return };
         let pace_rate = ACCELERATION_SHARE * traits.acceleration / traits.speed;
         let desired_pace = match () {
-            () if self.is_waiting || goal.destination().is_none() => 0.0,
+            () if goal.destination().is_none() => 0.0,
             () if self.layout.is_changing() => self.sustainable_pace.min(MAX_PACE_IN_SHAPE_CHANGE),
             () => self.sustainable_pace,
         };
+        let halting_pace = self
+            .halt_clock
+            .map_or(1.0, |clock| (2.0 * pace_rate * (clock - trajectory.clock).max(0.0)).sqrt());
+        self.is_held = halting_pace < HELD_PACE;
+        // A formation that has lost its patience does not regain it on this march.
+        if !self.wait.calls_for(Resort::SkipStop) {
+            self.wait.update(trajectory.time_left(), MIN_GAIN_SECONDS, dt / traits.body_time());
+            if self.halt_clock.is_none() {
+                self.wait = Default::default();
+            }
+        }
+        let desired_pace = desired_pace.min(halting_pace).min(goal.speed_share.unwrap_or(1.0));
         let braking_pace = (2.0 * pace_rate * trajectory.time_left()).sqrt();
         self.pace = desired_pace
             .clamp(self.pace - pace_rate * dt, self.pace + pace_rate * dt)

@@ -8,7 +8,7 @@ use super::layout::SlotContext;
 use super::trajectory::{self, FrameState, Trajectory};
 use crate::goal::Task;
 use crate::spec::Part;
-use crate::state::AgentView;
+use crate::state::{AgentView, GroupState};
 
 /// A slot in a wall is moved to a free point within this many widths of the shape.
 const MAX_SEARCH_WIDTHS: f64 = 4.0;
@@ -36,8 +36,7 @@ pub(super) fn slot_context_of<'a>(
     frame: FrameState,
     spacing: f64,
 ) -> impl SlotContext {
-    let centre =
-        trajectory.is_none().then(|| on_nearest_storey(agents, members, frame.pose.centre));
+    let centre = trajectory.is_none().then(|| centre_of(agents, members, frame));
     let ground = centre.and_then(|centre| Some((mesh, mesh.nearest_mesh_point(centre, None)?)));
     MembersOnGround {
         agents,
@@ -50,8 +49,20 @@ pub(super) fn slot_context_of<'a>(
     }
 }
 
-/// Gives `centre` the z of the nearest member.
-pub(super) fn on_nearest_storey(agents: AgentView<'_>, members: &[usize], centre: DVec2) -> Point {
+/// The z of the members' lowest feet and highest head.
+pub(super) fn span_of(agents: AgentView<'_>, group: &GroupState) -> [f64; 2] {
+    let heights = group.members.iter().map(|&row| agents.xyz(row).z);
+    let [low, high] =
+        heights.fold([f64::MAX, f64::MIN], |[low, high], z| [low.min(z), high.max(z)]);
+    [low, high + group.traits.height]
+}
+
+/// The frame's centre, on the frame's storey or else on the nearest member's.
+pub(super) fn centre_of(agents: AgentView<'_>, members: &[usize], frame: FrameState) -> Point {
+    let centre = frame.pose.centre;
+    if frame.z.is_some() {
+        return Point::on(centre, frame.z);
+    }
     let to_centre = |row: usize| agents.point(row).distance_squared(centre);
     Point::on(
         centre,

@@ -5,10 +5,13 @@ use std::f64::consts::TAU;
 use muster_geom::{DVec2, Random, plane};
 
 use super::frame::Formation;
+use super::layout::SlotLayout;
+use super::rally::catch_up_speed;
+use super::slot_context::span_of;
 use super::springs::Springs;
 use super::{lloyd, wall_field};
-use crate::goal::{FormationGoal, SlotErrors, Steering, Task};
-use crate::state::{DesiredMotion, GroupState};
+use crate::goal::{FormationBody, FormationGoal, SlotErrors, Steering, Task};
+use crate::state::{Context, DesiredMotion, Footprint, GroupState};
 
 /// A member this near to a resting slot stands still.
 const AT_SLOT_SPACINGS: f64 = 0.005;
@@ -27,6 +30,12 @@ const MARCHING_GAIN_PER_SECOND: f64 = 1.5;
 const MAX_SWAY_SPACINGS: f64 = 0.12;
 const MAX_FACING_JITTER_DEGREES: f64 = 40.0;
 
+/// A formation slows down to this pace, at the least, for members that lag.
+const MIN_WAITING_PACE: f64 = 0.25;
+/// Members that lag by more than this on average are stuck, unless they keep gaining this much.
+const STUCK_LAG_SPACINGS: f64 = 0.9;
+const MIN_LAG_GAIN_SPACINGS: f64 = 0.2;
+
 impl Formation {
     pub(super) fn steer(
         &mut self,
@@ -35,10 +44,29 @@ impl Formation {
         goal: &mut FormationGoal,
     ) {
         let members = &group.members;
+        if let Some(&row) =
+            members.first().filter(|&&row| goal.is_on_mission() && steering.is_review_step(row))
+        {
+            let SlotLayout { extent, spacing, .. } = self.layout;
+            let (front, diagonal) = (extent.max.x + group.traits.radius, extent.size().length());
+            let body = FormationBody {
+                centre: self.frame.pose.centre,
+                front,
+                diagonal,
+                spacing,
+                speed: group.traits.speed,
+                row,
+            };
+            self.needs_plan |= goal.pursue_mission(steering, body);
+        }
         if self.is_dismissed || self.is_asleep(steering, members, goal) {
             return;
         }
+        self.update_rally_point();
         self.move_slots(steering, members);
+        if self.pace > 0.0 && self.frame.flow < 0.5 && !members.is_empty() {
+            steering.footprints.push(self.footprint(steering, group));
+        }
         let spacing = self.layout.spacing;
         let at_slot = AT_SLOT_SPACINGS * spacing;
         let is_strained =
@@ -53,6 +81,9 @@ impl Formation {
                 self.connect_springs(steering, members, member);
             }
             let slot_velocity = steering.desired_velocity(row);
+            if self.rejoin(steering, member, row, slot_velocity) {
+                continue;
+            }
             let velocity = self.follow_slot(steering, member, row, slot_velocity, stiffness);
             let is_idle = slot_velocity == DVec2::ZERO
                 && self.slot_errors[member].length() < IDLE_SPACINGS * spacing;
@@ -72,6 +103,12 @@ impl Formation {
         let is_marching = self.is_under_way(goal) || (self.trajectory.is_some() && self.pace > 0.0);
         let slots = SlotErrors { members, errors: &self.slot_errors, spacing };
         goal.track_arrival(steering, slots, !is_marching && !self.layout.is_busy());
+    }
+
+    fn footprint(&self, context: &Context<'_>, group: &GroupState) -> Footprint {
+        let velocity = (self.next_frame.pose.centre - self.frame.pose.centre) / context.dt;
+        let extent = self.layout.extent.grown(group.traits.radius);
+        Footprint { pose: self.frame.pose, extent, span: span_of(context.agents, group), velocity }
     }
 
     /// Finds each member's offset from its slot, and sets its desired velocity to the slot's
@@ -95,11 +132,22 @@ impl Formation {
     /// Slows the formation for members that lag, but not for members that are cut off.
     fn wait_for_laggards(&mut self, steering: &Steering<'_>, members: &[usize]) {
         let far = SlotErrors::PRESENT_SPACINGS * self.layout.spacing;
-        let slot_errors = self.slot_errors.iter().map(|error| error.length()).zip(members);
-        let lags = slot_errors
-            .filter(|&(error, &row)| error < far || steering.path(row).shortfall() < far);
-        let lag = lags.map(|(error, _)| error).sum::<f64>() / self.slot_errors.len().max(1) as f64;
-        self.sustainable_pace = (1.5 - lag / self.layout.spacing).clamp(0.25, 1.0);
+        let counts = |(error, &row): (&DVec2, &usize)| {
+            error.length_squared() < far * far || steering.path(row).shortfall() < far
+        };
+        let errors = self.slot_errors.iter().zip(members).filter(|&it| counts(it)).map(|it| *it.0);
+        // While a rigid shape is laid out anew, only the error that members have in common is lag.
+        let total = if self.layout.is_busy() && self.frame.flow == 0.0 {
+            errors.sum::<DVec2>().length()
+        } else {
+            errors.map(DVec2::length).sum()
+        };
+        let lag = total / self.slot_errors.len().max(1) as f64 / self.layout.spacing;
+        self.sustainable_pace = (1.5 - lag).clamp(MIN_WAITING_PACE, 1.0);
+        match members.first().filter(|_| lag > STUCK_LAG_SPACINGS && self.frame.flow > 0.0) {
+            Some(&row) => drop(self.lag.update(lag, MIN_LAG_GAIN_SPACINGS, steering.body_dt(row))),
+            None => self.lag = Default::default(),
+        }
     }
 
     /// Whether the formation stands in shape with no agent moving near it. It wakes now and then to make sure.
@@ -178,18 +226,15 @@ impl Formation {
         let is_astray = to_slot.length() > ASTRAY_SPACINGS * self.layout.spacing;
         let mut side = slot_velocity;
         if is_astray || wall.is_some() {
-            let lookahead = slot_velocity * LOOKAHEAD_SECONDS;
-            if let Some(waypoint) = steering.next_waypoint(
-                row,
-                steering.on_own_storey(row, point + to_slot + lookahead),
-                None,
-            ) {
+            let goal =
+                steering.on_own_storey(row, point + to_slot + slot_velocity * LOOKAHEAD_SECONDS);
+            if let Some(waypoint) = steering.next_waypoint(row, goal, None) {
                 let path = steering.path(row);
                 if !path.is_straight() {
                     side = waypoint - point;
                     if is_astray || slot_velocity == DVec2::ZERO {
                         return (waypoint - point).normalize_or_zero()
-                            * traits.speed.max(1.3 * slot_velocity.length());
+                            * catch_up_speed(traits, slot_velocity);
                     }
                 } else if slot_velocity == DVec2::ZERO {
                     to_slot = path.end() - point;

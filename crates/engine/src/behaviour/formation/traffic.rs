@@ -1,239 +1,271 @@
-//! Formations that would collide pass each other whole. Either each keeps to its side of a passing
-//! line, and narrows if it must, or one formation waits.
+//! Formations keep out of each other's way.
+//!
+//! Where the sweeps of two overlap, one goes first, and the other stays clear of the ground that the
+//! first has yet to cover. The waits never close a circle, so some formation always marches. A
+//! formation plans round one that stands, or that it cannot wait for.
 
-use muster_geom::{Bounds, DVec2, plane};
-use muster_nav::{Mesh, Terrain};
+use std::collections::BTreeMap;
 
-use super::centre_line::PassingLine;
-use super::frame::Formation;
-use super::trajectory::FrameState;
-use super::trajectory_planner::WALL_MARGIN_SPACINGS;
-use crate::goal::FormationGoal;
-use crate::state::{GroupState, Pose};
+use muster_geom::Bounds;
+
+use super::participant::Participant;
+use super::passing::HEAD_ON_COSINE;
+use crate::path::Resort;
 use crate::types::GroupId;
 
-pub(super) const STEPS_PER_CONFLICT_CHECK: u64 = 15;
-/// Two trajectories are compared at this many times.
-const TIME_SAMPLES: u32 = 96;
-/// Two formations meet head on unless the cosine between their velocities is above this.
-const HEAD_ON_COSINE: f64 = -0.7;
-/// The gap that two formations keep between their outer slots.
-const MIN_GAP_SPACINGS: f64 = 0.9;
-/// The gap that each formation keeps from the line between the two.
-const LINE_GAP_SPACINGS: f64 = 0.3;
+/// Who goes first is decided once in this many steps, and where the others halt more often.
+pub(super) const STEPS_PER_DECISION: u64 = 15;
+pub(super) const STEPS_PER_HALT_UPDATE: u64 = 3;
+/// A formation waits this far from another's sweep, measured between their outer slots.
+const WAITING_GAP_SPACINGS: f64 = 0.95;
+/// A formation that is this near to another's sweep is in its way.
+const MIN_GAP_SPACINGS: f64 = 0.55;
+/// A formation at full pace cannot halt within this time.
+const BRAKING_SECONDS: f64 = 0.4;
+/// A waiting formation takes the lead only if it is nearer to the overlap by this time.
+const MIN_OVERTAKING_SECONDS: f64 = 2.0;
+/// Two that are farther apart than this many times their joint size may yet pass side by side.
+const MEETING_SIZES: f64 = 1.5;
 
-/// A formation that takes part in the check for conflicts.
-pub(super) struct Participant<'a> {
-    id: GroupId,
-    formation: &'a mut Formation,
-    mesh: &'a Mesh,
-    speed: f64,
-    has_destination: bool,
+/// The overlaps of the formations' sweeps. They follow from the sweeps, and so are not stored.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Traffic {
+    overlaps: BTreeMap<[GroupId; 2], Overlap>,
 }
 
-/// A formation seen across a passing line, margins included. Distances are in metres from the
-/// meeting point, towards the formation's own side.
-struct SideProfile {
-    inner_flank: f64,
-    width: f64,
-    wall: f64,
+/// For each of two formations, the [releases](super::sweep::Sweep::releases) of its outlines by the other.
+#[derive(Clone, Debug)]
+struct Overlap {
+    waiting: [Vec<u16>; 2],
+    touching: [Vec<u16>; 2],
 }
 
-pub(super) fn resolve_conflicts(participants: &mut [Participant<'_>]) {
-    for split in 1..participants.len() {
-        let (earlier, later) = participants.split_at_mut(split);
-        for first in earlier {
-            if let Some(conflict) = first.conflict_with(&later[0]) {
-                first.resolve_with(&mut later[0], conflict);
-            }
+/// An overlap that both formations have yet to leave.
+struct Conflict<'a> {
+    pair: [usize; 2],
+    overlap: &'a Overlap,
+    /// For each, its first outline that the other has not released.
+    entries: [usize; 2],
+}
+
+/// Who waits for whom, by their indices.
+struct Waits(Vec<Vec<usize>>);
+
+impl Waits {
+    /// Makes `waiter` wait for `awaited`, unless that would close a circle.
+    fn try_add(&mut self, waiter: usize, awaited: usize) -> bool {
+        let (mut open, mut is_seen) = (vec![awaited], vec![false; self.0.len()]);
+        while let Some(index) = open.pop() {
+            open.extend(
+                self.0[index].iter().filter(|&&it| !std::mem::replace(&mut is_seen[it], true)),
+            );
         }
+        self.0[waiter].extend((!is_seen[waiter]).then_some(awaited));
+        !is_seen[waiter]
     }
 }
 
-impl<'a> Participant<'a> {
-    pub fn new(
-        formation: &'a mut Formation,
-        group: &GroupState,
-        goal: &FormationGoal,
-        terrain: &'a Terrain,
-    ) -> Self {
-        let (mesh, speed) = (terrain.current(group.traits.mesh), group.traits.speed);
-        Self { id: group.id, formation, mesh, speed, has_destination: goal.destination().is_some() }
-    }
-
-    fn frame_in(&self, seconds: f64) -> FrameState {
-        let trajectory = self.formation.trajectory.as_ref().filter(|_| self.has_destination);
-        trajectory.map_or(self.formation.frame, |trajectory| trajectory.frame_in(seconds))
-    }
-
-    fn pose_in(&self, seconds: f64) -> Pose {
-        self.frame_in(seconds).pose
-    }
-
-    fn velocity_in(&self, seconds: f64) -> DVec2 {
-        self.pose_in(seconds + 1.0).centre - self.pose_in(seconds).centre
-    }
-
-    fn corners_in(&self, seconds: f64) -> [DVec2; 4] {
-        self.formation
-            .layout
-            .extent
-            .corners()
-            .map(self.formation.slot_to_world(self.frame_in(seconds)))
-    }
-
-    fn size(&self) -> f64 {
-        self.formation.layout.extent.size().length() + self.formation.layout.spacing
-    }
-
-    /// How far this formation reaches beyond the other's near side, along `axis`.
-    fn overlap_along(&self, other: &Self, seconds: f64, axis: DVec2) -> f64 {
-        let along = |participant: &Self| {
-            Bounds::of(participant.corners_in(seconds).map(|corner| DVec2::splat(corner.dot(axis))))
-        };
-        along(self).max.x - along(other).min.x
-    }
-
-    fn is_too_close(&self, other: &Self, seconds: f64) -> bool {
-        let min_gap =
-            MIN_GAP_SPACINGS * self.formation.layout.spacing.max(other.formation.layout.spacing);
-        let [ours, theirs] = [self, other].map(|participant| participant.pose_in(seconds));
-        if ours.centre.distance(theirs.centre) > self.size() + other.size() {
-            return false;
-        }
-        let forward = [ours, theirs].map(|pose| plane::direction(pose.heading));
-        let mut axes =
-            forward.into_iter().flat_map(|ahead| [ahead, ahead.perp(), -ahead, -ahead.perp()]);
-        axes.all(|axis| self.overlap_along(other, seconds, axis) > -min_gap)
-    }
-
-    /// The seconds until the two formations next meet and until they part, if they meet soon and do
-    /// part.
-    fn conflict_with(&self, other: &Self) -> Option<[f64; 2]> {
-        self.formation.trajectory.as_ref().or(other.formation.trajectory.as_ref())?;
-        if self.formation.passing_lines.iter().any(|&(id, _)| id == other.id)
-            || other.formation.passing_lines.iter().any(|&(id, _)| id == self.id)
-        {
-            return None;
-        }
-        let size = self.size() + other.size();
-        if self.formation.frame.pose.centre.distance(other.formation.frame.pose.centre) > 4.0 * size
-        {
-            return None;
-        }
-        let interval = 4.0 * size / self.speed.max(other.speed) / f64::from(TIME_SAMPLES);
-        let times = (0..TIME_SAMPLES).map(|k| f64::from(k) * interval);
-        let first = times
-            .clone()
-            .take(TIME_SAMPLES as usize / 3)
-            .find(|&time| self.is_too_close(other, time))?;
-        let parted =
-            times.filter(|&time| time > first).find(|&time| !self.is_too_close(other, time))?;
-        (first > 0.0).then_some([first - interval, parted])
-    }
-
-    fn resolve_with(&mut self, other: &mut Self, [from, until]: [f64; 2]) {
-        let middle = from.midpoint(until);
-        let (ours, theirs) = (self.velocity_in(middle), other.velocity_in(middle));
-        let is_moving = [ours, theirs].map(|velocity| velocity.length() > 1e-3);
-        if is_moving == [true; 2] && ours.normalize().dot(theirs.normalize()) > HEAD_ON_COSINE {
-            // The formation that is farther from the meeting point waits; in a tie, the newer group
-            // does.
-            let meeting_point = self.pose_in(middle).centre.midpoint(other.pose_in(middle).centre);
-            let [own, others] = [&*self, &*other]
-                .map(|participant| participant.formation.frame.pose.centre.distance(meeting_point));
-            let yielding = if own > others + self.formation.layout.spacing { self } else { other };
-            yielding.formation.is_waiting = true;
+impl Traffic {
+    /// Sets where each formation has to halt. `all` is in the order of the ids.
+    pub fn direct(&mut self, all: &mut [Participant<'_>], is_decision_due: bool) {
+        all.iter_mut().for_each(|it| it.formation.halt_clock = None);
+        if all.len() < 2 || !all.iter().any(|it| it.is_under_way) {
             return;
         }
-        let approach = (ours - theirs).normalize_or(DVec2::X);
-        let passing_lines = [-approach.perp(), approach.perp()]
-            .map(|side| self.passing_lines_towards(other, side, is_moving, [from, until]));
-        let spacing = self.formation.layout.spacing;
-        // Each formation keeps to its right, unless the left is clearly cheaper.
-        let (_, passing_lines) =
-            passing_lines[usize::from(passing_lines[1].0 + spacing < passing_lines[0].0)];
-        let ids = [other.id, self.id];
-        for ((participant, passing_line), (id, moves)) in
-            [self, other].into_iter().zip(passing_lines).zip(ids.into_iter().zip(is_moving))
-        {
-            if moves {
-                participant.formation.passing_lines.push((id, passing_line));
-                participant.formation.needs_plan = true;
+        let is_changed = all.iter_mut().map(Participant::renew_sweep).fold(false, |a, b| a | b);
+        self.update_overlaps(all);
+        let index_of = |id: GroupId| all.binary_search_by_key(&id, |it| it.id).ok();
+        let conflicts = self.overlaps.iter().filter_map(|(&[a, b], overlap)| {
+            Conflict::of([index_of(a)?, index_of(b)?], overlap, all)
+        });
+        let conflicts: Vec<Conflict<'_>> = conflicts.collect();
+        if is_decision_due || is_changed {
+            decide(all, &conflicts);
+        }
+        for conflict in &conflicts {
+            for side in [0, 1] {
+                let (other, waiter) =
+                    (all[conflict.pair[1 - side]].id, &mut all[conflict.pair[side]]);
+                if waiter.formation.awaited.contains(&other) {
+                    waiter.halt_before(conflict.entries[side]);
+                }
             }
         }
     }
 
-    /// The cost, in sideways shifts and narrowing, of this formation passing on `side`, and the
-    /// passing line for each of the two formations.
-    fn passing_lines_towards(
-        &self,
-        other: &Self,
-        side: DVec2,
-        is_moving: [bool; 2],
-        [from, until]: [f64; 2],
-    ) -> (f64, [PassingLine; 2]) {
-        let time = from.midpoint(until);
-        let spacing = self.formation.layout.spacing.max(other.formation.layout.spacing);
-        let middle = self.pose_in(time).centre.midpoint(other.pose_in(time).centre);
-        let [own, theirs] = [(self, side), (other, -side)].map(|(participant, side)| {
-            let flanks = Bounds::of(
-                participant
-                    .corners_in(time)
-                    .map(|corner| DVec2::splat((corner - middle).dot(side))),
-            );
-            let wall =
-                participant.wall_distance(side, 2.0 * (self.size() + other.size()), [from, until])
-                    + (participant.pose_in(time).centre - middle).dot(side);
-            SideProfile {
-                inner_flank: flanks.min.x - (LINE_GAP_SPACINGS + WALL_MARGIN_SPACINGS) * spacing,
-                width: flanks.size().x + (LINE_GAP_SPACINGS + 2.0 * WALL_MARGIN_SPACINGS) * spacing,
-                wall,
-            }
-        });
-        let (max_line, min_line) = (own.wall - own.width, theirs.width - theirs.wall);
-        let line = match is_moving {
-            [true, false] => -theirs.inner_flank,
-            [false, _] => own.inner_flank,
-            _ if min_line <= max_line => {
-                ((own.inner_flank - theirs.inner_flank) / 2.0).clamp(min_line, max_line)
-            }
-            _ => own.wall - (own.wall + theirs.wall) * own.width / (own.width + theirs.width),
+    fn update_overlaps(&mut self, all: &mut [Participant<'_>]) {
+        let are_new: Vec<bool> = all.iter_mut().map(Participant::fill_sweep).collect();
+        if !are_new.contains(&true) {
+            return;
+        }
+        let is_kept = |id: &GroupId| {
+            all.binary_search_by_key(id, |it| it.id).is_ok_and(|index| !are_new[index])
         };
-        let width_shares = [(own.wall - line) / own.width, (theirs.wall + line) / theirs.width]
-            .map(|share| share.clamp(0.1, 1.0));
-        let lengths = [(self, 0), (other, 1)].map(|(participant, k)| {
-            participant.formation.layout.extent.size().x / width_shares[k] + spacing
-        });
-        let passing_line = |side: DVec2, line: f64, width: f64| PassingLine {
-            middle: middle + side * (line + LINE_GAP_SPACINGS * spacing),
-            normal: -side,
-            half_length: 0.6 * lengths[0].max(lengths[1]) + spacing,
-            promised_half_width: width / 2.0 - spacing,
-        };
-        let shifts = (line - own.inner_flank).max(0.0) + (-line - theirs.inner_flank).max(0.0);
-        let narrowing =
-            (0..2).filter(|&k| is_moving[k]).map(|k| 1.0 - width_shares[k]).sum::<f64>();
-        (
-            shifts + 10.0 * self.size() * narrowing,
-            [
-                passing_line(side, line, own.width * width_shares[0]),
-                passing_line(-side, -line, theirs.width * width_shares[1]),
-            ],
-        )
+        self.overlaps.retain(|pair, _| pair.iter().all(is_kept));
+        let bounds: Vec<Bounds> =
+            all.iter().map(|it| it.sweep().map_or(Bounds::EMPTY, |it| it.bounds())).collect();
+        for (second, b) in all.iter().enumerate() {
+            for (first, a) in all[..second]
+                .iter()
+                .enumerate()
+                .filter(|&(first, _)| are_new[first] || are_new[second])
+            {
+                let spacing = a.formation.layout.spacing.max(b.formation.layout.spacing);
+                let is_near =
+                    bounds[first].grown(WAITING_GAP_SPACINGS * spacing).touches(bounds[second]);
+                let Some((own, theirs)) = a.sweep().zip(b.sweep()).filter(|_| is_near) else {
+                    continue;
+                };
+                let releases = |gap: f64| {
+                    [own.releases(theirs, gap * spacing), theirs.releases(own, gap * spacing)]
+                };
+                let waiting = releases(WAITING_GAP_SPACINGS);
+                if waiting[0].iter().any(|&release| release > 0) {
+                    self.overlaps.insert(
+                        [a.id, b.id],
+                        Overlap { waiting, touching: releases(MIN_GAP_SPACINGS) },
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Those that are in another's way go first, and of the rest the nearer does.
+fn decide(all: &mut [Participant<'_>], conflicts: &[Conflict<'_>]) {
+    for conflict in conflicts {
+        if let Ok([a, b]) = all.get_disjoint_mut(conflict.pair) {
+            a.pass_head_on(b);
+        }
+    }
+    (0..all.len()).for_each(|index| Participant::forget_bypassed(all, index));
+    let open = conflicts
+        .iter()
+        .map(|it| (it, it.are_in_the_way(all)))
+        .filter(|(it, in_way)| it.needs_order(all, *in_way));
+    let mut open: Vec<_> = open.map(|(it, in_way)| (it, in_way, it.seconds(all))).collect();
+    let urgency = |(_, in_way, seconds): &(_, [bool; 2], [f64; 2])| {
+        if in_way.contains(&true) { f64::MIN } else { seconds[0].min(seconds[1]) }
+    };
+    open.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
+    all.iter_mut().for_each(|it| it.formation.awaited.clear());
+    let mut waits = Waits(vec![Vec::new(); all.len()]);
+    for (conflict, in_way, seconds) in open {
+        conflict.resolve(all, in_way, seconds, &mut waits);
+    }
+}
+
+/// Each formation's first outline from now on that the other has yet to release.
+fn entries(
+    pair: [usize; 2],
+    releases: &[Vec<u16>; 2],
+    all: &[Participant<'_>],
+) -> Option<[usize; 2]> {
+    let now = pair.map(|index| all[index].outline_now());
+    let soon = pair.map(|index| all[index].outline_in(BRAKING_SECONDS * all[index].formation.pace));
+    let entry = |side: usize| {
+        (now[side]..releases[side].len())
+            .find(|&index| usize::from(releases[side][index]) > soon[1 - side])
+    };
+    Some([entry(0)?, entry(1)?])
+}
+
+impl<'a> Conflict<'a> {
+    fn of(pair: [usize; 2], overlap: &'a Overlap, all: &[Participant<'_>]) -> Option<Self> {
+        let [a, b] = pair.map(|index| &all[index]);
+        let is_live = (a.is_under_way || b.is_under_way) && a.shares_storey(b);
+        Some(Self {
+            pair,
+            overlap,
+            entries: is_live.then(|| entries(pair, &overlap.waiting, all))??,
+        })
     }
 
-    /// The median distance from the formation's centre to the wall on one side, during the meeting.
-    fn wall_distance(&self, side: DVec2, max_distance: f64, [from, until]: [f64; 2]) -> f64 {
-        let mut distances = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| {
-            let centre = self.pose_in(from + (until - from) * share).centre;
-            let raycast = self
-                .mesh
-                .locate(centre)
-                .map(|start| self.mesh.raycast_from(start, centre + side * max_distance));
-            raycast.map_or(max_distance, |raycast| raycast.end.point.distance(centre))
-        });
-        distances.sort_by(f64::total_cmp);
-        distances[2]
+    /// For each, the seconds until it enters the overlap. One that has been waiting counts as later.
+    fn seconds(&self, all: &[Participant<'_>]) -> [f64; 2] {
+        [0, 1].map(|side| {
+            let (own, other) = (&all[self.pair[side]], &all[self.pair[1 - side]]);
+            let has_waited = own.formation.awaited.contains(&other.id);
+            own.seconds_to(self.entries[side])
+                + if has_waited { MIN_OVERTAKING_SECONDS } else { 0.0 }
+        })
+    }
+
+    /// For each, whether it is in the other's sweep or cannot halt before. None if they only come near.
+    fn are_in_the_way(&self, all: &[Participant<'_>]) -> [bool; 2] {
+        let entries = entries(self.pair, &self.overlap.touching, all);
+        [0, 1].map(|side| {
+            let own = &all[self.pair[side]];
+            entries.is_some_and(|entries| {
+                own.seconds_to(entries[side]) <= BRAKING_SECONDS * own.formation.pace
+            })
+        })
+    }
+
+    fn needs_order(&self, all: &[Participant<'_>], in_way: [bool; 2]) -> bool {
+        let ([a, b], now) =
+            (self.pair.map(|index| &all[index]), self.pair.map(|index| all[index].outline_now()));
+        if entries(self.pair, &self.overlap.touching, all).is_none() {
+            return false;
+        }
+        if !(a.is_under_way && b.is_under_way) {
+            return true;
+        }
+        let their_last =
+            usize::from(self.overlap.waiting[0][self.entries[0]]).saturating_sub(1).max(now[1]);
+        let direction = |it: &Participant<'_>, index: usize| {
+            it.velocity_in(it.seconds_to(index)).normalize_or_zero()
+        };
+        let is_head_on =
+            direction(a, self.entries[0]).dot(direction(b, their_last)) < HEAD_ON_COSINE;
+        let distance = a.formation.frame.pose.centre.distance(b.formation.frame.pose.centre);
+        let may_yet_pass =
+            (is_head_on || in_way == [true; 2]) && distance > MEETING_SIZES * (a.size() + b.size());
+        let are_passing = a.is_passing(b)
+            && !a.formation.is_held
+            && !b.formation.is_held
+            && !a.will_touch(b, MIN_GAP_SPACINGS);
+        !(may_yet_pass || are_passing)
+    }
+
+    fn resolve(
+        &self,
+        all: &mut [Participant<'_>],
+        in_way: [bool; 2],
+        seconds: [f64; 2],
+        waits: &mut Waits,
+    ) {
+        if let Some(side) = (0..2).find(|&side| !all[self.pair[side]].is_under_way) {
+            return Participant::bypass(all, self.pair[1 - side], self.pair[side], false);
+        }
+        // In a tie the older group goes first.
+        let later = usize::from(seconds[1] >= seconds[0] - 1e-6);
+        // A patrol that is always in the way has to stand for one that has waited long.
+        let is_starved = |side: usize| {
+            all[self.pair[side]].formation.wait.calls_for(Resort::SkipStop)
+                && all[self.pair[1 - side]].is_endless
+        };
+        let starved = [later, 1 - later].into_iter().find(|&side| is_starved(side));
+        let mut try_wait = |&side: &usize| {
+            starved != Some(side) && waits.try_add(self.pair[side], self.pair[1 - side])
+        };
+        let can_wait =
+            [later, 1 - later].into_iter().filter(|&side| !in_way[side]).find(&mut try_wait);
+        let Some(side) = can_wait.or_else(|| [later, 1 - later].into_iter().find(try_wait)) else {
+            return;
+        };
+        let (waiter, first) = (self.pair[side], self.pair[1 - side]);
+        let awaited = all[first].id;
+        all[waiter].formation.awaited.push(awaited);
+        if can_wait.is_none() {
+            // Each is in the other's way, perhaps by way of others. One stands, and the other goes round.
+            Participant::bypass(all, first, waiter, false);
+        } else if all[first].sweep().is_some_and(|it| it.is_whole)
+            && self.overlap.waiting[1 - side]
+                .last()
+                .is_some_and(|&release| usize::from(release) > all[waiter].outline_now())
+        {
+            Participant::bypass(all, waiter, first, true);
+        }
     }
 }

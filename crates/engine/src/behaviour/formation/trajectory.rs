@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use muster_geom::{Bounds, DVec2, dvec2, line, plane};
+use muster_geom::{Bounds, DVec2, Point, dvec2, line, plane};
 use serde::{Deserialize, Serialize};
 
 use super::centre_line::{CentreLine, Surroundings};
@@ -40,6 +40,9 @@ pub(super) struct MotionLimits<'a> {
     /// The final heading, in radians. A formation that may face about may end in the opposite one.
     pub facing: Option<f64>,
     pub may_face_about: bool,
+    /// The first wheel starts at its full rate. A formation that plans anew again and again as it marches
+    /// would else never get beyond the gentle start of each wheel.
+    pub wheels_at_once: bool,
 }
 
 impl MotionLimits<'_> {
@@ -56,11 +59,13 @@ pub(super) struct FrameState {
     pub flow: f64,
     /// The centre's position along the tube.
     flow_distance: f64,
+    /// The height of the ground at the centre, if a plan on a level has told.
+    pub z: Option<f64>,
 }
 
 impl FrameState {
     pub fn new(pose: Pose, flow: f64) -> Self {
-        Self { pose, flow, flow_distance: 0.0 }
+        Self { pose, flow, flow_distance: 0.0, z: None }
     }
 }
 
@@ -86,17 +91,22 @@ pub(super) struct Trajectory {
 impl Trajectory {
     /// Follows the `centres`, which are the centre line's stations if there is a centre line.
     pub fn new(
-        centres: Vec<DVec2>,
+        centres: &[Point],
         centre_line: Option<(&CentreLine, Surroundings<'_>)>,
         limits: MotionLimits<'_>,
         bounding_radius: f64,
     ) -> Self {
-        let poses = headings(&centres, limits, bounding_radius)
-            .into_iter()
-            .zip(centres)
-            .map(|(heading, centre)| Pose { centre, heading });
+        let flat: Vec<DVec2> = centres.iter().map(|centre| centre.xy()).collect();
+        let frame = |(heading, centre): (f64, &Point)| FrameState {
+            z: centre.z(),
+            ..Pose { centre: centre.xy(), heading }.into()
+        };
         let mut trajectory = Self {
-            frames: poses.map(FrameState::from).collect(),
+            frames: headings(&flat, limits, bounding_radius)
+                .into_iter()
+                .zip(centres)
+                .map(frame)
+                .collect(),
             times: Vec::new(),
             tube: None,
             min_width_share: 1.0,
@@ -124,9 +134,12 @@ impl Trajectory {
 
     /// The frame after this many more seconds at full pace.
     pub fn frame_in(&self, seconds: f64) -> FrameState {
-        let index = self.index_at(self.clock + seconds);
-        let share = ((self.clock + seconds - self.times[index])
-            / (self.times[index + 1] - self.times[index]))
+        self.frame_at(self.clock + seconds)
+    }
+
+    pub fn frame_at(&self, time: f64) -> FrameState {
+        let index = self.index_at(time);
+        let share = ((time - self.times[index]) / (self.times[index + 1] - self.times[index]))
             .clamp(0.0, 1.0);
         let (a, b) = (self.frames[index], self.frames[index + 1]);
         let lerp = |a: f64, b: f64| a + (b - a) * share;
@@ -138,7 +151,18 @@ impl Trajectory {
             pose,
             flow: lerp(a.flow, b.flow),
             flow_distance: lerp(a.flow_distance, b.flow_distance),
+            z: if share < 0.5 { a.z } else { b.z },
         }
+    }
+
+    /// The time of the first rigid frame that is at least `distance` from the present one; else the end.
+    pub fn time_in_shape(&self, distance: f64) -> f64 {
+        let (now, last) = (self.index_at(self.clock), self.frames.len() - 1);
+        let is_in_shape = |&index: &usize| {
+            self.frames[index].flow == 0.0
+                && self.frames[index].pose.centre.distance(self.frames[now].pose.centre) >= distance
+        };
+        self.times[(now + 1..last).find(is_in_shape).unwrap_or(last)]
     }
 
     /// The centre's velocity now, at full pace.
@@ -342,14 +366,20 @@ fn headings(centres: &[DVec2], limits: MotionLimits<'_>, bounding_radius: f64) -
     let start_turn = shortest_turn(headings[0], heading);
     let end_turn = limits.facing.map_or(0.0, |facing| shortest_turn(headings[count], facing));
     let share = if start_turn != 0.0 && end_turn != 0.0 { 0.5 } else { 1.0 };
-    let wheel = |turn: f64, intervals: usize| {
+    let wheel = |turn: f64, intervals: usize, is_at_once: bool| {
         let span = (WHEEL_RADII_PER_RADIAN * turn.abs() * bounding_radius / station_gap)
             .min(share * count as f64)
             .max(1.0);
-        turn * (1.0 - plane::ease(intervals as f64 / span))
+        let share = intervals as f64 / span;
+        turn * (1.0
+            - if is_at_once {
+                2.0 * plane::ease(0.5 + 0.5 * share) - 1.0
+            } else {
+                plane::ease(share)
+            })
     };
     for (k, heading) in headings.iter_mut().enumerate() {
-        *heading += wheel(start_turn, k) + wheel(end_turn, count - k);
+        *heading += wheel(start_turn, k, limits.wheels_at_once) + wheel(end_turn, count - k, false);
     }
     headings
 }

@@ -1,9 +1,10 @@
 //! Chooses a formation's trajectory: builds one along each of a few paths, and takes the cheapest.
 
 use muster_geom::{DVec2, Point, line, plane};
-use muster_nav::{Body, Method, Terrain};
+use muster_nav::{Body, Mesh, Method, Terrain};
 
 use super::centre_line::{CentreLine, PassingLine, Surroundings};
+use super::participant::Bypassed;
 use super::trajectory::{MotionLimits, Trajectory};
 use crate::goal::FormationGoal;
 use crate::path::nearest_reachable;
@@ -21,6 +22,9 @@ pub(super) struct TrajectoryPlanner<'a> {
     /// The body of the formation's largest member.
     pub body: Body,
     pub passing_lines: &'a [PassingLine],
+    pub bypassed: &'a [Bypassed],
+    /// Copies of the terrain's meshes, with the bypassed formations taken out.
+    pub meshes: Vec<Mesh>,
     pub limits: MotionLimits<'a>,
     pub spacing: f64,
 }
@@ -41,7 +45,16 @@ impl TrajectoryPlanner<'_> {
             .body
             .ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * self.spacing);
         // Small obstacles count too where not even one member can pass between them.
-        let single_file = self.find_path(self.body, start, stops);
+        let mut single_file = self.find_path(self.body, start, stops);
+        // Formations that leave no way at all are marched through, as their members make way.
+        let is_covered =
+            |it: &Bypassed| stops.iter().chain([&start]).any(|stop| it.outline.encloses(stop.xy()));
+        if !self.bypassed.is_empty()
+            && (single_file.is_blocked || self.bypassed.iter().any(is_covered))
+        {
+            self.bypassed = &[];
+            single_file = self.find_path(self.body, start, stops);
+        }
         let is_blocked = single_file.is_blocked;
         let shortest =
             if is_blocked { single_file } else { self.find_path(open_body, start, stops) };
@@ -58,9 +71,29 @@ impl TrajectoryPlanner<'_> {
         (best, is_blocked)
     }
 
+    /// None if no mesh can be built for the body.
+    fn mesh(&mut self, body: Body) -> Option<&Mesh> {
+        let plain = self.terrain.mesh(body).ok()?;
+        if self.bypassed.is_empty() {
+            return Some(plain);
+        }
+        let index = self
+            .meshes
+            .iter()
+            .position(|mesh| mesh.body() == plain.body())
+            .unwrap_or(self.meshes.len());
+        if index == self.meshes.len() {
+            self.meshes.push(plain.without(
+                self.bypassed.iter().flat_map(|it| it.outline.areas().map(|area| (area, it.span))),
+            ));
+        }
+        Some(&self.meshes[index])
+    }
+
     fn find_path(&mut self, body: Body, start: Point, stops: &[Point]) -> CandidatePath {
         let mut path = CandidatePath { points: vec![start], has_links: false, is_blocked: true };
-        let Ok(mesh) = self.terrain.mesh(body) else { return path };
+        let spacing = self.spacing;
+        let Some(mesh) = self.mesh(body) else { return path };
         let Some(mut from) = mesh.nearest_mesh_point(start, None) else { return path };
         for &stop in stops {
             let (end, shortfall) = nearest_reachable(mesh, from, stop);
@@ -68,7 +101,7 @@ impl TrajectoryPlanner<'_> {
             path.has_links |= leg.as_ref().is_some_and(|leg| leg.links().len() > 0);
             path.points.extend(leg.iter().flat_map(|leg| leg.points()));
             (from, path.is_blocked) =
-                (end, shortfall > FormationGoal::reach(body.radius(), self.spacing));
+                (end, shortfall > FormationGoal::reach(body.radius(), spacing));
         }
         path
     }
@@ -115,7 +148,7 @@ impl TrajectoryPlanner<'_> {
         path: &CandidatePath,
         extra_clearance: f64,
     ) -> Trajectory {
-        let (limits, spacing) = (self.limits, self.spacing);
+        let Self { limits, spacing, passing_lines, .. } = *self;
         let bounding_radius =
             limits.extent.min.abs().max(limits.extent.max.abs()).length().max(limits.speed);
         let clearance = self.limits.half_width()
@@ -127,13 +160,11 @@ impl TrajectoryPlanner<'_> {
             trim_end(&mut points, limits.extent.max.x + WALL_MARGIN_SPACINGS * spacing);
         }
         let surroundings = self
-            .terrain
             .mesh(open_body)
-            .ok()
             .filter(|_| !path.has_links && plane::length(&xy_points(&points)) > spacing);
         let surroundings = surroundings.map(|mesh| Surroundings {
             mesh,
-            passing_lines: self.passing_lines,
+            passing_lines,
             clearance,
             bounding_radius,
             spacing,
@@ -141,23 +172,25 @@ impl TrajectoryPlanner<'_> {
         let centre_line = surroundings.and_then(|surroundings| {
             Some((CentreLine::along(&points, surroundings)?, surroundings))
         });
-        match centre_line {
-            Some((centre_line, surroundings)) => Trajectory::new(
-                centre_line.points(),
-                Some((&centre_line, surroundings)),
-                limits,
-                bounding_radius,
-            ),
-            None => Trajectory::new(
-                line::resampled(&xy_points(&points), 64)
-                    .into_iter()
-                    .map(|(point, _)| point)
-                    .collect(),
-                None,
-                limits,
-                bounding_radius,
-            ),
-        }
+        let centres: Vec<Point> = match &centre_line {
+            Some((line, surroundings)) => {
+                line.stations.iter().map(|&it| surroundings.mesh.point_of(it)).collect()
+            }
+            None => {
+                let resampled = line::resampled(&xy_points(&points), 64).into_iter();
+                resampled
+                    .map(|(point, leg)| {
+                        Point::on(point, points.get(leg + 1).and_then(|end| end.z()))
+                    })
+                    .collect()
+            }
+        };
+        Trajectory::new(
+            &centres,
+            centre_line.as_ref().map(|(line, surroundings)| (line, *surroundings)),
+            limits,
+            bounding_radius,
+        )
     }
 }
 

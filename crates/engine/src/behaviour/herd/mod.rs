@@ -22,6 +22,8 @@ const IN_PEN_SPEED_SHARE: f64 = 0.08;
 const REJOIN_SPEED_SHARE: f64 = 0.8;
 /// The size of each animal's noise, as a share of its cruise speed.
 const JOSTLE_SPEED_SHARE: f64 = 0.6;
+/// An animal that covers its radius in less time than this jostles no faster for that.
+const MIN_JOSTLE_BODY_SECONDS: f64 = 0.3;
 const JOSTLE_PERIOD_SECONDS: f64 = 5.0;
 /// An animal takes this share of its speed from its nearest neighbour.
 const SPEED_MATCHING_SHARE: f64 = 0.3;
@@ -186,13 +188,15 @@ impl HerdStep<'_> {
         let (seed, time) = (steering.agents.seed(row), steering.time / JOSTLE_PERIOD_SECONDS);
         // An animal grazes for a while, and then takes a few steps.
         let restlessness = plane::ease(0.6 + 1.5 * Random::smooth_noise(!seed, 1.5 * time).x);
-        let noise = Random::smooth_noise(seed, time) * self.jostle;
+        let calmness = (steering.agents.traits(row).body_time() / MIN_JOSTLE_BODY_SECONDS).min(1.0);
+        let noise = Random::smooth_noise(seed, time) * self.jostle * calmness;
         let (inward, distance) = (self.centroid.xy() - point).normalize_and_length();
         let mut solo = bias.and_then(|bias| bias.solo);
         let travel = match (bias, self.target) {
             (Some(bias), _) if bias.is_stray => bias.direction * REJOIN_SPEED_SHARE,
             (Some(bias), _) if bias.is_in_pen => {
                 bias.direction * IN_PEN_SPEED_SHARE * (1.0 + 3.0 * (1.0 - bias.depth_share))
+                    + bias.onward
             }
             // Animals in front wait for the rest, and do not turn back into them.
             (Some(bias), _) => {

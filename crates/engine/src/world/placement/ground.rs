@@ -1,9 +1,7 @@
 //! Where the members of a group on the ground start.
 
-use muster_geom::{Area, Bounds, DVec2, Invalid, Point, Random, dvec2, plane};
-use muster_nav::Mesh;
-
-use muster_geom::DiscGrid;
+use muster_geom::{Area, Bounds, DVec2, DiscGrid, Invalid, Point, Random, dvec2, plane};
+use muster_nav::{Mesh, Region};
 
 /// The gaps between bodies that are tried, the widest first.
 const GAPS_RADII: [f64; 2] = [0.7, 0.05];
@@ -12,6 +10,10 @@ const MAX_MISSES: usize = 400;
 const MAX_LATTICE_POINTS: f64 = 2e7;
 /// The share of the ground that a crowd covers when it starts round a point.
 const LOOSE_COVER_SHARE: f64 = 0.25;
+
+/// The parts of an area are weighed by this many points on open ground, out of at most so many tries.
+const REGION_SAMPLES: usize = 64;
+const MAX_REGION_TRIES: usize = 2000;
 
 /// Finds free spots for a group.
 pub(super) struct GroundPlacer<'a> {
@@ -24,7 +26,7 @@ pub(super) struct GroundPlacer<'a> {
 }
 
 impl GroundPlacer<'_> {
-    /// At random where there is room for that, and on a lattice where there is not.
+    /// In the area's largest connected part. Only a group that this part cannot hold spreads over all parts.
     pub fn in_area(&mut self, area: &Area) -> Result<Vec<DVec2>, Invalid> {
         let ring = area.ring();
         let bounds = Bounds::of(ring.iter().copied());
@@ -32,8 +34,18 @@ impl GroundPlacer<'_> {
             Some((centre, radius)) => centre.distance(point) <= radius,
             None => plane::encloses(&ring, point),
         };
-        let scattered = GAPS_RADII.iter().find_map(|gap| self.at_random(bounds, is_inside, *gap));
-        let spots = scattered.unwrap_or_else(|| self.on_lattice(bounds, is_inside));
+        let (mesh, z) = (self.mesh, self.z);
+        let region_at =
+            |point: DVec2| is_inside(point).then(|| mesh.region(Point::on(point, z)))?;
+        let regions = regions_by_size(bounds, region_at);
+        let (main, is_whole) = (regions.first().copied(), regions.len() < 2);
+        let is_connected = |point: DVec2| {
+            region_at(point).is_some_and(|region| main.is_none_or(|main| mesh.leads(region, main)))
+        };
+        let mut spots = self.scatter(bounds, is_connected);
+        if spots.len() < self.count && !is_whole {
+            spots = self.scatter(bounds, |point| region_at(point).is_some());
+        }
         if spots.len() < self.count {
             let cause =
                 format!("the area has free room for {} of the {} members", spots.len(), self.count);
@@ -61,17 +73,23 @@ impl GroundPlacer<'_> {
         })
     }
 
+    /// At random where there is room for that, and on a lattice where there is not.
+    fn scatter(&mut self, bounds: Bounds, is_open: impl Fn(DVec2) -> bool + Copy) -> Vec<DVec2> {
+        let scattered = GAPS_RADII.iter().find_map(|gap| self.at_random(bounds, is_open, *gap));
+        scattered.unwrap_or_else(|| self.on_lattice(bounds, is_open))
+    }
+
     fn at_random(
         &mut self,
         bounds: Bounds,
-        is_inside: impl Fn(DVec2) -> bool,
+        is_open: impl Fn(DVec2) -> bool,
         gap: f64,
     ) -> Option<Vec<DVec2>> {
         let (mut occupied, mut spots) = (self.occupied.clone(), Vec::new());
         let (mut crowded, mut outside) = (0, 0);
         while spots.len() < self.count {
             let spot = self.random.inside(bounds);
-            if !is_inside(spot) || !self.mesh.contains(Point::on(spot, self.z)) {
+            if !is_open(spot) {
                 outside += 1;
             } else if occupied.gap(spot) < gap * occupied.radius {
                 crowded += 1;
@@ -87,7 +105,7 @@ impl GroundPlacer<'_> {
         Some(spots)
     }
 
-    fn on_lattice(&mut self, bounds: Bounds, is_inside: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
+    fn on_lattice(&mut self, bounds: Bounds, is_open: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
         let coarsest = (bounds.size().element_product() / MAX_LATTICE_POINTS).sqrt();
         let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.occupied.radius);
         let [columns, rows] = (bounds.size() / pitch).ceil().to_array().map(|n| n as u32);
@@ -97,15 +115,26 @@ impl GroundPlacer<'_> {
         };
         let mut spots: Vec<DVec2> = (0..rows)
             .flat_map(|row| (0..columns).map(move |column| spot(column, row)))
-            .filter(|&spot| {
-                is_inside(spot)
-                    && self.mesh.contains(Point::on(spot, self.z))
-                    && self.occupied.gap(spot) >= 0.0
-            })
+            .filter(|&spot| is_open(spot) && self.occupied.gap(spot) >= 0.0)
             .collect();
         while spots.len() > self.count {
             spots.swap_remove(self.random.below(spots.len()));
         }
         spots
     }
+}
+
+/// The regions that `region_at` finds within the bounds, the largest first. The samples depend on no
+/// seed, so all members of a stream enter the same region.
+fn regions_by_size(bounds: Bounds, region_at: impl Fn(DVec2) -> Option<Region>) -> Vec<Region> {
+    let (mut random, mut counts) = (Random::keyed(&[0]), Vec::<(Region, usize)>::new());
+    let samples = (0..MAX_REGION_TRIES).filter_map(|_| region_at(random.inside(bounds)));
+    for region in samples.take(REGION_SAMPLES) {
+        match counts.iter_mut().find(|(known, _)| *known == region) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((region, 1)),
+        }
+    }
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.into_iter().map(|(region, _)| region).collect()
 }

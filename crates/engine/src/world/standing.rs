@@ -1,0 +1,48 @@
+//! Keeps the bodies that stand and do not yield in the meshes of those who do.
+
+use std::collections::BTreeMap;
+
+use muster_geom::{Bounds, DVec2};
+use muster_nav::internal::StandingBody;
+
+use super::World;
+use super::ground::PathEffect;
+
+/// Each change rebuilds parts of meshes, so changes are collected over this many steps.
+const STEPS_PER_UPDATE: u64 = 16;
+
+impl World {
+    pub(super) fn update_standing_bodies(&mut self) {
+        if !self.state.step_count.is_multiple_of(STEPS_PER_UPDATE) {
+            return;
+        }
+        let (now, before) = (self.standing_bodies(), self.state.terrain.standing_bodies());
+        let gone = before.iter().filter(|(id, body)| now.get(id) != Some(body));
+        let come = now.iter().filter(|(id, body)| before.get(id) != Some(body));
+        let changes: Vec<_> = (gone.map(|(&id, &body)| (id, body, false)))
+            .chain(come.map(|(&id, &body)| (id, body, true)))
+            .collect();
+        for (id, body, stands) in changes {
+            self.state.terrain.set_standing(id, stands.then_some(body));
+            let effect = if stands { PathEffect::Cuts } else { PathEffect::Shortens };
+            self.note_edit(Bounds::of([body.feet.truncate()]).grown(body.radius), effect);
+        }
+    }
+
+    fn standing_bodies(&self) -> BTreeMap<u64, StandingBody> {
+        let context = self.state.context(0.0);
+        let agents = context.agents;
+        let groups =
+            context.groups.all.iter().filter(|it| !it.traits.yields() && !it.traits.flies());
+        // An agent that has just entered has not come to rest yet, but will if it has nothing to do.
+        let stands = |&&row: &&usize| {
+            agents.location(row).is_resting
+                || (agents.velocity_xy(row) == DVec2::ZERO && self.goals.is_done(context, row))
+        };
+        let body = |&row: &usize| {
+            let (radius, height) = (agents.traits(row).radius, agents.traits(row).height);
+            (agents.id(row).0, StandingBody { feet: agents.xyz(row), radius, height })
+        };
+        groups.flat_map(|group| &group.members).filter(stands).map(body).collect()
+    }
+}
