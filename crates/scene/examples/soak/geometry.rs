@@ -22,6 +22,11 @@ impl Footprint {
         Self { bounds: Bounds::of(corners.iter().copied()).grown(radius), corners, radius }
     }
 
+    pub fn perimeter(&self) -> f64 {
+        let sides = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
+        sides.map(|(a, b)| a.distance(*b)).sum::<f64>() + std::f64::consts::TAU * self.radius
+    }
+
     /// The signed distance to the outline, negative inside.
     pub fn distance(&self, point: DVec2) -> f64 {
         let (mut nearest_squared, mut is_inside) = (f64::INFINITY, false);
@@ -90,6 +95,7 @@ pub struct Geometry {
     /// The width of a map's tiles.
     pub tile: Option<f64>,
     pub solids: Vec<Prism>,
+    pub gate_widths: Vec<f64>,
     /// The start and the end of each link after the last edit, once for each direction.
     pub link_ends: Vec<[DVec3; 2]>,
 }

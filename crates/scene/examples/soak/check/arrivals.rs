@@ -6,12 +6,9 @@ use muster::{EventKind, World};
 use muster_geom::DVec3;
 
 use super::Findings;
-use super::bodies::{BAKED_SLACK_RADII, BodyCheck, TrackedAgent};
-use super::flood_fill::{CELL_METRES, FloodFill, Probe};
+use super::bodies::{BodyCheck, TrackedAgent};
+use super::reachability::Reachability;
 use crate::generate::{Archetype, GroupFacts, LAST_ORDERS_SECONDS, LastOrder, RandomScene};
-
-/// Flyers find a path over every solid that ends lower than this above the floor.
-const FLYOVER_HEIGHT_METRES: f64 = 12.0;
 
 /// The events of one agent since the last orders.
 #[derive(Clone, Copy, Default)]
@@ -24,13 +21,12 @@ struct AgentReports {
 pub struct ArrivalCheck<'a> {
     generated: &'a RandomScene,
     reports: BTreeMap<usize, AgentReports>,
-    /// A cache. A fill is dropped when the agents that count as walls may have moved.
-    fills: Vec<(Probe, FloodFill)>,
+    paths: Reachability<'a>,
 }
 
 impl<'a> ArrivalCheck<'a> {
     pub fn new(generated: &'a RandomScene) -> Self {
-        Self { generated, reports: BTreeMap::new(), fills: Vec::new() }
+        Self { generated, reports: BTreeMap::new(), paths: Reachability::new(generated) }
     }
 
     /// The step began at the time `before`.
@@ -66,8 +62,12 @@ impl<'a> ArrivalCheck<'a> {
         findings: &mut Findings,
     ) -> bool {
         let generated = self.generated;
-        let is_sent =
-            |body: &&TrackedAgent| generated.groups[body.group as usize].last_order.is_some();
+        let is_sent = |body: &&TrackedAgent| {
+            matches!(
+                generated.groups[body.group as usize].last_order,
+                Some(LastOrder::Go(..) | LastOrder::Each(_) | LastOrder::Penned { .. })
+            )
+        };
         let sent: Vec<(&TrackedAgent, AgentReports)> = (bodies.all.iter().filter(is_sent))
             .map(|body| (body, self.reports_of(body, bodies)))
             .filter(|(body, reports)| body.is_present || reports.arrived.is_some())
@@ -77,9 +77,7 @@ impl<'a> ArrivalCheck<'a> {
         {
             return false;
         }
-        self.fills.retain(|(probe, _)| {
-            probe.is_optimistic || generated.groups.iter().all(|group| group.yields)
-        });
+        self.paths.refresh();
         let mut faults = Vec::new();
         for &(body, AgentReports { arrived, is_blocked }) in &sent {
             let fault = match arrived {
@@ -143,7 +141,7 @@ impl<'a> ArrivalCheck<'a> {
                 vec![goals[older_members.count()]]
             }
             Some(LastOrder::Penned { middle, .. }) => vec![*middle],
-            None => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
@@ -151,18 +149,35 @@ impl<'a> ArrivalCheck<'a> {
     fn arrival_tolerance(&self, body: &TrackedAgent) -> f64 {
         let facts = self.facts(body);
         let (count, radius) = (facts.count as f64, facts.radius.max(body.radius));
-        let circling = 4.5 * facts.speed[1];
-        match (&facts.last_order, facts.kind) {
+        let (circling, size) = (4.5 * facts.speed[1], (radius / 0.4).max(1.0));
+        let own = match (&facts.last_order, facts.kind) {
             (Some(LastOrder::Penned { radius, .. }), _) => radius + 0.01,
             (Some(LastOrder::Go(_, Some(exit))), _) => exit + 5.0 * radius + 0.2 * facts.speed[1],
             (Some(LastOrder::Each(_)), Archetype::Flyers) => circling,
             (Some(LastOrder::Each(_)), _) => 8.0 * radius,
             (_, Archetype::Crowd | Archetype::Cart) => (5.0 + 4.0 * count.sqrt()) * radius,
-            (_, Archetype::Formation) if facts.has_long_shape => 8.0 + 1.1 * count,
-            (_, Archetype::Formation) => 7.0 + 1.5 * count.sqrt(),
+            (_, Archetype::Formation) if facts.has_long_shape => (8.0 + 1.1 * count) * size,
+            (_, Archetype::Formation) => (7.0 + 1.5 * count.sqrt()) * size,
             (_, Archetype::Herd) => (8.0 + 4.0 * count.sqrt()) * radius.max(0.5),
             (_, Archetype::Runners | Archetype::Flyers) => circling + 9.0 + 4.0 * count.sqrt(),
-        }
+        };
+        own + self.meeting_radius(body.group)
+    }
+
+    /// The radius of the ground that the other groups with the same goal need, at 8 square radii a body.
+    fn meeting_radius(&self, group: u32) -> f64 {
+        let goal_of = |facts: &GroupFacts| match &facts.last_order {
+            Some(LastOrder::Go(goals, None)) => Some(goals[0]),
+            _ => None,
+        };
+        let Some(goal) = goal_of(&self.generated.groups[group as usize]) else { return 0.0 };
+        let others = (0..)
+            .zip(&self.generated.groups)
+            .filter(|(other, facts)| *other != group && goal_of(facts) == Some(goal));
+        others
+            .map(|(_, facts)| 8.0 * facts.count as f64 * facts.radius * facts.radius)
+            .sum::<f64>()
+            .sqrt()
     }
 
     /// With `is_optimistic`, whether there may be a path. Without, whether there surely is one.
@@ -172,8 +187,7 @@ impl<'a> ArrivalCheck<'a> {
         bodies: &BodyCheck<'_>,
         is_optimistic: bool,
     ) -> bool {
-        let (geometry, facts, mut goals) =
-            (&self.generated.geometry, self.facts(body), self.goals(body, bodies));
+        let (facts, mut goals) = (self.facts(body), self.goals(body, bodies));
         // Any group but a crowd shares one goal, so members that arrived rule out the other goals.
         let is_whole = !matches!(facts.kind, Archetype::Crowd | Archetype::Cart) && !is_optimistic;
         let members = bodies.all.iter().filter(|other| is_whole && other.group == body.group);
@@ -182,83 +196,18 @@ impl<'a> ArrivalCheck<'a> {
         let apart = |goal: &DVec3| arrivals.iter().map(|at| at.distance(*goal)).sum::<f64>();
         let nearest = goals.iter().map(apart).fold(f64::INFINITY, f64::min);
         goals.retain(|goal| apart(goal) == nearest);
-        let probe = self.probe(body, bodies, is_optimistic);
-        let (slack, reach) = match is_optimistic {
-            true => (2.0 * body.radius + CELL_METRES, self.arrival_tolerance(body)),
-            false => {
-                (CELL_METRES.max(if body.flies { 0.0 } else { 0.9 * body.radius }), CELL_METRES)
-            }
-        };
-        // A flyer must also climb to the height of its path, and descend again.
-        let is_open = |point: DVec3| {
-            let is_clear = |k: u32| {
-                let z = point.z
-                    + (geometry.floor + FLYOVER_HEIGHT_METRES - point.z) * f64::from(k) / 20.0;
-                geometry.air_clearance(point.with_z(z), crate::generate::LAST_EDIT_SECONDS, 9.0)
-                    > probe.radius.min(2.0)
-            };
-            is_optimistic || !body.flies || (0..=20).all(is_clear)
-        };
-        let fills = self.fills(probe, bodies);
-        let leads =
-            |&goal: &DVec3| is_open(goal) && fills.leads(geometry, (body.at, slack), (goal, reach));
-        if !is_open(body.at) || !goals.iter().any(leads) {
+        if is_optimistic {
+            let reach = self.arrival_tolerance(body);
+            return goals.iter().any(|&goal| self.paths.may_reach(body, bodies, goal, reach));
+        }
+        if !goals.iter().any(|&goal| self.paths.surely_reaches(body, bodies, goal, 0.0)) {
             return false;
         }
-        let Some(LastOrder::Penned { shepherds, .. }) =
-            facts.last_order.clone().filter(|_| !is_optimistic)
-        else {
-            return true;
-        };
+        let Some(LastOrder::Penned { shepherds, .. }) = facts.last_order else { return true };
         bodies.all.iter().filter(|other| other.group == shepherds).any(|dog| {
-            let fills = self.fills(self.probe(dog, bodies, false), bodies);
             [body.at, goals[0]]
                 .iter()
-                .all(|&to| fills.leads(geometry, (dog.at, slack), (to, slack)))
+                .all(|&to| self.paths.surely_reaches(dog, bodies, to, 0.9 * body.radius))
         })
-    }
-
-    fn probe(&self, body: &TrackedAgent, bodies: &BodyCheck<'_>, is_optimistic: bool) -> Probe {
-        let (geometry, facts) = (&self.generated.geometry, self.facts(body));
-        let radii =
-            bodies.all.iter().filter(|other| other.group == body.group).map(|other| other.radius);
-        let (smallest, largest) =
-            radii.fold((f64::MAX, 0.0), |(a, b), radius| (radius.min(a), radius.max(b)));
-        let slack = if geometry.deck.is_some() { BAKED_SLACK_RADII } else { 0.0 };
-        let radius = match (is_optimistic, body.flies) {
-            (true, _) => smallest * (1.0 - slack) - 0.71 * CELL_METRES,
-            (false, true) => 3.0 * largest + 0.1 * facts.speed[1] + CELL_METRES,
-            // A mesh rounds the radius up by an eighth, and its corners stand out by a twelfth.
-            (false, false) => {
-                let tile =
-                    if facts.is_on_tiles { 0.75 * geometry.tile.unwrap_or(1.0) } else { 0.0 };
-                largest * (1.22 + 2.0 * slack) + 0.03 + CELL_METRES / 2.0 + tile
-            }
-        };
-        let height = body
-            .flies
-            .then_some(geometry.floor + if is_optimistic { 15.5 } else { FLYOVER_HEIGHT_METRES });
-        let is_topless = body.flies && is_optimistic && geometry.ceiling.is_none();
-        let height = if is_topless { Some(f64::MAX / 2.0) } else { height };
-        Probe { group: body.group, radius, height, is_optimistic }
-    }
-
-    /// Agents that do not yield may block a path as a wall does.
-    fn fills(&mut self, probe: Probe, bodies: &BodyCheck<'_>) -> &FloodFill {
-        let index = self.fills.iter().position(|known| known.0 == probe).unwrap_or_else(|| {
-            let is_unyielding = |body: &&TrackedAgent| {
-                body.is_present
-                    && !self.facts(body).yields
-                    && !probe.is_optimistic
-                    && probe.height.is_none()
-            };
-            let unyielding = bodies.all.iter().filter(is_unyielding);
-            let is_alone = unyielding.clone().count() == 1;
-            let unyielding = unyielding.filter(|body| !is_alone || body.group != probe.group);
-            let unyielding: Vec<_> = unyielding.map(|body| (body.at, body.radius)).collect();
-            self.fills.push((probe, FloodFill::new(&self.generated.geometry, probe, &unyielding)));
-            self.fills.len() - 1
-        });
-        &self.fills[index].1
     }
 }

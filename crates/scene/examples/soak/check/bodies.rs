@@ -54,13 +54,16 @@ impl<'a> BodyCheck<'a> {
         let time = before.max(0.0) + 1e-6;
         self.track(world, before, time);
         let watched = |body: &&TrackedAgent| body.is_present && world.time() > body.excused_until;
-        let watched: Vec<&TrackedAgent> = self.all.iter().filter(watched).collect();
+        let mut watched: Vec<&TrackedAgent> = self.all.iter().filter(watched).collect();
+        watched.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
+        let largest = watched.iter().map(|body| body.radius).fold(0.0, f64::max);
         for (index, body) in watched.iter().enumerate() {
             let depth = self.depth_in_walls(body, body.at, time);
             if depth > MAX_WALL_DEPTH_METRES && !body.is_on_link {
                 findings.fault("wall", || format!("{} is {depth:.3} m in a wall", self.name(body)));
             }
-            for other in &watched[..index] {
+            let may_touch = |other: &&&TrackedAgent| body.at.x - other.at.x < body.radius + largest;
+            for other in watched[..index].iter().rev().take_while(may_touch) {
                 let share = overlap(body, other);
                 findings.overlap = findings.overlap.max(share);
                 if share > MAX_OVERLAP_SHARE {

@@ -2,7 +2,10 @@
 
 mod arrivals;
 mod bodies;
+mod deadline;
 mod flood_fill;
+mod progress;
+mod reachability;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,12 +17,16 @@ use muster_shot::Overlays;
 
 use self::arrivals::ArrivalCheck;
 use self::bodies::BodyCheck;
-use crate::generate::{DEADLINE_SECONDS, LAST_EDIT_SECONDS, RandomScene};
+use self::progress::ProgressCheck;
+use crate::generate::{LAST_EDIT_SECONDS, LAST_ORDERS_SECONDS, RandomScene};
 
 /// A restored copy is compared with the original for this long.
 const COMPARED_SECONDS: f64 = 2.0;
 /// After the last edit, the arrivals are checked this often.
 const ARRIVAL_CHECK_INTERVAL_SECONDS: f64 = 5.0;
+const VISIT_CHECK_INTERVAL_SECONDS: f64 = 0.25;
+/// The duration in the scene's text, which is beyond any deadline.
+const DURATION_SECONDS: f64 = 36_000.0;
 
 #[derive(Debug, Default)]
 pub struct Findings {
@@ -63,13 +70,15 @@ fn play_and_check(
     generated: &RandomScene,
     findings: &mut Findings,
 ) -> Result<(), Box<dyn std::error::Error>> {
-    let files = SceneFiles(generated.files(DEADLINE_SECONDS));
+    let files = SceneFiles(generated.files(DURATION_SECONDS));
     let scene = Scene::read(&files.0[0].0, &files, None)?;
     let mut player = Player::new(&scene, Lanes::Widest, Overlays::default());
     let (mut bodies, mut arrivals) = (BodyCheck::new(generated), ArrivalCheck::new(generated));
     let mut random = Random::keyed(&[generated.seed, 1]);
     let (mut next_copy, mut copy, mut next_arrival_check) =
         (random.between(0.0, 10.0), None, LAST_EDIT_SECONDS);
+    let (mut progress, mut next_visit_check, mut deadline) =
+        (ProgressCheck::new(generated), LAST_ORDERS_SECONDS, None);
     loop {
         let before = player.world().time();
         player.advance()?;
@@ -91,9 +100,17 @@ fn play_and_check(
             (copy, next_copy) =
                 (Some((other, time + COMPARED_SECONDS)), 2.0 * time + random.between(4.0, 12.0));
         }
+        if time > next_visit_check {
+            next_visit_check += VISIT_CHECK_INTERVAL_SECONDS;
+            progress.note_visits(&bodies);
+        }
         if time > next_arrival_check && copy.is_none() {
             next_arrival_check += ARRIVAL_CHECK_INTERVAL_SECONDS;
-            if arrivals.are_settled(&bodies, time > DEADLINE_SECONDS, findings) {
+            let is_late =
+                time > *deadline.get_or_insert_with(|| deadline::deadline(generated, &bodies));
+            if progress.is_settled(&bodies, is_late, findings)
+                && arrivals.are_settled(&bodies, is_late, findings)
+            {
                 return Ok(());
             }
         }

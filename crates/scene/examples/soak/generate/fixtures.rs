@@ -12,7 +12,7 @@ impl Generator {
             let time = self.random.between(1.0, LAST_EDIT_SECONDS - 2.0).round();
             self.generated.edits.push(time);
         }
-        (0..self.random.below(9)).for_each(|_| self.obstacle());
+        (0..self.random.below(9 * self.scale)).for_each(|_| self.obstacle());
         (0..self.pick(&[0, 0, 1, 1, 2])).for_each(|_| self.fence());
         (0..self.pick(&[0, 0, 1])).for_each(|_| self.yard());
         (0..self.pick(&[0, 0, 1, 3])).for_each(|_| self.zone(groups));
@@ -113,7 +113,10 @@ impl Generator {
 
     /// The gate, and then the two wings of the wall.
     fn wall_with_a_gate(&mut self, middle: DVec2, length: f64, degrees: f64) -> Vec<WrittenArea> {
-        let (gap, thickness) = (self.number(0.4, 4.0), self.pick(&[0.05, 0.3, 1.0]));
+        let widest = self.pick(&[1.5, 4.0]) * self.scale as f64;
+        let (gap, thickness) =
+            (self.number(0.4, widest.min(0.8 * length)), self.pick(&[0.05, 0.3, 1.0]));
+        self.generated.geometry.gate_widths.push(gap);
         let (along, wing) = (plane::direction(degrees.to_radians()), (length - gap) / 2.0);
         [(0.0, gap + 0.1), (-1.0, wing), (1.0, wing)]
             .map(|(side, length)| {

@@ -2,7 +2,9 @@
 
 use muster_geom::{DVec2, dvec2};
 
-use super::{Archetype, Generator, GroupFacts, LAST_ORDERS_SECONDS, list_text, xy_text};
+use super::{
+    Archetype, Generator, GroupFacts, LAST_ORDERS_SECONDS, MAX_AGENTS, list_text, xy_text,
+};
 
 impl GroupFacts {
     fn new(kind: Archetype, count: usize, radius: f64, speed: f64) -> Self {
@@ -15,6 +17,7 @@ impl GroupFacts {
             is_on_tiles: false,
             has_long_shape: false,
             last_order: None,
+            stops: Vec::new(),
             spawn_time: 0.0,
             is_stream: false,
             is_regrouped: false,
@@ -38,9 +41,17 @@ impl Generator {
             Flyers => ("flock", 20, [0.15, 0.5], [3.0, 9.0]),
             Herd => ("herd", 20, [0.25, 0.5], [1.0, 2.5]),
         };
+        let walks_alone = matches!(kind, Crowd | Formation | Herd);
+        let size = if walks_alone && self.chance(0.12) { self.number(1.5, 3.0) } else { 1.0 };
+        let pace = if walks_alone && self.chance(0.12) { self.number(0.3, 0.7) } else { 1.0 };
+        let throng = if max_count > 3 { (self.scale * self.scale) as f64 } else { 1.0 };
+        let max_count = (max_count as f64 * throng / (size * size)).ceil() as usize;
         let (count, number) = (1 + self.random.below(max_count), self.generated.groups.len());
-        let mut facts =
-            GroupFacts::new(kind, count, self.number(small, large), self.number(slow, fast));
+        let so_far: usize = self.generated.groups.iter().map(|group| group.count).sum();
+        let count = count.min(MAX_AGENTS - so_far - (groups - number));
+        let (radius, speed) =
+            (self.number(small * size, large * size), self.number(slow * pace, fast * pace));
+        let mut facts = GroupFacts::new(kind, count, radius, speed);
         let mut row = format!("name = \"g{number}\", kind = \"{name}\"");
         row += &self.body_keys(&mut facts);
         row += &self.behaviour_keys(&mut facts, groups);
@@ -68,7 +79,7 @@ impl Generator {
     fn body_keys(&mut self, facts: &mut GroupFacts) -> String {
         let (radius, speed) = (facts.radius, facts.speed[1]);
         let mut keys = if self.chance(0.25) {
-            facts.speed[0] = (0.8 * speed).max(1.0);
+            facts.speed[0] = 0.8 * speed;
             format!(", radius = [{:.2}, {radius}], speed = {:?}", 0.8 * radius, facts.speed)
         } else {
             format!(", radius = {radius}, speed = {speed}")
@@ -86,7 +97,11 @@ impl Generator {
             Archetype::Cart => keys += ", yields = false",
             Archetype::Formation => {
                 keys += &format!(", shape = {}", self.shape(facts));
-                keys += &self.optional_key(0.3, "spacing", [1.1, 1.6]);
+                keys += &self.optional_key(
+                    0.3,
+                    "spacing",
+                    [1.1, 1.6].map(|metres| metres * (facts.radius / 0.4).max(1.0)),
+                );
                 keys += &self.optional_key(0.2, "looseness", [0.0, 1.0]);
                 keys += &self.optional_key(0.2, "stiffness", [0.0, 5.0]);
                 keys += if self.chance(0.1) { ", recovery = \"slots\"" } else { "" };
@@ -122,9 +137,13 @@ impl Generator {
 
     /// Each shape has room for every agent that could join the formation.
     pub fn shape(&mut self, facts: &mut GroupFacts) -> String {
-        let (depth, kind) = (1 + self.random.below(4), self.random.below(12));
+        // In a large scene, only the shapes that stay compact have room.
+        let first_kind = if self.scale > 1 { 7 } else { 0 };
+        let (depth, kind) =
+            (1 + self.random.below(4), first_kind + self.random.below(12 - first_kind));
+        let pitch = 1.5f64.max(3.0 * facts.radius);
         let lattice =
-            |k: u32| xy_text(dvec2((k % 3 + k / 24 * 3).into(), (k / 3 % 8).into()) * 1.5);
+            |k: u32| xy_text(dvec2((k % 3 + k / 24 * 3).into(), (k / 3 % 8).into()) * pitch);
         let keys = match kind {
             0 => format!("\"line\", ranks = {depth}"),
             1 => format!("\"column\", files = {depth}"),
@@ -135,7 +154,14 @@ impl Generator {
             6 => format!("\"points\", points = {}", list_text((0..60).map(lattice))),
             7 => "\"wedge\"".into(),
             8 => "\"disc\"".into(),
-            9 => "\"outline\", outline = [[6, 0], [-4, 6], [-2, 0], [-4, -6]]".into(),
+            9 => {
+                let size = self.scale as f64 * (facts.radius / 0.4).max(1.0);
+                let corners = [[6.0, 0.0], [-4.0, 6.0], [-2.0, 0.0], [-4.0, -6.0]];
+                format!(
+                    "\"outline\", outline = {}",
+                    list_text(corners.map(|corner| xy_text(DVec2::from(corner) * size)))
+                )
+            }
             _ => "\"block\"".into(),
         };
         facts.has_long_shape |= kind <= 6;
@@ -148,7 +174,8 @@ impl Generator {
             facts.spawn_time = self.random.between(1.0, LAST_ORDERS_SECONDS - 4.0).round();
             keys += &format!(", from = {}", facts.spawn_time);
         }
-        facts.is_stream = facts.kind != Archetype::Formation && self.chance(0.15);
+        facts.is_stream =
+            facts.kind != Archetype::Formation && facts.count <= 30 && self.chance(0.15);
         if facts.is_stream {
             keys += &format!(
                 ", rate = {}, until = {}",
@@ -181,7 +208,8 @@ impl Generator {
                 format!("area = {{ {} }}", self.circle(centre, reach + 1.0).1)
             }
             0 => {
-                format!("area = {{ circle = {{ at = {}, radius = 9 }} }}", point_text(self, centre))
+                let (at, radius) = (point_text(self, centre), 9f64.max(1.5 * reach));
+                format!("area = {{ circle = {{ at = {at}, radius = {radius} }} }}")
             }
             2 => {
                 let spots: Vec<_> =

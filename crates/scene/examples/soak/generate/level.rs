@@ -19,8 +19,10 @@ impl Generator {
         (self.generated.geometry.floor, self.generated.geometry.edge) = (floor, Some(edge));
         let deck = self.deck(&mut faces);
         for _ in 0..self.random.below(7) {
-            // A bake finds a floor in whatever is hollow, so these blocks are too thin or too low.
-            let (size, height) = if self.chance(0.6) {
+            let (size, height) = if self.chance(0.25) {
+                // A hollow block, with the floor running on inside it.
+                (dvec2(self.number(2.0, 7.0), self.number(2.0, 5.0)), 6.0)
+            } else if self.chance(0.6) {
                 (dvec2(self.number(2.0, 14.0), self.number(0.1, 0.35)), 6.0)
             } else {
                 (dvec2(self.number(0.5, 5.0), self.number(0.5, 3.0)), 1.2)

@@ -18,7 +18,7 @@ use crate::geometry::{Footprint, Geometry};
 
 pub const LAST_ORDERS_SECONDS: f64 = 12.0;
 pub const LAST_EDIT_SECONDS: f64 = 22.0;
-pub const DEADLINE_SECONDS: f64 = 300.0;
+const MAX_AGENTS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Archetype {
@@ -42,6 +42,8 @@ pub struct GroupFacts {
     /// Whether the group ever takes a shape whose length grows with the number of members.
     pub has_long_shape: bool,
     pub last_order: Option<LastOrder>,
+    /// The points that the last order passes before its goal.
+    pub stops: Vec<DVec3>,
     spawn_time: f64,
     is_stream: bool,
     is_regrouped: bool,
@@ -58,7 +60,14 @@ pub enum LastOrder {
     /// To a goal for each member, in the order in which they entered.
     Each(Vec<DVec3>),
     /// Into a round pen, driven by the group with this number.
-    Penned { middle: DVec3, radius: f64, shepherds: u32 },
+    Penned {
+        middle: DVec3,
+        radius: f64,
+        shepherds: u32,
+    },
+    Patrol([DVec3; 2]),
+    /// Follows or chases the group with this number.
+    Pursue(u32),
 }
 
 #[derive(Debug)]
@@ -100,17 +109,28 @@ struct Generator {
     half: DVec2,
     /// The centres of the fenced areas.
     yards: Vec<DVec2>,
+    /// The layout's size, as a multiple of the smallest.
+    scale: usize,
+    /// A goal that several groups may be sent to.
+    meeting_place: Option<DVec3>,
 }
 
 pub fn scene(seed: u64) -> RandomScene {
     let mut random = Random::keyed(&[seed]);
     let (geometry, groups, edits, head, tables, ground_file) = Default::default();
     let distance = if random.unit() < 0.25 { 0.0 } else { random.between(0.0, 5000.0) };
+    let (scale, max_groups) = match random.below(20) {
+        0 => (4, 20),
+        1..=3 => (2, 10),
+        _ => (1, 4),
+    };
     let mut generator = Generator {
+        scale,
+        meeting_place: None,
         generated: RandomScene { seed, geometry, groups, edits, head, tables, ground_file },
         origin: plane::direction(random.between(0.0, std::f64::consts::TAU)) * distance,
         angle: if random.unit() < 0.2 { 0.0 } else { random.between(0.0, 360.0).round() },
-        half: DVec2::new(random.between(13.0, 22.0), random.between(10.0, 17.0)),
+        half: DVec2::new(random.between(13.0, 22.0), random.between(10.0, 17.0)) * scale as f64,
         yards: Vec::new(),
         random,
     };
@@ -120,7 +140,7 @@ pub fn scene(seed: u64) -> RandomScene {
         generator.generated.head += "preroll = 1\n";
     }
     generator.add_ground();
-    let groups = 1 + generator.random.below(4);
+    let groups = max_groups - generator.random.below(4.max(max_groups / 2));
     generator.add_fixtures(groups);
     (0..groups).for_each(|_| generator.add_group(groups));
     generator.add_orders();

@@ -22,6 +22,8 @@ impl Generator {
         }
         regrouping.into_iter().for_each(|row| self.write("order", row));
         let shepherds = self.drive();
+        self.meeting_place =
+            self.chance(0.3).then(|| self.free_point(0, super::LAST_EDIT_SECONDS, 3.0));
         for group in (0..self.generated.groups.len()).filter(|&group| Some(group) != shepherds) {
             self.send(group);
         }
@@ -179,10 +181,33 @@ impl Generator {
             // An agent would not go to a goal at which a feared group stands.
             self.last_order(group, "set = { fears = [] }");
         }
-        if self.generated.groups[group].last_order.is_none() && self.chance(0.85) {
-            let (verb, last_order) = self.go(group, true);
+        if self.generated.groups[group].last_order.is_none() && self.chance(0.9) {
+            let (verb, last_order) =
+                self.endless_order(group).unwrap_or_else(|| self.go(group, true));
             self.last_order(group, &verb);
             self.generated.groups[group].last_order = Some(last_order);
+        }
+    }
+
+    /// Sometimes a patrol, or the pursuit of an earlier group that comes to rest at a goal.
+    fn endless_order(&mut self, group: usize) -> Option<(String, LastOrder)> {
+        let (choice, other) = (self.random.below(12), self.random.below(group.max(1)));
+        let [own, target] = [group, other].map(|group| &self.generated.groups[group]);
+        let rests = matches!(target.last_order, Some(LastOrder::Go(_, None)))
+            && target.kind != Archetype::Flyers;
+        let pursuit = LastOrder::Pursue(other as u32);
+        match choice {
+            _ if own.kind == Archetype::Flyers => None,
+            0 => {
+                let points = [self.goal(group), self.goal(group)];
+                Some((
+                    format!("patrol = {{ points = {} }}", self.points(&points)),
+                    LastOrder::Patrol(points),
+                ))
+            }
+            1 | 2 if rests => Some((format!("follow = {{ group = \"g{other}\" }}"), pursuit)),
+            3 if rests => Some((format!("chase = \"g{other}\""), pursuit)),
+            _ => None,
         }
     }
 
@@ -191,7 +216,14 @@ impl Generator {
         let form = self.random.below(8);
         let is_each = form == 0 && !facts.is_regrouped && !facts.is_stream;
         let count = if is_each { facts.count } else { 1 + usize::from(form == 1) * 2 };
-        let (goals, stops) = (self.goals(group, count), self.goals(group, 2));
+        let (mut goals, stops) = (self.goals(group, count), self.goals(group, 2));
+        if let Some(place) =
+            self.meeting_place.filter(|_| count == 1 && facts.kind != Archetype::Flyers)
+        {
+            goals[0] = place;
+        }
+        self.generated.groups[group].stops =
+            if matches!(form, 2 | 3) { stops.clone() } else { Vec::new() };
         let mut keys = match form {
             _ if is_each => format!("each = {}", self.points(&goals)),
             1 => format!("nearest = {}", self.points(&goals)),
