@@ -83,6 +83,8 @@ pub(super) struct MoveExtras {
     pub lane_point: Option<Point>,
     /// How far short of the end of its path a blocked agent waits, in metres.
     pub standoff: f32,
+    /// The agent is nearer than that, and backs out.
+    pub is_in_the_gap: bool,
     /// Measures progress towards the next stop, and runs only while the agent is held up.
     pub stall: StallTimer,
     /// Above 0 while the agent waits for others to pass, and greater the nearer they are.
@@ -249,7 +251,13 @@ impl Activity for MoveState {
 
     #[inline]
     fn priority(&self) -> (Seniority, Compliance) {
-        let compliance = if self.is_done(0.0) { Compliance::Arrived } else { Compliance::Normal };
+        let compliance = match self.is_done(0.0) {
+            true if self.is_blocked && self.extras.as_ref().is_some_and(|it| it.is_in_the_gap) => {
+                Compliance::Firm
+            }
+            true => Compliance::Arrived,
+            false => Compliance::Normal,
+        };
         (Seniority::of_order(self.order.number), compliance)
     }
 

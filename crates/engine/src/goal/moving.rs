@@ -1,7 +1,7 @@
 //! One step of a `go` order: walking to the goal, and knowing when the agent is there.
 
 use muster_avoid::Course;
-use muster_geom::{DVec2, Point};
+use muster_geom::{DVec2, Point, Vec2};
 
 use super::move_order::MoveState;
 use super::steering::Steering;
@@ -126,7 +126,14 @@ pub(super) fn pursue(
         }
     }
     let standoff = state.extras.as_ref().filter(|_| state.is_blocked).map_or(0.0, |it| it.standoff);
-    let distance = (distance - f64::from(standoff)).max(0.0);
+    let depth = f64::from(standoff) - distance;
+    let distance = (-depth).max(0.0);
+    let is_in_the_gap = state.is_settled && depth > DISPLACED_RADII * traits.radius;
+    state.extras.iter_mut().for_each(|extras| extras.is_in_the_gap = is_in_the_gap);
+    if is_in_the_gap {
+        steering.desire(row, DesiredMotion::at(out_of_the_gap(steering, row, course, depth)));
+        return None;
+    }
     let makes_way =
         state.has_arrived && !state.is_settled && making_way::update(steering, row, state);
     if makes_way || update_settled(steering, row, state, distance, course.direction.as_dvec2()) {
@@ -142,6 +149,14 @@ pub(super) fn pursue(
         traits.approach_speed(distance).min(traits.speed)
     };
     Some(Course { speed: speed as f32, ..course })
+}
+
+/// The velocity at which an agent backs out by `depth` metres. Passers-by would else wedge it in.
+fn out_of_the_gap(steering: &Steering<'_>, row: usize, course: Course, depth: f64) -> DVec2 {
+    let traits = steering.agents.traits(row);
+    let off_walls: Vec2 = steering.walls(row).iter().map(|wall| wall.normal).sum();
+    let direction = (off_walls - course.direction).normalize_or_zero().as_dvec2();
+    direction * traits.approach_speed(depth).min(traits.speed)
 }
 
 fn is_at_exit(steering: &Steering<'_>, row: usize, state: &MoveState) -> bool {

@@ -15,7 +15,7 @@ const PADDING_RADII: f32 = 0.15;
 const MIN_HORIZON_SECONDS: f32 = 1.0;
 /// Scales the avoidance weight of a marching formation's members, so that other agents make way.
 const MARCHING_WEIGHT_FACTOR: f32 = 0.25;
-/// The same for an agent that is caught among them, and for a follower at its leader's heel.
+/// The same for an agent that stands firm, and for a follower at its leader's heel.
 const FIRM_WEIGHT_FACTOR: f32 = 0.05;
 const AT_HEEL_WEIGHT_FACTOR: f32 = 50.0;
 /// Scales the avoidance weight of an agent off the mesh, or passers-by could keep it in a wall.
@@ -31,35 +31,35 @@ impl Solver {
         let StepBuffers { avoidance, movers, desired, walls, active_chunks } = &mut self.buffers;
         let (Agents { location, traits, .. }, jams, dt) = (agents, &self.jams, dt as f32);
         map_rows!(movers reading [location, desired, jams, traits] where active_chunks => |rows|
-                for (_, mover, location, desired, jam, traits) in rows {
-                    if !location.is_active() {
-                        continue;
-                    }
-                    let (params, velocity) = (mover.params(), mover.velocity());
-                    let acceleration = traits.acceleration as f32;
-                    // A resting agent has not looked for walls in this step, so it sets off in the next.
-                    let preferred = if location.is_resting { Vec2::ZERO } else { desired.velocity.as_vec2() };
-                    let speed_share = (velocity.length() * params.cruise_speed.recip()).min(1.0);
-                    let horizon = (2.0 * params.cruise_speed / acceleration).max(MIN_HORIZON_SECONDS);
-                    let is_marching = !desired.is_idle && desired.compliance == Compliance::InFormation;
-                    let weight_factor = match location.polygon {
-                        None => OFF_MESH_WEIGHT_FACTOR,
-                        Some(_) if is_marching => MARCHING_WEIGHT_FACTOR,
-        Some(_) if desired.compliance == Compliance::Firm => FIRM_WEIGHT_FACTOR,
-                        Some(_) if desired.compliance == Compliance::AtHeel && traits.yields() => AT_HEEL_WEIGHT_FACTOR,
-                        Some(_) => 1.0,
-                    };
-                    let weight = params.avoidance_weight * (1.0 + YIELDING_WEIGHT_GAIN * jam.restraint()) * weight_factor;
-                    mover.set_intent(Intent {
-                        velocity: velocity + (preferred - velocity) * ANTICIPATION_SHARE,
-                        preferred,
-                        follows_crowd_rule: mover.course().direction != Vec2::ZERO && params.avoidance_weight != UNYIELDING_WEIGHT,
-                        padded_radius: params.radius * (1.0 + PADDING_RADII * speed_share),
-                        avoidance_weight: if location.is_on_link { UNYIELDING_WEIGHT } else { weight },
-                        horizon: horizon * (1.0 - PRIORITY_HORIZON_CUT_SHARE * jam.pressure()),
-                        max_velocity_change: acceleration * dt,
-                    });
-                });
+        for (_, mover, location, desired, jam, traits) in rows {
+            if !location.is_active() {
+                continue;
+            }
+            let (params, velocity) = (mover.params(), mover.velocity());
+            let acceleration = traits.acceleration as f32;
+            // A resting agent has not looked for walls in this step, so it sets off in the next.
+            let preferred = if location.is_resting { Vec2::ZERO } else { desired.velocity.as_vec2() };
+            let speed_share = (velocity.length() * params.cruise_speed.recip()).min(1.0);
+            let horizon = (2.0 * params.cruise_speed / acceleration).max(MIN_HORIZON_SECONDS);
+            let is_marching = !desired.is_idle && desired.compliance == Compliance::InFormation;
+            let weight_factor = match location.polygon {
+                None => OFF_MESH_WEIGHT_FACTOR,
+                Some(_) if is_marching => MARCHING_WEIGHT_FACTOR,
+                Some(_) if desired.compliance == Compliance::Firm => FIRM_WEIGHT_FACTOR,
+                Some(_) if desired.compliance == Compliance::AtHeel && traits.yields() => AT_HEEL_WEIGHT_FACTOR,
+                Some(_) => 1.0,
+            };
+            let weight = params.avoidance_weight * (1.0 + YIELDING_WEIGHT_GAIN * jam.restraint()) * weight_factor;
+            mover.set_intent(Intent {
+                velocity: velocity + (preferred - velocity) * ANTICIPATION_SHARE,
+                preferred,
+                follows_crowd_rule: mover.course().direction != Vec2::ZERO && params.avoidance_weight != UNYIELDING_WEIGHT,
+                padded_radius: params.radius * (1.0 + PADDING_RADII * speed_share),
+                avoidance_weight: if location.is_on_link { UNYIELDING_WEIGHT } else { weight },
+                horizon: horizon * (1.0 - PRIORITY_HORIZON_CUT_SHARE * jam.pressure()),
+                max_velocity_change: acceleration * dt,
+            });
+        });
         avoidance.avoid(movers, walls, dt);
     }
 }

@@ -44,7 +44,7 @@ pub(crate) enum Compliance {
     Arrived,
     /// While it marches, the agent leaves most of the avoiding to others.
     InFormation,
-    /// The agent is caught among a marching formation, whose members then flow round it.
+    /// Others flow round the agent: it is caught among a marching formation, or backs out of a gap.
     Firm,
     /// The agent is at the heel of the one that it follows, and does all of the avoiding.
     AtHeel,
