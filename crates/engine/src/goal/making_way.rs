@@ -12,6 +12,8 @@ const PASSING_GAP_RADIUS_SUMS: f64 = 1.5;
 /// The wait is handed on from one agent to the next at most this often.
 const MAX_HANDOVERS: u8 = 16;
 const TRADE_AFTER_BODY_TIMES: f64 = 2.0;
+/// Two idlers that have got no nearer to their homes for this long are in each other's way.
+const STANDOFF_BODY_TIMES: f64 = 6.0;
 
 /// The lane ahead of a passing agent, which waiting agents leave.
 const LANE_LENGTH_RADIUS_SUMS: f64 = 4.0;
@@ -47,7 +49,7 @@ pub(super) fn update(steering: &Steering<'_>, row: usize, state: &mut MoveState)
     urgency > 0
 }
 
-/// Has an idler that is held up on its way back trade homes with a fellow who has settled in its way.
+/// Has an idler that is held up on its way back trade homes with a fellow who is in its way.
 pub(super) fn trade_homes(steering: &mut Steering<'_>, row: usize, state: &mut MoveState) {
     let agents = steering.agents;
     let (point, radius) = (agents.point(row), agents.traits(row).radius);
@@ -55,10 +57,11 @@ pub(super) fn trade_homes(steering: &mut Steering<'_>, row: usize, state: &mut M
         .avoidance
         .neighbours(row)
         .filter(|&other| agents.group(other) == agents.group(row));
+    let is_stalled = |state: &MoveState| state.stall().elapsed() > STANDOFF_BODY_TIMES;
     for other in fellows.filter(|_| agents.is_held_up_for(row, TRADE_AFTER_BODY_TIMES)) {
         if let Task::Go(theirs) = &mut steering.tasks[other]
             && theirs.order.is_return
-            && theirs.is_settled
+            && (theirs.is_settled || (is_stalled(state) && is_stalled(theirs)))
             && (agents.point(other) - point).dot(theirs.goal.xy() - state.goal.xy())
                 < -4.0 * radius * radius
         {
