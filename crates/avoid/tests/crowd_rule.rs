@@ -1,5 +1,7 @@
 //! The crowd rule, on cases that can be worked out by hand, and under the symmetries that it must have.
 
+#![allow(clippy::unwrap_used)]
+
 use muster_avoid::{
     Avoidance, Collider, Course, GoalKey, Lanes, Mover, MoverParams, Reaction, Walls,
 };

@@ -1,5 +1,7 @@
 //! The engine's folders import each other in one direction only.
 
+#![allow(clippy::unwrap_used)]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
