@@ -63,13 +63,19 @@ int main() {
   body.collisionQueryRange = 12 * work.radius, body.pathOptimizationRange = 30 * work.radius;
   body.updateFlags =
       DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO | DT_CROWD_OBSTACLE_AVOIDANCE;
-  for (const Workload::AgentSpec& spec : work.agents) {
-    const float start[] = {spec.x, 0, spec.y}, goal[] = {spec.goal_x, 0, spec.goal_y};
-    set_target(crowd, query, crowd.addAgent(start, &body), goal);
-  }
-  work.run([&] { crowd.update(work.step, nullptr); },
-           [&](std::size_t agent) {
-             const float* position = crowd.getAgent(agent)->npos;
-             return std::array{position[0], position[2]};
-           });
+  for (const auto& [start, goal] : work.agents) crowd.addAgent(std::array{start[0], 0.0f, start[1]}.data(), &body);
+  const auto give_orders = [&] {
+    int agent = 0;
+    for (const auto& [start, goal] : work.agents) {
+      set_target(crowd, query, agent++, std::array{goal[0], 0.0f, goal[1]}.data());
+    }
+  };
+  const auto positions = [&] {
+    std::vector<Xy> all;
+    for (std::size_t agent = 0; agent < work.agents.size(); ++agent) {
+      all.push_back({crowd.getAgent(agent)->npos[0], crowd.getAgent(agent)->npos[2]});
+    }
+    return all;
+  };
+  work.run(give_orders, [&] { crowd.update(work.step, nullptr); }, positions);
 }

@@ -3,24 +3,38 @@
 mod bindings;
 mod flocks;
 mod formations;
+mod frames;
 mod navigation;
 mod peer;
 mod shots;
 mod snapshots;
 mod speed;
+mod table;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
 type BenchResult<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 9] =
-    ["speed", "formations", "flocks", "ways", "edit", "levels", "snapshots", "bindings", "shots"];
+const PARTS: [&str; 12] = [
+    "speed",
+    "scaling",
+    "frames",
+    "motion",
+    "formations",
+    "flocks",
+    "ways",
+    "edit",
+    "levels",
+    "snapshots",
+    "bindings",
+    "shots",
+];
 
 fn main() -> BenchResult<()> {
     rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
     if std::env::args().any(|argument| argument == "--memory") {
-        return speed::print_bytes_per_agent();
+        return speed::memory::print_bytes_per_agent();
     }
     let (mut arguments, mut parts, mut data) = (std::env::args().skip(1), Vec::new(), None);
     let peers = PathBuf::from(arguments.next().ok_or("run this through bench/run")?);
@@ -36,7 +50,10 @@ fn main() -> BenchResult<()> {
     for part in if parts.is_empty() { PARTS.to_vec() } else { parts } {
         println!("\n## {part}\n");
         match (part, &data) {
-            ("speed", _) => speed::print(&peers, data.as_deref())?,
+            ("speed", _) => speed::whole_shots::print(&peers, data.as_deref())?,
+            ("scaling", _) => speed::scaling::print()?,
+            ("motion", _) => speed::motion::print(&peers, data.as_deref())?,
+            ("frames", Some(data)) => frames::print(&peers, data)?,
             ("formations", _) => formations::print()?,
             ("flocks", _) => flocks::print()?,
             ("edit", _) => navigation::edit::print()?,

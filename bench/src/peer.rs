@@ -6,12 +6,14 @@ use std::process::{Command, Stdio};
 
 use crate::BenchResult;
 
-/// Runs a driver on `input`, and returns the seconds that the driver reports and the numbers that
-/// follow.
-pub fn run_driver(driver: &Path, input: &[u8]) -> BenchResult<(f64, Vec<f64>)> {
+/// Runs a driver on `input`, and returns the numbers that it prints, line by line.
+pub fn run_driver(driver: &Path, input: &[u8]) -> BenchResult<Vec<Vec<f64>>> {
     let mut child = Command::new(driver).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     child.stdin.take().ok_or("the driver has no input")?.write_all(input)?;
     let output = String::from_utf8(child.wait_with_output()?.stdout)?;
-    let mut numbers = output.split_whitespace().map(str::parse);
-    Ok((numbers.next().ok_or("the driver printed nothing")??, numbers.collect::<Result<_, _>>()?))
+    if output.is_empty() {
+        return Err(format!("{} printed nothing", driver.display()).into());
+    }
+    let numbers = |line: &str| line.split_whitespace().map(str::parse).collect();
+    Ok(output.lines().map(numbers).collect::<Result<_, _>>()?)
 }

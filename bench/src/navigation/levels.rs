@@ -24,9 +24,8 @@ pub fn print(recast: &Path, data: &Path) -> BenchResult<()> {
         triangles.iter().flatten().try_for_each(|[x, y, z]| writeln!(input, "{x} {z} {}", -y))?;
         let (mut theirs, mut ours, mut pairs) = (f64::INFINITY, f64::INFINITY, Vec::new());
         for _ in 0..ROUNDS {
-            let seconds;
-            (seconds, pairs) = peer::run_driver(recast, &input)?;
-            theirs = theirs.min(seconds);
+            pairs = peer::run_driver(recast, &input)?.concat();
+            theirs = theirs.min(pairs.remove(0));
             for _ in 0..2 {
                 let (baked, seconds) = timed(|| {
                     Terrain::new(Ground::level(Level::new(triangles.iter().copied())?))?

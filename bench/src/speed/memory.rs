@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::ours;
-use super::workload::{OpenLayout, STEP_SECONDS, Workload};
+use super::workload::Workload;
 use crate::BenchResult;
 
 pub const AGENTS: usize = 1_000_000;
@@ -15,10 +15,9 @@ pub fn bytes_per_agent() -> BenchResult<f64> {
 
 /// Prints the growth of peak resident memory per agent, from before the world exists.
 pub fn print_bytes_per_agent() -> BenchResult<()> {
-    let work = Workload::open(OpenLayout::Mixed, AGENTS);
+    let work = Workload::mixed(AGENTS).lasting(2);
     let before = status_bytes("VmRSS:")?;
-    let mut world = ours::walking(&work)?;
-    (0..work.warm_up + work.timed).for_each(|_| world.step(STEP_SECONDS.into()));
+    ours::run(&work)?;
     println!("{}", (status_bytes("VmHWM:")? - before) / AGENTS as f64);
     Ok(())
 }

@@ -1,16 +1,19 @@
 //! RVO2 and DetourCrowd, through their drivers.
 
-use std::io::Write;
 use std::path::Path;
 
 use muster_geom::DVec2;
 
-use super::measurement::Measurement;
+use super::take::Take;
 use super::workload::{
-    HORIZON_SECONDS, MAX_NEIGHBOURS, NEIGHBOUR_RANGE_METRES, RADIUS_METRES, STEP_SECONDS,
-    STEPS_PER_FRAME, WALK_SPEED, Workload,
+    Exits, LEAVE_METRES, Orders, RADIUS_METRES, STEPS_PER_SECOND, WALK_SPEED, Workload,
 };
 use crate::BenchResult;
+
+const MAX_NEIGHBOURS: usize = 10;
+/// Measured from centre to centre.
+const NEIGHBOUR_RANGE_METRES: f64 = 4.0;
+const HORIZON_SECONDS: f64 = 2.0;
 
 /// How many velocities DetourCrowd samples: the lowest of its demo's four settings, or the default.
 #[derive(Clone, Copy)]
@@ -19,38 +22,44 @@ pub enum AvoidanceQuality {
     High,
 }
 
-pub fn rvo2(drivers: &Path, work: &Workload) -> BenchResult<Measurement> {
-    run_workload(
-        &drivers.join("rvo2"),
-        work,
-        &format!("{MAX_NEIGHBOURS} {NEIGHBOUR_RANGE_METRES} {HORIZON_SECONDS}"),
-    )
+pub fn rvo2(drivers: &Path, work: &Workload) -> BenchResult<Take> {
+    let (exits, leave) = match &work.orders {
+        Orders::Exits(exits) => (exits.clone(), LEAVE_METRES),
+        _ => (Exits::default(), 0.0),
+    };
+    let walls = listed(work.walls.iter().map(|wall| [wall.min, wall.max]));
+    let (doors, stream) = (listed(exits.doors), listed(exits.stream.into_iter().map(|at| [at])));
+    let settings = format!(
+        "{MAX_NEIGHBOURS} {NEIGHBOUR_RANGE_METRES} {HORIZON_SECONDS} {walls} {doors} {leave} {} {stream}",
+        exits.rate
+    );
+    run(&drivers.join("rvo2"), work, &settings)
 }
 
 pub fn detour_crowd(
     drivers: &Path,
     work: &Workload,
     quality: AvoidanceQuality,
-) -> BenchResult<Measurement> {
+) -> BenchResult<Take> {
     let tiles = &work.town.as_ref().ok_or("DetourCrowd needs a map")?.tiles;
-    let centres: Vec<String> = tiles.iter().map(|tile| format!("{} {}", tile.x, tile.y)).collect();
-    let settings = format!("{} {} {}", quality as u8, tiles.len(), centres.join("\n"));
-    run_workload(&drivers.join("crowd"), work, &settings)
+    let settings = format!("{} {}", quality as u8, listed(tiles.iter().map(|&tile| [tile])));
+    run(&drivers.join("crowd"), work, &settings)
 }
 
-fn run_workload(driver: &Path, work: &Workload, driver_input: &str) -> BenchResult<Measurement> {
-    let (count, Workload { warm_up, timed, frames, .. }) = (work.starts.len(), work);
-    let mut input = Vec::new();
-    writeln!(
-        input,
-        "{count} {warm_up} {timed} {frames} {STEPS_PER_FRAME} {RADIUS_METRES} {WALK_SPEED} {STEP_SECONDS}"
-    )?;
-    for (start, goal) in work.starts.iter().zip(&work.goals) {
-        writeln!(input, "{} {} {} {}", start.x, start.y, goal.x, goal.y)?;
-    }
-    writeln!(input, "{driver_input}")?;
-    let (seconds, numbers) = crate::peer::run_driver(driver, &input)?;
-    let frame =
-        |numbers: &[f64]| numbers.chunks(2).map(|xy| DVec2::from_slice(xy).as_vec2()).collect();
-    Ok(work.measurement(seconds, numbers.chunks_exact(2 * count).map(frame).collect()))
+/// The count, and then the entries.
+fn listed<const N: usize>(entries: impl IntoIterator<Item = [DVec2; N]>) -> String {
+    let points: Vec<String> =
+        entries.into_iter().flatten().map(|point| format!("{} {}", point.x, point.y)).collect();
+    format!("{}\n{}\n", points.len() / N, points.join("\n"))
+}
+
+fn run(driver: &Path, work: &Workload, settings: &str) -> BenchResult<Take> {
+    let Workload { seconds, steps_per_frame, .. } = work;
+    let agents = listed(work.starts.iter().zip(&work.goals).map(|(&start, &goal)| [start, goal]));
+    let input = format!(
+        "{seconds} {STEPS_PER_SECOND} {steps_per_frame} {RADIUS_METRES} {WALK_SPEED} {agents} {settings}"
+    );
+    let mut lines = crate::peer::run_driver(driver, input.as_bytes())?;
+    let frame = |numbers: Vec<f64>| numbers.chunks(2).map(DVec2::from_slice).collect();
+    Ok(Take { seconds: lines.remove(0), frames: lines.into_iter().map(frame).collect() })
 }

@@ -14,7 +14,7 @@ const OURS: RGBColor = RGBColor(214, 96, 40);
 const THEIRS: RGBColor = RGBColor(140, 150, 162);
 
 pub fn draw(path: &Path, cases: &[CaseCosts]) -> BenchResult<()> {
-    let picture = SVGBackend::new(path, (760, 150 * cases.len() as u32)).into_drawing_area();
+    let picture = SVGBackend::new(path, (760, 96 * cases.len() as u32)).into_drawing_area();
     picture.fill(&WHITE)?;
     let font = |side| TextStyle::from(("sans-serif", 17)).pos(Pos::new(side, VPos::Center));
     for (area, (case, bars)) in picture.split_evenly((cases.len(), 1)).iter().zip(cases) {
@@ -26,7 +26,7 @@ pub fn draw(path: &Path, cases: &[CaseCosts]) -> BenchResult<()> {
             .margin_bottom(8)
             .margin_left(170)
             .margin_right(70)
-            .build_cartesian_2d(0.0..most, -4.0..0.0)?;
+            .build_cartesian_2d(0.0..most, -2.0..0.0)?;
         chart.draw_series((0..).zip(bars).map(|(rank, &(engine, cost))| {
             let colour = if engine.starts_with("Muster") { OURS } else { THEIRS };
             let top = -f64::from(rank);
