@@ -15,7 +15,7 @@ const INPUT_FLAGS: &str = "-v error -xerror -f yuv4mpegpipe -i -";
 /// ffmpeg picks the codec, H.264 if available. `-crf` sets H.264's quality, and `-q` that of other
 /// codecs.
 const OUTPUT_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
-    -preset veryfast -crf 18 -q:v 2 -movflags +faststart -f mp4 -y";
+    -preset ultrafast -crf 22 -q:v 2 -movflags +faststart -f mp4 -y";
 
 /// A running ffmpeg, which takes YUV4MPEG2.
 pub struct Ffmpeg {

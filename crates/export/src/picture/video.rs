@@ -7,17 +7,17 @@ use muster_shot::{Frame, ShotInfo};
 use super::frame_cache::{TopDownFrame, fit_view};
 use super::perspective::PerspectiveRenderer;
 use super::top_down::TopDownRenderer;
+use super::yuv;
 use crate::{ExportOptions, Exporter};
 
 const DEFAULT_WIDTH_PIXELS: u32 = 1280;
-
-type Rgba = [u8; 4];
 
 pub(crate) struct VideoExporter {
     shot: ShotInfo,
     options: ExportOptions,
     perspective: Option<PerspectiveRenderer>,
     top_down: Option<TopDownRenderer>,
+    yuv_planes: Vec<u8>,
 }
 
 impl VideoExporter {
@@ -30,6 +30,7 @@ impl VideoExporter {
             options: options.clone(),
             perspective: options.camera.map(through),
             top_down: None,
+            yuv_planes: Vec::new(),
         }
     }
 }
@@ -61,10 +62,9 @@ impl Exporter for VideoExporter {
                 "YUV4MPEG2 W{even_width} H{even_height} F{frames}:{seconds} Ip A1:1 C420jpeg"
             )?;
         }
-        let rows = pixels.as_chunks::<4>().0.chunks(width).take(even_height);
-        let rows: Vec<&[Rgba]> = rows.map(|row| &row[..even_width]).collect();
+        yuv::convert(&pixels, width, [even_width, even_height], &mut self.yuv_planes);
         writeln!(sink, "FRAME")?;
-        yuv_planes(&rows).iter().try_for_each(|plane| sink.write_all(plane))
+        sink.write_all(&self.yuv_planes)
     }
 
     fn finish(self: Box<Self>, _: &mut dyn Write) -> io::Result<()> {
@@ -78,25 +78,4 @@ fn frame_rate_fraction(fps: f64) -> [f64; 2] {
     let whole = (fps * 1.001).round();
     let is_ntsc = fps.fract() != 0.0 && whole > 0.0 && (whole / 1.001 - fps).abs() < 1e-3;
     if is_ntsc { [whole * 1000.0, 1001.0] } else { [(fps * 1e5).round(), 1e5] }
-}
-
-/// The Y, U and V planes in 4:2:0, by BT.709 with limited range.
-fn yuv_planes(rows: &[&[Rgba]]) -> [Vec<u8>; 3] {
-    // The weights are in 256ths.
-    let weighted_sum = |[r, g, b]: [i32; 3], &[red, green, blue, _]: &Rgba| {
-        r * i32::from(red) + g * i32::from(green) + b * i32::from(blue)
-    };
-    let luma = |pixel| (16 + ((weighted_sum([47, 157, 16], pixel) + 128) >> 8)) as u8;
-    let chroma = |weights: [i32; 3]| {
-        let pairs = rows.as_chunks::<2>().0.iter();
-        let blocks = pairs.flat_map(|[upper, lower]| upper.chunks(2).zip(lower.chunks(2)));
-        let sums =
-            blocks.map(|(a, b)| a.iter().chain(b).map(|pixel| weighted_sum(weights, pixel)).sum());
-        sums.map(|sum: i32| (128 + ((sum + 512) >> 10)) as u8).collect()
-    };
-    [
-        rows.iter().copied().flatten().map(luma).collect(),
-        chroma([-26, -86, 112]),
-        chroma([112, -102, -10]),
-    ]
 }
