@@ -12,13 +12,19 @@ pub(crate) struct AgentIndex {
 
 impl AgentIndex {
     /// The agent's index. A new agent gets the next free index.
+    #[inline]
     pub fn index_of(&mut self, id: u64) -> usize {
         if self.ids.get(self.next) != Some(&id) {
-            self.next = *self.indices.entry(id).or_insert(self.ids.len());
-            self.ids.extend((self.next == self.ids.len()).then_some(id));
+            self.seek(id);
         }
         self.next += 1;
         self.next - 1
+    }
+
+    #[cold]
+    fn seek(&mut self, id: u64) {
+        self.next = *self.indices.entry(id).or_insert(self.ids.len());
+        self.ids.extend((self.next == self.ids.len()).then_some(id));
     }
 
     /// The agents' ids, in index order.

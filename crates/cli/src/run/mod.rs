@@ -18,6 +18,9 @@ use crate::input::open;
 use crate::output::OutputFile;
 use crate::terminal::{pluralise, print_status, progress_bar, warn};
 
+/// A smaller frame is recorded in less time than it takes to wake a thread.
+const MIN_AGENTS_TO_RECORD_IN_PARALLEL: usize = 2048;
+
 /// One output file, and the exporter that writes it.
 struct ExportJob<'a> {
     path: &'a Path,
@@ -57,10 +60,11 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     let mut writing = Duration::ZERO;
     scene.warnings().iter().for_each(|warning| progress.suspend(|| warn(warning)));
     while let Some(frame) = player.next_frame()? {
-        report.record(frame);
-        let write_started = Instant::now();
-        jobs.iter_mut().try_for_each(|job| job.write_frame(frame, &progress))?;
-        writing += write_started.elapsed();
+        writing += record_while(&mut report, frame, || {
+            let write_started = Instant::now();
+            jobs.iter_mut().try_for_each(|job| job.write_frame(frame, &progress))?;
+            Ok::<_, CliError>(write_started.elapsed())
+        })?;
         progress.inc(1);
     }
     // Playing may withdraw a warning that it gave, so those wait for the end.
@@ -94,6 +98,18 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
         (pluralise(report.agents() as u64, "agent"), pluralise(shot.frames, "frame"));
     print_status(&format!("wrote {}: {agents}, {frames}, in {total:.2} s", names.join(", ")));
     Ok(())
+}
+
+/// Adds a frame to the report, on another thread if one is free while `write` runs.
+fn record_while<T>(report: &mut Report, frame: &Frame, write: impl FnOnce() -> T) -> T {
+    if frame.agents.len() < MIN_AGENTS_TO_RECORD_IN_PARALLEL {
+        report.record(frame);
+        return write();
+    }
+    rayon::in_place_scope(|scope| {
+        scope.spawn(|_| report.record(frame));
+        write()
+    })
 }
 
 /// Opens all outputs, so that any fault shows before the simulation starts.

@@ -61,9 +61,8 @@ impl Report {
             self.statuses = frame.groups.iter().map(|&status| (status.group, status)).collect();
             self.forget_former_goals();
         }
-        let deepest_overlap = self.grid.deepest_overlap(&frame.agents, &self.shot);
-        if let Some((fraction, pair)) =
-            deepest_overlap.filter(|now| self.worst_overlap.is_none_or(|worst| now.0 > worst.0))
+        let known = self.worst_overlap.map_or(0.0, |worst| worst.0);
+        if let Some((fraction, pair)) = self.grid.deepest_overlap(&frame.agents, &self.shot, known)
         {
             self.worst_overlap = Some((fraction, frame.time, pair));
         }
@@ -74,11 +73,12 @@ impl Report {
         self.outcomes.len()
     }
 
+    #[inline]
     fn outcome(&mut self, id: u64, group: u32) -> &mut AgentOutcome {
         let index = self.agent_index.index_of(id);
-        self.outcomes.extend(
-            (index == self.outcomes.len()).then(|| AgentOutcome { id, ..AgentOutcome::default() }),
-        );
+        if index == self.outcomes.len() {
+            self.outcomes.push(AgentOutcome { id, ..AgentOutcome::default() });
+        }
         let outcome = &mut self.outcomes[index];
         // An agent that joins another group has that group's goal.
         if std::mem::replace(&mut outcome.group, group) != group {

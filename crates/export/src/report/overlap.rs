@@ -1,72 +1,173 @@
 //! The deepest overlap of two bodies in a frame.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use muster_geom::{DVec2, DVec3};
 use muster_shot::{AgentSample, ShotInfo};
 
-/// A cell's side, in units of the agents' root mean square radius. The agents then cover few cells
-/// in total, however their sizes differ.
-const CELL_SIZE_RADII: f64 = 6.0;
+/// A cell is as wide as the widest agent, but for giants: agents whose radius is more than this
+/// multiple of the root mean square. The giants then cover few cells in total.
+const GIANT_RADIUS_RATIO: f64 = 2.0;
+/// Keeps the cells' numbers in range when the scaled radii vanish.
+const MIN_HALF_CELL_METRES: f64 = 1e-3;
+/// The buckets from a cell to the cell in the next row: a golden-ratio hash.
+const ROW_STRIDE: usize = 0x9E37_79B1;
+/// Entries are tested this many at a time, without a branch between them.
+const BATCH: usize = 4;
 
-/// A spatial hash, kept between frames to reuse its allocations.
+/// A spatial hash, sorted by bucket. Neighbouring cells of a row have neighbouring buckets. It is
+/// kept between frames to reuse its allocations.
 #[derive(Default)]
 pub(super) struct OverlapGrid {
-    /// For each bucket, the index of its latest entry plus 1, or 0 if the bucket is empty.
-    heads: Vec<u32>,
-    entries: Vec<OverlapEntry>,
-}
-
-struct OverlapEntry {
-    position: DVec2,
-    radius: f64,
-    agent: u32,
-    /// The previous entry in the same bucket, encoded as in `heads`.
-    next: u32,
+    cells_per_metre: f64,
+    /// The number of buckets, less 1.
+    mask: usize,
+    /// Each bucket's first entry, and then the number of entries.
+    starts: Vec<u32>,
+    /// In the agents' order.
+    discs: Vec<(DVec2, f64)>,
+    /// The entries' agents.
+    agents: Vec<u32>,
+    /// The entries' x, y and radius, padded with a batch that touches nothing.
+    columns: [Vec<f64>; 3],
 }
 
 impl OverlapGrid {
-    /// The deepest overlap as a fraction of the summed radii, and the two agents.
+    /// The deepest overlap as a fraction of the summed radii, and the two agents, if it is deeper
+    /// than `known`.
     pub fn deepest_overlap(
         &mut self,
         agents: &[AgentSample],
         shot: &ShotInfo,
+        known: f64,
     ) -> Option<(f64, [AgentSample; 2])> {
-        let squares: f64 = agents.iter().map(|agent| agent.radius * agent.radius).sum();
-        let cells_per_metre = (agents.len() as f64 / squares).sqrt() / CELL_SIZE_RADII;
-        self.entries.clear();
-        self.heads.clear();
-        self.heads.resize((2 * agents.len()).next_power_of_two(), 0);
-        let (mut worst, mask) = (None, self.heads.len() - 1);
-        for (index, agent) in (0..).zip(agents) {
-            let (position, radius) = (DVec2::from_slice(&agent.position), agent.radius);
-            // The offset makes the value positive, so the cast rounds down without the cost of
-            // `floor`.
-            let cell = |point: DVec2| {
-                (point * cells_per_metre + 1e9).to_array().map(|coordinate| coordinate as i64)
-            };
-            let (low, high) = (cell(position - radius), cell(position + radius));
-            for y in low[1]..=high[1] {
-                for x in low[0]..=high[0] {
-                    let head = &mut self.heads
-                        [x.wrapping_add(y.wrapping_mul(0x9E37_79B1)) as usize & mask];
-                    let mut next = std::mem::replace(head, self.entries.len() as u32 + 1);
-                    self.entries.push(OverlapEntry { position, radius, agent: index, next });
-                    while let Some(other) = self.entries.get((next as usize).wrapping_sub(1)) {
-                        next = other.next;
-                        if other.agent != index
-                            && position.distance_squared(other.position)
-                                < (radius + other.radius).powi(2)
-                        {
-                            let pair = [&agents[other.agent as usize], agent];
-                            let fraction = overlap(pair, shot);
-                            if fraction > worst.map_or(0.0, |(worst, _)| worst) {
-                                worst = Some((fraction, pair));
-                            }
-                        }
-                    }
+        let common_radius = self.fill(agents, 1.0 - known);
+        // Of equal overlaps the first agents' counts, whatever the order of the buckets.
+        let mut worst = (known, Reverse([0, 0]));
+        let [xs, ys, radii] = &self.columns;
+        for (entry, &agent) in self.agents.iter().enumerate() {
+            let (at, radius) = (DVec2::new(xs[entry], ys[entry]), radii[entry]);
+            let mut visit = |other: usize| {
+                let other = self.agents[other];
+                let (earlier, later) = (agent.min(other) as usize, agent.max(other) as usize);
+                let found =
+                    (overlap([&agents[earlier], &agents[later]], shot), Reverse([later, earlier]));
+                if earlier != later && found > worst {
+                    worst = found;
                 }
+            };
+            let bucket = self.bucket(self.cell(at));
+            let next_row = bucket.wrapping_add(ROW_STRIDE - 1) & self.mask;
+            if radius <= common_radius && bucket.max(next_row) + 2 <= self.mask {
+                // The other half of the neighbours find this agent in their turn.
+                self.visit_touching(
+                    entry + 1..self.starts[bucket + 2] as usize,
+                    at,
+                    radius,
+                    &mut visit,
+                );
+                self.visit_touching(self.entries(next_row..next_row + 3), at, radius, &mut visit);
+            } else {
+                self.visit_all_around(at, radius, radius + radius.max(common_radius), &mut visit);
             }
         }
-        worst.map(|(fraction, pair)| (fraction, pair.map(|agent| *agent)))
+        let (fraction, Reverse([later, earlier])) = worst;
+        (fraction > known).then(|| (fraction, [agents[earlier], agents[later]]))
+    }
+
+    /// Sorts the agents in, with their radii scaled. Returns the largest radius of a non-giant.
+    fn fill(&mut self, agents: &[AgentSample], scale: f64) -> f64 {
+        let (mut squares, mut largest) = (0.0, 0.0);
+        self.discs.clear();
+        self.discs.extend(agents.iter().map(|agent| {
+            let radius = agent.radius * scale;
+            squares += radius * radius;
+            largest = if radius > largest { radius } else { largest };
+            (DVec2::from_slice(&agent.position), radius)
+        }));
+        let common_radius =
+            largest.min(GIANT_RADIUS_RATIO * (squares / agents.len() as f64).sqrt());
+        self.cells_per_metre = 0.5 / common_radius.max(MIN_HALF_CELL_METRES);
+        self.mask = (2 * agents.len()).next_power_of_two() - 1;
+        let mut starts = std::mem::take(&mut self.starts);
+        starts.clear();
+        starts.resize(self.mask + 2, 0);
+        self.discs.iter().for_each(|&(at, _)| starts[self.bucket(self.cell(at))] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        self.agents.resize(agents.len(), 0);
+        let mut columns = std::mem::take(&mut self.columns);
+        for column in &mut columns {
+            column.resize(agents.len() + BATCH, 0.0);
+            column[agents.len()..].fill(f64::NAN);
+        }
+        let [xs, ys, radii] = &mut columns;
+        for (agent, &(at, radius)) in (0..).zip(&self.discs) {
+            let start = &mut starts[self.bucket(self.cell(at))];
+            *start -= 1;
+            let entry = *start as usize;
+            (self.agents[entry], xs[entry], ys[entry], radii[entry]) = (agent, at.x, at.y, radius);
+        }
+        (self.starts, self.columns) = (starts, columns);
+        common_radius
+    }
+
+    #[inline]
+    fn cell(&self, point: DVec2) -> [i64; 2] {
+        // The offset makes the value positive, so the cast rounds down without the cost of `floor`.
+        let cell = point * self.cells_per_metre + 1e12;
+        [cell.x as i64, cell.y as i64]
+    }
+
+    #[inline]
+    fn bucket(&self, [x, y]: [i64; 2]) -> usize {
+        (x as usize).wrapping_add((y as usize).wrapping_mul(ROW_STRIDE)) & self.mask
+    }
+
+    #[inline]
+    fn entries(&self, buckets: Range<usize>) -> Range<usize> {
+        self.starts[buckets.start] as usize..self.starts[buckets.end] as usize
+    }
+
+    /// Visits the entries that touch a disc, in all cells within `reach` of its centre.
+    #[cold]
+    fn visit_all_around(&self, at: DVec2, radius: f64, reach: f64, visit: &mut impl FnMut(usize)) {
+        let (low, high) = (self.cell(at - reach), self.cell(at + reach));
+        for cell in (low[1]..=high[1]).flat_map(|y| (low[0]..=high[0]).map(move |x| [x, y])) {
+            let bucket = self.bucket(cell);
+            self.visit_touching(self.entries(bucket..bucket + 1), at, radius, visit);
+        }
+    }
+
+    /// Visits those of the entries, and perhaps of the next few, that touch a disc.
+    #[inline(always)]
+    fn visit_touching(
+        &self,
+        entries: Range<usize>,
+        at: DVec2,
+        radius: f64,
+        visit: &mut impl FnMut(usize),
+    ) {
+        let ([xs, ys, radii], mut first) = (&self.columns, entries.start);
+        loop {
+            let batch = first..first + BATCH;
+            let (xs, ys, radii) = (&xs[batch.clone()], &ys[batch.clone()], &radii[batch]);
+            let touches = |k: usize| {
+                let (x, y, reach) = (xs[k] - at.x, ys[k] - at.y, radii[k] + radius);
+                x * x + y * y < reach * reach
+            };
+            if (0..BATCH).fold(false, |any, k| any | touches(k)) {
+                (0..BATCH).filter(|&k| touches(k)).for_each(|k| visit(first + k));
+            }
+            first += BATCH;
+            if first >= entries.end {
+                return;
+            }
+        }
     }
 }
 
@@ -81,4 +182,40 @@ fn overlap(pair: [&AgentSample; 2], shot: &ShotInfo) -> f64 {
     let apart = DVec3::from(pair[0].position) - DVec3::from(pair[1].position);
     let gap = (a_low - b_high).max(b_low - a_high).max(0.0);
     1.0 - apart.with_z(gap).length() / (pair[0].radius + pair[1].radius)
+}
+
+#[cfg(test)]
+mod tests {
+    use muster_geom::Random;
+    use muster_shot::model::{BuiltinFigure, Model};
+
+    use super::*;
+
+    #[test]
+    fn the_grid_finds_what_a_test_of_all_pairs_finds() {
+        let models = vec![Model::builtin(BuiltinFigure::Walker, false).into()];
+        let shot = ShotInfo { models, ..ShotInfo::default() };
+        let (mut random, mut grid) = (Random::keyed(&[1]), OverlapGrid::default());
+        for trial in 0..2000 {
+            let (count, side) = (trial % 70, random.between(1.0, 25.0));
+            let agents = Vec::from_iter((0..count).map(|id| AgentSample {
+                id,
+                group: 0,
+                position: [random.between(-side, side), random.between(-side, side), 0.0],
+                velocity: [0.0; 3],
+                attitude: [0.0; 3],
+                gait: muster::Gait::Stand,
+                phase: 0.0,
+                radius: random.between(0.2, if trial % 3 == 0 && id < 3 { 6.0 } else { 0.4 }),
+                appearance: Default::default(),
+                animation: Default::default(),
+            }));
+            let known = [0.0, random.between(0.0, 0.5)][trial as usize % 2];
+            let pairs =
+                agents.iter().flat_map(|a| agents[..a.id as usize].iter().map(move |b| [b, a]));
+            let deepest =
+                pairs.map(|pair| overlap(pair, &shot)).filter(|&it| it > known).reduce(f64::max);
+            assert_eq!(grid.deepest_overlap(&agents, &shot, known).map(|found| found.0), deepest);
+        }
+    }
 }

@@ -1,10 +1,13 @@
 //! The state that only a shot needs: each agent's model and animation, and the cameras.
 
-use glam::DVec3;
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
 use muster::World;
+use muster_avoid::parallel::{CHUNK_ROWS, for_each_chunk};
 use muster_geom::{Random, plane};
 use muster_nav::internal::counter_has_room;
-use muster_shot::model::AnimationState;
+use muster_shot::model::{AnimationState, Animator};
 use muster_shot::{AgentSample, Appearance, CameraPose};
 
 use crate::Scene;
@@ -46,7 +49,8 @@ impl Visuals {
         let mut visuals = Self::default();
         visuals.sync_agents(scene, world);
         let start = |anchor| {
-            let at = visuals.locate(anchor, world).unwrap_or_else(|home| home);
+            let at =
+                locate(anchor, |group| visuals.centroid(group, world)).unwrap_or_else(|home| home);
             SmoothedPoint { once: at, twice: at, previous: at }
         };
         let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
@@ -82,8 +86,11 @@ impl Visuals {
     pub fn update(&mut self, scene: &Scene, world: &World) {
         self.sync_agents(scene, world);
         self.animate(scene, world, scene.step);
+        let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
-            let goals = rig.anchors.map(|anchor| self.locate(anchor, world));
+            let mut centroid =
+                |group| *centroids.entry(group).or_insert_with(|| self.centroid(group, world));
+            let goals = rig.anchors.map(|anchor| locate(anchor, &mut centroid));
             let share = scene.step / (scene.step + rig.lag / 2.0);
             for (point, goal) in self.cameras.get_mut(number).into_iter().flatten().zip(goals) {
                 point.once += (goal.unwrap_or(point.once) - point.once) * share;
@@ -96,20 +103,29 @@ impl Visuals {
     /// Fills the list with every agent and its looks.
     pub fn capture(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
         self.sync_agents(scene, world);
-        samples.clear();
-        let rows = world.radii().zip(&self.agents).enumerate();
-        samples.extend(rows.map(|(row, (radius, agent))| AgentSample {
-            id: world.ids()[row].number(),
-            group: world.memberships()[row].number(),
-            position: world.positions()[row],
-            velocity: world.velocities()[row],
-            attitude: [world.headings()[row], world.pitches()[row], world.rolls()[row]],
-            gait: world.gaits()[row],
-            phase: world.phases()[row],
-            radius,
-            appearance: agent.appearance,
-            animation: agent.animation,
-        }));
+        let (ids, groups, gaits) = (world.ids(), world.memberships(), world.gaits());
+        let (positions, velocities, phases) =
+            (world.positions(), world.velocities(), world.phases());
+        let (headings, pitches, rolls) = (world.headings(), world.pitches(), world.rolls());
+        let radii: Vec<f64> = world.radii().collect();
+        let sample = |row: usize| AgentSample {
+            id: ids[row].number(),
+            group: groups[row].number(),
+            position: positions[row],
+            velocity: velocities[row],
+            attitude: [headings[row], pitches[row], rolls[row]],
+            gait: gaits[row],
+            phase: phases[row],
+            radius: radii[row],
+            appearance: self.agents[row].appearance,
+            animation: self.agents[row].animation,
+        };
+        let count = ids.len().min(self.agents.len());
+        samples.truncate(count);
+        for_each_chunk(samples, CHUNK_ROWS, |first, chunk| {
+            chunk.iter_mut().zip(first..).for_each(|(slot, row)| *slot = sample(row));
+        });
+        samples.extend((samples.len()..count).map(sample));
     }
 
     /// The cameras as they were this share of a step ago.
@@ -143,8 +159,7 @@ impl Visuals {
             self.spawn_counts[group] += 1;
             let appearance = scene.looks.pick(group, radius, &mut random);
             let speed = DVec3::from(world.velocities()[row]).length() / f64::from(appearance.size);
-            let blend = scene.looks.models[appearance.model as usize]
-                .locomotion
+            let blend = Animator::new(&scene.looks.models[appearance.model as usize].locomotion)
                 .blend_for(speed, world.gaits()[row]);
             let animation = AnimationState {
                 blend,
@@ -156,44 +171,81 @@ impl Visuals {
     }
 
     fn animate(&mut self, scene: &Scene, world: &World, dt: f64) {
-        for (row, AgentVisual { appearance, animation, .. }) in self.agents.iter_mut().enumerate() {
-            let Some(model) = scene.looks.models.get(appearance.model as usize) else { continue };
-            let velocity = DVec3::from(world.velocities()[row]);
-            let (mut speed, strides) = (velocity.length(), animation.strides);
-            if speed > 0.0
-                && velocity.truncate().dot(plane::direction(world.headings()[row].to_radians()))
-                    < -BACKWARD_SPEED_SHARE * speed
-            {
-                speed = -speed;
+        let models = &scene.looks.models;
+        let animators: Vec<_> =
+            models.iter().map(|model| Animator::new(&model.locomotion)).collect();
+        let (velocities, headings) = (world.velocities(), world.headings());
+        let (gaits, phases) = (world.gaits(), world.phases());
+        for_each_chunk(&mut self.agents, CHUNK_ROWS, |first, chunk| {
+            for (AgentVisual { appearance, animation, .. }, row) in chunk.iter_mut().zip(first..) {
+                let index = appearance.model as usize;
+                let Some((model, animator)) = models.get(index).zip(animators.get(index)) else {
+                    continue;
+                };
+                let (speed, strides) =
+                    (signed_speed(velocities[row].into(), headings[row]), animation.strides);
+                animator.advance(animation, speed / f64::from(appearance.size), gaits[row], dt);
+                if model.locomotion.flies && model.character.is_none() {
+                    // A built-in flyer has no clip, so its wings follow the engine's phase.
+                    animation.strides =
+                        strides + (phases[row] - strides + 0.1).rem_euclid(1.0) - 0.1;
+                }
             }
-            model.locomotion.advance(
-                animation,
-                speed / f64::from(appearance.size),
-                world.gaits()[row],
-                dt,
-            );
-            if model.locomotion.flies && model.character.is_none() {
-                // A built-in flyer has no clip, so its wings follow the engine's phase.
-                animation.strides =
-                    strides + (world.phases()[row] - strides + 0.1).rem_euclid(1.0) - 0.1;
-            }
-        }
+        });
     }
 
-    /// An anchor's position. While its group has no members, the error holds its start position.
-    fn locate(&self, anchor: CameraAnchor, world: &World) -> Result<DVec3, DVec3> {
-        let (group, home, offset) = match anchor {
-            CameraAnchor::Point(point) => return Ok(point),
-            CameraAnchor::Group { group, home, offset } => (group, home, offset),
-        };
+    /// The mean of the members' centres, if the group has members.
+    fn centroid(&self, group: usize, world: &World) -> Option<DVec3> {
         let (mut sum, mut count) = (DVec3::ZERO, 0.0);
-        for (row, agent) in self.agents.iter().enumerate() {
-            if world.memberships()[row].number() as usize == group {
-                sum += DVec3::from(world.positions()[row])
-                    + DVec3::Z * f64::from(agent.appearance.size / 2.0);
+        let rows = self.agents.iter().zip(world.memberships()).zip(world.positions());
+        for ((agent, membership), &position) in rows {
+            if membership.number() as usize == group {
+                sum += DVec3::from(position) + DVec3::Z * f64::from(agent.appearance.size / 2.0);
                 count += 1.0;
             }
         }
-        if count > 0.0 { Ok(sum / count + offset) } else { Err(home + offset) }
+        (count > 0.0).then(|| sum / count)
+    }
+}
+
+/// An anchor's position. While its group has no members, the error holds its start position.
+fn locate(
+    anchor: CameraAnchor,
+    centroid: impl FnOnce(usize) -> Option<DVec3>,
+) -> Result<DVec3, DVec3> {
+    match anchor {
+        CameraAnchor::Point(point) => Ok(point),
+        CameraAnchor::Group { group, home, offset } => {
+            centroid(group).map(|centroid| centroid + offset).ok_or(home + offset)
+        }
+    }
+}
+
+/// The speed, which is negative for an agent that steps backwards. The heading is in degrees.
+#[inline]
+fn signed_speed(velocity: DVec3, heading: f64) -> f64 {
+    const OCTANTS: [[f64; 2]; 8] =
+        [[1., 0.], [1., 1.], [0., 1.], [-1., 1.], [-1., 0.], [-1., -1.], [0., -1.], [1., -1.]];
+    let (speed, level) = (velocity.length(), velocity.truncate());
+    // The nearest octant is within 22.5° of the heading, which settles most agents without a sine.
+    let octant = DVec2::from(OCTANTS[(heading * (1.0 / 45.0) + 8.5) as u32 as usize % 8]);
+    let is_backward = level.dot(octant) < 0.0
+        && level.dot(plane::direction(heading.to_radians())) < -BACKWARD_SPEED_SHARE * speed;
+    if is_backward { -speed } else { speed }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_agent_steps_backwards_beyond_120_degrees_from_its_heading() {
+        for (heading, turn) in
+            (-180..=180).flat_map(|heading| (-180..180).map(move |turn| (heading, turn)))
+        {
+            let (heading, turn) = (f64::from(heading), f64::from(turn) + 0.5);
+            let velocity = plane::direction((heading + turn).to_radians()).extend(0.0);
+            assert_eq!(signed_speed(velocity, heading) < 0.0, turn.abs() > 120.0);
+        }
     }
 }

@@ -123,6 +123,27 @@ impl Character {
         self.vertices(&self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO))
     }
 
+    /// Like `vertices_at`, for ascending indices among the vertices of all primitives.
+    pub(super) fn some_vertices_at(
+        &self,
+        locomotion: &Locomotion,
+        animation: AnimationState,
+        mut indices: &[usize],
+    ) -> Vec<DVec3> {
+        let pose = self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO);
+        let skin_matrices = self.skin_matrices(&pose);
+        let (mut vertices, mut first) = (Vec::with_capacity(indices.len()), 0);
+        for (number, primitive) in self.primitives.iter().enumerate() {
+            let end = first + primitive.positions.len();
+            let (own, later) = indices.split_at(indices.partition_point(|&index| index < end));
+            let skinned =
+                |&index: &usize| self.skin_vertex((number, index - first), &skin_matrices);
+            vertices.extend(own.iter().map(skinned));
+            (indices, first) = (later, end);
+        }
+        vertices
+    }
+
     /// The blended pose with its feet planted. `foot_offset` gives each leg's offset from its foot
     /// path.
     pub(super) fn pose_with_foot_offsets(
@@ -214,8 +235,13 @@ impl Character {
 
     fn skin_vertex(&self, vertex: SkinVertex, skin_matrices: &[DAffine3]) -> DVec3 {
         let point = Vec3::from(self.primitives[vertex.0].positions[vertex.1]).as_dvec3();
-        let weighted =
-            |(bone, weight): (usize, f64)| skin_matrices[bone].transform_point3(point) * weight;
-        self.influences(vertex).map(weighted).sum()
+        let SkinnedPrimitive { joints, weights, .. } = &self.primitives[vertex.0];
+        let mut sum = DVec3::ZERO;
+        for (&bone, &weight) in joints[vertex.1].iter().zip(&weights[vertex.1]) {
+            if weight > 0.0 {
+                sum += skin_matrices[usize::from(bone)].transform_point3(point) * f64::from(weight);
+            }
+        }
+        sum
     }
 }

@@ -1,15 +1,6 @@
-//! Chooses and blends a model's clips by speed, and advances them by the distance walked.
+//! A model's clips as a blend space, and an agent's position in it.
 
-use muster::Gait;
 use serde::Serialize;
-
-/// How fast the blend approaches its target.
-const BLEND_RATE_PER_SECOND: f64 = 8.0;
-/// A run drops to a walk, and a walk breaks into a run, at these multiples of the speed midway
-/// between the two clips. The blend never rests between walk and run, whose foot contacts disagree.
-const RUN_HYSTERESIS: [f64; 2] = [0.88, 1.12];
-/// A stride is at least this fraction of the walk's stride, or the legs would race at each start.
-const MIN_STRIDE_FRACTION: f64 = 0.12;
 
 /// An agent's playback position in its model's clips.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -35,6 +26,7 @@ impl AnimationState {
     }
 
     /// The indices and weights of the two blended clips, for a model with this many `clips`.
+    #[inline]
     pub fn weights(self, clips: usize) -> [(usize, f64); 2] {
         lerp_weights(self.blend, clips)
     }
@@ -99,66 +91,19 @@ impl Locomotion {
         (clip, self.clips[clip].start + self.clips[clip].duration * self.progress(clip, animation))
     }
 
-    /// The initial blend for a speed in model sizes per second.
-    pub fn blend_for(&self, speed: f64, gait: Gait) -> f64 {
-        self.target_blend(0.0, speed, gait)
-    }
-
-    fn target_blend(&self, blend: f64, speed: f64, gait: Gait) -> f64 {
-        let clip_speed = |clip: usize| {
-            let timing = self.clips.get(clip)?;
-            Some(self.stride_length(clip as f64) * timing.strides / timing.duration)
-        };
-        let Some(walk) = clip_speed(1) else { return 0.0 };
-        if self.flies {
-            return if gait == Gait::Glide && self.has_idle_clip { 0.0 } else { 1.0 };
-        }
-        if gait == Gait::Stand {
-            return 0.0;
-        }
-        let threshold = RUN_HYSTERESIS[usize::from(blend < 1.5)];
-        match clip_speed(2) {
-            Some(run) if speed > threshold * (walk * run).sqrt().max(walk / RUN_HYSTERESIS[0]) => {
-                2.0
-            }
-            // Below the walk clip's speed, stride length and cadence shrink equally.
-            _ => (speed / walk).sqrt().min(1.0),
-        }
-    }
-
-    /// Advances by `dt` seconds. `speed` is in model sizes per second, and negative backwards.
-    pub fn advance(&self, animation: &mut AnimationState, speed: f64, gait: Gait, dt: f64) {
-        let change = self.target_blend(animation.blend, speed.abs(), gait) - animation.blend;
-        animation.blend += if change.abs() < 1e-3 {
-            change
-        } else {
-            change * (BLEND_RATE_PER_SECOND * dt).min(1.0)
-        };
-        animation.clock += dt;
-        let Some(first_gait) = self.clips.get(1) else { return };
-        animation.strides += match self.flies {
-            true => dt * first_gait.strides / first_gait.duration,
-            false => {
-                speed * dt
-                    / self
-                        .stride_length(animation.blend)
-                        .max(MIN_STRIDE_FRACTION * self.stride_length(1.0))
-            }
-        };
-    }
-
+    #[inline]
     pub(super) fn stride_length(&self, blend: f64) -> f64 {
-        lerp_weights(blend, self.stride_lengths.len())
-            .iter()
-            .map(|&(k, fraction)| self.stride_lengths[k] * fraction)
-            .sum()
+        let [(lower, rest), (upper, fraction)] = lerp_weights(blend, self.stride_lengths.len());
+        self.stride_lengths[lower] * rest + self.stride_lengths[upper] * fraction
     }
 }
 
 /// The indices and weights of the two entries around `position`, in a list of `count` entries.
+#[inline]
 pub(super) fn lerp_weights(position: f64, count: usize) -> [(usize, f64); 2] {
     let last = count.saturating_sub(1);
-    let position = position.clamp(0.0, last as f64);
-    let (lower, fraction) = (position as usize, position.fract());
+    let position = position.clamp(0.0, f64::from(last as u32));
+    // On some processors `fract` is a function call, and a cast is not.
+    let (lower, fraction) = (position as u32 as usize, position - f64::from(position as u32));
     [(lower, 1.0 - fraction), (last.min(lower + 1), fraction)]
 }

@@ -3,6 +3,7 @@
 //! In model space a model faces +x with z up. A walker is 1 high with its feet at the origin. A
 //! flyer is 1 wide with its centre at the origin.
 
+mod animator;
 mod baked_poses;
 mod builtin;
 mod character;
@@ -16,6 +17,7 @@ mod morph_mesh;
 
 use glam::{DQuat, DVec3};
 
+pub use self::animator::Animator;
 pub use self::baked_poses::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE};
 pub use self::builtin::BuiltinFigure;
 pub use self::character::{Bone, Character, Clip, SkinnedPrimitive, Texture, Transform};
@@ -106,6 +108,17 @@ impl Model {
         match &self.character {
             Some(character) => character.vertices_at(&self.locomotion, animation),
             None => self.morph_mesh.vertices(animation),
+        }
+    }
+
+    /// Those of [`Model::vertices`] that have these indices, which must ascend.
+    pub fn some_vertices(&self, animation: AnimationState, indices: &[usize]) -> Vec<DVec3> {
+        match &self.character {
+            Some(character) => character.some_vertices_at(&self.locomotion, animation, indices),
+            None => {
+                let all = self.morph_mesh.vertices(animation);
+                indices.iter().filter_map(|&index| all.get(index).copied()).collect()
+            }
         }
     }
 }

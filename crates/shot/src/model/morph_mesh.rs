@@ -51,12 +51,28 @@ impl MorphMesh {
     /// The indices and weights of the poses to blend. The weights add up to 1, and a pose may
     /// repeat.
     pub fn weights(&self, animation: AnimationState) -> [(usize, f64); 4] {
-        let phase = animation.strides.rem_euclid(1.0) * POSES_PER_STRIDE as f64;
+        Self::pose_weights(1 + self.poses.len() / POSES_PER_STRIDE, animation)
+    }
+
+    /// The animation state that each pose shows, for a model with this many `clips`.
+    pub fn pose_states(clips: usize) -> impl Iterator<Item = AnimationState> {
+        let moving = (POSES_PER_STRIDE..clips * POSES_PER_STRIDE).map(|k| AnimationState {
+            blend: (k / POSES_PER_STRIDE) as f64,
+            strides: (k % POSES_PER_STRIDE) as f64 / POSES_PER_STRIDE as f64,
+            clock: 0.0,
+        });
+        [AnimationState::default()].into_iter().chain(moving)
+    }
+
+    /// Like [`MorphMesh::weights`], for the poses of [`MorphMesh::pose_states`].
+    #[inline]
+    pub fn pose_weights(clips: usize, animation: AnimationState) -> [(usize, f64); 4] {
+        let phase = (animation.strides - animation.strides.floor()) * POSES_PER_STRIDE as f64;
         let pose = |clip: usize, later: usize| match clip {
             0 => 0,
             _ => 1 + (clip - 1) * POSES_PER_STRIDE + (phase as usize + later) % POSES_PER_STRIDE,
         };
-        let clips = animation.weights(1 + self.poses.len() / POSES_PER_STRIDE);
+        let clips = animation.weights(clips);
         std::array::from_fn(|k| {
             let (clip, weight) = clips[k / 2];
             (pose(clip, k % 2), weight * [1.0 - phase.fract(), phase.fract()][k % 2])

@@ -1,121 +1,61 @@
-//! A model's triangles in batches of sixteen, and their posing.
+//! A model's levels of detail, and their posing.
 
 use std::sync::Arc;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x16};
-use glam::{DVec3, Vec3};
+use fearless_simd::Simd;
+use glam::DVec3;
 use muster_shot::model::{AnimationState, Model, MorphMesh, Submesh};
 
-use super::lanes::{LANES, PackedVectors, Vec3x16};
+use super::batches::{Corners, Faces, MorphBatches, gather};
+use super::decimation::Decimator;
+use super::welding::{closed_vertices, weld};
 
-/// An agent that is smaller than this on screen is drawn with its low-detail mesh.
-const LOD_BELOW_SAMPLES: f64 = 44.0;
-/// A character may reach this many times as far from its origin as in its baked poses.
-const CHARACTER_REACH_MARGIN: f64 = 1.25;
-
-/// The three corners of a batch's triangles. A lane without a triangle is all zeros.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Corners(pub [PackedVectors; 3]);
-
-/// Flags of a batch's triangles, with a bit for each lane.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Faces {
-    /// The face has the dark trim colour instead of the group's.
-    pub trim: u16,
-    /// The face is not part of a closed surface, so its back may show.
-    pub two_sided: u16,
-}
-
-/// Which vertices form the triangles of each batch.
-struct Topology {
-    triangles: Vec<[usize; 3]>,
-    faces: Vec<Faces>,
-}
-
-impl Topology {
-    fn new(submeshes: &[Submesh], is_closed: bool) -> Self {
-        let (mut triangles, mut faces) = (Vec::new(), Vec::<Faces>::new());
-        for submesh in submeshes {
-            for triangle in submesh.triangles {
-                let (batch, lane) = (triangles.len() / LANES, triangles.len() % LANES);
-                faces.resize(batch + 1, Faces::default());
-                faces[batch].trim |= u16::from(submesh.is_trim) << lane;
-                faces[batch].two_sided |= u16::from(!is_closed) << lane;
-                triangles.push(triangle.map(|vertex| submesh.first_vertex + vertex as usize));
-            }
-        }
-        Self { triangles, faces }
-    }
-
-    fn gather(&self, vertices: &[DVec3], batches: &mut Vec<Corners>) {
-        batches.clear();
-        for triangles in self.triangles.chunks(LANES) {
-            let Corners(corners) = batches.push_mut(Corners::default());
-            for (triangle, lane) in triangles.iter().zip(0..LANES) {
-                for ([x, y, z], &vertex) in corners.iter_mut().zip(triangle) {
-                    [x[lane], y[lane], z[lane]] = vertices[vertex].as_vec3().to_array();
-                }
-            }
-        }
-    }
-}
-
-/// A morph mesh with its poses in batches, so that blending them looks up no vertices.
-struct MorphBatches {
-    faces: Vec<Faces>,
-    poses: Vec<Vec<Corners>>,
-}
-
-impl MorphBatches {
-    fn new(mesh: &MorphMesh) -> Self {
-        let (topology, mut poses) = (Topology::new(&mesh.submeshes(), true), Vec::new());
-        mesh.poses.iter().for_each(|pose| topology.gather(pose, poses.push_mut(Vec::new())));
-        Self { faces: topology.faces, poses }
-    }
-
-    #[inline(always)]
-    fn blend<S: Simd>(&self, simd: S, weights: [(usize, f64); 4], batches: &mut Vec<Corners>) {
-        batches.resize(self.faces.len(), Corners::default());
-        for (batch, Corners(corners)) in batches.iter_mut().enumerate() {
-            for (k, corner) in corners.iter_mut().enumerate() {
-                let mut sum = Vec3x16::splat(simd, Vec3::ZERO);
-                for &(pose, weight) in &weights {
-                    let target = Vec3x16::load(simd, &self.poses[pose][batch].0[k]);
-                    sum = sum.plus(target.times(f32x16::splat(simd, weight as f32)));
-                }
-                *corner = sum.packed();
-            }
-        }
-    }
-}
+/// Below this size on screen, a built-in figure has its low-detail mesh, and a character blends
+/// morph targets instead of being skinned.
+const SMALL_BELOW_SAMPLES: f64 = 44.0;
+/// The sizes on screen below which a character's levels of detail are drawn, in multiples of
+/// [`SMALL_BELOW_SAMPLES`].
+const CHARACTER_LEVELS: [f64; 9] = [16.0, 8.0, 4.0, 2.0, 1.4, 1.0, 0.7, 0.5, 0.35];
+/// How far a level's vertices may be from the surface that they stand for, as a root mean square.
+const MAX_ERROR_SAMPLES: f64 = 0.5;
+/// A character may reach this many times as far from its origin as in its morph targets.
+const CHARACTER_REACH_MARGIN: f64 = 1.4;
 
 pub(super) struct AgentMesh {
     model: Arc<Model>,
     /// No vertex is farther from the origin than this, in model space.
     pub reach: f64,
-    full_detail: MorphBatches,
-    low_detail: MorphBatches,
-    character: Option<Topology>,
+    /// From the finest to the coarsest.
+    levels: Vec<DetailLevel>,
+}
+
+struct DetailLevel {
+    /// The level is fine enough for an agent that is smaller than this on screen.
+    below_samples: f64,
+    faces: Vec<Faces>,
+    posing: Posing,
+}
+
+enum Posing {
+    Morphed(MorphBatches),
+    /// The model's vertices that are in use, and the triangles as indices into that list.
+    Skinned(Vec<usize>, Vec<[usize; 3]>),
 }
 
 impl AgentMesh {
     pub fn new(model: &Arc<Model>) -> Self {
-        let figure = [&model.morph_mesh, &model.lod_mesh].map(|mesh| mesh.poses.iter().flatten());
-        let mut reach = figure.into_iter().flatten().map(|at| at.length()).fold(0.0, f64::max);
-        if model.character.is_some() {
-            let poses = (0..model.locomotion.baked_pose_count()).map(AnimationState::of_baked_pose);
-            let vertices = poses.flat_map(|animation| model.vertices(animation));
-            reach = vertices.map(|at| CHARACTER_REACH_MARGIN * at.length()).fold(reach, f64::max);
-        }
-        Self {
-            model: model.clone(),
-            reach,
-            full_detail: MorphBatches::new(&model.morph_mesh),
-            low_detail: MorphBatches::new(&model.lod_mesh),
-            character: model.character.as_ref().map(|_| Topology::new(&model.submeshes(), false)),
-        }
+        let (reach, levels) = if model.character.is_some() {
+            let states = MorphMesh::pose_states(model.locomotion.clips.len());
+            let poses: Vec<_> = states.map(|animation| model.vertices(animation)).collect();
+            (CHARACTER_REACH_MARGIN * reach(&poses), character_levels(model, &poses))
+        } else {
+            let levels = vec![
+                figure_level(&model.morph_mesh, f64::INFINITY),
+                figure_level(&model.lod_mesh, SMALL_BELOW_SAMPLES),
+            ];
+            (reach(&model.morph_mesh.poses).max(reach(&model.lod_mesh.poses)), levels)
+        };
+        Self { model: model.clone(), reach, levels }
     }
 
     /// Fills `batches` for an agent whose size on screen is `samples`, and returns their faces.
@@ -127,13 +67,60 @@ impl AgentMesh {
         samples: f64,
         batches: &mut Vec<Corners>,
     ) -> &[Faces] {
-        let is_small = samples < LOD_BELOW_SAMPLES;
-        if let Some(character) = self.character.as_ref().filter(|_| !is_small) {
-            character.gather(&self.model.vertices(animation), batches);
-            return &character.faces;
+        let coarsest = self.levels.iter().rfind(|level| samples < level.below_samples);
+        let level = coarsest.unwrap_or(&self.levels[0]);
+        match &level.posing {
+            Posing::Morphed(targets) => {
+                let clips = self.model.locomotion.clips.len();
+                targets.blend(simd, MorphMesh::pose_weights(clips, animation), batches);
+            }
+            Posing::Skinned(vertices, triangles) => {
+                gather(triangles, &self.model.some_vertices(animation, vertices), batches);
+            }
         }
-        let mesh = if is_small { &self.low_detail } else { &self.full_detail };
-        mesh.blend(simd, self.model.morph_mesh.weights(animation), batches);
-        &mesh.faces
+        &level.faces
     }
+}
+
+fn reach(poses: &[Vec<DVec3>]) -> f64 {
+    poses.iter().flatten().map(|vertex| vertex.length()).fold(0.0, f64::max)
+}
+
+fn triangles_of(submesh: &Submesh) -> impl Iterator<Item = [usize; 3]> {
+    let triangles = submesh.triangles.iter();
+    triangles.map(|triangle| triangle.map(|vertex| submesh.first_vertex + vertex as usize))
+}
+
+fn figure_level(mesh: &MorphMesh, below_samples: f64) -> DetailLevel {
+    let submeshes = mesh.submeshes();
+    let triangles: Vec<_> = submeshes.iter().flat_map(triangles_of).collect();
+    let flags = submeshes.iter().flat_map(|part| triangles_of(part).map(|_| (part.is_trim, false)));
+    let posing = Posing::Morphed(MorphBatches::new(&triangles, &mesh.poses));
+    DetailLevel { below_samples, faces: Faces::batched(flags), posing }
+}
+
+fn character_levels(model: &Model, poses: &[Vec<DVec3>]) -> Vec<DetailLevel> {
+    let triangles = weld(model.submeshes().iter().flat_map(triangles_of), poses);
+    let is_closed = closed_vertices(&triangles, &poses[0]);
+    let level = |triangles: &[[usize; 3]], below_samples: f64| {
+        let faces = Faces::batched(triangles.iter().map(|&[a, ..]| (false, !is_closed[a])));
+        let posing = if below_samples <= SMALL_BELOW_SAMPLES {
+            Posing::Morphed(MorphBatches::new(triangles, poses))
+        } else {
+            let mut used = triangles.as_flattened().to_vec();
+            used.sort_unstable();
+            used.dedup();
+            let new_index = |vertex: usize| used.partition_point(|&other| other < vertex);
+            let triangles = triangles.iter().map(|triangle| triangle.map(new_index)).collect();
+            Posing::Skinned(used, triangles)
+        };
+        DetailLevel { below_samples, faces, posing }
+    };
+    let mut levels = vec![level(&triangles, f64::INFINITY)];
+    // The rest pose and a pose of the fastest gait, in which the joints are bent.
+    let mut decimator = Decimator::new(triangles, [&poses[0], &poses[poses.len() - 1]]);
+    for below_samples in CHARACTER_LEVELS.map(|multiple| multiple * SMALL_BELOW_SAMPLES) {
+        levels.push(level(decimator.decimate(MAX_ERROR_SAMPLES / below_samples), below_samples));
+    }
+    levels
 }

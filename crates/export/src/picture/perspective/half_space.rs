@@ -2,7 +2,7 @@
 //! then drawn by evaluating its three edge functions on each block of its bounding box.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, f32x16, i32x16, mask32x16, u32x16};
+use fearless_simd::{Simd, f32x16, i32x16, mask32x16};
 use muster_shot::Camera;
 
 use super::block::{BLOCK_SIDE, LANE_COLUMNS, LANE_ROWS, Paint};
@@ -15,12 +15,15 @@ const STEPS_PER_SAMPLE: f32 = 16.0;
 /// A triangle with a larger bounding box is scanned by rows, which skips the box's empty blocks.
 const MAX_BOX_BLOCKS: f32 = 32.0;
 
-/// A linear function of a sample's column and row, for each lane's triangle.
-struct Planes {
-    at_origin: [f32; LANES],
-    per_column: [f32; LANES],
-    per_row: [f32; LANES],
+/// A linear function of a sample's column and row.
+struct Plane<T = f32> {
+    at_origin: T,
+    per_column: T,
+    per_row: T,
 }
+
+/// A plane for each lane's triangle.
+type Planes = Plane<[f32; LANES]>;
 
 impl Planes {
     /// Positive on the inner side of the edges from `a` to `b`, for a `winding` of 1 or -1.
@@ -34,8 +37,19 @@ impl Planes {
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, lane: usize, columns: f32x16<S>, rows: f32x16<S>) -> f32x16<S> {
-        columns * self.per_column[lane] + rows * self.per_row[lane] + self.at_origin[lane]
+    fn get(&self, lane: usize) -> Plane {
+        Plane {
+            at_origin: self.at_origin[lane],
+            per_column: self.per_column[lane],
+            per_row: self.per_row[lane],
+        }
+    }
+}
+
+impl Plane {
+    #[inline(always)]
+    fn at<S: Simd>(&self, columns: f32x16<S>, rows: f32x16<S>) -> f32x16<S> {
+        columns * self.per_column + (rows * self.per_row + self.at_origin)
     }
 }
 
@@ -46,7 +60,7 @@ pub(super) fn draw_triangles<S: Simd>(
     framebuffer: &mut Framebuffer,
     corners: [Vec3x16<S>; 3],
     wanted: mask32x16<S>,
-    colours: Option<u32x16<S>>,
+    colours: Option<&[u32; LANES]>,
 ) {
     let simd = corners[0].x.simd;
     let paint = |lane: usize| colours.map_or(Paint::Shadow, |all| Paint::Surface(all[lane]));
@@ -92,16 +106,24 @@ pub(super) fn draw_triangles<S: Simd>(
     for lane in set_lanes((shows & is_small).to_bitmask()) {
         let (paint, columns, strips) = (paint(lane), columns.get(lane), strips.get(lane));
         framebuffer.open_until(simd, strips.end);
-        let mut y = f32x16::simd_from(simd, LANE_ROWS);
-        for blocks in &mut framebuffer.strips[strips] {
-            let mut x = f32x16::simd_from(simd, LANE_COLUMNS);
-            for block in blocks.get_mut(columns.clone()).unwrap_or_default() {
-                let inside = edges[0].at(lane, x, y).min(edges[1].at(lane, x, y));
-                let covered = inside.min(edges[2].at(lane, x, y)).simd_ge(0.0);
-                block.paint(paint, covered, inverse_depth.at(lane, x, y));
-                x += BLOCK_SIDE as f32;
+        let planes = [edges[0].get(lane), edges[1].get(lane), edges[2].get(lane)];
+        let (inverse_depth, left) =
+            (inverse_depth.get(lane), f32x16::simd_from(simd, LANE_COLUMNS));
+        let (mut x, mut y) = (left, f32x16::simd_from(simd, LANE_ROWS));
+        let width = f32x16::splat(simd, (BLOCK_SIDE * columns.len()) as i32 as f32);
+        let (mut column, mut strip) = (columns.start, strips.start);
+        // One loop over the box mispredicts fewer branches than a loop for each row.
+        while let Some(blocks) = framebuffer.strips[..strips.end].get_mut(strip) {
+            let inside = planes[0].at(x, y).min(planes[1].at(x, y)).min(planes[2].at(x, y));
+            if let Some(block) = blocks.get_mut(column) {
+                block.paint(paint, inside.simd_ge(0.0), inverse_depth.at(x, y));
             }
-            y += BLOCK_SIDE as f32;
+            let wraps = (x + BLOCK_SIDE as f32).simd_ge(width);
+            (x, y) =
+                (wraps.select(left, x + BLOCK_SIDE as f32), wraps.select(y + BLOCK_SIDE as f32, y));
+            let wraps = column + 1 == columns.end;
+            column = std::hint::select_unpredictable(wraps, columns.start, column + 1);
+            strip += usize::from(wraps);
         }
     }
 }
@@ -167,8 +189,8 @@ mod tests {
         let (mut framebuffer, mut samples) = (Framebuffer::new(SIZE), Vec::new());
         dispatch!(level, simd => {
             let corners = corners.each_ref().map(|corner| Vec3x16::load(simd, corner));
-            let colours = u32x16::from_fn(simd, |lane| lane as u32 + 1);
-            draw_triangles(&mut framebuffer, corners, mask32x16::splat(simd, true), Some(colours));
+            let colours = std::array::from_fn(|lane| lane as u32 + 1);
+            draw_triangles(&mut framebuffer, corners, mask32x16::splat(simd, true), Some(&colours));
             for strip in 0..SIZE[1] / BLOCK_SIDE {
                 let blocks = &framebuffer.close(simd, strip)[..SIZE[0] / BLOCK_SIDE];
                 for (column, block) in (0..).zip(blocks) {

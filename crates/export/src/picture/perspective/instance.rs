@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3, Vec3};
 use muster_shot::AgentSample;
 use muster_shot::model::orientation;
 
-use super::agent_mesh::{Corners, Faces};
+use super::batches::{Corners, Faces};
 use super::framebuffer::Framebuffer;
 use super::half_space::draw_triangles;
 use super::lanes::Vec3x16;
@@ -75,7 +75,7 @@ impl Instance {
         let normal = normal.times(f32x16::splat(simd, 1.0) / length.copysign(facing));
         let colours = self.lit(normal, mask32x16::from_bitmask(simd, faces.trim.into()));
         let shows = (is_two_sided | facing.simd_gt(0.0)) & length.simd_gt(0.0);
-        draw_triangles(framebuffer, corners, shows, Some(colours));
+        draw_triangles(framebuffer, corners, shows, Some(&colours));
     }
 
     #[inline(always)]

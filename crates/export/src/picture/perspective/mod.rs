@@ -2,7 +2,9 @@
 
 mod agent_mesh;
 mod background;
+mod batches;
 mod block;
+mod decimation;
 mod framebuffer;
 mod half_space;
 mod instance;
@@ -11,13 +13,15 @@ mod resolve;
 mod scanline;
 mod shading;
 mod view;
+mod welding;
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::DVec3;
 use muster_geom::{Bounds, DVec2};
 use muster_shot::{AgentSample, Frame, ShotInfo};
 
-use self::agent_mesh::{AgentMesh, Corners};
+use self::agent_mesh::AgentMesh;
+use self::batches::Corners;
 use self::block::BLOCK_SIDE;
 use self::framebuffer::Framebuffer;
 use self::instance::Instance;
