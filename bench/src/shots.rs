@@ -1,13 +1,19 @@
-//! How fast the program writes each format, and how its memory grows with a shot's length.
+//! What the program adds to the engine's time, how fast it writes each format, and how its memory
+//! grows with a shot's length.
 
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use muster::Go;
+use muster_scene::Scene;
+
 use crate::BenchResult;
 
 const AGENTS: usize = 10_000;
+const GOAL: [f64; 2] = [200.0, 30.0];
+const FPS: f64 = 30.0;
 const FRAMES: [usize; 2] = [100, 1_000];
 /// In formats that stream, the longer shot may use at most this multiple of the shorter shot's
 /// memory.
@@ -40,9 +46,9 @@ fn scene(frames: usize) -> String {
         camera = [{{ follow = "army", offset = [90, -110, 60] }}]
         obstacle = [{{ circle = {{ at = [70, 0], radius = 4 }} }}]
         group = [{{ name = "army", kind = "formation", count = {AGENTS}, at = [0, 0], looseness = 0.3 }}]
-        order = [{{ group = "army", go = {{ to = [200, 30] }} }}]
+        order = [{{ group = "army", go = {{ to = {GOAL:?} }} }}]
         "#,
-        (frames - 1) as f64 / 30.0
+        (frames - 1) as f64 / FPS
     )
 }
 
@@ -58,13 +64,33 @@ fn peak_memory(process: &str) -> Option<f64> {
     Some(total)
 }
 
-/// The CPU seconds of all finished child processes. Unlike wall time, this hardly depends on other
-/// load.
-fn children_cpu_seconds() -> BenchResult<f64> {
+/// The CPU seconds of this process, and of its finished children. Unlike wall time, these hardly
+/// depend on other load.
+fn cpu_seconds() -> BenchResult<[f64; 2]> {
     let stat = fs::read_to_string("/proc/self/stat")?;
-    // The 14th and 15th fields after the program's name hold the times, in hundredths of a second.
-    let fields = stat.rsplit(')').next().unwrap_or("").split_whitespace().skip(13).take(2);
-    Ok(fields.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+    // The 12th to 15th fields after the program's name hold the times, in hundredths of a second.
+    let fields = stat.rsplit(')').next().unwrap_or("").split_whitespace().skip(11).take(4);
+    let times = fields.map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    let [user, kernel, child_user, child_kernel] = times[..] else {
+        return Err("/proc/self/stat has too few fields".into());
+    };
+    Ok([(user + kernel) / 100.0, (child_user + child_kernel) / 100.0])
+}
+
+/// The CPU seconds to load the scene and step its world on one thread, with no player.
+fn library_seconds(folder: &Path, frames: usize) -> BenchResult<f64> {
+    fs::write(folder.join("scene.toml"), scene(frames))?;
+    let before = cpu_seconds()?[0];
+    let scene = Scene::load(folder.join("scene.toml"))?;
+    let (mut world, step) = (scene.world().clone(), scene.step());
+    world.order(scene.group("army").ok_or("the scene has no army")?, Go::to(GOAL))?;
+    let steps = ((frames - 1) as f64 / FPS / step).round() as usize;
+    muster_avoid::parallel::single_threaded(|| {
+        for _ in 0..steps {
+            world.step(step);
+        }
+    });
+    Ok(cpu_seconds()?[0] - before)
 }
 
 fn measure_export(
@@ -76,7 +102,7 @@ fn measure_export(
 ) -> BenchResult<ExportCost> {
     fs::write(folder.join("scene.toml"), scene(frames))?;
     let arguments = format!("run scene.toml --threads 1 -o {name} {flags}");
-    let (mut command, before) = (Command::new(muster), children_cpu_seconds()?);
+    let (mut command, before) = (Command::new(muster), cpu_seconds()?[1]);
     command.args(arguments.split_whitespace()).current_dir(folder);
     let (mut child, mut memory) =
         (command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?, 0.0);
@@ -90,7 +116,7 @@ fn measure_export(
     }
     let size = folder.join(name).metadata()?.len() as f64 / 1e6;
     fs::remove_file(folder.join(name))?;
-    Ok(ExportCost { time: children_cpu_seconds()? - before, memory, size })
+    Ok(ExportCost { time: cpu_seconds()?[1] - before, memory, size })
 }
 
 pub fn print(folder: &Path) -> BenchResult<()> {
@@ -99,7 +125,9 @@ pub fn print(folder: &Path) -> BenchResult<()> {
     fs::create_dir_all(folder)?;
     let last_alone = format!("--frames {}", FRAMES[1] - 1);
     let simulating = measure_export(&muster, folder, "shot.csv", &last_alone, FRAMES[1])?.time;
-    println!("The simulation alone takes {simulating:.1} s.\n");
+    println!("The simulation alone takes {simulating:.1} s.");
+    let ratio = simulating / library_seconds(folder, FRAMES[1])?;
+    println!("That is {ratio:.2} times the time of its world, stepped through the library.\n");
     println!("| format | MB | writing, s | million agent-frames a second | memory, MB | growth |");
     println!("|---|--:|--:|--:|--:|--:|");
     let mut have_grown = Vec::new();

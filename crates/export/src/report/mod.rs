@@ -18,6 +18,10 @@ pub struct Report {
     agent_index: AgentIndex,
     /// In the order of `agent_index`.
     outcomes: Vec<AgentOutcome>,
+    /// The id and group of each agent in the latest frame.
+    roster: Vec<(u64, u32)>,
+    /// Whether one of them is blocked, so that its position is of interest.
+    has_blocked: bool,
     statuses: BTreeMap<u32, GroupStatus>,
     grid: OverlapGrid,
     /// The depth as a fraction of the summed radii, the time, and the two agents.
@@ -29,6 +33,7 @@ pub struct Report {
 struct AgentOutcome {
     id: u64,
     group: u32,
+    /// Up to date only for a blocked agent.
     position: [f64; 3],
     arrived_at: Option<f64>,
     has_left: bool,
@@ -38,8 +43,17 @@ struct AgentOutcome {
 impl Report {
     /// An empty report.
     pub fn new(shot: &ShotInfo) -> Self {
-        let (agent_index, outcomes, statuses, grid) = Default::default();
-        Self { shot: shot.clone(), agent_index, outcomes, statuses, grid, worst_overlap: None }
+        let (agent_index, outcomes, roster, has_blocked, statuses, grid) = Default::default();
+        Self {
+            shot: shot.clone(),
+            agent_index,
+            outcomes,
+            roster,
+            has_blocked,
+            statuses,
+            grid,
+            worst_overlap: None,
+        }
     }
 
     /// Adds the next frame.
@@ -53,10 +67,20 @@ impl Report {
                     (Some(event.time), event.kind == EventKind::Left, None);
             }
         }
-        frame
-            .agents
-            .iter()
-            .for_each(|agent| self.outcome(agent.id, agent.group).position = agent.position);
+        // In most frames the outcomes stand, and comparing the roster is cheaper than visiting them.
+        let roster = frame.agents.iter().map(|agent| (agent.id, agent.group));
+        if self.has_blocked
+            || !frame.events.is_empty()
+            || !roster.clone().eq(self.roster.iter().copied())
+        {
+            self.roster = roster.collect();
+            self.has_blocked = false;
+            for agent in &frame.agents {
+                let outcome = self.outcome(agent.id, agent.group);
+                outcome.position = agent.position;
+                self.has_blocked |= outcome.blocked_at.is_some();
+            }
+        }
         if !frame.groups.is_empty() {
             self.statuses = frame.groups.iter().map(|&status| (status.group, status)).collect();
             self.forget_former_goals();

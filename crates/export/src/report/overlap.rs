@@ -27,8 +27,9 @@ pub(super) struct OverlapGrid {
     starts: Vec<u32>,
     /// In the agents' order.
     discs: Vec<(DVec2, f64)>,
-    /// The entries' agents.
-    agents: Vec<u32>,
+    buckets: Vec<u32>,
+    /// The entries' agents and buckets.
+    owners: Vec<(u32, u32)>,
     /// The entries' x, y and radius, padded with a batch that touches nothing.
     columns: [Vec<f64>; 3],
 }
@@ -46,10 +47,10 @@ impl OverlapGrid {
         // Of equal overlaps the first agents' counts, whatever the order of the buckets.
         let mut worst = (known, Reverse([0, 0]));
         let [xs, ys, radii] = &self.columns;
-        for (entry, &agent) in self.agents.iter().enumerate() {
+        for (entry, &(agent, bucket)) in self.owners.iter().enumerate() {
             let (at, radius) = (DVec2::new(xs[entry], ys[entry]), radii[entry]);
             let mut visit = |other: usize| {
-                let other = self.agents[other];
+                let other = self.owners[other].0;
                 let (earlier, later) = (agent.min(other) as usize, agent.max(other) as usize);
                 let found =
                     (overlap([&agents[earlier], &agents[later]], shot), Reverse([later, earlier]));
@@ -57,7 +58,7 @@ impl OverlapGrid {
                     worst = found;
                 }
             };
-            let bucket = self.bucket(self.cell(at));
+            let bucket = bucket as usize;
             let next_row = bucket.wrapping_add(ROW_STRIDE - 1) & self.mask;
             if radius <= common_radius && bucket.max(next_row) + 2 <= self.mask {
                 // The other half of the neighbours find this agent in their turn.
@@ -93,26 +94,30 @@ impl OverlapGrid {
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.resize(self.mask + 2, 0);
-        self.discs.iter().for_each(|&(at, _)| starts[self.bucket(self.cell(at))] += 1);
+        let mut buckets = std::mem::take(&mut self.buckets);
+        buckets.clear();
+        buckets.extend(self.discs.iter().map(|&(at, _)| self.bucket(self.cell(at)) as u32));
+        buckets.iter().for_each(|&bucket| starts[bucket as usize] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        self.agents.resize(agents.len(), 0);
+        self.owners.resize(agents.len(), (0, 0));
         let mut columns = std::mem::take(&mut self.columns);
         for column in &mut columns {
             column.resize(agents.len() + BATCH, 0.0);
             column[agents.len()..].fill(f64::NAN);
         }
         let [xs, ys, radii] = &mut columns;
-        for (agent, &(at, radius)) in (0..).zip(&self.discs) {
-            let start = &mut starts[self.bucket(self.cell(at))];
+        for (agent, (&(at, radius), &bucket)) in (0..).zip(self.discs.iter().zip(&buckets)) {
+            let start = &mut starts[bucket as usize];
             *start -= 1;
             let entry = *start as usize;
-            (self.agents[entry], xs[entry], ys[entry], radii[entry]) = (agent, at.x, at.y, radius);
+            (xs[entry], ys[entry], radii[entry]) = (at.x, at.y, radius);
+            self.owners[entry] = (agent, bucket);
         }
-        (self.starts, self.columns) = (starts, columns);
+        (self.starts, self.buckets, self.columns) = (starts, buckets, columns);
         common_radius
     }
 

@@ -8,6 +8,7 @@ use muster_shot::model::{AnimationState, Model, MorphMesh, Submesh};
 
 use super::batches::{Corners, Faces, MorphBatches, gather};
 use super::decimation::Decimator;
+use super::inflation::{inflate, surface_area};
 use super::welding::{closed_vertices, weld};
 
 /// Below this size on screen, a built-in figure has its low-detail mesh, and a character blends
@@ -15,9 +16,11 @@ use super::welding::{closed_vertices, weld};
 const SMALL_BELOW_SAMPLES: f64 = 44.0;
 /// The sizes on screen below which a character's levels of detail are drawn, in multiples of
 /// [`SMALL_BELOW_SAMPLES`].
-const CHARACTER_LEVELS: [f64; 9] = [16.0, 8.0, 4.0, 2.0, 1.4, 1.0, 0.7, 0.5, 0.35];
+const CHARACTER_LEVELS: [f64; 11] = [16.0, 8.0, 4.0, 2.8, 2.0, 1.4, 1.0, 0.7, 0.5, 0.35, 0.25];
 /// How far a level's vertices may be from the surface that they stand for, as a root mean square.
 const MAX_ERROR_SAMPLES: f64 = 0.5;
+/// How far a small character's surface may be moved outwards, to make up for its simplification.
+const MAX_INFLATION_SAMPLES: f64 = 1.0;
 /// A character may reach this many times as far from its origin as in its morph targets.
 const CHARACTER_REACH_MARGIN: f64 = 1.4;
 
@@ -102,10 +105,12 @@ fn figure_level(mesh: &MorphMesh, below_samples: f64) -> DetailLevel {
 fn character_levels(model: &Model, poses: &[Vec<DVec3>]) -> Vec<DetailLevel> {
     let triangles = weld(model.submeshes().iter().flat_map(triangles_of), poses);
     let is_closed = closed_vertices(&triangles, &poses[0]);
+    let area = surface_area(&triangles, &poses[0]);
     let level = |triangles: &[[usize; 3]], below_samples: f64| {
         let faces = Faces::batched(triangles.iter().map(|&[a, ..]| (false, !is_closed[a])));
         let posing = if below_samples <= SMALL_BELOW_SAMPLES {
-            Posing::Morphed(MorphBatches::new(triangles, poses))
+            let poses = inflate(triangles, poses, area, MAX_INFLATION_SAMPLES / below_samples);
+            Posing::Morphed(MorphBatches::new(triangles, &poses))
         } else {
             let mut used = triangles.as_flattened().to_vec();
             used.sort_unstable();

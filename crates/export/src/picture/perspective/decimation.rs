@@ -116,7 +116,7 @@ fn replaced(triangle: [usize; 3], from: usize, to: usize) -> [usize; 3] {
 }
 
 /// As long as twice the triangle's area.
-fn normal(pose: &[DVec3], [a, b, c]: [usize; 3]) -> DVec3 {
+pub(super) fn normal(pose: &[DVec3], [a, b, c]: [usize; 3]) -> DVec3 {
     (pose[b] - pose[a]).cross(pose[c] - pose[a])
 }
 

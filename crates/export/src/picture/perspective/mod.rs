@@ -7,6 +7,7 @@ mod block;
 mod decimation;
 mod framebuffer;
 mod half_space;
+mod inflation;
 mod instance;
 mod lanes;
 mod resolve;
