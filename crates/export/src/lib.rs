@@ -82,6 +82,16 @@ impl ExportFormat {
         (Self::Video, "mp4"),
     ];
 
+    /// Whether the format shows the agents' animation states. Tables do not.
+    pub fn shows_animation(self) -> bool {
+        match self {
+            Self::Csv => false,
+            #[cfg(feature = "parquet")]
+            Self::Parquet => false,
+            _ => true,
+        }
+    }
+
     /// An exporter for one shot.
     pub fn exporter(self, shot: &ShotInfo, options: &ExportOptions) -> Box<dyn Exporter> {
         match self {

@@ -55,7 +55,8 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     let mut jobs = start_exports(args, &formats, &scene, &shot, &inputs)?;
 
     let ready = Instant::now();
-    let mut player = Player::new(&scene, args.lanes(), args.overlays());
+    let animates = formats.iter().any(|format| format.shows_animation());
+    let mut player = Player::new(&scene, args.lanes(), args.overlays()).with_animation(animates);
     let (progress, mut report) = (progress_bar("simulating", shot.frames), Report::new(&shot));
     let mut writing = Duration::ZERO;
     scene.warnings().iter().for_each(|warning| progress.suspend(|| warn(warning)));
@@ -102,7 +103,7 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
 
 /// Adds a frame to the report, on another thread if one is free while `write` runs.
 fn record_while<T>(report: &mut Report, frame: &Frame, write: impl FnOnce() -> T) -> T {
-    if frame.agents.len() < MIN_AGENTS_TO_RECORD_IN_PARALLEL {
+    if frame.agents.len() < MIN_AGENTS_TO_RECORD_IN_PARALLEL || rayon::current_num_threads() == 1 {
         report.record(frame);
         return write();
     }
@@ -136,7 +137,8 @@ fn start_exports<'a>(
     if formats.contains(&ExportFormat::Video) && options.camera.is_none() {
         // A top-down video needs the agents' bounds first. Simulating twice finds them without
         // caching frames.
-        let mut player = Player::new(scene, args.lanes(), Overlays::default());
+        let mut player =
+            Player::new(scene, args.lanes(), Overlays::default()).with_animation(false);
         let progress = progress_bar("framing", shot.frames);
         while let Some(frame) = player.next_frame()? {
             options.agent_bounds = options.agent_bounds.union(frame.bounds());

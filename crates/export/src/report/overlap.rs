@@ -124,7 +124,7 @@ impl OverlapGrid {
     #[inline]
     fn cell(&self, point: DVec2) -> [i64; 2] {
         // The offset makes the value positive, so the cast rounds down without the cost of `floor`.
-        let cell = point * self.cells_per_metre + 1e12;
+        let cell = point * self.cells_per_metre + 1e9;
         [cell.x as i64, cell.y as i64]
     }
 
@@ -165,7 +165,11 @@ impl OverlapGrid {
                 let (x, y, reach) = (xs[k] - at.x, ys[k] - at.y, radii[k] + radius);
                 x * x + y * y < reach * reach
             };
-            if (0..BATCH).fold(false, |any, k| any | touches(k)) {
+            let mut any_touches = false;
+            for k in 0..BATCH {
+                any_touches |= touches(k);
+            }
+            if any_touches {
                 (0..BATCH).filter(|&k| touches(k)).for_each(|k| visit(first + k));
             }
             first += BATCH;

@@ -37,6 +37,7 @@ pub struct Player<S = std::sync::Arc<Scene>> {
     step_index: i64,
     next_frame_index: u64,
     overlays: Overlays,
+    animates: bool,
     mesh_is_stale: bool,
     /// The agents before the latest step, if a frame falls within that step.
     previous: Vec<PreviousState>,
@@ -59,6 +60,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
             step_index: scene.first_step,
             next_frame_index: scene.first_frame(),
             overlays,
+            animates: true,
             mesh_is_stale: true,
             previous: Vec::new(),
             pending_events: Vec::new(),
@@ -66,6 +68,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
             warnings: scene.warnings.clone(),
             scene,
         }
+    }
+
+    /// Whether the agents' clips advance, as they do at first. They have no effect on the motion.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_animation(self, animates: bool) -> Self {
+        Self { animates, ..self }
     }
 
     /// The world as of the latest step.
@@ -192,7 +201,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         self.timeline.give_due_orders(&self.scene, &mut self.world, time)?;
         self.world.step(self.scene.step);
         self.step_index += 1;
-        self.visuals.update(&self.scene, &self.world);
+        self.visuals.update(&self.scene, &self.world, self.animates);
         self.pending_events
             .extend(shot_events(&self.world, self.step_index as f64 * self.scene.step));
         self.warn_of_blocked_groups();

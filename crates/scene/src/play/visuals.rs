@@ -83,9 +83,11 @@ impl Visuals {
     }
 
     /// Catches up with a world that has taken a step.
-    pub fn update(&mut self, scene: &Scene, world: &World) {
+    pub fn update(&mut self, scene: &Scene, world: &World, animates: bool) {
         self.sync_agents(scene, world);
-        self.animate(scene, world, scene.step);
+        if animates {
+            self.animate(scene, world, scene.step);
+        }
         let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
             let mut centroid =
