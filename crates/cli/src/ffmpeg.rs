@@ -12,10 +12,10 @@ const PROGRAM_ENV_VAR: &str = "MUSTER_FFMPEG";
 pub const INSTALL_HINT: &str = "install it (`apt install ffmpeg`, `brew install ffmpeg` or \
     `winget install ffmpeg`), name it in MUSTER_FFMPEG, or write a .gif instead";
 const INPUT_FLAGS: &str = "-v error -xerror -f yuv4mpegpipe -i -";
-/// ffmpeg picks the codec, H.264 if available. `-crf` sets H.264's quality, and `-q` that of other
+/// ffmpeg picks the codec, H.264 if available. `-qp` sets H.264's quality, and `-q` that of other
 /// codecs.
 const OUTPUT_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
-    -preset ultrafast -crf 22 -q:v 2 -movflags +faststart -f mp4 -y";
+    -preset ultrafast -qp 25 -q:v 2 -movflags +faststart -f mp4 -y";
 
 /// A running ffmpeg, which takes YUV4MPEG2.
 pub struct Ffmpeg {

@@ -15,41 +15,35 @@ const STEPS_PER_SAMPLE: f32 = 16.0;
 /// A triangle with a larger bounding box is scanned by rows, which skips the box's empty blocks.
 const MAX_BOX_BLOCKS: f32 = 32.0;
 
-/// A linear function of a sample's column and row.
-struct Plane<T = f32> {
-    at_origin: T,
-    per_column: T,
-    per_row: T,
+/// For each lane's triangle, a linear function of a sample's column and row in its bounding box.
+struct Planes {
+    at_origin: [f32; LANES],
+    per_column: [f32; LANES],
+    per_row: [f32; LANES],
+    /// The change to the next block in a row, and from a row's last block to the next row's first.
+    steps: [[f32; LANES]; 2],
 }
-
-/// A plane for each lane's triangle.
-type Planes = Plane<[f32; LANES]>;
 
 impl Planes {
+    /// For boxes that are `width` blocks wide.
+    #[inline(always)]
+    fn new<S: Simd>([at_origin, per_column, per_row]: [f32x16<S>; 3], width: f32x16<S>) -> Self {
+        let (right, down) = (per_column * BLOCK_SIDE as f32, per_row * BLOCK_SIDE as f32);
+        let steps = [*right, *(down - right * (width - 1.0))];
+        Self { at_origin: *at_origin, per_column: *per_column, per_row: *per_row, steps }
+    }
+
     /// Positive on the inner side of the edges from `a` to `b`, for a `winding` of 1 or -1.
     #[inline(always)]
-    fn of_edge<S: Simd>(a: Vec3x16<S>, b: Vec3x16<S>, winding: f32x16<S>) -> Self {
-        Self {
-            at_origin: *((a.x * b.y - b.x * a.y) * winding),
-            per_column: *((a.y - b.y) * winding),
-            per_row: *((b.x - a.x) * winding),
-        }
+    fn of_edge<S: Simd>([a, b]: [Vec3x16<S>; 2], winding: f32x16<S>, width: f32x16<S>) -> Self {
+        let at_origin = (a.x * b.y - b.x * a.y) * winding;
+        Self::new([at_origin, (a.y - b.y) * winding, (b.x - a.x) * winding], width)
     }
 
+    /// The values at the samples of one triangle's first block.
     #[inline(always)]
-    fn get(&self, lane: usize) -> Plane {
-        Plane {
-            at_origin: self.at_origin[lane],
-            per_column: self.per_column[lane],
-            per_row: self.per_row[lane],
-        }
-    }
-}
-
-impl Plane {
-    #[inline(always)]
-    fn at<S: Simd>(&self, columns: f32x16<S>, rows: f32x16<S>) -> f32x16<S> {
-        columns * self.per_column + (rows * self.per_row + self.at_origin)
+    fn first_block<S: Simd>(&self, lane: usize, [columns, rows]: [f32x16<S>; 2]) -> f32x16<S> {
+        columns * self.per_column[lane] + rows * self.per_row[lane] + self.at_origin[lane]
     }
 }
 
@@ -92,36 +86,37 @@ pub(super) fn draw_triangles<S: Simd>(
     let origin = Vec3x16 { x: columns.origin, y: strips.origin, z: f32x16::splat(simd, 0.0) };
     let [a, b, c] = [a.minus(origin), b.minus(origin), c.minus(origin)];
     let winding = f32x16::splat(simd, 1.0).copysign(normal.z);
-    let edges = [
-        Planes::of_edge(a, b, winding),
-        Planes::of_edge(b, c, winding),
-        Planes::of_edge(c, a, winding),
-    ];
+    let width: f32x16<S> = (columns.end - columns.first).to_float();
     let gradient = normal.times(f32x16::splat(simd, -1.0) / normal.z);
-    let inverse_depth = Planes {
-        at_origin: *(a.z - gradient.x * a.x - gradient.y * a.y),
-        per_column: *gradient.x,
-        per_row: *gradient.y,
-    };
+    let depth_plane = [a.z - gradient.x * a.x - gradient.y * a.y, gradient.x, gradient.y];
+    let planes = [
+        Planes::of_edge([a, b], winding, width),
+        Planes::of_edge([b, c], winding, width),
+        Planes::of_edge([c, a], winding, width),
+        Planes::new(depth_plane, width),
+    ];
+    let samples = [LANE_COLUMNS.simd_into(simd), LANE_ROWS.simd_into(simd)];
     for lane in set_lanes((shows & is_small).to_bitmask()) {
         let (paint, columns, strips) = (paint(lane), columns.get(lane), strips.get(lane));
         framebuffer.open_until(simd, strips.end);
-        let planes = [edges[0].get(lane), edges[1].get(lane), edges[2].get(lane)];
-        let (inverse_depth, left) =
-            (inverse_depth.get(lane), f32x16::simd_from(simd, LANE_COLUMNS));
-        let (mut x, mut y) = (left, f32x16::simd_from(simd, LANE_ROWS));
-        let width = f32x16::splat(simd, (BLOCK_SIDE * columns.len()) as i32 as f32);
+        let mut values = [
+            planes[0].first_block(lane, samples),
+            planes[1].first_block(lane, samples),
+            planes[2].first_block(lane, samples),
+            planes[3].first_block(lane, samples),
+        ];
+        let open_strips = &mut framebuffer.strips[..strips.end];
         let (mut column, mut strip) = (columns.start, strips.start);
         // One loop over the box mispredicts fewer branches than a loop for each row.
-        while let Some(blocks) = framebuffer.strips[..strips.end].get_mut(strip) {
-            let inside = planes[0].at(x, y).min(planes[1].at(x, y)).min(planes[2].at(x, y));
+        while let Some(blocks) = open_strips.get_mut(strip) {
+            let [first, second, third, inverse_depth] = values;
             if let Some(block) = blocks.get_mut(column) {
-                block.paint(paint, inside.simd_ge(0.0), inverse_depth.at(x, y));
+                block.paint(paint, first.min(second).min(third).simd_ge(0.0), inverse_depth);
             }
-            let wraps = (x + BLOCK_SIDE as f32).simd_ge(width);
-            (x, y) =
-                (wraps.select(left, x + BLOCK_SIDE as f32), wraps.select(y + BLOCK_SIDE as f32, y));
             let wraps = column + 1 == columns.end;
+            for k in 0..4 {
+                values[k] += planes[k].steps[usize::from(wraps)][lane];
+            }
             column = std::hint::select_unpredictable(wraps, columns.start, column + 1);
             strip += usize::from(wraps);
         }
@@ -177,7 +172,7 @@ impl<S: Simd> BlockRange<S> {
 #[cfg(test)]
 mod tests {
     use fearless_simd::{Level, dispatch};
-    use glam::I64Vec2;
+    use glam::DVec2;
     use muster_geom::Random;
 
     use super::*;
@@ -185,7 +180,7 @@ mod tests {
     const SIZE: [usize; 2] = [72, 48];
 
     /// The colour of each sample that shows a triangle, by column and row.
-    fn draw(level: Level, corners: &[[[f32; LANES]; 3]; 3]) -> Vec<([i64; 2], u32)> {
+    fn draw(level: Level, corners: &[[[f32; LANES]; 3]; 3]) -> Vec<([f64; 2], u32)> {
         let (mut framebuffer, mut samples) = (Framebuffer::new(SIZE), Vec::new());
         dispatch!(level, simd => {
             let corners = corners.each_ref().map(|corner| Vec3x16::load(simd, corner));
@@ -195,8 +190,8 @@ mod tests {
                 let blocks = &framebuffer.close(simd, strip)[..SIZE[0] / BLOCK_SIDE];
                 for (column, block) in (0..).zip(blocks) {
                     samples.extend((0..LANES).map(|lane| {
-                        let x = 4 * column + LANE_COLUMNS[lane] as i64;
-                        ([x, 4 * strip as i64 + LANE_ROWS[lane] as i64], block.colours[lane])
+                        let x = f64::from(4 * column) + f64::from(LANE_COLUMNS[lane]);
+                        ([x, 4.0 * strip as f64 + f64::from(LANE_ROWS[lane])], block.colours[lane])
                     }));
                 }
             }
@@ -209,24 +204,25 @@ mod tests {
         let (mut random, mut covered) = (Random::keyed(&[1]), 0);
         for reach in [20.0, 100.0, 300.0, 900.0].repeat(10) {
             // In sixteenths of a sample. A triangle's depth is its lane plus 1.
-            let triangles: [[I64Vec2; 3]; LANES] = std::array::from_fn(|_| {
+            let triangles: [[DVec2; 3]; LANES] = std::array::from_fn(|_| {
                 let centre = SIZE.map(|samples| random.between(0.0, 16.0 * samples as f64));
                 [(); 3]
-                    .map(|()| centre.map(|at| (at + random.between(-reach, reach)) as i64).into())
+                    .map(|()| centre.map(|at| (at + random.between(-reach, reach)).round()).into())
             });
             let corners = [0, 1, 2].map(|corner| {
                 [0, 1, 2].map(|axis| {
                     std::array::from_fn(|lane| {
-                        triangles[lane][corner].extend(16)[axis] as f32 / 16.0 * (lane + 1) as f32
+                        triangles[lane][corner].extend(16.0)[axis] as f32 / 16.0 * (lane + 1) as f32
                     })
                 })
             });
             let samples = draw(Level::new(), &corners);
             assert_eq!(samples, draw(Level::baseline(), &corners));
             for (sample, colour) in samples {
-                let centre = I64Vec2::from(sample) * 16 + 8;
+                let centre = DVec2::from(sample) * 16.0 + 8.0;
                 let sides = triangles.map(|[a, b, c]| {
-                    [(a, b), (b, c), (c, a)].map(|(a, b)| (b - a).perp_dot(centre - a).signum())
+                    [(a, b), (b, c), (c, a)]
+                        .map(|(a, b)| (b - a).perp_dot(centre - a).clamp(-1.0, 1.0) as i32)
                 });
                 let nearest = sides.iter().position(|&sides| sides == [1; 3] || sides == [-1; 3]);
                 if !sides.as_flattened().contains(&0) {

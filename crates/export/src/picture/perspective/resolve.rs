@@ -112,6 +112,15 @@ impl<'a> Resolver<'a> {
             simd,
             [a.inverse_depths, b.inverse_depths, c.inverse_depths, d.inverse_depths],
         );
+        let [first, second, third, fourth] = colours;
+        let is_plain_floor = ((first ^ second) | (first ^ third) | (first ^ fourth)).simd_eq(0)
+            & (first & (FLOOR_FLAG | SHADOW_FLAG)).simd_eq(FLOOR_FLAG);
+        if is_plain_floor.all_true() {
+            let [a, b, c, d] = inverse_depths;
+            let nearest = a.max(b).max(c.max(d));
+            let lit = to_rgb(first).times(self.floor_light(rays, nearest));
+            return sky.plus(lit.minus(sky).times(self.clarity(nearest)));
+        }
         // Shading is per pixel: the floor at its nearest sample, and haze at the nearest of all.
         let (mut nearest, mut nearest_floor) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 0.0));
         for k in 0..4 {
