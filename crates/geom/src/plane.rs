@@ -93,7 +93,8 @@ pub fn signed_area(ring: &[DVec2]) -> f64 {
 pub fn centroid(ring: &[DVec2]) -> Option<DVec2> {
     let origin = *ring.first()?;
     let (mut moment, mut weight) = (DVec2::ZERO, 0.0);
-    for (a, b) in edges(ring).map(|(a, b)| (a - origin, b - origin)) {
+    // The two edges at the origin span no area.
+    for (a, b) in ring[1..].windows(2).map(|edge| (edge[0] - origin, edge[1] - origin)) {
         moment += (a + b) * a.perp_dot(b);
         weight += a.perp_dot(b);
     }

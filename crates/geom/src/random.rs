@@ -12,6 +12,7 @@ pub struct Random(u64);
 
 impl Random {
     /// The stream for these keys, such as a seed, a purpose and an agent.
+    #[inline]
     pub fn keyed(keys: &[u64]) -> Self {
         keys.iter().fold(Self(0), |mut stream, key| Self(stream.bits() ^ key))
     }
@@ -32,6 +33,7 @@ impl Random {
     }
 
     /// The next 64 bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let rounds = [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB), (31, 1)];
@@ -39,11 +41,13 @@ impl Random {
     }
 
     /// A number from 0 up to 1.
+    #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// A number from `low` up to `high`.
+    #[inline]
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.unit()
     }

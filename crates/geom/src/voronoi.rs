@@ -34,7 +34,20 @@ pub fn delaunay_edges(points: impl IntoIterator<Item = DVec2>) -> Vec<[u32; 2]> 
 
 const MAX_CELL_CORNERS: usize = 32;
 const COS_30: f64 = 0.866_025_403_784_438_6;
-const QUARTER_DISC: [DVec2; 3] = [DVec2::X, DVec2::new(COS_30, 0.5), DVec2::new(0.5, COS_30)];
+const DISC: [DVec2; 12] = [
+    DVec2::X,
+    DVec2::new(COS_30, 0.5),
+    DVec2::new(0.5, COS_30),
+    DVec2::Y,
+    DVec2::new(-0.5, COS_30),
+    DVec2::new(-COS_30, 0.5),
+    DVec2::NEG_X,
+    DVec2::new(-COS_30, -0.5),
+    DVec2::new(-0.5, -COS_30),
+    DVec2::NEG_Y,
+    DVec2::new(0.5, -COS_30),
+    DVec2::new(COS_30, -0.5),
+];
 
 /// The part of a site's Voronoi cell that lies within a disc.
 #[derive(Clone, Copy, Debug)]
@@ -45,33 +58,44 @@ pub struct Cell {
 
 impl Cell {
     /// The whole disc, as a polygon of twelve sides.
+    #[inline]
     pub fn disc(centre: DVec2, radius: f64) -> Self {
-        let mut cell = Self { corners: [DVec2::ZERO; MAX_CELL_CORNERS], count: 0 };
-        for quarter in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            for spoke in QUARTER_DISC {
-                cell.push(centre + quarter.rotate(spoke) * radius);
-            }
+        let mut corners = [DVec2::ZERO; MAX_CELL_CORNERS];
+        for (corner, spoke) in corners.iter_mut().zip(DISC) {
+            *corner = centre + spoke * radius;
         }
-        cell
+        Self { corners, count: DISC.len() }
     }
 
     /// Cuts off the part of the cell that is nearer to `other` than to `site`.
     pub fn clip_at_bisector(&mut self, site: DVec2, other: DVec2) {
-        let beyond = |p: DVec2| (p - site.midpoint(other)).dot(other - site);
-        if self.corners().iter().all(|&corner| beyond(corner) <= 0.0) {
+        let (middle, normal) = (site.midpoint(other), other - site);
+        let beyond = |p: DVec2| (p - middle).dot(normal);
+        let mark = |marks: u32, &corner: &DVec2| marks << 1 | u32::from(beyond(corner) > 0.0);
+        let cut = self.corners().iter().rev().fold(0, mark);
+        if cut == 0 {
             return;
         }
-        let whole = *self;
-        self.count = 0;
-        for (a, b) in crate::plane::edges(whole.corners()) {
-            let (from, to) = (beyond(a), beyond(b));
-            if from <= 0.0 {
-                self.push(a);
+        let Self { corners: whole, count } = *self;
+        // Bit k tells whether the edge from corner k crosses the bisector.
+        let crossing = cut ^ (cut >> 1 | (cut & 1) << (count - 1));
+        let (mut kept, mut start) = (0, 0);
+        // The corners up to the next crossing are all kept or all cut off.
+        while start < count {
+            let last = (start + (crossing >> start).trailing_zeros() as usize).min(count - 1);
+            if cut >> start & 1 == 0 {
+                let run = (last + 1 - start).min(MAX_CELL_CORNERS - kept);
+                self.corners[kept..kept + run].copy_from_slice(&whole[start..start + run]);
+                kept += run;
             }
-            if (from <= 0.0) != (to <= 0.0) {
-                self.push(a + (b - a) * (from / (from - to)));
+            if crossing >> last & 1 == 1 && kept < MAX_CELL_CORNERS {
+                let (a, b) = (whole[last], whole[if last + 1 == count { 0 } else { last + 1 }]);
+                self.corners[kept] = a + (b - a) * (beyond(a) / (beyond(a) - beyond(b)));
+                kept += 1;
             }
+            start = last + 1;
         }
+        self.count = kept;
     }
 
     /// Whether the cell reaches the bisector of `site` and `other`, which makes the two neighbours
@@ -84,14 +108,8 @@ impl Cell {
     }
 
     /// The corners, anticlockwise; none if the whole cell was cut off.
+    #[inline]
     pub fn corners(&self) -> &[DVec2] {
         &self.corners[..self.count]
-    }
-
-    fn push(&mut self, corner: DVec2) {
-        if let Some(free) = self.corners.get_mut(self.count) {
-            *free = corner;
-            self.count += 1;
-        }
     }
 }

@@ -20,6 +20,13 @@ pub(super) fn step(
 ) -> DVec2 {
     let disc_centre = plane::cap(to_slot, MAX_DISC_OFFSET_SPACINGS * spacing);
     let mut cell = Cell::disc(disc_centre, DISC_RADIUS_SPACINGS * spacing);
-    others.for_each(|other| cell.clip_at_bisector(DVec2::ZERO, other - point));
+    for offset in others.map(|other| other - point) {
+        // Most bisectors miss the disc. Both sides are scaled by the offset's length.
+        let (squared, radius) = (offset.length_squared(), DISC_RADIUS_SPACINGS * spacing);
+        let clearance = 0.5 * squared - disc_centre.dot(offset);
+        if clearance * clearance.abs() <= 1.001 * radius * radius * squared {
+            cell.clip_at_bisector(DVec2::ZERO, offset);
+        }
+    }
     plane::centroid(cell.corners()).unwrap_or(DVec2::ZERO)
 }

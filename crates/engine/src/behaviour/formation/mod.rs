@@ -11,6 +11,7 @@ mod intruders;
 mod layout;
 mod lloyd;
 mod outline;
+mod overlaps;
 mod participant;
 mod passing;
 mod place;
@@ -26,6 +27,7 @@ mod trajectory;
 mod trajectory_planner;
 mod tube;
 mod view;
+mod waits;
 mod wall_field;
 
 use std::collections::BTreeMap;

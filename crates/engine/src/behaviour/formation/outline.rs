@@ -26,31 +26,35 @@ impl Formation {
             .clamp(1.0, MAX_PIECES);
         let count = if frame.flow > 0.0 { count } else { 1.0 };
         let piece = |k: u32| {
-            let [rear, front] = [k, k + 1].map(|k| min.x + (max.x - min.x) * f64::from(k) / count);
-            let corners = Bounds { min: dvec2(rear, min.y), max: dvec2(front, max.y) }
-                .corners()
-                .map(to_world);
-            (corners, Bounds::of(corners))
+            let cut = |k: u32| min.x + (max.x - min.x) * f64::from(k) / count;
+            let (rear, front) = (cut(k), cut(k + 1));
+            let [a, b, c, d] = Bounds { min: dvec2(rear, min.y), max: dvec2(front, max.y) }.corners();
+            [to_world(a), to_world(b), to_world(c), to_world(d)]
         };
-        let pieces: Vec<_> = (0..count as u32).map(piece).collect();
-        Outline {
-            bounds: pieces.iter().fold(Bounds::EMPTY, |all, piece| all.union(piece.1)),
-            pieces,
-        }
+        Outline::of_quads((0..count as u32).map(piece))
     }
 }
 
 impl Outline {
+    pub fn of_quads(quads: impl Iterator<Item = [DVec2; 4]>) -> Self {
+        let pieces: Vec<_> = quads.map(|quad| (quad, Bounds::of(quad))).collect();
+        Self { bounds: pieces.iter().fold(Bounds::EMPTY, |all, piece| all.union(piece.1)), pieces }
+    }
+
     /// Whether the two come nearer than `gap`, as far as lines along their sides can tell.
+    #[inline]
     pub fn is_within(&self, gap: f64, other: &Self) -> bool {
+        self.bounds.grown(gap).touches(other.bounds) && self.has_piece_within(gap, other)
+    }
+
+    fn has_piece_within(&self, gap: f64, other: &Self) -> bool {
         let is_near = |own: Bounds, theirs: Bounds| own.grown(gap).touches(theirs);
-        is_near(self.bounds, other.bounds)
-            && self.pieces.iter().filter(|own| is_near(own.1, other.bounds)).any(|own| {
-                other
-                    .pieces
-                    .iter()
-                    .any(|theirs| is_near(own.1, theirs.1) && !are_apart([&own.0, &theirs.0], gap))
-            })
+        self.pieces.iter().filter(|own| is_near(own.1, other.bounds)).any(|own| {
+            other
+                .pieces
+                .iter()
+                .any(|theirs| is_near(own.1, theirs.1) && !are_apart([&own.0, &theirs.0], gap))
+        })
     }
 
     pub fn areas(&self) -> impl Iterator<Item = Area> {
@@ -64,10 +68,14 @@ impl Outline {
 
 /// The separating axis test.
 fn are_apart(quads: [&[DVec2; 4]; 2], gap: f64) -> bool {
-    let sides = quads.into_iter().flat_map(|quad| [quad[1] - quad[0], quad[2] - quad[1]]);
-    sides.filter_map(DVec2::try_normalize).flat_map(|side| [side, side.perp()]).any(|axis| {
-        let [own, theirs] =
-            quads.map(|quad| Bounds::of(quad.map(|corner| DVec2::splat(corner.dot(axis)))));
-        (own.min.x - theirs.max.x).max(theirs.min.x - own.max.x) >= gap
+    let is_apart_along = |side: DVec2| {
+        let shadow = |quad: &[DVec2; 4]| {
+            Bounds::of(quad.iter().map(|at| dvec2(at.dot(side), at.dot(side.perp()))))
+        };
+        let (own, theirs) = (shadow(quads[0]), shadow(quads[1]));
+        (own.min - theirs.max).max(theirs.min - own.max).max_element() >= gap
+    };
+    quads.iter().any(|quad| {
+        (0..2).any(|k| (quad[k + 1] - quad[k]).try_normalize().is_some_and(is_apart_along))
     })
 }

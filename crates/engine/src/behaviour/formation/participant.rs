@@ -59,10 +59,12 @@ impl<'a> Participant<'a> {
         }
     }
 
+    #[inline]
     pub fn size(&self) -> f64 {
         self.formation.layout.extent.size().length() + self.formation.layout.spacing
     }
 
+    #[inline]
     pub fn shares_storey(&self, other: &Self) -> bool {
         self.span[0] < other.span[1] && other.span[0] < self.span[1]
     }
@@ -73,6 +75,7 @@ impl<'a> Participant<'a> {
         trajectory.map_or(self.formation.frame, |trajectory| trajectory.frame_in(seconds))
     }
 
+    #[inline]
     pub fn sweep(&self) -> Option<&Sweep> {
         self.formation.sweep.as_ref()
     }
@@ -95,8 +98,9 @@ impl<'a> Participant<'a> {
         is_new
     }
 
-    pub fn outline_now(&self) -> usize {
-        self.outline_in(0.0)
+    /// False if the two cannot meet head on.
+    pub fn may_oppose(&self, other: &Self) -> bool {
+        self.sweep().zip(other.sweep()).is_some_and(|(own, theirs)| own.may_oppose(theirs))
     }
 
     /// The last outline that the formation reaches in this time at full pace.
@@ -105,15 +109,17 @@ impl<'a> Participant<'a> {
     }
 
     /// The time at full pace to an outline of the sweep; 0 for one that is behind.
+    #[inline]
     pub fn seconds_to(&self, outline: usize) -> f64 {
         let both = self.sweep().zip(self.formation.trajectory.as_ref());
         both.map_or(0.0, |(sweep, trajectory)| (sweep.time_of(outline) - trajectory.clock).max(0.0))
     }
 
+    #[inline]
     pub fn halt_before(&mut self, outline: usize) {
         let clock = self.sweep().map(|it| it.time_of(outline.saturating_sub(1)));
-        self.formation.halt_clock =
-            self.formation.halt_clock.into_iter().chain(clock).reduce(f64::min);
+        let old = self.formation.halt_clock;
+        self.formation.halt_clock = old.zip(clock).map(|(a, b)| a.min(b)).or(old).or(clock);
     }
 
     fn is_at(&self, frame: FrameState, pose: Pose) -> bool {

@@ -3,7 +3,7 @@
 
 use std::f64::consts::TAU;
 
-use muster_geom::{DVec2, DiscGrid, Point, plane};
+use muster_geom::{Bounds, DVec2, DiscGrid, Point, plane};
 use muster_nav::{Mesh, Terrain};
 
 use super::frame::Formation;
@@ -45,27 +45,35 @@ pub(super) fn deal(
         }
     }
     choosing.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let spots: Vec<(Point, f64)> = if choosing.is_empty() {
-        Vec::new()
-    } else {
-        (tasks.iter().enumerate())
-            .filter_map(|(row, task)| Some((task.spot()?, agents.traits(row).radius)))
-            .collect()
-    };
+    if choosing.is_empty() {
+        return;
+    }
+    let spots: Vec<(Point, f64)> = (tasks.iter().enumerate())
+        .filter_map(|(row, task)| Some((task.spot()?, agents.traits(row).radius)))
+        .collect();
+    let bounds_of = |claim: &Claim| Bounds::of(claim.points.iter().copied()).grown(claim.radius);
+    let mut claimed: Vec<Bounds> =
+        all.iter().map(|(_, (_, it))| it.claim.as_ref().map_or(Bounds::EMPTY, bounds_of)).collect();
     for (_, index, to) in choosing {
         let had_claim = all[index].1.1.claim.take().is_some();
         let (formation, (group, goal)) = &all[index];
-        let others =
-            all.iter().filter_map(|(_, (_, goal))| goal.claim.as_ref()).flat_map(Claim::discs);
-        let mut taken =
-            DiscGrid::new((CLAIM_SPACINGS + SPARE_ROOM_SPACINGS) * formation.layout.spacing);
-        let is_on_storey = |point: &Point| {
-            point.z().zip(to.z()).is_none_or(|(a, b)| (a - b).abs() < group.traits.height)
+        let radius = (CLAIM_SPACINGS + SPARE_ROOM_SPACINGS) * formation.layout.spacing;
+        let taken_within = |distance: f64| {
+            let (reach, mut taken) = (Bounds::of([to.xy()]).grown(distance), DiscGrid::new(radius));
+            let near = claimed.iter().zip(&*all).filter(|(bounds, _)| bounds.touches(reach));
+            let is_near = |&(point, radius): &(Point, f64)| {
+                reach.grown(radius).contains(point.xy())
+                    && point.z().zip(to.z()).is_none_or(|(a, b)| (a - b).abs() < group.traits.height)
+            };
+            near.filter_map(|(_, (_, (_, goal)))| goal.claim.as_ref())
+                .flat_map(Claim::discs)
+                .chain(spots.iter().copied())
+                .filter(is_near)
+                .for_each(|(point, radius)| taken.add(point.xy(), radius));
+            taken
         };
-        others
-            .chain(spots.iter().copied())
-            .filter(|(point, _)| is_on_storey(point))
-            .for_each(|(point, radius)| taken.add(point.xy(), radius));
+        let slots = formation.layout.hull.iter().chain(&formation.layout.slots);
+        let taken = taken_within(slots.map(|slot| slot.length()).fold(0.0, f64::max) + radius);
         let Some(destination) = goal.destination() else { continue };
         let from = destination
             .stops
@@ -73,16 +81,20 @@ pub(super) fn deal(
             .rev()
             .nth(1)
             .map_or(formation.frame.pose.centre, |stop| stop.xy());
-        let chooser = Chooser { formation, taken, to, from, facing: destination.facing };
+        let mut chooser = Chooser { formation, taken, to, from, facing: destination.facing };
         let shift = match () {
             () if chooser.is_free(DVec2::ZERO, 0.0) => DVec2::ZERO,
             () if had_claim => destination.shift,
-            () => chooser.nearest_free_shift(terrain.current(group.traits.mesh)),
+            () => {
+                chooser.taken = taken_within(f64::MAX);
+                chooser.nearest_free_shift(terrain.current(group.traits.mesh))
+            }
         };
         let (claim, has_moved) =
             (formation.claim_at(chooser.pose_at(shift), to.z()), shift != destination.shift);
         let (formation, (_, goal)) = &mut all[index];
         formation.needs_plan |= has_moved;
+        claimed[index] = bounds_of(&claim);
         goal.claim_place(claim, shift);
     }
 }

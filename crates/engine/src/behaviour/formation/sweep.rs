@@ -1,11 +1,13 @@
 //! The ground that a formation is going to cover, and when another formation's sweep covers it too.
 
+use std::ops::Range;
+
 use muster_geom::Bounds;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Formation;
 use super::outline::Outline;
-use super::trajectory::FrameState;
+use super::trajectory::{FrameState, Trajectory};
 
 /// A formation moves this far from one outline to the next.
 const OUTLINE_STEP_SPACINGS: f64 = 0.35;
@@ -30,6 +32,17 @@ pub(super) struct Sweep {
     outlines: Vec<Outline>,
     #[serde(skip)]
     chunks: Vec<Bounds>,
+    /// The bounds of the directions of travel, unless the formation stands.
+    #[serde(skip)]
+    directions: Option<Bounds>,
+}
+
+/// An outline that another formation has yet to come near.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub outline: usize,
+    /// The other sweep's first outline from which that stays away for good.
+    pub release: usize,
 }
 
 impl Sweep {
@@ -49,6 +62,7 @@ impl Sweep {
             is_whole: steps <= MAX_OUTLINES,
             outlines: Vec::new(),
             chunks: Vec::new(),
+            directions: None,
         }
     }
 
@@ -72,11 +86,16 @@ impl Sweep {
         };
         let outlines = (0..usize::from(self.count).max(1))
             .map(|index| formation.outline(frame(index), self.extent));
-        self.outlines = outlines.collect();
+        self.set_outlines(outlines.collect());
+        self.directions = trajectory.map(Trajectory::directions);
+        true
+    }
+
+    fn set_outlines(&mut self, outlines: Vec<Outline>) {
         let bounds =
             |chunk: &[Outline]| chunk.iter().fold(Bounds::EMPTY, |all, it| all.union(it.bounds));
-        self.chunks = self.outlines.chunks(OUTLINES_PER_CHUNK).map(bounds).collect();
-        true
+        self.chunks = outlines.chunks(OUTLINES_PER_CHUNK).map(bounds).collect();
+        self.outlines = outlines;
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -99,22 +118,108 @@ impl Sweep {
             .min(usize::from(self.count).max(1) - 1)
     }
 
-    /// For each outline, the other sweep's first outline from which that stays `gap` away for good.
-    pub fn releases(&self, other: &Self, gap: f64) -> Vec<u16> {
-        let mut releases = Vec::with_capacity(self.len());
-        for (outlines, bounds) in self.outlines.chunks(OUTLINES_PER_CHUNK).zip(&self.chunks) {
-            let near: Vec<usize> = (0..other.chunks.len())
-                .filter(|&chunk| bounds.grown(gap).touches(other.chunks[chunk]))
-                .collect();
-            releases.extend(outlines.iter().map(|outline| {
-                let mut indices = near.iter().flat_map(|chunk| {
-                    chunk * OUTLINES_PER_CHUNK..((chunk + 1) * OUTLINES_PER_CHUNK).min(other.len())
+    /// False if the two never travel at more than a right angle to each other.
+    pub fn may_oppose(&self, other: &Self) -> bool {
+        self.directions.zip(other.directions).is_some_and(|(a, b)| {
+            let products = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
+            Bounds::of(products).min.element_sum() < 0.0
+        })
+    }
+
+    /// The first outline from `from` on that is within `gap` of one of the other's from `their_from` on.
+    pub fn entry(&self, other: &Self, [from, their_from]: [usize; 2], gap: f64) -> Option<Entry> {
+        (from / OUTLINES_PER_CHUNK..self.chunks.len()).find_map(|chunk| {
+            let reach = self.chunks[chunk].grown(gap);
+            let mut near = (their_from / OUTLINES_PER_CHUNK..other.chunks.len())
+                .filter(|&theirs| reach.touches(other.chunks[theirs]));
+            let first = near.next()?;
+            let near = first..near.next_back().unwrap_or(first) + 1;
+            self.outlines_of(chunk, from).find_map(|outline| {
+                let own = &self.outlines[outline];
+                let reach = own.bounds.grown(gap);
+                let last = (near.clone().rev())
+                    .filter(|&theirs| reach.touches(other.chunks[theirs]))
+                    .find_map(|theirs| {
+                        (other.outlines_of(theirs, their_from))
+                            .rfind(|&index| own.is_within(gap, &other.outlines[index]))
+                    })?;
+                Some(Entry { outline, release: last + 1 })
+            })
+        })
+    }
+
+    fn outlines_of(&self, chunk: usize, from: usize) -> Range<usize> {
+        from.max(chunk * OUTLINES_PER_CHUNK)..self.len().min((chunk + 1) * OUTLINES_PER_CHUNK)
+    }
+}
+
+/// Follows an [`Entry`] as two formations march. It only moves on, unless one of them falls back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct EntryCursor {
+    /// The outlines from which the last search started, and what it found.
+    last: Option<([usize; 2], Option<Entry>)>,
+}
+
+impl EntryCursor {
+    /// The same as [`Sweep::entry`]. The sweeps and the gap must be those of the earlier calls.
+    #[inline]
+    pub fn seek(&mut self, [own, other]: [&Sweep; 2], from: [usize; 2], gap: f64) -> Option<Entry> {
+        let first = match self.last.filter(|(old, _)| old[0] <= from[0] && old[1] <= from[1]) {
+            None => from[0],
+            Some((_, None)) => return None,
+            Some((_, Some(it))) if it.outline >= from[0] && it.release > from[1] => return Some(it),
+            Some((_, Some(passed))) => from[0].max(passed.outline + 1),
+        };
+        self.last.insert((from, own.entry(other, [first, from[1]], gap))).1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use muster_geom::{DVec2, Random, plane};
+
+    use super::*;
+
+    fn random_walk(random: &mut Random) -> Sweep {
+        let (mut centre, mut heading) = (DVec2::ZERO, random.between(0.0, 6.0));
+        let outline = |_| {
+            heading += random.between(-0.5, 0.5);
+            let forward = plane::direction(heading);
+            centre += forward * 0.4;
+            let corners = Bounds::of([DVec2::ZERO]).grown(1.0).corners();
+            Outline::of_quads([corners.map(|corner| centre + forward.rotate(corner))].into_iter())
+        };
+        let mut sweep = Sweep {
+            standing: None,
+            extent: Bounds::EMPTY,
+            start: 0.0,
+            interval: 1.0,
+            count: 150,
+            is_whole: true,
+            outlines: Vec::new(),
+            chunks: Vec::new(),
+            directions: None,
+        };
+        sweep.set_outlines((0..150).map(outline).collect());
+        sweep
+    }
+
+    #[test]
+    fn a_cursor_finds_what_a_search_of_all_pairs_finds() {
+        let (mut random, mut found) = (Random::keyed(&[1]), 0);
+        for _ in 0..40 {
+            let [own, other] = [(); 2].map(|()| random_walk(&mut random));
+            let (mut cursor, mut from) = (EntryCursor::default(), [0, 0]);
+            while from[0] < own.len() {
+                let expected = (from[0]..own.len()).find_map(|outline| {
+                    let is_near = |&k: &usize| own.outlines[outline].is_within(1.0, &other.outlines[k]);
+                    Some(Entry { outline, release: (from[1]..other.len()).rfind(is_near)? + 1 })
                 });
-                indices
-                    .rfind(|&index| outline.is_within(gap, &other.outlines[index]))
-                    .map_or(0, |index| index as u16 + 1)
-            }));
+                assert_eq!(cursor.seek([&own, &other], from, 1.0), expected);
+                found += usize::from(expected.is_some());
+                from = from.map(|index| (index + random.below(6)).saturating_sub(1));
+            }
         }
-        releases
+        assert!(found > 300, "{found}");
     }
 }

@@ -4,14 +4,12 @@
 //! first has yet to cover. The waits never close a circle, so some formation always marches. A
 //! formation plans round one that stands, or that it cannot wait for.
 
-use std::collections::BTreeMap;
-
-use muster_geom::Bounds;
-
+use super::overlaps::{Overlap, Overlaps};
 use super::participant::Participant;
 use super::passing::HEAD_ON_COSINE;
+use super::sweep::{Entry, EntryCursor};
+use super::waits::Waits;
 use crate::path::Resort;
-use crate::types::GroupId;
 
 /// Who goes first is decided once in this many steps, and where the others halt more often.
 pub(super) const STEPS_PER_DECISION: u64 = 15;
@@ -27,42 +25,27 @@ const MIN_OVERTAKING_SECONDS: f64 = 2.0;
 /// Two that are farther apart than this many times their joint size may yet pass side by side.
 const MEETING_SIZES: f64 = 1.5;
 
-/// The overlaps of the formations' sweeps. They follow from the sweeps, and so are not stored.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traffic {
-    overlaps: BTreeMap<[GroupId; 2], Overlap>,
+    overlaps: Overlaps,
+    waits: Waits,
 }
 
-/// For each of two formations, the [releases](super::sweep::Sweep::releases) of its outlines by the other.
-#[derive(Clone, Debug)]
-struct Overlap {
-    waiting: [Vec<u16>; 2],
-    touching: [Vec<u16>; 2],
+/// The outline that a formation is at, and the last that it reaches before it can halt.
+#[derive(Clone, Copy)]
+struct Progress {
+    now: usize,
+    soon: usize,
 }
 
 /// An overlap that both formations have yet to leave.
-struct Conflict<'a> {
+struct Conflict {
     pair: [usize; 2],
-    overlap: &'a Overlap,
+    spacing: f64,
     /// For each, its first outline that the other has not released.
-    entries: [usize; 2],
-}
-
-/// Who waits for whom, by their indices.
-struct Waits(Vec<Vec<usize>>);
-
-impl Waits {
-    /// Makes `waiter` wait for `awaited`, unless that would close a circle.
-    fn try_add(&mut self, waiter: usize, awaited: usize) -> bool {
-        let (mut open, mut is_seen) = (vec![awaited], vec![false; self.0.len()]);
-        while let Some(index) = open.pop() {
-            open.extend(
-                self.0[index].iter().filter(|&&it| !std::mem::replace(&mut is_seen[it], true)),
-            );
-        }
-        self.0[waiter].extend((!is_seen[waiter]).then_some(awaited));
-        !is_seen[waiter]
-    }
+    entries: [Entry; 2],
+    /// The same for being in the other's way; only found for a decision.
+    touching: Option<[Entry; 2]>,
 }
 
 impl Traffic {
@@ -73,66 +56,35 @@ impl Traffic {
             return;
         }
         let is_changed = all.iter_mut().map(Participant::renew_sweep).fold(false, |a, b| a | b);
-        self.update_overlaps(all);
-        let index_of = |id: GroupId| all.binary_search_by_key(&id, |it| it.id).ok();
-        let conflicts = self.overlaps.iter().filter_map(|(&[a, b], overlap)| {
-            Conflict::of([index_of(a)?, index_of(b)?], overlap, all)
-        });
-        let conflicts: Vec<Conflict<'_>> = conflicts.collect();
-        if is_decision_due || is_changed {
-            decide(all, &conflicts);
+        let is_deciding = is_decision_due || is_changed;
+        self.overlaps.update(all, WAITING_GAP_SPACINGS);
+        let progress: Vec<Progress> = all.iter().map(Progress::of).collect();
+        let conflicts = (self.overlaps.all.iter_mut())
+            .filter_map(|overlap| Conflict::of(overlap, all, &progress, is_deciding));
+        let conflicts: Vec<Conflict> = conflicts.collect();
+        if is_deciding {
+            decide(all, &conflicts, &mut self.waits);
         }
         for conflict in &conflicts {
             for side in [0, 1] {
                 let (other, waiter) =
                     (all[conflict.pair[1 - side]].id, &mut all[conflict.pair[side]]);
                 if waiter.formation.awaited.contains(&other) {
-                    waiter.halt_before(conflict.entries[side]);
-                }
-            }
-        }
-    }
-
-    fn update_overlaps(&mut self, all: &mut [Participant<'_>]) {
-        let are_new: Vec<bool> = all.iter_mut().map(Participant::fill_sweep).collect();
-        if !are_new.contains(&true) {
-            return;
-        }
-        let is_kept = |id: &GroupId| {
-            all.binary_search_by_key(id, |it| it.id).is_ok_and(|index| !are_new[index])
-        };
-        self.overlaps.retain(|pair, _| pair.iter().all(is_kept));
-        let bounds: Vec<Bounds> =
-            all.iter().map(|it| it.sweep().map_or(Bounds::EMPTY, |it| it.bounds())).collect();
-        for (second, b) in all.iter().enumerate() {
-            for (first, a) in all[..second]
-                .iter()
-                .enumerate()
-                .filter(|&(first, _)| are_new[first] || are_new[second])
-            {
-                let spacing = a.formation.layout.spacing.max(b.formation.layout.spacing);
-                let is_near =
-                    bounds[first].grown(WAITING_GAP_SPACINGS * spacing).touches(bounds[second]);
-                let Some((own, theirs)) = a.sweep().zip(b.sweep()).filter(|_| is_near) else {
-                    continue;
-                };
-                let releases = |gap: f64| {
-                    [own.releases(theirs, gap * spacing), theirs.releases(own, gap * spacing)]
-                };
-                let waiting = releases(WAITING_GAP_SPACINGS);
-                if waiting[0].iter().any(|&release| release > 0) {
-                    self.overlaps.insert(
-                        [a.id, b.id],
-                        Overlap { waiting, touching: releases(MIN_GAP_SPACINGS) },
-                    );
+                    waiter.halt_before(conflict.entries[side].outline);
                 }
             }
         }
     }
 }
 
+impl Progress {
+    fn of(it: &Participant<'_>) -> Self {
+        Self { now: it.outline_in(0.0), soon: it.outline_in(BRAKING_SECONDS * it.formation.pace) }
+    }
+}
+
 /// Those that are in another's way go first, and of the rest the nearer does.
-fn decide(all: &mut [Participant<'_>], conflicts: &[Conflict<'_>]) {
+fn decide(all: &mut [Participant<'_>], conflicts: &[Conflict], waits: &mut Waits) {
     for conflict in conflicts {
         if let Ok([a, b]) = all.get_disjoint_mut(conflict.pair) {
             a.pass_head_on(b);
@@ -141,44 +93,44 @@ fn decide(all: &mut [Participant<'_>], conflicts: &[Conflict<'_>]) {
     (0..all.len()).for_each(|index| Participant::forget_bypassed(all, index));
     let open = conflicts
         .iter()
-        .map(|it| (it, it.are_in_the_way(all)))
+        .filter_map(|it| Some((it, it.are_in_the_way(all)?)))
         .filter(|(it, in_way)| it.needs_order(all, *in_way));
     let mut open: Vec<_> = open.map(|(it, in_way)| (it, in_way, it.seconds(all))).collect();
     let urgency = |(_, in_way, seconds): &(_, [bool; 2], [f64; 2])| {
-        if in_way.contains(&true) { f64::MIN } else { seconds[0].min(seconds[1]) }
+        if in_way[0] || in_way[1] { f64::MIN } else { seconds[0].min(seconds[1]) }
     };
     open.sort_by(|a, b| urgency(a).total_cmp(&urgency(b)));
     all.iter_mut().for_each(|it| it.formation.awaited.clear());
-    let mut waits = Waits(vec![Vec::new(); all.len()]);
+    waits.clear(all.len());
     for (conflict, in_way, seconds) in open {
-        conflict.resolve(all, in_way, seconds, &mut waits);
+        conflict.resolve(all, in_way, seconds, waits);
     }
 }
 
-/// Each formation's first outline from now on that the other has yet to release.
-fn entries(
-    pair: [usize; 2],
-    releases: &[Vec<u16>; 2],
-    all: &[Participant<'_>],
-) -> Option<[usize; 2]> {
-    let now = pair.map(|index| all[index].outline_now());
-    let soon = pair.map(|index| all[index].outline_in(BRAKING_SECONDS * all[index].formation.pace));
-    let entry = |side: usize| {
-        (now[side]..releases[side].len())
-            .find(|&index| usize::from(releases[side][index]) > soon[1 - side])
-    };
-    Some([entry(0)?, entry(1)?])
-}
-
-impl<'a> Conflict<'a> {
-    fn of(pair: [usize; 2], overlap: &'a Overlap, all: &[Participant<'_>]) -> Option<Self> {
-        let [a, b] = pair.map(|index| &all[index]);
-        let is_live = (a.is_under_way || b.is_under_way) && a.shares_storey(b);
-        Some(Self {
-            pair,
-            overlap,
-            entries: is_live.then(|| entries(pair, &overlap.waiting, all))??,
-        })
+impl Conflict {
+    #[inline]
+    fn of(
+        overlap: &mut Overlap,
+        all: &[Participant<'_>],
+        progress: &[Progress],
+        is_deciding: bool,
+    ) -> Option<Self> {
+        let Overlap { pair, spacing, ref mut waiting, ref mut touching } = *overlap;
+        let (a, b) = (&all[pair[0]], &all[pair[1]]);
+        if !((a.is_under_way || b.is_under_way) && a.shares_storey(b)) {
+            return None;
+        }
+        let ((own, at), (theirs, their_at)) =
+            ((a.sweep()?, progress[pair[0]]), (b.sweep()?, progress[pair[1]]));
+        let seek = |cursors: &mut [EntryCursor; 2], gap: f64| {
+            Some([
+                cursors[0].seek([own, theirs], [at.now, their_at.soon], gap * spacing)?,
+                cursors[1].seek([theirs, own], [their_at.now, at.soon], gap * spacing)?,
+            ])
+        };
+        let entries = seek(waiting, WAITING_GAP_SPACINGS)?;
+        let touching = if is_deciding { seek(touching, MIN_GAP_SPACINGS) } else { None };
+        Some(Self { pair, spacing, entries, touching })
     }
 
     /// For each, the seconds until it enters the overlap. One that has been waiting counts as later.
@@ -186,38 +138,32 @@ impl<'a> Conflict<'a> {
         [0, 1].map(|side| {
             let (own, other) = (&all[self.pair[side]], &all[self.pair[1 - side]]);
             let has_waited = own.formation.awaited.contains(&other.id);
-            own.seconds_to(self.entries[side])
+            own.seconds_to(self.entries[side].outline)
                 + if has_waited { MIN_OVERTAKING_SECONDS } else { 0.0 }
         })
     }
 
     /// For each, whether it is in the other's sweep or cannot halt before. None if they only come near.
-    fn are_in_the_way(&self, all: &[Participant<'_>]) -> [bool; 2] {
-        let entries = entries(self.pair, &self.overlap.touching, all);
-        [0, 1].map(|side| {
+    fn are_in_the_way(&self, all: &[Participant<'_>]) -> Option<[bool; 2]> {
+        let entries = self.touching?;
+        let is_in_the_way = |side: usize| {
             let own = &all[self.pair[side]];
-            entries.is_some_and(|entries| {
-                own.seconds_to(entries[side]) <= BRAKING_SECONDS * own.formation.pace
-            })
-        })
+            own.seconds_to(entries[side].outline) <= BRAKING_SECONDS * own.formation.pace
+        };
+        Some([is_in_the_way(0), is_in_the_way(1)])
     }
 
     fn needs_order(&self, all: &[Participant<'_>], in_way: [bool; 2]) -> bool {
-        let ([a, b], now) =
-            (self.pair.map(|index| &all[index]), self.pair.map(|index| all[index].outline_now()));
-        if entries(self.pair, &self.overlap.touching, all).is_none() {
-            return false;
-        }
+        let (a, b) = (&all[self.pair[0]], &all[self.pair[1]]);
         if !(a.is_under_way && b.is_under_way) {
             return true;
         }
-        let their_last =
-            usize::from(self.overlap.waiting[0][self.entries[0]]).saturating_sub(1).max(now[1]);
         let direction = |it: &Participant<'_>, index: usize| {
             it.velocity_in(it.seconds_to(index)).normalize_or_zero()
         };
-        let is_head_on =
-            direction(a, self.entries[0]).dot(direction(b, their_last)) < HEAD_ON_COSINE;
+        let Entry { outline, release } = self.entries[0];
+        let is_head_on = a.may_oppose(b)
+            && direction(a, outline).dot(direction(b, release - 1)) < HEAD_ON_COSINE;
         let distance = a.formation.frame.pose.centre.distance(b.formation.frame.pose.centre);
         let may_yet_pass =
             (is_head_on || in_way == [true; 2]) && distance > MEETING_SIZES * (a.size() + b.size());
@@ -260,12 +206,16 @@ impl<'a> Conflict<'a> {
         if can_wait.is_none() {
             // Each is in the other's way, perhaps by way of others. One stands, and the other goes round.
             Participant::bypass(all, first, waiter, false);
-        } else if all[first].sweep().is_some_and(|it| it.is_whole)
-            && self.overlap.waiting[1 - side]
-                .last()
-                .is_some_and(|&release| usize::from(release) > all[waiter].outline_now())
-        {
+        } else if self.ends_in_the_way(&all[first], &all[waiter]) {
             Participant::bypass(all, waiter, first, true);
         }
+    }
+
+    /// Whether `first` ends its march near ground that `waiter` has yet to cover.
+    fn ends_in_the_way(&self, first: &Participant<'_>, waiter: &Participant<'_>) -> bool {
+        first.sweep().filter(|it| it.is_whole).zip(waiter.sweep()).is_some_and(|(own, theirs)| {
+            let from = [own.len().saturating_sub(1), waiter.outline_in(0.0)];
+            own.entry(theirs, from, WAITING_GAP_SPACINGS * self.spacing).is_some()
+        })
     }
 }

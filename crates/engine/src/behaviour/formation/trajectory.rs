@@ -170,6 +170,12 @@ impl Trajectory {
         (self.frame_in(0.5).pose.centre - self.frame_in(0.0).pose.centre) * 2.0
     }
 
+    /// The bounds of the unit vectors along which the centre ever moves.
+    pub fn directions(&self) -> Bounds {
+        let legs = self.frames.windows(2).map(|pair| pair[1].pose.centre - pair[0].pose.centre);
+        Bounds::of(legs.filter_map(DVec2::try_normalize))
+    }
+
     /// Every second frame still to come, ending with the last.
     pub fn frames_ahead(&self) -> impl Iterator<Item = FrameState> {
         let ahead = &self.frames[self.index_at(self.clock) + 1..];
