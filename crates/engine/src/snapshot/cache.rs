@@ -49,7 +49,8 @@ pub(super) struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     pub fn of(world: &'a World) -> Self {
-        let World { state, paths, goals, behaviours, solver, edits, events: _ } = world;
+        let World { state, paths, goals, behaviours, solver, edits, events: _, row_bounds: _ } =
+            world;
         Self {
             state: Cow::Borrowed(state),
             paths: Cow::Borrowed(paths),
@@ -68,6 +69,7 @@ impl<'a> Cache<'a> {
         core: Core<'_>,
     ) -> Option<World> {
         let mut world = World {
+            row_bounds: Default::default(),
             state: self.state.into_owned(),
             paths: self.paths.into_owned(),
             goals: self.goals.into_owned(),

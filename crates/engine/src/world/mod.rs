@@ -40,6 +40,7 @@ pub struct World {
     /// The edits of the ground that have not taken effect yet.
     pub(crate) edits: Vec<GroundEdit>,
     pub(crate) events: Vec<Event>,
+    pub(crate) row_bounds: placement::RowBounds,
 }
 
 impl World {
@@ -50,8 +51,8 @@ impl World {
 
     /// A world for a state that has no agents and no groups.
     pub(crate) fn of(state: State) -> Self {
-        let (paths, goals, behaviours, solver, edits, events) = Default::default();
-        Self { state, paths, goals, behaviours, solver, edits, events }
+        let (paths, goals, behaviours, solver, edits, events, row_bounds) = Default::default();
+        Self { state, paths, goals, behaviours, solver, edits, events, row_bounds }
     }
 
     /// Sets the seed of all that is random from here on, such as where a group starts. It is 0

@@ -52,6 +52,7 @@ impl World {
         if sorted_rows.is_empty() {
             return;
         }
+        self.row_bounds.forget_from(0);
         self.state.agents.remove_rows(sorted_rows);
         self.paths.remove_rows(sorted_rows);
         self.goals.tasks.remove_rows(sorted_rows);
@@ -88,6 +89,7 @@ impl World {
         let agents = &mut self.state.agents;
         if agents.traits[row] != traits {
             agents.traits.set(row, traits);
+            self.row_bounds.forget_from(row);
             agents.location[row].is_resting = false;
             self.solver.drop_neighbour_lists();
         }
@@ -96,6 +98,7 @@ impl World {
     /// Finds an agent on its mesh again, after a jump or a change of its size, and drops its path.
     pub(crate) fn relocate(&mut self, row: usize) {
         self.state.agents.relocate(row, &self.state.terrain);
+        self.row_bounds.forget_from(row);
         self.goals.tasks[row].reconsider();
         self.paths.of_agent[row].clear();
     }

@@ -66,7 +66,8 @@ impl World {
     pub(super) fn spawn_members(&mut self, index: usize, spec: &Group) -> Result<(), Error> {
         let state = &mut self.state;
         let GroupState { traits, next_seed, .. } = state.groups.all[index];
-        let mut starts = placement::starts(state, spec, next_seed, &traits)?;
+        let mut starts =
+            placement::starts((state, &mut self.row_bounds), spec, next_seed, &traits)?;
         let group = &state.groups.all[index];
         let spreads = [spec.settings.radius, spec.settings.speed];
         let is_varied = spreads.iter().flatten().any(|spread| spread.low < spread.high);

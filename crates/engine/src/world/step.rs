@@ -66,6 +66,7 @@ impl World {
         finished(Stage::Avoid);
         self.solver.integrate(&mut self.state, dt);
         self.cross_links(dt);
+        self.row_bounds.forget_from(0);
         finished(Stage::Move);
         self.solver.update_poses(&mut self.state, dt);
         self.remove_leavers(leavers);

@@ -1,7 +1,7 @@
-use muster::{Area, Error, Go, Group, Order, Shape};
+use muster::{Area, Error, Go, Group, Order, Shape, World};
 use muster_geom::{dvec2, plane};
 
-use crate::{STEP, at, plain, run, walker, watch};
+use crate::{STEP, at, plain, run, spots, walker, watch};
 
 #[test]
 fn a_stale_id_is_an_error() {
@@ -81,4 +81,24 @@ fn ranks_close_when_members_go_and_open_for_new_ones() {
     for slot in (0..12).map(|k| dvec2(f64::from(k / 4) - 1.0, f64::from(k % 4) - 1.5) * 1.2) {
         assert!(points.iter().any(|point| point.distance(centre + slot) < 0.05), "{slot} is empty");
     }
+}
+
+#[test]
+fn a_new_group_keeps_clear_of_agents_wherever_they_have_got_to() {
+    let mut world = plain();
+    let crowd_at = |x: f64| Group::crowd().count(150).at([x, 0.0]);
+    let [first, walkers, _] = [-90.0, 0.0, 90.0].map(|x| world.add_group(crowd_at(x)).unwrap());
+    world.order(walkers, Order::steer([1.0, 0.0])).unwrap();
+    run(&mut world, 20.0);
+    let assert_clear_at = |world: &mut World, x: f64| {
+        let before = spots(world);
+        world.add_group(crowd_at(x)).unwrap();
+        for new in &spots(world)[before.len()..] {
+            assert!(before.iter().all(|old| old.distance(*new) >= 0.5), "{x}");
+        }
+    };
+    assert_clear_at(&mut world, 20.0);
+    world.remove_group(first).unwrap();
+    assert_clear_at(&mut world, 90.0);
+    assert_clear_at(&mut world, 90.0);
 }

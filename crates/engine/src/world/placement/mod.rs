@@ -2,12 +2,14 @@
 
 mod air;
 mod ground;
+mod row_bounds;
 
 use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
 
 use self::air::AirPlacer;
 use self::ground::GroundPlacer;
-use crate::spec::{Group, Kind, MAX_RADIUS_METRES};
+pub(crate) use self::row_bounds::RowBounds;
+use crate::spec::{Group, Kind};
 use crate::state::{State, Traits};
 
 /// Keeps the random numbers for an agent's start apart from its other random numbers.
@@ -15,14 +17,14 @@ const PLACEMENT_STREAM: u64 = 1;
 
 /// The starts of the members in `spec`; empty for a formation that starts in shape.
 pub(super) fn starts(
-    state: &mut State,
+    (state, row_bounds): (&mut State, &mut RowBounds),
     spec: &Group,
     seed: u64,
     traits: &Traits,
 ) -> Result<Vec<Point>, Invalid> {
     let random = Random::keyed(&[seed, PLACEMENT_STREAM]);
     let Some(altitude) = spec.settings.altitude else {
-        return on_ground(state, spec, random, traits);
+        return on_ground((state, row_bounds), spec, random, traits);
     };
     let others = (0..state.agents.len()).map(|row| state.agents.ball(row)).collect();
     let (count, air) = (spec.size(), state.terrain.updated_air());
@@ -36,14 +38,14 @@ pub(super) fn starts(
 }
 
 fn on_ground(
-    state: &State,
+    (state, row_bounds): (&State, &mut RowBounds),
     spec: &Group,
     random: Random,
     traits: &Traits,
 ) -> Result<Vec<Point>, Invalid> {
-    let placer = |z: Option<f64>| {
+    let mut placer = |z: Option<f64>| {
         let (mesh, occupied) =
-            (state.terrain.current(traits.mesh), bodies_near(state, spec, traits, z));
+            (state.terrain.current(traits.mesh), bodies_near((state, row_bounds), spec, traits, z));
         GroundPlacer { count: spec.size(), mesh, z, occupied, random }
     };
     let (spots, z) = match (&spec.positions, &spec.area, spec.at) {
@@ -56,13 +58,17 @@ fn on_ground(
 }
 
 /// The walkers that a new member could touch, on the storey that `z` picks.
-fn bodies_near(state: &State, spec: &Group, traits: &Traits, z: Option<f64>) -> DiscGrid {
+fn bodies_near(
+    (state, row_bounds): (&State, &mut RowBounds),
+    spec: &Group,
+    traits: &Traits,
+    z: Option<f64>,
+) -> DiscGrid {
     let (agents, mut bodies) = (state.agents.view(), DiscGrid::new(traits.radius));
     let [.., widest] =
         GroundPlacer::discs(spec.at.map_or(DVec2::ZERO, Point::xy), spec.size(), traits.radius);
     let within = spec.area.as_ref().unwrap_or(&widest).bounds().grown(2.0 * traits.radius);
-    let reach = within.grown(MAX_RADIUS_METRES);
-    for row in (0..agents.len()).filter(|&row| reach.contains(agents.point(row))) {
+    for row in row_bounds.rows_near(agents, within) {
         let (point, theirs) = (agents.point(row), agents.traits(row));
         let is_on_storey =
             z.is_none_or(|z| (agents.xyz(row).z - z).abs() < theirs.height + traits.height / 2.0);
