@@ -17,6 +17,22 @@ pub fn single_threaded<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+#[cfg(feature = "threads")]
+fn has_threads() -> bool {
+    !IS_SINGLE_THREADED.get() && rayon::current_num_threads() > 1
+}
+
+/// Runs two pieces of work, perhaps at the same time.
+pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "threads")]
+    if has_threads() {
+        rayon::join(first, second);
+        return;
+    }
+    first();
+    second();
+}
+
 /// Calls `work` with each chunk's index and the chunk. The results keep the chunks' order.
 pub fn map<T: Send, R: Send>(
     chunks: impl ExactSizeIterator<Item = T>,
@@ -24,7 +40,7 @@ pub fn map<T: Send, R: Send>(
 ) -> Vec<R> {
     // Waking threads takes longer than one or two chunks do.
     #[cfg(feature = "threads")]
-    if chunks.len() > 2 && !IS_SINGLE_THREADED.get() && rayon::current_num_threads() > 1 {
+    if chunks.len() > 2 && has_threads() {
         use rayon::prelude::*;
         let chunks: Vec<T> = chunks.collect();
         return chunks.into_par_iter().enumerate().map(|(k, chunk)| work(k, chunk)).collect();

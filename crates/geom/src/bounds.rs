@@ -35,7 +35,10 @@ impl Bounds {
     /// Whether the two rectangles share a point.
     #[inline]
     pub fn touches(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        (self.min.x <= other.max.x)
+            & (self.min.y <= other.max.y)
+            & (other.min.x <= self.max.x)
+            & (other.min.y <= self.max.y)
     }
 
     /// Whether the point lies in the rectangle.

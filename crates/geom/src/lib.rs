@@ -11,6 +11,7 @@ mod disc_grid;
 pub mod fill;
 pub mod line;
 mod optional;
+pub mod order;
 pub mod plane;
 mod point;
 mod random;

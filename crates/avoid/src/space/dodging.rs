@@ -56,7 +56,7 @@ impl NeighbourSum for Dodging {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(
+    fn add<S: Simd, const AXES: usize>(
         &self,
         simd: S,
         own: &WideParticle<S>,
@@ -97,7 +97,7 @@ impl NeighbourSum for Dodging {
 impl ParticleGrid {
     /// The dodge of each particle that `is_looking`.
     pub fn dodges(&mut self, lanes: Lanes, dodging: Dodging) -> impl Iterator<Item = Dodge> {
-        self.sum_neighbours(lanes, &dodging).iter().map(|query| Dodge {
+        self.sum_neighbours(lanes, &dodging).map(|query| Dodge {
             particle: query.particle as usize,
             next_reach: query.next_reach,
             acceleration: Vec3::from_slice(&query.sums),

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use muster_geom::Vec3;
 
 use super::ParticleGrid;
-use super::neighbour_sums::{MAX_SUMS, NeighbourSum, WideNeighbour, WideParticle, dot};
+use super::neighbour_sums::{MAX_SUMS, NeighbourSum, WideNeighbour, WideParticle, dot_in};
 use crate::Lanes;
 
 /// The radii and the field of view of a flock's rules.
@@ -53,28 +53,28 @@ impl NeighbourSum for Flocking {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(
+    fn add<S: Simd, const AXES: usize>(
         &self,
-        simd: S,
+        _: S,
         own: &WideParticle<S>,
         other: &WideNeighbour<S>,
         sums: &mut [S::f32s; MAX_SUMS],
     ) {
         let WideNeighbour { offset, distance, is_near, .. } = *other;
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let squared = (distance * distance).max(1e-12);
-        let push = is_near.select((-distance + self.separation).max(0.0) / squared, zero);
-        let is_seen = is_near & dot::<S>(offset, own.facing).simd_ge(distance * self.min_cosine);
-        let aligns = (is_seen & distance.simd_lt(self.alignment)).select(one, zero);
-        let coheres = (is_seen & distance.simd_lt(self.cohesion)).select(one, zero);
-        for axis in 0..3 {
-            sums[axis] -= offset[axis] * push;
-            sums[3 + axis] += aligns * other.velocity[axis];
-            sums[6 + axis] += coheres * offset[axis];
+        let push = (-distance + self.separation).max(0.0) / squared;
+        let ahead = dot_in::<S, AXES>(offset, own.facing);
+        let is_seen = is_near & ahead.simd_ge(distance * self.min_cosine);
+        let aligns = is_seen & distance.simd_lt(self.alignment);
+        let coheres = is_seen & distance.simd_lt(self.cohesion);
+        for axis in 0..AXES {
+            sums[axis] = is_near.select(sums[axis] - offset[axis] * push, sums[axis]);
+            sums[3 + axis] = aligns.select(sums[3 + axis] + other.velocity[axis], sums[3 + axis]);
+            sums[6 + axis] = coheres.select(sums[6 + axis] + offset[axis], sums[6 + axis]);
         }
-        sums[9] += aligns;
-        sums[10] += coheres;
-        sums[11] += coheres * distance;
+        sums[9] = aligns.select(sums[9] + 1.0, sums[9]);
+        sums[10] = coheres.select(sums[10] + 1.0, sums[10]);
+        sums[11] = coheres.select(sums[11] + distance, sums[11]);
     }
 }
 
@@ -85,7 +85,7 @@ impl ParticleGrid {
         lanes: Lanes,
         flocking: Flocking,
     ) -> impl Iterator<Item = FlockSums> {
-        self.sum_neighbours(lanes, &flocking).iter().map(|query| {
+        self.sum_neighbours(lanes, &flocking).map(|query| {
             let sum = |first: usize| Vec3::from_slice(&query.sums[first..]);
             FlockSums {
                 particle: query.particle as usize,

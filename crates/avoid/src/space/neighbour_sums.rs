@@ -14,7 +14,7 @@ use muster_geom::Vec3;
 use super::ParticleGrid;
 use crate::grid::BLOCK;
 use crate::lanes::{Lanes, load, set_bits};
-use crate::parallel;
+use crate::parallel::{self, CHUNK_ROWS};
 
 pub(super) const MAX_SUMS: usize = 12;
 /// A query adjusts its radius to find this share of its cap on neighbours.
@@ -25,7 +25,6 @@ const MIN_NEIGHBOUR_SHARE: f32 = 0.3;
 const WIDENING_ROUNDS: u32 = 6;
 /// Only a heap of particles on one point needs more rounds.
 const MAX_ROUNDS: u32 = 40;
-const QUERIES_PER_TASK: usize = 512;
 
 /// A 3D vector in each lane.
 pub(super) type WideVec3<S> = [<S as Simd>::f32s; 3];
@@ -33,6 +32,12 @@ pub(super) type WideVec3<S> = [<S as Simd>::f32s; 3];
 #[inline(always)]
 pub(super) fn dot<S: Simd>(a: WideVec3<S>, b: WideVec3<S>) -> S::f32s {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// The same for vectors whose later axes add nothing.
+#[inline(always)]
+pub(super) fn dot_in<S: Simd, const AXES: usize>(a: WideVec3<S>, b: WideVec3<S>) -> S::f32s {
+    if AXES == 2 { a[0] * b[0] + a[1] * b[1] } else { dot::<S>(a, b) }
 }
 
 /// The querying particles of one vector.
@@ -58,8 +63,8 @@ pub(super) trait NeighbourSum: Sync {
     fn limits(&self) -> (RangeInclusive<f32>, f32);
 
     /// Adds one candidate to the sums. Must add exactly zero in the lanes where `other.is_near` is
-    /// unset.
-    fn add<S: Simd>(
+    /// unset. `AXES` is 2 if no particle differs from another in height or climbs, and else 3.
+    fn add<S: Simd, const AXES: usize>(
         &self,
         simd: S,
         own: &WideParticle<S>,
@@ -83,35 +88,39 @@ thread_local! {
 }
 
 impl ParticleGrid {
-    pub(super) fn sum_neighbours(
+    pub(super) fn sum_neighbours<R: NeighbourSum>(
         &mut self,
         lanes: Lanes,
-        rule: &impl NeighbourSum,
-    ) -> &[NeighbourQuery] {
+        rule: &R,
+    ) -> impl Iterator<Item = &NeighbourQuery> + use<'_, R> {
         let (mut queries, (range, _)) = (std::mem::take(&mut self.queries), rule.limits());
-        queries.clear();
-        for (column, slots) in (0..).zip(self.columns.iter().map(|column| column.slots.clone())) {
-            for &(_, particle) in &self.sorted[slots] {
-                let querying = &self.particles[particle as usize];
-                if querying.is_looking {
-                    let reach = querying.reach.min(*range.end()).max(*range.start());
-                    queries.push(NeighbourQuery {
-                        particle,
-                        column,
-                        reach,
-                        next_reach: reach,
-                        sums: [0.0; MAX_SUMS],
-                    });
-                }
-            }
-        }
-        parallel::for_each_chunk(&mut queries, QUERIES_PER_TASK, |_, chunk| {
-            CANDIDATES.with_borrow_mut(|candidates| {
-                dispatch!(lanes.level(), simd => self.run_queries(simd, rule, chunk, candidates));
+        queries.resize_with(self.sorted.len().div_ceil(CHUNK_ROWS), Vec::new);
+        parallel::map(
+            queries.iter_mut().zip(self.sorted.chunks(CHUNK_ROWS)),
+            |_, (queries, sorted)| {
+                let query = |&(key, particle): &(u64, u32)| {
+                    let querying = &self.particles[particle as usize];
+                    querying.is_looking.then(|| {
+                        let reach = querying.reach.min(*range.end()).max(*range.start());
+                        let column = (key >> self.cell_bits) as u32;
+                        NeighbourQuery {
+                            particle,
+                            column,
+                            reach,
+                            next_reach: reach,
+                            sums: [0.0; MAX_SUMS],
+                        }
+                    })
+                };
+                queries.clear();
+                queries.extend(sorted.iter().filter_map(query));
+                CANDIDATES.with_borrow_mut(|candidates| {
+                dispatch!(lanes.level(), simd => self.run_queries(simd, rule, queries, candidates));
             });
-        });
+            },
+        );
         self.queries = queries;
-        &self.queries
+        self.queries.iter().flatten()
     }
 
     #[inline(always)]
@@ -129,11 +138,17 @@ impl ParticleGrid {
                 let mut pending: u64 = (1 << vector.len()) - 1;
                 for round in 1..=MAX_ROUNDS {
                     self.gather(simd, vector, pending, candidates);
-                    let (counts, sums) = self.sum(simd, rule, vector, candidates);
+                    let (counts, sums) = if self.is_flat {
+                        self.sum::<S, 2>(simd, rule, vector, candidates)
+                    } else {
+                        self.sum::<S, 3>(simd, rule, vector, candidates)
+                    };
+                    let target = S::f32s::splat(simd, TARGET_NEIGHBOUR_SHARE * cap);
+                    let growths = (target / (counts + 0.5)).sqrt().sqrt();
                     for lane in set_bits(pending) {
                         let (query, count) = (&mut vector[lane], counts.as_slice()[lane]);
-                        let growth = (TARGET_NEIGHBOUR_SHARE * cap / (count + 0.5)).sqrt().sqrt();
-                        query.next_reach = (query.reach * growth).min(max_reach).max(min_reach);
+                        let grown = query.reach * growths.as_slice()[lane];
+                        query.next_reach = grown.min(max_reach).max(min_reach);
                         let needs_retry = count > cap
                             || (count < MIN_NEIGHBOUR_SHARE * cap && round < WIDENING_ROUNDS);
                         if needs_retry && query.next_reach != query.reach && round < MAX_ROUNDS {
@@ -192,7 +207,7 @@ impl ParticleGrid {
 
     /// For each query, the number of its neighbours and the sums over them.
     #[inline(always)]
-    fn sum<S: Simd>(
+    fn sum<S: Simd, const AXES: usize>(
         &self,
         simd: S,
         rule: &impl NeighbourSum,
@@ -215,15 +230,15 @@ impl ParticleGrid {
             own.radius.as_mut_slice()[lane] = particle.radius;
             reach.as_mut_slice()[lane] = query.reach;
         }
-        let (mut count, mut sums, one) = (zero, [zero; MAX_SUMS], S::f32s::splat(simd, 1.0));
+        let (mut count, mut sums) = (zero, [zero; MAX_SUMS]);
         for &slot in candidates {
             let [x, y, z, radius, vx, vy, vz, _] = self.packed[slot as usize];
             let offset = [-position[0] + x, -position[1] + y, -position[2] + z];
-            let distance = dot::<S>(offset, offset).sqrt();
+            let distance = dot_in::<S, AXES>(offset, offset).sqrt();
             let is_near = distance.simd_lt(reach) & distance.simd_gt(0.0);
-            count += is_near.select(one, zero);
+            count = is_near.select(count + 1.0, count);
             let other = WideNeighbour { offset, distance, is_near, velocity: [vx, vy, vz], radius };
-            rule.add(simd, &own, &other, &mut sums);
+            rule.add::<S, AXES>(simd, &own, &other, &mut sums);
         }
         (count, sums)
     }

@@ -10,6 +10,8 @@ use muster_geom::Vec3;
 use super::Particle;
 use super::neighbour_sums::NeighbourQuery;
 use crate::grid::{BLOCK, FAR_AWAY_METRES};
+use crate::izip;
+use crate::parallel::{self, CHUNK_ROWS};
 use crate::radix::RadixSort;
 
 /// A column's cells are this many times shorter than the column is wide.
@@ -28,29 +30,37 @@ pub struct ParticleGrid {
     pub(super) packed: Vec<[f32; 8]>,
     /// By axis and slot, with a vacant block at the end.
     pub(super) coordinates: [Vec<f32>; 3],
-    pub(super) columns: Vec<GridColumn>,
-    pub(super) queries: Vec<NeighbourQuery>,
+    columns: Vec<GridColumn>,
+    /// By chunk of slots.
+    pub(super) queries: Vec<Vec<NeighbourQuery>>,
+    /// All particles are at one height, and none climbs.
+    pub(super) is_flat: bool,
     bounds: [Vec3; 2],
     scale: Vec3,
-    cell_bits: u32,
+    pub(super) cell_bits: u32,
     sorter: RadixSort<(u64, u32)>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct GridColumn {
+struct GridColumn {
     /// The column's layer along z, and its row along y.
     layer_and_row: [u32; 2],
-    pub slots: Range<usize>,
+    slots: Range<usize>,
 }
 
 impl ParticleGrid {
     /// Sorts the particles into the grid. Call this before any query.
     pub fn sort(&mut self) {
-        let (mut min, mut max, mut inverse_reach_sum) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0);
-        for particle in &self.particles {
-            (min, max) = (min.min(particle.position), max.max(particle.position));
-            inverse_reach_sum += f64::from(1.0 / particle.reach.max(1e-3));
-        }
+        let empty = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0.0);
+        let add = |all: (Vec3, Vec3, f64), (min, max, sum): (Vec3, Vec3, f64)| {
+            (all.0.min(min), all.1.max(max), all.2 + sum)
+        };
+        let chunks = parallel::map(self.particles.chunks(CHUNK_ROWS), |_, particles| {
+            particles.iter().fold(empty, |all, it| {
+                add(all, (it.position, it.position, f64::from(1.0 / it.reach.max(1e-3))))
+            })
+        });
+        let (min, max, inverse_reach_sum) = chunks.into_iter().fold(empty, add);
         // The width is the harmonic mean of the search radii. That mean suits the densest part,
         // where a poor fit would cost most.
         let per_width = (inverse_reach_sum / self.particles.len().max(1) as f64) as f32;
@@ -58,11 +68,14 @@ impl ParticleGrid {
         let [cell_bits, row_bits, layer_bits] =
             self.locate(max).map(|last| u32::BITS - last.leading_zeros());
         let mut sorted = std::mem::take(&mut self.sorted);
-        sorted.clear();
-        sorted.extend(self.particles.iter().zip(0..).map(|(particle, index)| {
-            let [cell, row, layer] = self.locate(particle.position).map(u64::from);
-            ((layer << row_bits | row) << cell_bits | cell, index)
-        }));
+        sorted.resize(self.particles.len(), (0, 0));
+        parallel::for_each_chunk(&mut sorted, CHUNK_ROWS, |first, entries| {
+            for (entry, particle, index) in izip!(entries, &self.particles[first..], first..) {
+                let [cell, row, layer] = self.locate(particle.position);
+                let column = u64::from(layer) << row_bits | u64::from(row);
+                *entry = (column << cell_bits | u64::from(cell), index as u32);
+            }
+        });
         self.sorter.sort(&mut sorted, cell_bits + row_bits + layer_bits, |(key, _)| key);
         (self.sorted, self.cell_bits) = (sorted, cell_bits);
         self.fill_slots(row_bits);
@@ -104,22 +117,32 @@ impl ParticleGrid {
 
     #[inline]
     fn locate(&self, point: Vec3) -> [u32; 3] {
-        ((point - self.bounds[0]) * self.scale)
-            .to_array()
-            .map(|index| index.min(MAX_CELL_INDEX) as u32)
+        let index = ((point - self.bounds[0]) * self.scale).min(Vec3::splat(MAX_CELL_INDEX));
+        [index.x as u32, index.y as u32, index.z as u32]
     }
 
     fn fill_slots(&mut self, row_bits: u32) {
-        self.packed.clear();
-        self.packed.extend(self.sorted.iter().map(|&(_, index)| {
-            let Particle { position: p, velocity: v, radius, .. } = self.particles[index as usize];
-            [p.x, p.y, p.z, radius, v.x, v.y, v.z, 0.0]
-        }));
-        for (axis, coordinates) in self.coordinates.iter_mut().enumerate() {
-            coordinates.clear();
-            coordinates.extend(self.packed.iter().map(|packed| packed[axis]));
+        let count = self.sorted.len();
+        self.packed.resize(count, [0.0; 8]);
+        let [xs, ys, zs] = self.coordinates.each_mut().map(|coordinates| {
+            coordinates.resize(count, 0.0);
             coordinates.extend([FAR_AWAY_METRES; BLOCK]);
-        }
+            coordinates[..count].chunks_mut(CHUNK_ROWS)
+        });
+        let chunks =
+            izip!(self.sorted.chunks(CHUNK_ROWS), self.packed.chunks_mut(CHUNK_ROWS), xs, ys, zs);
+        let have_climbers = parallel::map(chunks, |_, (sorted, packed, xs, ys, zs)| {
+            let mut has_climbers = false;
+            for (&(_, index), packed, x, y, z) in izip!(sorted, packed, xs, ys, zs) {
+                let Particle { position: p, velocity: v, radius, .. } =
+                    self.particles[index as usize];
+                (*packed, *x, *y, *z) =
+                    ([p.x, p.y, p.z, radius, v.x, v.y, v.z, 0.0], p.x, p.y, p.z);
+                has_climbers |= v.z != 0.0;
+            }
+            has_climbers
+        });
+        self.is_flat = self.bounds[0].z == self.bounds[1].z && !have_climbers.contains(&true);
         self.columns.clear();
         let (cell_bits, mut start) = (self.cell_bits, 0);
         for column in self.sorted.chunk_by(|a, b| a.0 >> cell_bits == b.0 >> cell_bits) {

@@ -30,12 +30,9 @@ impl Centroid {
         let (agents, spacing) = (context.agents, group.settings.spacing_or_default(group.kind));
         let radius = HERD_RADIUS_SPACINGS * spacing * (rows.len() as f64).sqrt() + spacing;
         let mean = agents.mean_point(rows);
-        let distance_squared = |row: usize| agents.point(row).distance_squared(mean);
-        let nearest = rows
-            .iter()
-            .copied()
-            .min_by(|&a, &b| distance_squared(a).total_cmp(&distance_squared(b)));
-        let row = nearest.unwrap_or(rows[0]);
+        let distances = rows.iter().map(|&row| (agents.point(row).distance_squared(mean), row));
+        let nearest = distances.reduce(|best, next| if next.0 < best.0 { next } else { best });
+        let row = nearest.map_or(rows[0], |(_, row)| row);
         let (mesh, mesh_point) = (context.mesh(row), agents.mesh_point(row));
         let ray = mesh_point
             .map(|mesh_point| mesh.raycast_from(mesh_point, mean))

@@ -1,5 +1,7 @@
 //! The `follow` and `chase` orders: keeping up with another agent.
 
+use std::collections::BTreeMap;
+
 use muster_avoid::Course;
 use muster_geom::{DVec2, Point, plane};
 use rstar::RTree;
@@ -12,7 +14,7 @@ use super::task::{Activity, Task};
 use crate::path::RouteBuilder;
 use crate::spec::FollowTarget;
 use crate::state::{Compliance, Context, DesiredMotion, STEPS_PER_REVIEW, Seniority};
-use crate::types::AgentId;
+use crate::types::{AgentId, GroupId};
 
 /// A chaser switches to a candidate that is at most this share as far off as its present prey.
 const SWITCHING_SHARE: f64 = 0.8;
@@ -181,15 +183,23 @@ pub(crate) fn find_followed(
     row: usize,
     prey: &mut Option<AgentId>,
 ) -> Option<usize> {
-    let FollowTarget::Nearest(group) = target else { return find_leader(steering, target) };
-    let (agents, members) = (steering.agents, &steering.groups.get(group).ok()?.members);
+    find_followed_in((&steering.context, &mut steering.member_trees), target, row, prey)
+}
+
+pub(super) fn find_followed_in(
+    (context, member_trees): (&Context<'_>, &mut BTreeMap<GroupId, MemberTree>),
+    target: FollowTarget,
+    row: usize,
+    prey: &mut Option<AgentId>,
+) -> Option<usize> {
+    let FollowTarget::Nearest(group) = target else { return find_leader(context, target) };
+    let (agents, members) = (context.agents, &context.groups.get(group).ok()?.members);
     let mut chosen =
         prey.and_then(|id| agents.row_of(id).ok()).filter(|&other| agents.group(other) == group);
     // All chasers look round in the same step, and so share one tree.
-    if chosen.is_none() || steering.step.is_multiple_of(STEPS_PER_REVIEW) {
+    if chosen.is_none() || context.step.is_multiple_of(STEPS_PER_REVIEW) {
         let entry = |&row: &usize| GeomWithData::new(agents.xyz(row).to_array(), row);
-        let tree = steering
-            .member_trees
+        let tree = member_trees
             .entry(group)
             .or_insert_with(|| RTree::bulk_load(members.iter().map(entry).collect()));
         let nearest = tree

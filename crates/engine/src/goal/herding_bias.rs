@@ -123,7 +123,9 @@ impl<'a> BiasFinder<'a> {
             is_stray: is_stray || (depth < 0.0 && is_centroid_in_pen),
             is_in_pen: depth > 0.0,
             is_centroid_in_pen,
-            solo: waypoint.and_then(|waypoint| solo_velocity(steering, row, waypoint, has_bolted)),
+            solo: waypoint.and_then(|waypoint| {
+                solo_velocity(&mut steering.as_chunk().0, row, waypoint, has_bolted)
+            }),
             depth_share: plane::ease(depth / full_depth),
             needs_driving: is_out && can_get_in,
             distance_left: steering.path(row).distance_from(point),

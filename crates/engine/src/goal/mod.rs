@@ -2,6 +2,8 @@
 
 mod arrival;
 mod centroid;
+mod chunk_steering;
+mod chunks;
 mod commands;
 mod curve;
 
@@ -39,10 +41,11 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::arrival::SlotErrors;
 pub(crate) use self::centroid::Centroid;
+pub(crate) use self::chunk_steering::ChunkSteering;
+pub(crate) use self::chunks::{Access, Chunk, MIN_CHUNKED_MEMBERS, States};
 pub(crate) use self::commands::{Command, Commands};
 
 pub(crate) use self::dispatch::{Dispatch, Recipients, check_order, joins_mission};
-pub(crate) use self::follow::find_followed;
 pub(crate) use self::formation::{Claim, Destination, FormationGoal};
 pub(crate) use self::formation_mission::FormationBody;
 pub(crate) use self::gathering::crowd_radius;

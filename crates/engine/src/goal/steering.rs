@@ -8,7 +8,6 @@ use muster_geom::{DVec2, Point, Vec2};
 
 use super::commands::{Command, Commands};
 use super::follow::MemberTree;
-use super::swarm::SwarmTask;
 use super::task::Task;
 use crate::path::{Path, PathRequest, Paths, TileStepper};
 use crate::state::{Compliance, Context, DesiredMotion, Footprint, PerAgent, StepBuffers};
@@ -31,7 +30,7 @@ pub(crate) struct Steering<'a> {
     pub(super) member_trees: BTreeMap<GroupId, MemberTree>,
     /// The ground that formations take up as they march in shape.
     pub footprints: Vec<Footprint>,
-    walls: &'a Walls,
+    pub(super) walls: &'a Walls,
 }
 
 impl<'a> Deref for Steering<'a> {
@@ -223,16 +222,6 @@ impl Steering<'_> {
                 }
             }
         });
-    }
-
-    /// Lends out the task of a swarm's member. Does nothing for any other agent.
-    #[inline]
-    pub fn with_swarm_task(&mut self, row: usize, work: impl FnOnce(&mut Self, &mut SwarmTask)) {
-        let mut task = std::mem::take(&mut self.tasks[row]);
-        if let Task::InSwarm(task) = &mut task {
-            work(self, task);
-        }
-        self.tasks[row] = task;
     }
 
     /// The agent is removed at the end of this step.

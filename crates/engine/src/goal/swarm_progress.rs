@@ -6,8 +6,8 @@
 use muster_geom::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::chunk_steering::ChunkSteering;
 use super::mission::Mission;
-use super::steering::Steering;
 use crate::path::{Resort, StallTimer};
 use crate::types::{AgentId, EventKind};
 
@@ -52,7 +52,13 @@ impl SwarmProgress {
     /// Measures one step's progress of the member in this row, and reports Blocked when that is
     /// due.
     #[inline]
-    pub fn update(&mut self, mission: &Mission, leg: Leg, steering: &mut Steering<'_>, row: usize) {
+    pub fn update(
+        &mut self,
+        mission: &Mission,
+        leg: Leg,
+        steering: &mut ChunkSteering<'_>,
+        row: usize,
+    ) {
         let is_resting = self.is_done && !self.stall.calls_for(Resort::Report);
         if is_resting || !mission.has_stops() || self.stage != mission.stage {
             (self.stall, self.stage, self.has_broken_away) =
@@ -83,7 +89,7 @@ impl SwarmProgress {
 
     /// Ends the order of a member at the end of its path, and reports Arrived unless the path ends
     /// short.
-    pub fn arrive(&mut self, ends_short: bool, steering: &mut Steering<'_>, row: usize) {
+    pub fn arrive(&mut self, ends_short: bool, steering: &mut ChunkSteering<'_>, row: usize) {
         if !ends_short && (!self.is_done || self.is_blocked) {
             (self.is_blocked, self.stall) = (false, StallTimer::default());
             steering.report(row, EventKind::Arrived);
@@ -96,7 +102,7 @@ impl SwarmProgress {
 /// link.
 #[inline]
 pub(crate) fn solo_velocity(
-    steering: &mut Steering<'_>,
+    steering: &mut ChunkSteering<'_>,
     row: usize,
     waypoint: DVec2,
     has_broken_away: bool,

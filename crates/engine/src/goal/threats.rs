@@ -48,10 +48,16 @@ impl Threats {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.grid.particles.is_empty() || self.fear_radius == 0.0
+    }
+
+    #[inline]
     pub fn at(&self, point: DVec3) -> Danger {
-        if self.grid.particles.is_empty() || self.fear_radius == 0.0 {
-            return Danger::default();
-        }
+        if self.is_empty() { Danger::default() } else { self.sum_near(point) }
+    }
+
+    fn sum_near(&self, point: DVec3) -> Danger {
         let (here, mut away, mut nearness) = ((point - self.origin).as_vec3(), DVec3::ZERO, 0.0);
         self.grid.near(here, self.fear_radius as f32, |index| {
             let (direction, distance) =

@@ -137,6 +137,22 @@ impl PathPlanner {
         path.is_planned().then(|| path.waypoint())
     }
 
+    /// The same point if it can be found without a search.
+    #[inline]
+    pub fn next_waypoint_without_search(
+        &self,
+        path: &mut Path,
+        request: &PathRequest<'_>,
+        goal: Point,
+    ) -> Option<DVec2> {
+        let is_due =
+            self.is_review_due(path, request.tick, request.mesh_point.point, request.radius);
+        (!is_due || self.repair(path, request, goal)).then(|| {
+            path.follow_goal(goal);
+            path.waypoint()
+        })
+    }
+
     #[inline]
     pub fn is_review_due(&self, path: &Path, tick: Tick, point: DVec2, radius: f64) -> bool {
         let is_at_corner =

@@ -136,6 +136,10 @@ impl<T> Sparse<T> {
         self.0.get_mut(row)?.as_deref_mut()
     }
 
+    pub fn entries_mut(&mut self) -> &mut [Option<Box<T>>] {
+        &mut self.0
+    }
+
     /// Makes sure that the row has an entry if it should, and none otherwise. Returns the entry.
     pub fn keep_or_insert_if(&mut self, row: usize, should_have: bool) -> Option<&mut T>
     where

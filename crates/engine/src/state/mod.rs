@@ -13,6 +13,7 @@ mod orders;
 mod pose;
 mod spawner;
 mod traits;
+mod window;
 
 use muster_nav::Terrain;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,7 @@ pub(crate) use self::orders::{IssuedOrder, OrderProgress};
 pub(crate) use self::pose::Pose;
 pub(crate) use self::spawner::Spawner;
 pub(crate) use self::traits::Traits;
+pub(crate) use self::window::Window;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct State {

@@ -45,3 +45,27 @@ fn the_bits_are_the_same_on_any_threads_and_lanes() {
     }
     assert_ne!(hash_on(2, Lanes::Widest, 2), alone);
 }
+
+/// A group that is steered in chunks, sent past a wall so that its members need searches.
+fn large_group_behind_a_wall(group: Group) -> World {
+    let mut world = World::new(Ground::endless()).unwrap();
+    world.add_obstacle(Area::rectangle([42.0, 0.0], [2.0, 60.0], 0.0)).unwrap();
+    let group = world.add_group(group.count(2200).area(Area::circle([0.0, 0.0], 38.0))).unwrap();
+    world.order(group, Go::to([300.0, 0.0])).unwrap();
+    run(&mut world, 3.0);
+    world
+}
+
+#[test]
+fn large_groups_set_off_alike_on_any_threads() {
+    let birds = Group::flock().settings(Settings::new().speed(5.0).altitude([2.0, 20.0]));
+    for group in [Group::formation(Shape::wedge()), Group::herd(), Group::flock(), birds] {
+        let [alone, shared] = [1, 3].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| large_group_behind_a_wall(group.clone()))
+        });
+        assert!(alone.positions() == shared.positions(), "{group:?}");
+        let is_moving = |velocity: &&[f64; 3]| velocity[0].abs() + velocity[1].abs() > 0.01;
+        assert!(alone.velocities().iter().filter(is_moving).count() > 2100, "{group:?}");
+    }
+}

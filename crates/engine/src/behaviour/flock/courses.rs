@@ -3,7 +3,6 @@
 use muster_geom::{DVec2, DVec3, plane};
 
 use super::{Boid, FlockMember};
-use crate::goal::Mission;
 
 /// A member that has missed a point goes on for this many turning radii before turning back.
 const OVERFLY_TURNING_RADII: f64 = 5.0;
@@ -38,10 +37,12 @@ impl DesiredCourse {
     };
 
     /// Towards a turn of the member's path.
+    #[inline]
     pub fn towards_turn(offset: DVec3) -> Self {
         Self { weight: 2.0, is_urgent: true, ..Self::along(offset, true) }
     }
 
+    #[inline]
     pub fn along(offset: DVec3, sets_height: bool) -> Self {
         Self {
             direction: offset.normalize_or_zero(),
@@ -54,6 +55,7 @@ impl DesiredCourse {
 
 /// An offset that may miss the point by a little. A flock whose members all flew right at a far
 /// point would thin to a line.
+#[inline]
 pub(super) fn relaxed_offset(offset: DVec3, flock_radius: f64, member: FlockMember) -> DVec3 {
     offset
         - offset
@@ -87,8 +89,9 @@ pub(super) fn homing(
 }
 
 /// Towards a circle round the point at `offset`, and then along that circle.
+#[inline]
 pub(super) fn circling(
-    mission: &mut Mission,
+    spin: &mut Option<f64>,
     offset: DVec3,
     has_height: bool,
     [circle_radius, flock_radius]: [f64; 2],
@@ -96,13 +99,13 @@ pub(super) fn circling(
 ) -> DesiredCourse {
     let (inward, distance) = offset.truncate().normalize_and_length();
     let rise = offset.z - offset.z.clamp(-flock_radius / 3.0, flock_radius / 3.0);
-    if distance > 3.0 * circle_radius && mission.spin.is_none() {
+    if distance > 3.0 * circle_radius && spin.is_none() {
         return DesiredCourse::along(
             relaxed_offset(offset.with_z(rise), flock_radius, member),
             has_height,
         );
     }
-    let spin = *mission.spin.get_or_insert(member.forward.truncate().perp_dot(inward).signum());
+    let spin = *spin.get_or_insert(member.forward.truncate().perp_dot(inward).signum());
     // Aiming a little inward makes up for the curve of the circle.
     let pull = 0.55 + (distance - circle_radius) / circle_radius;
     let horizontal =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::FlockMember;
 use super::courses::DesiredCourse;
-use crate::goal::Steering;
+use crate::goal::ChunkSteering;
 use crate::state::Traits;
 
 /// A feeler's length is this much travel time plus this many turning radii.
@@ -40,7 +40,7 @@ pub(super) struct Swerve {
 }
 
 pub(super) fn cast_feelers(
-    steering: &Steering<'_>,
+    steering: &ChunkSteering<'_>,
     member: FlockMember,
     desired: &DesiredCourse,
     previous: Swerve,

@@ -7,8 +7,9 @@ use super::rules::FlockParams;
 use super::waypoints::WaypointFinder;
 use super::{Boid, Flock, FlockMember, leader};
 use crate::goal::{
-    Leg, Mission, Steering, SwarmProgress, SwarmTask, Target, find_followed, solo_velocity,
+    Access, ChunkSteering, Leg, Mission, Steering, SwarmProgress, SwarmTask, Target, solo_velocity,
 };
+use crate::path::AirPaths;
 
 /// A flock circles its target at this much travel time, or farther if the flock is large.
 const CIRCLE_RADIUS_SECONDS: f64 = 1.8;
@@ -19,14 +20,56 @@ const PASS_STOP_SECONDS: f64 = 0.8;
 /// To keep up or to wait, a member changes its speed by up to this share of its cruise speed.
 const MAX_SPEED_ADJUSTMENT_SHARE: f64 = 0.35;
 
+/// The paths through the air that a flock's members share.
+pub(super) struct SharedPaths {
+    pub to_target: AirPaths,
+    pub to_leader: AirPaths,
+}
+
+/// What members change in their flock's mission.
+#[derive(Clone, Copy)]
+pub(super) struct MissionUpdate {
+    spin: Option<f64>,
+    is_leaderless: bool,
+    has_passed_stop: bool,
+}
+
+impl MissionUpdate {
+    /// The earlier members choose the spin.
+    pub fn merge(&mut self, later: Self) {
+        self.spin = self.spin.or(later.spin);
+        self.is_leaderless |= later.is_leaderless;
+        self.has_passed_stop |= later.has_passed_stop;
+    }
+
+    pub fn apply(self, mission: &mut Mission) {
+        (mission.spin, mission.is_leaderless) = (self.spin, self.is_leaderless);
+        if self.has_passed_stop {
+            mission.pass_stop();
+        }
+    }
+}
+
+/// A mission as one member pursues it.
+struct Pursuit<'a> {
+    mission: &'a Mission,
+    target: Target,
+    /// 0 for a member that carries out the mission alone.
+    flock_radius: f64,
+    spin: &'a mut Option<f64>,
+    air_paths: Access<'a, AirPaths>,
+}
+
 /// Finds the desired course of each member of one flock during one step.
+#[derive(Clone)]
 pub(super) struct CoursePlanner<'a> {
     params: &'a FlockParams,
+    mission: &'a Mission,
     target: Target,
     centroid: DVec3,
     /// The leader's row, and whether the leader has finished its order.
     leader: Option<(usize, bool)>,
-    pub has_passed_stop: bool,
+    pub update: MissionUpdate,
     waypoints: WaypointFinder<'a>,
     /// The last noise time, with the circle's swell and drift at that time.
     circle_noise: Option<(f64, [DVec2; 2])>,
@@ -35,7 +78,7 @@ pub(super) struct CoursePlanner<'a> {
 impl<'a> CoursePlanner<'a> {
     pub fn new(
         flock: &mut Flock,
-        mission: &Mission,
+        mission: &'a Mission,
         params: &'a FlockParams,
         steering: &Steering<'_>,
         rows: &[usize],
@@ -69,7 +112,12 @@ impl<'a> CoursePlanner<'a> {
             target,
             centroid,
             leader,
-            has_passed_stop: false,
+            mission,
+            update: MissionUpdate {
+                spin: mission.spin,
+                is_leaderless: mission.is_leaderless,
+                has_passed_stop: false,
+            },
             waypoints,
             circle_noise: None,
         }
@@ -78,25 +126,24 @@ impl<'a> CoursePlanner<'a> {
     #[inline]
     pub fn course_of(
         &mut self,
-        flock: &mut Flock,
-        mission: &mut Mission,
-        steering: &mut Steering<'_>,
+        paths: &mut Access<'_, SharedPaths>,
+        steering: &mut ChunkSteering<'_>,
         member: FlockMember,
         (boid, task): (&mut Boid, &mut SwarmTask),
     ) -> DesiredCourse {
         let SwarmTask { progress, own_mission } = task;
         if let Some(own) = own_mission {
-            let target = own.target(steering, member.row);
-            let (desired, has_passed_stop) =
-                self.pursue(own, target, 0.0, steering, member, (boid, progress));
-            if has_passed_stop {
-                own.pass_stop();
-            }
-
-            return DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired };
+            return self.pursue_alone(
+                own,
+                paths.get_mut().is_some(),
+                steering,
+                member,
+                (boid, progress),
+            );
         }
+        let (mission, target) = (self.mission, self.target);
         let ignores_leader =
-            matches!(self.target, Target::Exit(..) | Target::Standstill) || mission.is_leaderless;
+            matches!(target, Target::Exit(..) | Target::Standstill) || self.update.is_leaderless;
         // Once the leader has arrived, each member has to reach the goal itself.
         let must_arrive = mission.is_on_last_leg() && (!progress.is_done || progress.is_blocked);
         let leader = self.leader.filter(|&(leader, is_done)| {
@@ -108,29 +155,53 @@ impl<'a> CoursePlanner<'a> {
         }
         if let Some((leader, _)) = leader {
             progress.is_done |= mission.is_over(steering.time);
-            return self.follow_leader(flock, leader, steering, member, boid);
+            let air_paths = paths.part(|it| &it.to_leader, |it| &mut it.to_leader);
+            return self.follow_leader(air_paths, leader, steering, member, boid);
         }
         let leads = self.leader.is_some_and(|(leader, _)| leader == member.row);
         let flock_radius = if leads { 0.0 } else { self.params.radius };
-        let (desired, has_passed_stop) =
-            self.pursue(mission, self.target, flock_radius, steering, member, (boid, progress));
-        self.has_passed_stop |= has_passed_stop;
+        let (mut spin, air_paths) =
+            (self.update.spin, paths.part(|it| &it.to_target, |it| &mut it.to_target));
+        let pursuit = Pursuit { mission, target, flock_radius, spin: &mut spin, air_paths };
+        let (desired, has_passed_stop) = self.pursue(pursuit, steering, member, (boid, progress));
+        self.update.spin = spin;
+        self.update.has_passed_stop |= has_passed_stop;
         if !progress.has_broken_away {
             return self.kept_together(desired, member);
         }
-        mission.is_leaderless |= leads;
+        self.update.is_leaderless |= leads;
         DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired }
     }
 
-    /// Also tells whether the member has passed a stop. `flock_radius` is 0 for a member that
-    /// carries out the mission alone.
-    #[inline]
-    fn pursue(
+    /// For a flyer with an order of its own. The whole flock has one search a step, so only a chunk
+    /// that runs alone `may_search`.
+    fn pursue_alone(
         &mut self,
         mission: &mut Mission,
-        target: Target,
-        flock_radius: f64,
-        steering: &mut Steering<'_>,
+        may_search: bool,
+        steering: &mut ChunkSteering<'_>,
+        member: FlockMember,
+        state: (&mut Boid, &mut SwarmProgress),
+    ) -> DesiredCourse {
+        let (mut paths, mut spin) = (std::mem::take(&mut mission.air_paths), mission.spin);
+        let air_paths =
+            if may_search { Access::Exclusive(&mut paths) } else { Access::Shared(&paths) };
+        let target = mission.target(steering, member.row);
+        let pursuit = Pursuit { mission, target, flock_radius: 0.0, spin: &mut spin, air_paths };
+        let (desired, has_passed_stop) = self.pursue(pursuit, steering, member, state);
+        (mission.air_paths, mission.spin) = (paths, spin);
+        if has_passed_stop {
+            mission.pass_stop();
+        }
+        DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired }
+    }
+
+    /// Also tells whether the member has passed a stop.
+    #[inline(always)]
+    fn pursue(
+        &mut self,
+        Pursuit { mission, target, flock_radius, spin, air_paths }: Pursuit<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: FlockMember,
         (boid, progress): (&mut Boid, &mut SwarmProgress),
     ) -> (DesiredCourse, bool) {
@@ -156,7 +227,7 @@ impl<'a> CoursePlanner<'a> {
             }
             Target::Prey(follow_target) => {
                 let Some(prey) =
-                    find_followed(steering, follow_target, member.row, &mut progress.prey)
+                    steering.find_followed(follow_target, member.row, &mut progress.prey)
                 else {
                     return (DesiredCourse::FREE, false);
                 };
@@ -167,8 +238,7 @@ impl<'a> CoursePlanner<'a> {
             }
             Target::Pass(goal) | Target::Stay(goal, _) | Target::Exit(goal, _) => goal,
         };
-        let Some(next) = self.waypoints.next(&mut mission.air_paths, goal, steering, member, boid)
-        else {
+        let Some(next) = self.waypoints.next(air_paths, goal, steering, member, boid) else {
             return (DesiredCourse::FREE, false);
         };
         let min_radius = if let Target::Stay(_, min_radius) = target { min_radius } else { 0.0 };
@@ -225,7 +295,7 @@ impl<'a> CoursePlanner<'a> {
                     noise_time,
                     member,
                 );
-                circling(mission, offset, has_height, [circle_radius, flock_radius], member)
+                circling(spin, offset, has_height, [circle_radius, flock_radius], member)
             }
         };
         (DesiredCourse { solo, ..desired }, skips_stop)
@@ -237,7 +307,7 @@ impl<'a> CoursePlanner<'a> {
         &self,
         offset: DVec3,
         has_broken_away: bool,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: FlockMember,
     ) -> Option<DVec2> {
         let waypoint =
@@ -280,16 +350,14 @@ impl<'a> CoursePlanner<'a> {
     /// Keeps the member behind the leader, heading the same way.
     fn follow_leader(
         &mut self,
-        flock: &mut Flock,
+        air_paths: Access<'_, AirPaths>,
         leader: usize,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: FlockMember,
         boid: &mut Boid,
     ) -> DesiredCourse {
         let goal = steering.agents.feet(leader);
-        let Some(next) =
-            self.waypoints.next(&mut flock.paths_to_leader, goal, steering, member, boid)
-        else {
+        let Some(next) = self.waypoints.next(air_paths, goal, steering, member, boid) else {
             return DesiredCourse::FREE;
         };
         let offset = next.offset;

@@ -12,6 +12,7 @@ mod view;
 mod waypoints;
 
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use muster_avoid::ParticleGrid;
 use muster_geom::{DVec3, Random, plane};
@@ -19,11 +20,13 @@ use serde::{Deserialize, Serialize};
 
 use self::courses::DesiredCourse;
 use self::feelers::Swerve;
-use self::guidance::CoursePlanner;
+use self::guidance::{CoursePlanner, MissionUpdate, SharedPaths};
 use self::rules::{FlockParams, NeighbourSummary};
 pub use self::view::{BoidView, FlockView};
 use crate::behaviour::interface::{Behaviour, Change};
-use crate::goal::{Danger, Goals, GroupGoal, HerdingBias, Steering, SwarmGoal, Task};
+use crate::goal::{
+    Chunk, Danger, Goals, GroupGoal, HerdingBias, States, Steering, SwarmGoal, SwarmStep, Task,
+};
 use crate::path::{AirPaths, RouteBuilder, Waypoint};
 use crate::spec::Kind;
 use crate::state::{
@@ -188,13 +191,13 @@ struct FlockMember {
 
 impl FlockMember {
     #[inline]
-    fn of(steering: &Steering<'_>, row: usize, boid: &Boid) -> Self {
-        let agents = steering.agents;
+    fn of(context: &Context<'_>, row: usize, boid: &Boid) -> Self {
+        let agents = context.agents;
         let (traits, mut velocity) = (agents.traits(row), agents.velocity(row));
         if !traits.flies() {
             velocity = boid
                 .intended_velocity
-                .lerp(velocity.with_z(0.0), VELOCITY_TRACKING_PER_SECOND * steering.dt);
+                .lerp(velocity.with_z(0.0), VELOCITY_TRACKING_PER_SECOND * context.dt);
         }
         let (mut forward, speed) = velocity.normalize_and_length();
         if speed < 1e-3 * traits.speed {
@@ -212,36 +215,52 @@ impl FlockBehaviour {
         };
         let params = FlockParams::of(group, step.rows.len(), steering.time);
         rules::update_neighbours(&params, &step.rows, steering, &mut self.boids, &mut self.grid);
-        let mut planner = CoursePlanner::new(flock, mission, &params, steering, &step.rows);
-        for (index, &row) in step.rows.iter().enumerate() {
-            let Some(boid) = self.boids.get_mut(row) else { continue };
-            let member = FlockMember::of(steering, row, boid);
-            let danger = step.threats.at(member.position);
-            let mut desired = DesiredCourse::FREE;
-            match step.biases.get(index) {
-                Some(bias) => desired = driven_course(bias, danger),
-                None => steering.with_swarm_task(row, |steering, task| {
-                    desired = planner.course_of(flock, mission, steering, member, (boid, task));
-                }),
-            }
-            if steering.tick(row).is_every(STEPS_PER_FEELER_CAST) {
-                boid.swerve = feelers::cast_feelers(steering, member, &desired, boid.swerve);
-            }
-            let is_leader = flock.leader == Some(steering.agents.id(row));
-            let force = force_on(member, boid, &desired, danger, is_leader, &params, steering);
-            let intended_velocity = boid.advance(force, member, &desired, steering);
-            steering.desire(
-                row,
-                DesiredMotion {
-                    climb: intended_velocity.z as f32,
-                    ..DesiredMotion::at(intended_velocity.truncate())
-                },
-            );
-        }
-        if planner.has_passed_stop {
-            mission.pass_stop();
-        }
+        let (to_target, to_leader) =
+            (take(&mut mission.air_paths), take(&mut flock.paths_to_leader));
+        let mut paths = SharedPaths { to_target, to_leader };
+        let planner = CoursePlanner::new(flock, mission, &params, steering, &step.rows);
+        let mut update = planner.update;
+        steering.steer_in_chunks(
+            &step.rows,
+            (States::ByRow(self.boids.entries_mut()), &mut paths),
+            |chunk| steer_chunk(chunk, planner.clone(), (&params, flock.leader), step),
+            |later| update.merge(later),
+        );
+        (mission.air_paths, flock.paths_to_leader) = (paths.to_target, paths.to_leader);
+        update.apply(mission);
     }
+}
+
+fn steer_chunk(
+    chunk: &mut Chunk<'_, Option<Box<Boid>>, SharedPaths>,
+    mut planner: CoursePlanner<'_>,
+    (params, leader): (&FlockParams, Option<AgentId>),
+    step: &SwarmStep,
+) -> MissionUpdate {
+    let Chunk { members, steering, tasks, states: boids, shared: paths } = chunk;
+    for (index, row) in members {
+        let (Some(Some(boid)), Task::InSwarm(task)) = (boids.get_mut(row), &mut tasks[row]) else {
+            continue;
+        };
+        let member = FlockMember::of(steering, row, boid);
+        let danger = step.threats.at(member.position);
+        let desired = match step.biases.get(index) {
+            Some(bias) => driven_course(bias, danger),
+            None => planner.course_of(paths, steering, member, (boid, task)),
+        };
+        if steering.is_deferred(row) {
+            continue;
+        }
+        if steering.tick(row).is_every(STEPS_PER_FEELER_CAST) {
+            boid.swerve = feelers::cast_feelers(steering, member, &desired, boid.swerve);
+        }
+        let is_leader = leader.is_some_and(|id| id == steering.agents.id(row));
+        let force = force_on(member, boid, &desired, danger, is_leader, params, steering);
+        let velocity = boid.advance(force, member, &desired, steering);
+        let motion = DesiredMotion::at(velocity.truncate());
+        steering.desire(row, DesiredMotion { climb: velocity.z as f32, ..motion });
+    }
+    planner.update
 }
 
 impl Boid {
@@ -298,20 +317,25 @@ fn force_on(
     danger: Danger,
     is_leader: bool,
     params: &FlockParams,
-    steering: &Steering<'_>,
+    context: &Context<'_>,
 ) -> DVec3 {
     let (traits, forward, swerve) =
-        (steering.agents.traits(member.row), member.forward, boid.swerve);
+        (context.agents.traits(member.row), member.forward, boid.swerve);
     let fright = plane::ease(2.0 * danger.nearness);
     let mut force = boid.neighbours.force(params, member, traits.speed, is_leader);
-    force += turn_towards(forward, desired.direction)
-        * (ORDER_FORCE * desired.weight * (1.0 - 0.7 * fright));
-    force += turn_towards(forward, danger.away) * (FLEE_FORCE * fright);
-    let wander_noise = Random::smooth_noise(
-        steering.agents.seed(member.row),
-        steering.time / WANDER_PERIOD_SECONDS,
-    ) * WANDER_FORCE
-        + params.wander_noise;
+    if desired.direction != DVec3::ZERO {
+        force += turn_towards(forward, desired.direction)
+            * (ORDER_FORCE * desired.weight * (1.0 - 0.7 * fright));
+    }
+    let mut speed_share = desired.speed_share;
+    if fright > 0.0 {
+        force += turn_towards(forward, danger.away) * (FLEE_FORCE * fright);
+        speed_share += (traits.max_speed / traits.speed - speed_share) * fright;
+    }
+    let wander_noise =
+        Random::smooth_noise(context.agents.seed(member.row), context.time / WANDER_PERIOD_SECONDS)
+            * WANDER_FORCE
+            + params.wander_noise;
     force += forward.truncate().perp().extend(0.0) * wander_noise.x;
     match params.altitude {
         Some(altitude) if !desired.sets_height => {
@@ -323,14 +347,14 @@ fn force_on(
         Some(_) => force.z += wander_noise.y,
         None => force.z = 0.0,
     }
-    let speed_share = (desired.speed_share
-        + (traits.max_speed / traits.speed - desired.speed_share) * fright)
-        * (1.0 - 0.4 * swerve.urgency * swerve.urgency);
+    speed_share *= 1.0 - 0.4 * swerve.urgency * swerve.urgency;
     force += forward * (SPEED_CORRECTION_PER_SECOND * (speed_share - member.speed / traits.speed));
     // Mass does not weaken the swerve: a heavy body turns from a wall as hard as a light one.
-    force * ((1.0 - 0.8 * swerve.urgency) / params.mass)
-        + turn_towards(forward, swerve.direction) * (SWERVE_FORCE * swerve.urgency)
-        + swerve.repulsion
+    force *= (1.0 - 0.8 * swerve.urgency) / params.mass;
+    if swerve.urgency > 0.0 {
+        force += turn_towards(forward, swerve.direction) * (SWERVE_FORCE * swerve.urgency);
+    }
+    force + swerve.repulsion
 }
 
 /// The climb that brings a flyer between two altitudes, from -1 for the steepest dive to 1 for the

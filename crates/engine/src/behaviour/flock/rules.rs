@@ -1,5 +1,6 @@
 //! Separation, alignment and cohesion.
 
+use muster_avoid::parallel::{self, CHUNK_ROWS};
 use muster_avoid::{Flocking, Particle, ParticleGrid};
 use muster_geom::{DVec2, DVec3, Random, Vec3, plane};
 use serde::{Deserialize, Serialize};
@@ -78,9 +79,14 @@ impl FlockParams {
         }
     }
 
-    fn is_time_to_look(&self, seed: u64, time: f64, dt: f64) -> bool {
-        let start = time / self.think_seconds + f64::from(seed as u16) * GOLDEN_RATIO;
-        self.think_seconds <= dt || (start + dt / self.think_seconds).floor() > start.floor()
+    /// Tells by its seed whether a member looks at its neighbours in this step.
+    fn lookers(&self, time: f64, dt: f64) -> impl Fn(u64) -> bool + Sync {
+        let (now, step, is_always) =
+            (time / self.think_seconds, dt / self.think_seconds, self.think_seconds <= dt);
+        move |seed| {
+            let start = now + f64::from(seed as u16) * GOLDEN_RATIO;
+            is_always | ((start + step) as i64 > start as i64)
+        }
     }
 }
 
@@ -141,27 +147,29 @@ pub(super) fn update_neighbours(
     boids: &mut Sparse<Boid>,
     grid: &mut ParticleGrid,
 ) {
-    let (agents, mut anyone_looks) = (steering.agents, false);
+    let (agents, is_looker) = (steering.agents, params.lookers(steering.time, steering.dt));
     let origin = agents.xyz(rows[0]);
-    grid.particles.clear();
-    for &row in rows {
-        let Some(boid) = boids.get(row) else { continue };
-        let is_new = boid.neighbours.reach == 0.0;
-        let is_looking =
-            is_new || params.is_time_to_look(agents.seed(row), steering.time, steering.dt);
-        let velocity = agents.velocity(row).as_vec3();
-        let heading = || agents.forward(row).as_vec2().extend(0.0);
-        anyone_looks |= is_looking;
-        grid.particles.push(Particle {
-            position: (agents.xyz(row) - origin).as_vec3(),
-            velocity,
-            facing: velocity.try_normalize().unwrap_or_else(heading),
-            radius: 0.0,
-            reach: if is_new { params.flocking.separation.max(0.1) } else { boid.neighbours.reach },
-            is_looking,
-        });
-    }
-    if anyone_looks {
+    grid.particles.resize(rows.len(), Particle::default());
+    let chunks = grid.particles.chunks_mut(CHUNK_ROWS).zip(rows.chunks(CHUNK_ROWS));
+    let have_lookers = parallel::map(chunks, |_, (particles, rows)| {
+        let mut has_lookers = false;
+        for (particle, &row) in particles.iter_mut().zip(rows) {
+            let reach = boids.get(row).map_or(0.0, |boid| boid.neighbours.reach);
+            let (is_new, velocity) = (reach == 0.0, agents.velocity(row).as_vec3());
+            let heading = || agents.forward(row).as_vec2().extend(0.0);
+            *particle = Particle {
+                position: (agents.xyz(row) - origin).as_vec3(),
+                velocity,
+                facing: velocity.try_normalize().unwrap_or_else(heading),
+                radius: 0.0,
+                reach: if is_new { params.flocking.separation.max(0.1) } else { reach },
+                is_looking: is_new | is_looker(agents.seed(row)),
+            };
+            has_lookers |= particle.is_looking;
+        }
+        has_lookers
+    });
+    if have_lookers.contains(&true) {
         grid.sort();
         for sums in grid.flock_sums(steering.lanes(), params.flocking) {
             if let Some(boid) = boids.get_mut(rows[sums.particle]) {

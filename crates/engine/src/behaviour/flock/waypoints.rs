@@ -5,7 +5,7 @@ use muster_nav::internal::{Airspace, Flyer};
 
 use super::rules::FlockParams;
 use super::{Boid, FlockMember};
-use crate::goal::Steering;
+use crate::goal::{Access, ChunkSteering};
 use crate::path::AirPaths;
 
 /// Air paths are searched for a ball of this many of the flyer's radii.
@@ -27,6 +27,7 @@ pub(super) struct NextWaypoint {
 }
 
 /// Finds waypoints for one flock during one step, with at most one search of the air.
+#[derive(Clone)]
 pub(super) struct WaypointFinder<'a> {
     params: &'a FlockParams,
     has_searched: bool,
@@ -37,13 +38,13 @@ impl<'a> WaypointFinder<'a> {
         Self { params, has_searched: false }
     }
 
-    /// None while a runner has no path.
+    /// None while a runner has no path, and for a member that is deferred.
     #[inline]
     pub fn next(
         &mut self,
-        air_paths: &mut AirPaths,
+        mut air_paths: Access<'_, AirPaths>,
         goal: Point,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: FlockMember,
         boid: &mut Boid,
     ) -> Option<NextWaypoint> {
@@ -61,6 +62,10 @@ impl<'a> WaypointFinder<'a> {
         };
         let traits = steering.agents.traits(member.row);
         if steering.is_review_step(member.row) {
+            let Some(air_paths) = air_paths.get_mut() else {
+                steering.defer(member.row);
+                return None;
+            };
             let clearance = traits.turning_radius().max(4.0 * traits.radius);
             let flyer = Flyer { radius: PATH_WIDTH_RADII * traits.radius, clearance, altitude };
             let goal_point =

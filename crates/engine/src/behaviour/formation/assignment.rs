@@ -13,12 +13,14 @@ const ON_SLOT_SPACINGS: f64 = 0.2;
 /// The cell size of the grid in which such slots are looked up.
 const GRID_CELL_SPACINGS: f64 = 0.4;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct SlotAssignment {
     /// The index of each member's slot: a guess until the auctions end.
     pub slot_of_member: Vec<usize>,
     /// Each role's members, their slots, and their auction.
     auctions: Vec<(Vec<usize>, Vec<usize>, Auction)>,
+    /// The next run's bids have been taken already.
+    is_ahead: bool,
 }
 
 impl SlotAssignment {
@@ -30,7 +32,8 @@ impl SlotAssignment {
         [slots, slot_points]: [&[DVec2]; 2],
         spacing: f64,
     ) -> Self {
-        let mut assignment = Self { slot_of_member: vec![0; points.len()], auctions: Vec::new() };
+        let mut assignment =
+            Self { slot_of_member: vec![0; points.len()], auctions: Vec::new(), is_ahead: false };
         let mut parts: Vec<Option<Part>> = roles.iter().copied().filter(Option::is_some).collect();
         parts.sort_unstable();
         parts.dedup();
@@ -67,12 +70,25 @@ impl SlotAssignment {
 
     /// Runs about this many more bids, and tells whether the assignment is complete.
     pub fn run(&mut self, bids: usize) -> bool {
+        if !std::mem::take(&mut self.is_ahead) {
+            self.bid(bids);
+        }
+        self.auctions.is_empty()
+    }
+
+    /// Does the work of the next run now.
+    pub fn run_ahead(&mut self, bids: usize) {
+        if !std::mem::replace(&mut self.is_ahead, true) {
+            self.bid(bids);
+        }
+    }
+
+    fn bid(&mut self, bids: usize) {
         if let Some((members, role_slots, auction)) =
             self.auctions.pop_if(|(.., auction)| auction.run(bids))
         {
             self.record(&members, &role_slots, &auction.assigned_slots());
         }
-        self.auctions.is_empty()
     }
 
     fn record(&mut self, members: &[usize], role_slots: &[usize], picks: &[u32]) {
@@ -105,4 +121,26 @@ fn match_coincident(points: &[DVec2], slot_points: &[DVec2], spacing: f64) -> Op
         free_slots.remove(&key)
     };
     points.iter().map(take).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use muster_geom::Random;
+
+    use super::*;
+
+    #[test]
+    fn bids_taken_ahead_change_no_run() {
+        let (mut random, area) = (Random::keyed(&[1]), Bounds::of([DVec2::ZERO]).grown(9.0));
+        let [points, slots] = [(); 2].map(|()| [(); 100].map(|()| random.inside(area)));
+        let mut plain = SlotAssignment::new(&points, &[None; 100], [&slots, &slots], 1.0);
+        let mut early = plain.clone();
+        while !plain.run(50) {
+            assert!(!early.run(50));
+            early.run_ahead(50);
+            early.run_ahead(50);
+        }
+        assert!(early.run(50));
+        assert_eq!(early.slot_of_member, plain.slot_of_member);
+    }
 }

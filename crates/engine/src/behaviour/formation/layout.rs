@@ -81,6 +81,10 @@ pub(super) struct LayoutUpdate {
     pub late: Option<(usize, f64)>,
 }
 
+pub(super) fn bids_per_step(member_count: usize) -> usize {
+    BASE_BIDS_PER_STEP + BIDS_PER_MEMBER_PAIR * member_count / 2
+}
+
 impl SlotLayout {
     pub fn new(shape: Shape, count: usize, settings: &Settings) -> Self {
         let (slots, hull, ideal_slots) = Default::default();
@@ -198,6 +202,14 @@ impl SlotLayout {
         self.change.as_ref().map_or(slot, |change| change.offset(member, slot, seconds_ahead))
     }
 
+    /// The assignment that the next step will go on with.
+    pub fn running_assignment(&mut self) -> Option<&mut SlotAssignment> {
+        match &mut self.job {
+            Some((LayoutJob::Assigning { assignment, .. }, ..)) => Some(assignment),
+            _ => None,
+        }
+    }
+
     /// Starts to assign the present slots again.
     pub fn reassign(&mut self, slot_context: &impl SlotContext) {
         if self.reassigns_slots() && !self.is_busy() {
@@ -229,11 +241,10 @@ impl SlotLayout {
         let Some((mut job, transition, elapsed)) = self.job.take() else {
             return LayoutUpdate::default();
         };
-        let budget = |base: usize, per_pair: usize, count: usize| base + per_pair * count / 2;
         if let LayoutJob::Generating(slots) = &mut job {
             if self.ideal_slots.is_empty() {
                 let samples =
-                    budget(BASE_SAMPLES_PER_STEP, SAMPLES_PER_MEMBER_PAIR, self.slots.len());
+                    BASE_SAMPLES_PER_STEP + SAMPLES_PER_MEMBER_PAIR * self.slots.len() / 2;
                 self.ideal_slots =
                     self.generate_slots(slots, samples, traits.radius).unwrap_or_default();
             }
@@ -246,7 +257,7 @@ impl SlotLayout {
         }
         let mut update = LayoutUpdate::default();
         if let LayoutJob::Assigning { slots, assignment, are_new } = &mut job {
-            let bids = budget(BASE_BIDS_PER_STEP, BIDS_PER_MEMBER_PAIR, slots.len());
+            let bids = bids_per_step(slots.len());
             let mut is_over = !self.reassigns_slots() || assignment.run(bids);
             while !is_over && matches!(transition, Transition::Resumed(_)) {
                 is_over = assignment.run(bids);

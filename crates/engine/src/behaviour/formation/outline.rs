@@ -1,5 +1,6 @@
 //! The ground that a formation covers at one moment.
 
+use muster_geom::order::lesser;
 use muster_geom::{Area, Bounds, DVec2, dvec2, plane};
 use serde::{Deserialize, Serialize};
 
@@ -10,10 +11,14 @@ use super::trajectory::FrameState;
 const PIECE_LENGTH_SPACINGS: f64 = 3.0;
 const MAX_PIECES: f64 = 24.0;
 
+type Piece = ([DVec2; 4], Bounds);
+
 /// Convex pieces that hold all of a formation's slots.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Outline {
-    pieces: Vec<([DVec2; 4], Bounds)>,
+    /// Most outlines have only this piece, which then needs no memory of its own.
+    first: Piece,
+    later: Vec<Piece>,
     pub bounds: Bounds,
 }
 
@@ -28,7 +33,8 @@ impl Formation {
         let piece = |k: u32| {
             let cut = |k: u32| min.x + (max.x - min.x) * f64::from(k) / count;
             let (rear, front) = (cut(k), cut(k + 1));
-            let [a, b, c, d] = Bounds { min: dvec2(rear, min.y), max: dvec2(front, max.y) }.corners();
+            let [a, b, c, d] =
+                Bounds { min: dvec2(rear, min.y), max: dvec2(front, max.y) }.corners();
             [to_world(a), to_world(b), to_world(c), to_world(d)]
         };
         Outline::of_quads((0..count as u32).map(piece))
@@ -37,8 +43,14 @@ impl Formation {
 
 impl Outline {
     pub fn of_quads(quads: impl Iterator<Item = [DVec2; 4]>) -> Self {
-        let pieces: Vec<_> = quads.map(|quad| (quad, Bounds::of(quad))).collect();
-        Self { bounds: pieces.iter().fold(Bounds::EMPTY, |all, piece| all.union(piece.1)), pieces }
+        let mut pieces = quads.map(|quad| (quad, Bounds::of(quad)));
+        let first = pieces.next().unwrap_or(([DVec2::ZERO; 4], Bounds::EMPTY));
+        let later: Vec<Piece> = pieces.collect();
+        Self { bounds: later.iter().fold(first.1, |all, piece| all.union(piece.1)), first, later }
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        std::iter::once(&self.first).chain(&self.later)
     }
 
     /// Whether the two come nearer than `gap`, as far as lines along their sides can tell.
@@ -48,26 +60,34 @@ impl Outline {
     }
 
     fn has_piece_within(&self, gap: f64, other: &Self) -> bool {
+        if self.later.is_empty() && other.later.is_empty() {
+            return !are_apart([&self.first.0, &other.first.0], gap);
+        }
         let is_near = |own: Bounds, theirs: Bounds| own.grown(gap).touches(theirs);
-        self.pieces.iter().filter(|own| is_near(own.1, other.bounds)).any(|own| {
+        self.pieces().filter(|own| is_near(own.1, other.bounds)).any(|own| {
             other
-                .pieces
-                .iter()
+                .pieces()
                 .any(|theirs| is_near(own.1, theirs.1) && !are_apart([&own.0, &theirs.0], gap))
         })
     }
 
     pub fn areas(&self) -> impl Iterator<Item = Area> {
-        self.pieces.iter().map(|piece| Area::polygon(piece.0)).filter(|area| area.check().is_ok())
+        self.pieces().map(|piece| Area::polygon(piece.0)).filter(|area| area.check().is_ok())
     }
 
     pub fn encloses(&self, point: DVec2) -> bool {
-        self.pieces.iter().any(|piece| plane::encloses(&piece.0, point))
+        self.pieces().any(|piece| plane::encloses(&piece.0, point))
     }
 }
 
 /// The separating axis test.
 fn are_apart(quads: [&[DVec2; 4]; 2], gap: f64) -> bool {
+    // No shadows are farther apart than any two of the corners are.
+    let squares =
+        quads[0].iter().flat_map(|own| quads[1].iter().map(|theirs| own.distance_squared(*theirs)));
+    if squares.fold(f64::INFINITY, lesser) < 0.999 * gap * gap.abs() {
+        return false;
+    }
     let is_apart_along = |side: DVec2| {
         let shadow = |quad: &[DVec2; 4]| {
             Bounds::of(quad.iter().map(|at| dvec2(at.dot(side), at.dot(side.perp()))))

@@ -104,7 +104,9 @@ impl Participant<'_> {
     /// The seconds until the two formations next meet and until they part, if they meet soon and do
     /// part.
     fn conflict_with(&self, other: &Self) -> Option<[f64; 2]> {
-        if !(self.is_under_way && other.is_under_way && self.may_oppose(other)) || self.is_passing(other) {
+        if !(self.is_under_way && other.is_under_way && self.may_oppose(other))
+            || self.is_passing(other)
+        {
             return None;
         }
         let size = self.size() + other.size();

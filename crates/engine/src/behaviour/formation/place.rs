@@ -63,7 +63,10 @@ pub(super) fn deal(
             let near = claimed.iter().zip(&*all).filter(|(bounds, _)| bounds.touches(reach));
             let is_near = |&(point, radius): &(Point, f64)| {
                 reach.grown(radius).contains(point.xy())
-                    && point.z().zip(to.z()).is_none_or(|(a, b)| (a - b).abs() < group.traits.height)
+                    && point
+                        .z()
+                        .zip(to.z())
+                        .is_none_or(|(a, b)| (a - b).abs() < group.traits.height)
             };
             near.filter_map(|(_, (_, (_, goal)))| goal.claim.as_ref())
                 .flat_map(Claim::discs)

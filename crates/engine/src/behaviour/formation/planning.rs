@@ -325,8 +325,8 @@ impl Formation {
         self.pace = desired_pace
             .clamp(self.pace - pace_rate * dt, self.pace + pace_rate * dt)
             .min(braking_pace);
-        trajectory.clock += self.pace * dt + if trajectory.time_left() < 1e-3 { 1e-3 } else { 0.0 };
-        self.next_frame = trajectory.frame_in(0.0);
+        let last_bit = if trajectory.time_left() < 1e-3 { 1e-3 } else { 0.0 };
+        self.next_frame = trajectory.advance(self.pace * dt + last_bit);
     }
 
     fn find_intruders(

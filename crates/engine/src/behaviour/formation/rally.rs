@@ -8,7 +8,7 @@ use super::frame::Formation;
 use super::layout::Transition;
 use super::slot_context::centre_of;
 use super::trajectory::FrameState;
-use crate::goal::{SlotErrors, Steering, crowd_radius};
+use crate::goal::{ChunkSteering, SlotErrors, crowd_radius};
 use crate::state::{AgentView, DesiredMotion, Pose, Traits};
 
 /// About this many members stand for all.
@@ -27,9 +27,10 @@ pub(super) fn catch_up_speed(traits: &Traits, slot_velocity: DVec2) -> f64 {
 impl Formation {
     /// Has a member that is well outside a rigid formation walk there as one of a crowd, and tells
     /// whether the member is one.
+    #[inline]
     pub(super) fn rejoin(
         &self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: usize,
         row: usize,
         slot_velocity: DVec2,
@@ -66,7 +67,8 @@ impl Formation {
     }
 
     /// Whether a member is above or below its slot.
-    fn is_on_other_storey(&self, steering: &Steering<'_>, row: usize, slot: DVec2) -> bool {
+    #[inline]
+    fn is_on_other_storey(&self, steering: &ChunkSteering<'_>, row: usize, slot: DVec2) -> bool {
         let is_other =
             |z: f64| (z - steering.agents.xyz(row).z).abs() > steering.agents.traits(row).height;
         let (mesh, z) = (steering.mesh(row), self.frame.z.filter(|&z| is_other(z)));

@@ -45,6 +45,7 @@ impl Springs {
 
     /// The velocity that the springs add to their member's. `slot_errors` holds every member's
     /// offset from its slot.
+    #[inline]
     pub fn pull(
         &self,
         member: usize,
@@ -76,12 +77,14 @@ impl Springs {
             .filter(move |&other| grip(slot_errors[other] - slot_errors[member], spacing) > 0.0)
     }
 
+    #[inline]
     fn others(&self) -> impl Iterator<Item = usize> {
         self.others[..self.count.into()].iter().map(|&other| other as usize)
     }
 }
 
 /// A spring's strength: from 1 under little strain, to 0 once the spring has released.
+#[inline]
 fn grip(strain: DVec2, spacing: f64) -> f64 {
     let (slip_strain, release_strain) =
         (SLIP_STRAIN_SPACINGS * spacing, RELEASE_STRAIN_SPACINGS * spacing);

@@ -2,15 +2,20 @@
 
 use std::f64::consts::TAU;
 
+use muster_avoid::{MAX_NEIGHBOURS, parallel};
 use muster_geom::{DVec2, Random, plane};
 
 use super::frame::Formation;
-use super::layout::SlotLayout;
+use super::layout::{SlotLayout, bids_per_step};
 use super::rally::catch_up_speed;
 use super::slot_context::span_of;
 use super::springs::Springs;
+use super::trajectory::Trajectory;
 use super::{lloyd, wall_field};
-use crate::goal::{FormationBody, FormationGoal, SlotErrors, Steering, Task};
+use crate::goal::{
+    Chunk, ChunkSteering, FormationBody, FormationGoal, MIN_CHUNKED_MEMBERS, SlotErrors, States,
+    Steering, Task,
+};
 use crate::state::{Context, DesiredMotion, Footprint, GroupState};
 
 /// A member this near to a resting slot stands still.
@@ -63,32 +68,23 @@ impl Formation {
             return;
         }
         self.update_rally_point();
-        self.move_slots(steering, members);
         if self.pace > 0.0 && self.frame.flow < 0.5 && !members.is_empty() {
             steering.footprints.push(self.footprint(steering, group));
         }
         let spacing = self.layout.spacing;
-        let at_slot = AT_SLOT_SPACINGS * spacing;
-        let is_strained =
-            self.slot_errors.iter().any(|error| error.length_squared() > at_slot * at_slot);
-        let stiffness = if is_strained { group.settings.stiffness_or_default() } else { 0.0 };
-        self.springs.resize(members.len(), Springs::default());
-        for (member, &row) in members.iter().enumerate() {
-            if !matches!(steering.task(row), Task::InFormation) {
-                continue;
+        // An auction has one bidder at a time, but its next step can run beside the members.
+        let running =
+            self.layout.running_assignment().filter(|_| members.len() >= MIN_CHUNKED_MEMBERS);
+        if let Some(mut assignment) = running.map(std::mem::take) {
+            parallel::join(
+                || assignment.run_ahead(bids_per_step(members.len())),
+                || self.steer_members(steering, group),
+            );
+            if let Some(lent) = self.layout.running_assignment() {
+                *lent = assignment;
             }
-            if !self.springs[member].are_settled && steering.is_review_step(row) {
-                self.connect_springs(steering, members, member);
-            }
-            let slot_velocity = steering.desired_velocity(row);
-            if self.rejoin(steering, member, row, slot_velocity) {
-                continue;
-            }
-            let velocity = self.follow_slot(steering, member, row, slot_velocity, stiffness);
-            let is_idle = slot_velocity == DVec2::ZERO
-                && self.slot_errors[member].length() < IDLE_SPACINGS * spacing;
-            let facing = Some(self.facing_of(member, slot_velocity));
-            steering.desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(is_idle));
+        } else {
+            self.steer_members(steering, group);
         }
         let front = self.layout.extent.max.x.max(0.0) + spacing;
         if goal.file_out(
@@ -105,6 +101,46 @@ impl Formation {
         goal.track_arrival(steering, slots, !is_marching && !self.layout.is_busy());
     }
 
+    fn steer_members(&mut self, steering: &mut Steering<'_>, group: &GroupState) {
+        let members = &group.members;
+        let is_strained = self.move_slots(steering, members);
+        let stiffness = if is_strained { group.settings.stiffness_or_default() } else { 0.0 };
+        let mut springs = std::mem::take(&mut self.springs);
+        springs.resize(members.len(), Springs::default());
+        let steer = |chunk: &mut Chunk<'_, Springs, ()>| {
+            let Chunk { steering, tasks, states: springs, .. } = chunk;
+            for (member, row) in chunk.members.clone() {
+                if !matches!(tasks[row], Task::InFormation) {
+                    continue;
+                }
+                let (springs, slot_velocity) =
+                    (&mut springs[member], steering.desired_velocity(row));
+                if !springs.are_settled && steering.is_review_step(row) {
+                    *springs = self.connect_springs(steering, members, member);
+                }
+                if !self.rejoin(steering, member, row, slot_velocity) {
+                    let velocity = self.follow_slot(
+                        steering,
+                        member,
+                        row,
+                        slot_velocity,
+                        (springs, stiffness),
+                    );
+                    let is_idle = slot_velocity == DVec2::ZERO
+                        && self.slot_errors[member].length() < IDLE_SPACINGS * self.layout.spacing;
+                    let facing = Some(self.facing_of(member, slot_velocity));
+                    steering
+                        .desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(is_idle));
+                }
+                if steering.is_deferred(row) {
+                    steering.set_desired_velocity(row, slot_velocity);
+                }
+            }
+        };
+        steering.steer_in_chunks(members, (States::ByMember(&mut springs), &mut ()), steer, drop);
+        self.springs = springs;
+    }
+
     fn footprint(&self, context: &Context<'_>, group: &GroupState) -> Footprint {
         let velocity = (self.next_frame.pose.centre - self.frame.pose.centre) / context.dt;
         let extent = self.layout.extent.grown(group.traits.radius);
@@ -112,21 +148,31 @@ impl Formation {
     }
 
     /// Finds each member's offset from its slot, and sets its desired velocity to the slot's
-    /// velocity.
-    fn move_slots(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
+    /// velocity. Tells whether any member is off its slot.
+    fn move_slots(&mut self, steering: &mut Steering<'_>, members: &[usize]) -> bool {
         let (mut slot_errors, dt) = (std::mem::take(&mut self.slot_errors), steering.dt);
-        slot_errors.clear();
+        slot_errors.resize(members.len(), DVec2::ZERO);
         let (now, next) = (self.slot_to_world(self.frame), self.slot_to_world(self.next_frame));
-        for (member, &row) in members.iter().enumerate() {
-            if matches!(steering.task(row), Task::InFormation) {
-                let (slot, next_slot) = (self.slot(member, now, 0.0), self.slot(member, next, dt));
-                slot_errors.push(steering.agents.point(row) - slot);
-                steering.set_desired_velocity(row, (next_slot - slot) / dt);
-            } else {
-                slot_errors.push(DVec2::ZERO);
+        let at_slot = AT_SLOT_SPACINGS * self.layout.spacing;
+        let move_slots = |chunk: &mut Chunk<'_, DVec2, ()>| {
+            let mut is_strained = false;
+            for (member, row) in chunk.members.clone() {
+                let mut error = DVec2::ZERO;
+                if matches!(chunk.tasks[row], Task::InFormation) {
+                    let (slot, next_slot) =
+                        (self.slot(member, &now, 0.0), self.slot(member, &next, dt));
+                    error = chunk.steering.agents.point(row) - slot;
+                    chunk.steering.set_desired_velocity(row, (next_slot - slot) / dt);
+                }
+                chunk.states[member] = error;
+                is_strained |= error.length_squared() > at_slot * at_slot;
             }
-        }
+            is_strained
+        };
+        let (errors, mut is_strained) = (States::ByMember(&mut slot_errors), false);
+        steering.steer_in_chunks(members, (errors, &mut ()), move_slots, |it| is_strained |= it);
         self.slot_errors = slot_errors;
+        is_strained
     }
 
     /// Slows the formation for members that lag, but not for members that are cut off.
@@ -162,19 +208,11 @@ impl Formation {
     }
 
     /// The point of the world at which a member should be, `seconds_ahead` from now.
-    #[inline]
-    fn slot(&self, member: usize, to_world: impl Fn(DVec2) -> DVec2, seconds_ahead: f64) -> DVec2 {
+    #[inline(always)]
+    fn slot(&self, member: usize, to_world: &impl Fn(DVec2) -> DVec2, seconds_ahead: f64) -> DVec2 {
         let mut offset = self.layout.offset(member, seconds_ahead);
         if let Some(trajectory) = self.trajectory.as_ref().filter(|_| self.layout.looseness > 0.0) {
-            let (mut random, clock) =
-                (Random::keyed(&[member as u64]), trajectory.clock + self.pace * seconds_ahead);
-            let sway = plane::ease(clock.min(trajectory.time_left()) / 3.0)
-                * MAX_SWAY_SPACINGS
-                * self.layout.looseness
-                * self.layout.spacing;
-            offset +=
-                plane::direction(random.between(0.0, TAU) + random.between(-0.8, 0.8) * clock)
-                    * sway;
+            offset += self.sway(member, trajectory, seconds_ahead);
         }
         let slot = to_world(offset);
         self.intruders
@@ -182,43 +220,70 @@ impl Formation {
             .fold(slot, |moved, intruder| moved + intruder.shift(slot, seconds_ahead))
     }
 
+    fn sway(&self, member: usize, trajectory: &Trajectory, seconds_ahead: f64) -> DVec2 {
+        let (mut random, clock) =
+            (Random::keyed(&[member as u64]), trajectory.clock + self.pace * seconds_ahead);
+        let sway = plane::ease(clock.min(trajectory.time_left()) / 3.0)
+            * MAX_SWAY_SPACINGS
+            * self.layout.looseness
+            * self.layout.spacing;
+        plane::direction(random.between(0.0, TAU) + random.between(-0.8, 0.8) * clock) * sway
+    }
+
     /// In degrees. In a flowing formation, each member faces along its slot's velocity.
+    #[inline]
     fn facing_of(&self, member: usize, slot_velocity: DVec2) -> f64 {
         let ahead = if self.frame.flow > 0.0 && slot_velocity != DVec2::ZERO {
             plane::angle_of(slot_velocity)
         } else {
             self.heading()
         };
+        if self.layout.looseness == 0.0 {
+            return ahead.to_degrees();
+        }
         ahead.to_degrees()
             + self.layout.looseness
                 * Random::keyed(&[member as u64])
                     .between(-MAX_FACING_JITTER_DEGREES, MAX_FACING_JITTER_DEGREES)
     }
 
-    fn connect_springs(&mut self, steering: &Steering<'_>, members: &[usize], member: usize) {
+    fn connect_springs(
+        &self,
+        steering: &ChunkSteering<'_>,
+        members: &[usize],
+        member: usize,
+    ) -> Springs {
         let (agents, row, slots) = (steering.agents, members[member], &self.layout.slots);
-        let member_neighbours =
-            steering.neighbours(row).filter_map(|other| members.binary_search(&other).ok());
-        let neighbours: Vec<_> = member_neighbours
-            .map(|other| {
-                let offset = agents.point(members[other]) - agents.point(row);
-                let rest_offset = slots[other] - slots[member];
-                (other, [offset, rest_offset])
-            })
-            .collect();
-        let is_settled = !neighbours.is_empty()
+        // Most groups fill a run of rows.
+        let member_in = |row: usize| {
+            let guess = row.wrapping_sub(members[0]);
+            if members.get(guess) == Some(&row) {
+                Some(guess)
+            } else {
+                members.binary_search(&row).ok()
+            }
+        };
+        let (mut neighbours, mut count) = ([(0, [DVec2::ZERO; 2]); MAX_NEIGHBOURS], 0);
+        for (entry, other) in
+            neighbours.iter_mut().zip(steering.neighbours(row).filter_map(member_in))
+        {
+            let offset = agents.point(members[other]) - agents.point(row);
+            (*entry, count) = ((other, [offset, slots[other] - slots[member]]), count + 1);
+        }
+        let is_settled = count > 0
             && !self.layout.is_busy()
             && self.slot_errors[member].length() < FULL_LLOYD_SPACINGS * self.layout.spacing;
-        self.springs[member] = Springs::connect(&neighbours, self.layout.spacing, is_settled);
+        Springs::connect(&neighbours[..count], self.layout.spacing, is_settled)
     }
 
+    #[inline]
     fn follow_slot(
         &self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         member: usize,
         row: usize,
         slot_velocity: DVec2,
-        stiffness: f64,
+        (springs, stiffness): (&Springs, f64),
     ) -> DVec2 {
         let (traits, point) = (steering.agents.traits(row), steering.agents.point(row));
         let mut to_slot = -self.slot_errors[member];
@@ -248,7 +313,6 @@ impl Formation {
             return DVec2::ZERO;
         }
         let agents = steering.agents;
-        let disorder = plane::ease(to_slot.length() / (FULL_LLOYD_SPACINGS * self.layout.spacing));
         let mut correction = to_slot;
         // A member with a role may have to pass through the ranks, which Lloyd's iteration never
         // does.
@@ -256,6 +320,8 @@ impl Formation {
             && agents.role(row).is_none()
             && to_slot.length() > SlotErrors::IN_PLACE_SPACINGS * self.layout.spacing
         {
+            let disorder =
+                plane::ease(to_slot.length() / (FULL_LLOYD_SPACINGS * self.layout.spacing));
             let others = steering.neighbours(row).map(|other| agents.point(other));
             correction =
                 to_slot.lerp(lloyd::step(point, to_slot, self.layout.spacing, others), disorder);
@@ -265,16 +331,16 @@ impl Formation {
         } else {
             MARCHING_GAIN_PER_SECOND
         };
-        let braking_speed = (traits.acceleration * to_slot.length()).sqrt().min(traits.speed);
-        let mut velocity = slot_velocity + plane::cap(correction * gain, braking_speed);
+        let (mut closing, braking_squared) =
+            (correction * gain, traits.acceleration * to_slot.length());
+        // Most members are far below the cap, and need not wait for its roots.
+        if closing.length_squared() > 0.99 * braking_squared.min(traits.speed * traits.speed) {
+            closing = plane::cap(closing, braking_squared.sqrt().min(traits.speed));
+        }
+        let mut velocity = slot_velocity + closing;
         if slot_velocity != DVec2::ZERO && stiffness > 0.0 {
             velocity += plane::cap(
-                self.springs[member].pull(
-                    member,
-                    &self.slot_errors,
-                    self.layout.spacing,
-                    stiffness,
-                ),
+                springs.pull(member, &self.slot_errors, self.layout.spacing, stiffness),
                 traits.speed,
             );
         }

@@ -30,6 +30,9 @@ pub(super) struct Sweep {
     pub is_whole: bool,
     #[serde(skip)]
     outlines: Vec<Outline>,
+    /// The outlines' bounds again, close together for the searches.
+    #[serde(skip)]
+    boxes: Vec<Bounds>,
     #[serde(skip)]
     chunks: Vec<Bounds>,
     /// The bounds of the directions of travel, unless the formation stands.
@@ -61,6 +64,7 @@ impl Sweep {
             count: steps.min(MAX_OUTLINES) as u16 + 1,
             is_whole: steps <= MAX_OUTLINES,
             outlines: Vec::new(),
+            boxes: Vec::new(),
             chunks: Vec::new(),
             directions: None,
         }
@@ -95,6 +99,7 @@ impl Sweep {
         let bounds =
             |chunk: &[Outline]| chunk.iter().fold(Bounds::EMPTY, |all, it| all.union(it.bounds));
         self.chunks = outlines.chunks(OUTLINES_PER_CHUNK).map(bounds).collect();
+        self.boxes = outlines.iter().map(|it| it.bounds).collect();
         self.outlines = outlines;
     }
 
@@ -135,19 +140,24 @@ impl Sweep {
             let first = near.next()?;
             let near = first..near.next_back().unwrap_or(first) + 1;
             self.outlines_of(chunk, from).find_map(|outline| {
-                let own = &self.outlines[outline];
-                let reach = own.bounds.grown(gap);
-                let last = (near.clone().rev())
-                    .filter(|&theirs| reach.touches(other.chunks[theirs]))
-                    .find_map(|theirs| {
-                        (other.outlines_of(theirs, their_from))
-                            .rfind(|&index| own.is_within(gap, &other.outlines[index]))
-                    })?;
-                Some(Entry { outline, release: last + 1 })
+                let reach = self.boxes[outline].grown(gap);
+                for theirs in
+                    near.clone().rev().filter(|&theirs| reach.touches(other.chunks[theirs]))
+                {
+                    for index in other.outlines_of(theirs, their_from).rev() {
+                        if reach.touches(other.boxes[index])
+                            && self.outlines[outline].is_within(gap, &other.outlines[index])
+                        {
+                            return Some(Entry { outline, release: index + 1 });
+                        }
+                    }
+                }
+                None
             })
         })
     }
 
+    #[inline]
     fn outlines_of(&self, chunk: usize, from: usize) -> Range<usize> {
         from.max(chunk * OUTLINES_PER_CHUNK)..self.len().min((chunk + 1) * OUTLINES_PER_CHUNK)
     }
@@ -167,7 +177,9 @@ impl EntryCursor {
         let first = match self.last.filter(|(old, _)| old[0] <= from[0] && old[1] <= from[1]) {
             None => from[0],
             Some((_, None)) => return None,
-            Some((_, Some(it))) if it.outline >= from[0] && it.release > from[1] => return Some(it),
+            Some((_, Some(it))) if it.outline >= from[0] && it.release > from[1] => {
+                return Some(it);
+            }
             Some((_, Some(passed))) => from[0].max(passed.outline + 1),
         };
         self.last.insert((from, own.entry(other, [first, from[1]], gap))).1
@@ -197,6 +209,7 @@ mod tests {
             count: 150,
             is_whole: true,
             outlines: Vec::new(),
+            boxes: Vec::new(),
             chunks: Vec::new(),
             directions: None,
         };
@@ -212,7 +225,8 @@ mod tests {
             let (mut cursor, mut from) = (EntryCursor::default(), [0, 0]);
             while from[0] < own.len() {
                 let expected = (from[0]..own.len()).find_map(|outline| {
-                    let is_near = |&k: &usize| own.outlines[outline].is_within(1.0, &other.outlines[k]);
+                    let is_near =
+                        |&k: &usize| own.outlines[outline].is_within(1.0, &other.outlines[k]);
                     Some(Entry { outline, release: (from[1]..other.len()).rfind(is_near)? + 1 })
                 });
                 assert_eq!(cursor.seek([&own, &other], from, 1.0), expected);

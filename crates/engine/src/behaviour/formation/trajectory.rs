@@ -86,6 +86,11 @@ pub(super) struct Trajectory {
     /// How much the formation bends and narrows, on average: 0 on a rigid trajectory.
     pub distortion: f64,
     pub clock: f64,
+    /// The last of `times`, and the interval that the clock was last in. With many formations, a
+    /// look at `times` misses the CPU's cache.
+    duration: f64,
+    #[serde(skip)]
+    interval_hint: usize,
 }
 
 impl Trajectory {
@@ -112,6 +117,8 @@ impl Trajectory {
             min_width_share: 1.0,
             distortion: 0.0,
             clock: 0.0,
+            duration: 0.0,
+            interval_hint: 0,
         };
         centre_line.into_iter().for_each(|(centre_line, surroundings)| {
             trajectory.fit_to_walls(centre_line, surroundings, limits)
@@ -128,8 +135,16 @@ impl Trajectory {
         self.frames[0]
     }
 
+    #[inline]
     pub fn time_left(&self) -> f64 {
-        self.times[self.times.len() - 1] - self.clock
+        self.duration - self.clock
+    }
+
+    /// Lets the clock run, and returns the frame that is then reached.
+    pub fn advance(&mut self, seconds: f64) -> FrameState {
+        self.clock += seconds;
+        self.interval_hint = self.index_at(self.clock);
+        self.frame_in(0.0)
     }
 
     /// The frame after this many more seconds at full pace.
@@ -214,7 +229,10 @@ impl Trajectory {
     }
 
     fn index_at(&self, time: f64) -> usize {
-        self.times.partition_point(|&t| t <= time).clamp(1, self.times.len() - 1) - 1
+        let holds = |&index: &usize| matches!(self.times.get(index..), Some(&[from, to, ..]) if from <= time && time < to);
+        (self.interval_hint..self.interval_hint + 2).find(holds).unwrap_or_else(|| {
+            self.times.partition_point(|&t| t <= time).clamp(1, self.times.len() - 1) - 1
+        })
     }
 
     /// Makes the formation flow wherever its rigid outline would hit a wall.
@@ -331,6 +349,7 @@ impl Trajectory {
                 time
             });
         self.times = [0.0].into_iter().chain(ends).collect();
+        self.duration = time;
     }
 }
 
@@ -342,11 +361,10 @@ pub(super) fn slot_to_world(
     let rigid = frame.pose.placer();
     let tube =
         trajectory.and_then(|trajectory| trajectory.tube.as_ref()).filter(|_| frame.flow > 0.0);
+    #[inline(always)]
     move |slot| {
-        tube.map_or_else(
-            || rigid(slot),
-            |tube| rigid(slot).lerp(tube.to_world(frame.flow_distance, slot), frame.flow),
-        )
+        let point = rigid(slot);
+        tube.map_or(point, |tube| point.lerp(tube.to_world(frame.flow_distance, slot), frame.flow))
     }
 }
 

@@ -16,7 +16,7 @@ const RISE_PER_SECOND: f64 = 5.0;
 const DECAY_PER_SECOND: f64 = 0.4;
 const MIN_ALARM_LEVEL: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Alarm {
     /// From 0 to 1.
     pub level: f64,

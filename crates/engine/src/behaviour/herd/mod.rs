@@ -5,16 +5,19 @@ mod alarm;
 mod spacing;
 mod travel;
 
+use muster_avoid::MAX_NEIGHBOURS;
 use muster_geom::{DVec2, Point, Random, plane};
 use serde::{Deserialize, Serialize};
 
 use self::alarm::Alarm;
-use crate::behaviour::interface::Behaviour;
+use self::spacing::{LANES, Spacing};
+use crate::behaviour::interface::{Behaviour, Planning};
 use crate::goal::{
-    GroupGoal, HerdingBias, Mission, Steering, SwarmGoal, SwarmProgress, Target, solo_velocity,
+    Chunk, ChunkSteering, GroupGoal, HerdingBias, Mission, States, Steering, SwarmGoal,
+    SwarmProgress, SwarmStep, Target, Task, solo_velocity,
 };
 use crate::spec::Kind;
-use crate::state::{ColumnStorage, Context, DesiredMotion, GroupState, Sparse};
+use crate::state::{AgentView, ColumnStorage, Context, DesiredMotion, GroupState, Sparse};
 
 /// An animal in a pen heads for the middle at this share of its cruise speed.
 const IN_PEN_SPEED_SHARE: f64 = 0.08;
@@ -40,6 +43,9 @@ const VELOCITY_SMOOTHING_PER_SECOND: f64 = 2.0;
 pub(crate) struct HerdBehaviour {
     /// For the agents that a herd steers. An animal keeps its entry from one order to the next.
     animals: Sparse<Animal>,
+    /// No animal of any herd has alarm to pass on.
+    #[serde(skip)]
+    is_calm: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -57,6 +63,7 @@ impl HerdBehaviour {
     /// Lets an animal that was restored from a snapshot go on at its velocity.
     pub fn resume(&mut self, row: usize, velocity: DVec2, level: f64) {
         if let Some(animal) = self.animals.get_mut(row) {
+            self.is_calm = false;
             *animal = Animal {
                 alarm: Alarm { level, away: velocity.normalize_or_zero() },
                 smoothed_velocity: velocity,
@@ -66,6 +73,11 @@ impl HerdBehaviour {
 }
 
 impl Behaviour for HerdBehaviour {
+    fn plan(&mut self, _: &mut Planning<'_>) {
+        let mut animals = self.animals.rows().filter_map(|row| self.animals.get(row));
+        self.is_calm = self.is_calm || animals.all(|animal| animal.alarm == Alarm::default());
+    }
+
     fn steer_group(
         &mut self,
         steering: &mut Steering<'_>,
@@ -91,6 +103,7 @@ impl Behaviour for HerdBehaviour {
 }
 
 /// What all animals of a herd share during one step.
+#[derive(Clone, Copy)]
 struct HerdStep<'a> {
     target: Target,
     centroid: Point,
@@ -107,7 +120,7 @@ impl HerdBehaviour {
     fn steer(&mut self, steering: &mut Steering<'_>, group: &GroupState, goal: &mut SwarmGoal) {
         let SwarmGoal { mission, step, .. } = goal;
         let Some((&first, centroid)) = step.rows.first().zip(step.centroid) else { return };
-        let mut herd = HerdStep {
+        let herd = HerdStep {
             target: mission.target(steering, first),
             centroid: centroid.point,
             radius: centroid.radius,
@@ -122,30 +135,89 @@ impl HerdBehaviour {
             mission,
             has_passed_stop: false,
         };
-        for (member, &row) in step.rows.iter().enumerate() {
-            let Some(mut animal) = self.animals.get(row).copied() else { continue };
-            let danger = step.threats.at(steering.agents.xyz(row));
-            animal.alarm.update(danger, steering, &self.animals, row, herd.spacing);
-            steering.with_swarm_task(row, |steering, task| {
-                herd.steer(steering, row, &mut animal, &mut task.progress, step.biases.get(member));
-            });
-            self.animals.get_mut(row).into_iter().for_each(|stored| *stored = animal);
-        }
-        if herd.has_passed_stop {
+        self.spread_alarm(steering, step, herd.spacing);
+        let steer = |chunk: &mut AnimalChunk<'_>| herd.steer(chunk, &step.biases);
+        let (animals, mut has_passed_stop) = (States::ByRow(self.animals.entries_mut()), false);
+        steering.steer_in_chunks(&step.rows, (animals, &mut ()), steer, |it| has_passed_stop |= it);
+        if has_passed_stop {
             mission.pass_stop();
+        }
+    }
+
+    fn spread_alarm(&mut self, steering: &Steering<'_>, step: &SwarmStep, spacing: f64) {
+        self.is_calm &= step.threats.is_empty();
+        if self.is_calm {
+            return;
+        }
+        for &row in &step.rows {
+            let Some(mut alarm) = self.animals.get(row).map(|it| it.alarm) else { continue };
+            let danger = step.threats.at(steering.agents.xyz(row));
+            alarm.update(danger, steering, &self.animals, row, spacing);
+            self.animals.get_mut(row).into_iter().for_each(|animal| animal.alarm = alarm);
         }
     }
 }
 
+type AnimalChunk<'a> = Chunk<'a, Option<Box<Animal>>, ()>;
+
+/// What an animal would do if it had room.
+#[derive(Clone, Copy, Default)]
+struct Intent<'a> {
+    row: usize,
+    bias: Option<&'a HerdingBias>,
+    /// The velocity of an animal that follows its path alone.
+    solo: Option<DVec2>,
+    preferred: DVec2,
+}
+
 impl HerdStep<'_> {
-    fn steer(
+    /// Tells whether an animal has passed the stop. Several animals go through each stage before any
+    /// goes on, so that a CPU can overlap their chains of roots and divisions.
+    fn steer(mut self, chunk: &mut AnimalChunk<'_>, biases: &[HerdingBias]) -> bool {
+        let Chunk { members, steering, tasks, states: animals, .. } = chunk;
+        let (mut intents, mut spacing) = ([Intent::default(); LANES], Spacing::default());
+        loop {
+            let mut count = 0;
+            while count < LANES
+                && let Some((member, row)) = members.next()
+            {
+                if let (Some(Some(animal)), Task::InSwarm(task)) =
+                    (animals.get_mut(row), &mut tasks[row])
+                {
+                    intents[count] =
+                        self.intent(steering, row, animal, &mut task.progress, biases.get(member));
+                    count += usize::from(!steering.is_deferred(row));
+                }
+            }
+            if count == 0 {
+                return self.has_passed_stop;
+            }
+            for (lane, intent) in intents[..count].iter().enumerate() {
+                let Some(animal) = &mut animals[intent.row] else { continue };
+                self.mind_mates(steering, intent, animal, (&mut spacing, lane));
+            }
+            spacing.solve();
+            for (lane, &Intent { row, bias, solo, .. }) in intents[..count].iter().enumerate() {
+                let velocity = spacing.velocity(lane);
+                let velocity =
+                    solo.unwrap_or(bias.map_or(velocity, |bias| bias.kept_in_pen(velocity)));
+                let speed_share = velocity.length() / steering.agents.traits(row).speed;
+                let facing = (speed_share > 0.06).then(|| plane::angle_of(velocity).to_degrees());
+                let is_idle = solo.is_none() && speed_share < 0.4;
+                steering.desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(is_idle));
+            }
+        }
+    }
+
+    #[inline]
+    fn intent<'a>(
         &mut self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         row: usize,
-        animal: &mut Animal,
+        animal: &Animal,
         progress: &mut SwarmProgress,
-        bias: Option<&HerdingBias>,
-    ) {
+        bias: Option<&'a HerdingBias>,
+    ) -> Intent<'a> {
         let (speed, alarm) = (steering.agents.traits(row).speed, animal.alarm.level);
         progress.is_done |= self.mission.is_over(steering.time);
         let (mut calm, solo) = self.calm_velocity(steering, row, (progress, alarm), bias);
@@ -157,29 +229,53 @@ impl HerdStep<'_> {
                 self.max_alarm * (1.0 - bias.depth_share),
             );
         }
-        let preferred = calm.lerp(self.flee_velocity(steering, row, &animal.alarm, bias), alarm);
-        let preferred = match_speed(preferred, steering, row);
+        let preferred = if alarm > 0.0 {
+            calm.lerp(self.flee_velocity(steering, row, &animal.alarm, bias), alarm)
+        } else {
+            calm
+        };
+        Intent { row, bias, solo, preferred }
+    }
+
+    /// Brings the animal's velocity nearer to the preferred one, and enters that in a lane of the spacing.
+    #[inline]
+    fn mind_mates(
+        &self,
+        steering: &ChunkSteering<'_>,
+        &Intent { row, bias, solo, preferred }: &Intent<'_>,
+        animal: &mut Animal,
+        (spacing, lane): (&mut Spacing, usize),
+    ) {
+        let (speed, alarm) = (steering.agents.traits(row).speed, animal.alarm.level);
+        let (agents, mut mates, mut count) = (steering.agents, [0; MAX_NEIGHBOURS], 0);
+        for other in steering.neighbours(row).take(MAX_NEIGHBOURS) {
+            mates[count] = other;
+            count += usize::from(agents.group(other) == agents.group(row));
+        }
+        let mates = &mates[..count];
+        let preferred = match_speed(preferred, agents, mates);
         let preferred = bias.map_or(preferred, |bias| bias.kept_in_pen(preferred));
         animal.smoothed_velocity += (preferred - animal.smoothed_velocity)
             * (VELOCITY_SMOOTHING_PER_SECOND * (1.0 + 2.0 * alarm) * steering.dt);
         let share = animal.smoothed_velocity.length() / speed;
         let is_grazing = matches!(self.target, Target::Nothing | Target::Standstill);
         let haste = if is_grazing { alarm } else { alarm.max(plane::ease(2.5 * share - 1.3)) };
-        let velocity =
-            spacing::keep_spacing(animal.smoothed_velocity, steering, row, self.spacing, haste);
-        let velocity = solo.unwrap_or(bias.map_or(velocity, |bias| bias.kept_in_pen(velocity)));
+        spacing.fill_lane(
+            lane,
+            agents,
+            (row, mates),
+            (animal.smoothed_velocity, haste),
+            self.spacing,
+        );
         animal.smoothed_velocity = solo.unwrap_or(animal.smoothed_velocity);
-        let speed_share = velocity.length() / speed;
-        let facing = (speed_share > 0.06).then(|| plane::angle_of(velocity).to_degrees());
-        let is_idle = solo.is_none() && speed_share < 0.4;
-        steering.desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(is_idle));
     }
 
     /// The preferred velocity without alarm, and the velocity of an animal that follows its path
     /// alone.
+    #[inline]
     fn calm_velocity(
         &mut self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         row: usize,
         (progress, alarm): (&mut SwarmProgress, f64),
         bias: Option<&HerdingBias>,
@@ -208,8 +304,13 @@ impl HerdStep<'_> {
             }
             (None, _) => {
                 self.next_waypoint(steering, row, progress).map_or(DVec2::ZERO, |waypoint| {
-                    let travel =
-                        self.travel_velocity(steering, row, waypoint, progress, restlessness);
+                    let travel = self.travel_velocity(
+                        steering,
+                        row,
+                        waypoint,
+                        progress,
+                        (restlessness, (inward, distance)),
+                    );
                     // A herd that flees keeps together.
                     solo = solo_velocity(steering, row, waypoint, progress.has_broken_away)
                         .filter(|_| alarm < 0.5);
@@ -221,6 +322,7 @@ impl HerdStep<'_> {
     }
 
     /// The share of its cruise speed at which an animal heads for a point at this distance.
+    #[inline]
     fn cohesion_speed_share(&self, distance: f64, restlessness: f64) -> f64 {
         let share = distance / self.radius;
         REJOIN_SPEED_SHARE
@@ -232,7 +334,7 @@ impl HerdStep<'_> {
     /// pen.
     fn flee_velocity(
         &self,
-        steering: &Steering<'_>,
+        steering: &ChunkSteering<'_>,
         row: usize,
         alarm: &Alarm,
         bias: Option<&HerdingBias>,
@@ -257,10 +359,9 @@ impl HerdStep<'_> {
 }
 
 /// The velocity, with its speed drawn towards that of the nearest animal of the herd.
-fn match_speed(preferred: DVec2, steering: &Steering<'_>, row: usize) -> DVec2 {
-    let agents = steering.agents;
-    let mut neighbours = steering.group_neighbours(row);
-    neighbours.next().map_or(preferred, |nearest| {
+#[inline]
+fn match_speed(preferred: DVec2, agents: AgentView<'_>, mates: &[usize]) -> DVec2 {
+    mates.first().map_or(preferred, |&nearest| {
         let (theirs, speed) = (agents.velocity_xy(nearest), preferred.length());
         // An animal with no velocity of its own drifts along with its neighbour.
         (preferred + theirs * SPEED_MATCHING_SHARE).normalize_or_zero()

@@ -3,20 +3,21 @@
 use muster_geom::{DVec2, plane};
 
 use super::HerdStep;
-use crate::goal::{Leg, Steering, SwarmProgress, Target, find_followed};
+use crate::goal::{ChunkSteering, Leg, SwarmProgress, Target};
 
 impl HerdStep<'_> {
     /// The point that the animal heads for now; none while it has no path.
+    #[inline]
     pub(super) fn next_waypoint(
         &self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         row: usize,
         progress: &mut SwarmProgress,
     ) -> Option<DVec2> {
         let goal = match self.target {
             Target::Stay(goal, _) | Target::Pass(goal) | Target::Exit(goal, _) => goal,
             Target::Prey(follow_target) => {
-                let prey = find_followed(steering, follow_target, row, &mut progress.prey);
+                let prey = steering.find_followed(follow_target, row, &mut progress.prey);
                 prey.map_or(self.centroid, |prey| steering.agents.feet(prey))
             }
             _ => self.centroid,
@@ -25,13 +26,15 @@ impl HerdStep<'_> {
     }
 
     /// The velocity that the order asks for, in cruise speeds. Also updates the animal's progress.
+    /// `inward` and `distance` lead to the centroid.
+    #[inline]
     pub(super) fn travel_velocity(
         &mut self,
-        steering: &mut Steering<'_>,
+        steering: &mut ChunkSteering<'_>,
         row: usize,
         waypoint: DVec2,
         progress: &mut SwarmProgress,
-        restlessness: f64,
+        (restlessness, (inward, distance)): (f64, (DVec2, f64)),
     ) -> DVec2 {
         let (point, path) = (steering.agents.point(row), steering.path(row));
         let (to_waypoint, end) = ((waypoint - point).normalize_or_zero(), path.end());
@@ -42,7 +45,6 @@ impl HerdStep<'_> {
             ends_short: shortfall > self.target.reach(radius).unwrap_or(self.radius),
         };
         progress.update(self.mission, leg, steering, row);
-        let (inward, distance) = (self.centroid.xy() - point).normalize_and_length();
         // On the move, animals in front wait for the rest, and animals at the sides close in.
         let closing = inward
             * if is_straight { 0.4 } else { 0.1 }
