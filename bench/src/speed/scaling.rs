@@ -1,7 +1,7 @@
 //! How Muster's cost changes with threads, numbers, rest and the ground, each against its own plain case.
 
 use muster::{Area, Go, Group, Kind, Zone};
-use muster_geom::{DVec2, dvec2, plane};
+use muster_geom::{DVec2, dvec2};
 
 use super::memory;
 use super::ours::{self, Shot};
@@ -43,9 +43,6 @@ pub fn print() -> BenchResult<()> {
     let [many, few] = [1_000, 100].map(squads);
     let [many, few] = Take::best_of(2, [&|| ours::run(&many), &|| ours::run(&few)])?;
     print_row(["1,000 formations of 9", "100"], [many, few].map(|it| per_step(&it)), 12.0);
-    let [many, few] = [10_000, 1_000].map(|corners| move || round_a_polygon(corners));
-    let costs = Take::best_of(2, [&many, &few])?.map(|it| per_step(&it));
-    print_row(["A polygon of 10,000 corners", "1,000"], costs, 12.0);
     println!("\n{:.0} bytes for each of 1,000,000 agents.", memory::bytes_per_agent()?);
     Ok(())
 }
@@ -131,20 +128,4 @@ fn squads(count: usize) -> Workload {
     let starts: Vec<DVec2> = (0..9 * count).map(start).collect();
     let goals = starts.iter().map(|&start| start + DVec2::X * 100.0).collect();
     Workload { starts, goals, orders: Orders::Groups(Kind::Formation, 9), ..Workload::mixed(0) }
-}
-
-/// A hundred agents walk round a wavy rock, whose addition is timed too.
-fn round_a_polygon(corners: u32) -> BenchResult<Take> {
-    let work =
-        Workload { goals: vec![dvec2(90.0, 5.0); 100], ..Workload::to_one_point(Kind::Crowd, 100) };
-    let corner = |k: u32| {
-        let angle = std::f64::consts::TAU * f64::from(k) / f64::from(corners);
-        dvec2(50.0, 5.0) + plane::direction(angle) * (25.0 + plane::direction(20.0 * angle).x)
-    };
-    let mut shot = Shot::of(&work)?;
-    let (added, seconds) =
-        crate::timed(|| shot.world.add_obstacle(Area::polygon((0..corners).map(corner))));
-    let mut take = added.map(|_| shot.run(&work))??;
-    take.seconds[0] += seconds;
-    Ok(take)
 }

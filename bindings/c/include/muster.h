@@ -220,6 +220,13 @@ double muster_time(const struct MusterWorld *world);
 // Adds a group, with the keys of `[[group]]`. It needs no `name`.
 bool muster_add_group(struct MusterWorld *world, const char *words, MusterId *group);
 
+// Builds and keeps the navigation meshes for a group with these keys of `[[group]]`, without adding it.
+bool muster_prepare(struct MusterWorld *world,
+                    const char *words);
+
+// Sets how many polygons the path searches of one step may enter. 0 restores the default.
+bool muster_set_path_budget(struct MusterWorld *world, uint32_t polygons);
+
 // Removes a group and its members.
 bool muster_remove_group(struct MusterWorld *world, MusterId group);
 
@@ -339,6 +346,9 @@ bool muster_agents_near(struct MusterWorld *world,
                         struct MusterPoint at,
                         double distance,
                         struct MusterIds *agents);
+
+// Whether an agent waits for a path search that the last step had no budget left for.
+bool muster_is_path_pending(struct MusterWorld *world, MusterId agent, bool *is_pending);
 
 // An agent's index in the columns. It holds until an agent leaves or is removed.
 bool muster_index_of(struct MusterWorld *world, MusterId agent, size_t *index);

@@ -121,12 +121,15 @@ public:
   void remove_zone(Id zone) { call(muster_remove_zone, zone); }
   void remove_link(Id link) { call(muster_remove_link, link); }
   void teleport(Id agent, Point to) { call(muster_teleport, agent, to); }
+  void prepare(const std::string &words) { call(muster_prepare, words.c_str()); }
+  void set_path_budget(uint32_t polygons) { call(muster_set_path_budget, polygons); }
 
   void order(Who who, const std::string &words) { call(muster_order, who, words.c_str()); }
   void go(Who who, Point to) { call(muster_go, who, to); }
   void steer(Who who, Point velocity) { call(muster_steer, who, velocity); }
   void follow(Who who, Id leader, double distance) { call(muster_follow, who, leader, distance); }
   bool is_done(Who who) { return get<bool>(muster_is_done, who); }
+  bool is_path_pending(Id agent) { return get<bool>(muster_is_path_pending, agent); }
 
   size_t size() const { return muster_count(handle()); }
   std::span<const Id> ids() { return {muster_ids(handle()), size()}; }

@@ -30,6 +30,22 @@ pub unsafe extern "C" fn muster_add_group(
     unsafe { add(world, "add_group", words, group) }
 }
 
+/// Builds and keeps the navigation meshes for a group with these keys of `[[group]]`, without adding it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn muster_prepare(
+    world: Option<&mut MusterWorld>,
+    words: *const c_char,
+) -> bool {
+    with_world(world, |world| world.ask("prepare", unsafe { raw::inline_table(words) }?))
+}
+
+/// Sets how many polygons the path searches of one step may enter. 0 restores the default.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_set_path_budget(world: Option<&mut MusterWorld>, polygons: u32) -> bool {
+    let arguments = if polygons == 0 { json!({}) } else { json!({ "polygons": polygons }) };
+    with_world(world, |world| world.ask("set_path_budget", arguments))
+}
+
 /// Removes a group and its members.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_remove_group(world: Option<&mut MusterWorld>, group: MusterId) -> bool {

@@ -110,6 +110,18 @@ pub extern "C" fn muster_agents_near(
     })
 }
 
+/// Whether an agent waits for a path search that the last step had no budget left for.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_is_path_pending(
+    world: Option<&mut MusterWorld>,
+    agent: MusterId,
+    is_pending: Option<&mut MaybeUninit<bool>>,
+) -> bool {
+    with_world(world, |world| {
+        world.ask("is_path_pending", json!({ "agent": agent })).map(|it| write_out(is_pending, it))
+    })
+}
+
 /// An agent's index in the columns. It holds until an agent leaves or is removed.
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_index_of(

@@ -90,6 +90,10 @@ void columns_can_be_held_together() {
   world.follow(std::span(agents).last(1), agents[0], 2);
   EXPECT(!world.is_done(std::span(agents).last(1)));
   world.teleport(agents[1], {20, 0, 0});
+  world.prepare("kind = 'crowd', radius = 0.9");
+  REFUSES(world.prepare("kind = 'crowd', radius = -1"), "radius");
+  world.set_path_budget(100);
+  EXPECT(!world.is_path_pending(agents[1]));
   EXPECT(world.agents_near({19, 0, 0}, 2) == std::vector{agents[1]});
   world.remove_agents(ids.first(1));
   EXPECT(world.size() == 1 && world.index_of(agents[1]) == 0);

@@ -86,6 +86,9 @@ namespace Muster.Tests
             all.Set(new Settings { Speed = 3 });
             all.GoEach(new Point[] { (5, 0), (5, 3) });
             Expect(Finish(all).Count == 2 && world.Time < 4);
+            world.Prepare(GroupKind.Crowd);
+            world.SetPathBudget(100);
+            Expect(!world.IsPathPending(agents[1]));
             world.Teleport(agents[1], (30, 0));
             world.Select().Remove();
             world.Select(world.AgentsNear((5, 0), 2)).Remove();

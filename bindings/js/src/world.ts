@@ -69,6 +69,21 @@ export class World extends State {
     return this.#call("add_group", group, files);
   }
 
+  /** Builds and keeps the navigation meshes for such a group, without adding it. */
+  prepare(group: Keys.Group, files?: Files): void {
+    this.#call("prepare", group, files);
+  }
+
+  /** Sets how many polygons the path searches of one step may enter. None restores the default. */
+  setPathBudget(polygons?: number): void {
+    this.#call("set_path_budget", { polygons });
+  }
+
+  /** Whether an agent waits for a path search that the last step had no budget left for. */
+  isPathPending(agent: number): boolean {
+    return this.#call("is_path_pending", { agent });
+  }
+
   removeGroup(group: Types.GroupName): void {
     this.#call("remove_group", { group });
   }

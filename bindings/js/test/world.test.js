@@ -109,3 +109,17 @@ test("the packed package installs elsewhere, and runs its example", (t) => {
   const [first, second] = said.match(/arrived.*/g);
   assert.equal(first, second);
 });
+
+test("a path is pending while the budget is too small", () => {
+  const world = new World();
+  world.prepare({ kind: "crowd", radius: 0.5 });
+  world.addObstacle({ circle: { at: [10, 0], radius: 3 } });
+  const crowd = world.addGroup({ kind: "crowd", positions: [[0, 0]], radius: 0.5 });
+  world.order(crowd, { go: { to: [20, 0] } });
+  const isPending = [1, undefined].map((budget) => {
+    world.setPathBudget(budget);
+    world.step();
+    return world.isPathPending(world.ids[0]);
+  });
+  assert.deepEqual(isPending, [true, false]);
+});

@@ -184,3 +184,15 @@ def test_a_forked_process_gets_threads_of_its_own():
     here = hash_after_a_step(threads=3)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.apply_async(hash_after_a_step).get(timeout=60) == here
+
+
+def test_a_path_is_pending_while_the_budget_is_too_small():
+    world = muster.World()
+    world.prepare("crowd", radius=0.5)
+    world.add_obstacle(muster.circle((10, 0), 3))
+    crowd = world.add_group("crowd", positions=[(0, 0)], radius=0.5)
+    crowd.go((20, 0))
+    for budget, is_pending in [(1, True), (None, False)]:
+        world.set_path_budget(budget)
+        world.step()
+        assert world.is_path_pending(int(world.ids[0])) == is_pending

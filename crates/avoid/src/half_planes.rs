@@ -70,6 +70,9 @@ pub(crate) fn between<S: Simd>(
     let offset = other.position.minus(own.position);
     let closing = own.velocity.minus(other.velocity);
     let is_present = is_present & !(own.follows_crowd_rule & other.follows_crowd_rule);
+    if !is_present.any_true() {
+        return HalfPlane::open(simd);
+    }
     let padded_sum = own.padded_radius + other.padded_radius;
     let distance_squared = offset.dot(offset);
     let leg_squared = distance_squared - padded_sum * padded_sum;

@@ -24,6 +24,18 @@ impl Session {
                 let (name, group) = reader.group(arguments.rest())?;
                 json!(self.add_group(name, group)?)
             }
+            "prepare" => {
+                let (_, group) = reader.group(arguments.rest())?;
+                json!(self.world_mut().prepare(&group)?)
+            }
+            "set_path_budget" => {
+                let polygons: Option<u64> =
+                    arguments.optional("polygons").and_then(|it| arguments.finish(it))?;
+                json!(
+                    self.world_mut()
+                        .set_path_budget(polygons.map(|it| it.try_into().unwrap_or(u32::MAX)))
+                )
+            }
             "add_obstacle" => {
                 let obstacle = reader.obstacle(arguments.rest())?;
                 json!(self.world_mut().add_obstacle(obstacle)?)

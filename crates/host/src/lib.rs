@@ -8,6 +8,8 @@
 //! | method | takes | gives |
 //! |---|---|---|
 //! | `add_group` | `GROUP`, where `name` is optional | its id |
+//! | `prepare` | `GROUP` | |
+//! | `set_path_budget` | `polygons`, or none for the default | |
 //! | `remove_group` | `group` | |
 //! | `add_agent` | `group`, `at` | its id |
 //! | `remove_agents` | `agents` | |
@@ -17,6 +19,7 @@
 //! | `remove_obstacle`, `remove_zone`, `remove_link` | `id` | |
 //! | `order` | `who`, and a verb of `ORDER`, `steer: [vx, vy]` or `follow: {agent, distance}` | |
 //! | `is_done` | `who` | a boolean |
+//! | `is_path_pending` | `agent` | a boolean |
 //! | `groups` | | `[{id, name}]` |
 //! | `group` | `group` | `{id, name}` |
 //! | `members` | `group` | ids |

@@ -33,6 +33,7 @@ impl Session {
             }
             "members" => json!(world.members(arguments.last("group")?)?),
             "index_of" => json!(world.index_of(arguments.last("agent")?)?),
+            "is_path_pending" => json!(world.is_path_pending(arguments.last("agent")?)?),
             "agents_near" => {
                 json!(world.agents_near(arguments.point("at")?, arguments.last("distance")?))
             }

@@ -102,7 +102,7 @@ impl Session {
         json: &str,
         files: &dyn Resolver,
     ) -> Result<String, Error> {
-        let answer = if ["add_", "remove_", "replace_", "teleport", "order"]
+        let answer = if ["add_", "remove_", "replace_", "teleport", "order", "prepare", "set_"]
             .iter()
             .any(|prefix| method.starts_with(prefix))
         {

@@ -27,6 +27,17 @@ impl Body {
     #[doc(hidden)]
     pub const DEFAULT_SLOPE_DEGREES: f64 = 45.0;
 
+    /// The body of a mesh that no one can use.
+    pub(crate) const NONE: Self = Self {
+        radius: 0.0,
+        height: 0.0,
+        climb: 0.0,
+        slope: 0.0,
+        ignored_width: 0.0,
+        party: None,
+        ignores_standing_bodies: false,
+    };
+
     /// An upright cylinder, in metres. A radius of 0 is a point.
     pub fn new(radius: f64, height: f64) -> Result<Self, Invalid> {
         check::number("radius", radius, 0.0..=10_000.0, "m")?;

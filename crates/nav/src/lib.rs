@@ -18,10 +18,12 @@
 mod air;
 mod body;
 mod build;
+mod fixtures;
 mod ground;
 mod level;
 mod link;
 mod mesh;
+mod mesh_store;
 mod obstacle;
 mod quantities;
 mod search;
@@ -52,10 +54,13 @@ pub mod internal {
     pub use crate::build::triangulate;
     pub use crate::mesh::StandingBody;
     pub use crate::mesh::{MeshPoint, PolygonRef};
+    pub use crate::mesh_store::MeshId;
     pub use crate::quantities::*;
-    pub use crate::search::{Corner, SharedSearch};
+    pub use crate::search::{
+        Corner, CornerChain, FoundPath, GoalSearch, KnownTails, SearchOutcome, SearchProgress,
+        SharedSearch,
+    };
     pub use crate::soundness::counter_has_room;
     pub use crate::stored::{StoredFixtures, StoredGround};
-    pub use crate::terrain::MeshId;
     pub use crate::walk::Raycast;
 }

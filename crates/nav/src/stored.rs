@@ -8,6 +8,7 @@ use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::GroundForm;
+use crate::tile_map::PackedTileMap;
 use crate::{Ground, Level, Link, LinkId, Obstacle, ObstacleId, Terrain, Zone, ZoneId};
 
 /// The ground, which a [`Terrain`]'s own serde form leaves out. A level is large and never changes, so
@@ -22,6 +23,8 @@ pub struct StoredGround<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 enum StoredForm<'a> {
     Flat(Cow<'a, GroundForm>),
+    /// A tile map, with 64 tiles to a word, and the width of a tile.
+    Tiles(PackedTileMap, f64),
     Level {
         fingerprint: u64,
         /// By mesh, the fingerprint of the bake that the mesh was cut from.
@@ -35,13 +38,13 @@ enum StoredForm<'a> {
 impl<'a> StoredGround<'a> {
     /// `level` is the result of [`Level::to_bytes`], if the snapshot is to hold the level.
     pub fn of(terrain: &'a Terrain, level: Option<&'a [u8]>) -> Self {
-        let surfaces = terrain.meshes.iter().filter_map(|mesh| mesh.surface.as_ref());
         let form = match &terrain.ground.form {
             GroundForm::Level(own) => StoredForm::Level {
                 fingerprint: own.fingerprint(),
-                bakes: surfaces.map(|surface| surface.fingerprint).collect(),
+                bakes: bakes_of(terrain),
                 bytes: level.map(Bytes),
             },
+            GroundForm::Map(map, tile) => StoredForm::Tiles(map.packed(), *tile),
             flat => StoredForm::Flat(Cow::Borrowed(flat)),
         };
         Self { form, ceiling: terrain.ground.ceiling }
@@ -52,21 +55,14 @@ impl<'a> StoredGround<'a> {
         self.candidates(at_hand).next()
     }
 
-    /// Gives a terrain that has just been read its ground. Tells whether that could be done: a level
-    /// has to bake just as it did for the terrain's meshes.
-    pub fn lay_under(&self, terrain: &mut Terrain, at_hand: Option<&Level>) -> bool {
-        self.candidates(at_hand).any(|ground| {
-            terrain.ground = ground;
-            let (StoredForm::Level { bakes, .. }, Some(level)) =
-                (&self.form, terrain.ground.as_level())
-            else {
-                return true;
-            };
-            terrain.meshes.iter_mut().zip(bakes).all(|(mesh, &bake)| {
-                let body = mesh.body();
-                mesh.surface = body.is_sound().then(|| level.surface(body).ok()).flatten();
-                mesh.surface.as_ref().is_some_and(|surface| surface.fingerprint == bake)
-            })
+    /// A terrain that has just been read, on this ground and with its meshes. None if that cannot be: a
+    /// level has to bake just as it did for the stored terrain.
+    pub fn lay_under(&self, mut stored: Terrain, at_hand: Option<&Terrain>) -> Option<Terrain> {
+        self.candidates(at_hand.and_then(|terrain| terrain.ground.as_level())).find_map(|ground| {
+            stored.ground = ground;
+            let terrain = stored.is_sound().then(|| stored.with_meshes(at_hand))??;
+            let is_same = !matches!(&self.form, StoredForm::Level { bakes, .. } if *bakes != bakes_of(&terrain));
+is_same.then_some(terrain)
         })
     }
 
@@ -74,6 +70,9 @@ impl<'a> StoredGround<'a> {
     fn candidates(&self, at_hand: Option<&Level>) -> impl Iterator<Item = Ground> {
         let (ready, bytes) = match &self.form {
             StoredForm::Flat(form) => (Some(GroundForm::clone(form)), None),
+            StoredForm::Tiles(map, tile) => {
+                (map.unpacked().map(|map| GroundForm::Map(map, *tile)), None)
+            }
             StoredForm::Level { fingerprint, bytes, .. } => {
                 let same = at_hand.filter(|level| level.fingerprint() == *fingerprint);
                 (same.cloned().map(GroundForm::Level), *bytes)
@@ -83,6 +82,10 @@ impl<'a> StoredGround<'a> {
         let forms = ready.into_iter().chain(stored.map(GroundForm::Level));
         forms.map(|form| Ground { form, ceiling: self.ceiling })
     }
+}
+
+fn bakes_of(terrain: &Terrain) -> Vec<u64> {
+    terrain.meshes.in_use().filter_map(|mesh| Some(mesh.surface.as_ref()?.fingerprint)).collect()
 }
 
 /// The obstacles, zones and links of a terrain, with their ids.
@@ -102,20 +105,20 @@ impl<'a> StoredFixtures<'a> {
     /// Those of a terrain.
     pub fn of(terrain: &'a Terrain) -> Self {
         Self {
-            obstacles: Cow::Borrowed(&terrain.obstacles),
-            zones: Cow::Borrowed(&terrain.zones),
-            links: Cow::Borrowed(&terrain.links),
+            obstacles: Cow::Borrowed(&terrain.fixtures.obstacles),
+            zones: Cow::Borrowed(&terrain.fixtures.zones),
+            links: Cow::Borrowed(&terrain.fixtures.links),
             next_number: terrain.next_number,
         }
     }
 
     /// A terrain with these fixtures and no meshes yet; none if they or the ground cannot be used.
     pub fn on(&self, ground: Ground) -> Option<Terrain> {
-        let mut terrain = Terrain::new(Ground::endless()).ok()?;
-        (terrain.ground, terrain.next_number) = (ground, self.next_number);
-        terrain.obstacles.clone_from(&self.obstacles);
-        terrain.zones.clone_from(&self.zones);
-        terrain.links.clone_from(&self.links);
+        let mut terrain = Terrain::on(ground);
+        terrain.next_number = self.next_number;
+        terrain.fixtures.obstacles.clone_from(&self.obstacles);
+        terrain.fixtures.zones.clone_from(&self.zones);
+        terrain.fixtures.links.clone_from(&self.links);
         terrain.is_sound().then_some(terrain)
     }
 }

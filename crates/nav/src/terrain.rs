@@ -1,12 +1,15 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use muster_geom::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::air::Airspace;
+use crate::fixtures::{Fixture, Fixtures, STANDING_BIT};
 use crate::ground::GroundForm;
 use crate::mesh::StandingBody;
-use crate::solid::Solid;
+use crate::mesh_store::{MeshId, MeshStore};
 use crate::soundness::counter_has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
@@ -17,14 +20,14 @@ use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId
 pub struct Terrain {
     #[serde(skip)]
     pub(crate) ground: Ground,
-    pub(crate) obstacles: BTreeMap<ObstacleId, Obstacle>,
-    pub(crate) zones: BTreeMap<ZoneId, Zone>,
-    pub(crate) links: BTreeMap<LinkId, Link>,
-    standing: BTreeMap<u64, StandingBody>,
+    pub(crate) fixtures: Fixtures,
+    /// For each fixture that was edited since the last rebuild, its form in the meshes.
+    #[serde(serialize_with = "muster_store::unhashed")]
+    as_built: BTreeMap<u64, Option<Fixture<'static>>>,
     /// Obstacles, zones and links are numbered in one series.
     pub(crate) next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
-    pub(crate) meshes: Vec<Mesh>,
+    pub(crate) meshes: MeshStore,
     /// Built on first use.
     #[serde(skip)]
     air: Option<Airspace>,
@@ -32,26 +35,24 @@ pub struct Terrain {
     is_air_current: bool,
 }
 
-/// Identifies one of a terrain's meshes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct MeshId(u32);
-
 impl Terrain {
     /// A terrain with nothing on it.
     pub fn new(ground: Ground) -> Result<Self, Invalid> {
         ground.check()?;
-        let (obstacles, zones, links, standing) = Default::default();
-        Ok(Self {
+        Ok(Self::on(ground))
+    }
+
+    pub(crate) fn on(ground: Ground) -> Self {
+        let (fixtures, as_built, meshes) = Default::default();
+        Self {
             ground,
-            obstacles,
-            zones,
-            links,
-            standing,
+            fixtures,
+            as_built,
             next_number: 0,
-            meshes: Vec::new(),
+            meshes,
             air: None,
             is_air_current: false,
-        })
+        }
     }
 
     /// The ground that the terrain was made with.
@@ -61,16 +62,14 @@ impl Terrain {
 
     /// The obstacles, oldest first.
     pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
-        self.obstacles.iter().map(|(&id, obstacle)| (id, obstacle))
+        self.fixtures.obstacles.iter().map(|(&id, obstacle)| (id, obstacle))
     }
 
     /// Adds an obstacle. It may overlap other obstacles and the ground's edge.
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        let id = ObstacleId(self.new_number());
-        self.put_up(id, obstacle);
-        Ok(id)
+        Ok(ObstacleId(self.add(Fixture::Obstacle(Cow::Owned(obstacle)))))
     }
 
     /// Moves, turns or resizes an obstacle, and returns its previous form. Changes nothing if the
@@ -82,61 +81,35 @@ impl Terrain {
     ) -> Result<Option<Obstacle>, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        Ok(self.remove_obstacle(id).inspect(|_| self.put_up(id, obstacle)))
+        let old = self.fixtures.obstacles.get(&id).cloned();
+        Ok(old.inspect(|_| self.put(id.0, Some(Fixture::Obstacle(Cow::Owned(obstacle))))))
     }
 
     /// Removes an obstacle and returns it, unless it has been removed already.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Option<Obstacle> {
-        let obstacle = self.obstacles.remove(&id)?;
-        self.is_air_current = false;
-        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
-        Some(obstacle)
+        self.fixtures.obstacles.get(&id).cloned().inspect(|_| self.put(id.0, None))
     }
 
     /// Adds a zone.
     pub fn add_zone(&mut self, zone: Zone) -> Result<ZoneId, Invalid> {
         zone.check()?;
-        let id = ZoneId(self.new_number());
-        self.meshes.iter_mut().for_each(|mesh| mesh.add_zone(id, &zone));
-        self.zones.insert(id, zone);
-        Ok(id)
+        Ok(ZoneId(self.add(Fixture::Zone(Cow::Owned(zone)))))
     }
 
     /// Removes a zone and returns it, unless it has been removed already.
     pub fn remove_zone(&mut self, id: ZoneId) -> Option<Zone> {
-        let zone = self.zones.remove(&id)?;
-        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
-        Some(zone)
+        self.fixtures.zones.get(&id).cloned().inspect(|_| self.put(id.0, None))
     }
 
     /// Adds a link between two points.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, Invalid> {
         link.check()?;
-        let id = LinkId(self.new_number());
-        self.meshes.iter_mut().for_each(|mesh| mesh.add_link(id, &link));
-        self.links.insert(id, link);
-        Ok(id)
+        Ok(LinkId(self.add(Fixture::Link(Cow::Owned(link)))))
     }
 
     /// Removes a link and returns it, unless it has been removed already.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
-        let link = self.links.remove(&id)?;
-        self.meshes.iter_mut().for_each(|mesh| mesh.remove(id.0));
-        Some(link)
-    }
-
-    /// The bodies that paths lead round, by their numbers.
-    #[doc(hidden)]
-    pub fn standing_bodies(&self) -> &BTreeMap<u64, StandingBody> {
-        &self.standing
-    }
-
-    /// Puts up, moves or removes the standing body with this number.
-    #[doc(hidden)]
-    pub fn set_standing(&mut self, number: u64, body: Option<StandingBody>) {
-        self.meshes.iter_mut().for_each(|mesh| mesh.set_standing(number, body));
-        self.standing.remove(&number);
-        self.standing.extend(body.map(|body| (number, body)));
+        self.fixtures.links.get(&id).cloned().inspect(|_| self.put(id.0, None))
     }
 
     /// The mesh for this body. The first call builds the mesh, and later calls bring it up to date.
@@ -146,105 +119,157 @@ impl Terrain {
         Ok(self.current(id))
     }
 
-    /// As [`Terrain::mesh`], with landmarks that make long shortest paths several times quicker to
-    /// find. The landmarks cost about as much as a few hundred such searches, and last until the
-    /// next edit. A mesh with costs or links gets no landmarks.
+    /// As [`Terrain::mesh`], with landmarks and a graph of corners that make long shortest paths many
+    /// times quicker to find. They cost about as much as a few hundred such searches, and last until
+    /// the next edit. A mesh with costs or links gets no landmarks.
     pub fn mesh_with_landmarks(&mut self, body: Body) -> Result<&Mesh, Invalid> {
-        let id = self.mesh_id(body)?;
-        self.meshes[id.0 as usize].set_landmarks();
-        Ok(self.current(id))
+        self.mesh_id(body)?;
+        let mesh = self.meshes.lend(self.plainest(body), (&self.ground, &self.fixtures))?;
+        if mesh.lacks_corner_graph() {
+            Arc::make_mut(mesh).build_corner_graph();
+        }
+        Ok(mesh)
     }
 
-    #[doc(hidden)]
-    pub fn mesh_id(&mut self, mut body: Body) -> Result<MeshId, Invalid> {
-        // Bodies that differ only in ways that this terrain ignores share one mesh.
-        body.party = body
-            .party
-            .filter(|party| self.zones.values().any(|zone| zone.closed_to.contains(party)));
+    /// Bodies that differ only in ways that this terrain ignores share one mesh.
+    fn plainest(&self, mut body: Body) -> Body {
+        let is_shut_out =
+            |party: &u32| self.fixtures.zones.values().any(|zone| zone.closed_to.contains(party));
+        body.party = body.party.filter(is_shut_out);
         if self.ground.as_level().is_none() {
             (body.climb, body.slope) = (Body::DEFAULT_CLIMB_METRES, Body::DEFAULT_SLOPE_DEGREES);
         }
-        let index =
-            self.meshes.iter().position(|mesh| mesh.body() == body).unwrap_or(self.meshes.len());
-        if index == self.meshes.len() {
-            let mut mesh = Mesh::new(&self.ground, body)?;
-            self.obstacles().for_each(|(id, obstacle)| mesh.add(Some(id.0), &Solid::of(obstacle)));
-            self.zones.iter().for_each(|(&id, zone)| mesh.add_zone(id, zone));
-            self.links.iter().for_each(|(&id, link)| mesh.add_link(id, link));
-            self.standing.iter().for_each(|(&number, &it)| mesh.set_standing(number, Some(it)));
-            self.meshes.push(mesh);
+        body
+    }
+
+    fn add(&mut self, fixture: Fixture<'_>) -> u64 {
+        self.put(self.next_number, Some(fixture));
+        self.next_number += 1;
+        self.next_number - 1
+    }
+
+    /// Adds, replaces or removes the fixture with this number.
+    fn put(&mut self, number: u64, fixture: Option<Fixture<'_>>) {
+        let old = self.fixtures.remove(number);
+        self.is_air_current &=
+            ![&old, &fixture].iter().any(|it| matches!(it, Some(Fixture::Obstacle(_))));
+        self.meshes.edit(number, fixture.as_ref());
+        self.as_built.entry(number).or_insert(old);
+        fixture.into_iter().for_each(|fixture| self.fixtures.insert(number, fixture));
+    }
+
+    /// Makes the edits after which these are all the fixtures.
+    fn become_site_of(&mut self, mut wanted: BTreeMap<u64, Fixture<'_>>) {
+        let differs = |(number, fixture): &(u64, Fixture<'_>)| {
+            let is_same = wanted.get(number) == Some(fixture);
+            !(is_same && wanted.remove(number).is_some())
+        };
+        let gone: Vec<u64> =
+            self.fixtures.iter().filter(differs).map(|(number, _)| number).collect();
+        gone.into_iter().for_each(|number| self.put(number, None));
+        wanted.into_iter().for_each(|(number, fixture)| self.put(number, Some(fixture)));
+    }
+
+    /// The terrain that was stored as this one, with its meshes as they were built then. Those of
+    /// `at_hand` are edited if it has the same ground, which is far quicker than building them.
+    pub(crate) fn with_meshes(&self, at_hand: Option<&Self>) -> Option<Self> {
+        let same = at_hand.filter(|other| other.ground == self.ground);
+        let mut terrain = same.cloned().unwrap_or_else(|| Self::on(self.ground.clone()));
+        let mut built: BTreeMap<u64, Fixture<'_>> = self.fixtures.iter().collect();
+        built.retain(|number, _| !self.as_built.contains_key(number));
+        built
+            .extend(self.as_built.iter().filter_map(|(&number, old)| Some((number, old.clone()?))));
+        terrain.become_site_of(built);
+        terrain.as_built.clear();
+        if !terrain.meshes.follow(&self.meshes, (&terrain.ground, &terrain.fixtures)) {
+            return None;
         }
-        self.meshes[index].rebuild();
-        Ok(MeshId(index as u32))
+        terrain.become_site_of(self.fixtures.iter().collect());
+        Some(Self { next_number: self.next_number, ..terrain })
+    }
+}
+
+#[doc(hidden)]
+impl Terrain {
+    /// The bodies that paths lead round, by their numbers.
+    pub fn standing_bodies(&self) -> &BTreeMap<u64, StandingBody> {
+        &self.fixtures.standing
     }
 
-    #[doc(hidden)]
+    /// Puts up, moves or removes the standing body with this number.
+    pub fn set_standing(&mut self, number: u64, body: Option<StandingBody>) {
+        self.put(number | STANDING_BIT, body.map(Fixture::Standing));
+    }
+
+    /// The id of the body's mesh, which is valid until [`Self::keep_meshes`] leaves it out.
+    pub fn mesh_id(&mut self, body: Body) -> Result<MeshId, Invalid> {
+        self.rebuild();
+        self.meshes.id_for(self.plainest(body), (&self.ground, &self.fixtures))
+    }
+
+    /// As [`Terrain::mesh`], for one plan. The mesh is dropped when it has not been used for a while.
+    pub fn passing_mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
+        self.rebuild();
+        Ok(self.meshes.lend(self.plainest(body), (&self.ground, &self.fixtures))?)
+    }
+
+    /// Builds the body's mesh, and keeps it even while no one uses it.
+    pub fn prepare_mesh(&mut self, body: Body) -> Result<(), Invalid> {
+        self.rebuild();
+        self.meshes.prepare(self.plainest(body), (&self.ground, &self.fixtures))
+    }
+
+    /// Frees the other ids. Their meshes are dropped after a few more calls.
+    pub fn keep_meshes(&mut self, is_used: impl Fn(MeshId) -> bool) {
+        self.meshes.keep_only(is_used);
+    }
+
+    /// How many meshes take up memory.
+    pub fn mesh_count(&self) -> usize {
+        self.meshes.count()
+    }
+
     pub fn has_links(&self) -> bool {
-        !self.links.is_empty()
+        !self.fixtures.links.is_empty()
     }
 
-    #[doc(hidden)]
     pub fn rebuild(&mut self) {
-        self.meshes.iter_mut().for_each(Mesh::rebuild);
+        if !std::mem::take(&mut self.as_built).is_empty() {
+            self.meshes.rebuild();
+        }
     }
 
-    /// A mesh as of its last rebuild, without the pending edits.
-    #[doc(hidden)]
+    /// A mesh as of the last rebuild, without the pending edits.
     #[inline]
     pub fn current(&self, id: MeshId) -> &Mesh {
-        &self.meshes[id.0 as usize]
+        self.meshes.current(id)
+    }
+
+    /// As [`Terrain::current`], for an id that may be of another terrain.
+    pub fn get(&self, id: MeshId) -> Option<&Mesh> {
+        self.meshes.get(id)
     }
 
     /// The airspace, with all edits applied.
-    #[doc(hidden)]
     pub fn updated_air(&mut self) -> &Airspace {
         let air = self.air.get_or_insert_with(|| Airspace::over(&self.ground));
         if !std::mem::replace(&mut self.is_air_current, true) {
-            air.set_obstacles(self.obstacles.values());
+            air.set_obstacles(self.fixtures.obstacles.values());
         }
         air
     }
 
     /// The airspace as of the last `updated_air`, if there was such a call.
-    #[doc(hidden)]
     pub fn air(&self) -> Option<&Airspace> {
         self.air.as_ref()
     }
 
-    /// Takes over another terrain's airspace if the ground is the same, which saves building it.
-    #[doc(hidden)]
-    pub fn reuse_air(&mut self, other: &mut Self) {
-        (self.air, self.is_air_current) =
-            (other.air.take().filter(|_| self.ground == other.ground), false);
-    }
-
-    /// Whether a terrain read from a snapshot is safe to use.
-    #[doc(hidden)]
+    /// Whether a terrain read from a snapshot is safe to build meshes for.
     pub fn is_sound(&self) -> bool {
         !matches!(&self.ground.form, GroundForm::Map(map, _) if !map.is_sound())
             && self.ground.check().is_ok()
-            && self.obstacles.values().all(|obstacle| obstacle.check().is_ok())
-            && self.zones.values().all(|zone| zone.check().is_ok())
-            && self.links.values().all(|link| link.check().is_ok())
+            && self.fixtures.iter().all(|(_, fixture)| fixture.is_sound())
+            && self.as_built.values().flatten().all(Fixture::is_sound)
             && counter_has_room(self.next_number)
-            && self.meshes.iter().all(Mesh::is_sound)
-    }
-
-    /// As [`Terrain::current`], for an id that may be of another terrain.
-    #[doc(hidden)]
-    pub fn get(&self, id: MeshId) -> Option<&Mesh> {
-        self.meshes.get(id.0 as usize)
-    }
-
-    fn new_number(&mut self) -> u64 {
-        self.next_number += 1;
-        self.next_number - 1
-    }
-
-    fn put_up(&mut self, id: ObstacleId, obstacle: Obstacle) {
-        let solid = Solid::of(&obstacle);
-        self.meshes.iter_mut().for_each(|mesh| mesh.add(Some(id.0), &solid));
-        self.obstacles.insert(id, obstacle);
-        self.is_air_current = false;
     }
 }

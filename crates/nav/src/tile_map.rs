@@ -23,6 +23,29 @@ pub struct TileMap {
     blocked: Vec<bool>,
 }
 
+/// A map as a snapshot holds it. Bit 0 of the first word is set if the first tile is blocked.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct PackedTileMap {
+    columns: i32,
+    rows: i32,
+    blocked: Vec<u64>,
+}
+
+impl PackedTileMap {
+    pub fn unpacked(&self) -> Option<TileMap> {
+        let count = usize::try_from(self.columns.checked_mul(self.rows)?).ok()?;
+        let mut blocked = vec![false; 64 * self.blocked.len()];
+        for (tiles, &word) in blocked.as_chunks_mut::<64>().0.iter_mut().zip(&self.blocked) {
+            match word {
+                0 | u64::MAX => tiles.fill(word != 0),
+                _ => *tiles = std::array::from_fn(|bit| word >> bit & 1 == 1),
+            }
+        }
+        blocked.truncate(count);
+        Some(TileMap { columns: self.columns, rows: self.rows, blocked })
+    }
+}
+
 impl TileMap {
     /// The most columns, and the most rows.
     pub const LONGEST_SIDE: usize = 8192;
@@ -43,6 +66,14 @@ impl TileMap {
             return Err(Invalid::new("map", cause, "smooth them, or cut the map down"));
         }
         Ok(map)
+    }
+
+    pub(crate) fn packed(&self) -> PackedTileMap {
+        let word = |tiles: &[bool]| {
+            (0..).zip(tiles).fold(0, |word, (bit, &it)| word | u64::from(it) << bit)
+        };
+        let blocked = self.blocked.chunks(64).map(word).collect();
+        PackedTileMap { columns: self.columns, rows: self.rows, blocked }
     }
 
     pub(crate) fn is_sound(&self) -> bool {

@@ -15,6 +15,8 @@ struct SeenArcs {
     written: BTreeMap<usize, usize>,
     /// By number, each `Arc` that was read.
     read: BTreeMap<usize, Box<dyn Any>>,
+    /// One of each type.
+    tables: Vec<Box<dyn Any>>,
 }
 
 thread_local! {
@@ -37,6 +39,22 @@ pub trait Sharing: Sized {
 
     /// Reads the value.
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+}
+
+/// Lends out a table that lasts while one document is written or read, for a type that shares its
+/// values in a way of its own.
+pub fn with_table<T: Default + 'static, R>(work: impl FnOnce(&mut T) -> R) -> R {
+    SEEN_ARCS.with_borrow_mut(|met| {
+        match met.tables.iter_mut().find_map(|any| any.downcast_mut()) {
+            Some(table) => work(table),
+            None => {
+                let mut table = T::default();
+                let result = work(&mut table);
+                met.tables.push(Box::new(table));
+                result
+            }
+        }
+    })
 }
 
 /// Writes a field.

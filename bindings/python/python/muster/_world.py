@@ -88,6 +88,18 @@ class World:
         keys = dict(kind=kind, name=name, shape=shape_of(shape), **start, **more)
         return Group(self, self._call("add_group", **keys))
 
+    def prepare(self, kind: Literal["crowd", "formation", "flock", "herd"], **keys: object) -> None:
+        """Builds and keeps the navigation meshes for a group with these keys, without adding it."""
+        self._call("prepare", kind=kind, **keys)
+
+    def set_path_budget(self, polygons: int | None) -> None:
+        """Sets how many polygons one step's path searches may enter; `None` is the default."""
+        self._call("set_path_budget", polygons=polygons)
+
+    def is_path_pending(self, agent: int) -> bool:
+        """Whether an agent waits for a path search that the last step had no budget left for."""
+        return bool(self._call("is_path_pending", agent=agent))
+
     def add_obstacle(self, area: Area, **keys: float) -> int:
         """Puts up an obstacle, perhaps with a `height` and a `base`, and gives its id."""
         return int(self._call("add_obstacle", **area, **keys))

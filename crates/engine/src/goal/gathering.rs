@@ -4,9 +4,10 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
+use muster_avoid::Avoidance;
 use muster_geom::{DVec2, DiscGrid, Point, assignment, plane};
 use muster_nav::Mesh;
-use muster_nav::internal::{MeshPoint, SharedSearch};
+use muster_nav::internal::{CornerChain, GoalSearch, MeshPoint};
 
 use super::dispatch::Dispatch;
 use super::move_order::MoveState;
@@ -14,7 +15,7 @@ use super::steering::Steering;
 use super::task::Task;
 use super::{Claim, GroupGoal};
 use crate::path::{Path, PathRequest};
-use crate::state::Traits;
+use crate::state::{AgentView, Traits};
 
 /// The share of the ground that a gathered crowd covers.
 const GROUND_COVER_SHARE: f64 = 0.4;
@@ -27,6 +28,9 @@ const GOLDEN_ANGLE_RADIANS: f64 = 2.399_963_229_728_653;
 /// Among walls, the spiral is followed for at most this many spots for each that is wanted.
 const TRIES_PER_SPOT: usize = 300;
 const MAX_FAILED_TRIES: usize = 300_000;
+/// An order searches this many polygons for the sides from which its agents will come. Agents from
+/// farther off are taken to come straight, and trade their spots later.
+const MAX_APPROACH_POLYGONS: u32 = 8_000;
 
 /// The radius of the disc that this many bodies fill.
 pub(crate) fn crowd_radius(count: f64, body_radius: f64) -> f64 {
@@ -103,18 +107,21 @@ fn assign_spots(
     body_radius: f64,
     taken: &[(DVec2, f64)],
 ) -> Vec<Option<Point>> {
-    let mut search = SharedSearch::new(mesh, centre, centre.point, None);
+    let mut search = GoalSearch::new(mesh, centre, centre.point, None);
     let mut occupied = DiscGrid::new(body_radius);
     taken.iter().for_each(|&(point, radius)| occupied.add(point, radius));
     let spots = nearest_spots(mesh, centre, &mut search, starts.len(), &occupied);
     let mut assigned = vec![None; starts.len()];
     // Straightens each path: seen from the centre, an agent comes from as far away as its path is
     // long.
+    let max_work = search.progress().work().saturating_add(MAX_APPROACH_POLYGONS);
     let unrolled = |&start: &Point| {
+        let budget = max_work.saturating_sub(search.progress().work());
         let path = mesh
             .locate(start)
-            .and_then(|mesh_point| path_to_centre(mesh, &mut search, mesh_point, centre));
-        path.map_or(start.xy(), |(length, last)| {
+            .and_then(|start| path_to_centre(mesh, (&mut search, budget), start, centre));
+        path.map_or(start.xy(), |(length, corners)| {
+            let last = corners.iter().last().map_or(start.xy(), |corner| corner.point.xy());
             centre.point + (last - centre.point).normalize_or_zero() * length
         })
     };
@@ -126,26 +133,26 @@ fn assign_spots(
     assigned
 }
 
-/// The length of the path from a point to the centre, and the start of that path's last segment.
+/// The length of the path from a point to the centre, and that path's corners.
 fn path_to_centre(
     mesh: &Mesh,
-    search: &mut SharedSearch,
+    (search, budget): (&mut GoalSearch, u32),
     mesh_point: MeshPoint,
     centre: MeshPoint,
-) -> Option<(f64, DVec2)> {
+) -> Option<(f64, CornerChain)> {
     if mesh.region_of(mesh_point) != mesh.region_of(centre) {
         return None;
     }
-    let corners = search.path(mesh, mesh_point, f64::INFINITY)?.1.map(|corner| corner.point.xy());
-    let (length, last) = corners
-        .fold((0.0, mesh_point.point), |(length, from), to| (length + from.distance(to), to));
-    Some((length + last.distance(centre.point), last))
+    let corners = search.path_within(mesh, mesh_point, f64::INFINITY, budget).found()?.corners;
+    let (next, beyond) =
+        corners.first().map_or((centre.point, 0.0), |(it, beyond)| (it.point.xy(), beyond));
+    Some((mesh_point.point.distance(next) + beyond, corners))
 }
 
 fn nearest_spots(
     mesh: &Mesh,
     centre: MeshPoint,
-    search: &mut SharedSearch,
+    search: &mut GoalSearch,
     count: usize,
     occupied: &DiscGrid,
 ) -> Vec<MeshPoint> {
@@ -158,7 +165,7 @@ fn nearest_spots(
             .then(|| mesh.locate(Point::on(spot, z)).or_else(|| mesh.locate(spot)))
             .flatten();
         found.extend(mesh_point.and_then(|mesh_point| {
-            Some((path_to_centre(mesh, search, mesh_point, centre)?.0, mesh_point))
+            Some((path_to_centre(mesh, (search, u32::MAX), mesh_point, centre)?.0, mesh_point))
         }));
         let is_round_over = (turn + 1).is_multiple_of(count);
         if is_round_over
@@ -185,27 +192,34 @@ pub(super) fn is_time_to_fan_out(
             || (path.is_straight() && request.mesh.has_line_of_sight(request.mesh_point, spot)))
 }
 
-/// Trades spots with a neighbour if their paths would cross, as when the agent came later than
-/// planned.
-pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, state: &mut MoveState) {
-    let Some(own) = state.spot() else { return };
-    let agents = steering.agents;
-    let (point, radius) = (agents.point(row), agents.traits(row).radius);
-    for other in steering.avoidance.neighbours(row) {
-        let offset = agents.point(other) - point;
-        if let Task::Go(theirs) = &mut steering.tasks[other]
-            && let Some(spot) = theirs.spot()
-            && theirs.has_fanned_out
+/// A neighbour whose path to its spot crosses the agent's, as when the agent came later than planned.
+pub(super) fn trading_partner(
+    (agents, avoidance, tasks): (AgentView<'_>, &Avoidance, &[Task]),
+    row: usize,
+    state: &MoveState,
+) -> Option<usize> {
+    let (own, point, radius) = (state.spot()?, agents.point(row), agents.traits(row).radius);
+    avoidance.neighbours(row).find(|&other| {
+        let Task::Go(theirs) = &tasks[other] else { return false };
+        let crosses = |spot: Point| {
+            (agents.point(other) - point).dot(spot.xy() - own.xy()) < -radius * radius
+        };
+        theirs.has_fanned_out
+            && theirs.spot().is_some_and(crosses)
             && theirs.goal.xy().distance(state.goal.xy())
                 < theirs.order.crowd_radius.max(state.order.crowd_radius)
             && (theirs.order.number == state.order.number || agents.traits(other).radius == radius)
-            && offset.dot(spot.xy() - own.xy()) < -radius * radius
-        {
-            (state.extras_mut().spot, theirs.extras_mut().spot) = (Some(spot), Some(own));
-            theirs.is_settled = false;
-            steering.paths.of_agent[row].clear();
-            steering.paths.of_agent[other].clear();
-            return;
-        }
+    })
+}
+
+pub(super) fn trade_spots(steering: &mut Steering<'_>, row: usize, state: &mut MoveState) {
+    if let Some(other) =
+        trading_partner((steering.agents, steering.avoidance, steering.tasks), row, state)
+        && let Task::Go(theirs) = &mut steering.tasks[other]
+    {
+        std::mem::swap(&mut state.extras_mut().spot, &mut theirs.extras_mut().spot);
+        theirs.is_settled = false;
+        steering.clear_path(row);
+        steering.clear_path(other);
     }
 }

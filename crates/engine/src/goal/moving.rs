@@ -41,6 +41,7 @@ pub(super) fn walk_on(
     (row, tick, traits, point): (usize, Tick, &Traits, DVec2),
     state: &MoveState,
     path: &mut Path,
+    wants_to_trade: impl FnOnce() -> bool,
 ) -> Option<Course> {
     let order = &*state.order;
     if state.is_blocked || state.has_arrived || order.width.is_some() {
@@ -48,7 +49,9 @@ pub(super) fn walk_on(
     }
     if planner.is_review_due(path, tick, point, traits.radius) {
         let request = PathRequest::of(context, row, crowd_on_path(state))?;
-        if !passes_review(planner, state, path, &request) {
+        if (state.has_fanned_out && wants_to_trade())
+            || !passes_review(planner, state, path, &request)
+        {
             return None;
         }
     }
@@ -70,12 +73,13 @@ fn passes_review(
     request: &PathRequest<'_>,
 ) -> bool {
     // Now and then a held-up agent checks whether the agents ahead have settled.
-    if (request.is_held_up && request.tick.is_every(STEPS_PER_REPLAN)) || state.has_fanned_out {
+    if request.is_held_up && request.tick.is_every(STEPS_PER_REPLAN) {
         return false;
     }
     let is_path_good =
         !planner.is_raycast_due(path, request) || planner.repair(path, request, state.next_stop());
-    is_path_good && !(state.is_on_last_leg() && gathering::is_time_to_fan_out(state, path, request))
+    let may_fan_out = state.is_on_last_leg() && !state.has_fanned_out;
+    is_path_good && !(may_fan_out && gathering::is_time_to_fan_out(state, path, request))
 }
 
 /// The radius of the crowd that shares the agent's path.

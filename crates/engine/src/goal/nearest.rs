@@ -1,7 +1,7 @@
 //! Choosing among the goals of `go.nearest`.
 
 use muster_geom::Point;
-use muster_nav::internal::SharedSearch;
+use muster_nav::internal::GoalSearch;
 
 use super::move_order::reach;
 use crate::path::nearest_reachable;
@@ -27,12 +27,12 @@ pub(super) fn choose_goals(
                 if !searches.iter().any(|(known, _)| *known == key) {
                     let (end, shortfall) = nearest_reachable(mesh, from, goal);
                     let is_reachable = shortfall <= reach(traits.radius, leave);
-                    let search = || SharedSearch::new(mesh, end, from.point, None);
+                    let search = || GoalSearch::new(mesh, end, from.point, None);
                     searches.push((key, is_reachable.then(search)));
                 }
                 let search = searches.iter_mut().find(|(known, _)| *known == key)?.1.as_mut()?;
                 let (is_cut_off, cost) = best.0;
-                Some(search.path(mesh, from, if is_cut_off { f64::INFINITY } else { cost })?.0)
+                Some(search.path(mesh, from, if is_cut_off { f64::INFINITY } else { cost })?.cost)
             });
             let rank = (cost.is_none(), cost.unwrap_or(start.xy().distance(goal.xy())));
             *best = if rank < best.0 { (rank, index) } else { *best };

@@ -6,7 +6,7 @@ use muster_avoid::parallel::{self, CHUNK_ROWS};
 use super::move_order::MoveState;
 use super::steering::Steering;
 use super::task::{Activity, Task};
-use super::{moving, queues, surround};
+use super::{gathering, moving, queues, surround};
 use crate::path::{Path, Paths};
 use crate::state::{Compliance, DesiredMotion};
 
@@ -34,9 +34,11 @@ pub(crate) fn pursue_tasks(steering: &mut Steering<'_>) {
 
 /// Returns the rows of the agents that have something to decide.
 fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
-    let Steering { context, tasks, paths, movers, desired, active_chunks, .. } = steering;
+    let Steering { context, tasks, paths, movers, desired, active_chunks, avoidance, .. } =
+        steering;
     let Paths { of_agent: paths, planner, .. } = &mut **paths;
     let (context, tasks, planner) = (&*context, &**tasks, &*planner);
+    let surroundings = (context.agents, &**avoidance, tasks);
     let chunks = izip!(
         paths.chunks_mut(CHUNK_ROWS),
         movers.chunks_mut(CHUNK_ROWS),
@@ -70,6 +72,7 @@ fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
                         (row, tick, traits, point),
                         state,
                         path,
+                        || gathering::trading_partner(surroundings, row, state).is_some(),
                     ) {
                         Some(course) => {
                             mover.set_course(course);

@@ -53,7 +53,7 @@ impl<'a> Steering<'a> {
     ) -> Self {
         let StepBuffers { avoidance, walls, movers, desired, active_chunks } = buffers;
         desired.resize(tasks.len(), DesiredMotion::STAND);
-        paths.planner.start_step();
+        paths.planner.start_step(tasks.len());
         Self {
             context,
             tasks,

@@ -2,50 +2,27 @@
 
 use muster_avoid::{Course, GoalKey};
 use muster_geom::{Bounds, DVec2, Point, plane};
-use muster_nav::internal::{Corner, MeshPoint};
+use muster_nav::internal::{Corner, CornerChain, FoundPath, KnownTails, MeshPoint};
 use muster_nav::{LinkId, Mesh, Route};
 use serde::{Deserialize, Serialize};
 
 /// A path counts as shorter only if it saves this much.
 const MIN_SAVING_METRES: f64 = 0.01;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct PathCorner {
-    mesh_corner: Corner,
-    /// The length from the corner to the path's end.
-    distance: f64,
-}
-
-impl PathCorner {
-    fn point_and_distance(&self) -> (DVec2, f64) {
-        (self.mesh_corner.point.xy(), self.distance)
-    }
-
-    /// A point just off the corner.
-    fn tight_point(&self) -> Point {
-        Point::on(
-            self.mesh_corner.point.xy() + self.mesh_corner.outward * 1e-3,
-            self.mesh_corner.point.z(),
-        )
-    }
-
-    /// The point at `clearance` from the corner, or less where another wall would be nearer than
-    /// the corner.
-    fn wide_point(&self, clearance: f64, mesh: &Mesh) -> DVec2 {
-        let mut clearance = clearance.min(self.mesh_corner.room);
-        let (tight_point, outward) = (self.tight_point().xy(), self.mesh_corner.outward);
-        if let Some(mesh_point) = mesh.locate(self.tight_point()) {
-            mesh.walls_near(mesh_point, 2.0 * clearance, |ends, nearest| {
-                for point in [nearest, ends[0], ends[1]].map(|point| point - tight_point) {
-                    if point.dot(outward) > 0.0 {
-                        clearance =
-                            clearance.min(point.length_squared() / (2.0 * point.dot(outward)));
-                    }
+/// The point at `clearance` from a corner, or less where another wall would be nearer than the corner.
+fn wide_point_of(corner: &Corner, clearance: f64, mesh: &Mesh) -> DVec2 {
+    let mut clearance = clearance.min(corner.room);
+    let (tight_point, outward) = (corner.tight_point().xy(), corner.outward);
+    if let Some(mesh_point) = mesh.locate(corner.tight_point()) {
+        mesh.walls_near(mesh_point, 2.0 * clearance, |ends, nearest| {
+            for point in [nearest, ends[0], ends[1]].map(|point| point - tight_point) {
+                if point.dot(outward) > 0.0 {
+                    clearance = clearance.min(point.length_squared() / (2.0 * point.dot(outward)));
                 }
-            });
-        }
-        tight_point + outward * clearance
+            }
+        });
     }
+    tight_point + outward * clearance
 }
 
 /// A change of the ground within some bounds.
@@ -76,6 +53,8 @@ pub(crate) struct Path {
     /// An edit has cut the path, or may have opened a better one. The agent follows the path until
     /// the planner has time for a search.
     is_stale: bool,
+    /// The path needs a search, for which a step has had no budget left.
+    is_pending: bool,
 }
 
 /// The corners of a path that a search found.
@@ -88,8 +67,7 @@ struct Corridor {
     next: Option<(DVec2, f64)>,
     /// How far short of the goal the path ends.
     shortfall: f64,
-    /// In reverse order: the next corner is the last.
-    corners: Vec<PathCorner>,
+    corners: CornerChain,
     goal: Point,
     /// The path's cost when it was planned.
     cost: f64,
@@ -103,7 +81,7 @@ struct Corridor {
 
 impl Path {
     pub(super) fn straight_to(goal: Point) -> Self {
-        Self { end: goal, corridor: None, is_planned: true, is_stale: false }
+        Self { end: goal, corridor: None, is_planned: true, is_stale: false, is_pending: false }
     }
 
     /// A path that will not cross the barrier once it is planned.
@@ -124,7 +102,16 @@ impl Path {
 
     #[inline]
     pub fn clear(&mut self) {
-        (self.corridor, self.is_planned) = (None, false);
+        (self.corridor, self.is_planned, self.is_pending) = (None, false, false);
+    }
+
+    #[inline]
+    pub fn is_pending(&self) -> bool {
+        self.is_pending
+    }
+
+    pub(super) fn await_search(&mut self) {
+        self.is_pending = true;
     }
 
     #[inline]
@@ -138,6 +125,7 @@ impl Path {
     }
 
     pub(super) fn drop_barrier(&mut self) {
+        self.is_pending = false;
         self.corridor.iter_mut().for_each(|corridor| corridor.barrier = None);
     }
 
@@ -182,13 +170,13 @@ impl Path {
         }
     }
 
-    fn corners(&self) -> &[PathCorner] {
-        self.corridor.as_ref().map_or(&[], |corridor| &corridor.corners)
+    fn corners(&self) -> impl Iterator<Item = &Corner> + Clone {
+        self.corridor.iter().flat_map(|corridor| corridor.corners.iter())
     }
 
     /// The path's corners, and then its end.
     pub fn points(&self) -> impl Iterator<Item = DVec2> {
-        self.corners().iter().rev().map(|corner| corner.mesh_corner.point.xy()).chain([self.end()])
+        self.corners().map(|corner| corner.point.xy()).chain([self.end()])
     }
 
     #[inline]
@@ -220,16 +208,14 @@ impl Path {
 
     /// The link that starts at the next corner, if one does, with the link's two ends.
     pub fn next_link(&self) -> Option<(LinkId, [Point; 2])> {
-        let (next, later) = self.corners().split_last()?;
-        Some((next.mesh_corner.link?, [next.mesh_corner.point, later.last()?.mesh_corner.point]))
+        let mut corners = self.corners();
+        let next = corners.next()?;
+        Some((next.link?, [next.point, corners.next()?.point]))
     }
 
     /// Adds the path's corners and end to a route, and tells whether the path has been planned.
     pub fn extend(&self, route: &mut Route) -> bool {
-        self.corners()
-            .iter()
-            .rev()
-            .for_each(|corner| route.push(corner.mesh_corner.point, corner.mesh_corner.link));
+        self.corners().for_each(|corner| route.push(corner.point, corner.link));
         if self.is_planned {
             route.push(self.end, None);
         }
@@ -237,7 +223,13 @@ impl Path {
     }
 
     /// Marks the path as stale if one of the edits cuts it, or could shorten it.
-    pub fn notice_edits(&mut self, edits: &[GroundEdit], mesh: &Mesh, mesh_point: MeshPoint) {
+    pub fn notice_edits(
+        &mut self,
+        edits: &[GroundEdit],
+        mesh: &Mesh,
+        mesh_point: MeshPoint,
+        known: &mut KnownTails,
+    ) {
         if !self.is_planned || self.is_stale {
             return;
         }
@@ -255,37 +247,39 @@ impl Path {
             (edit.may_shorten && self.shortfall() > 0.0)
                 || edit.could_shorten([mesh_point.point, self.end()], max_useful_length, margin)
         };
-        let stops = self
-            .corners()
-            .iter()
-            .rev()
-            .map(|corner| (corner.tight_point(), corner.mesh_corner.link.is_some()));
-        let mut legs = [(mesh.point_of(mesh_point), false)]
-            .into_iter()
-            .chain(stops.clone())
-            .zip(stops.chain([(self.end, false)]));
-        let is_cut = legs.any(|((from, is_link), (to, _))| {
-            let is_near = edits
-                .iter()
-                .any(|edit| edit.may_cut && edit.bounds.grown(margin).meets(from.xy(), to.xy()));
+        let is_cut = |from: Point, is_link: bool, to: Option<&Corner>| {
+            let to = to.map_or(self.end, Corner::tight_point);
+            let leg = Bounds::of([from.xy(), to.xy()]).grown(margin);
+            let is_near = edits.iter().any(|edit| {
+                edit.may_cut
+                    && edit.bounds.touches(leg)
+                    && edit.bounds.grown(margin).meets(from.xy(), to.xy())
+            });
             is_near
                 && (is_link
                     || !mesh.has_uniform_cost()
                     || !mesh.locate(from).is_some_and(|start| mesh.has_line_of_sight(start, to)))
-        });
-        self.is_stale = is_cut || edits.iter().any(may_gain);
+        };
+        let is_cut_later = |corridor: &Corridor| {
+            corridor
+                .corners
+                .has_cut_leg(known, |from, to| is_cut(from.tight_point(), from.link.is_some(), to))
+        };
+        self.is_stale = edits.iter().any(may_gain)
+            || is_cut(mesh.point_of(mesh_point), false, self.corners().next())
+            || self.corridor.as_deref().is_some_and(is_cut_later);
     }
 
     pub(super) fn set_corridor(
         &mut self,
         goal: Point,
         (end, shortfall): (Point, f64),
-        cost: f64,
-        corners: impl Iterator<Item = Corner>,
+        FoundPath { cost, corners }: FoundPath,
         (clearance, barrier): (f64, Option<[DVec2; 2]>),
     ) {
-        let corridor = Corridor {
+        let mut corridor = Corridor {
             waypoint: end.xy(),
+            corners,
             shortfall,
             goal,
             cost,
@@ -293,36 +287,29 @@ impl Path {
             barrier,
             ..Corridor::default()
         };
+        corridor.notice_next_corner();
         *self = Self { corridor: Some(Box::new(corridor)), ..Self::straight_to(end) };
-        self.prepend_corners(corners);
     }
 
     /// A point just off the next corner.
     pub(super) fn next_corner(&self) -> Option<Point> {
-        self.corners().last().map(PathCorner::tight_point)
+        self.corners().next().map(Corner::tight_point)
     }
 
     /// Inserts corners at the start of a planned path.
-    pub(super) fn prepend_corners(&mut self, corners: impl Iterator<Item = Corner>) {
+    pub(super) fn prepend_corners(&mut self, corners: &CornerChain) {
         let Some(corridor) = &mut self.corridor else { return };
-        let distance_and_xyz =
-            |corner: &PathCorner| (corner.distance, corner.mesh_corner.point.xyz());
-        let (mut distance, mut after) =
-            corridor.corners.last().map_or((0.0, self.end.xyz()), distance_and_xyz);
-        let mut corners: Vec<Corner> = corners.collect();
-        corners.pop_if(|corner| !corridor.corners.is_empty() && corner.point.xyz() == after);
-        corridor.corners.reserve_exact(corners.len());
-        for corner in corners.into_iter().rev() {
-            distance +=
-                std::mem::replace(&mut after, corner.point.xyz()).distance(corner.point.xyz());
-            corridor.corners.push(PathCorner { mesh_corner: corner, distance });
-        }
-        (corridor.wide_point, corridor.next) =
-            (None, corridor.corners.last().map(PathCorner::point_and_distance));
+        let mut corners: Vec<Corner> = corners.iter().copied().collect();
+        corners.pop_if(|last| {
+            corridor.corners.first().is_some_and(|(next, _)| last.point.xyz() == next.point.xyz())
+        });
+        corners.into_iter().rev().for_each(|corner| corridor.corners.push(corner, self.end));
+        corridor.notice_next_corner();
     }
 
     /// Drops the corners that the agent has passed, and tells whether the next is still in sight.
     pub(super) fn advance(&mut self, mesh: &Mesh, mesh_point: MeshPoint) -> bool {
+        self.is_pending = false;
         match &mut self.corridor {
             Some(corridor) => corridor.advance(mesh, mesh_point, self.end),
             None => mesh.has_line_of_sight(mesh_point, self.end),
@@ -331,25 +318,29 @@ impl Path {
 }
 
 impl Corridor {
+    fn notice_next_corner(&mut self) {
+        let next = self.corners.first().map(|(corner, distance)| (corner.point.xy(), distance));
+        (self.wide_point, self.next) = (None, next);
+    }
+
     fn advance(&mut self, mesh: &Mesh, mesh_point: MeshPoint, end: Point) -> bool {
-        while let Some((next, later)) = self.corners.split_last() {
-            let after = later.last().map_or(end, PathCorner::tight_point);
-            if next.mesh_corner.link.is_some()
+        while let Some((next, _)) = self.corners.first() {
+            let after = self.corners.iter().nth(1).map_or(end, Corner::tight_point);
+            if next.link.is_some()
                 || !mesh.has_line_of_sight(mesh_point, after)
                 || !self.is_shortcut(mesh, mesh_point, next.tight_point(), after)
             {
                 break;
             }
             self.corners.pop();
-            (self.wide_point, self.next) =
-                (None, self.corners.last().map(PathCorner::point_and_distance));
+            self.notice_next_corner();
         }
-        let Some(&corner) = self.corners.last() else {
+        let Some((corner, _)) = self.corners.first() else {
             self.waypoint = end.xy();
             return mesh.has_line_of_sight(mesh_point, end);
         };
         let (mut wide_point, tight_point) = (
-            *self.wide_point.get_or_insert_with(|| corner.wide_point(self.clearance, mesh)),
+            *self.wide_point.get_or_insert_with(|| wide_point_of(corner, self.clearance, mesh)),
             corner.tight_point(),
         );
         // An agent that has passed the wide point and still sees no farther heads for the corner

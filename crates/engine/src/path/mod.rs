@@ -4,6 +4,7 @@ mod air;
 mod corridor;
 mod planner;
 mod route;
+mod search_cache;
 mod stall_timer;
 mod tiles;
 

@@ -1,18 +1,21 @@
-//! Plans agents' paths. Agents with one goal share a search, and each step starts only a few
+//! Plans agents' paths. Agents with one goal share a search, and each step has a budget of work for
 //! searches.
 
 use muster_geom::{DVec2, Point, Random};
-use muster_nav::internal::{MeshId, MeshPoint, SharedSearch};
-use muster_nav::{Mesh, Region};
+use muster_nav::internal::{GoalSearch, MeshId, MeshPoint, SearchOutcome};
+use muster_nav::{Mesh, Terrain};
 use serde::{Deserialize, Serialize};
 
 use super::corridor::Path;
+use super::search_cache::SearchCache;
 use crate::state::{Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 
-/// This many searches are kept for later requests.
-const MAX_CACHED_SEARCHES: usize = 32;
-/// Requests for more searches than this wait for a later step.
-const MAX_SEARCHES_PER_STEP: u32 = 64;
+/// The default budget of a step, in polygons that searches enter: this many for each agent, and no less
+/// than the minimum.
+const BUDGET_POLYGONS_PER_AGENT: u32 = 5;
+const MIN_BUDGET_POLYGONS: u32 = 20_000;
+/// Handing a path to an agent takes as long as a search takes for this many polygons.
+const POLYGONS_PER_PLAN: u32 = 12;
 /// An agent this far from its waypoint raycasts in only one of this many reviews.
 const FAR_WAYPOINT_RADII: f64 = 15.0;
 const REVIEWS_PER_FAR_RAYCAST: u64 = 4;
@@ -56,23 +59,15 @@ impl<'a> PathRequest<'a> {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct CachedSearch {
-    key: (MeshId, Region, Point),
-    barrier: Option<[DVec2; 2]>,
-    /// Where the search's paths end, and how far short of the goal that point is.
-    end: (Point, f64),
-    search: SharedSearch,
-}
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PathPlanner {
-    /// The most recently used search is the last.
     #[serde(serialize_with = "muster_store::unhashed")]
-    cache: Vec<CachedSearch>,
-    /// How many searches this step has started.
+    cache: SearchCache,
+    /// Replaces the default budget.
+    pub budget: Option<u32>,
+    /// What is left of this step's budget.
     #[serde(skip)]
-    searches_this_step: u32,
+    work_left: u32,
     /// How many paths have been planned since the world began.
     pub plan_count: u64,
 }
@@ -94,8 +89,15 @@ pub(crate) fn nearest_reachable(mesh: &Mesh, from: MeshPoint, goal: Point) -> (M
 }
 
 impl PathPlanner {
-    pub fn start_step(&mut self) {
-        self.searches_this_step = 0;
+    pub fn start_step(&mut self, agents: usize) {
+        let default = (BUDGET_POLYGONS_PER_AGENT * agents as u32).max(MIN_BUDGET_POLYGONS);
+        self.work_left = self.budget.unwrap_or(default);
+        self.cache.start_step();
+    }
+
+    /// Call this when meshes have been freed.
+    pub fn keep_searches_on(&mut self, terrain: &Terrain) {
+        self.cache.keep_those_on(terrain);
     }
 
     /// Whether this review should raycast along the path. A long raycast is slow, and an agent that
@@ -123,14 +125,16 @@ impl PathPlanner {
         request: &PathRequest<'_>,
         goal: Point,
     ) -> Option<DVec2> {
-        if self.is_review_due(path, request.tick, request.mesh_point.point, request.radius)
-            && !self.repair(path, request, goal)
-            && !self.rejoin(path, request, goal)
-        {
-            if self.plan(path, request, goal, path.barrier(), f64::INFINITY) {
-                path.advance(request.mesh, request.mesh_point);
-            } else {
-                path.drop_barrier();
+        // An agent that waits for a search has looked for a straight line already.
+        let waits =
+            path.is_pending() && self.work_left == 0 && !request.tick.is_every(STEPS_PER_REPLAN);
+        let is_due = !waits
+            && self.is_review_due(path, request.tick, request.mesh_point.point, request.radius);
+        if is_due && !self.repair(path, request, goal) && !self.rejoin(path, request, goal) {
+            match self.plan(path, request, goal, path.barrier(), f64::INFINITY) {
+                PlanResult::Done => _ = path.advance(request.mesh, request.mesh_point),
+                PlanResult::NoPath => path.drop_barrier(),
+                PlanResult::Pending => path.await_search(),
             }
         }
         path.follow_goal(goal);
@@ -169,7 +173,7 @@ impl PathPlanner {
         limit: f64,
     ) -> Option<Path> {
         let mut path = Path::default();
-        (self.plan(&mut path, request, goal, barrier, limit)
+        (self.plan(&mut path, request, goal, barrier, limit) == PlanResult::Done
             && path.advance(request.mesh, request.mesh_point))
         .then_some(path)
     }
@@ -189,9 +193,9 @@ impl PathPlanner {
             return true;
         }
         let can_go_straight = path.barrier().is_none()
-            && mesh.has_uniform_cost()
             && (goal.z().is_some() || !mesh.is_level())
-            && mesh.has_line_of_sight(mesh_point, goal);
+            && mesh.has_line_of_sight(mesh_point, goal)
+            && mesh.is_cheapest_line(mesh.point_of(mesh_point), goal);
         if can_go_straight {
             *path = Path::straight_to(goal);
         }
@@ -204,22 +208,18 @@ impl PathPlanner {
         let PathRequest { mesh, mesh_point, .. } = *request;
         let can_rejoin =
             request.crowd_radius.is_none() && path.goal() == Some(goal) && !path.is_stale();
-        let corner = path
-            .next_corner()
-            .filter(|_| can_rejoin && self.searches_this_step < MAX_SEARCHES_PER_STEP);
+        let corner = path.next_corner().filter(|_| can_rejoin && self.work_left > 0);
         let Some(corner) = corner.and_then(|corner| mesh.locate(corner)) else { return false };
-        self.searches_this_step += 1;
         let limit =
             mesh_point.point.distance(corner.point) + MAX_REJOIN_DETOUR_RADII * request.radius;
-        let mut search = SharedSearch::new(mesh, corner, mesh_point.point, path.barrier());
-        search
-            .path(mesh, mesh_point, limit)
-            .map(|(_, corners)| path.prepend_corners(corners))
-            .is_some()
+        let mut search = GoalSearch::new(mesh, corner, mesh_point.point, path.barrier());
+        let found = search.path(mesh, mesh_point, limit);
+        self.spend(search.progress().work());
+        found.map(|found| path.prepend_corners(&found.corners)).is_some()
             && path.advance(mesh, mesh_point)
     }
 
-    /// Tells whether the step's budget allowed a search, and a path costs less than `limit`.
+    /// Looks for a path that costs less than `limit`, as far as the step's budget goes.
     fn plan(
         &mut self,
         path: &mut Path,
@@ -227,45 +227,39 @@ impl PathPlanner {
         goal: Point,
         barrier: Option<[DVec2; 2]>,
         limit: f64,
-    ) -> bool {
-        let PathRequest { mesh, mesh_point, .. } = *request;
-        let key = (request.mesh_id, mesh.region_of(mesh_point), goal);
-        let mut cached = match self
-            .cache
-            .iter()
-            .rposition(|cached| (cached.key, cached.barrier) == (key, barrier))
-        {
-            Some(index) => self.cache.remove(index),
-            None if self.searches_this_step == MAX_SEARCHES_PER_STEP => return false,
-            None => {
-                self.searches_this_step += 1;
-                let (end, shortfall) = nearest_reachable(mesh, mesh_point, goal);
-                CachedSearch {
-                    key,
-                    barrier,
-                    end: (mesh.point_of(end), shortfall),
-                    search: SharedSearch::new(mesh, end, mesh_point.point, barrier),
-                }
+    ) -> PlanResult {
+        if self.work_left == 0 {
+            return PlanResult::Pending;
+        }
+        let mut search = self.cache.take(request, goal, barrier);
+        let (goal, work_before) = (search.goal, search.progress.work());
+        let (outcome, end) = search.path(request, limit, self.work_left);
+        self.spend(search.progress.work().saturating_sub(work_before));
+        self.cache.put_back(search, request.crowd_radius.is_some());
+        match outcome {
+            SearchOutcome::Found(found) => {
+                let clearance = CORNER_CLEARANCE_RADII * request.radius
+                    + CROWD_CLEARANCE_SHARE
+                        * request.crowd_radius.unwrap_or(0.0)
+                        * Random::keyed(&[request.seed]).unit();
+                path.set_corridor(goal, end, found, (clearance, barrier));
+                self.plan_count += 1;
+                PlanResult::Done
             }
-        };
-        let clearance = CORNER_CLEARANCE_RADII * request.radius
-            + CROWD_CLEARANCE_SHARE
-                * request.crowd_radius.unwrap_or(0.0)
-                * Random::keyed(&[request.seed]).unit();
-        let found = cached.search.path(mesh, mesh_point, limit).map(|(cost, corners)| {
-            path.set_corridor(goal, cached.end, cost, corners, (clearance, barrier))
-        });
-        if found.is_some() {
-            self.plan_count += 1;
+            SearchOutcome::NoPath => PlanResult::NoPath,
+            SearchOutcome::Unfinished => PlanResult::Pending,
         }
-        // One agent's own search must not evict the searches that crowds share.
-        let is_full = self.cache.len() >= MAX_CACHED_SEARCHES;
-        if is_full && request.crowd_radius.is_some() {
-            self.cache.remove(0);
-        }
-        if !is_full || request.crowd_radius.is_some() {
-            self.cache.push(cached);
-        }
-        found.is_some()
     }
+
+    fn spend(&mut self, search_work: u32) {
+        self.work_left =
+            self.work_left.saturating_sub(search_work.saturating_add(POLYGONS_PER_PLAN));
+    }
+}
+
+#[derive(PartialEq)]
+enum PlanResult {
+    Done,
+    NoPath,
+    Pending,
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use muster_nav::Level;
-use muster_nav::internal::StoredGround;
+use muster_nav::Terrain;
+use muster_nav::internal::{PolygonRef, StoredGround};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -36,7 +36,7 @@ impl<'de> Deserialize<'de> for EngineStamp {
     }
 }
 
-/// The layers of a [`World`], less the ground, the events and the agents' bulkiest columns.
+/// The layers of a [`World`], less the ground, the meshes, the events and the agents' bulkiest columns.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Cache<'a> {
     state: Cow<'a, State>,
@@ -45,13 +45,17 @@ pub(super) struct Cache<'a> {
     behaviours: Cow<'a, Behaviours>,
     solver: Cow<'a, Solver>,
     edits: Cow<'a, [GroundEdit]>,
+    /// By row, the rank of the polygon that the agent is on.
+    polygons: Vec<Option<u32>>,
 }
 
 impl<'a> Cache<'a> {
     pub fn of(world: &'a World) -> Self {
-        let World { state, paths, goals, behaviours, solver, edits, events: _, row_bounds: _ } =
-            world;
+        let World { state, paths, goals, behaviours, solver, edits, .. } = world;
+        let context = state.context(0.0);
+        let rank = |row: usize| Some(context.mesh(row).rank_of(context.agents.mesh_point(row)?));
         Self {
+            polygons: (0..state.agents.len()).map(rank).collect(),
             state: Cow::Borrowed(state),
             paths: Cow::Borrowed(paths),
             goals: Cow::Borrowed(goals),
@@ -65,7 +69,7 @@ impl<'a> Cache<'a> {
     pub fn into_world(
         self,
         ground: &StoredGround<'_>,
-        level_at_hand: Option<&Level>,
+        at_hand: Option<&Terrain>,
         core: Core<'_>,
     ) -> Option<World> {
         let mut world = World {
@@ -77,10 +81,20 @@ impl<'a> Cache<'a> {
             solver: self.solver.into_owned(),
             edits: self.edits.into_owned(),
             events: core.events.into_owned(),
+            proximity: Default::default(),
         };
         core.agents.move_into(&mut world.state.agents);
-        let is_usable = ground.lay_under(&mut world.state.terrain, level_at_hand)
-            && world.unsound_part().is_none();
-        is_usable.then_some(world)
+        world.state.terrain = ground.lay_under(world.state.terrain, at_hand)?;
+        if world.unsound_part().is_some() || self.polygons.len() != world.state.agents.len() {
+            return None;
+        }
+        let State { agents, terrain, .. } = &mut world.state;
+        for (row, rank) in
+            self.polygons.into_iter().enumerate().filter_map(|(row, it)| Some((row, it?)))
+        {
+            let at = terrain.current(agents.traits[row].mesh).at_rank(rank, agents.point(row))?;
+            agents.location[row].polygon = Some(PolygonRef::of(at));
+        }
+        Some(world)
     }
 }

@@ -66,6 +66,7 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         seed: state.seed,
         next_agent_id: state.agents.next_id,
         next_group_id: state.groups.next_id,
+        path_budget: world.paths.planner.budget,
         groups,
         agents: AgentColumns::of(&state.agents),
         statuses,

@@ -26,6 +26,8 @@ pub(super) struct Core<'a> {
     pub seed: u64,
     pub next_agent_id: u64,
     pub next_group_id: u32,
+    /// In polygons for each step; none for the default.
+    pub path_budget: Option<u32>,
     /// In the order of their ids, as the agents are.
     pub groups: Vec<StoredGroup>,
     pub agents: AgentColumns<'a>,

@@ -15,8 +15,8 @@ mod soundness;
 mod tests;
 mod version1;
 
-use muster_nav::Level;
 use muster_nav::internal::StoredGround;
+use muster_nav::{Level, Terrain};
 use muster_store::{Format, Refusal};
 use serde::{Deserialize, Serialize};
 
@@ -98,8 +98,7 @@ impl World {
     /// Becomes the world that a snapshot holds, and keeps its own lanes and buffers. Ids that were
     /// given out after the snapshot will be given out again.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let mut restored = Self::read(bytes, self.ground().as_level())?;
-        restored.state.terrain.reuse_air(&mut self.state.terrain);
+        let mut restored = Self::read(bytes, Some(&self.state.terrain))?;
         restored.solver.reuse_buffers(&mut self.solver);
         *self = restored;
         Ok(())
@@ -126,14 +125,14 @@ impl World {
         })
     }
 
-    fn read(bytes: &[u8], level_at_hand: Option<&Level>) -> Result<Self, SnapshotError> {
+    fn read(bytes: &[u8], at_hand: Option<&Terrain>) -> Result<Self, SnapshotError> {
         let document = FORMAT.open(bytes)?;
         let (ground, core) = if document.version == 1 {
             document.read::<version1::SnapshotV1>()?.into_core()?
         } else {
             let cached =
                 document.read().ok().and_then(|Snapshot { ground, core, cache, .. }| {
-                    cache.into_world(&ground, level_at_hand, core)
+                    cache.into_world(&ground, at_hand, core)
                 });
             if let Some(world) = cached {
                 return Ok(world);
@@ -141,6 +140,7 @@ impl World {
             let WithoutCache { ground, core } = document.read()?;
             (ground, core)
         };
+        let level_at_hand = at_hand.and_then(|terrain| terrain.ground().as_level());
         let ground = ground.ground(level_at_hand).ok_or(SnapshotError::OtherLevel)?;
         rebuild::world_of(ground, core)
     }

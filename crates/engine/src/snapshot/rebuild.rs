@@ -33,6 +33,7 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
     world.state.agents.next_id = core.next_agent_id;
     world.state.groups.next_id = core.next_group_id;
     world.events = core.events.to_vec();
+    world.set_path_budget(core.path_budget);
     orders.iter().try_for_each(|order| check(order)).map_err(|_| unreadable("orders"))?;
     for group in &core.groups {
         add_group(&mut world, group, &orders).map_err(|_| unreadable("groups"))?;

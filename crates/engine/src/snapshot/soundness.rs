@@ -126,9 +126,8 @@ impl World {
         let state = &self.state;
         first_failure([
             ("clock", &|| is_clock_sound(state.time, [state.step_count, state.order_count])),
-            ("ground", &|| state.terrain.is_sound()),
             ("columns", &|| self.are_columns_sound()),
-            ("agents", &|| (0..state.agents.len()).all(|row| self.is_agent_sound(row))),
+            ("agents", &|| state.agents.traits.iter().all(|it| it.is_sound(&state.terrain))),
             ("groups", &|| self.are_groups_sound()),
             ("behaviours", &|| self.behaviours.each().all(|it| it.is_sound(state.context(0.0)))),
         ])
@@ -141,14 +140,6 @@ impl World {
             && self.paths.has_rows(count)
             && self.goals.tasks.has_rows(count)
             && self.solver.is_sound(count)
-    }
-
-    fn is_agent_sound(&self, row: usize) -> bool {
-        let (agents, terrain) = (&self.state.agents, &self.state.terrain);
-        agents.traits[row].is_sound(terrain)
-            && agents
-                .mesh_point(row)
-                .is_none_or(|at| terrain.current(agents.traits[row].mesh).can_index(at))
     }
 
     /// Each agent is a member of its own group and of no other, and each group has its kind of goal.

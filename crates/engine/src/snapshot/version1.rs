@@ -201,6 +201,7 @@ impl<'a> SnapshotV1<'a> {
             order_count: state.orders,
             seed: state.seed,
             next_agent_id: agents.next_id,
+            path_budget: None,
             next_group_id: groups.next_id,
             groups: groups.all.into_iter().map(|group| group.into_stored(&mut orders)).collect(),
             agents: AgentColumns {

@@ -193,8 +193,7 @@ pub(super) fn resolve_jams(
     let context = JamContext { agents, movers, walls };
     let body_dt = |row: usize| dt / agents.traits[row].body_time() as f32;
     let claims = map_rows!(jams, held_up, desired reading [agents.location, context.movers] where active_chunks => |rows| {
-        let mut claims = Vec::new();
-        for (row, own, held_up, desired, location, mover) in rows {
+        let (mut claims, mut has_idlers) = (Vec::new(), false); for (row, own, held_up, desired, location, mover) in rows {
             if updates_clocks && location.is_active() {
                 let (velocity, free) = (mover.velocity(), free_velocity(mover, desired));
                 own.update_clock(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_CLOCK_UPDATE as f32 * body_dt(row));
@@ -202,15 +201,17 @@ pub(super) fn resolve_jams(
             if (*held_up > CLAIM_AFTER_BODY_TIMES || own.dispute.is_some()) && location.is_active() {
                 let claim = context.own_claim(row, own, *held_up, desired);
                 if let Some(claim) = own.step_back(desired, mover, body_dt(row)).or(claim) {
-                    claims.push((row, claim));
-                }
-            }
-        }
-        claims
-    });
-    let passed_claims = parallel::map(claims.iter(), |_, claims| {
+                    claims.push((row, claim)); } }
+has_idlers |= may_be_idle(mover);
+ } (claims, has_idlers) });
+    // Most claims concern only idlers, and a crowd on the move has none.
+    let has_idlers =
+        active_chunks.contains(&false) || claims.iter().any(|&(_, has_idlers)| has_idlers);
+    let passed_claims = parallel::map(claims.iter(), |_, (claims, _)| {
         let mut passed_claims = Vec::new();
-        for (claimant, claim) in claims {
+        for (claimant, claim) in
+            claims.iter().filter(|(_, claim)| has_idlers || claim.scope != ClaimScope::Idlers)
+        {
             for other in
                 avoidance.neighbours(*claimant).filter(|&other| context.may_yield(other, claim))
             {
@@ -300,9 +301,7 @@ impl JamContext<'_> {
     /// A quick test that rules out most moving agents.
     #[inline]
     fn may_yield(&self, row: usize, claim: &Claim) -> bool {
-        claim.scope != ClaimScope::Idlers
-            || self.is_near_goal(row)
-            || self.movers[row].preferred() == Vec2::ZERO
+        claim.scope != ClaimScope::Idlers || may_be_idle(&self.movers[row])
     }
 
     /// The claim as it reaches the other agent, if that agent has to make way.
@@ -374,11 +373,6 @@ impl JamContext<'_> {
         }
     }
 
-    #[inline]
-    fn is_near_goal(&self, row: usize) -> bool {
-        self.movers[row].course().distance < 4.0 * self.movers[row].params().radius
-    }
-
     /// Whether the agent has nowhere to go, except perhaps back to the spot that it was pushed
     /// from.
     fn is_idle(&self, row: usize, desired: &DesiredMotion) -> bool {
@@ -386,6 +380,12 @@ impl JamContext<'_> {
             || desired.is_idle
             || free_velocity(&self.movers[row], desired) == Vec2::ZERO
     }
+}
+
+/// Whether an agent stands, or is near its goal.
+#[inline]
+fn may_be_idle(mover: &Mover) -> bool {
+    (mover.course().distance < 4.0 * mover.params().radius) | (mover.preferred() == Vec2::ZERO)
 }
 
 /// The velocity that an agent would have if it were alone.

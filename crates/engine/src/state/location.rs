@@ -9,7 +9,8 @@ const MAX_POLYGON_DEPTH_METRES: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Location {
-    /// None while the agent is off the mesh.
+    /// None while the agent is off the mesh. A snapshot holds the polygon's rank instead.
+    #[serde(skip)]
     pub polygon: Option<PolygonRef>,
     /// How far the agent can move before a wall could matter, in metres; below 0 beside a wall.
     pub wall_clearance: f32,

@@ -74,6 +74,18 @@ impl Traits {
         })
     }
 
+    /// The bodies that walkers with these settings can have.
+    pub fn bodies(settings: &Settings) -> Result<Vec<Body>, Invalid> {
+        let (radii, mut bodies) = (settings.radius_or_default(), Vec::<Body>::new());
+        let mut radius = radii.low;
+        while bodies.last().is_none_or(|last| last.radius() < radii.high * (1.0 - 1e-6)) {
+            let body = settings.body(radius.min(radii.high))?;
+            radius = body.radius() * 1.01;
+            bodies.push(body.ignoring_standing_bodies(!settings.yields_or_default()));
+        }
+        Ok(bodies)
+    }
+
     /// The speed, with the top speed and the acceleration that go with it.
     pub fn speeds(settings: &Settings, speed: f64) -> [f64; 3] {
         [speed, settings.max_speed_or_default(speed), settings.acceleration_or_default(speed)]

@@ -1,7 +1,7 @@
 //! Edits of the ground. All edits between two steps take effect together.
 
 use muster_geom::{Area, Bounds, Point};
-use muster_nav::internal::PolygonRef;
+use muster_nav::internal::{KnownTails, PolygonRef};
 use muster_nav::{Ground, Link, LinkId, Obstacle, ObstacleId, Zone, ZoneId};
 
 use super::World;
@@ -90,7 +90,8 @@ impl World {
         let endangered = Endangered::by(&edits, &self.state);
         self.state.terrain.rebuild();
         self.paths.planner.forget_searches();
-        (0..self.state.agents.len()).for_each(|row| self.notice_edits(row, &edits));
+        let mut known = KnownTails::default();
+        (0..self.state.agents.len()).for_each(|row| self.notice_edits(row, &edits, &mut known));
         self.solver.plan_escapes(&self.state, endangered);
         for index in 0..self.state.groups.all.len() {
             let group = &self.state.groups.all[index];
@@ -104,7 +105,7 @@ impl World {
     }
 
     /// Keeps what the edits have left valid of an agent's location and path.
-    fn notice_edits(&mut self, row: usize, edits: &[GroundEdit]) {
+    fn notice_edits(&mut self, row: usize, edits: &[GroundEdit], known: &mut KnownTails) {
         let (agents, task) = (&mut self.state.agents, &mut self.goals.tasks[row]);
         task.notice_edits();
         let mesh = self.state.terrain.current(agents.traits[row].mesh);
@@ -114,7 +115,7 @@ impl World {
         if let Some(at) = found {
             location.polygon = Some(PolygonRef::of(at));
             (location.wall_clearance, location.polygon_depth) = (0.0, 0.0);
-            path.notice_edits(edits, mesh, at);
+            path.notice_edits(edits, mesh, at, known);
             if path.is_stale() {
                 task.reconsider();
             }
@@ -214,6 +215,7 @@ mod tests {
     #[test]
     fn many_cut_paths_are_planned_over_several_steps() {
         let mut world = walkers((0..800).map(f64::from), 50.0);
+        world.set_path_budget(Some(2000));
         assert_eq!(plans_in(&mut world, 15), 0);
         world.add_obstacle(Area::rectangle([25.0, 400.0], [1.0, 900.0], 0.0)).unwrap();
         let plans: Vec<u64> = (0..60).map(|_| plans_in(&mut world, 1)).collect();

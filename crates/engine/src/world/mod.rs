@@ -3,8 +3,10 @@
 mod ground;
 mod order_speed;
 mod orders;
+mod path_planning;
 mod placement;
 mod population;
+mod proximity;
 mod queries;
 mod regrouping;
 mod rows;
@@ -40,6 +42,7 @@ pub struct World {
     /// The edits of the ground that have not taken effect yet.
     pub(crate) edits: Vec<GroundEdit>,
     pub(crate) events: Vec<Event>,
+    pub(crate) proximity: proximity::Proximity,
     pub(crate) row_bounds: placement::RowBounds,
 }
 
@@ -51,8 +54,9 @@ impl World {
 
     /// A world for a state that has no agents and no groups.
     pub(crate) fn of(state: State) -> Self {
-        let (paths, goals, behaviours, solver, edits, events, row_bounds) = Default::default();
-        Self { state, paths, goals, behaviours, solver, edits, events, row_bounds }
+        let (paths, goals, behaviours, solver, edits, events, proximity, row_bounds) =
+            Default::default();
+        Self { state, paths, goals, behaviours, solver, edits, events, proximity, row_bounds }
     }
 
     /// Sets the seed of all that is random from here on, such as where a group starts. It is 0

@@ -1,6 +1,6 @@
 //! Reading the world.
 
-use muster_geom::{DVec2, Point};
+use muster_geom::DVec2;
 use muster_nav::{Mesh, Route, Terrain};
 
 use super::World;
@@ -132,22 +132,6 @@ impl World {
     /// Where an agent's feet are, in metres.
     pub fn position(&self, agent: AgentId) -> Result<[f64; 3], Error> {
         Ok(self.state.agents.position[self.state.agents.row_of(agent)?])
-    }
-
-    /// The agents whose centres are within `distance` metres of a point, nearest first. For a point
-    /// without a z, heights do not count.
-    pub fn agents_near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
-        let point: Point = point.into();
-        let distance_to = |[x, y, z]: [f64; 3]| {
-            (DVec2::new(x, y) - point.xy())
-                .extend(point.z().map_or(0.0, |level| z - level))
-                .length()
-        };
-        let all = self.state.agents.position.iter().map(|&position| distance_to(position)).zip(0..);
-        let mut near: Vec<(f64, usize)> =
-            all.filter(|&(its_distance, _)| its_distance <= distance).collect();
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        near.into_iter().map(|(_, row)| self.state.agents.id[row]).collect()
     }
 
     /// The route that an agent has yet to go, from its position. For an agent that is going

@@ -52,6 +52,7 @@ impl World {
         if sorted_rows.is_empty() {
             return;
         }
+        self.proximity = Default::default();
         self.row_bounds.forget_from(0);
         self.state.agents.remove_rows(sorted_rows);
         self.paths.remove_rows(sorted_rows);

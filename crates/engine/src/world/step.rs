@@ -52,6 +52,7 @@ impl World {
         let mut leavers = Vec::new();
         self.update_standing_bodies();
         self.apply_edits();
+        self.free_unused_meshes();
         self.spawn_due();
         self.plan(dt, &mut leavers);
         finished(Stage::Orders);
@@ -71,6 +72,7 @@ impl World {
         self.solver.update_poses(&mut self.state, dt);
         self.remove_leavers(leavers);
         finished(Stage::Pose);
+        self.proximity = Default::default();
         self.state.time += dt;
         self.state.step_count += 1;
     }

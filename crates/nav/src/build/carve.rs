@@ -43,7 +43,7 @@ pub(super) fn triangles(
 }
 
 /// A ring that covers the same part of the tile, and takes short cuts outside the tile.
-fn simplified_outside(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
+pub(super) fn simplified_outside(ring: &[DVec2], tile: Bounds) -> Cow<'_, [DVec2]> {
     if ring.len() <= MAX_UNSIMPLIFIED_CORNERS {
         return ring.into();
     }

@@ -4,7 +4,6 @@
 use std::f64::consts::{FRAC_PI_4, PI};
 
 use muster_geom::{Bounds, DVec2, plane};
-use serde::{Deserialize, Serialize};
 
 use super::snap;
 use crate::solid::Solid;
@@ -13,11 +12,13 @@ use crate::solid::Solid;
 const CIRCLE_TOLERANCE_METRES: f64 = 0.02;
 
 /// An anticlockwise ring that is not walkable.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct BlockedRing {
     /// The number of the obstacle or zone that the ring belongs to.
     pub owner: Option<u64>,
     pub span: Option<[f64; 2]>,
+    /// The width of the whole solid.
+    pub width: f64,
     pub ring: Vec<DVec2>,
     pub bounds: Bounds,
 }
@@ -33,7 +34,13 @@ pub(crate) fn blocked_rings(owner: Option<u64>, solid: &Solid, radius: f64) -> V
     }
     let blocked = |ring: Vec<DVec2>| {
         let ring: Vec<DVec2> = ring.into_iter().map(snap).collect();
-        BlockedRing { owner, span: solid.span, bounds: Bounds::of(ring.iter().copied()), ring }
+        BlockedRing {
+            owner,
+            span: solid.span,
+            width: solid.width,
+            bounds: Bounds::of(ring.iter().copied()),
+            ring,
+        }
     };
     rings.into_iter().map(blocked).collect()
 }

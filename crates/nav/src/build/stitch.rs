@@ -4,7 +4,6 @@
 //! has one twin or none.
 
 use muster_geom::{Bounds, DVec2};
-use serde::{Deserialize, Serialize};
 
 use super::Floor;
 use super::merge::LinkedCorner;
@@ -28,14 +27,16 @@ pub(super) fn within_tile(
 }
 
 /// The polygons of one tile, and their edges that lie on the tile's border.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Leaf {
     pub polygons: Vec<PolygonId>,
+    /// Of each polygon.
+    pub bounds: Vec<Bounds>,
     border: Vec<BorderEdge>,
 }
 
 /// An edge on a tile's border, as it was carved.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct BorderEdge {
     polygon: PolygonId,
     from: DVec2,
@@ -43,11 +44,6 @@ struct BorderEdge {
 }
 
 impl Leaf {
-    pub fn is_sound(&self, polygons: &Polygons) -> bool {
-        let mut ids = self.polygons.iter().chain(self.border.iter().map(|edge| &edge.polygon));
-        ids.all(|&id| polygons.get(id).is_some())
-    }
-
     pub(super) fn new(tile: Bounds, ids: Vec<PolygonId>, polygons: &Polygons) -> Self {
         let sides = ids.iter().flat_map(|&polygon| {
             polygons[polygon].sides().map(move |(edge, to)| BorderEdge {
@@ -58,6 +54,10 @@ impl Leaf {
         });
         Self {
             border: sides.filter(|side| lies_on_border(side.from, side.to, tile)).collect(),
+            bounds: ids
+                .iter()
+                .map(|&id| Bounds::of(polygons[id].edges.iter().map(|edge| edge.from)))
+                .collect(),
             polygons: ids,
         }
     }

@@ -3,17 +3,17 @@
 //! Tiles are small where there is detail and vast where there is none. Their layout depends only on
 //! the present blocked rings, never on the order of the edits.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use muster_geom::{Bounds, DVec2};
-use serde::{Deserialize, Serialize};
 
 use super::erode::BlockedRing;
 use super::stitch::Leaf;
 use super::{Floor, carve, floors, merge, stitch};
 use crate::level::Surface;
 use crate::mesh::{Polygons, regions};
-use crate::soundness::fits_grid;
+
 use crate::{Body, solid};
 
 /// Half the width of the endless plane, which is beyond any accepted coordinate.
@@ -22,25 +22,29 @@ const ROOT_HALF_WIDTH_METRES: f64 = 131_072.0;
 const MAX_DETAIL_TILE_METRES: f64 = 64.0;
 const MAX_CORNERS_PER_TILE: usize = 128;
 const MAX_PATCHES_PER_FLOOR: usize = 96;
+/// The quarters run anticlockwise. This picks one by two bits: east of the centre, and north of it.
+const QUARTER_BY_SIDES: [usize; 4] = [0, 1, 3, 2];
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct MeshTile {
     pub bounds: Bounds,
     pub content: TileContent,
-    #[serde(with = "muster_store::shared")]
+    /// The rings that touch a leaf; none in a tile that is split.
     blocked_rings: Vec<Arc<BlockedRing>>,
+    /// How many corners of blocked rings lie in the tile.
+    corner_count: usize,
     is_stale: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) enum TileContent {
     Leaf(Leaf),
-    Quarters(Box<[MeshTile; 4]>),
+    /// Copies of a mesh share the quarters that no edit has touched.
+    Quarters(Arc<[MeshTile; 4]>),
 }
 
 /// What a rebuild needs besides the tiles.
 pub(crate) struct BuildInputs<'a> {
-    pub outline: Option<&'a [DVec2]>,
     pub surface: Option<&'a Surface>,
     pub body: Body,
     pub polygons: &'a mut Polygons,
@@ -52,51 +56,63 @@ impl MeshTile {
     }
 
     fn new(bounds: Bounds, nearby: &[Arc<BlockedRing>]) -> Self {
-        let blocked_rings =
-            nearby.iter().filter(|blocked| blocked.bounds.touches(bounds)).cloned().collect();
-        Self { bounds, content: TileContent::Leaf(Leaf::default()), blocked_rings, is_stale: true }
-    }
-
-    /// Call this on the root, which has all the blocked rings.
-    pub fn is_sound(&self, polygons: &Polygons) -> bool {
-        let mut corners = self.blocked_rings.iter().flat_map(|blocked| &blocked.ring);
-        corners.all(|&corner| fits_grid(corner))
-            && self.is_sound_subtree(Self::root().bounds, polygons)
-    }
-
-    fn is_sound_subtree(&self, bounds: Bounds, polygons: &Polygons) -> bool {
-        self.bounds == bounds
-            && match &self.content {
-                TileContent::Leaf(leaf) => leaf.is_sound(polygons),
-                TileContent::Quarters(quarters) => {
-                    (quarters.iter().zip(bounds.corners())).all(|(tile, corner)| {
-                        tile.is_sound_subtree(Bounds::of([corner, bounds.centre()]), polygons)
-                    })
-                }
-            }
+        let content = TileContent::Leaf(Leaf::default());
+        let mut tile =
+            Self { bounds, content, blocked_rings: Vec::new(), corner_count: 0, is_stale: true };
+        nearby.iter().for_each(|blocked| tile.add(blocked));
+        tile
     }
 
     pub fn add(&mut self, blocked: &Arc<BlockedRing>) {
         if blocked.bounds.touches(self.bounds) {
-            self.blocked_rings.push(Arc::clone(blocked));
-            self.is_stale = true;
-            self.quarters_mut().iter_mut().for_each(|quarter| quarter.add(blocked));
+            (self.corner_count, self.is_stale) =
+                (self.corner_count + self.corners_of(blocked), true);
+            match self.quarters_mut() {
+                [] => self.blocked_rings.push(Arc::clone(blocked)),
+                quarters => quarters.iter_mut().for_each(|quarter| quarter.add(blocked)),
+            }
         }
     }
 
-    pub fn remove(&mut self, owner: u64) {
-        let before = self.blocked_rings.len();
-        self.blocked_rings.retain(|blocked| blocked.owner != Some(owner));
-        if self.blocked_rings.len() < before {
+    /// Removes the rings that are unwanted, all of which lie within `area`.
+    pub fn remove(&mut self, area: Bounds, is_unwanted: &impl Fn(&BlockedRing) -> bool) {
+        let unwanted = self.rings(area, is_unwanted);
+        if !unwanted.is_empty() {
+            self.corner_count -=
+                unwanted.iter().map(|blocked| self.corners_of(blocked)).sum::<usize>();
             self.is_stale = true;
-            self.quarters_mut().iter_mut().for_each(|quarter| quarter.remove(owner));
+            self.blocked_rings.retain(|blocked| !is_unwanted(blocked));
+            self.quarters_mut().iter_mut().for_each(|quarter| quarter.remove(area, is_unwanted));
         }
+    }
+
+    /// The wanted rings in the leaves that touch `area`, each once.
+    fn rings(
+        &self,
+        area: Bounds,
+        is_wanted: &impl Fn(&BlockedRing) -> bool,
+    ) -> Vec<Arc<BlockedRing>> {
+        let (mut open, mut seen, mut rings) = (vec![self], BTreeSet::new(), Vec::new());
+        while let Some(tile) = open.pop() {
+            if tile.bounds.touches(area) {
+                let is_new = |it: &&Arc<BlockedRing>| is_wanted(it) && seen.insert(Arc::as_ptr(it));
+                rings.extend(tile.blocked_rings.iter().filter(is_new).cloned());
+                if let TileContent::Quarters(quarters) = &tile.content {
+                    open.extend(quarters.iter());
+                }
+            }
+        }
+        rings
+    }
+
+    fn corners_of(&self, blocked: &BlockedRing) -> usize {
+        blocked.ring.iter().filter(|&&corner| self.bounds.contains(corner)).count()
     }
 
     /// Rebuilds and links the tiles that edits have touched.
-    pub fn rebuild(&mut self, inputs: &mut BuildInputs<'_>) {
+    pub fn rebuild(&mut self, outline: Option<&[DVec2]>, inputs: &mut BuildInputs<'_>) {
         let mut rebuilt = Vec::new();
-        self.carve_stale(inputs, &mut rebuilt);
+        self.carve_stale(outline, inputs, &mut rebuilt);
         stitch::across_tiles(self, &rebuilt, inputs);
         let mut fresh = Vec::new();
         for area in rebuilt {
@@ -107,27 +123,45 @@ impl MeshTile {
 
     /// Visits the leaves that share a point with `area`.
     pub fn leaves<'a>(&'a self, area: Bounds, visit: &mut impl FnMut(Bounds, &'a Leaf)) {
-        if self.bounds.touches(area) {
-            match &self.content {
-                TileContent::Leaf(leaf) => visit(self.bounds, leaf),
-                TileContent::Quarters(quarters) => {
-                    quarters.iter().for_each(|q| q.leaves(area, visit))
-                }
+        let mut tile = self;
+        // Most of the way down, only one quarter matters.
+        while let TileContent::Quarters(quarters) = &tile.content {
+            let centre = tile.bounds.centre();
+            let (is_before, is_beyond) = (area.max.cmplt(centre), area.min.cmpgt(centre));
+            if !(is_before | is_beyond).all() {
+                return quarters
+                    .iter()
+                    .filter(|it| it.bounds.touches(area))
+                    .for_each(|it| it.leaves(area, visit));
             }
+            tile = &quarters[QUARTER_BY_SIDES[is_beyond.bitmask() as usize]];
+        }
+        if let TileContent::Leaf(leaf) = &tile.content
+            && tile.bounds.touches(area)
+        {
+            visit(tile.bounds, leaf);
         }
     }
 
     fn quarters_mut(&mut self) -> &mut [MeshTile] {
         match &mut self.content {
-            TileContent::Quarters(quarters) => &mut quarters[..],
+            TileContent::Quarters(quarters) => &mut Arc::make_mut(quarters)[..],
             TileContent::Leaf(_) => &mut [],
         }
     }
 
-    fn carve_stale(&mut self, inputs: &mut BuildInputs<'_>, rebuilt: &mut Vec<Bounds>) {
+    fn carve_stale(
+        &mut self,
+        outline: Option<&[DVec2]>,
+        inputs: &mut BuildInputs<'_>,
+        rebuilt: &mut Vec<Bounds>,
+    ) {
         if !std::mem::take(&mut self.is_stale) {
             return;
         }
+        // Each tile hands on only what matters of the outline, or a long coast would take quadratic time.
+        let outline = outline.map(|ring| carve::simplified_outside(ring, self.bounds));
+        let outline = outline.as_deref();
         let floors = inputs
             .surface
             .filter(|_| self.bounds.size().x <= MAX_DETAIL_TILE_METRES)
@@ -138,22 +172,25 @@ impl MeshTile {
             });
         if !split || self.quarters_mut().is_empty() {
             self.leaves(self.bounds, &mut |_, leaf| inputs.polygons.remove(&leaf.polygons));
+            if !self.quarters_mut().is_empty() {
+                self.blocked_rings = self.rings(self.bounds, &|_| true);
+            }
             self.content = if split {
                 self.quartered()
             } else {
-                self.carved(inputs, floors.unwrap_or_default())
+                self.carved(outline, inputs, floors.unwrap_or_default())
             };
             rebuilt.extend((!split).then_some(self.bounds));
         }
-        self.quarters_mut().iter_mut().for_each(|quarter| quarter.carve_stale(inputs, rebuilt));
+        self.quarters_mut()
+            .iter_mut()
+            .for_each(|quarter| quarter.carve_stale(outline, inputs, rebuilt));
     }
 
     fn has_too_many_corners(&self, radius: f64) -> bool {
         let width = self.bounds.size().x;
         let allowed = if width > MAX_DETAIL_TILE_METRES { 0 } else { MAX_CORNERS_PER_TILE };
-        let corners = self.blocked_rings.iter().flat_map(|blocked| &blocked.ring);
-        width > f64::max(1.0, 8.0 * radius)
-            && corners.filter(|&&corner| self.bounds.contains(corner)).nth(allowed).is_some()
+        width > f64::max(1.0, 8.0 * radius) && self.corner_count > allowed
     }
 
     /// Whether the tile must be split because a floor has too many patches or lies over itself.
@@ -167,14 +204,19 @@ impl MeshTile {
         self.bounds.size().x > (body.height / 2.0).max(0.1) && floors.iter().any(is_too_complex)
     }
 
-    fn quartered(&self) -> TileContent {
-        let quarter =
-            |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &self.blocked_rings);
-        TileContent::Quarters(Box::new(self.bounds.corners().map(quarter)))
+    fn quartered(&mut self) -> TileContent {
+        let rings = std::mem::take(&mut self.blocked_rings);
+        let quarter = |corner| Self::new(Bounds::of([corner, self.bounds.centre()]), &rings);
+        TileContent::Quarters(Arc::new(self.bounds.corners().map(quarter)))
     }
 
-    fn carved(&self, inputs: &mut BuildInputs<'_>, floors: Vec<Floor>) -> TileContent {
-        let BuildInputs { outline, surface, body, .. } = *inputs;
+    fn carved(
+        &self,
+        outline: Option<&[DVec2]>,
+        inputs: &mut BuildInputs<'_>,
+        floors: Vec<Floor>,
+    ) -> TileContent {
+        let BuildInputs { surface, body, .. } = *inputs;
         let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<Floor>| {
             let heights = |blocked: &BlockedRing| match surface.zip(floor.as_ref()) {
                 Some((surface, floor)) => {

@@ -1,7 +1,6 @@
 //! The cost of straight segments through zones.
 
 use muster_geom::{Area, Bounds, DVec2, Point, plane};
-use serde::{Deserialize, Serialize};
 
 use super::Mesh;
 use crate::ZoneId;
@@ -14,13 +13,13 @@ const MAX_SAMPLES_PER_ZONE: f64 = 96.0;
 const SAMPLE_OFFSET_METRES: f64 = 0.005;
 const CIRCLE_SIDES: usize = 24;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Costs {
     /// Oldest first.
     zones: Vec<CostZone>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct CostZone {
     id: ZoneId,
     ring: Vec<DVec2>,
@@ -35,13 +34,10 @@ impl Costs {
             || area.ring(),
             |(centre, radius)| plane::circumscribed_polygon(centre, radius, CIRCLE_SIDES),
         );
-        self.zones.push(CostZone {
-            id,
-            bounds: Bounds::of(ring.iter().copied()),
-            ring,
-            z: area.z(),
-            cost,
-        });
+        self.zones.insert(
+            self.zones.partition_point(|zone| zone.id < id),
+            CostZone { id, bounds: Bounds::of(ring.iter().copied()), ring, z: area.z(), cost },
+        );
     }
 
     pub fn remove(&mut self, id: ZoneId) {
@@ -85,34 +81,52 @@ impl Mesh {
         self.costs.zones.iter().map(|zone| zone.cost).fold(1.0, f64::min)
     }
 
+    /// Whether no path between two points can be cheaper than the straight line.
+    #[inline]
+    pub fn is_cheapest_line(&self, from: Point, to: Point) -> bool {
+        self.has_uniform_cost()
+            || self.cost(from, to) <= (1.0 + 1e-9) * self.least_cost() * from.xy().distance(to.xy())
+    }
+
     /// The cost of a straight segment, ignoring walls.
     pub fn cost(&self, from: Point, to: Point) -> f64 {
         let (start, segment) = (from.xy(), to.xy() - from.xy());
-        let near: Vec<&CostZone> =
-            self.costs.zones.iter().filter(|zone| zone.bounds.meets(start, to.xy())).collect();
-        if near.is_empty() {
-            return segment.length();
-        }
-        let mut shares = vec![0.0, 1.0];
-        for (a, b) in near.iter().flat_map(|zone| plane::edges(&zone.ring)) {
-            if (segment.perp_dot(a - start) > 0.0) != (segment.perp_dot(b - start) > 0.0) {
-                let share = (a - start).perp_dot(b - a) / segment.perp_dot(b - a);
-                shares.extend((0.0..1.0).contains(&share).then_some(share));
+        let (reach, across) = (Bounds::of([start, to.xy()]), segment.perp());
+        let is_near = |zone: &CostZone| {
+            zone.bounds.touches(reach)
+                && 2.0 * across.dot(zone.bounds.centre() - start).abs()
+                    <= across.abs().dot(zone.bounds.size())
+        };
+        // Each crossing of the whole line with a zone's edge: its share of the segment, and the zone.
+        let mut crossings: Vec<(f64, usize)> = Vec::new();
+        for (index, zone) in self.costs.zones.iter().enumerate().filter(|(_, zone)| is_near(zone)) {
+            let Some(mut a) = zone.ring.last().map(|&last| last - start) else { continue };
+            let mut was_left = across.dot(a) > 0.0;
+            for b in zone.ring.iter().map(|&corner| corner - start) {
+                if (across.dot(b) > 0.0) != was_left {
+                    crossings.push((a.perp_dot(b - a) / segment.perp_dot(b - a), index));
+                    was_left = !was_left;
+                }
+                a = b;
             }
         }
-        shares.sort_by(f64::total_cmp);
-        let cost_at = |share: f64| {
-            let point = from.xyz().lerp(to.xyz(), share);
-            let is_on_storey = |z: f64| !self.is_level() || (z - point.z).abs() < self.body.height;
-            let covers = |zone: &&&CostZone| {
-                zone.z.is_none_or(is_on_storey) && plane::encloses(&zone.ring, point.truncate())
-            };
-            near.iter().rfind(covers).map_or(1.0, |zone| zone.cost)
-        };
-        segment.length()
-            * shares
-                .windows(2)
-                .map(|part| (part[1] - part[0]) * cost_at(part[0].midpoint(part[1])))
-                .sum::<f64>()
+        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut inside, mut done, mut sum) = (Vec::<usize>::new(), 0.0, 0.0);
+        for (share, zone) in crossings {
+            let share = share.clamp(0.0, 1.0);
+            let z = from.xyz().lerp(to.xyz(), share.midpoint(done)).z;
+            let is_on_storey =
+                |floor: f64| !self.is_level() || (floor - z).abs() < self.body.height;
+            // Where zones overlap, the newest counts.
+            let newest =
+                inside.iter().filter(|&&it| self.costs.zones[it].z.is_none_or(is_on_storey)).max();
+            sum += (share - done) * newest.map_or(1.0, |&it| self.costs.zones[it].cost);
+            done = share;
+            match inside.iter().position(|&it| it == zone) {
+                Some(index) => _ = inside.swap_remove(index),
+                None => inside.push(zone),
+            }
+        }
+        segment.length() * (sum + (1.0 - done))
     }
 }

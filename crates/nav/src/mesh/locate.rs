@@ -3,7 +3,6 @@
 use std::num::NonZeroU32;
 
 use muster_geom::{Bounds, DVec2, Point, plane};
-use serde::{Deserialize, Serialize};
 
 use super::{Mesh, PolygonId, Region};
 use crate::build::snap;
@@ -14,19 +13,17 @@ use crate::build::tiles::{MeshTile, TileContent};
 const HEIGHT_WEIGHT: f64 = 4.0;
 
 /// A point, and the mesh's polygon that contains it. A rebuild of the mesh may invalidate it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeshPoint {
     /// The position, as seen from above.
     pub point: DVec2,
-    #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) polygon: PolygonId,
 }
 
 /// The polygon of a [`MeshPoint`], for callers that store the position separately.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct PolygonRef {
     /// The polygon's index plus one, so that an `Option<PolygonRef>` is no larger.
-    #[serde(serialize_with = "muster_store::unhashed")]
     polygon: NonZeroU32,
 }
 
@@ -53,10 +50,9 @@ impl Mesh {
 
     /// Finds a mesh point again after a rebuild. `z` is the height that the point had.
     pub fn relocate(&self, mesh_point: MeshPoint, z: f64) -> Option<MeshPoint> {
-        let still_contains = self
-            .polygons
-            .get(mesh_point.polygon)
-            .is_some_and(|polygon| polygon.contains(mesh_point.point));
+        // On an edge, the choice between two polygons must not depend on which of them got the old index.
+        let still_contains =
+            self.polygons.get(mesh_point.polygon).is_some() && self.depth(mesh_point) > 0.0;
         Some(mesh_point)
             .filter(|&mesh_point| still_contains && self.is_on_storey(mesh_point, Some(z)))
             .or_else(|| self.locate(Point::on(mesh_point.point, Some(z))))
@@ -130,7 +126,12 @@ impl Mesh {
     /// Visits the mesh point of each storey at a position.
     pub(crate) fn mesh_points_at(&self, point: DVec2, mut visit: impl FnMut(MeshPoint)) {
         self.root.leaves(Bounds { min: point, max: point }, &mut |_, leaf| {
-            let containing = leaf.polygons.iter().filter(|&&id| self.polygons[id].contains(point));
+            // The margin leaves it to the polygon whether a point that rounding has put just outside counts.
+            let near = Bounds { min: point - 1e-6, max: point + 1e-6 };
+            let candidates =
+                leaf.polygons.iter().zip(&leaf.bounds).filter(|(_, bounds)| bounds.touches(near));
+            let containing =
+                candidates.map(|(id, _)| id).filter(|&&id| self.polygons[id].contains(point));
             containing
                 .take(if self.is_level() { usize::MAX } else { 1 })
                 .for_each(|&polygon| visit(MeshPoint { point, polygon }));
@@ -175,7 +176,10 @@ impl Mesh {
                 by_distance.iter().for_each(|(_, q)| self.nearest_edge(q, point, is_wanted, best));
             }
             TileContent::Leaf(leaf) => {
-                for &polygon in leaf.polygons.iter().filter(|&&polygon| is_wanted(polygon)) {
+                for (&polygon, bounds) in leaf.polygons.iter().zip(&leaf.bounds) {
+                    if bounds.distance(point.xy()) > best.0 || !is_wanted(polygon) {
+                        continue;
+                    }
                     for (edge, to) in self.polygons[polygon].sides() {
                         let mesh_point = MeshPoint {
                             point: plane::nearest_on_segment(point.xy(), edge.from, to),

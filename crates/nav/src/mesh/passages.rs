@@ -2,7 +2,6 @@
 //! points on the edges of zones.
 
 use muster_geom::{DVec2, Point};
-use serde::{Deserialize, Serialize};
 
 use super::{Mesh, MeshPoint, PolygonId, Region};
 use crate::build::snap;
@@ -13,7 +12,7 @@ use crate::{Link, LinkId};
 const MAX_LINK_SNAP_METRES: f64 = 1.0;
 
 /// A link's end, or a sample point on a zone's edge.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct ViaPoint {
     pub mesh_point: MeshPoint,
     /// How far, and in which direction, agents may stray from the point.
@@ -23,13 +22,13 @@ pub(crate) struct ViaPoint {
 }
 
 /// A mesh's links and via points, and the regions that the links connect.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Passages {
+    /// Oldest first.
     pub(super) links: Vec<(LinkId, Link)>,
     /// Sorted by polygon.
     via_points: Vec<ViaPoint>,
     /// The regions that links touch, each with its index in `reachable`.
-    #[serde(serialize_with = "muster_store::sorted")]
     linked: FastMap<Region, usize>,
     /// By pair of linked regions, whether links lead from the first to the second.
     reachable: Vec<Vec<bool>>,
@@ -76,15 +75,8 @@ impl Passages {
         located
     }
 
-    pub(super) fn is_sound(&self, mesh: &Mesh) -> bool {
-        let ends = self
-            .via_points
-            .iter()
-            .flat_map(|via| [Some(via.mesh_point), via.link.map(|link| link.1)]);
-        ends.flatten().all(|mesh_point| mesh.can_index(mesh_point))
-            && self.links.iter().all(|(_, link)| link.check().is_ok())
-            && self.linked.values().all(|&index| index < self.reachable.len())
-            && self.reachable.iter().all(|row| row.len() == self.reachable.len())
+    pub(super) fn add_link(&mut self, id: LinkId, link: &Link) {
+        self.links.insert(self.links.partition_point(|(other, _)| *other < id), (id, link.clone()));
     }
 
     /// The via points in a polygon, each with its index.

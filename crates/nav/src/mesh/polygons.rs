@@ -1,15 +1,17 @@
 //! The mesh's convex polygons, and their store.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use muster_geom::{DVec2, plane};
-use serde::{Deserialize, Serialize};
 
 use super::Region;
 use crate::build::Floor;
-use crate::soundness::{counter_has_room, fits_grid};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// Copies of a mesh share its polygons in pages of this many, so an edit copies only a few pages.
+const PAGE_POLYGONS: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PolygonId(pub(super) u32);
 
 impl PolygonId {
@@ -19,7 +21,7 @@ impl PolygonId {
 }
 
 /// One edge of one polygon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct EdgeId {
     pub polygon: PolygonId,
     edge: u32,
@@ -35,7 +37,7 @@ impl EdgeId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub from: DVec2,
     /// The same edge in the neighbouring polygon; `None` for a wall.
@@ -45,12 +47,11 @@ pub(crate) struct Edge {
 }
 
 /// Convex and anticlockwise.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Polygon {
     pub edges: Vec<Edge>,
     pub region: Region,
     /// The floor of a level that the polygon lies on.
-    #[serde(with = "muster_store::shared")]
     pub floor: Option<Floor>,
 }
 
@@ -94,9 +95,10 @@ impl Polygon {
 }
 
 /// A removed polygon has no edges, and its index is used again.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Polygons {
-    all: Vec<Polygon>,
+    pages: Vec<Arc<[Polygon; PAGE_POLYGONS]>>,
+    index_count: usize,
     vacant: Vec<PolygonId>,
     /// How many region numbers have been given out.
     pub(super) region_count: u64,
@@ -105,8 +107,11 @@ pub(crate) struct Polygons {
 impl Polygons {
     pub fn insert(&mut self) -> PolygonId {
         self.vacant.pop().unwrap_or_else(|| {
-            self.all.push(Polygon::default());
-            PolygonId(self.all.len() as u32 - 1)
+            if self.index_count.is_multiple_of(PAGE_POLYGONS) {
+                self.pages.push(Arc::new(std::array::from_fn(|_| Polygon::default())));
+            }
+            self.index_count += 1;
+            PolygonId(self.index_count as u32 - 1)
         })
     }
 
@@ -116,33 +121,23 @@ impl Polygons {
     }
 
     pub fn get(&self, id: PolygonId) -> Option<&Polygon> {
-        self.all.get(id.0 as usize).filter(|polygon| !polygon.edges.is_empty())
+        (id.index() < self.index_count)
+            .then(|| &self[id])
+            .filter(|polygon| !polygon.edges.is_empty())
     }
 
-    /// Whether indexing with this id is safe, even if that polygon has been removed.
-    pub fn can_index(&self, id: PolygonId) -> bool {
-        id.index() < self.all.len()
+    /// One more than the highest index.
+    pub fn index_count(&self) -> usize {
+        self.index_count
     }
 
-    /// `patches` is the number of patches in the level's bake.
-    pub fn is_sound(&self, patches: usize) -> bool {
-        let exists = |twin: EdgeId| {
-            self.get(twin.polygon).is_some_and(|polygon| twin.edge() < polygon.edges.len())
-        };
-        let is_sound = |Polygon { edges, floor, .. }: &Polygon| {
-            edges.iter().all(|edge| fits_grid(edge.from) && edge.twin.is_none_or(exists))
-                && floor
-                    .iter()
-                    .flat_map(|floor| floor.iter())
-                    .all(|&patch| (patch as usize) < patches)
-        };
-        counter_has_room(self.region_count)
-            && self.all.iter().all(is_sound)
-            && self.vacant.iter().all(|&id| self.can_index(id) && self.get(id).is_none())
+    /// How many polygons there are.
+    pub fn count(&self) -> usize {
+        self.index_count - self.vacant.len()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = PolygonId> {
-        (0..self.all.len() as u32).map(PolygonId).filter(|&id| self.get(id).is_some())
+        (0..self.index_count as u32).map(PolygonId).filter(|&id| self.get(id).is_some())
     }
 }
 
@@ -151,12 +146,12 @@ impl Index<PolygonId> for Polygons {
 
     #[inline]
     fn index(&self, id: PolygonId) -> &Polygon {
-        &self.all[id.0 as usize]
+        &self.pages[id.index() / PAGE_POLYGONS][id.index() % PAGE_POLYGONS]
     }
 }
 
 impl IndexMut<PolygonId> for Polygons {
     fn index_mut(&mut self, id: PolygonId) -> &mut Polygon {
-        &mut self.all[id.0 as usize]
+        &mut Arc::make_mut(&mut self.pages[id.index() / PAGE_POLYGONS])[id.index() % PAGE_POLYGONS]
     }
 }

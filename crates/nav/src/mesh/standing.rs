@@ -1,13 +1,12 @@
 //! Bodies that stand and will not move aside. Paths lead round them as round obstacles.
 
+use muster_geom::check::MAX_LENGTH_METRES;
 use muster_geom::{Area, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Mesh;
 use crate::solid::Solid;
 
-/// Keeps the owners of standing bodies apart from the numbers of obstacles and zones.
-const STANDING_OWNER_BIT: u64 = 1 << 63;
 /// A circle's hole in the mesh is a polygon, whose corners stand out by less than this factor.
 const HOLE_RADIUS_FACTOR: f64 = 1.1;
 
@@ -22,19 +21,21 @@ pub struct StandingBody {
     pub height: f64,
 }
 
+impl StandingBody {
+    pub(crate) fn is_sound(&self) -> bool {
+        let lengths = self.feet.to_array().into_iter().chain([self.radius, self.height]);
+        self.radius > 0.0
+            && lengths.into_iter().all(|length| length.abs() <= 2.0 * MAX_LENGTH_METRES)
+    }
+}
+
 impl Mesh {
-    /// Puts up, moves or removes the standing body with this number.
-    pub(crate) fn set_standing(&mut self, number: u64, body: Option<StandingBody>) {
-        if self.body.ignores_standing_bodies {
-            return;
-        }
-        if self.standing.remove(&number).is_some() {
-            self.remove(number | STANDING_OWNER_BIT);
-        }
-        if let Some(body @ StandingBody { feet, radius, height }) = body {
+    pub(super) fn add_standing(&mut self, number: u64, body: StandingBody) {
+        if !self.body.ignores_standing_bodies {
+            let StandingBody { feet, radius, height } = body;
             let solid =
                 Solid::on(&Area::circle(feet.truncate(), radius), Some([feet.z, feet.z + height]));
-            self.add(Some(number | STANDING_OWNER_BIT), &solid);
+            self.add(Some(number), &solid);
             self.standing.insert(number, body);
         }
     }
@@ -53,7 +54,7 @@ impl Mesh {
     #[doc(hidden)]
     #[must_use]
     pub fn without(&self, areas: impl Iterator<Item = (Area, [f64; 2])>) -> Self {
-        let mut mesh = self.clone();
+        let mut mesh = Self { is_edited: true, ..self.clone() };
         for (area, span) in areas {
             mesh.add(None, &Solid { width: f64::INFINITY, ..Solid::on(&area, Some(span)) });
         }

@@ -82,27 +82,37 @@ pub(super) fn best_crossing(from: DVec2, [a, b]: [DVec2; 2], to: DVec2) -> DVec2
 }
 
 fn pull_taut(start: MeshPoint, portals: &[[MeshPoint; 2]]) -> Vec<MeshPoint> {
-    let mut turns = Vec::new();
-    let (mut apex, mut next) = (start, 0);
-    // The funnel's right and left sides: a corner, and the index of its portal.
-    let mut bounds = [(start, 0); 2];
-    while let Some(portal) = portals.get(next) {
+    let (mut turns, mut apex, mut next) = (Vec::new(), start.point, 0);
+    let ends = |index: usize| (portals[index].map(|end| end.point), index);
+    while let Some((point, side, index)) = first_turn(apex, (next..portals.len()).map(ends)) {
+        turns.push(portals[index][side]);
+        (apex, next) = (point, index + 1);
+    }
+    turns
+}
+
+/// Where a taut path from `apex` through the portals first turns: the point, 0 if it is a portal's right
+/// end or 1 if its left, and that portal's tag.
+#[inline]
+pub(super) fn first_turn<T: Copy>(
+    apex: DVec2,
+    mut portals: impl Iterator<Item = ([DVec2; 2], T)>,
+) -> Option<(DVec2, usize, T)> {
+    let (ends, tag) = portals.next()?;
+    // The funnel's right and left sides.
+    let mut bounds = ends.map(|end| (end, tag));
+    for (ends, tag) in portals {
         for (side, inward) in [(0, 1.0), (1, -1.0)] {
-            let inside_of = |bound: MeshPoint| {
-                inward * plane::side(apex.point, bound.point, portal[side].point)
-            };
+            let inside_of = |bound: DVec2| inward * plane::side(apex, bound, ends[side]);
             if inside_of(bounds[side].0) < 0.0 {
                 continue;
             }
-            if inside_of(bounds[1 - side].0) > 0.0 {
-                (apex, next) = bounds[1 - side];
-                turns.push(apex);
-                bounds = [(apex, next); 2];
-                break;
+            let (other, other_tag) = bounds[1 - side];
+            if inside_of(other) > 0.0 {
+                return Some((other, 1 - side, other_tag));
             }
-            bounds[side] = (portal[side], next);
+            bounds[side] = (ends[side], tag);
         }
-        next += 1;
     }
-    turns
+    None
 }

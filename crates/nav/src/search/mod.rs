@@ -1,6 +1,10 @@
 //! Path searches over a mesh, and over tiles.
 
+mod chain;
+mod coarse;
+mod corner_graph;
 mod funnel;
+mod goal;
 mod landmarks;
 mod queue;
 mod shortest;
@@ -10,7 +14,9 @@ mod waypoints;
 
 use muster_geom::Point;
 
-pub(crate) use self::landmarks::Landmarks;
+pub use self::chain::{CornerChain, KnownTails};
+pub(crate) use self::corner_graph::CornerGraph;
+pub use self::goal::{FoundPath, GoalSearch, SearchOutcome, SearchProgress};
 pub(crate) use self::queue::{CostQueue, FastMap};
 pub use self::shortest::{Corner, SharedSearch};
 pub use self::tiles::{Estimate, TileMethod};
@@ -86,13 +92,13 @@ impl Mesh {
         to: impl Into<Point>,
         method: Method,
     ) -> Option<Route> {
-        self.find([from.into(), to.into()], method, |_| {})
+        self.find([from.into(), to.into()], method, self.corner_graph.as_deref(), |_| {})
     }
 
     /// As [`Mesh::route`], with the polygons that were visited.
     pub fn search(&self, from: impl Into<Point>, to: impl Into<Point>, method: Method) -> Search {
         let (mut seen, mut visited) = (FastMap::default(), Vec::new());
-        let route = self.find([from.into(), to.into()], method, |polygon| {
+        let route = self.find([from.into(), to.into()], method, None, |polygon| {
             visited.extend(seen.insert(polygon, ()).is_none().then(|| self.corners_of(polygon)));
         });
         Search { route, visited }
@@ -102,6 +108,7 @@ impl Mesh {
         &self,
         [from, to]: [Point; 2],
         method: Method,
+        graph: Option<&CornerGraph>,
         visit: impl FnMut(PolygonId),
     ) -> Option<Route> {
         let (start, goal) = (self.locate(from)?, self.locate(to)?);
@@ -112,8 +119,13 @@ impl Mesh {
         if method == Method::Funnel && self.has_no_costs_or_links() {
             let turns = funnel::turns(self, start, goal, visit)?;
             turns.into_iter().for_each(|turn| route.push(self.point_of(turn), None));
+        } else if let Some(graph) = graph {
+            graph
+                .turns(self, start, goal)?
+                .into_iter()
+                .for_each(|turn| route.push(self.point_of(turn), None));
         } else {
-            let mut search = SharedSearch::for_single_start(self, goal, start);
+            let mut search = SharedSearch::new(self, goal, start.point, None);
             search
                 .path(self, start, f64::INFINITY)?
                 .1

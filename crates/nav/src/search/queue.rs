@@ -4,13 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::{BuildHasherDefault, Hasher};
 
-use serde::{Deserialize, Serialize};
-
 const COST_TOLERANCE: f64 = 1e-9;
 
 /// A priority queue that pops the cheapest item. Costs are never negative, so their bits sort as
 /// the costs do.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct CostQueue<T> {
     heap: BinaryHeap<Reverse<(u64, u32)>>,
     items: Vec<T>,
@@ -63,6 +61,11 @@ impl Hasher for IndexHasher {
 
     fn write_u32(&mut self, index: u32) {
         self.0 = (self.0.rotate_left(21) ^ u64::from(index)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
+
+    fn write_usize(&mut self, address: usize) {
+        // The lowest bits of an address are all zero.
+        self.write_u32((address >> 4) as u32);
     }
 
     fn finish(&self) -> u64 {

@@ -4,7 +4,6 @@
 //! exact.
 
 use muster_geom::DVec2;
-use serde::{Deserialize, Serialize};
 
 use crate::Mesh;
 use crate::mesh::{EdgeId, MeshPoint, PolygonId};
@@ -12,7 +11,7 @@ use crate::mesh::{EdgeId, MeshPoint, PolygonId};
 const MAX_POLYGONS_AT_CORNER: u32 = 1 << 16;
 
 /// The directions from `right` anticlockwise to `left`, less than a half turn.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Cone {
     pub right: DVec2,
     pub left: DVec2,
@@ -160,20 +159,34 @@ pub(super) fn cast_cone(
     }
 }
 
-/// Visits each reflex corner that is visible from a mesh point, some more than once.
-pub(super) fn reflex_corners_seen_from(
+/// Visits each polygon that is visible from a mesh point, once for each cone in which it is.
+pub(super) fn polygons_seen_from(
     mesh: &Mesh,
     mesh_point: MeshPoint,
-    mut visit: impl FnMut(ReflexCorner),
+    mut visit: impl FnMut(PolygonId, Cone),
 ) {
     let mut touching = Vec::new();
     polygons_around(mesh, mesh_point, &mut touching);
     let mut open: Vec<_> =
         touching.into_iter().map(|polygon| (polygon, Cone::FULL_CIRCLE)).collect();
     while let Some((polygon, cone)) = open.pop() {
-        cast_cone(mesh, polygon, mesh_point.point, cone, |hit| match hit {
-            ConeHit::Corner(edge) => ReflexCorner::at(mesh, edge).into_iter().for_each(&mut visit),
-            ConeHit::Opening(_, part, beyond) => open.push((beyond, part)),
+        visit(polygon, cone);
+        cast_cone(mesh, polygon, mesh_point.point, cone, |hit| {
+            if let ConeHit::Opening(_, part, beyond) = hit {
+                open.push((beyond, part));
+            }
         });
     }
+}
+
+/// The reflex corners of a polygon that lie in a cone.
+pub(super) fn reflex_corners_in(
+    mesh: &Mesh,
+    polygon: PolygonId,
+    eye: DVec2,
+    cone: Cone,
+) -> impl Iterator<Item = ReflexCorner> {
+    let edges = mesh.polygons[polygon].edges.iter().enumerate();
+    let seen = edges.filter(move |(_, edge)| edge.from != eye && cone.contains(edge.from - eye));
+    seen.filter_map(move |(index, _)| ReflexCorner::at(mesh, EdgeId::new(polygon, index)))
 }

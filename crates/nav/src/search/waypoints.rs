@@ -26,10 +26,13 @@ impl Mesh {
             reflex_corners.iter().map(|reflex| reflex.wall).zip(0..).collect();
         let mut legs = Vec::new();
         for (index, from) in reflex_corners.iter().enumerate() {
-            visibility::reflex_corners_seen_from(self, from.mesh_point(), |to| {
-                let is_taut = [from, &to].iter().all(|end| end.is_grazed(to.point - from.point));
-                let other = index_of.get(&to.wall).filter(|_| is_taut);
-                legs.extend(other.map(|&other| [index.min(other), index.max(other)]));
+            visibility::polygons_seen_from(self, from.mesh_point(), |polygon, cone| {
+                for to in visibility::reflex_corners_in(self, polygon, from.point, cone) {
+                    let is_taut =
+                        [from, &to].iter().all(|end| end.is_grazed(to.point - from.point));
+                    let other = index_of.get(&to.wall).filter(|_| is_taut);
+                    legs.extend(other.map(|&other| [index.min(other), index.max(other)]));
+                }
             });
         }
         legs.sort_unstable();

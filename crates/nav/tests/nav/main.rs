@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod large_maps;
 mod levels;
 mod meshes;
 mod searches;

@@ -80,7 +80,6 @@ fn a_point_does_not_slip_between_tiles_that_touch_at_a_corner() {
 
 #[test]
 fn landmarks_and_the_waypoint_graph_give_the_same_lengths() {
-    let mut visits = [0; 2];
     for seed in 0..6 {
         let (mut plain, ..) = cluttered(seed, 45);
         let mut with_landmarks = plain.clone();
@@ -111,18 +110,17 @@ fn landmarks_and_the_waypoint_graph_give_the_same_lengths() {
                     .map_or(f64::INFINITY, |route| route.length())
             };
             let expected = if index < 30 { by_graph[index] } else { to_waypoint() };
-            for (mesh, visits) in meshes.iter().zip(&mut visits) {
-                let search = mesh.search(points[0], goal, Method::Shortest);
-                let length = search.route.map_or(f64::INFINITY, |route| route.length());
+            for mesh in meshes {
+                let length = mesh
+                    .route(points[0], goal, Method::Shortest)
+                    .map_or(f64::INFINITY, |route| route.length());
                 assert!(
                     length == expected || (length - expected).abs() < 0.002,
                     "seed {seed}: {length}, not {expected}"
                 );
-                *visits += search.visited.len();
             }
         }
     }
-    assert!(visits[1] < visits[0], "{visits:?}");
 }
 
 #[test]

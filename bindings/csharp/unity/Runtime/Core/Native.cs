@@ -57,6 +57,9 @@ namespace Muster
         [DllImport(Library)] public static extern byte muster_add_agent(WorldHandle world, ulong group, NativePoint at, out AgentId agent);
         [DllImport(Library)] public static extern byte muster_remove_agents(WorldHandle world, AgentId* agents, nuint count);
         [DllImport(Library)] public static extern byte muster_teleport(WorldHandle world, ulong agent, NativePoint to);
+        [DllImport(Library)] public static extern byte muster_prepare(WorldHandle world, byte[] words);
+        [DllImport(Library)] public static extern byte muster_set_path_budget(WorldHandle world, uint polygons);
+        [DllImport(Library)] public static extern byte muster_is_path_pending(WorldHandle world, ulong agent, out byte isPending);
         [DllImport(Library)] public static extern byte muster_order(WorldHandle world, NativeWho who, byte[] words);
         [DllImport(Library)] public static extern byte muster_is_done(WorldHandle world, NativeWho who, out byte isDone);
         [DllImport(Library)] public static extern byte muster_groups(WorldHandle world, out NativeIds groups);

@@ -36,6 +36,13 @@ namespace Muster
             return near.ToArray<AgentId>();
         });
 
+        /// <summary>Whether an agent waits for a path search that the last step had no budget left for.</summary>
+        public bool IsPathPending(AgentId agent) => Read(world =>
+        {
+            Native.Check(Native.muster_is_path_pending(world, agent.Number, out byte isPending));
+            return isPending != 0;
+        });
+
         /// <summary>An agent's index in the columns. It holds until an agent leaves or is removed.</summary>
         public int IndexOf(AgentId agent) => Read(world =>
         {

@@ -124,6 +124,13 @@ namespace Muster
         public Link AddLink(Point from, Point to, bool? oneWay = null, double? cost = null) => new Link(
             this, Add(Native.muster_add_link, new Words { ["ends"] = (from, to), ["one_way"] = oneWay, ["cost"] = cost }));
 
+        /// <summary>Builds and keeps the navigation meshes for such a group, without adding it.</summary>
+        public void Prepare(GroupKind kind, GroupOptions? options = null) =>
+            Edit(world => Native.muster_prepare(world, new Words { ["kind"] = kind }.With(options).ToUtf8()));
+
+        /// <summary>Sets how many polygons the path searches of one step may enter. Null restores the default.</summary>
+        public void SetPathBudget(uint? polygons) => Edit(world => Native.muster_set_path_budget(world, polygons ?? 0));
+
         /// <summary>These agents, to give them orders.</summary>
         public Selection Select(params AgentId[] agents) => new Selection(this, agents.ToArray());
 

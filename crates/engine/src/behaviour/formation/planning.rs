@@ -152,7 +152,7 @@ impl Formation {
             .body()
             .ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * self.layout.spacing);
         let open_mesh = terrain
-            .mesh(open_body)
+            .passing_mesh(open_body)
             .ok()
             .zip(destination.stops.first())
             .filter(|_| resumed_start.is_none());

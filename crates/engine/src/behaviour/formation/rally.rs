@@ -2,7 +2,8 @@
 //! skips ahead to where the shape fits, and the members walk there as a crowd.
 
 use muster_geom::{DVec2, Point, plane};
-use muster_nav::{Mesh, Method};
+use muster_nav::Mesh;
+use muster_nav::internal::GoalSearch;
 
 use super::frame::Formation;
 use super::layout::Transition;
@@ -112,12 +113,23 @@ impl Formation {
         {
             return None;
         }
-        let stop = mesh.nearest(stop)?;
-        let routes = sampled
+        let (goal, mut search) = (mesh.nearest_mesh_point(stop, None)?, None);
+        let starts = sampled.iter().filter_map(|&(feet, _)| mesh.nearest_mesh_point(feet, None));
+        let paths = starts
+            .filter(|&start| mesh.leads(mesh.region_of(start), mesh.region_of(goal)))
+            .filter_map(|start| {
+                let search =
+                    search.get_or_insert_with(|| GoalSearch::new(mesh, goal, start.point, None));
+                Some((start, search.path(mesh, start, f64::INFINITY)?))
+            });
+        let (start, shortest) = paths.min_by(|a, b| a.1.cost.total_cmp(&b.1.cost))?;
+        let from = mesh.point_of(start);
+        let to = shortest
+            .corners
             .iter()
-            .filter_map(|&(feet, _)| mesh.route(mesh.nearest(feet)?, stop, Method::Shortest));
-        let shortest = routes.min_by(|a, b| a.length().total_cmp(&b.length()))?;
-        let (from, to) = (shortest.points().next()?, shortest.points().nth(1)?);
+            .map(|corner| corner.point)
+            .find(|&it| it != from)
+            .unwrap_or(mesh.point_of(goal));
         let mut frame = FrameState::new(
             Pose { centre: from.xy(), heading: plane::angle_of(to.xy() - from.xy()) },
             1.0,

@@ -1,7 +1,8 @@
 //! Chooses a formation's trajectory: builds one along each of a few paths, and takes the cheapest.
 
 use muster_geom::{DVec2, Point, line, plane};
-use muster_nav::{Body, Mesh, Method, Terrain};
+use muster_nav::internal::GoalSearch;
+use muster_nav::{Body, Mesh, Terrain};
 
 use super::centre_line::{CentreLine, PassingLine, Surroundings};
 use super::participant::Bypassed;
@@ -73,7 +74,7 @@ impl TrajectoryPlanner<'_> {
 
     /// None if no mesh can be built for the body.
     fn mesh(&mut self, body: Body) -> Option<&Mesh> {
-        let plain = self.terrain.mesh(body).ok()?;
+        let plain = self.terrain.passing_mesh(body).ok()?;
         if self.bypassed.is_empty() {
             return Some(plain);
         }
@@ -97,9 +98,16 @@ impl TrajectoryPlanner<'_> {
         let Some(mut from) = mesh.nearest_mesh_point(start, None) else { return path };
         for &stop in stops {
             let (end, shortfall) = nearest_reachable(mesh, from, stop);
-            let leg = mesh.route(mesh.point_of(from), mesh.point_of(end), Method::Shortest);
-            path.has_links |= leg.as_ref().is_some_and(|leg| leg.links().len() > 0);
-            path.points.extend(leg.iter().flat_map(|leg| leg.points()));
+            if let Some(leg) =
+                GoalSearch::new(mesh, end, from.point, None).path(mesh, from, f64::INFINITY)
+            {
+                let corners = leg.corners.iter();
+                path.has_links |= corners.clone().any(|corner| corner.link.is_some());
+                let mut points = vec![mesh.point_of(from)];
+                points.extend(corners.map(|corner| corner.point).chain([mesh.point_of(end)]));
+                points.dedup();
+                path.points.extend(points);
+            }
             (from, path.is_blocked) =
                 (end, shortfall > FormationGoal::reach(body.radius(), spacing));
         }

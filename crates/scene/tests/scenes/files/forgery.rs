@@ -28,12 +28,8 @@ const CHECKED: &[&str] = &[
     ".of_row",
     ".mesh",
     ".members",
-    ".meshes",
-    ".polygons",
-    ".polygons.all",
-    ".twin.polygon",
-    ".twin.edge",
-    ".location.polygon.polygon",
+    ".meshes.bodies",
+    "cache.polygons",
     "state.step_count",
 ];
 
