@@ -95,6 +95,13 @@ impl PathPlanner {
         self.cache.start_step();
     }
 
+    /// Takes over what it can of the searches of the world that a restored one replaces.
+    pub fn reuse_searches(&mut self, at_hand: &Self, terrains: [&Terrain; 2]) {
+        self.cache.reuse(&at_hand.cache, |id| {
+            matches!(terrains.map(|it| it.get(id)), [Some(own), Some(other)] if std::ptr::eq(own, other))
+        });
+    }
+
     /// Call this when meshes have been freed.
     pub fn keep_searches_on(&mut self, terrain: &Terrain) {
         self.cache.keep_those_on(terrain);
@@ -232,7 +239,7 @@ impl PathPlanner {
             return PlanResult::Pending;
         }
         let mut search = self.cache.take(request, goal, barrier);
-        let (goal, work_before) = (search.goal, search.progress.work());
+        let (goal, work_before) = (search.query.goal, search.progress.work());
         let (outcome, end) = search.path(request, limit, self.work_left);
         self.spend(search.progress.work().saturating_sub(work_before));
         self.cache.put_back(search, request.crowd_radius.is_some());

@@ -25,11 +25,7 @@ pub(super) struct SearchCache {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct CachedSearch {
-    mesh: MeshId,
-    pub goal: Point,
-    barrier: Option<[DVec2; 2]>,
-    /// The first start, and the rank of its polygon.
-    start: (DVec2, u32),
+    pub query: SearchQuery,
     pub progress: SearchProgress,
     /// The seed of the agent that waits for the search to go on.
     waiter: Option<u64>,
@@ -37,6 +33,18 @@ pub(super) struct CachedSearch {
     /// Clones of a world share the search until one of them uses it.
     #[serde(skip)]
     live: Option<Arc<LiveSearch>>,
+}
+
+/// All that a search follows from, beside its mesh.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct SearchQuery {
+    mesh: MeshId,
+    pub goal: Point,
+    barrier: Option<[DVec2; 2]>,
+    /// The first start, and the rank of its polygon.
+    start: (DVec2, u32),
+    /// Whether a crowd has this goal.
+    is_shared: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +67,18 @@ impl SearchCache {
 
     /// Drops the searches on meshes that are gone.
     pub fn keep_those_on(&mut self, terrain: &Terrain) {
-        self.searches.retain(|cached| terrain.get(cached.mesh).is_some());
+        self.searches.retain(|cached| terrain.get(cached.query.mesh).is_some());
+    }
+
+    /// Spares a restored world the searches that the world at hand has brought just as far.
+    pub fn reuse(&mut self, at_hand: &Self, is_same_mesh: impl Fn(MeshId) -> bool) {
+        for cached in self.searches.iter_mut().filter(|cached| is_same_mesh(cached.query.mesh)) {
+            let is_same = |other: &&CachedSearch| {
+                (other.query, other.progress) == (cached.query, cached.progress)
+            };
+            cached.live =
+                at_hand.searches.iter().find(is_same).and_then(|other| other.live.clone());
+        }
     }
 
     /// Takes out the search that serves the request, or starts one.
@@ -73,12 +92,12 @@ impl SearchCache {
         // Else a chaser far from its prey would start a new search in every step, and finish none.
         let has_drifted = |cached: &CachedSearch| {
             cached.waiter == Some(request.seed)
-                && cached.goal.xyz().distance(goal.xyz())
+                && cached.query.goal.xyz().distance(goal.xyz())
                     < MAX_GOAL_DRIFT_SHARE * mesh_point.point.distance(goal.xy())
         };
         let serves = |cached: &CachedSearch| {
-            (cached.mesh, cached.barrier) == (request.mesh_id, barrier)
-                && (cached.goal == goal || has_drifted(cached))
+            (cached.query.mesh, cached.query.barrier) == (request.mesh_id, barrier)
+                && (cached.query.goal == goal || has_drifted(cached))
                 && cached
                     .start_on(mesh)
                     .is_some_and(|it| mesh.region_of(it) == mesh.region_of(mesh_point))
@@ -86,10 +105,13 @@ impl SearchCache {
         match self.searches.iter().rposition(serves) {
             Some(index) => self.searches.remove(index),
             None => CachedSearch {
-                mesh: request.mesh_id,
-                goal,
-                barrier,
-                start: (mesh_point.point, mesh.rank_of(mesh_point)),
+                query: SearchQuery {
+                    mesh: request.mesh_id,
+                    goal,
+                    barrier,
+                    start: (mesh_point.point, mesh.rank_of(mesh_point)),
+                    is_shared: request.crowd_radius.is_some(),
+                },
                 progress: SearchProgress::default(),
                 waiter: None,
                 idle_steps: 0,
@@ -113,7 +135,7 @@ impl SearchCache {
 
 impl CachedSearch {
     fn start_on(&self, mesh: &Mesh) -> Option<MeshPoint> {
-        mesh.at_rank(self.start.1, self.start.0)
+        mesh.at_rank(self.query.start.1, self.query.start.0)
     }
 
     /// Goes on searching for the request's start. Also returns where the search's paths end, and how
@@ -127,8 +149,9 @@ impl CachedSearch {
         let (mesh, start) =
             (request.mesh, self.start_on(request.mesh).unwrap_or(request.mesh_point));
         let live = Arc::make_mut(self.live.get_or_insert_with(|| {
-            let (end, shortfall) = nearest_reachable(mesh, start, self.goal);
-            let mut search = GoalSearch::new(mesh, end, start.point, self.barrier);
+            let (end, shortfall) = nearest_reachable(mesh, start, self.query.goal);
+            let begin = if self.query.is_shared { GoalSearch::new } else { GoalSearch::own };
+            let mut search = begin(mesh, end, start.point, self.query.barrier);
             search.catch_up(mesh, self.progress);
             Arc::new(LiveSearch { search, end: (mesh.point_of(end), shortfall) })
         }));

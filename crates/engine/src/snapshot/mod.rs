@@ -99,6 +99,8 @@ impl World {
     /// given out after the snapshot will be given out again.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let mut restored = Self::read(bytes, Some(&self.state.terrain))?;
+        let terrains = [&restored.state.terrain, &self.state.terrain];
+        restored.paths.planner.reuse_searches(&self.paths.planner, terrains);
         restored.solver.reuse_buffers(&mut self.solver);
         *self = restored;
         Ok(())

@@ -12,6 +12,8 @@ use crate::mesh::MeshPoint;
 /// On a mesh with fewer polygons, an exact search of all of it takes only a few steps. Its paths spread a
 /// crowd over more streets than the coarse search's do.
 const MIN_POLYGONS_FOR_COARSE_SEARCH: usize = 8192;
+/// The same for a search that serves one agent, as thousands of those may be waiting.
+const MIN_POLYGONS_FOR_OWN_COARSE_SEARCH: usize = 2048;
 /// On a larger mesh, the exact search serves the starts that it reaches with this much work.
 const MAX_EXACT_WORK: u32 = 256;
 
@@ -70,8 +72,23 @@ impl GoalSearch {
     /// A search for paths to `goal` that do not cross the `barrier`. It is quickest for starts near
     /// `aim`.
     pub fn new(mesh: &Mesh, goal: MeshPoint, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
+        Self::coarse_from(MIN_POLYGONS_FOR_COARSE_SEARCH, mesh, goal, aim, barrier)
+    }
+
+    /// As [`Self::new`], for one of many agents that each have their own goal.
+    pub fn own(mesh: &Mesh, goal: MeshPoint, aim: DVec2, barrier: Option<[DVec2; 2]>) -> Self {
+        Self::coarse_from(MIN_POLYGONS_FOR_OWN_COARSE_SEARCH, mesh, goal, aim, barrier)
+    }
+
+    fn coarse_from(
+        min_polygons: usize,
+        mesh: &Mesh,
+        goal: MeshPoint,
+        aim: DVec2,
+        barrier: Option<[DVec2; 2]>,
+    ) -> Self {
         // The coarse search knows nothing of costs, links and barriers.
-        let may_be_coarse = mesh.polygons.count() >= MIN_POLYGONS_FOR_COARSE_SEARCH
+        let may_be_coarse = mesh.polygons.count() >= min_polygons
             && mesh.has_no_costs_or_links()
             && barrier.is_none();
         let max_exact_work = if may_be_coarse { MAX_EXACT_WORK } else { u32::MAX };
