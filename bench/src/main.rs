@@ -16,9 +16,10 @@ use std::time::Instant;
 
 type BenchResult<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 12] = [
+const PARTS: [&str; 13] = [
     "speed",
     "scaling",
+    "threads",
     "frames",
     "motion",
     "formations",
@@ -52,6 +53,7 @@ fn main() -> BenchResult<()> {
         match (part, &data) {
             ("speed", _) => speed::whole_shots::print(&peers, data.as_deref())?,
             ("scaling", _) => speed::scaling::print()?,
+            ("threads", _) => speed::scaling::print_threads()?,
             ("motion", _) => speed::motion::print(&peers, data.as_deref())?,
             ("frames", Some(data)) => frames::print(&peers, data)?,
             ("formations", _) => formations::print()?,

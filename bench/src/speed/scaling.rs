@@ -15,10 +15,11 @@ const THREADED_AGENTS: usize = 50_000;
 /// A minute of a million agents would take a quarter of an hour.
 const HUGE_SHOT_SECONDS: usize = 5;
 const SETTLING_SECONDS: usize = 5;
+const TABLE_HEAD: &str =
+    "| case | ns | against | its ns | ratio | target |\n|---|--:|---|--:|--:|--:|";
 
 pub fn print() -> BenchResult<()> {
-    println!("| case | ns | against | its ns | ratio | target |\n|---|--:|---|--:|--:|--:|");
-    print_threads()?;
+    println!("{TABLE_HEAD}");
     let [base, huge] =
         [AGENTS, memory::AGENTS].map(|count| Workload::mixed(count).lasting(HUGE_SHOT_SECONDS));
     let [few] = Take::best_of(3, [&|| ours::run(&base)])?;
@@ -67,7 +68,8 @@ fn compare(
     Ok(())
 }
 
-fn print_threads() -> BenchResult<()> {
+pub fn print_threads() -> BenchResult<()> {
+    println!("{TABLE_HEAD}");
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     for (name, kind) in [
         ("crowd", Kind::Crowd),
