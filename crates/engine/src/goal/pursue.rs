@@ -75,8 +75,7 @@ fn walk_on(steering: &mut Steering<'_>) -> Vec<usize> {
                         || gathering::trading_partner(surroundings, row, state).is_some(),
                     ) {
                         Some(course) => {
-                            mover.set_course(course);
-                            desired.velocity = mover.preferred().as_dvec2();
+                            desired.take_course(mover, course);
                             has_courses = true;
                         }
                         None => deciding.push(row),

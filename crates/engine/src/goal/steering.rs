@@ -167,8 +167,7 @@ impl Steering<'_> {
 
     /// The agent keeps this course as far as the crowd rules allow.
     pub fn set_course(&mut self, row: usize, course: Course) {
-        self.movers[row].set_course(course);
-        self.desired[row].velocity = self.movers[row].preferred().as_dvec2();
+        self.desired[row].take_course(&mut self.movers[row], course);
         self.has_courses = true;
     }
 

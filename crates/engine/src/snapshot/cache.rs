@@ -51,7 +51,17 @@ pub(super) struct Cache<'a> {
 
 impl<'a> Cache<'a> {
     pub fn of(world: &'a World) -> Self {
-        let World { state, paths, goals, behaviours, solver, edits, .. } = world;
+        let World {
+            state,
+            paths,
+            goals,
+            behaviours,
+            solver,
+            edits,
+            events: _,
+            proximity: _,
+            row_bounds: _,
+        } = world;
         let context = state.context(0.0);
         let rank = |row: usize| Some(context.mesh(row).rank_of(context.agents.mesh_point(row)?));
         Self {

@@ -193,7 +193,8 @@ pub(super) fn resolve_jams(
     let context = JamContext { agents, movers, walls };
     let body_dt = |row: usize| dt / agents.traits[row].body_time() as f32;
     let claims = map_rows!(jams, held_up, desired reading [agents.location, context.movers] where active_chunks => |rows| {
-        let (mut claims, mut has_idlers) = (Vec::new(), false); for (row, own, held_up, desired, location, mover) in rows {
+        let (mut claims, mut has_idlers) = (Vec::new(), false);
+        for (row, own, held_up, desired, location, mover) in rows {
             if updates_clocks && location.is_active() {
                 let (velocity, free) = (mover.velocity(), free_velocity(mover, desired));
                 own.update_clock(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_CLOCK_UPDATE as f32 * body_dt(row));
@@ -201,9 +202,13 @@ pub(super) fn resolve_jams(
             if (*held_up > CLAIM_AFTER_BODY_TIMES || own.dispute.is_some()) && location.is_active() {
                 let claim = context.own_claim(row, own, *held_up, desired);
                 if let Some(claim) = own.step_back(desired, mover, body_dt(row)).or(claim) {
-                    claims.push((row, claim)); } }
-has_idlers |= may_be_idle(mover);
- } (claims, has_idlers) });
+                    claims.push((row, claim));
+                }
+            }
+            has_idlers |= may_be_idle(mover);
+        }
+        (claims, has_idlers)
+    });
     // Most claims concern only idlers, and a crowd on the move has none.
     let has_idlers =
         active_chunks.contains(&false) || claims.iter().any(|&(_, has_idlers)| has_idlers);

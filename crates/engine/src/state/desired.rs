@@ -1,5 +1,6 @@
 //! The desired motion: all that goals and behaviours tell the solver about an agent.
 
+use muster_avoid::{Course, Mover};
 use muster_geom::DVec2;
 
 /// Kept to 32 bytes, as every stage reads one for each agent.
@@ -75,6 +76,13 @@ impl DesiredMotion {
     #[inline]
     pub fn idle_if(self, is_idle: bool) -> Self {
         Self { is_idle, ..self }
+    }
+
+    /// Gives the agent's mover a course, and desires the velocity along it.
+    #[inline]
+    pub fn take_course(&mut self, mover: &mut Mover, course: Course) {
+        mover.set_course(course);
+        self.velocity = mover.preferred().as_dvec2();
     }
 
     /// Takes over another motion, and keeps its own seniority and compliance.

@@ -11,9 +11,9 @@ use crate::types::{AgentId, Error};
 const STEPS_PER_MESH_SWEEP: u64 = 256;
 
 impl World {
-    /// Builds the navigation meshes for a group's members, and keeps them, without adding the group. Call it while a
-    /// game loads: else the first agent of a new size builds its mesh as it is added. The motion is
-    /// the same either way.
+    /// Builds the navigation meshes for a group's members, and keeps them, without adding the group.
+    /// Call it while a game loads: else the first agent of a new size builds its mesh as it is added.
+    /// The motion is the same either way.
     pub fn prepare(&mut self, group: &Group) -> Result<(), Error> {
         let settings = &group.settings;
         settings.check(group.kind)?;

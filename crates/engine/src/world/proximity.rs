@@ -12,8 +12,7 @@ const STRIP_HEIGHT_METRES: f64 = 4.0;
 /// Sorting the agents takes as long as about this many scans of them.
 const SCANS_BEFORE_SORTING: u32 = 16;
 
-/// The agents in strips along x, sorted once they have been asked for often enough. Replace it with the
-/// default whenever an agent moves, enters or leaves.
+/// The agents in strips along x, sorted once they have been asked for often enough.
 #[derive(Debug, Default)]
 pub(crate) struct Proximity {
     scans: AtomicU32,

@@ -13,6 +13,12 @@ impl World {
         agents.iter().map(|&agent| self.state.agents.row_of(agent)).collect()
     }
 
+    /// Call this when the agent in this row, and perhaps later ones, have entered, left, moved or grown.
+    pub(super) fn forget_positions_from(&mut self, row: usize) {
+        self.proximity = Default::default();
+        self.row_bounds.forget_from(row);
+    }
+
     /// Adds a group that has no members yet.
     pub(crate) fn insert_group(&mut self, group: GroupState) {
         let index = self.state.groups.all.partition_point(|other| other.id < group.id);
@@ -52,8 +58,8 @@ impl World {
         if sorted_rows.is_empty() {
             return;
         }
-        self.proximity = Default::default();
-        self.row_bounds.forget_from(0);
+
+        self.forget_positions_from(0);
         self.state.agents.remove_rows(sorted_rows);
         self.paths.remove_rows(sorted_rows);
         self.goals.tasks.remove_rows(sorted_rows);
@@ -90,8 +96,8 @@ impl World {
         let agents = &mut self.state.agents;
         if agents.traits[row] != traits {
             agents.traits.set(row, traits);
-            self.row_bounds.forget_from(row);
             agents.location[row].is_resting = false;
+            self.forget_positions_from(row);
             self.solver.drop_neighbour_lists();
         }
     }
@@ -99,7 +105,7 @@ impl World {
     /// Finds an agent on its mesh again, after a jump or a change of its size, and drops its path.
     pub(crate) fn relocate(&mut self, row: usize) {
         self.state.agents.relocate(row, &self.state.terrain);
-        self.row_bounds.forget_from(row);
+        self.forget_positions_from(row);
         self.goals.tasks[row].reconsider();
         self.paths.of_agent[row].clear();
     }

@@ -133,7 +133,7 @@ impl World {
             agents.velocity[row] = [0.0; 3];
             ground.map_or(0.0, |ground| mesh.height(ground))
         };
-        (agents.position[row], self.proximity) = ([at.x(), at.y(), z], Default::default());
+        agents.position[row] = [at.x(), at.y(), z];
         self.relocate(row);
     }
 }

@@ -67,12 +67,11 @@ impl World {
         finished(Stage::Avoid);
         self.solver.integrate(&mut self.state, dt);
         self.cross_links(dt);
-        self.row_bounds.forget_from(0);
+        self.forget_positions_from(0);
         finished(Stage::Move);
         self.solver.update_poses(&mut self.state, dt);
         self.remove_leavers(leavers);
         finished(Stage::Pose);
-        self.proximity = Default::default();
         self.state.time += dt;
         self.state.step_count += 1;
     }

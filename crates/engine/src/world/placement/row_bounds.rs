@@ -12,7 +12,6 @@ const ROWS_PER_RUN: usize = 64;
 pub(crate) struct RowBounds(Vec<Bounds>);
 
 impl RowBounds {
-    /// Call this when the agent in this row, and perhaps later ones, have entered, left, moved or grown.
     pub fn forget_from(&mut self, row: usize) {
         self.0.truncate(row / ROWS_PER_RUN);
     }
