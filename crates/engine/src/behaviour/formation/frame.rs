@@ -180,7 +180,7 @@ impl Formation {
             self.layout.lay_out(Transition::Synchronised(None));
             self.unsettle(goal);
         }
-        self.needs_plan = self.is_under_way(goal);
+        self.needs_plan |= self.is_under_way(goal);
     }
 
     /// Assigns the slots anew, as when roles have changed.
