@@ -1,6 +1,7 @@
 // What the studio needs beyond a game, in the scene file's axes. It may change in any release.
 
 import { ask } from "./engine.js";
+import type { Fault } from "./error.js";
 import { SESSION } from "./state.js";
 import { opened, type World } from "./world.js";
 
@@ -27,6 +28,8 @@ export interface PlayState {
   starts: (number | null)[][];
   /** By camera. */
   views: { eye: number[]; target: number[] }[];
+  /** By group, whether it has an order that is not done. */
+  busy: boolean[];
 }
 
 /** A model of size 1 that faces +x with z up, in `beats` poses for each blend of its clips. */
@@ -69,6 +72,11 @@ export function sceneInfo(scene: World): SceneInfo {
 
 export function playState(run: World): PlayState {
   return ask(run[SESSION], "playState");
+}
+
+/** The warnings that would remain if the shot ended here. */
+export function finalWarnings(run: World): Fault[] {
+  return ask(run[SESSION], "finalWarnings");
 }
 
 export function bakedPoses(

@@ -52,6 +52,8 @@ pub(crate) struct ScheduledOrder {
     pub after: Option<[usize; 2]>,
     /// Whether another order's `after` names this order.
     pub is_awaited: bool,
+    /// False for a timed `set` or marching `form`, which the orders below it do not wait for.
+    pub is_in_sequence: bool,
     pub order: Order,
     /// The members that get the order, counted from the oldest. `None` is the whole group.
     pub members: Option<Range<usize>>,

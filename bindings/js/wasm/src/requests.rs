@@ -38,6 +38,7 @@ enum Request {
     Hash,
     SceneInfo,
     PlayState,
+    FinalWarnings,
     AgentSamples,
     BakedPoses { model: usize, detail: Detail },
     OverlayLines(String),
@@ -120,6 +121,7 @@ impl Sessions {
             Request::Hash => json!(format!("{:016x}", self.session(id)?.hash())),
             Request::SceneInfo => scene_info::of(self.session(id)?)?,
             Request::PlayState => scene_info::play_state(self.session(id)?)?,
+            Request::FinalWarnings => scene_info::final_warnings(self.session(id)?)?,
             Request::AgentSamples => {
                 return scene_info::agent_samples(self.session(id)?).map(Reply::Bytes);
             }

@@ -35,7 +35,15 @@ pub fn play_state(session: &Session) -> Result<Value, Error> {
     let view =
         |it: &CameraPose| json!({ "eye": it.eye.to_array(), "target": it.target.to_array() });
     let views: Value = player.camera_poses().iter().map(view).collect();
-    Ok(json!({ "starts": player.order_start_times(), "views": views }))
+    let world = player.world();
+    let busy: Value = world.groups().map(|group| world.is_done(group) == Ok(false)).collect();
+    Ok(json!({ "starts": player.order_start_times(), "views": views, "busy": busy }))
+}
+
+/// The warnings that would remain if the shot ended here.
+pub fn final_warnings(session: &Session) -> Result<Value, Error> {
+    let warnings = player(session)?.final_warnings();
+    Ok(warnings.into_iter().map(|warning| json!(Error::from(warning))).collect())
 }
 
 /// As `AGENT_SAMPLE` in `src/editing.ts` lists them.

@@ -141,6 +141,17 @@ impl<S: Deref<Target = Scene>> Player<S> {
         &self.warnings
     }
 
+    /// The warnings that would remain if the shot ended here.
+    #[doc(hidden)]
+    pub fn final_warnings(&self) -> Vec<Fault>
+    where
+        S: Clone,
+    {
+        let mut ended = self.clone();
+        ended.review_all_warnings();
+        ended.warnings
+    }
+
     /// Plays on to the next frame, unless the last has been taken.
     #[doc(hidden)]
     pub fn next_frame(&mut self) -> Result<Option<&Frame>, Fault> {
@@ -174,9 +185,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         (self.frame.index, self.frame.time) = (self.next_frame_index, time);
         self.next_frame_index += 1;
         if self.next_frame_index == self.scene.end_frame() {
-            for group in self.world.groups().collect::<Vec<_>>() {
-                self.review_warning(group, false);
-            }
+            self.review_all_warnings();
             self.frame.groups = self.world.groups().map(|group| self.status_of(group)).collect();
         }
         Ok(Some(&self.frame))
@@ -218,6 +227,12 @@ impl<S: Deref<Target = Scene>> Player<S> {
         groups.dedup();
         for (group, is_blocked) in groups {
             self.review_warning(group, is_blocked);
+        }
+    }
+
+    fn review_all_warnings(&mut self) {
+        for group in self.world.groups().collect::<Vec<_>>() {
+            self.review_warning(group, false);
         }
     }
 

@@ -6,9 +6,9 @@ use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use muster_shot::Prop;
 
 use super::timeline::{OrderQueue, Timeline};
-use super::{FixtureId, Player};
-use crate::Scene;
+use super::{FixtureId, Player, out_of_reach};
 use crate::scene::{SceneGroup, ScheduledOrder};
+use crate::{Fault, Scene};
 
 impl<S: Deref<Target = Scene>> Player<S> {
     /// When each order was given, if it has been: by group, and then in the file's sequence.
@@ -21,7 +21,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     #[doc(hidden)]
     pub fn revised(&self, scene: S) -> Option<Self> {
         let old = &*self.scene;
-        if (old.step, old.fps) != (scene.step, scene.fps)
+        if (old.step, old.fps, old.first_step) != (scene.step, scene.fps, scene.first_step)
             || self.next_frame_index > scene.end_frame()
             || self.step_index == old.first_step
             || !self.visuals.is_same_in(old, &scene)
@@ -40,9 +40,10 @@ impl<S: Deref<Target = Scene>> Player<S> {
                 *fresh = carry_queue([old_group, new_group], queue, fresh, past)?;
             }
         }
+        let warnings = carry_warnings([old, &scene], [&self.timeline, &timeline], &self.warnings)?;
         self.world.recast(&old.world, &scene.world).map(|world| Self {
             timeline,
-            warnings: scene.warnings.clone(),
+            warnings,
             scene,
             world,
             visuals: self.visuals.clone(),
@@ -84,57 +85,133 @@ fn carry_queue(
     fresh: &OrderQueue,
     past: f64,
 ) -> Option<OrderQueue> {
-    let OrderQueue {
-        has_spawned,
-        timed: _,
-        next,
-        current,
-        latest,
-        start_times,
-        ended,
-        ready_since,
-    } = queue;
+    let is_renamed = old.name != new.name;
     let ([old, new], is_same) =
         ([&old.orders, &new.orders], |(a, b): &(&ScheduledOrder, &ScheduledOrder)| is_same(a, b));
     let head = old.iter().zip(new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
     let (dropped, added) = (head..old.len() - tail, head..new.len() - tail);
-    let is_chained =
-        |orders: &[ScheduledOrder]| orders.get(head).is_some_and(|order| order.time.is_none());
-    // An order without a time may be due as soon as the previous order has been given.
-    let might_be_due = is_chained(old) != is_chained(new)
-        && head.checked_sub(1).is_none_or(|before| start_times[before].is_some());
     let is_past = |order: &ScheduledOrder| order.time.is_some_and(|time| time <= past);
-    let was_held_back = *next == head
-        && old.get(head).is_some_and(|order| order.wait > 0.0 || order.after.is_some());
-    if might_be_due
-        || was_held_back
-        || start_times[dropped.clone()].iter().any(Option::is_some)
+    // An `after` holds an order's index, and may have seen that order skipped.
+    let moves_awaited_order = old[head..].iter().chain(&new[head..]).any(|it| it.is_awaited);
+    if is_renamed
+        || moves_awaited_order
+        || queue.start_times[dropped.clone()].iter().any(Option::is_some)
         || new[added.clone()].iter().any(is_past)
-        || (dropped.len() != added.len() && is_chained(old) && dropped.is_empty())
-        || (head + 1..=dropped.end).contains(next)
     {
         return None;
     }
-    let moved = |index: usize| if index < head { index } else { index + new.len() - old.len() };
-    let mut start_times = start_times.clone();
+    let mut start_times = queue.start_times.clone();
     start_times.splice(dropped.clone(), added.clone().map(|_| None));
-    let mut ended = ended.clone();
+    let mut ended = queue.ended.clone();
     ended.splice(dropped, added.map(|_| false));
+    let mut turns =
+        next_in_turn(old, &queue.start_times).into_iter().zip(next_in_turn(new, &start_times));
+    if !turns.all(|(old, new)| new.waits_like(old)) {
+        return None;
+    }
+    let moved = |index: usize| if index < head { index } else { index + new.len() - old.len() };
+    let last_passed = (0..queue.next)
+        .rfind(|&index| old[index].is_in_sequence && queue.start_times[index].is_some());
     Some(OrderQueue {
-        has_spawned: *has_spawned,
+        has_spawned: queue.has_spawned,
         timed: fresh.timed.iter().copied().filter(|&index| start_times[index].is_none()).collect(),
-        next: if *next == head { head } else { moved(*next) },
-        current: current.map(moved),
-        latest: latest.map(moved),
+        next: last_passed.map_or(0, |index| moved(index) + 1),
+        current: queue.current.map(moved),
+        latest: queue.latest.map(moved),
         start_times,
         ended,
-        ready_since: *ready_since,
+        ready_since: queue.ready_since,
+    })
+}
+
+/// What a group's sequence comes to at its start, or after an order that was given.
+#[derive(Clone, Copy)]
+enum Turn<'a> {
+    /// Another order that was given.
+    Given,
+    /// An order that has not come to its `time`, or the end of the list.
+    Stop,
+    /// An order without a `time`, which has not been given.
+    Queued(&'a ScheduledOrder),
+}
+
+impl Turn<'_> {
+    /// Whether the group would have been held here just as it was by `old`.
+    fn waits_like(self, old: Self) -> bool {
+        match (old, self) {
+            (Self::Given, Self::Given) | (Self::Stop, Self::Stop) => true,
+            // Such an order starts as soon as the group is free, so the group has not been free.
+            (Self::Queued(old), Self::Queued(_) | Self::Stop)
+                if old.wait == 0.0 && old.after.is_none() =>
+            {
+                true
+            }
+            (Self::Queued(old), Self::Queued(new)) => {
+                (old.wait, old.after) == (new.wait, new.after)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The first turn, and then the turn after each order that was given. No other order can have started.
+fn next_in_turn<'a>(orders: &'a [ScheduledOrder], start_times: &[Option<f64>]) -> Vec<Turn<'a>> {
+    let (mut turns, mut is_reached) = (Vec::new(), true);
+    for (order, start) in orders.iter().zip(start_times).filter(|(order, _)| order.is_in_sequence) {
+        turns.extend(is_reached.then_some(match (start, order.time) {
+            (Some(_), _) => Turn::Given,
+            (None, Some(_)) => Turn::Stop,
+            (None, None) => Turn::Queued(order),
+        }));
+        is_reached = start.is_some();
+    }
+    turns.extend(is_reached.then_some(Turn::Stop));
+    turns
+}
+
+/// The new scene's warnings, and then those from playing, each at its order's new place in the text.
+fn carry_warnings(
+    [old, new]: [&Scene; 2],
+    [old_timeline, new_timeline]: [&Timeline; 2],
+    warnings: &[Fault],
+) -> Option<Vec<Fault>> {
+    if warnings.is_empty() && new.warnings.is_empty() {
+        return Some(Vec::new());
+    }
+    let given: Vec<_> =
+        given_orders(old, old_timeline).zip(given_orders(new, new_timeline)).collect();
+    // Playing does not repeat a warning from reading, so it would have warned differently.
+    let is_foreseen = |scene: &Scene, (group, order): (&str, &ScheduledOrder)| {
+        scene.warnings.contains(&out_of_reach(&scene.source, group, order))
+    };
+    if given.iter().any(|&(was, is)| is_foreseen(old, was) != is_foreseen(new, is)) {
+        return None;
+    }
+    let relocated = warnings.iter().skip(old.warnings.len()).map(|warning| {
+        let at = |scene: &Scene, order: &ScheduledOrder| {
+            scene.source.fault(order.bytes.clone(), warning.cause(), warning.remedy())
+        };
+        given.iter().find(|((_, was), _)| at(old, was) == *warning).map(|(_, (_, is))| at(new, is))
+    });
+    new.warnings.iter().cloned().map(Some).chain(relocated).collect()
+}
+
+/// Each order that has been given, with its group's name.
+fn given_orders<'a>(
+    scene: &'a Scene,
+    timeline: &'a Timeline,
+) -> impl Iterator<Item = (&'a str, &'a ScheduledOrder)> {
+    scene.groups.iter().zip(&timeline.queues).flat_map(|(group, queue)| {
+        let orders = group.orders.iter().zip(&queue.start_times);
+        orders.filter_map(|(order, start)| start.map(|_| (group.name.as_str(), order)))
     })
 }
 
 fn is_same(a: &ScheduledOrder, b: &ScheduledOrder) -> bool {
-    let ScheduledOrder { time, wait, after, is_awaited, order, members, bytes: _ } = a;
+    let ScheduledOrder { time, wait, after, is_awaited, is_in_sequence, order, members, bytes: _ } =
+        a;
     (time, order, members) == (&b.time, &b.order, &b.members)
-        && (*wait, *after, *is_awaited) == (b.wait, b.after, b.is_awaited)
+        && (*wait, *after) == (b.wait, b.after)
+        && (*is_awaited, *is_in_sequence) == (b.is_awaited, b.is_in_sequence)
 }

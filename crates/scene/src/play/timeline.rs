@@ -120,10 +120,9 @@ impl Timeline {
             queue.has_spawned || !world.members(group.id).is_ok_and(|members| members.is_empty());
         let queue = Some(&self.queues[number]).filter(|queue| queue.has_spawned)?;
         let orders = &group.orders;
-        let was_given =
-            |index: usize| orders[index].time.is_some() && !queue.timed.contains(&index);
-        let next =
-            (queue.next..orders.len()).find(|&index| !was_given(index)).unwrap_or(orders.len());
+        let is_waiting =
+            |&index: &usize| orders[index].is_in_sequence && queue.start_times[index].is_none();
+        let next = (queue.next..orders.len()).find(is_waiting).unwrap_or(orders.len());
         let ready = orders.get(next).filter(|order| {
             order.time.is_none()
                 && order.after.is_none_or(|[other, index]| self.queues[other].ended[index])

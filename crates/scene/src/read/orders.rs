@@ -70,11 +70,13 @@ fn scheduled_order(
     let (order, members) =
         if is_pause { (Settings::new().into(), None) } else { order(table, scope)? };
     let verb = verb_of(table).or(table.get("wait")).unwrap_or(table);
+    let is_adjustment = ["set", "form"].contains(&verb.key) && !order.interrupts();
     Ok(ScheduledOrder {
         time: keys.time,
         wait: keys.wait_or_default(),
         after: None,
         is_awaited: false,
+        is_in_sequence: keys.time.is_none() || !is_adjustment,
         order,
         members,
         bytes: verb.node.span.clone().unwrap_or_default(),

@@ -72,9 +72,12 @@ fn reachable_orders(groups: &[SceneGroup]) -> Vec<Vec<bool>> {
     let mut open: Vec<[usize; 2]> = all.collect();
     while let Some([group, index]) = open.pop() {
         let scheduled = &groups[group].orders[index];
-        let needs = [index.checked_sub(1).map(|before| [group, before]), scheduled.after];
-        let unmet = needs.into_iter().flatten().find(|&[other, order]| !reachable[other][order]);
-        match unmet.filter(|_| scheduled.time.is_none()) {
+        let unmet = scheduled.time.is_none().then(|| {
+            let before = groups[group].orders[..index].iter().rposition(|it| it.is_in_sequence);
+            let needs = [before.map(|before| [group, before]), scheduled.after];
+            needs.into_iter().flatten().find(|&[other, order]| !reachable[other][order])
+        });
+        match unmet.flatten() {
             Some([other, order]) => waiting[other][order].push([group, index]),
             None => {
                 reachable[group][index] = true;

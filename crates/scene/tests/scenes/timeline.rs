@@ -40,6 +40,33 @@ fn set_changes_the_pace_and_interrupts_nothing() {
 }
 
 #[test]
+fn an_order_without_a_time_does_not_wait_for_a_timed_set() {
+    let recording = walker(
+        "order = [{ group = 'a', go = { to = [3, 0] } }, { group = 'a', time = 18, set = { speed = 3 } }, { group = 'a', go = { to = [3, 7] } }]",
+    );
+    assert!(recording.at(15.0, 0).distance(dvec2(3.0, 7.0)) < 0.05);
+}
+
+#[test]
+fn an_order_without_a_time_is_given_once() {
+    let recording = walker(
+        "order = [{ group = 'a', time = 10, go = { to = [0, 0] } }, { group = 'a', time = 1, go = { to = [2, 0] } }, { group = 'a', go = { to = [2, 2] } }]",
+    );
+    assert!(recording.at(9.0, 0).distance(dvec2(2.0, 2.0)) < 0.05);
+    assert!(recording.at(20.0, 0).length() < 0.05);
+}
+
+#[test]
+fn a_formation_marches_whatever_else_it_is_told_in_the_same_step() {
+    for change in ["set = { speed = 2 }", "form = { shape = { kind = 'line' }, marching = true }"] {
+        let recording = Recording::of(&format!(
+            "duration = 20\ngroup = [{{ name = 'a', kind = 'formation', count = 4, at = [0, 0] }}]\norder = [{{ group = 'a', time = 1, go = {{ to = [12, 0] }} }}, {{ group = 'a', time = 1, {change} }}]"
+        ));
+        assert!(recording.at(20.0, 0).distance(dvec2(12.0, 0.0)) < 2.0, "{change}");
+    }
+}
+
+#[test]
 fn via_is_passed_and_a_track_is_kept_to() {
     let recording = walker("order = [{ group = 'a', go = { to = [10, 0], via = [[5, 8]] } }]");
     assert!(recording.frames.iter().any(|frame| point(&frame[0]).distance(dvec2(5.0, 8.0)) < 0.8));
