@@ -1,7 +1,5 @@
 import { render } from "preact";
-import { restoreSession, startAutosave } from "./project/autosave";
-import { EXAMPLES, openExample } from "./project/examples";
-import { openEmpty } from "./project/opening";
+import { startSession } from "./project/session";
 import { startSimulation } from "./sim/playback";
 import { App, ErrorScreen } from "./ui/app";
 import { listenForShortcuts } from "./ui/shortcuts";
@@ -12,17 +10,9 @@ import "./style/view.css";
 import "./style/timeline.css";
 import "./style/dialogs.css";
 
-const FIRST_EXAMPLE = "market_day";
-
 async function start(): Promise<void> {
-  const restored = await restoreSession();
-  if (!restored) {
-    const example = EXAMPLES.find(({ name }) => name === FIRST_EXAMPLE);
-
-    await (example ? openExample(example) : openEmpty());
-  }
-  startAutosave();
-  startSimulation(restored?.lastGood);
+  startSimulation();
+  await startSession();
   listenForShortcuts();
   render(<App />, document.body);
 }

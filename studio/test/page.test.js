@@ -1,46 +1,14 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
 import { loadSource } from "./load-source.js";
-import { openStudio } from "./user.js";
+import { runProgram } from "./program.js";
+import { EMPTY, TRIANGLE_GLTF } from "./samples.js";
+import { openStudio, openStudioOn } from "./user.js";
 
 const { read } = await loadSource("scene/toml.ts");
 const example = (path) => readFileSync(new URL(`../../scenes/${path}`, import.meta.url), "utf8");
-
-/** A model of one triangle. */
-const TRIANGLE_GLTF = JSON.stringify({
-  asset: { version: "2.0" },
-  scenes: [{ nodes: [0] }],
-  nodes: [{ mesh: 0 }],
-  meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-  accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3" }],
-  bufferViews: [{ buffer: 0, byteLength: 36 }],
-  buffers: [
-    {
-      byteLength: 36,
-      uri: `data:application/octet-stream;base64,${Buffer.from(Float32Array.of(-1, 0, 0, 1, 0, 0, 0, 1, 1).buffer).toString("base64")}`,
-    },
-  ],
-});
-
-/** Runs `muster run`, and returns its printed output and then one file for each format. */
-function runProgram(t, text, formats) {
-  const cwd = mkdtempSync(join(tmpdir(), "muster-"));
-  t.after(() => rmSync(cwd, { recursive: true }));
-  writeFileSync(join(cwd, "scene.toml"), text);
-  const outputs = formats.flatMap((format) => ["-o", `shot.${format}`]);
-  const { status, stdout, stderr } = spawnSync(
-    process.env.MUSTER,
-    ["run", "scene.toml", ...outputs],
-    { cwd, encoding: "utf8" },
-  );
-  assert.equal(status, 0, stderr);
-  return [stdout + stderr, ...formats.map((format) => readFileSync(join(cwd, `shot.${format}`)))];
-}
 
 test("a whole job: from an empty ground to a saved scene and its exports", async (t) => {
   const user = await openStudio(t);
@@ -90,12 +58,12 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   assert.ok(moved.startsWith(sent));
   assert.equal(read(moved).edit[0].time, 10);
   assert.notEqual(movedHash, sentHash);
-  assert.ok(runProgram(t, moved, ["csv"])[0].includes(movedHash));
+  assert.ok(runProgram(t, { "scene.toml": moved }, ["csv"])[0].includes(movedHash));
 
   await page.keyboard.press("Control+z");
   await page.getByText(sentHash).waitFor();
   assert.equal(await user.text(), sent);
-  const [output, ...files] = runProgram(t, sent, ["glb", "usda", "csv"]);
+  const [output, ...files] = runProgram(t, { "scene.toml": sent }, ["glb", "usda", "csv"]);
   assert.ok(output.includes(sentHash), output);
   await user.press("Export");
   for (const [index, format] of [/^glTF/, /^USD/, /^CSV/].entries()) {
@@ -114,11 +82,13 @@ test("a whole job: from an empty ground to a saved scene and its exports", async
   await user.drag([[0.4, 0.6]]);
   await page.getByText("136 agents").waitFor();
   await page.getByText(/kept the first 3[89]/).waitFor();
-  assert.ok(runProgram(t, await user.text(), ["csv"])[0].includes(await user.hash()));
+  assert.ok(
+    runProgram(t, { "scene.toml": await user.text() }, ["csv"])[0].includes(await user.hash()),
+  );
 });
 
 test("the text and the view stay in sync, and an error leaves the last good scene", async (t) => {
-  const user = await openStudio(t);
+  const user = await openStudioOn(t, EMPTY);
   const { page } = user;
   const name = "<img src=x>";
   const text = `# Mine.\nduration = 10\n[[group]]\nname = "${name}" # odd\nkind = "formation"\ncount = 60\nat = [0, 0]\n[[order]]\ngroup = "${name}"\ntime = 2\ngo = { to = [30, 0] }\n`;
@@ -157,16 +127,16 @@ test("the text and the view stay in sync, and an error leaves the last good scen
   await page.locator(".group-label").click();
   await page.getByLabel("Members").fill("-3");
   await page.keyboard.press("Enter");
-  await page.getByText("That cannot be done").waitFor();
+  await page.getByText("Members must be a whole number").waitFor();
   await user.scrubTo(1);
   await page.getByLabel("Or a word").fill("HI");
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "form “HI” at 1 s" }).waitFor();
-  assert.ok((await user.text()).startsWith(edited));
+  assert.ok((await user.text()).startsWith(edited.replace("[30, 0]", "$&, facing = 0")));
 });
 
 test("buildings are placed, resized, rotated and deleted, and paths are drawn", async (t) => {
-  const user = await openStudio(t);
+  const user = await openStudioOn(t, EMPTY);
   const { page } = user;
   await user.press("New");
   await user.press("Top");
@@ -228,19 +198,18 @@ test("buildings are placed, resized, rotated and deleted, and paths are drawn", 
 });
 
 test("a level, a map and a drawing are dropped in, survive a reload, and are saved with the scene", async (t) => {
-  const user = await openStudio(t);
+  const user = await openStudioOn(t, EMPTY);
   await user.press("New");
-  await user.drop("keep.obj", example("levels/keep.obj"));
+  await user.drop({ "keep.obj": example("levels/keep.obj") });
   await user.waitForText("keep.obj");
-  await user.drop(
-    "yard.map",
-    `type octile\nheight 40\nwidth 40\nmap\n${`${".".repeat(39)}@\n`.repeat(40)}`,
-  );
+  await user.drop({
+    "yard.map": `type octile\nheight 40\nwidth 40\nmap\n${`${".".repeat(39)}@\n`.repeat(40)}`,
+  });
   await user.waitForText("yard.map");
-  await user.drop(
-    "disc.svg",
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>',
-  );
+  await user.drop({
+    "disc.svg":
+      '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></svg>',
+  });
   await user.page.getByText("300 agents").waitFor();
   await user.page.reload();
   await user.page.getByText("300 agents").waitFor();
@@ -254,7 +223,7 @@ test("a level, a map and a drawing are dropped in, survive a reload, and are sav
 });
 
 test("a missing model file is asked for, and then replaces the built-in figure", async (t) => {
-  const user = await openStudio(t);
+  const user = await openStudioOn(t, EMPTY);
   const scene = (model) =>
     `duration = 1\ngroup = [{ name = "a", kind = "crowd", count = 3, at = [0, 0], model = "${model}" }]`;
   const picture = async () => {
@@ -264,7 +233,7 @@ test("a missing model file is asked for, and then replaces the built-in figure",
   };
   await user.open({ "a.toml": scene("slab.gltf") });
   await user.page.getByRole("alert").getByText("drop that file on the page").waitFor();
-  await user.drop("slab.gltf", TRIANGLE_GLTF);
+  await user.drop({ "slab.gltf": TRIANGLE_GLTF });
   const own = await picture();
   await user.open({ "a.toml": scene("walker") });
   await user.waitForText("walker");
@@ -274,7 +243,7 @@ test("a missing model file is asked for, and then replaces the built-in figure",
 
 test("with 10,000 agents the page responds while the engine works, and an export can be cancelled", async (t) => {
   // Removing WebAssembly from the page's thread proves that only the workers simulate.
-  const user = await openStudio(t, () => delete globalThis.WebAssembly);
+  const user = await openStudioOn(t, EMPTY, () => delete globalThis.WebAssembly);
   const { page } = user;
   await user.open({
     "host.toml":

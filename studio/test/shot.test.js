@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, World } from "muster-crowd";
+import { agentSamples } from "muster-crowd/editing";
 import { loadSource } from "./load-source.js";
 
 const { Shot } = await loadSource("sim/shot.ts");
@@ -9,11 +10,7 @@ await init();
 
 const never = () => false;
 
-function openScene(text) {
-  const scene = World.fromScene(text);
-  scene.nextFrame();
-  return scene;
-}
+const openScene = (text) => World.fromScene(text);
 
 /** The agents at `time`, simulated from the start with no snapshots to resume from. */
 function runFromStart(text, time) {
@@ -88,4 +85,18 @@ test("sharing a baked level with another scene does not change the result", () =
   const alone = World.fromScene(text("b"), { files });
   alone.step();
   assert.equal(alone.stateHash(), hash);
+});
+
+test("a pre-roll is simulated in slices, and then gives the first frame", () => {
+  const text = `preroll = 3\n${MARCH}`;
+  const [shot, scene] = [new Shot(openScene(text)), openScene(text)];
+  let steps = 0;
+  assert.equal(
+    shot.seek(0, false, () => ++steps > 30),
+    false,
+  );
+  assert.equal(Math.round(shot.progress().simulatedUntil), -2);
+  assert.ok(shot.seek(0, false, never));
+  scene.nextFrame();
+  assert.deepEqual(shot.frame([], 0).agentSamples, agentSamples(scene));
 });

@@ -70,8 +70,6 @@ test("changing, adding or removing a value keeps all other values and every comm
         edited = set(text, [...path, "extra", "list"], [1, 2]);
       }
       check(edited);
-      // Removing a whole list also removes the comments between its brackets.
-      if (path.length === 1 && Array.isArray(parent[key])) continue;
       if (Array.isArray(parent)) parent.splice(key, 1);
       else delete parent[key];
       check(set(edited, path, undefined));
@@ -117,4 +115,22 @@ test("keys and enum values in another letter case are read, and keep their spell
   assert.deepEqual(read(text), { group: [{ name: "A", kind: "crowd" }] });
   assert.equal(renameGroup(0, "B")(text), text.replace('"A"', '"B"'));
   assert.equal(append(text, "group", { name: "C" }), `${text}\n[[Group]]\nname = "C"\n`);
+});
+
+test("a table is inserted below another, in whichever style the list is written", () => {
+  for (const text of texts.filter((text) => read(text).order?.length > 1)) {
+    const [data, table] = [read(text), { name: "new" }];
+    const edited = append(text, "order", table, 0);
+    assert.deepEqual(read(edited), { ...data, order: data.order.toSpliced(1, 0, table) });
+    assert.deepEqual(comments(edited), comments(text));
+  }
+});
+
+test("a list that is replaced or removed leaves its comments, and a # in a string is none", () => {
+  const text = 'a = { b = [\n  [1, 2], # first\n  "#no",\n  # second\n], c = 1 }\n';
+  for (const value of [[[5, 6]], "x", undefined]) {
+    const edited = set(text, ["a", "b"], value);
+    assert.deepEqual(read(edited), JSON.parse(JSON.stringify({ a: { b: value, c: 1 } })));
+    assert.deepEqual(edited.match(/#.*/g), ["# first", "# second"]);
+  }
 });

@@ -4,18 +4,26 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
+import { unzipSync } from "fflate";
 import { serve } from "../../bindings/js/test/browser.js";
+import { loadSource } from "./load-source.js";
+
+const { read } = await loadSource("scene/toml.ts");
 
 const { browser, address, close } = await serve(fileURLToPath(new URL("..", import.meta.url)));
 after(close);
 
 /** Opens the studio in a new browser profile. `prepare` runs before the page's scripts. */
-export async function openStudio(t, prepare = () => {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 720 } });
-  const [page, errors] = [await context.newPage(), []];
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => errors.push(error));
-  page.on("console", (line) => line.type() === "error" && errors.push(line.text()));
+export async function openStudio(t, prepare = () => {}, webStorage = {}) {
+  const localStorage = Object.entries(webStorage).map(([name, value]) => ({ name, value }));
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 720 },
+    storageState: { cookies: [], origins: [{ origin: new URL(address).origin, localStorage }] },
+  });
+  const errors = [];
+  context.setDefaultTimeout(60_000);
+  context.on("weberror", (error) => errors.push(error.error()));
+  context.on("console", (line) => line.type() === "error" && errors.push(line.text()));
   context.on(
     "request",
     (request) =>
@@ -27,15 +35,34 @@ export async function openStudio(t, prepare = () => {}) {
     await context.close();
     assert.deepEqual(errors, []);
   });
-  await page.addInitScript(prepare);
+  await context.addInitScript(prepare);
+  return openTab(context);
+}
+
+/** Opens the studio on a scene named "shot", which spares the time that the first example takes. */
+export async function openStudioOn(t, text, prepare = undefined) {
+  const stored = { states: [{ name: "shot", text, files: {} }], at: 0 };
+  const user = await openStudio(t, prepare, { "muster-studio-1": JSON.stringify(stored) });
+  await user.settle();
+  return user;
+}
+
+async function openTab(context) {
+  const page = await context.newPage();
   await page.goto(address);
   return new User(page);
 }
 
 class User {
+  #openedCount = 0;
+
   constructor(page) {
     this.page = page;
     this.editor = page.getByLabel("The scene file's text");
+  }
+
+  openAnotherTab() {
+    return openTab(this.page.context());
   }
 
   press(name) {
@@ -50,6 +77,7 @@ class User {
       if (index === 0) await this.page.mouse.down();
     }
     await this.page.mouse.up();
+    await this.settle();
   }
 
   /** Waits until the view has drawn the requested frame. */
@@ -95,16 +123,97 @@ class User {
     );
   }
 
-  async drop(name, content) {
+  /** Opens a scene under a new name, and waits until it is on view. */
+  async openScene(text, files = {}) {
+    const name = `shot${++this.#openedCount}`;
+    await this.drop({ [`${name}.toml`]: text, ...files });
+    await this.waitForName(name);
+  }
+
+  waitForName(name) {
+    return this.page.waitForFunction(
+      (name) => document.querySelector(".title")?.value === name,
+      name,
+    );
+  }
+
+  /** Waits for a text anywhere on the page. */
+  see(text) {
+    return this.page.getByText(text).first().waitFor();
+  }
+
+  /** Types into a labelled field, and commits that. */
+  async enter(label, value) {
+    await this.page.getByLabel(label, { exact: true }).fill(`${value}`);
+    await this.page.keyboard.press("Enter");
+    await this.settle();
+  }
+
+  /** Drags a timeline's event by this many seconds of a shot that lasts `duration`. */
+  async dragEvent(name, seconds, duration) {
+    const marker = this.page.getByRole("button", { name });
+    const [{ width }, track] = [
+      await marker.boundingBox(),
+      await this.page.locator(".ruler").boundingBox(),
+    ];
+    const start = Math.min(0.5, 8 / width);
+    const end = start + ((seconds / duration) * track.width) / width;
+    await this.drag(
+      [
+        [start, 0.5],
+        [end, 0.5],
+      ],
+      marker,
+    );
+  }
+
+  /** The names in the list of scenes. */
+  async sceneNames() {
+    await this.press("Scenes");
+    await this.page.locator("dialog li").first().waitFor();
+    const names = await this.page.locator("dialog li b").allTextContents();
+    await this.press("Close");
+    return names;
+  }
+
+  /** How many of the 3D view's pixels pass a test of their red, green and blue. */
+  async countPixels(matches) {
+    await this.settle();
+    const style = ".view > :not(.canvas-area) { visibility: hidden; }";
+    const png = await this.page.locator("canvas").screenshot({ style });
+    const counts = await this.page.evaluate(async (base64) => {
+      const image = await createImageBitmap(await (await fetch(`data:;base64,${base64}`)).blob());
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const counts = {};
+      for (const pixel of new Uint32Array(
+        context.getImageData(0, 0, image.width, image.height).data.buffer,
+      ))
+        counts[pixel] = (counts[pixel] ?? 0) + 1;
+      return Object.entries(counts);
+    }, png.toString("base64"));
+    return counts
+      .filter(([pixel]) => matches(pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255))
+      .reduce((sum, [, count]) => sum + count, 0);
+  }
+
+  async drop(files) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, content]) => {
+      (files) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([content], name));
+        for (const [name, base64] of files)
+          transfer.items.add(
+            new File([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))], name),
+          );
         return transfer;
       },
-      [name, content],
+      Object.entries(files).map(([name, content]) => [
+        name,
+        Buffer.from(content).toString("base64"),
+      ]),
     );
     await this.page.locator("canvas").dispatchEvent("drop", { dataTransfer });
+    await this.settle();
   }
 
   /** Presses a button, and returns the bytes of the file that it downloads. */
@@ -113,7 +222,15 @@ class User {
     return readFileSync(await download.path());
   }
 
+  /** The scene's text, as Save writes it. */
   async text() {
-    return `${await this.download("Save")}`;
+    const saved = await this.download("Save");
+    if (!saved.subarray(0, 2).equals(Buffer.from("PK"))) return `${saved}`;
+    return `${Buffer.from(Object.values(unzipSync(saved))[0])}`;
+  }
+
+  /** The scene's keys, as Save writes them. */
+  async scene() {
+    return read(await this.text());
   }
 }

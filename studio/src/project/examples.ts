@@ -1,7 +1,9 @@
 // The scenes of the project's `scenes` folder.
 
-import { storeFile } from "./files";
-import { openScene } from "./opening";
+import { isPlaying } from "../sim/playback";
+import { type FileKeys, registerFile } from "./files";
+import { notify } from "./notice";
+import { addEmptyScene, addScene } from "./scenes";
 
 export interface Example {
   folder: string;
@@ -11,6 +13,9 @@ export interface Example {
   text: string;
 }
 
+/** Opens on a first visit. */
+export const FIRST_EXAMPLE = "market_day";
+
 const ROOT = "../../../scenes/";
 const texts = import.meta.glob<string>("../../../scenes/*/*.toml", {
   query: "?raw",
@@ -18,7 +23,7 @@ const texts = import.meta.glob<string>("../../../scenes/*/*.toml", {
   eager: true,
 });
 const fileUrls = import.meta.glob<string>(["../../../scenes/*/*", "!**/*.toml"], {
-  query: "?url",
+  query: "?url&no-inline",
   import: "default",
   eager: true,
 });
@@ -32,11 +37,30 @@ export const EXAMPLES: Example[] = Object.entries(texts).map(([path, source]) =>
 });
 
 export async function openExample({ folder, name, text }: Example): Promise<void> {
-  const files: Record<string, string> = {};
+  const files: FileKeys = {};
   for (const [path, url] of Object.entries(fileUrls)) {
     const file = path.replace(`${ROOT}${folder}/`, "");
     if (!text.includes(`"${file}"`)) continue;
-    files[file] = await storeFile(new Uint8Array(await (await fetch(url)).arrayBuffer()));
+    try {
+      files[file] = registerFile(await fetchBytes(url));
+    } catch (error) {
+      const cause = `${file} cannot be fetched (${(error as Error).message})`;
+      return notify(`The example cannot be opened: ${cause}. Check the connection, and try again.`);
+    }
   }
-  openScene({ name, text, files }, true);
+  addScene({ name, text, files });
+  isPlaying.value = true;
+}
+
+export async function openFirstExample(): Promise<void> {
+  const example = EXAMPLES.find(({ name }) => name === FIRST_EXAMPLE);
+  await (example ? openExample(example) : addEmptyScene());
+}
+
+async function fetchBytes(url: string): Promise<Uint8Array> {
+  const response = await fetch(url);
+  // Some servers answer for a missing file with the page itself.
+  if (!response.ok || response.headers.get("content-type")?.startsWith("text/html"))
+    throw new Error("the server does not have it");
+  return new Uint8Array(await response.arrayBuffer());
 }

@@ -1,40 +1,44 @@
-// The files that scenes name, stored in IndexedDB under a hash of their bytes.
+// The files that scenes name, known by a hash of their bytes.
 
-import * as database from "idb-keyval";
-import type { Project } from "./history";
-import { notify } from "./notice";
+import { stringsIn } from "../scene/toml";
+import { companionsOf } from "./gltf";
 
-const bytesByKey = new Map<string, Uint8Array>();
+/** Maps each file's name, as the engine asks for it, to the key of its bytes. */
+export type FileKeys = Record<string, string>;
 
-/** Every quoted string in a scene's text. Any of them may be a file name. */
-export const quotedStrings = (text: string) =>
-  [...text.matchAll(/"([^"\n]+)"|'([^'\n]+)'/g)].map((match) => `${match[1] ?? match[2]}`);
+export const bytesByKey = new Map<string, Uint8Array>();
 
-export function filesOf({ files }: Project): Record<string, Uint8Array> {
+export function hashOf(bytes: Uint8Array): string {
+  const hash = (prime: number) =>
+    bytes.reduce((sum, byte) => Math.imul(sum ^ byte, prime), 1) >>> 0;
+  return `${bytes.length}-${hash(16777619)}-${hash(2654435761)}`;
+}
+
+/** Returns the file's key. Equal bytes get equal keys. */
+export function registerFile(bytes: Uint8Array): string {
+  const key = hashOf(bytes);
+  if (!bytesByKey.has(key)) bytesByKey.set(key, bytes);
+  return key;
+}
+
+/** A file whose bytes are gone is skipped, and shows as an error at the line that names it. */
+export function filesOf({ files }: { files: FileKeys }): Record<string, Uint8Array> {
   const found = Object.entries(files).map(([name, key]) => [name, bytesByKey.get(key)] as const);
   return Object.fromEntries(found.filter(([, bytes]) => bytes)) as Record<string, Uint8Array>;
 }
 
-/** Returns the file's storage key. Equal bytes get equal keys. */
-export async function storeFile(bytes: Uint8Array): Promise<string> {
-  const hash = (prime: number) =>
-    bytes.reduce((sum, byte) => Math.imul(sum ^ byte, prime), 1) >>> 0;
-  const key = `${bytes.length}-${hash(16777619)}-${hash(2654435761)}`;
-  if (!bytesByKey.has(key)) {
-    bytesByKey.set(key, bytes);
-    try {
-      await database.set(key, bytes);
-    } catch {
-      notify("The browser has no room to keep this file, so save the scene before you reload.");
-    }
-  }
-  return key;
+/** The files that a text names, and those that they refer to, as far as `find` has their keys. */
+export function namedFiles(text: string, find: (name: string) => string | undefined): FileKeys {
+  const entryOf = (name: string): [string, string][] => {
+    const key = find(name);
+    return typeof key === "string" ? [[name, key]] : [];
+  };
+  const named = fileNamesIn(text).flatMap(entryOf);
+  const companions = named.flatMap(([name, key]) =>
+    companionsOf(name, bytesByKey.get(key) ?? new Uint8Array()).flatMap(entryOf),
+  );
+  return Object.fromEntries([...named, ...companions]);
 }
 
-/** A file that is no longer stored is skipped, and shows as an error at the line that names it. */
-export async function loadStoredFiles(projects: Project[]): Promise<void> {
-  for (const key of new Set(projects.flatMap(({ files }) => Object.values(files)))) {
-    const bytes = await database.get<Uint8Array>(key).catch(() => undefined);
-    if (bytes) bytesByKey.set(key, bytes);
-  }
-}
+/** Any string in a scene's text may be the name of a file. */
+export const fileNamesIn = (text: string) => [...new Set(stringsIn(text))];

@@ -1,15 +1,29 @@
 import { signal } from "@preact/signals";
+import type { Fault } from "muster-crowd";
 
-const NOTICE_DURATION_MS = 7000;
+const MIN_DURATION_MS = 5000;
+const READING_MS_PER_CHARACTER = 90;
 
-/** A message that is shown over the 3D view for a few seconds. */
-export const notice = signal("");
+export interface Notice {
+  message: string;
+  action?: { label: string; run(): void };
+}
+
+/** Shown over the 3D view until the user goes on, or has had time to read it. */
+export const notice = signal<Notice | null>(null);
 let timer = 0;
 
-export function notify(message: string): void {
-  notice.value = message;
-  clearTimeout(timer);
-  timer = setTimeout(() => {
-    notice.value = "";
-  }, NOTICE_DURATION_MS);
+export function notify(message: string, action?: Notice["action"]): void {
+  dismissNotice();
+  notice.value = { message, action };
+  timer = setTimeout(dismissNotice, MIN_DURATION_MS + READING_MS_PER_CHARACTER * message.length);
 }
+
+export function dismissNotice(): void {
+  clearTimeout(timer);
+  notice.value = null;
+}
+
+/** A fault as the end of a sentence. */
+export const explanation = ({ cause, remedy }: Fault) =>
+  `${cause}; ${remedy}${remedy.endsWith("?") ? "" : "."}`;

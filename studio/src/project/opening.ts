@@ -1,78 +1,95 @@
-// Opens scenes, and the files that scenes name.
+// Opens what the user has picked or dropped. The engine reads each file before anything changes.
 
-import { batch } from "@preact/signals";
-import { unzipSync } from "fflate";
-import { addGroup, setFormationShape } from "../scene/groups";
-import type { SceneChange } from "../scene/model";
-import { set } from "../scene/toml";
-import { isPlaying, playhead } from "../sim/playback";
-import { activeGroup, editTime, isActiveGroupMoving, selection, tool } from "../tools/state";
-import { quotedStrings, storeFile } from "./files";
-import { commit, history, type Project, project } from "./history";
-import { notify } from "./notice";
+import { signal } from "@preact/signals";
+import { isDrawing } from "../scene/drawings";
+import { checkScene } from "../sim/playback";
+import { activeGroup } from "../tools/state";
+import type { NamedFile } from "./archive";
+import { refusal } from "./checking";
+import { type Delivery, unpack } from "./delivery";
+import { supplyNamedFiles } from "./file-supply";
+import { isModel, useFile } from "./file-use";
+import { fileNamesIn, namedFiles } from "./files";
+import { sceneId } from "./history";
+import { type Notice, notify } from "./notice";
+import { baseName, extensionOf, normalised } from "./paths";
+import { addScene } from "./scenes";
 
-const EMPTY_SCENE =
-  "# An empty ground. Add a group, and send it somewhere.\nduration = 60\n\n[ground]\nsize = [100, 60]\n";
-/** The engine refuses larger files. */
-const MAX_FILE_BYTES = 256 << 20;
+const USABLE_FILES =
+  "a scene (.toml, .zip), a level or a character (.obj, .glb, .gltf), a map (.map) or a drawing (.svg, .png, .jpg)";
 
-type NamedFile = [name: string, bytes: Uint8Array];
+/** How many picks or drops are still being read. */
+export const pendingOpenings = signal(0);
+let earlierOpenings: Promise<void> = Promise.resolve();
 
-const baseName = (path: string) => path.replace(/.*[/\\]/, "");
-const extension = (path: string) => path.replace(/.*\./, "").toLowerCase();
-const nextOpening = () => 1 + Math.max(0, ...history.value.states.map((state) => state.opening));
-
-export function openScene(
-  openedProject: Pick<Project, "name" | "text" | "files">,
-  shouldPlay: boolean,
-): void {
-  batch(() => {
-    commit({ ...openedProject, origin: "file", opening: nextOpening() });
-    [playhead.value, isPlaying.value, selection.value, tool.value] = [
-      0,
-      shouldPlay,
-      null,
-      "select",
-    ];
-  });
+/** Opens scenes with the files that they name, or puts other files to use in the current scene. */
+export function openFiles(picked: File[]): void {
+  pendingOpenings.value++;
+  earlierOpenings = earlierOpenings
+    .then(() => open(picked))
+    .catch((error) => notify(`The files cannot be opened: ${error.message}.`))
+    .finally(() => pendingOpenings.value--);
 }
 
-export function openEmpty(): void {
-  openScene({ name: "scene", text: EMPTY_SCENE, files: {} }, false);
-  tool.value = "group";
-}
-
-/**
- * Opens a scene with the files that it names, or adds a level, map or drawing to the current scene.
- */
-export async function openFiles(picked: File[]): Promise<void> {
-  try {
-    const unpacked = (await Promise.all(picked.map(readOrUnzip))).flat();
-    const scene = unpacked.find(([name]) => extension(name) === "toml");
-    if (!scene) {
-      for (const file of unpacked) await addFileToScene(file);
-      return;
-    }
-    const [text, files] = [decodeText(scene[1]), {} as Project["files"]];
-    for (const path of quotedStrings(text)) {
-      const file =
-        unpacked.find(([name]) => name === path) ??
-        unpacked.find(([name]) => baseName(name) === baseName(path));
-      if (file) files[path] = await storeFile(file[1]);
-    }
-    openScene({ name: baseName(scene[0]).slice(0, -".toml".length), text, files }, false);
-  } catch (error) {
-    notify(`The file cannot be opened: ${(error as Error).message}.`);
+async function open(picked: File[]): Promise<void> {
+  const [deliveries, failures] = await unpack(picked);
+  const notices: Notice[] = failures.map((message) => ({ message }));
+  for (const delivery of deliveries.filter(({ files }) => files.length > 0)) {
+    const scenes = delivery.files.filter(([name]) => extensionOf(name) === "toml");
+    for (const scene of scenes) notices.push(...(await openScene(scene, delivery)));
+    if (scenes.length === 0)
+      notices.push(...(await addToScene(delivery)).map((message) => ({ message })));
   }
+  if (notices.length > 0)
+    notify(
+      notices.map(({ message }) => message).join(" "),
+      notices.find((it) => it.action)?.action,
+    );
 }
 
-async function readOrUnzip(file: File): Promise<NamedFile[]> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES >> 20} MB`);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  if (extension(file.name) !== "zip") return [[file.name, bytes]];
-  return Object.entries(
-    unzipSync(bytes, { filter: (entry) => entry.originalSize <= MAX_FILE_BYTES }),
+/** A scene that only lacks a file opens, and asks for that file. */
+async function openScene([path, bytes]: NamedFile, delivery: Delivery): Promise<Notice[]> {
+  const text = decodeText(bytes);
+  const namesakes = (name: string) =>
+    new Set(
+      fileNamesIn(text)
+        .filter((it) => baseName(it) === baseName(name))
+        .map(normalised),
+    );
+  // Of `red/logo.svg` and `blue/logo.svg`, a loose `logo.svg` could be either.
+  const files = namedFiles(text, (name) =>
+    delivery.isLoose && namesakes(name).size > 1 ? undefined : delivery.find(name, path),
   );
+  const content = { name: baseName(path).slice(0, -".toml".length), text, files };
+  const { fault } = await checkScene(content);
+  if (fault && !fault.missing) {
+    const action = { label: "Open it to mend it", run: () => addScene(content) };
+    return [{ message: refusal(baseName(path), fault), action }];
+  }
+  addScene(content);
+  return [];
+}
+
+/** Returns what the user should know. Grounds come first, so that the rest can stand on them. */
+async function addToScene(delivery: Delivery): Promise<string[]> {
+  const messages = await supplyNamedFiles(delivery);
+  const models = delivery.files.filter(([name]) => isModel(name));
+  // A bitmap that comes with a model is one of its textures.
+  const drawings = delivery.files.filter(([name]) =>
+    models.length > 0 ? extensionOf(name) === "svg" : isDrawing(name),
+  );
+  const [openId, active] = [sceneId.value, activeGroup.value];
+  for (const [index, file] of [...models.entries(), ...drawings.entries()]) {
+    // The active group takes one model and one drawing at most.
+    const target = index === 0 && sceneId.value === openId ? active : undefined;
+    if (!delivery.used.has(file[0])) messages.push(...(await useFile(file, delivery, target)));
+  }
+  const unused = delivery.files.map(([name]) => name).filter((name) => !delivery.used.has(name));
+  if (unused.length === 0) return messages;
+  const names = unused.slice(0, 3).join(", ") + (unused.length > 3 ? " and others" : "");
+  return delivery.used.size > 0
+    ? [...messages, `Not needed: ${names}.`]
+    : [...messages, `${names} cannot be opened: give ${USABLE_FILES}.`];
 }
 
 function decodeText(bytes: Uint8Array): string {
@@ -80,38 +97,4 @@ function decodeText(bytes: Uint8Array): string {
   const text = new TextDecoder(utf16Encoding).decode(bytes);
   const isUtf = utf16Encoding || !text.includes("\ufffd");
   return (isUtf ? text : new TextDecoder("windows-1252").decode(bytes)).replace(/\r\n?/g, "\n");
-}
-
-async function addFileToScene([name, bytes]: NamedFile): Promise<void> {
-  const key = await storeFile(bytes);
-  const { text, files, opening } = project.value;
-  const pathInScene = quotedStrings(text).find((path) => baseName(path) === name);
-  if (pathInScene) return commit({ files: { ...files, [pathInScene]: key }, origin: "file" });
-  const [change, isGround] = changeForFile(name);
-  commit({
-    text: change(text, editTime.value),
-    files: { ...files, [name]: key },
-    origin: "file",
-    opening: isGround ? nextOpening() : opening,
-  });
-}
-
-/** Returns the change that makes the scene use a file, and whether the file becomes the ground. */
-function changeForFile(name: string): [SceneChange, boolean] {
-  const type = extension(name);
-  if (["obj", "glb", "gltf", "navmesh", "map"].includes(type)) {
-    return [(text) => set(text, ["ground"], { [type === "map" ? "map" : "level"]: name }), true];
-  }
-  if (!["svg", "png", "jpg", "jpeg"].includes(type)) {
-    throw new Error(
-      "give a scene (.toml, .zip), a level (.obj, .glb), a map (.map) or a drawing (.svg, .png)",
-    );
-  }
-  const [shape, active] = [
-    { kind: type === "svg" ? "svg" : "image", file: name },
-    activeGroup.value,
-  ];
-  if (active?.keys?.kind === "formation")
-    return [setFormationShape(active.index, shape, isActiveGroupMoving.value), false];
-  return [addGroup("formation", 300, [0, 0], { shape }), false];
 }

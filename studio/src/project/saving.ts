@@ -1,28 +1,26 @@
 // Saves the project as a download.
 
-import { strToU8, zipSync } from "fflate";
-import { filesOf, quotedStrings } from "./files";
-import { project } from "./history";
+import { zipScene } from "./archive";
+import { filesOf } from "./files";
+import { changed } from "./history";
+import { notify } from "./notice";
+import { fileStem } from "./paths";
 
 /** A scene that names files is saved with them, as a zip. */
-export function save(): void {
-  const { name, text } = project.value;
-  const usedFiles = Object.entries(filesOf(project.value)).filter(([path]) =>
-    quotedStrings(text).includes(path),
-  );
-  if (usedFiles.length === 0) download(`${name}.toml`, new Blob([text]));
-  else
-    download(
-      `${name}.zip`,
-      new Blob([
-        zipSync({ [`${name}.toml`]: strToU8(text), ...Object.fromEntries(usedFiles) }) as BlobPart,
-      ]),
-    );
+export async function save(): Promise<void> {
+  const saved = changed({});
+  const [{ name, text }, files] = [saved, filesOf(saved)];
+  if (Object.keys(files).length === 0) return download(name, "toml", new Blob([text]));
+  try {
+    download(name, "zip", new Blob([(await zipScene(name, text, files)) as BlobPart]));
+  } catch (error) {
+    notify(`The scene cannot be saved: ${(error as Error).message}.`);
+  }
 }
 
-export function download(name: string, file: Blob): void {
+export function download(name: string, extension: string, file: Blob): void {
   const link = Object.assign(document.createElement("a"), {
-    download: name,
+    download: `${fileStem(name)}.${extension}`,
     href: URL.createObjectURL(file),
   });
   link.click();

@@ -56,8 +56,12 @@ export function corners({ circle, box, polygon = [] }: Area): Point[] {
   ].map((by) => offset(box.at, by, box.angle));
 }
 
+/** The point moved by an x and a y. A third number in `by` becomes the point's z. */
+export const translated = (point: Point, by: Point) =>
+  roundPoint([...xy(offset(point, by)), ...(by.length > 2 ? by : point).slice(2)]);
+
 export function moved({ circle, box, polygon }: Area, by: Point): Area {
-  const shifted = (point: Point) => roundPoint(offset(point, by));
+  const shifted = (point: Point) => translated(point, by);
   return {
     circle: circle && { ...circle, at: shifted(circle.at) },
     box: box && { ...box, at: shifted(box.at) },
@@ -91,18 +95,4 @@ export function resized(area: Area, to: Point): Area {
     box: box && { ...box, size: half.map((value) => clampedSize(2 * value)) },
     polygon: polygon?.map((corner) => roundPoint(offset(pivot, scaled(corner)))),
   };
-}
-
-/** Douglas-Peucker simplification: the result stays within `tolerance` of the line. */
-export function simplified(line: Point[], tolerance: number): Point[] {
-  const [first, last] = [line[0], line.at(-1)];
-  if (!first || !last || line.length < 3) return line;
-  const deviations = line.map((point) => {
-    const [along, across] = xy(offset([0, 0], displacement(first, point), -bearing(first, last)));
-    return Math.hypot(Math.max(-along, along - distance(first, last), 0), across);
-  });
-  const farthest = deviations.indexOf(Math.max(...deviations));
-  if (Math.max(...deviations) <= tolerance) return [first, last];
-  const [head, tail] = [line.slice(0, farthest + 1), line.slice(farthest)];
-  return [...simplified(head, tolerance).slice(0, -1), ...simplified(tail, tolerance)];
 }

@@ -21,16 +21,16 @@ export interface Building {
 }
 
 /** An obstacle's edits, earliest first. */
-function editsOf(scene: Scene, obstacle: Obstacle) {
+function editsOf(scene: Scene, obstacle: number) {
   const indexed = (scene.edit ?? []).map((edit, index) => ({ edit, index }));
-  const edits = indexed.filter(({ edit }) => edit.obstacle === obstacle.name);
+  const edits = indexed.filter(({ edit }) => edit.obstacle === scene.obstacle?.[obstacle]?.name);
   return edits.sort((a, b) => a.edit.time - b.edit.time);
 }
 
 export function buildingsAt(scene: Scene, time: number): Building[] {
   return (scene.obstacle ?? []).flatMap((obstacle, index) => {
     if (!existsAt(obstacle, time)) return [];
-    const latest = editsOf(scene, obstacle).findLast(({ edit }) => isDue(edit.time, time));
+    const latest = editsOf(scene, index).findLast(({ edit }) => isDue(edit.time, time));
     const { base = KEYS.Obstacle.base.default, height = KEYS.Obstacle.height.default } = obstacle;
     return [{ index, area: areaOf(latest?.edit ?? obstacle), base, height }];
   });
@@ -43,13 +43,19 @@ export const addBuilding =
     return append(text, "obstacle", { name, ...obstacle, from: time || undefined });
   };
 
+/** The new area holds from `time` until after `seenAt`, so it replaces the edits between those. */
 export const reshapeBuilding =
-  (index: number, area: Area): SceneChange =>
-  (text, time) => {
+  (index: number, area: Area, seenAt: number): SceneChange =>
+  (original, time) => {
+    const replaced = editsOf(read(original) as Scene, index).filter(
+      ({ edit }) => edit.time > time && isDue(edit.time, seenAt),
+    );
+    const text = removeEdits(original, replaced);
     const scene = read(text) as Scene;
     const obstacle = scene.obstacle?.[index] ?? {};
-    const edits = editsOf(scene, obstacle);
-    const simultaneous = edits.findLast(({ edit }) => edit.time === time);
+    const simultaneous = editsOf(scene, index).findLast(
+      ({ edit }) => edit.time === Math.max(time, obstacle.from ?? 0),
+    );
     if (simultaneous) return patch(text, ["edit", simultaneous.index], area);
     if (time <= (obstacle.from ?? 0)) return patch(text, ["obstacle", index], area);
     const name = obstacle.name ?? unusedName("building", scene.obstacle);
@@ -57,18 +63,22 @@ export const reshapeBuilding =
     return append(withName, "edit", { time, obstacle: name, ...area });
   };
 
+/** A building that does not stand before `time` is removed from the whole shot. */
 export const removeBuilding =
   (index: number): SceneChange =>
   (text, time) => {
     const scene = read(text) as Scene;
     const obstacle = scene.obstacle?.[index] ?? {};
-    const later = editsOf(scene, obstacle).filter(({ edit }) => edit.time >= time);
-    const withoutEdits = removeAll(
-      text,
-      "edit",
-      later.map((edit) => edit.index),
-    );
-    return time <= (obstacle.from ?? 0)
-      ? set(withoutEdits, ["obstacle", index], undefined)
-      : set(withoutEdits, ["obstacle", index, "until"], time);
+    const edits = editsOf(scene, index);
+    if (time <= (obstacle.from ?? 0) || !existsAt(obstacle, time))
+      return set(removeEdits(text, edits), ["obstacle", index], undefined);
+    const later = edits.filter(({ edit }) => edit.time >= time);
+    return set(removeEdits(text, later), ["obstacle", index, "until"], time);
   };
+
+const removeEdits = (text: string, edits: { index: number }[]) =>
+  removeAll(
+    text,
+    "edit",
+    edits.map(({ index }) => index),
+  );

@@ -1,23 +1,20 @@
 // Groups over time, and the changes that add, direct and remove them.
 
-import { areaOf, centre, mean, moved, offset, roundPoint } from "./areas";
+import { areaOf, centre, mean, moved, translated } from "./areas";
 import { GROUP_NAME_KEYS } from "./keys.generated";
 import {
   type Group,
-  interrupts,
   isDue,
-  type Order,
   type Point,
   rounded,
   type Scene,
   type SceneChange,
   unusedName,
-  verbOf,
 } from "./model";
+import { ordersOf } from "./orders";
 import { append, type KeyPath, patch, read, removeAll, set } from "./toml";
 
 export type GroupKind = Group["kind"];
-type Verb = Omit<Order, "group" | "time">;
 
 /** The name, spawn area per member (m²) and keys that a new group of each kind starts with. */
 const NEW_GROUPS = {
@@ -27,7 +24,7 @@ const NEW_GROUPS = {
   herd: { name: "sheep", areaPerMember: 5, keys: { radius: 0.45, speed: 1 } },
 } as const;
 
-const SPAWN_LEAD_SECONDS = 0.1;
+export const SPAWN_LEAD_SECONDS = 0.1;
 
 export function addGroup(
   kind: GroupKind,
@@ -59,15 +56,16 @@ export function spawnPointOf({ at, area, positions }: Group): Point | undefined 
   return at ?? (area && centre(area)) ?? (Array.isArray(positions) ? mean(positions) : undefined);
 }
 
+/** A third number in `by` moves the group to another storey. */
 export const moveSpawnPoint =
   (index: number, by: Point): SceneChange =>
   (text) => {
     const { at, area, positions } = read(text, ["group", index]) as Group;
     return patch(text, ["group", index], {
-      at: at && roundPoint(offset(at, by)),
+      at: at && translated(at, by),
       area: area && moved(areaOf(area), by),
       positions: Array.isArray(positions)
-        ? positions.map((point) => roundPoint(offset(point, by)))
+        ? positions.map((point) => translated(point, by))
         : positions,
     });
   };
@@ -87,47 +85,6 @@ export const resizeGroup =
     return patch(text, ["group", index], { count, area: area && scaledArea });
   };
 
-export function ordersOf(scene: Scene, group: string) {
-  const indexed = (scene.order ?? []).map((order, index) => ({ order, index }));
-  return indexed.filter(({ order }) => order.group === group);
-}
-
-/** Adds an order, or replaces the group's order that would start at the same time. */
-export const giveOrder =
-  (group: string, verb: Verb): SceneChange =>
-  (text, time) => {
-    const groupOrders = ordersOf(read(text) as Scene, group).filter(({ order }) =>
-      interrupts(order),
-    );
-    const replaced = groupOrders.findLast(
-      ({ order }, position) => (order.time ?? (position ? -1 : 0)) === time,
-    );
-    if (!replaced)
-      return append(text, "order", {
-        group,
-        time: time || (groupOrders.length ? 0 : undefined),
-        ...verb,
-      });
-    const oldVerb = verbOf(replaced.order);
-    return patch(
-      text,
-      ["order", replaced.index],
-      oldVerb in verb ? verb : { ...verb, [oldVerb]: undefined },
-    );
-  };
-
-/** Adds an order that starts when the group's last order is done. */
-export const queueOrder =
-  (group: string, verb: Verb): SceneChange =>
-  (text) =>
-    append(text, "order", { group, ...verb });
-
-/** Without a `time`, the order starts in sequence. Its `wait` and `after` keys are removed. */
-export const setOrderTime =
-  (index: number, time?: number): SceneChange =>
-  (text) =>
-    patch(text, ["order", index], { time, wait: undefined, after: undefined });
-
 /** A group's keys at `time`, with its earlier `set` and `form` orders applied. */
 export function keysAt(scene: Scene, group: Group, time: number): Group {
   const timed = ordersOf(scene, group.name).map(({ order }) => ({
@@ -143,28 +100,14 @@ export function keysAt(scene: Scene, group: Group, time: number): Group {
 export const setGroupKeys =
   (index: number, keys: object): SceneChange =>
   (text, time) => {
-    if (time === 0) return patch(text, ["group", index], keys);
     const scene = read(text) as Scene;
     const group = scene.group?.[index]?.name ?? "";
     const simultaneous = ordersOf(scene, group).findLast(
       ({ order }) => order.set && order.time === time,
     );
     if (simultaneous) return patch(text, ["order", simultaneous.index, "set"], keys);
+    if (time === 0) return patch(text, ["group", index], keys);
     return append(text, "order", { group, time, set: keys });
-  };
-
-/** With `marching`, the formation keeps moving while it changes shape. */
-export const setFormationShape =
-  (index: number, shape: object, marching: boolean): SceneChange =>
-  (text, time) => {
-    if (time === 0) return set(text, ["group", index, "shape"], shape);
-    const scene = read(text) as Scene;
-    const group = scene.group?.[index]?.name ?? "";
-    const simultaneous = ordersOf(scene, group).findLast(
-      ({ order }) => order.form && order.time === time,
-    );
-    if (simultaneous) return set(text, ["order", simultaneous.index, "form", "shape"], shape);
-    return append(text, "order", { group, time, form: { shape, marching: marching || undefined } });
   };
 
 /** The key paths of all references to a group, other than the group's own `name`. */

@@ -38,16 +38,18 @@ export interface Group extends Omit<GroupSpec, "at" | "area" | "positions"> {
 export interface Order {
   group: string;
   time?: number;
+  wait?: number;
   go?: {
     to?: Point;
     via?: Point[];
     facing?: number;
+    leave?: number;
     each?: Point[];
     along?: Point[] | string;
     nearest?: Point[];
   };
   wander?: Area;
-  form?: { shape?: Shape; marching?: boolean };
+  form?: { shape?: Shape; marching?: boolean; facing?: number };
   patrol?: { points: Point[] };
   drive?: { herd: string; into: Area };
   track?: number[][] | string;
@@ -58,21 +60,45 @@ export interface Order {
   role?: object;
 }
 
+export interface Camera {
+  name?: string;
+  at?: Point;
+  follow?: string;
+  offset?: Point;
+  look_at?: Point | string;
+  lens?: number;
+}
+
+export interface Ground {
+  size?: number[];
+  outline?: Point[];
+  map?: string;
+  tile?: number;
+  level?: string;
+  up?: string;
+  scale?: number;
+  leave_out?: string[];
+  ceiling?: number;
+}
+
 export interface Scene {
   duration: number;
   seed?: number;
-  ground?: { size?: number[]; outline?: Point[]; map?: string; level?: string; up?: string };
+  ground?: Ground;
   obstacle?: Obstacle[];
   edit?: Edit[];
   zone?: (Area & Timed & { cost?: number })[];
   link?: (Timed & { ends: Point[] })[];
   group?: Group[];
   order?: Order[];
+  camera?: Camera[];
 }
+
+export const SELECTABLE_LISTS = ["obstacle", "edit", "group", "order", "camera"] as const;
 
 /** Identifies one table of the scene file, by its top-level list and its index. */
 export interface TableRef {
-  list: "obstacle" | "edit" | "group" | "order";
+  list: (typeof SELECTABLE_LISTS)[number];
   index: number;
 }
 
@@ -87,6 +113,9 @@ export const verbOf = (order: Order) => VERBS.find((verb) => verb in order) ?? "
 /** Whether the order replaces the group's current order. */
 export const interrupts = (order: Order) =>
   !["set", "role", "split", "wait"].includes(verbOf(order)) && !order.form?.marching;
+
+/** Whether the order sets the group moving. */
+export const moves = (order: Order) => interrupts(order) && !order.form && !order.halt;
 
 export const isDue = (moment: number, time: number) => moment <= time + TIME_EPSILON_SECONDS;
 

@@ -17,8 +17,10 @@ interface LocatedNode {
 const MAX_LINE_CHARS = 90;
 /** The enum-valued keys that the studio reads. */
 const ENUM_KEYS = ["kind", "up"];
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*/g;
 
-const parse = (text: string) => parseTOML(text, { tomlVersion: "1.1" });
+/** The engine skips a byte order mark. A space in its place keeps all offsets. */
+const parse = (text: string) => parseTOML(text.replace(/^\ufeff/, " "), { tomlVersion: "1.1" });
 const isTable = (value: unknown): value is Table =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const isPrefix = (prefix: KeyPath, path: KeyPath) =>
@@ -42,6 +44,26 @@ function lowerCaseKeys(value: unknown, key = ""): unknown {
 export function read(text: string, path: KeyPath = []): unknown {
   const root = lowerCaseKeys(getStaticTOMLValue(parse(text)));
   return path.reduce((value, key) => (value as Table | undefined)?.[key], root);
+}
+
+/** Every string in a text, which need not be valid TOML. */
+export const stringsIn = (text: string): string[] =>
+  (text.match(STRING_OR_COMMENT) ?? []).flatMap((token) => stringOf(token) ?? []);
+
+/** Replaces each string that is a key of `replacements`. */
+export const replaceStrings = (text: string, replacements: Map<string, string>): string =>
+  text.replace(STRING_OR_COMMENT, (token) => {
+    const replacement = replacements.get(stringOf(token) ?? "");
+    return replacement === undefined ? token : toToml(replacement);
+  });
+
+function stringOf(token: string): string | undefined {
+  if (token[0] === "#") return undefined;
+  try {
+    return token.includes("\\") ? `${read(`key = ${token}`, ["key"])}` : token.slice(1, -1);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Every table and value, in text order, with parents before their children. */
@@ -82,7 +104,7 @@ export function set(text: string, path: KeyPath, value: unknown): string {
     return value.reduce((draft, item, index) => set(draft, [...path, index], item), text);
   }
   if (existing && existing.node.type !== "TOMLTable")
-    return splice(text, existing.node.range, toToml(value));
+    return splice(...withCommentsLifted(text, existing.node.range), toToml(value));
   const [rest, parent] = [remove(text, path), path.slice(0, -1)];
   if (read(rest, parent) === undefined) return set(rest, parent, { [`${path.at(-1)}`]: value });
   return insert(rest, path, value);
@@ -102,12 +124,14 @@ export function removeAll(text: string, list: string, indices: number[]): string
   return lastFirst.reduce((draft, index) => set(draft, [list, index], undefined), text);
 }
 
-/** Adds a table to a top-level list, in the style that the list has. */
-export function append(text: string, key: string, table: object): string {
-  const entries = locateNodes(text).filter(({ path }) => path[0] === key);
+/** Adds a table to a top-level list, in the style that the list has: last, or below table `after`. */
+export function append(text: string, key: string, table: object, after = Infinity): string {
+  const entries = locateNodes(text).filter(
+    ({ path }) => path[0] === key && Number(path[1] ?? 0) <= after,
+  );
   const list = entries[0]?.node;
   if (list?.type === "TOMLArray")
-    return appendInline(text, list.range, list.elements, toToml(table));
+    return appendInline(text, list.range, list.elements.slice(0, after + 1), toToml(table));
   const lines = definedEntries(table).map(([name, value]) => `${name} = ${toToml(value)}`);
   const last = entries.findLast(({ node }) => node.type === "TOMLTable");
   const spelling = list?.type === "TOMLTable" ? list.resolvedKey[0] : key;
@@ -155,7 +179,16 @@ function remove(text: string, path: KeyPath): string {
     if (header) cuts.push([fullRange[0], node.key.range[1] + header[0].length]);
     else cuts.push(withComma(text, fullRange));
   }
-  return cuts.reduceRight(cutRange, text);
+  return cuts.reduceRight((draft, cut) => cutRange(...withCommentsLifted(draft, cut)), text);
+}
+
+/** Copies the comments within a range to lines above it. Returns the text, and the range in it. */
+function withCommentsLifted(text: string, [from, to]: TextRange): [string, TextRange] {
+  const start = text.lastIndexOf("\n", from - 1) + 1;
+  const indent = text.slice(start, from).match(/^[ \t]*/)?.[0];
+  const comments = text.slice(from, to).match(STRING_OR_COMMENT) ?? [];
+  const lines = comments.map((token) => (token[0] === "#" ? `${indent}${token}\n` : "")).join("");
+  return [splice(text, [start, start], lines), [from + lines.length, to + lines.length]];
 }
 
 /** Extends the range of an item in a list or an inline table to cover one adjacent comma. */

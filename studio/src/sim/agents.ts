@@ -26,6 +26,12 @@ export const membersByGroup = computed(() =>
   ),
 );
 
+/** The mean height of the group's members. */
+export function heightOf(group: number): number {
+  const members = membersByGroup.value[group] ?? [];
+  return members.reduce((sum, { at }) => sum + (at[2] ?? 0) / members.length, 0);
+}
+
 /** The group's centroid on the ground plane. Undefined if the group has no members. */
 export function centroidOf(group: number): Point | undefined {
   const members = membersByGroup.value[group] ?? [];

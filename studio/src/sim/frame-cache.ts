@@ -9,13 +9,15 @@ const MAX_CACHED_AGENTS = 240_000;
 const MIN_SNAPSHOTS = 4;
 const INITIAL_INTERVAL_STEPS = 15;
 
-/** A world after `tick` steps, and the version of the scene that the world is known to match. */
+/** A world `tick` steps after time 0, and the version of the scene that the world is known to match. */
 export interface Run {
   world: World;
   tick: number;
   scene: World;
   /** The latest scene that the world was found not to match, which saves checking it again. */
   incompatibleScene?: World;
+  /** Whether a step has failed halfway, so that the world fits no other scene. */
+  hasFailed?: boolean;
 }
 
 export class FrameCache {
@@ -24,7 +26,7 @@ export class FrameCache {
   #snapshots = new Map<number, Run>();
   #scene: World;
 
-  /** Takes ownership of `scene`, which must be at its first frame. */
+  /** Takes ownership of `scene`, which must not have taken a step. */
   constructor(scene: World) {
     this.#scene = scene;
   }
@@ -52,14 +54,20 @@ export class FrameCache {
     // No snapshot is valid any more, so reset the interval, which a long shot may have widened.
     if (!best && earlier.length >= this.#snapshots.size)
       this.#intervalSteps = INITIAL_INTERVAL_STEPS;
-    const { world, tick: start } = best ?? { world: this.#scene, tick: 0 };
+    const { world, tick: start } = best ?? { world: this.#scene, tick: this.#firstTick };
     return { world: world.clone(), tick: start, scene: this.#scene };
+  }
+
+  /** Below 0 if the scene has a pre-roll. */
+  get #firstTick(): number {
+    return Math.round(this.#scene.time / (this.#scene.scene()?.step ?? 1));
   }
 
   /** Takes one step, and stores a snapshot if one is due. */
   advance(run: Run): void {
     run.world.step();
-    run.tick++;
+    // No time in a pre-roll is shown, and an edit changes all of it or none.
+    if (++run.tick < 0) return;
     if (run.tick % this.#intervalSteps || this.#snapshots.get(run.tick)?.scene === this.#scene)
       return;
     this.#evict(run.tick);
@@ -79,7 +87,10 @@ export class FrameCache {
   /** Converts `run` to the current scene. Returns false if the edit changes the run's past. */
   #migrate(run: Run): boolean {
     if (run.scene === this.#scene) return true;
-    const world = run.incompatibleScene === this.#scene ? null : revised(run.world, this.#scene);
+    const world =
+      run.hasFailed || run.incompatibleScene === this.#scene
+        ? null
+        : revised(run.world, this.#scene);
     if (!world) {
       run.incompatibleScene = this.#scene;
       return false;

@@ -10,7 +10,31 @@ export interface SceneSource {
   files: Files;
 }
 
+/** Why the engine refuses a scene. `file` is null if the fault is in the scene's own text. */
+export interface Rejection extends Fault {
+  /** The name of a file that the scene needs and lacks. */
+  missing: string | null;
+}
+
+/** What reading a scene has shown. */
+export interface Check {
+  fault?: Rejection;
+  warningCount: number;
+  /** The longer side of the level as seen from above, in metres. */
+  levelWidth?: number;
+}
+
+/** A place for a new group, and roughly how many square metres are open round it. */
+export interface OpenGround {
+  at: number[];
+  area: number;
+}
+
+/** Questions that leave the shot as it is. `openGround` has the scene's landmarks. */
+export type Question = { check: SceneSource } | { openGround: number[][] };
+
 export type SimRequest =
+  | { question: Question }
   | { load: SceneSource; revision: number }
   | { showTime: number; overlays: Overlay[]; requestId: number };
 
@@ -27,10 +51,12 @@ export interface Frame {
   /** Seven numbers for each line: its group's index or -1, then its two end points. */
   lines: Float32Array<ArrayBuffer>;
   views: PlayState["views"];
+  busy: PlayState["busy"];
 }
 
 /** How far the shot has been simulated. */
 export interface SimProgress {
+  /** Below 0 during a pre-roll. */
   simulatedUntil: number;
   /** The time from which the latest edit had to be recomputed. */
   resumedFrom: number;
@@ -45,7 +71,8 @@ export interface SimProgress {
 
 export type SimReply =
   | { revision: number; sceneInfo: SceneInfo; models?: ModelLods[]; end: number; step: number }
-  | { revision: number; rejection: Fault }
+  | { revision: number; rejection: Rejection }
+  | { answer: Check | OpenGround }
   | { frame: Frame }
   | { progress: SimProgress }
   | { failure: string };

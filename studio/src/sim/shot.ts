@@ -1,15 +1,25 @@
 // One scene in the worker: the displayed run, and a lookahead run that simulates to the end.
 
 import { type Fault, MusterError, type World } from "muster-crowd";
-import { agentSamples, memoryUsed, overlayLines, playState } from "muster-crowd/editing";
+import {
+  agentSamples,
+  finalWarnings,
+  memoryUsed,
+  overlayLines,
+  playState,
+} from "muster-crowd/editing";
 import { FrameCache, type Run } from "./frame-cache";
 import type { Frame, Overlay, SimProgress } from "./protocol";
 import { TRAIL_STEPS, Trails } from "./trails";
 
+/** What `World.fromScene` calls a scene. */
+const SCENE_FILE_NAME = "scene.toml";
+
+/** A plain copy, whose `file` is null if the fault is in the scene's own text. */
 export const faultOf = ({ cause, remedy, file, line, column }: Fault): Fault => ({
   cause,
   remedy,
-  file,
+  file: file === SCENE_FILE_NAME ? null : file,
   line,
   column,
 });
@@ -26,12 +36,18 @@ export class Shot {
   #hadTrails = false;
   #fault: Fault | null = null;
 
-  /** Takes ownership of `scene`, which must be at its first frame. */
+  /** Takes ownership of `scene`, which must not have taken a step. */
   constructor(scene: World) {
     this.#cache = new FrameCache(scene);
     this.#displayed = this.#cache.nearestRun(0);
     this.#lookahead = this.#cache.nearestRun(0);
     this.#readTiming(scene);
+  }
+
+  /** The current scene's world: at the displayed time, unless an edit has yet to be shown. */
+  get world(): World {
+    return (this.#displayed.scene === this.#lookahead.scene ? this.#displayed : this.#lookahead)
+      .world;
   }
 
   edit(scene: World): void {
@@ -83,12 +99,14 @@ export class Shot {
       lines.set(part, filled);
       filled += part.length;
     }
+    const { views, busy } = playState(world);
     return {
       requestId,
-      time: tick * this.stepSeconds,
+      time: Math.max(0, tick) * this.stepSeconds,
       agentSamples: agentSamples(world),
       lines,
-      views: playState(world).views,
+      views,
+      busy,
     };
   }
 
@@ -97,13 +115,14 @@ export class Shot {
       this.#displayed.scene === this.#lookahead.scene && this.#displayed.tick > this.#lookahead.tick
         ? this.#displayed
         : this.#lookahead;
+    const hasEnded = tick >= this.lastTick && !this.#fault;
     return {
       simulatedUntil: tick * this.stepSeconds,
       resumedFrom: this.#resumedTick * this.stepSeconds,
       starts: playState(world).starts,
-      warnings: world.warnings(),
+      warnings: (hasEnded ? finalWarnings(world) : world.warnings()).map(faultOf),
       fault: this.#fault,
-      hash: tick >= this.lastTick && !this.#fault ? world.stateHash() : null,
+      hash: hasEnded ? world.stateHash() : null,
       memoryBytes: memoryUsed(),
     };
   }
@@ -118,7 +137,7 @@ export class Shot {
       this.#cache.advance(run);
     } catch (error) {
       if (!(error instanceof MusterError) || error.line === null) throw error;
-      [this.#fault, this.lastTick] = [faultOf(error), run.tick];
+      [this.#fault, this.lastTick, run.hasFailed] = [faultOf(error), run.tick, true];
     }
   }
 }

@@ -1,6 +1,7 @@
 // Placing, moving, rotating and resizing buildings.
 
 import { computed } from "@preact/signals";
+import { notify } from "../project/notice";
 import {
   bearing,
   centre,
@@ -15,11 +16,12 @@ import {
   roundPoint,
 } from "../scene/areas";
 import { addBuilding, type Building, buildingsAt, reshapeBuilding } from "../scene/buildings";
-import type { Area, Point } from "../scene/model";
+import { type Area, isDue, type Point } from "../scene/model";
 import { now, scene } from "../sim/playback";
 import type { ScreenPoint, Viewport } from "../view/viewport";
-import type { Handle } from "./drag";
-import { apply, type Drag, preview, selectedObstacle, selection, tool } from "./state";
+import { type Handle, pressedGround } from "./drag";
+import { apply } from "./editing";
+import { type Drag, editTime, preview, selectedObstacle, selection, tool } from "./state";
 
 const HEIGHTS_METRES = { house: 4, tower: 10 };
 
@@ -33,7 +35,7 @@ export function placeBuilding(
   view: Viewport,
   pointer: ScreenPoint,
 ): Drag | undefined {
-  const start = view.groundAt(pointer);
+  const start = pressedGround(view, pointer);
   if (!start) return undefined;
   const [at, base = 0, height] = [
     roundPoint(start.slice(0, 2)),
@@ -62,6 +64,16 @@ export function placeBuilding(
   };
 }
 
+/** Gives the building this area, from the time at which changes hold. */
+export function reshape(index: number, area: Area): void {
+  const [old, { name } = {}] = [scene.value.edit ?? [], scene.value.obstacle?.[index]];
+  const replacesMoves = old.some(
+    ({ obstacle, time }) => obstacle === name && time > editTime.value && isDue(time, now.value),
+  );
+  if (apply(reshapeBuilding(index, area, now.value)) && replacesMoves)
+    notify("It now stands like this from the start, so its earlier moves are gone.");
+}
+
 /** `change` returns the new area for a drag between two points on the plane at height `z`. */
 function reshapeDrag(building: Building, z: number, change: (from: Point, to: Point) => Area) {
   return (view: Viewport, pointer: ScreenPoint): Drag => {
@@ -74,7 +86,7 @@ function reshapeDrag(building: Building, z: number, change: (from: Point, to: Po
         area = change(from, to);
         preview.value = { building: { ...building, area } };
       },
-      release: () => area && apply(reshapeBuilding(building.index, area)),
+      release: () => area && reshape(building.index, area),
     };
   };
 }

@@ -1,5 +1,6 @@
 // Pointer drags, and the handles that start them.
 
+import { notify } from "../project/notice";
 import type { Point } from "../scene/model";
 import type { ScreenPoint, Viewport } from "../view/viewport";
 import { type Drag, preview } from "./state";
@@ -18,6 +19,13 @@ export interface Handle {
   icon: "resize" | "rotate" | "goal" | "waypoint";
   at: Point;
   press: PressHandler;
+}
+
+/** The ground under a tool's press. If there is none, the user is told. */
+export function pressedGround(view: Viewport, pointer: ScreenPoint): Point | undefined {
+  const point = view.groundAt(pointer);
+  if (!point) notify("There is no ground there.");
+  return point;
 }
 
 /** Follows the pointer until it is released. Escape cancels the drag. */

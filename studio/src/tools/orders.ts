@@ -1,7 +1,7 @@
 // Adding groups, and giving them goals and paths.
 
 import { computed } from "@preact/signals";
-import { notify } from "../project/notice";
+import { notice, notify } from "../project/notice";
 import {
   bearing,
   corners,
@@ -9,27 +9,38 @@ import {
   distance,
   offset,
   roundPoint,
-  simplified,
+  translated,
 } from "../scene/areas";
+import { addGroup, moveSpawnPoint, SPAWN_LEAD_SECONDS, spawnPointOf } from "../scene/groups";
+import { waypoints } from "../scene/landmarks";
+import { interrupts, isDue, type Order, type Point } from "../scene/model";
 import {
-  addGroup,
   giveOrder,
-  moveSpawnPoint,
+  isReadable,
+  moveOrder,
   ordersOf,
   queueOrder,
-  spawnPointOf,
-} from "../scene/groups";
-import { waypoints } from "../scene/landmarks";
-import { interrupts, type Order, type Point } from "../scene/model";
+  UPRIGHT_FACING,
+} from "../scene/orders";
+import { cornersOf, lengthOf, loopOf } from "../scene/strokes";
 import { set } from "../scene/toml";
 import { centroidOf } from "../sim/agents";
-import { isPlaying, now, scene } from "../sim/playback";
-import type { Handle, PressHandler } from "./drag";
-import { activeGroup, apply, newGroup, orderStartTimes, preview, selection, tool } from "./state";
+import { isPlaying, now, scene, seek } from "../sim/playback";
+import { type Handle, type PressHandler, pressedGround } from "./drag";
+import { apply } from "./editing";
+import {
+  activeGroup,
+  editTime,
+  newGroup,
+  orderStartTimes,
+  preview,
+  selection,
+  tool,
+} from "./state";
 
 const ARROW_LENGTH_METRES = 5;
-/** How far a simplified path may deviate from the drawn line, as a share of the line's length. */
-const SIMPLIFY_TOLERANCE_SHARE = 0.012;
+/** A drawn way starts at the group if its first point is within this share of its length. */
+const NEAR_START_SHARE = 0.15;
 
 const ring = (at: Point, radius: number) => closed(corners({ circle: { at, radius } }));
 const closed = (points: Point[]) => [...points, ...points.slice(0, 1)];
@@ -113,7 +124,7 @@ export const orderHandles = computed((): Handle[] => {
 /** A press picks a point, and a drag from it a direction. */
 function pickPointAndFacing(finish: (at: Point, facing?: number) => void): PressHandler {
   return (view, pointer) => {
-    const at = view.groundAt(pointer);
+    const at = pressedGround(view, pointer);
     if (!at) return undefined;
     let facing: number | undefined;
     preview.value = { lines: goalMarker(at) };
@@ -137,6 +148,20 @@ export const placeGroup = pickPointAndFacing((at, facing) => {
     [selection.value, tool.value] = [{ list: "group", index }, "send"];
 });
 
+/** Gives the active group an order. A formation that spells a word ends with it upright. */
+function direct({ go, ...verb }: Partial<Order>, isQueued = false): void {
+  const group = activeGroup.value;
+  if (!group) return;
+  const facing = go?.facing ?? (isReadable(group.keys?.shape) ? UPRIGHT_FACING : undefined);
+  const change = (isQueued ? queueOrder : giveOrder)(
+    group.name,
+    go ? { go: { ...go, facing } } : verb,
+  );
+  if (!apply(change)) return;
+  selection.value = { list: "group", index: group.index };
+  if (!isPlaying.value && !notice.value) notify("Press Space to play.");
+}
+
 /** Makes a tool that gives the active group an order. With Shift, the order is queued. */
 function orderTool(
   act: (give: (verb: Partial<Order>) => void, from: Point) => PressHandler,
@@ -147,11 +172,7 @@ function orderTool(
       notify("First choose a group: click its name.");
       return undefined;
     }
-    const give = (verb: Partial<Order>) => {
-      if (!apply((event.shiftKey ? queueOrder : giveOrder)(group.name, verb))) return;
-      selection.value = { list: "group", index: group.index };
-      if (!isPlaying.value) notify("Press Space to play.");
-    };
+    const give = (verb: Partial<Order>) => direct(verb, event.shiftKey);
     return act(give, centroidOf(group.index) ?? [0, 0])(view, event);
   };
 }
@@ -161,7 +182,7 @@ export const sendGroup = orderTool((give) =>
 );
 
 export const drawPath = orderTool((give, from) => (view, pointer) => {
-  const line = [view.groundAt(pointer) ?? from];
+  const line = [view.groundAt(pointer)].filter((point) => point !== undefined);
   return {
     move(pointer) {
       const point = view.groundAt(pointer);
@@ -169,38 +190,57 @@ export const drawPath = orderTool((give, from) => (view, pointer) => {
       preview.value = { lines: [line] };
     },
     release() {
-      const length = line.reduce(
-        (sum, point, index) => sum + distance(line[index - 1] ?? point, point),
-        0,
-      );
-      const points = simplified(line, SIMPLIFY_TOLERANCE_SHARE * length).map(roundPoint);
-      const to = points.pop() ?? from;
-      if (points.length > 2 && distance(to, points[0] ?? to) < 0.08 * length)
-        return give({ patrol: { points } });
+      const [loop, points] = [loopOf(line), cornersOf(line)];
+      if (loop) return give({ patrol: { points: loop } });
+      const to = points.pop();
       // Drops the first point if it is near the group, so that the group does not walk back to it.
       const via = points.filter(
-        (point, position) => position > 0 || distance(point, from) > 0.15 * length,
+        (point, position) =>
+          position > 0 || distance(point, from) > NEAR_START_SHARE * lengthOf(line),
       );
-      give({ go: { to, via: via.length > 0 ? via : undefined } });
+      if (to) give({ go: { to, via: via.length > 0 ? via : undefined } });
     },
   };
 });
 
-/** Drags a group's spawn point. */
-export const moveGroup =
+/** At the group's start, a drag moves its spawn point. Later, it sends the group to where it ends. */
+export const dragGroup =
   (index: number): PressHandler =>
   (view, pointer) => {
-    const [from, group] = [view.planeAt(pointer, 0), scene.value.group?.[index]];
-    const spawnPoint = group && spawnPointOf(group);
+    const group = scene.value.group?.[index];
+    const spawnTime = group?.from ? group.from + SPAWN_LEAD_SECONDS : 0;
+    const movesStart = group !== undefined && isDue(editTime.value, spawnTime);
+    const isStartShown = isDue(now.value, spawnTime + SPAWN_LEAD_SECONDS);
+    const [grip, origin] = [
+      view.groundAt(pointer),
+      movesStart ? spawnPointOf(group) : centroidOf(index),
+    ];
+    if (!grip || !origin) return undefined;
+    // Away from its start, the pointer itself is the new start.
+    const from = movesStart && !isStartShown ? origin : grip;
     let by: Point | undefined;
     return {
       move(pointer) {
-        if (!from || !spawnPoint) return;
-        by = displacement(from, view.planeAt(pointer, 0) ?? from);
+        const to = view.groundAt(pointer);
+        if (!to) return;
+        by = [...displacement(from, to), ...to.slice(2)];
+        const target = translated(origin, by);
         preview.value = {
-          lines: [[spawnPoint, offset(spawnPoint, by)], ring(offset(spawnPoint, by), 3)],
+          lines: [[grip, to], ...(movesStart ? [ring(target, 3)] : goalMarker(target))],
         };
       },
-      release: () => by && apply(moveSpawnPoint(index, by)),
+      release() {
+        if (!by) return;
+        const to = translated(origin, by);
+        if (!movesStart) direct({ go: { to } });
+        else if (apply(moveSpawnPoint(index, by)) && !isStartShown) seek(spawnTime);
+      },
     };
   };
+
+/** Moves an order that starts at `from` along the timeline. */
+export function moveOrderTo(index: number, from: number, to: number): void {
+  const { track } = scene.value.order?.[index] ?? {};
+  if (typeof track === "string") notify(`This track's times are in ${track}: change them there.`);
+  else apply(moveOrder(index, from, to));
+}

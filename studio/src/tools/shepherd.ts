@@ -2,14 +2,16 @@
 
 import { effect, untracked } from "@preact/signals";
 import { bearing, distance, offset, roundPoint } from "../scene/areas";
-import { giveOrder, keysAt, setGroupKeys } from "../scene/groups";
+import { keysAt, setGroupKeys } from "../scene/groups";
 import { KEYS } from "../scene/keys.generated";
-import { type Point, rounded, type Scene, type SceneChange } from "../scene/model";
+import { type Group, type Point, rounded, type Scene, type SceneChange } from "../scene/model";
+import { giveOrder } from "../scene/orders";
 import { append, read } from "../scene/toml";
 import { centroidOf } from "../sim/agents";
 import { accepted, isPlaying, now, scene } from "../sim/playback";
-import type { PressHandler } from "./drag";
-import { apply, selection } from "./state";
+import { type PressHandler, pressedGround } from "./drag";
+import { apply } from "./editing";
+import { selection } from "./state";
 
 const SHEPHERD_NAME = "shepherd";
 const SHEPHERD_METRES_PER_SECOND = 5;
@@ -17,13 +19,21 @@ const SHEPHERD_METRES_PER_SECOND = 5;
 const TRACK_LEAD_SECONDS = 0.4;
 const KEYFRAME_INTERVAL_SECONDS = 0.25;
 
-/** The group named "shepherd", or else the first group with a `drive` order. */
+/** The group named "shepherd", or else one that drives a herd, or a lone walker that others fear. */
 function findShepherd({ group = [], order = [] }: Scene) {
-  const name = group.some((entry) => entry.name === SHEPHERD_NAME)
-    ? SHEPHERD_NAME
-    : order.find((entry) => entry.drive)?.group;
-  const index = group.findIndex((entry) => entry.name === name);
-  return group[index] && { index, group: group[index] };
+  const feared = [...group, ...order.map((entry) => entry.set)].flatMap(
+    (keys) => keys?.fears ?? [],
+  );
+  const isLoneWalker = ({ kind, count, positions }: Group) =>
+    kind === "crowd" && (count ?? (Array.isArray(positions) && positions.length)) === 1;
+  const isLed = (name: string) => order.some((entry) => entry.group === name && entry.track);
+  const found =
+    group.find(({ name }) => name === SHEPHERD_NAME) ??
+    group.find(({ name }) => order.some((entry) => entry.drive && entry.group === name)) ??
+    group.find(
+      (entry) => isLoneWalker(entry) && (feared.includes(entry.name) || isLed(entry.name)),
+    );
+  return found && { index: group.indexOf(found), group: found };
 }
 
 const addShepherd =
@@ -53,7 +63,7 @@ const makeFeared =
   };
 
 export const leadShepherd: PressHandler = (view, pointer) => {
-  const start = view.groundAt(pointer);
+  const start = pressedGround(view, pointer);
   if (!start) return undefined;
   const existing = findShepherd(scene.value);
   const [name, index] = [
@@ -80,11 +90,11 @@ export const leadShepherd: PressHandler = (view, pointer) => {
     track.push([rounded(until, 2), ...roundPoint(at.slice(0, 2))]);
   };
   addKeyframe(time + TRACK_LEAD_SECONDS);
-  const startTrack: SceneChange = (text) => {
+  const startTrack: SceneChange = (text, time) => {
     const withShepherd = existing ? text : addShepherd(roundPoint(start))(text, time);
     return giveOrder(name, { track })(makeFeared(name)(withShepherd, time), time);
   };
-  if (!apply(startTrack, gesture)) return undefined;
+  if (!apply(startTrack, gesture, time)) return undefined;
   [selection.value, isPlaying.value] = [{ list: "group", index }, true];
   const stop = effect(() => {
     if (

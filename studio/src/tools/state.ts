@@ -1,13 +1,12 @@
-// The selected tool and item, and how a control changes the scene.
+// The selected tool and item, and when a change applies.
 
 import { computed, effect, signal } from "@preact/signals";
-import { commit, project } from "../project/history";
-import { notify } from "../project/notice";
+import { project } from "../project/history";
 import type { Building } from "../scene/buildings";
-import { type GroupKind, keysAt, ordersOf } from "../scene/groups";
-import type { Point, SceneChange, TableRef } from "../scene/model";
-import { membersByGroup } from "../sim/agents";
-import { accepted, now, progress, rejection, scene } from "../sim/playback";
+import { type GroupKind, keysAt } from "../scene/groups";
+import type { Point, TableRef } from "../scene/model";
+import { ordersOf, type Situation, type StartTimes } from "../scene/orders";
+import { accepted, frame, now, progress, scene } from "../sim/playback";
 import type { ScreenPoint } from "../view/viewport";
 
 export type ToolName = "select" | "house" | "tower" | "group" | "send" | "path" | "shepherd";
@@ -62,7 +61,7 @@ export const activeGroup = computed(() => {
 });
 
 /** Each order's start time, by the order's index. Undefined while the time is unknown. */
-export const orderStartTimes = computed(() => {
+export const orderStartTimes = computed((): StartTimes => {
   const found = (scene.value.order ?? []).map((order) => order.time);
   accepted.value?.sceneInfo.groups.forEach((name, group) => {
     ordersOf(scene.value, name).forEach(({ index }, position) => {
@@ -72,32 +71,22 @@ export const orderStartTimes = computed(() => {
   return found;
 });
 
-/** Whether most members of the active group are moving. */
-export const isActiveGroupMoving = computed(() => {
-  const members = membersByGroup.value[activeGroup.value?.index ?? -1] ?? [];
-  return 2 * members.filter(({ gait }) => gait > 0).length > members.length;
-});
-
-/** Changes the scene's text. Changes with the same `gesture` are undone together. */
-export function apply(change: SceneChange, gesture?: unknown, time = editTime.value): boolean {
-  const text = tryChange(change, time);
-  if (text === undefined || text === project.value.text) {
-    preview.value = null;
-    return false;
-  }
-  preview.value &&= { ...preview.value, isCommitted: true };
-  commit({ text, origin: "control" }, gesture);
-  return true;
-}
-
-function tryChange(change: SceneChange, time: number): string | undefined {
-  try {
-    if (rejection.value?.project !== project.value) return change(project.value.text, time);
-  } catch {}
-  notify("First mend the scene's text, or undo.");
-  return undefined;
-}
+/** What playing has shown of the active group. */
+export const situation = computed(
+  (): Situation => ({
+    startTimes: orderStartTimes.value,
+    isBusy: editsFromPlayhead.value && (frame.value?.busy[activeGroup.value?.index ?? -1] ?? false),
+  }),
+);
 
 effect(() => {
   if (accepted.value && preview.peek()?.isCommitted) preview.value = null;
+});
+
+// A new group that was refused or undone cannot be sent, so the next click places one again.
+effect(() => {
+  const [groups, item] = [accepted.value?.sceneInfo.groups, selection.peek()];
+  if (accepted.value?.project !== project.peek()) return;
+  if (groups && item?.list === "group" && item.index >= groups.length && tool.peek() === "send")
+    [selection.value, tool.value] = [null, "group"];
 });

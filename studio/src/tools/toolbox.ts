@@ -15,12 +15,14 @@ import { removeGroup } from "../scene/groups";
 import { removeAll } from "../scene/toml";
 import { agents } from "../sim/agents";
 import { scene } from "../sim/playback";
+import { isCutAway } from "../view/cutaway";
 import type { ScreenPoint, Viewport } from "../view/viewport";
 import { moveBuildingDrag, placeBuilding } from "./building";
 import type { PressHandler } from "./drag";
-import { drawPath, moveGroup, placeGroup, sendGroup } from "./orders";
+import { apply } from "./editing";
+import { dragGroup, drawPath, placeGroup, sendGroup } from "./orders";
 import { leadShepherd } from "./shepherd";
-import { apply, selection, type ToolName } from "./state";
+import { selection, type ToolName } from "./state";
 
 /** A press within this distance of an agent selects the agent's group. */
 const PICK_RADIUS_PIXELS = 12;
@@ -35,8 +37,8 @@ interface Tool {
 
 function groupAt(view: Viewport, { clientX, clientY }: ScreenPoint): number | undefined {
   const canvasRect = view.canvas.getBoundingClientRect();
-  return agents.value.find(({ at: [x = 0, y = 0, z = 0], size }) => {
-    const pixel = view.toScreen([x, y, z + size / 2]);
+  return agents.value.find(({ at: [x = 0, y = 0, z = 0], size, gait }) => {
+    const pixel = !isCutAway(z, gait) && view.toScreen([x, y, z + size / 2]);
     return (
       pixel &&
       Math.hypot(canvasRect.x + pixel[0] - clientX, canvasRect.y + pixel[1] - clientY) <
@@ -53,7 +55,7 @@ const select: PressHandler = (view, pointer) => {
   }
   if (group === undefined) return undefined;
   selection.value = { list: "group", index: group };
-  return moveGroup(group)(view, pointer);
+  return dragGroup(group)(view, pointer);
 };
 
 export const TOOLS: Record<ToolName, Tool> = {
@@ -116,6 +118,7 @@ export function deleteSelection(): void {
     group: removeGroup,
     order: undefined,
     edit: undefined,
+    camera: undefined,
   }[item.list];
   if (apply(remove?.(item.index) ?? ((text) => removeAll(text, item.list, [item.index]))))
     selection.value = null;

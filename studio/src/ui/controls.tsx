@@ -2,7 +2,9 @@
 
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useEffect, useId } from "preact/hooks";
+import { notify } from "../project/notice";
+import { KEYS } from "../scene/keys.generated";
 import { accepted } from "../sim/playback";
 import type { AppCommand } from "./commands";
 
@@ -26,7 +28,7 @@ export function Button({
       onClick={run}
     >
       <Icon size={16} />
-      {!isIconOnly && label}
+      {!isIconOnly && <span>{label}</span>}
     </button>
   );
 }
@@ -37,26 +39,36 @@ interface FieldProps<T> {
   onChange(value: T): void;
 }
 
-/** Holds a value while it is typed or dragged, so that playback does not overwrite the value. */
-function useDraft(value: string | number, finish: (text: string) => void) {
-  const draft = useSignal<string | null>(null);
-  const isEditing = useRef(false);
+/**
+ * The props of an input that holds its value while it is typed or dragged, so that playback does
+ * not overwrite the value. `data-typing` tells the shortcuts that the input has its own undo.
+ */
+export function useDraft(value: string | number, finish: (text: string) => void) {
+  const [draft, isEditing] = [useSignal<string | null>(null), useSignal(false)];
   useEffect(() => {
-    if (!isEditing.current) draft.value = null;
+    if (!isEditing.value) draft.value = null;
   }, [value, accepted.value]);
+  const discard = () => {
+    [draft.value, isEditing.value] = [null, false];
+  };
   return {
     value: draft.value ?? value,
+    "data-typing": isEditing.value ? "" : undefined,
     onInput: (event: Event) => {
-      isEditing.current = true;
-      draft.value = (event.target as HTMLInputElement).value;
+      [draft.value, isEditing.value] = [(event.target as HTMLInputElement).value, true];
     },
     onChange: (event: Event) => {
-      isEditing.current = false;
-      finish((event.target as HTMLInputElement).value);
+      isEditing.value = false;
+      const text = (event.target as HTMLInputElement).value;
+      if (text !== `${value}`) finish(text);
     },
-    onBlur: () => {
-      draft.value = null;
+    onKeyDown: (event: KeyboardEvent) => {
+      const input = event.target as HTMLInputElement;
+      if (event.key !== "Escape" || input.type === "range") return;
+      input.value = `${value}`;
+      input.blur();
     },
+    onBlur: discard,
   };
 }
 
@@ -107,6 +119,21 @@ export function NumberField({
   );
 }
 
+export function CountField({
+  value,
+  onChange,
+}: {
+  value: number | "";
+  onChange(count: number): void;
+}) {
+  const { max } = KEYS.Group.count;
+  const change = (count: number) =>
+    Number.isInteger(count) && count >= 1 && count <= max
+      ? onChange(count)
+      : notify(`Members must be a whole number from 1 to ${max.toLocaleString("en")}.`);
+  return <NumberField label="Members" value={value} onChange={change} />;
+}
+
 export type SliderRange = readonly [min: number, max: number, step: number, unit?: string];
 
 /** A key's unit, as it stands beside a field. */
@@ -131,7 +158,14 @@ export function Slider({
   return (
     <FieldRow label={label} unit={`${draft.value} ${unit}`}>
       {(id) => (
-        <input id={id} type="range" min={min} max={Math.max(max, value)} step={step} {...draft} />
+        <input
+          id={id}
+          type="range"
+          min={Math.min(min, value)}
+          max={Math.max(max, value)}
+          step={step}
+          {...draft}
+        />
       )}
     </FieldRow>
   );
@@ -152,7 +186,9 @@ export function SelectField<T extends string>({
           onChange={(event) => onChange(event.currentTarget.value as T)}
         >
           {[...new Set([...options, value])].map((option) => (
-            <option key={option}>{option}</option>
+            <option key={option} value={option}>
+              {option}
+            </option>
           ))}
         </select>
       )}

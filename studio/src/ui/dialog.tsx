@@ -4,8 +4,10 @@ import { dialog } from "./commands";
 import { Export } from "./export";
 import { Gallery } from "./gallery";
 import { Help } from "./help";
+import { SceneList } from "./scene-list";
 
 const DIALOGS = {
+  scenes: ["Your scenes", SceneList],
   examples: ["Examples", Gallery],
   export: ["Export the shot", Export],
   help: ["How it works", Help],

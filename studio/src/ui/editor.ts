@@ -15,14 +15,14 @@ import { tags } from "@lezer/highlight";
 import { computed, effect } from "@preact/signals";
 import type { Fault } from "muster-crowd";
 import { commit, project } from "../project/history";
-import type { TableRef } from "../scene/model";
+import { SELECTABLE_LISTS, type TableRef } from "../scene/model";
 import { locateNodes } from "../scene/toml";
-import { accepted, progress, rejection } from "../sim/playback";
+import { accepted } from "../sim/playback";
 import { selection } from "../tools/state";
+import { type Problem, problems } from "./problems";
 
 /** Keystrokes within this time of each other are undone together. */
 const TYPING_BURST_MS = 800;
-const SCENE_FILE_NAME = "scene.toml";
 
 const SYNTAX_COLOURS = HighlightStyle.define([
   { tag: tags.comment, color: "#8b96a5", fontStyle: "italic" },
@@ -32,35 +32,10 @@ const SYNTAX_COLOURS = HighlightStyle.define([
   { tag: tags.atom, color: "#f2c76b" },
 ]);
 
-export interface Problem extends Fault {
-  severity: "error" | "warning";
-}
-
-/** A string, so that `problems` is recomputed only when the content changes. */
-const problemsJson = computed(() => {
-  const error = rejection.value ?? progress.value?.fault;
-  const warnings = rejection.value ? [] : (progress.value?.warnings ?? []);
-  const found = [
-    ...(error ? [{ ...error, severity: "error" }] : []),
-    ...warnings.map((warning) => ({ ...warning, severity: "warning" })),
-  ];
-  return JSON.stringify(
-    found.map((problem) => ({
-      ...problem,
-      project: undefined,
-      file: problem.file === SCENE_FILE_NAME ? null : problem.file,
-    })),
-  );
-});
-/** The current error and warnings. A problem's `file` is null if it is in the scene file. */
-export const problems = computed((): Problem[] => JSON.parse(problemsJson.value));
-
 /** The text range of each selectable table in the accepted scene. */
 const tables = computed(() => {
   const isTable = ([list, index, ...rest]: readonly unknown[]) =>
-    ["obstacle", "edit", "group", "order"].includes(`${list}`) &&
-    index !== undefined &&
-    rest.length === 0;
+    SELECTABLE_LISTS.some((name) => name === list) && index !== undefined && rest.length === 0;
   const text = accepted.value?.project === project.value ? project.value.text : "";
   const found = locateNodes(text).filter(({ path }) => isTable(path));
   return found.map(({ path: [list, index], fullRange: [from, to] }) => ({
@@ -107,7 +82,7 @@ export function createEditor(parent: HTMLElement): EditorView {
         performance.now() - lastTypedMs < TYPING_BURST_MS ? burst : Symbol(),
         performance.now(),
       ];
-      queueMicrotask(() => commit({ text: editor.state.doc.toString(), origin: "typing" }, burst));
+      queueMicrotask(() => commit({ text: editor.state.doc.toString() }, burst));
     } else if (selectionSet) {
       const { head } = state.selection.main;
       const table = tables.value.find(({ from, to }) => from <= head && head <= to);
@@ -128,7 +103,7 @@ export function createEditor(parent: HTMLElement): EditorView {
       selectedLines.of([]),
       StreamLanguage.define(toml),
       syntaxHighlighting(SYNTAX_COLOURS),
-
+      EditorView.clipboardInputFilter.of((text) => text.replaceAll("\ufeff", "")),
       EditorView.theme({}, { dark: true }),
       EditorView.contentAttributes.of({ "aria-label": "The scene file's text" }),
       EditorView.updateListener.of(onUpdate),

@@ -3,6 +3,7 @@ import type { Fault, Format } from "muster-crowd";
 import { useEffect } from "preact/hooks";
 import { filesOf } from "../project/files";
 import { project } from "../project/history";
+import { fileStem } from "../project/paths";
 import { download } from "../project/saving";
 import type { ExportReply, ExportRequest } from "../sim/protocol";
 
@@ -21,15 +22,15 @@ export function Export() {
   useEffect(() => {
     if (!format.value) return undefined;
     const worker = new Worker(new URL("../sim/exporter.ts", import.meta.url), { type: "module" });
-    const name = `${project.value.name}.${format.value}`;
+    const [stem, extension] = [fileStem(project.value.name), format.value];
     worker.addEventListener("error", () => finish("The export cannot start; reload the page."));
     worker.addEventListener("message", ({ data }: MessageEvent<ExportReply>) => {
       if ("progress" in data) progress.value = data.progress;
       else if ("warning" in data) warning.value = data.warning;
       else if ("failure" in data) finish(`The export failed: ${data.failure}`);
       else {
-        download(name, data.file);
-        finish(`Wrote ${name}, ${(data.file.size / 2 ** 20).toFixed(1)} MB.`);
+        download(stem, extension, data.file);
+        finish(`Wrote ${stem}.${extension}, ${(data.file.size / 2 ** 20).toFixed(1)} MB.`);
       }
     });
     worker.postMessage({

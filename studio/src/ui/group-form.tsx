@@ -1,17 +1,17 @@
 // The forms for a group's keys.
 
 import { Fragment } from "preact";
-import {
-  type GroupKind,
-  renameGroup,
-  resizeGroup,
-  setFormationShape,
-  setGroupKeys,
-} from "../scene/groups";
+import { project } from "../project/history";
+import { drawingShape, isDrawing } from "../scene/drawings";
+import { type GroupKind, renameGroup, resizeGroup, setGroupKeys } from "../scene/groups";
 import { KEYS } from "../scene/keys.generated";
-import { set } from "../scene/toml";
-import { activeGroup, apply, isActiveGroupMoving, newGroup } from "../tools/state";
+import { type Group, rounded } from "../scene/model";
+import { setFormationShape } from "../scene/orders";
+import { set, stringsIn } from "../scene/toml";
+import { apply } from "../tools/editing";
+import { activeGroup, newGroup, situation } from "../tools/state";
 import {
+  CountField,
   NumberField,
   SegmentedControl,
   SelectField,
@@ -52,6 +52,7 @@ const SLIDERS: Record<GroupKind, SliderSpec[]> = {
   crowd: [sliderSpec("priority", "Priority", 1)],
   flock: [sliderSpec("view", "View", 5, { min: 10 })],
   herd: [
+    sliderSpec("spacing", "Spacing", 0.05, { min: 0.6, max: 4 }),
     sliderSpec("jostle", "Jostle", 0.1, { max: 5 }),
     sliderSpec("fear", "Fear", 1, { min: 1, max: 30 }),
   ],
@@ -66,16 +67,18 @@ function ShapeFields({
   shape,
   onChange,
 }: {
-  shape: { kind: string; text?: string };
+  shape: { kind: string; text?: string; file?: string };
   onChange(shape: { kind: string }): void;
 }) {
+  const { text, files } = project.value;
+  const drawings = stringsIn(text).filter((name) => isDrawing(name) && name in files);
   return (
     <>
       <SelectField
         label="Shape"
-        value={shape.kind}
-        options={SHAPES}
-        onChange={(kind) => onChange({ kind })}
+        value={shape.file ?? shape.kind}
+        options={[...SHAPES, ...drawings]}
+        onChange={(choice) => onChange(isDrawing(choice) ? drawingShape(choice) : { kind: choice })}
       />
       <TextField
         label="Or a word"
@@ -101,7 +104,7 @@ export function NewGroupForm() {
         onChange={(kind) => change({ kind })}
       />
       <p>{KIND_DESCRIPTIONS[kind]}</p>
-      <NumberField label="Members" value={count} onChange={(count) => change({ count })} />
+      <CountField value={count} onChange={(count) => change({ count })} />
       {kind === "formation" && (
         <ShapeFields shape={shape} onChange={(shape) => change({ shape })} />
       )}
@@ -110,22 +113,40 @@ export function NewGroupForm() {
   );
 }
 
+/** The engine's default, which follows from the size of the members. */
+function defaultSpacing({ kind, radius = SETTINGS.radius.default }: Group): number {
+  const largest = Math.max(...[radius].flat());
+  return rounded(
+    kind === "herd" ? 3 * largest : Math.max(SETTINGS.spacing.default, 4 * largest),
+    2,
+  );
+}
+
 export function GroupForm({ index }: { index: number }) {
   const keys = activeGroup.value?.keys;
   if (!keys) return null;
   const slider = ({ key, label, range }: SliderSpec) => {
-    const value = keys[key] ?? SETTINGS[key].default;
-    // A key that holds a spread of values gets no slider, and can only be edited in the text.
+    const value = keys[key] ?? (key === "spacing" ? defaultSpacing(keys) : SETTINGS[key].default);
+    const change = (to: number | number[]) => apply(setGroupKeys(index, { [key]: to }));
+    if (typeof value === "number")
+      return <Slider key={key} label={label} value={value} range={range} onChange={change} />;
+    // Each end of a range pushes the other along.
+    const [low, high] = value;
     return (
-      typeof value === "number" && (
+      <Fragment key={key}>
         <Slider
-          key={key}
-          label={label}
-          value={value}
+          label={`${label} from`}
+          value={low}
           range={range}
-          onChange={(value) => apply(setGroupKeys(index, { [key]: value }))}
+          onChange={(to) => change([to, Math.max(to, high)])}
         />
-      )
+        <Slider
+          label="… up to"
+          value={high}
+          range={range}
+          onChange={(to) => change([Math.min(low, to), to])}
+        />
+      </Fragment>
     );
   };
   return (
@@ -136,8 +157,7 @@ export function GroupForm({ index }: { index: number }) {
         onChange={(name) => apply(renameGroup(index, name))}
       />
       {!keys.positions && (
-        <NumberField
-          label="Members"
+        <CountField
           value={keys.count ?? ""}
           onChange={(count) => apply(resizeGroup(index, count))}
         />
@@ -152,7 +172,7 @@ export function GroupForm({ index }: { index: number }) {
           />
           <ShapeFields
             shape={keys.shape ?? { kind: "block" }}
-            onChange={(shape) => apply(setFormationShape(index, shape, isActiveGroupMoving.value))}
+            onChange={(shape) => apply(setFormationShape(index, shape, situation.value))}
           />
         </>
       )}

@@ -1,13 +1,20 @@
 import { TOOLS } from "../tools/toolbox";
-import { COMMANDS } from "./commands";
+import { type AppCommand, COMMANDS } from "./commands";
 
-function ShortcutList({ title, rows }: { title: string; rows: { label: string; key: string }[] }) {
+function ShortcutList({
+  title,
+  rows,
+}: {
+  title: string;
+  rows: Pick<AppCommand, "label" | "key" | "otherKey">[];
+}) {
   return (
     <section>
       <h3>{title}</h3>
-      {rows.map(({ label, key }) => (
+      {rows.map(({ label, key, otherKey }) => (
         <p key={label}>
           {label} <kbd>{key.length > 1 ? key : key.toUpperCase()}</kbd>
+          {otherKey && <kbd>{otherKey}</kbd>}
         </p>
       ))}
     </section>
@@ -15,15 +22,31 @@ function ShortcutList({ title, rows }: { title: string; rows: { label: string; k
 }
 
 const VIEW_SHORTCUTS = [
-  { label: "Look round", key: "Drag" },
-  { label: "Pan", key: "Right drag" },
+  { label: "Look round", key: "Drag", otherKey: "Middle drag" },
+  { label: "Pan", key: "Right drag", otherKey: "Arrows" },
   { label: "Zoom", key: "Scroll" },
   { label: "Overlays", key: "1 to 8" },
-  { label: "Give up a drag", key: "Escape" },
 ];
+const TOOL_SHORTCUTS = [
+  { label: "Queue a Send or a Way", key: "Shift" },
+  { label: "Cancel, or deselect", key: "Escape" },
+];
+const NUDGE_SHORTCUT = { label: "Move an event", key: "←", otherKey: "→" };
 
 export function Help() {
-  const { play, rewind, back, forward, camera, frame, text, ...projectCommands } = COMMANDS;
+  const {
+    play,
+    rewind,
+    back,
+    forward,
+    camera,
+    addCamera,
+    storeyUp,
+    storeyDown,
+    frame,
+    text,
+    ...projectCommands
+  } = COMMANDS;
   return (
     <>
       <ol>
@@ -44,9 +67,12 @@ export function Help() {
         </li>
       </ol>
       <div class="keys">
-        <ShortcutList title="Tools" rows={Object.values(TOOLS)} />
-        <ShortcutList title="View" rows={[...VIEW_SHORTCUTS, camera, frame, text]} />
-        <ShortcutList title="Time" rows={[play, rewind, back, forward]} />
+        <ShortcutList title="Tools" rows={[...Object.values(TOOLS), ...TOOL_SHORTCUTS]} />
+        <ShortcutList
+          title="View"
+          rows={[...VIEW_SHORTCUTS, camera, addCamera, storeyUp, storeyDown, frame, text]}
+        />
+        <ShortcutList title="Time" rows={[play, rewind, back, forward, NUDGE_SHORTCUT]} />
         <ShortcutList title="Work" rows={Object.values(projectCommands)} />
       </div>
     </>

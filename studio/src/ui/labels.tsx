@@ -7,6 +7,7 @@ import { buildingHandles } from "../tools/building";
 import { beginDrag } from "../tools/drag";
 import { orderHandles } from "../tools/orders";
 import { activeGroup, selection, tool } from "../tools/state";
+import { isCutAway } from "../view/cutaway";
 import { sceneCamera, viewport } from "../view/sync";
 import type { Viewport } from "../view/viewport";
 import { cssColour } from "./controls";
@@ -20,7 +21,9 @@ const positionStyle = (pixel?: [number, number]) =>
 
 /** Centred on the group's visible members, and above the highest head on the screen. */
 function labelPosition(view: Viewport, group: number): [number, number] | undefined {
-  const members = membersByGroup.value[group] ?? [];
+  const members = (membersByGroup.value[group] ?? []).filter(
+    ({ at: [, , z = 0], gait }) => !isCutAway(z, gait),
+  );
   const sampled = members.filter(
     (_, index) => index % Math.ceil(members.length / MAX_SAMPLED_MEMBERS) === 0,
   );

@@ -1,14 +1,15 @@
 // The forms for the keys of the scene, of a building and of an order.
 
 import { moved, rotated } from "../scene/areas";
-import { reshapeBuilding } from "../scene/buildings";
-import { setOrderTime } from "../scene/groups";
 import { KEYS } from "../scene/keys.generated";
-import { type Area, verbOf } from "../scene/model";
+import { type Area, rounded, verbOf } from "../scene/model";
+import { queueInTurn } from "../scene/orders";
 import { type KeyPath, set } from "../scene/toml";
 import { scene } from "../sim/playback";
-import { selectedBuilding } from "../tools/building";
-import { apply, orderStartTimes } from "../tools/state";
+import { reshape, selectedBuilding } from "../tools/building";
+import { apply } from "../tools/editing";
+import { moveOrderTo } from "../tools/orders";
+import { orderStartTimes } from "../tools/state";
 import { NumberField, SelectField, Slider, sliderRange, unitOf } from "./controls";
 
 const setter =
@@ -36,6 +37,21 @@ export function SceneForm() {
           onChange={setter("ground", "size", axis)}
         />
       ))}
+      {ground?.map && (
+        <NumberField
+          label="Tile"
+          unit={unitOf(KEYS.Ground.tile)}
+          value={ground.tile ?? KEYS.Ground.tile.default}
+          onChange={setter("ground", "tile")}
+        />
+      )}
+      {ground?.level && (
+        <NumberField
+          label="Scale"
+          value={ground.scale ?? KEYS.Ground.scale.default}
+          onChange={setter("ground", "scale")}
+        />
+      )}
       {ground?.level && (
         <SelectField
           label="Level's up"
@@ -45,8 +61,8 @@ export function SceneForm() {
         />
       )}
       <p>
-        Drop a level (.obj, .glb) or a tile map (.map) on the page to make it the ground, or an SVG
-        to make it a formation's shape.
+        Drop a level (.obj, .glb) or a tile map (.map) on the page to make it the ground, an SVG to
+        make it a formation's shape, or a character (.glb) for a group.
       </p>
     </>
   );
@@ -57,7 +73,7 @@ export function BuildingForm() {
   if (!building) return <p>It does not stand at this time.</p>;
   const { index, area, height } = building;
   const { circle, box } = area;
-  const change = (to: Area) => apply(reshapeBuilding(index, to));
+  const change = (to: Area) => reshape(index, to);
   return (
     <>
       {(circle ?? box)?.at.slice(0, 2).map((coordinate, axis) => (
@@ -107,8 +123,23 @@ export function BuildingForm() {
 export function OrderForm({ index }: { index: number }) {
   const order = scene.value.order?.[index];
   if (!order) return null;
-  const setTime = (time?: number) => apply(setOrderTime(index, time));
   const start = orderStartTimes.value[index] ?? 0;
+  const setTime = (time: number) => moveOrderTo(index, start, time);
+  if (verbOf(order) === "wait")
+    return (
+      <>
+        <p>
+          <b>{order.group}</b>: pause
+        </p>
+        <NumberField
+          label="Lasts"
+          unit={unitOf(KEYS.Schedule.wait)}
+          value={order.wait ?? 0}
+          onChange={setter("order", index, "wait")}
+        />
+        <p>Its pin on the timeline is where it ends. Drag that to make it longer or shorter.</p>
+      </>
+    );
   return (
     <>
       <p>
@@ -119,7 +150,7 @@ export function OrderForm({ index }: { index: number }) {
         value={order.time === undefined ? "in its turn" : "at a time"}
         options={["in its turn", "at a time"]}
         onChange={(choice) =>
-          setTime(choice === "at a time" ? Number(start.toFixed(1)) : undefined)
+          choice === "at a time" ? setTime(rounded(start, 2)) : apply(queueInTurn(index))
         }
       />
       {order.time !== undefined && (

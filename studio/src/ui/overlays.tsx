@@ -1,4 +1,6 @@
+import { signal } from "@preact/signals";
 import { Layers } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { overlays } from "../sim/playback";
 import type { Overlay } from "../sim/protocol";
 
@@ -19,13 +21,26 @@ export function toggleOverlay(name: Overlay): void {
   overlays.value = overlays.value.includes(name) ? others : [...others, name];
 }
 
+export const isOverlayMenuOpen = signal(false);
+
+function closeUnlessInside({ target }: PointerEvent): void {
+  if (!(target as Element).closest(".overlays")) isOverlayMenuOpen.value = false;
+}
+
 export function Overlays() {
+  useEffect(() => {
+    addEventListener("pointerdown", closeUnlessInside, true);
+    return () => removeEventListener("pointerdown", closeUnlessInside, true);
+  }, []);
+  const toggle = () => {
+    isOverlayMenuOpen.value = !isOverlayMenuOpen.value;
+  };
   return (
-    <details class="card overlays">
-      <summary>
+    <div class="card overlays">
+      <button type="button" aria-expanded={isOverlayMenuOpen.value} onClick={toggle}>
         <Layers size={16} /> Overlays {overlays.value.length > 0 && <b>{overlays.value.length}</b>}
-      </summary>
-      <div class="card">
+      </button>
+      <div class="card" hidden={!isOverlayMenuOpen.value}>
         {OVERLAYS.map(({ name, label, description }, index) => (
           <label key={name}>
             <input
@@ -37,6 +52,6 @@ export function Overlays() {
           </label>
         ))}
       </div>
-    </details>
+    </div>
   );
 }

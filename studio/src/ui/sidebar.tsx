@@ -1,7 +1,7 @@
 // The scene's outline, and the inspector for the selected item.
 
 import { computed } from "@preact/signals";
-import { Castle, House, Map as MapIcon } from "lucide-preact";
+import { Castle, House, Map as MapIcon, Video } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Group, TableRef } from "../scene/model";
 import { accepted, scene } from "../sim/playback";
@@ -13,6 +13,7 @@ import {
   selection,
   tool,
 } from "../tools/state";
+import { CameraForm } from "./camera-form";
 import { COMMANDS } from "./commands";
 import { Button, cssColour, SegmentedControl, scrollIntoView } from "./controls";
 import { GroupForm, NewGroupForm } from "./group-form";
@@ -44,7 +45,7 @@ function OutlineEntry({
 }
 
 const selectedGroup = computed(() =>
-  selection.value && selectedObstacle.value === undefined ? activeGroup.value?.index : undefined,
+  ["group", "order"].includes(selection.value?.list ?? "") ? activeGroup.value?.index : undefined,
 );
 
 const summary = ({ kind, count, positions }: Group) =>
@@ -77,6 +78,15 @@ function Outline() {
           <span>{name ?? `building ${index + 1}`}</span>
         </OutlineEntry>
       ))}
+      {sceneInfo?.cameras.map(({ name }, index) => (
+        <OutlineEntry
+          key={`camera ${name}`}
+          item={{ list: "camera", index }}
+          isSelected={selection.value?.list === "camera" && selection.value.index === index}
+        >
+          <Video size={14} /> <span>{name}</span>
+        </OutlineEntry>
+      ))}
     </nav>
   );
 }
@@ -101,6 +111,7 @@ function Inspector() {
       order: ["Order", OrderForm],
       obstacle: ["Building", BuildingForm],
       edit: ["A building's move", BuildingForm],
+      camera: ["Camera", CameraForm],
     } as const
   )[item.list];
   return (

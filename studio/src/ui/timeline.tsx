@@ -1,20 +1,29 @@
-import { useSignal } from "@preact/signals";
-import { setOrderTime } from "../scene/groups";
+import { signal, useSignal } from "@preact/signals";
+import { dismissNotice } from "../project/notice";
 import { rounded } from "../scene/model";
 import { set } from "../scene/toml";
 import { accepted, isPlaying, playhead, progress, seek } from "../sim/playback";
 import { trackDrag } from "../tools/drag";
-import { apply, selection } from "../tools/state";
+import { apply } from "../tools/editing";
+import { moveOrderTo } from "../tools/orders";
+import { selection } from "../tools/state";
 import { scrollIntoView } from "./controls";
-import { type TimelineEvent, type TimelineTrack, tracks } from "./tracks";
+import { rowsOf, type TimelineEvent, type TimelineTrack, tracks } from "./tracks";
 import { Transport } from "./transport";
 
 const MAX_RULER_TICKS = 14;
 /** How far each arrow key moves an event. */
 const NUDGE_SECONDS: Record<string, number> = { ArrowLeft: -0.5, ArrowRight: 0.5 };
+/** The width of a track's name and margins, and the least width of an event, as in timeline.css. */
+const PIXELS = { besideTrack: 144, event: 20 };
+
+const pageWidth = signal(innerWidth);
+addEventListener("resize", () => {
+  pageWidth.value = innerWidth;
+});
 
 const end = () => accepted.value?.end || 1;
-const cssPercent = (time: number) => `${Math.min(100, (100 * time) / end())}%`;
+const cssPercent = (time: number) => `${Math.max(0, Math.min(100, (100 * time) / end()))}%`;
 
 function Ruler() {
   const tickSeconds =
@@ -28,6 +37,7 @@ function Ruler() {
   const scrub = (time: number) => {
     isPlaying.value = false;
     seek(time);
+    dismissNotice();
   };
   return (
     <div class="ruler">
@@ -50,15 +60,14 @@ function Ruler() {
   );
 }
 
-function EventMarker({ event: { item, timeKey, label, time, until } }: { event: TimelineEvent }) {
+function EventMarker({ event, row }: { event: TimelineEvent; row: number }) {
+  const { item, timeKey, label, time, until, uncertainty } = event;
   const draggedTime = useSignal<number | null>(null);
   const clampTime = (to: number) => rounded(Math.min(Math.max(to, 0), end()));
   const moveTo = (to: number) =>
-    apply(
-      item.list === "order"
-        ? setOrderTime(item.index, clampTime(to))
-        : (text) => set(text, [item.list, item.index, timeKey], clampTime(to)),
-    );
+    item.list === "order"
+      ? moveOrderTo(item.index, time, clampTime(to))
+      : apply((text) => set(text, [item.list, item.index, timeKey], clampTime(to)));
   const select = () => {
     selection.value = item;
   };
@@ -70,7 +79,9 @@ function EventMarker({ event: { item, timeKey, label, time, until } }: { event: 
     select();
     trackDrag(event, {
       move({ clientX }) {
-        draggedTime.value = clampTime(time + ((clientX - event.clientX) / width) * end());
+        draggedTime.value = clampTime(
+          Math.min(time, end()) + ((clientX - event.clientX) / width) * end(),
+        );
       },
       release() {
         if (draggedTime.value !== null) moveTo(draggedTime.value);
@@ -81,7 +92,10 @@ function EventMarker({ event: { item, timeKey, label, time, until } }: { event: 
   };
   const start = draggedTime.value ?? time;
   const isSelected = selection.value?.list === item.list && selection.value.index === item.index;
-  const title = `${label} at ${rounded(start)} s`;
+  const title =
+    uncertainty && draggedTime.value === null
+      ? `${label} ${uncertainty}`
+      : `${label} at ${rounded(start)} s`;
   return (
     <button
       type="button"
@@ -90,6 +104,7 @@ function EventMarker({ event: { item, timeKey, label, time, until } }: { event: 
       aria-label={title}
       aria-pressed={isSelected}
       style={{
+        "--row": row,
         left: cssPercent(start),
         width: until === undefined ? undefined : cssPercent(until - time),
       }}
@@ -115,16 +130,23 @@ function TrackRow({ track: { name, colour, item, events } }: { track: TimelineTr
   const select = () => {
     selection.value = item;
   };
+  const rows = rowsOf(
+    events,
+    end(),
+    (end() * PIXELS.event) / (pageWidth.value - PIXELS.besideTrack),
+  );
+  const style = { "--colour": colour, "--rows": 1 + Math.max(0, ...rows) };
   return (
-    <div class="track" ref={isSelected ? scrollIntoView : undefined} style={{ "--colour": colour }}>
+    <div class="track" ref={isSelected ? scrollIntoView : undefined} style={style}>
       <button type="button" class="name" onClick={select}>
         {name}
       </button>
       <div>
-        {events.map((event) => (
+        {events.map((event, index) => (
           <EventMarker
             key={`${event.item.list} ${event.item.index} ${event.timeKey}`}
             event={event}
+            row={rows[index] ?? 0}
           />
         ))}
       </div>

@@ -54,7 +54,13 @@ function Status() {
           kept the first {rounded(resumedFrom)} s
         </span>
       )}
-      {!hash && <span>ready to {Math.floor(simulatedUntil)} s</span>}
+      {!hash && (
+        <span>
+          {simulatedUntil < 0
+            ? `${Math.ceil(-simulatedUntil)} s of pre-roll to go`
+            : `ready to ${Math.floor(simulatedUntil)} s`}
+        </span>
+      )}
       <span title="The memory that the engine and its snapshots take">
         {Math.round(memoryBytes / 2 ** 20)} MB
       </span>

@@ -1,21 +1,22 @@
 // The 3D view, and the controls drawn over it.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { notice } from "../project/notice";
-
-import { accepted, isWaiting, rejection } from "../sim/playback";
-
+import { storageWarning } from "../project/library";
+import { dismissNotice, notice } from "../project/notice";
+import { pendingOpenings } from "../project/opening";
+import { accepted, isBehind, rejection } from "../sim/playback";
 import { beginDrag } from "../tools/drag";
-
 import { type ToolName, tool } from "../tools/state";
 import { TOOLS } from "../tools/toolbox";
 import type { Viewpoint } from "../view/cameras";
+import { chosenFloor, storey, storeys } from "../view/cutaway";
 import { sceneCamera, syncViewport, viewpoint, viewport } from "../view/sync";
 import { Viewport } from "../view/viewport";
-import { COMMANDS } from "./commands";
+import { COMMANDS, isTextShown } from "./commands";
 import { Button, SegmentedControl } from "./controls";
 import { Labels } from "./labels";
 import { Overlays } from "./overlays";
+import { Problems } from "./problems";
 
 export function View() {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -51,6 +52,7 @@ export function View() {
         ))}
       </nav>
       <div class="corner">
+        <StoreySwitch />
         <CameraSwitch />
         <Overlays />
       </div>
@@ -86,8 +88,52 @@ function CameraSwitch() {
           viewpoint.value = selected;
         }}
       />
+      <Button command={COMMANDS.addCamera} isIconOnly />
       <Button command={COMMANDS.frame} isIconOnly />
     </div>
+  );
+}
+
+function StoreySwitch() {
+  if (storeys.value.length === 0) return null;
+  return (
+    <select
+      class="card"
+      aria-label="Cutaway"
+      title="Hides all that is above a storey (PageUp, PageDown)"
+      value={storey.value?.floor ?? ""}
+      onChange={({ currentTarget }) => {
+        chosenFloor.value = currentTarget.value ? Number(currentTarget.value) : undefined;
+        // The keys are the tools' again.
+        currentTarget.blur();
+      }}
+    >
+      <option value="">Whole level</option>
+      {storeys.value.map(({ floor }) => (
+        <option key={floor} value={floor}>
+          Storey at {floor} m
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function NoticeCard() {
+  if (!notice.value) return null;
+  const { message, action } = notice.value;
+  const act = () => {
+    dismissNotice();
+    action?.run();
+  };
+  return (
+    <p class="card notice">
+      {message}
+      {action && (
+        <button type="button" onClick={act}>
+          {action.label}
+        </button>
+      )}
+    </p>
   );
 }
 
@@ -97,11 +143,15 @@ function Messages() {
     : "The scene file has an error.";
   return (
     <div class="messages">
-      <p class="card working" aria-hidden={!isWaiting.value && accepted.value !== null}>
+      <p class="card working" aria-hidden={!isBehind.value && pendingOpenings.value === 0}>
         Working…
       </p>
       {rejection.value && <p class="card error">{errorMessage}</p>}
-      <output>{notice.value && <p class="card notice">{notice.value}</p>}</output>
+      {!isTextShown.value && <Problems />}
+      <output>
+        {storageWarning.value && <p class="card error">{storageWarning.value}</p>}
+        <NoticeCard />
+      </output>
       <p class="card hint">{TOOLS[tool.value].hint}</p>
     </div>
   );

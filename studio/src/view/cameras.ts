@@ -62,6 +62,22 @@ export class Cameras {
     return [target, Math.max(15, this.active.position.distanceTo(target))];
   }
 
+  /** A scene camera that sees about what the view shows. */
+  get pose(): Omit<SceneCamera, "aspect"> {
+    if (this.#sceneCamera) return this.#sceneCamera;
+    const [target, viewRadius] = this.focus;
+    const halfWidth = Math.tan((this.#orbit.fov * Math.PI) / 360) * this.#aspect;
+    // A camera that looks straight down has no up, so this one leans a little.
+    const eye = this.#topControls.enabled
+      ? new Vector3(0, -0.05, 1).multiplyScalar(viewRadius / halfWidth).add(target)
+      : this.#orbit.position;
+    return { eye: eye.toArray(), target: target.toArray(), lens: 18 / halfWidth };
+  }
+
+  get looksDown(): boolean {
+    return this.active.getWorldDirection(new Vector3()).z < -0.9;
+  }
+
   select(viewpoint: Viewpoint, sceneCamera: SceneCamera | undefined): void {
     this.#sceneCamera = sceneCamera;
     this.#topControls.enabled = viewpoint === "top";

@@ -15,8 +15,10 @@ import {
   ShapeGeometry,
   Vector2,
 } from "three";
+import { MIN_FLOOR_NORMAL_Z } from "./storeys";
 
 type Ring = SceneInfo["ground"][number];
+export type GroundMesh = Mesh<BufferGeometry, MeshLambertMaterial>;
 
 const GRASS_COLOUR = "#b4c78f";
 const PLANE_SIZE_METRES = 20_000;
@@ -56,24 +58,23 @@ function solid(corners: number[], colour: string) {
   return Object.assign(surface(geometry, colour), { castShadow: true });
 }
 
-/** The level is coloured by height, so that each floor stands out from the next. */
-function levelMesh(corners: number[], lowest: number): Mesh {
+/** Floors are coloured by height, so that each stands out from the next, and from the walls. */
+function levelMesh(corners: number[], lowest: number): GroundMesh {
   const [mesh, heights] = [solid(corners, "#fff"), corners.filter((_, index) => index % 3 === 2)];
   const span = heights.reduce((max, z) => Math.max(max, z - lowest), 1);
-  const [low, high] = [new Color(GRASS_COLOUR), new Color("#f3e3c6")];
-  const tints = heights.flatMap((z) =>
-    low
-      .clone()
-      .lerp(high, (z - lowest) / span)
-      .toArray(),
-  );
+  const [low, high, wall] = [new Color(GRASS_COLOUR), new Color("#f3e3c6"), new Color("#a89a8c")];
+  const normals = mesh.geometry.getAttribute("normal");
+  const tints = heights.flatMap((z, corner) => {
+    const isFloor = normals.getZ(corner) >= MIN_FLOOR_NORMAL_Z;
+    return (isFloor ? low.clone().lerp(high, (z - lowest) / span) : wall).toArray();
+  });
   mesh.geometry.setAttribute("color", new Float32BufferAttribute(tints, 3));
   mesh.material.vertexColors = true;
   return mesh;
 }
 
 /** The plane is drawn first and writes no depth, so that it never z-fights with the ground. */
-function backgroundPlane(colour: string, z: number, hasGrid: boolean): Mesh {
+function backgroundPlane(colour: string, z: number, hasGrid: boolean): GroundMesh {
   const mesh = surface(
     new PlaneGeometry(PLANE_SIZE_METRES, PLANE_SIZE_METRES, 40, 40),
     colour,
@@ -84,7 +85,10 @@ function backgroundPlane(colour: string, z: number, hasGrid: boolean): Mesh {
 }
 
 /** If the ground is a level, the level's mesh comes first. */
-export function groundMeshes({ ground: [boundary, ...holes], level }: SceneInfo): Mesh[] {
+export function groundMeshes({
+  ground: [boundary, ...holes],
+  level,
+}: Pick<SceneInfo, "ground" | "level">): GroundMesh[] {
   const backgroundColour = "#ccd5d2";
   if (level.length > 0) {
     const lowest = level.reduce(
@@ -109,7 +113,7 @@ export function groundMeshes({ ground: [boundary, ...holes], level }: SceneInfo)
     : floor;
 }
 
-function walls(rings: Ring[], z: number, colour: string): Mesh {
+function walls(rings: Ring[], z: number, colour: string): GroundMesh {
   const corners = rings.flatMap((ring) =>
     ring.flatMap((to, index) => {
       const from = ring.at(index - 1) ?? to;
@@ -122,7 +126,7 @@ function walls(rings: Ring[], z: number, colour: string): Mesh {
 /**
  * The tops of a tile map's walls: one alpha-masked quad, which avoids triangulating nested rings.
  */
-function roofs(rings: Ring[], bounds: Box2): Mesh {
+function roofs(rings: Ring[], bounds: Box2): GroundMesh {
   const [size, centre, textureSize] = [
     bounds.getSize(new Vector2()),
     bounds.getCenter(new Vector2()),

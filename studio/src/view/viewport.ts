@@ -5,11 +5,12 @@ import type { SceneInfo } from "muster-crowd/editing";
 import {
   Color,
   DirectionalLight,
+  DoubleSide,
   Fog,
+  FrontSide,
   Group,
   HemisphereLight,
-  type Mesh,
-  type MeshLambertMaterial,
+  type Intersection,
   Plane,
   Raycaster,
   Scene,
@@ -19,14 +20,22 @@ import {
 } from "three";
 import type { Building } from "../scene/buildings";
 import type { Point } from "../scene/model";
+import { AgentDots } from "./agent-dots";
 import { AgentMeshes } from "./agent-meshes";
 import { Cameras } from "./cameras";
-import { groundMeshes } from "./ground";
+import { type GroundMesh, groundMeshes } from "./ground";
 import { ScreenLines } from "./lines";
 import { Props } from "./props";
+import { MIN_FLOOR_NORMAL_Z } from "./storeys";
 
 const SKY_COLOUR = "#d5e3ea";
 const SUN_DIRECTION = new Vector3(-0.55, -0.3, 0.72).normalize();
+const SHADOW_INTENSITY = { fromTheSide: 1, fromAbove: 0.4 };
+/** A click on a wall picks the floor this far in front of it, or else the floor behind it. */
+const WALL_CLEARANCE_METRES = 0.5;
+const DOWN = new Vector3(0, 0, -1);
+
+const isFloor = ({ face }: Intersection) => (face?.normal.z ?? 0) >= MIN_FLOOR_NORMAL_Z;
 
 /** A position on the page, in pixels. */
 export interface ScreenPoint {
@@ -36,6 +45,7 @@ export interface ScreenPoint {
 
 export class Viewport {
   readonly agents = new AgentMeshes();
+  readonly agentDots = new AgentDots();
   readonly props = new Props();
   readonly overlayLines = new ScreenLines(1.3);
   readonly markerLines = new ScreenLines(3);
@@ -47,12 +57,14 @@ export class Viewport {
   readonly #fog = new Fog(SKY_COLOUR);
   readonly #sun = new DirectionalLight("#fff1d6", 2.2);
   readonly #ground = new Group();
-  #level: Mesh | undefined;
+  #level: GroundMesh | undefined;
+  #cutHeight = Infinity;
   #isDrawScheduled = false;
 
   constructor(readonly canvas: HTMLCanvasElement) {
     this.#renderer = new WebGLRenderer({ canvas, antialias: true });
     this.#renderer.shadowMap.enabled = true;
+    this.#renderer.localClippingEnabled = true;
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.setScalar(2048);
     const sky = new HemisphereLight("#e8f0ff", "#e6d9bd", 1.85);
@@ -65,6 +77,7 @@ export class Viewport {
       this.#ground,
       this.props,
       this.agents,
+      this.agentDots,
       this.overlayLines,
       this.markerLines,
     );
@@ -74,16 +87,23 @@ export class Viewport {
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
   }
 
-  setGround(sceneInfo: SceneInfo): void {
-    for (const { geometry, material } of this.#ground.children as Mesh<
-      never,
-      MeshLambertMaterial
-    >[]) {
+  setGround(sceneInfo: Pick<SceneInfo, "ground" | "level">): void {
+    for (const { geometry, material } of this.#ground.children as GroundMesh[]) {
       for (const resource of [geometry, material, material.alphaMap]) resource?.dispose();
     }
     const meshes = groundMeshes(sceneInfo);
     this.#ground.clear().add(...meshes);
     this.#level = sceneInfo.level.length > 0 ? meshes[0] : undefined;
+    this.cutAt(this.#cutHeight);
+  }
+
+  /** Hides the level above a height, and the backs of its ceilings and walls. Infinity hides nothing. */
+  cutAt(height: number): void {
+    this.#cutHeight = height;
+    const clippingPlanes = height < Infinity ? [new Plane(DOWN, height)] : [];
+    const side = height < Infinity ? FrontSide : DoubleSide;
+    this.#level?.material.setValues({ clippingPlanes, clipShadows: true, side, shadowSide: side });
+    if (this.#level) this.#level.material.needsUpdate = true;
   }
 
   redraw(): void {
@@ -92,10 +112,22 @@ export class Viewport {
     requestAnimationFrame(() => this.#draw());
   }
 
-  /** The ground point under the pointer. The point has a z only if the ground is a level. */
+  /** The point of the floor on view under the pointer. The point has a z only if the ground is a level. */
   groundAt(pointer: ScreenPoint): Point | undefined {
     if (!this.#level) return this.planeAt(pointer, 0);
-    return this.#ray(pointer).intersectObject(this.#level)[0]?.point.toArray();
+    const caster = this.#ray(pointer);
+    const hits = this.#levelHits(caster);
+    const [first] = hits;
+    if (!first?.face || isFloor(first)) return first?.point.toArray();
+    const { normal } = first.face;
+    const outward = -Math.sign(normal.dot(caster.ray.direction)) * WALL_CLEARANCE_METRES;
+    const down = new Raycaster(first.point.clone().addScaledVector(normal, outward), DOWN);
+    return [...this.#levelHits(down), ...hits].find(isFloor)?.point.toArray();
+  }
+
+  #levelHits(caster: Raycaster): Intersection[] {
+    const hits = this.#level ? caster.intersectObject(this.#level) : [];
+    return hits.filter(({ point }) => point.z <= this.#cutHeight);
   }
 
   /** The x and y under the pointer, on the horizontal plane at height `z`. */
@@ -163,6 +195,9 @@ export class Viewport {
       far: 4 * viewRadius + 200,
     });
     shadow.camera.updateProjectionMatrix();
+    const { looksDown } = this.cameras;
+    shadow.intensity = looksDown ? SHADOW_INTENSITY.fromAbove : SHADOW_INTENSITY.fromTheSide;
+    this.agentDots.visible = looksDown;
     shadow.normalBias = viewRadius / 500;
     this.#renderer.render(this.#scene, this.cameras.active);
     this.drawCount.value++;
