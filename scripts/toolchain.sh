@@ -19,11 +19,12 @@ install_package() {
 }
 
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
-need_program cc build-essential
 if ! command -v cargo >/dev/null; then
   need_program curl curl
   curl --proto =https --silent --show-error --fail https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
 fi
+# Rust links with `cc`, except with MSVC, whose linker it finds by itself.
+[[ $(rustc --print host-tuple) == *-msvc ]] || need_program cc build-essential
 
 # From the project's root: puts a Python with the packages of the binding's tests on the path.
 need_python() {
@@ -55,32 +56,15 @@ need_dotnet() {
   PATH="$own/lib/dotnet:$PATH"
 }
 
-# Usage, from the project's root: need_packages FOLDER, which holds a package-lock.json
-need_packages() {
+need_node() {
   need_program node nodejs
   need_program npm npm
-  if ! node -e 'process.exit(process.features.require_module ? 0 : 1)'; then
-    echo "error: Node.js $(node --version) is too old; install 20.19, 22.12 or newer" >&2
-    exit 1
-  fi
-  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] ||
-    npm ci --prefix "$1" --no-audit --no-fund --loglevel=error >&2
 }
 
-# From the project's root. Where rustup cannot add the target, puts conda-forge's Rust on the path.
-need_wasm_target() {
-  local target=wasm32-unknown-unknown version=1.96.0 own=$PWD/target/tools/wasm-rust
-  [ -d "$(rustc --print target-libdir --target $target)" ] && return
-  if [ ! -d "$own/lib/rustlib/$target" ]; then
-    rustup target add $target >&2 && return
-    if ! command -v micromamba >/dev/null; then
-      echo "error: Rust's target $target is missing; install rustup or micromamba" >&2
-      exit 1
-    fi
-    micromamba create --yes --quiet --no-deps --prefix "$own" --channel conda-forge \
-      {rust,rust-std-$target,"rust-std-$(rustc --print host-tuple)"}=$version >&2
-  fi
-  PATH="$own/bin:$PATH"
+# Usage, from the project's root: need_packages FOLDER, which holds a package-lock.json
+need_packages() {
+  need_node
+  node scripts/packages.mjs "$1"
 }
 
 # The browser tests drive the program that CHROMIUM names.

@@ -1,7 +1,9 @@
 """Every example in the manual is run, here or by another test, and every link leads somewhere."""
 
+import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import urllib.request
@@ -113,3 +115,22 @@ def test_links_lead_somewhere(page):
 def test_the_front_page_lists_every_page():
     front = read("README.md")
     assert [page for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in front] == []
+
+
+def test_rust_with_msvc_needs_no_cc(tmp_path):
+    """The path has only what Git's shell on Windows has, and stand-ins for Rust's programs."""
+    for name in ("bash", "dirname"):
+        (tmp_path / name).symlink_to(shutil.which(name))
+    for name, answer in [("rustc", "x86_64-pc-windows-msvc"), ("cargo", '"$@"')]:
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {answer}\n")
+        (tmp_path / name).chmod(0o755)
+    command = [ROOT / "scripts/run", "a.toml"]
+    environment = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
+    assert subprocess.check_output(command, env=environment).endswith(b" -- run a.toml\n")
+
+
+@pytest.mark.parametrize("folder", ["bindings/js", "studio"])
+def test_the_scripts_of_npm_need_no_unix_shell(folder):
+    for script in json.loads(read(f"{folder}/package.json"))["scripts"].values():
+        for command in script.split(" && "):
+            assert re.fullmatch(r"(node|npm|vite) [\w ./-]+", command), command

@@ -46,13 +46,7 @@ namespace Muster.Tests
         public static void BodiesStandOnALevelAndLeaveWithTheirAgents()
         {
             MusterWorld owner = NewWorld();
-            owner.level = new[] { Beneath<MeshFilter>(owner) };
-            owner.level[0].transform.position = new Vector3(-6, 2, -6);
-            owner.level[0].sharedMesh = new Mesh
-            {
-                vertices = new Vector3[] { new(0, 0, 0), new(0, 0, 12), new(12, 0, 12), new(12, 0, 0) },
-                triangles = new[] { 0, 1, 2, 0, 2, 3 },
-            };
+            Floor(owner).transform.position = new Vector3(-6, 2, -6);
             MusterGroup group = Beneath<MusterGroup>(owner);
             group.transform.position = new Vector3(0, 2, 0);
             group.prefab = new GameObject("Walker");
@@ -65,6 +59,57 @@ namespace Muster.Tests
             Expect(Bodies("Walker").Length == 2 && group.BodyOf(new AgentId(1)) is null);
             Object.Destroy(group.gameObject);
             Expect(Bodies("Walker").Length == 0 && owner.World.Count == 0);
+        }
+
+        public static void AnAgentLeavesWithItsDestroyedBody()
+        {
+            MusterWorld owner = NewWorld();
+            MusterGroup group = Beneath<MusterGroup>(owner);
+            (group.count, group.prefab) = (3, new GameObject("Walker"));
+            group.prefab.SetActive(false);
+            GameObject.Play(0.1f);
+            Object.Destroy(group.BodyOf(new AgentId(1))!.gameObject);
+            group.Send("Update");
+            Expect(group.BodyOf(new AgentId(1)) is null);
+            GameObject.Play(0.1f);
+            Expect(Bodies("Walker").Length == 2 && owner.World.Count == 2);
+        }
+
+        public static void AMirroredFloorFacesUp()
+        {
+            MusterWorld owner = NewWorld();
+            Floor(owner).transform.localScale = new Vector3(-1, 1, 1);
+            Expect(IsNear(owner.World.Nearest((-6, 6)), -6, 0, 6));
+        }
+
+        public static void AnObjectInAStaticBatchHasOnlyItsOwnTrianglesAndIsNotMovedTwice()
+        {
+            MusterWorld owner = NewWorld();
+            MeshFilter floor = Floor(owner);
+            floor.transform.position = new Vector3(50, 2, 0);
+            MeshRenderer renderer = floor.gameObject.AddComponent<MeshRenderer>();
+            (renderer.isPartOfStaticBatch, renderer.subMeshStartIndex) = (true, 1);
+            Expect(IsNear(owner.World.Nearest((9, 3)), 9, 0, 3) && IsNear(owner.World.Nearest((3, 9)), 6, 0, 6, 1));
+        }
+
+        public static void AMeshThatCannotBeReadIsNamed()
+        {
+            MusterWorld owner = NewWorld();
+            MeshFilter floor = Floor(owner);
+            (floor.name, floor.sharedMesh.isReadable) = ("Yard", false);
+            Expect(Thrown<System.InvalidOperationException>(() => _ = owner.World).Message.Contains("Yard cannot be read"));
+        }
+
+        /// <summary>Makes the level a square of 12 m, with a submesh for each of its two triangles.</summary>
+        private static MeshFilter Floor(MusterWorld owner)
+        {
+            owner.level = new[] { Beneath<MeshFilter>(owner) };
+            owner.level[0].sharedMesh = new Mesh
+            {
+                vertices = new Vector3[] { new(0, 0, 0), new(0, 0, 12), new(12, 0, 12), new(12, 0, 0) },
+                Parts = new[] { new[] { 0, 1, 2 }, new[] { 0, 2, 3 } },
+            };
+            return owner.level[0];
         }
 
         private static MusterWorld NewWorld()

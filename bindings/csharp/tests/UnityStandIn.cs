@@ -41,6 +41,14 @@ namespace UnityEngine
             new() { Value = Numerics.Quaternion.Slerp(a.Value, b.Value, t) };
     }
 
+    public struct Matrix4x4
+    {
+        internal Numerics.Matrix4x4 Value;
+
+        public float determinant => Value.GetDeterminant();
+        public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(Numerics.Vector3.Transform(point.Value, Value));
+    }
+
     public struct Pose
     {
         public Vector3 position;
@@ -64,6 +72,14 @@ namespace UnityEngine
     public class Object
     {
         public string name = "";
+        internal bool IsDestroyed;
+
+        // As in Unity, an object that has been destroyed equals null.
+        public static bool operator ==(Object? a, Object? b) => ReferenceEquals(Living(a), Living(b));
+        public static bool operator !=(Object? a, Object? b) => !(a == b);
+        public override bool Equals(object? other) => ReferenceEquals(this, other);
+        public override int GetHashCode() => base.GetHashCode();
+        private static Object? Living(Object? one) => one is { IsDestroyed: false } ? one : null;
 
         public static GameObject Instantiate(GameObject model, Vector3 position, Quaternion rotation, Transform parent)
         {
@@ -77,6 +93,7 @@ namespace UnityEngine
         {
             GameObject.All.Remove(doomed);
             doomed.Components.ForEach(component => component.Send("OnDisable", "OnDestroy"));
+            doomed.IsDestroyed = doomed.transform.IsDestroyed = true;
         }
     }
 
@@ -89,6 +106,9 @@ namespace UnityEngine
 
         public T? GetComponentInParent<T>() where T : Component =>
             gameObject.Components.OfType<T>().FirstOrDefault() ?? transform.Parent?.GetComponentInParent<T>();
+
+        public bool TryGetComponent<T>(out T component) where T : Component =>
+            (component = gameObject.Components.OfType<T>().FirstOrDefault()!) != null;
 
         internal void Send(params string[] messages) => Array.ForEach(messages, message =>
             GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic)?.Invoke(this, null));
@@ -113,19 +133,41 @@ namespace UnityEngine
 
         public Vector3 lossyScale => localScale;
         public void SetParent(Transform parent) => Parent = parent;
-        public void SetPositionAndRotation(Vector3 at, Quaternion turn) => (position, rotation) = (at, turn);
-        public Vector3 TransformPoint(Vector3 point) => Vector3.Of(point.Value * localScale.Value + position.Value);
+
+        public Matrix4x4 localToWorldMatrix => new()
+        {
+            Value = Numerics.Matrix4x4.CreateScale(localScale.Value) * Numerics.Matrix4x4.CreateTranslation(position.Value),
+        };
+
+        public void SetPositionAndRotation(Vector3 at, Quaternion turn) =>
+            (position, rotation) = IsDestroyed ? throw new InvalidOperationException("it has been destroyed") : (at, turn);
     }
 
-    public sealed class Mesh
+    public sealed class Mesh : Object
     {
         public Vector3[] vertices = Array.Empty<Vector3>();
-        public int[] triangles = Array.Empty<int>();
+        public bool isReadable = true;
+        internal int[][] Parts = Array.Empty<int[]>();
+
+        public int subMeshCount => Parts.Length;
+        public int[] GetTriangles(int part) => Parts[part];
     }
+
+    public sealed class Material : Object { }
 
     public sealed class MeshFilter : Component
     {
         public Mesh sharedMesh = new();
+    }
+
+    public sealed class MeshRenderer : Component
+    {
+        public bool isPartOfStaticBatch;
+        public int subMeshStartIndex;
+        public Material[] sharedMaterials = { new() };
+
+        public Matrix4x4 localToWorldMatrix =>
+            isPartOfStaticBatch ? new() { Value = Numerics.Matrix4x4.Identity } : transform.localToWorldMatrix;
     }
 
     public sealed class GameObject : Object

@@ -1,7 +1,8 @@
 // The WebAssembly module, and the mailbox through which it is asked.
 
 import { MusterError } from "./error.js";
-import { type Files, read } from "./files.js";
+import type { Files } from "./files.js";
+import { ownAddress, readCode } from "./wasm-file.js";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -23,17 +24,19 @@ let sessions = 0;
  * this package unless it is given the file's address, bytes or compiled module.
  */
 export function init(source?: string | URL | Uint8Array | WebAssembly.Module): Promise<void> {
-  loading ??= load(source ?? new URL("./muster.wasm", import.meta.url)).catch((error) => {
+  loading ??= load(source).catch((error) => {
     loading = undefined;
     throw error;
   });
   return loading;
 }
 
-async function load(source: string | URL | Uint8Array | WebAssembly.Module): Promise<void> {
-  const given = typeof source === "string" || source instanceof URL ? await read(source) : source;
+async function load(given?: string | URL | Uint8Array | WebAssembly.Module): Promise<void> {
+  const source = given ?? (await ownAddress());
+  const code =
+    typeof source === "string" || source instanceof URL ? await readCode(source) : source;
   try {
-    module = given instanceof Uint8Array ? await WebAssembly.compile(given as BufferSource) : given;
+    module = code instanceof Uint8Array ? await WebAssembly.compile(code as BufferSource) : code;
     engine = (await WebAssembly.instantiate(module)).exports as unknown as Exports;
   } catch (error) {
     const remedy = "check that it is muster.wasm, and that this runtime has WebAssembly with SIMD";

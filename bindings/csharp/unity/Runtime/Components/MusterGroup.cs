@@ -45,8 +45,9 @@ namespace Muster.Unity
         /// <summary>The group, from Start on.</summary>
         public Group? Group { get; private set; }
 
-        /// <summary>The instance of the prefab that stands for an agent, if it is a member.</summary>
-        public Transform? BodyOf(AgentId agent) => members.TryGetValue(agent, out Member? member) ? member.Body : null;
+        /// <summary>The instance of the prefab that stands for an agent, if it is a member. Destroying the instance removes the agent.</summary>
+        public Transform? BodyOf(AgentId agent) =>
+            members.TryGetValue(agent, out Member? member) && member.Body != null ? member.Body : null;
 
         private void Start()
         {
@@ -80,9 +81,12 @@ namespace Muster.Unity
             float share = (Time.time - Time.fixedTime) / Time.fixedDeltaTime;
             foreach (Member member in members.Values)
             {
-                member.Body.SetPositionAndRotation(
-                    Vector3.Lerp(member.Before.position, member.Now.position, share),
-                    Quaternion.Slerp(member.Before.rotation, member.Now.rotation, share));
+                if (member.Body != null)
+                {
+                    member.Body.SetPositionAndRotation(
+                        Vector3.Lerp(member.Before.position, member.Now.position, share),
+                        Quaternion.Slerp(member.Before.rotation, member.Now.rotation, share));
+                }
             }
         }
 
@@ -93,6 +97,7 @@ namespace Muster.Unity
                 return;
             }
             World world = Group.World;
+            RemoveAgentsWithoutBodies(Group);
             ReadOnlySpan<AgentId> ids = world.Ids;
             ReadOnlySpan<ulong> groups = world.Memberships;
             ReadOnlySpan<System.Numerics.Vector3> positions = world.Positions;
@@ -110,6 +115,22 @@ namespace Muster.Unity
             if (present < members.Count)
             {
                 RemoveModels(members.Keys.Except(Group.Members()).ToArray());
+            }
+        }
+
+        private void RemoveAgentsWithoutBodies(Group group)
+        {
+            List<AgentId>? bodiless = null;
+            foreach (KeyValuePair<AgentId, Member> member in members)
+            {
+                if (member.Value.Body == null)
+                {
+                    (bodiless ??= new List<AgentId>()).Add(member.Key);
+                }
+            }
+            if (bodiless != null)
+            {
+                group.World.Select(bodiless.Intersect(group.Members()).ToArray()).Remove();
             }
         }
 

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
 using System.Linq;
 using UnityEngine;
 
@@ -27,20 +26,18 @@ namespace Muster.Unity
 
         /// <summary>The world, which is made when it is first asked for.</summary>
         public World World => world ??= level.Length > 0
-            ? World.OnLevel(level.SelectMany(CornersOf), Axes.YUpLeft, (ulong)seed)
+            ? World.OnLevel(level.SelectMany(LevelMesh.CornersOf), Axes.YUpLeft, (ulong)seed)
             : new World(size.x > 0 ? Ground.Size(size.x, size.y) : Ground.Endless, Axes.YUpLeft, (ulong)seed);
 
-        internal static MusterWorld Above(Component part) => part.GetComponentInParent<MusterWorld>() is { } found
-            ? found
-            : throw new InvalidOperationException($"{part.name} has no MusterWorld above it; move it beneath one");
+        internal static MusterWorld Above(Component part)
+        {
+            MusterWorld? found = part.GetComponentInParent<MusterWorld>();
+            return found != null
+                ? found
+                : throw new InvalidOperationException($"{part.name} has no MusterWorld above it; move it beneath one");
+        }
 
         internal bool Holds(World other) => world == other;
-
-        private static IEnumerable<Point> CornersOf(MeshFilter filter)
-        {
-            Vector3[] vertices = filter.sharedMesh.vertices;
-            return filter.sharedMesh.triangles.Select(index => filter.transform.TransformPoint(vertices[index]).ToPoint());
-        }
 
         private void FixedUpdate()
         {
