@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from shots import muster, run_scene
+from shots import muster, open_usd, read_gltf, run_scene
 
 # A red walker crosses the picture, and passes behind a wall in the middle.
 SCENE = """
@@ -80,3 +80,41 @@ def test_a_video_has_the_colours_of_a_gif(tmp_path):
         pixels = subprocess.check_output(["ffmpeg", "-v", "error", "-i", tmp_path / name, *decode])
         means.append(np.frombuffer(pixels, np.uint8).reshape(-1, 3).mean(axis=0))
     assert means[0] == pytest.approx(means[1], abs=3)
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("cat >/dev/null", "wrote nothing"),
+        ("exit 0", "ffmpeg ended"),
+        ("echo Unknown encoder >&2; exit 1", "ffmpeg says: Unknown encoder"),
+    ],
+)
+def test_an_ffmpeg_that_makes_no_video_is_blamed_and_the_old_video_stays(tmp_path, script, cause):
+    (tmp_path / "scene.toml").write_text(SCENE)
+    (tmp_path / "shot.mp4").write_text("precious")
+    (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    environment = {**os.environ, "MUSTER_FFMPEG": str(tmp_path / "ffmpeg")}
+    done = muster(tmp_path, "run scene.toml -o shot.mp4 --width 64", env=environment)
+    assert done.returncode == 1 and cause in done.stderr and "disk" not in done.stderr
+    assert (tmp_path / "shot.mp4").read_text() == "precious"
+
+
+def test_a_member_keeps_its_colour_through_a_split_in_every_format(tmp_path):
+    scene = """
+        duration = 1
+        fps = 2
+        group = [{ name = "a", kind = "formation", count = 4, at = [0, 0], colour = "#ff0000" }]
+        order = [{ group = "a", time = 0.2, split = { into = "wing", count = 2, part = "left" } }]
+        camera = [{ at = [6, 0, 2], look_at = [0, 0, 1] }]
+    """
+    for view in ("--above", "--camera camera1"):
+        run_scene(tmp_path, scene, f"-o shot.mp4 --width 200 {view}")
+        before, _, after = decode_video(tmp_path / "shot.mp4")[1].sum(axis=(1, 2))
+        assert after == pytest.approx(before, rel=0.1) and before > 50
+    run_scene(tmp_path, scene, "-o shot.glb -o shot.usda --frames 2")
+    nodes = read_gltf(tmp_path / "shot.glb", [0])["nodes"]
+    assert [node["colour"] for node in nodes if "id" in node] == ["ff0000"] * 4
+    materials = open_usd(tmp_path / "shot.usda").GetPrimAtPath("/Shot/Materials").GetChildren()
+    assert not any("wing" in it.GetName() + it.GetDisplayName() for it in materials)

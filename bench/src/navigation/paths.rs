@@ -13,7 +13,7 @@ use crate::{BenchResult, timed};
 const QUERIES_PER_BATCH: usize = 50;
 
 pub fn print(data: &Path) -> BenchResult<()> {
-    let queries = Survey::queries("anyangle/aurora.euclid.tsv", &Folder::new(data))?;
+    let queries = Survey::queries("anyangle/aurora.euclid.tsv", &Folder::new(data), None)?;
     let file = PolyanyaFile::from_bytes(&std::fs::read(data.join("anyangle/aurora.mesh"))?);
     let (theirs, polyanya_seconds) = timed(|| polyanya::Mesh::try_from(file));
     let (theirs, survey, point) =

@@ -99,6 +99,11 @@ export function overlayLines(run: World, kind: OverlayKind): Float32Array {
   return floats(run, { overlayLines: kind });
 }
 
+/** A file's text as the engine reads it, in any encoding, with `\n` between its lines. */
+export function decodeText(bytes: Uint8Array): string {
+  return ask(0, "decodeText", bytes);
+}
+
 function floats(world: World, request: unknown): Float32Array<ArrayBuffer> {
   return new Float32Array(ask<Uint8Array<ArrayBuffer>>(world[SESSION], request).buffer);
 }

@@ -59,7 +59,7 @@ export type Ground = ({
 export type Obstacle = Area & {
   /** For a scene's edits, and in glTF and USD. */
   name?: string;
-  /** The height of its foot. From -100000 to 100000 m. Default: 0. */
+  /** The height of its foot. From -100000 to 100000 m. Default: on the ground. */
   base?: number;
   /** Its height above its foot. Walkers pass under what is above their heads. From 0.001 to 100000 m. Default: 3. */
   height?: number;

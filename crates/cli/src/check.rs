@@ -6,7 +6,7 @@ use muster_scene::Scene;
 
 use crate::error::CliError;
 use crate::input::open;
-use crate::terminal::{pluralise, print_status, warn};
+use crate::terminal::{pluralise, print_clips, print_status, warn};
 
 pub fn check(path: &Path) -> Result<(), CliError> {
     let (scene, _) = open(path, |name, folder| Scene::read(name, folder, None))?;
@@ -17,6 +17,7 @@ pub fn check(path: &Path) -> Result<(), CliError> {
         pluralise(shot.groups.len() as u64, "group"),
         pluralise(shot.frames, "frame"),
     ];
+    print_clips(&shot);
     print_status(&format!("{} is valid: {}", path.display(), counts.join(", ")));
     Ok(())
 }

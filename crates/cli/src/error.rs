@@ -32,6 +32,16 @@ impl CliError {
         Self::Other(Fault::new(&path.display().to_string(), cause, remedy))
     }
 
+    /// For an error of ffmpeg, or of the pipe to it.
+    pub fn cannot_encode(path: &Path, error: &io::Error) -> Self {
+        if error.kind() == io::ErrorKind::StorageFull {
+            return Self::cannot_write(path, error);
+        }
+        let cause = format!("the video cannot be encoded: {error}");
+        let remedy = "check that `ffmpeg -version` works, name another build of it in MUSTER_FFMPEG, or write a .gif instead";
+        Self::Other(Fault::new(&path.display().to_string(), cause, remedy))
+    }
+
     pub fn report(&self) -> ExitCode {
         let (fault, status) = match self {
             Self::Input(fault) => (fault, 2),

@@ -1,7 +1,7 @@
 //! Turns pictures into a video, through ffmpeg.
 
 use std::io::{self, BufWriter, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdin, Command, Stdio};
 use std::thread::JoinHandle;
 
@@ -16,10 +16,12 @@ const INPUT_FLAGS: &str = "-v error -xerror -f yuv4mpegpipe -i -";
 /// codecs.
 const OUTPUT_FLAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
     -preset ultrafast -qp 25 -q:v 2 -movflags +faststart -f mp4 -y";
+const FULL_DISK_WORDS: [&str; 4] = ["No space left", "quota exceeded", "File too large", "SIGXFSZ"];
 
 /// A running ffmpeg, which takes YUV4MPEG2.
 pub struct Ffmpeg {
     process_id: u32,
+    video: PathBuf,
     input: Option<BufWriter<ChildStdin>>,
     /// Returns ffmpeg's standard error once ffmpeg has exited.
     stderr_reader: Option<JoinHandle<Vec<u8>>>,
@@ -44,7 +46,7 @@ impl Ffmpeg {
             errors.as_mut().map(|errors| errors.read_to_end(&mut messages));
             messages
         })?);
-        Ok(Self { process_id: child.id(), input, stderr_reader })
+        Ok(Self { process_id: child.id(), video: video.into(), input, stderr_reader })
     }
 
     pub fn write(
@@ -52,13 +54,19 @@ impl Ffmpeg {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         match self.input.as_mut().map_or(Ok(()), |input| write(input)) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.wait().and(Err(error)),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                self.wait().and(Err(io::Error::other("ffmpeg ended before the last frame")))
+            }
             result => result,
         }
     }
 
     pub fn finish(mut self) -> io::Result<()> {
-        self.write(|input| input.flush()).and_then(|()| self.wait())
+        self.write(|input| input.flush()).and_then(|()| self.wait())?;
+        match self.video.metadata()?.len() {
+            0 => Err(io::Error::other("ffmpeg ended without an error, but wrote nothing")),
+            _ => Ok(()),
+        }
     }
 
     fn wait(&mut self) -> io::Result<()> {
@@ -69,11 +77,16 @@ impl Ffmpeg {
         let child = cleanup.children.iter_mut().find(|child| child.id() == self.process_id);
         let status = child.ok_or(ErrorKind::NotFound)?.wait()?;
         // Some versions of ffmpeg report a full disk at the very end, and still exit with success.
-        match String::from_utf8_lossy(&messages).lines().next() {
-            None if status.success() => Ok(()),
-            None => Err(io::Error::other(format!("ffmpeg ended with {status}"))),
-            Some(line) => Err(io::Error::other(format!("ffmpeg says: {line}"))),
-        }
+        let cause = match String::from_utf8_lossy(&messages).lines().next() {
+            None if status.success() => return Ok(()),
+            None => format!("ffmpeg ended with {status}"),
+            Some(line) => format!("ffmpeg says: {line}"),
+        };
+        let is_disk_full = FULL_DISK_WORDS.iter().any(|words| cause.contains(words));
+        Err(io::Error::new(
+            if is_disk_full { ErrorKind::StorageFull } else { ErrorKind::Other },
+            cause,
+        ))
     }
 }
 

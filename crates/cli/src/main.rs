@@ -32,7 +32,7 @@ enum CliCommand {
     Run(run::RunArgs),
     /// Read and validate a scene, and simulate nothing
     Check {
-        /// The scene file
+        /// The scene file, or a .zip that holds one
         scene: PathBuf,
     },
     /// Find ways on a scene, a tile map or a level

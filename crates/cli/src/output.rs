@@ -41,6 +41,13 @@ impl OutputFile {
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(refuse("this is not a plain file", "choose another name"));
         }
+        // A rename would replace even a file that cannot be written to.
+        if existing.as_ref().is_some_and(|existing| is_read_only(&target, existing)) {
+            return Err(refuse(
+                "this file is read-only",
+                "choose another name, or allow writing to it",
+            ));
+        }
         let temp_file =
             temp_file_beside(&target, existing).map_err(|error| match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory => {
@@ -94,19 +101,20 @@ impl OutputFile {
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), CliError> {
-        let result = match &mut self.ffmpeg {
-            Some(ffmpeg) => ffmpeg.write(write),
-            None => write(&mut self.temp_file),
-        };
-        result.map_err(|error| CliError::cannot_write(&self.target, &error))
+        match &mut self.ffmpeg {
+            Some(ffmpeg) => {
+                ffmpeg.write(write).map_err(|error| CliError::cannot_encode(&self.target, &error))
+            }
+            None => write(&mut self.temp_file)
+                .map_err(|error| CliError::cannot_write(&self.target, &error)),
+        }
     }
 
     /// Waits for ffmpeg, if any, and flushes the temporary file.
     pub fn flush(&mut self) -> Result<(), CliError> {
         let encoded = self.ffmpeg.take().map_or(Ok(()), Ffmpeg::finish);
-        encoded
-            .and_then(|()| self.temp_file.flush())
-            .map_err(|error| CliError::cannot_write(&self.target, &error))
+        encoded.map_err(|error| CliError::cannot_encode(&self.target, &error))?;
+        self.temp_file.flush().map_err(|error| CliError::cannot_write(&self.target, &error))
     }
 
     /// Renames the temporary files over their targets, but only once all of them are on disk.
@@ -137,6 +145,12 @@ impl OutputFile {
         synced.map_err(|error| CliError::cannot_write(&self.target, &error))?;
         Ok((self.temp_path, self.target))
     }
+}
+
+fn is_read_only(path: &Path, metadata: &std::fs::Metadata) -> bool {
+    let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
+    metadata.permissions().readonly()
+        || File::options().write(true).open(path).is_err_and(is_denied)
 }
 
 /// Creates a temporary file with the permissions of the `existing` target, or else the default

@@ -1,9 +1,13 @@
 //! What the program prints.
 
+use std::collections::BTreeSet;
 use std::io::{ErrorKind, Write};
+use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use muster_scene::Fault;
+use muster_shot::ShotInfo;
+use muster_shot::model::Model;
 
 use crate::error::CliError;
 
@@ -14,6 +18,19 @@ pub fn pluralise(count: u64, noun: &str) -> String {
 /// Prints a status line. Unlike `println!`, this ignores a failed write.
 pub fn print_status(line: &str) {
     writeln!(std::io::stdout(), "{line}").ok();
+}
+
+/// Prints the clips that each character took from its file, as a scene would name them.
+pub fn print_clips(shot: &ShotInfo) {
+    let line = |model: &Arc<Model>| {
+        let clips = model.character.as_ref()?.clip_names.iter();
+        let keys: Vec<String> = clips.map(|(key, name)| format!("{key} = {name:?}")).collect();
+        let keys = if keys.is_empty() { "none".into() } else { keys.join(", ") };
+        Some(format!("clips of {}: {keys}", model.name))
+    };
+    BTreeSet::from_iter(shot.models.iter().filter_map(line))
+        .iter()
+        .for_each(|line| print_status(line));
 }
 
 /// Prints a result, which may be redirected to a file. Any write error but a closed pipe is a

@@ -130,6 +130,18 @@ fn a_fault_in_the_input_has_status_2_and_leaves_the_files_alone() {
     assert!(project.muster("check scene.toml").status.success());
 }
 
+#[test]
+fn a_read_only_file_is_not_replaced() {
+    let project = TempProject::with(&[("scene.toml", SCENE), ("old.csv", "precious")]);
+    let path = project.0.path().join("old.csv");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    let output = project.muster("run scene.toml -o old.csv");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("is read-only"), "{output:?}");
+    assert_eq!((output.status.code(), project.read("old.csv")), (Some(2), b"precious".into()));
+}
+
 fn stdout_lines(output: &Output) -> Vec<String> {
     assert!(output.status.success(), "{output:?}");
     String::from_utf8_lossy(&output.stdout).lines().map(String::from).collect()

@@ -90,6 +90,21 @@ impl Ground {
         if let GroundForm::Level(level) = &self.form { Some(level) } else { None }
     }
 
+    /// The z of the lowest floor at a point, or of the nearest floor.
+    #[doc(hidden)]
+    pub fn height_near(&self, point: DVec2) -> f64 {
+        self.as_level().and_then(|level| level.floor_near(point)).unwrap_or(0.0)
+    }
+
+    /// Whether there is any ground under a point, even if a wall stands on it.
+    #[doc(hidden)]
+    pub fn lies_under(&self, point: DVec2) -> bool {
+        match self.as_level() {
+            Some(level) => level.floor_at(point.into()).is_some(),
+            None => self.outline_ring().is_none_or(|ring| plane::encloses(&ring, point)),
+        }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         let lowest = if self.as_level().is_some() {
             -check::MAX_LENGTH_METRES

@@ -69,7 +69,7 @@ impl Terrain {
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        Ok(ObstacleId(self.add(Fixture::Obstacle(Cow::Owned(obstacle)))))
+        Ok(ObstacleId(self.add(Fixture::Obstacle(Cow::Owned(obstacle.set_on(&self.ground))))))
     }
 
     /// Moves, turns or resizes an obstacle, and returns its previous form. Changes nothing if the
@@ -81,7 +81,8 @@ impl Terrain {
     ) -> Result<Option<Obstacle>, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        let old = self.fixtures.obstacles.get(&id).cloned();
+        let (old, obstacle) =
+            (self.fixtures.obstacles.get(&id).cloned(), obstacle.set_on(&self.ground));
         Ok(old.inspect(|_| self.put(id.0, Some(Fixture::Obstacle(Cow::Owned(obstacle))))))
     }
 

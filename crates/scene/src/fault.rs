@@ -4,11 +4,15 @@ use std::fmt;
 
 /// A quoted line shows this many characters before the fault, and twice as many in all.
 const QUOTE_CONTEXT_CHARS: usize = 60;
-/// A cause or a remedy that quotes more of a file is truncate to this many characters.
+/// A cause or a remedy that quotes more of a file is cut to this many characters.
 const MAX_MESSAGE_CHARS: usize = 1000;
 const MAX_LISTED_CHOICES: usize = 50;
 /// Comparing two words takes quadratic time, so long words are cut first.
 const MAX_COMPARED_CHARS: usize = 50;
+/// Two words are close if at most one character in this many is a slip of the keyboard.
+const CHARS_PER_SLIP: usize = 3;
+/// A word is also close to one that holds it, if it has this many characters.
+const MIN_PART_CHARS: usize = 4;
 
 /// An error or a warning about a file: where, why, and what to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,15 +131,22 @@ impl std::error::Error for Fault {}
 
 /// The remedy for a word that is none of the `known` ones.
 pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
-    let similarity = |other: &str| {
-        let [a, b] = [word, other].map(|word| truncate(word, MAX_COMPARED_CHARS).to_lowercase());
-        strsim::normalized_damerau_levenshtein(&a, &b) + strsim::jaro_winkler(&a, &b)
+    let lower = |word: &str| truncate(word, MAX_COMPARED_CHARS).to_lowercase();
+    let word = lower(word);
+    let slips_if_close = |other: &str| {
+        let (other, length) = (lower(other), word.chars().count());
+        let (slips, shorter) =
+            (strsim::osa_distance(&word, &other), length.min(other.chars().count()));
+        let is_part = shorter >= MIN_PART_CHARS && (word.contains(&other) || other.contains(&word));
+        // A letter is more often left out than mistaken, so of two equally near words the longer wins.
+        (is_part || slips * CHARS_PER_SLIP <= length.max(other.chars().count()))
+            .then_some((slips, std::cmp::Reverse(other.len())))
     };
     let quoted: Vec<String> =
         known.iter().take(MAX_LISTED_CHOICES).map(|word| format!("`{word}`")).collect();
-    match known.iter().map(|other| (similarity(other), other)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((similarity, nearest)) if similarity > 1.1 => format!("did you mean `{nearest}`?"),
-        Some(_) => format!("use one of {}", quoted.join(", ")),
-        None => "remove it; there is none to choose from here".into(),
+    match known.iter().filter_map(|other| Some((slips_if_close(other)?, other))).min() {
+        Some((_, nearest)) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "remove it; there is none to choose from here".into(),
+        None => format!("use one of {}", quoted.join(", ")),
     }
 }

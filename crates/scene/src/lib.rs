@@ -11,8 +11,10 @@
 //! # Ok::<(), muster_scene::Fault>(())
 //! ```
 
+mod archive;
 mod camera_rig;
 mod fault;
+mod file_kind;
 mod game;
 mod limits;
 mod looks;
@@ -35,6 +37,7 @@ pub use {
     read::json::JsonReader,
     read::level::{LevelOptions, Up},
     schema::schema,
+    source::text_of,
     survey::Survey,
 };
 

@@ -25,3 +25,5 @@ pub const MAX_SVG_OVERDRAW: f32 = 1000.0;
 pub const MAX_BONES: usize = 4096;
 /// The vertices of all the meshes of one character.
 pub const MAX_VERTICES: usize = 2_000_000;
+/// The morph targets of all the meshes of one character.
+pub const MAX_MORPH_TARGETS: usize = 4096;

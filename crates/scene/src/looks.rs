@@ -46,9 +46,10 @@ impl Looks {
 
     /// Picks a random model and size for a member of a group.
     pub fn pick(&self, group: usize, radius: f64, random: &mut Random) -> Appearance {
+        let home_group = group as u32;
         let (model_draw, scale_draw) = (random.unit(), random.unit());
         let Some(GroupLook { choices, scale: [min, max], .. }) = self.groups.get(group) else {
-            return Appearance { model: 0, size: (6.0 * radius) as f32 };
+            return Appearance { model: 0, size: (6.0 * radius) as f32, home_group };
         };
         let mut left = model_draw * choices.iter().map(|choice| choice.share).sum::<f64>();
         let choice = choices.iter().find(|choice| {
@@ -60,6 +61,6 @@ impl Looks {
             ModelSize::Metres(metres) => metres,
             ModelSize::Radii(radii) => radii * radius,
         };
-        Appearance { model, size: (metres * (min + (max - min) * scale_draw)) as f32 }
+        Appearance { model, size: (metres * (min + (max - min) * scale_draw)) as f32, home_group }
     }
 }

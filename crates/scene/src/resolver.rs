@@ -83,7 +83,7 @@ pub(crate) fn remedy(error: &io::Error, otherwise: &'static str) -> &'static str
     }
 }
 
-fn check_size(bytes: u64, megabytes: usize) -> io::Result<()> {
+pub(crate) fn check_size(bytes: u64, megabytes: usize) -> io::Result<()> {
     if bytes > (megabytes as u64) << 20 {
         let cause = format!("it is larger than {megabytes} MB");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));

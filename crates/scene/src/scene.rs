@@ -6,11 +6,13 @@ use muster::{Error, GroupId, Invalid, Order, World};
 use muster_shot::{Prop, ShotInfo, default_colour};
 
 use crate::camera_rig::CameraRig;
+use crate::file_kind::Purpose;
 use crate::limits::{FRAME_RATE, MAX_MARKUP_MEGABYTES};
 use crate::looks::Looks;
 use crate::play::FixtureId;
-use crate::source::Source;
-use crate::{Fault, Resolver, read};
+use crate::resolver::extension_of;
+use crate::source::{Source, bytes_of};
+use crate::{Fault, Resolver, archive, read};
 
 /// A world at its start, and what is to happen in it.
 #[derive(Clone, Debug)]
@@ -39,6 +41,8 @@ pub struct Scene {
 pub(crate) struct SceneGroup {
     pub name: String,
     pub id: GroupId,
+    /// The span of its `rate` or `from` in the scene's text, if it enters later.
+    pub entrance: Option<Range<usize>>,
     pub orders: Vec<ScheduledOrder>,
 }
 
@@ -77,9 +81,25 @@ impl ScheduledOrder {
 }
 
 impl Scene {
-    /// Reads the scene with this name, and the files that it names. `seed` replaces its own.
+    /// Reads the scene with this name, and the files that it names; or a `.zip` that holds them all.
+    /// `seed` replaces the scene's own.
     pub fn read(name: &str, resolver: &dyn Resolver, seed: Option<u64>) -> Result<Self, Fault> {
-        read::scene(&Source::open(name, resolver, MAX_MARKUP_MEGABYTES)?, resolver, seed)
+        Self::read_for(Purpose::Scene, name, resolver, seed)
+    }
+
+    pub(crate) fn read_for(
+        purpose: Purpose,
+        name: &str,
+        resolver: &dyn Resolver,
+        seed: Option<u64>,
+    ) -> Result<Self, Fault> {
+        if extension_of(name) == "zip" {
+            return archive::read_scene(name, resolver, seed);
+        }
+        let bytes = bytes_of(name, resolver, MAX_MARKUP_MEGABYTES)?;
+        Source::read((name, &bytes), resolver, purpose, |source| {
+            read::scene(source, resolver, seed)
+        })
     }
 
     /// The likely mistakes that were found in reading the scene.

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
+use crate::file_kind::{self, Purpose};
 use crate::resolver::{fetch, remedy};
 use crate::{Fault, Resolver};
 
@@ -27,10 +28,18 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Reads a file with [`bytes_of`], and decodes it.
-    pub fn open(name: &str, resolver: &dyn Resolver, max_megabytes: usize) -> Result<Self, Fault> {
-        let text = text_of(&bytes_of(name, resolver, max_megabytes)?);
-        Ok(Self { name: resolver.describe(name), text })
+    /// Hands a file's text to `read`. If that fails on a file of another kind, the fault names the kind.
+    pub fn read<T>(
+        (name, bytes): (&str, &[u8]),
+        resolver: &dyn Resolver,
+        purpose: Purpose,
+        read: impl FnOnce(&Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let source = Self { name: resolver.describe(name), text: text_of(bytes) };
+        read(&source).map_err(|fault| {
+            let mismatch = file_kind::mismatch(name, bytes, purpose);
+            mismatch.map_or(fault, |it| Fault::new(&source.name, it.cause(), it.remedy()))
+        })
     }
 
     pub fn fault(
@@ -53,13 +62,9 @@ impl Source {
 }
 
 /// Decodes any reader's bytes as text, with `\n` between its lines.
-pub(crate) fn text_of(bytes: &[u8]) -> String {
-    let guess = match bytes[..] {
-        [first, 0, ..] if first != 0 => UTF_16LE,
-        [0, second, ..] if second != 0 => UTF_16BE,
-        _ if Encoding::utf8_valid_up_to(bytes) == bytes.len() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte order mark overrules the guess.
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+pub fn text_of(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -5,6 +5,7 @@ use muster_geom::{DVec3, dvec2};
 use muster_nav::Terrain;
 use muster_shot::ShotInfo;
 
+use crate::file_kind::Purpose;
 use crate::limits::MAX_FILE_MEGABYTES;
 use crate::read::level::{self, LevelOptions, Up};
 use crate::read::{queries, tile_map};
@@ -44,7 +45,8 @@ impl Survey {
         };
         let (ground, warnings, coordinates) = match extension_of(name).as_str() {
             "map" => {
-                let map = tile_map::read(&Source::open(name, resolver, MAX_FILE_MEGABYTES)?)?;
+                let bytes = source::bytes_of(name, resolver, MAX_FILE_MEGABYTES)?;
+                let map = Source::read((name, &bytes), resolver, Purpose::TileMap, tile_map::read)?;
                 (Ground::map(map.clone(), 1.0), Vec::new(), FileCoordinates::Map(map))
             }
             extension if level::EXTENSIONS.contains(&extension) => {
@@ -62,7 +64,7 @@ impl Survey {
                 )
             }
             _ => {
-                let scene = Scene::read(name, resolver, None)?;
+                let scene = Scene::read_for(Purpose::Ground, name, resolver, None)?;
                 return Ok(Self {
                     terrain: scene.world.terrain().clone(),
                     shot_info: scene.shot_info(),
@@ -79,9 +81,15 @@ impl Survey {
         })
     }
 
-    /// The starts and goals in a `.scen` file or a table, each with 2 or 3 numbers.
-    pub fn queries(name: &str, resolver: &dyn Resolver) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
-        queries::read(&Source::open(name, resolver, MAX_FILE_MEGABYTES)?)
+    /// The starts and goals in a `.scen` file or a table, each with 2 or 3 numbers. A `.scen` file must be
+    /// for a map of the size of `map`.
+    pub fn queries(
+        name: &str,
+        resolver: &dyn Resolver,
+        map: Option<&TileMap>,
+    ) -> Result<Vec<[Vec<f64>; 2]>, Fault> {
+        let bytes = source::bytes_of(name, resolver, MAX_FILE_MEGABYTES)?;
+        Source::read((name, &bytes), resolver, Purpose::Table, |source| queries::read(source, map))
     }
 
     /// The tile map, if the file is one.

@@ -83,17 +83,19 @@ pub struct AgentSample {
     pub phase: f64,
     /// The collision radius.
     pub radius: f64,
-    /// The agent's model and size.
+    /// The agent's model, size and colour.
     pub appearance: Appearance,
     /// The playback state of the model's clips.
     pub animation: AnimationState,
 }
 
-/// An agent's model and size, which are fixed when the agent spawns.
+/// An agent's model, size and colour, which are fixed when the agent spawns.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Appearance {
     /// An index into [`ShotInfo::models`](crate::ShotInfo::models).
     pub model: u32,
     /// The height, or a flyer's wingspan, in metres.
     pub size: f32,
+    /// The group in which the agent spawned, and whose colour it has.
+    pub home_group: u32,
 }

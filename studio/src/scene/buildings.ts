@@ -31,7 +31,7 @@ export function buildingsAt(scene: Scene, time: number): Building[] {
   return (scene.obstacle ?? []).flatMap((obstacle, index) => {
     if (!existsAt(obstacle, time)) return [];
     const latest = editsOf(scene, index).findLast(({ edit }) => isDue(edit.time, time));
-    const { base = KEYS.Obstacle.base.default, height = KEYS.Obstacle.height.default } = obstacle;
+    const { base = 0, height = KEYS.Obstacle.height.default } = obstacle;
     return [{ index, area: areaOf(latest?.edit ?? obstacle), base, height }];
   });
 }

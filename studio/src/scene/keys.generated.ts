@@ -63,7 +63,7 @@ export const KEYS = {
     share: { min: 0.001, max: 1000, unit: "", default: 1 },
   },
   Obstacle: {
-    base: { min: -100000, max: 100000, unit: "m", default: 0 },
+    base: { min: -100000, max: 100000, unit: "m" },
     height: { min: 0.001, max: 100000, unit: "m", default: 3 },
   },
   Order: {

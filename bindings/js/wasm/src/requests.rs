@@ -45,6 +45,7 @@ enum Request {
     StartExport(String),
     ExportFrame,
     ExportWarning,
+    DecodeText,
 }
 
 pub enum Reply {
@@ -137,6 +138,7 @@ impl Sessions {
                 Value::Null
             }
             Request::ExportWarning => json!(self.exports.get(&id).and_then(Export::warning)),
+            Request::DecodeText => json!(muster_scene::text_of(bytes)),
             Request::ExportFrame => {
                 let session = self.open.get_mut(&id).ok_or_else(freed)?;
                 let bytes = self.exports.get_mut(&id).map(|export| export.next_bytes(session));

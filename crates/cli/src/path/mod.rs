@@ -81,7 +81,9 @@ pub fn find(args: &PathArgs) -> Result<(), CliError> {
     let ground_args = &args.ground_args;
     let (survey, inputs) = ground_args.open()?;
     let queries = match (&args.queries, &args.from, &args.to) {
-        (Some(path), ..) => open(path, |name, folder| Survey::queries(name, folder))?.0,
+        (Some(path), ..) => {
+            open(path, |name, folder| Survey::queries(name, folder, survey.tile_map()))?.0
+        }
         (None, from, to) => {
             from.iter().zip(to).map(|(from, to)| [from.0.clone(), to.0.clone()]).collect()
         }

@@ -12,7 +12,7 @@ use crate::error::flag_fault;
 
 #[derive(Args)]
 pub struct RunArgs {
-    /// The scene file
+    /// The scene file, or a .zip that holds one
     pub scene: PathBuf,
     /// A file to write: .glb, .usda, .mp4, .gif, .png, .csv or .parquet. May be given more than once
     #[arg(short, long = "output", value_name = "FILE", required = true)]

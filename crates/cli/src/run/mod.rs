@@ -16,7 +16,7 @@ use crate::error::CliError;
 use crate::file_names::{check_distinct, format_of};
 use crate::input::open;
 use crate::output::OutputFile;
-use crate::terminal::{pluralise, print_status, progress_bar, warn};
+use crate::terminal::{pluralise, print_clips, print_status, progress_bar, warn};
 
 /// A smaller frame is recorded in less time than it takes to wake a thread.
 const MIN_AGENTS_TO_RECORD_IN_PARALLEL: usize = 2048;
@@ -92,6 +92,7 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
     progress.finish_and_clear();
 
     report.lines().iter().for_each(|line| print_status(line));
+    print_clips(&shot);
     print_status(&format!("state hash: {hash}"));
     let paths = args.outputs.iter().chain(&args.report);
     let names: Vec<String> = paths.map(|path| path.display().to_string()).collect();

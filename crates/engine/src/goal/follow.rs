@@ -11,10 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::steering::Steering;
 use super::surround::Place;
 use super::task::{Activity, Task};
-use crate::path::RouteBuilder;
+use crate::path::{RouteBuilder, nearest_reachable};
 use crate::spec::FollowTarget;
-use crate::state::{Compliance, Context, DesiredMotion, STEPS_PER_REVIEW, Seniority};
-use crate::types::{AgentId, GroupId};
+use crate::state::{
+    Compliance, Context, DesiredMotion, OrderProgress, STEPS_PER_REVIEW, Seniority,
+};
+use crate::types::{AgentId, EventKind, GroupId};
 
 /// A chaser switches to a candidate that is at most this share as far off as its present prey.
 const SWITCHING_SHARE: f64 = 0.8;
@@ -41,6 +43,8 @@ pub(crate) struct FollowState {
     /// Where a chaser stands round a prey that stands.
     pub(super) place: Option<Place>,
     is_at_heel: bool,
+    /// No path leads to within `distance` of the leader.
+    is_blocked: bool,
     /// The agent that was to be followed has left the world.
     is_over: bool,
 }
@@ -53,6 +57,7 @@ impl FollowState {
             prey: None,
             place: None,
             is_at_heel: false,
+            is_blocked: false,
             is_over: false,
         }))
     }
@@ -74,6 +79,9 @@ impl FollowState {
             None => (feet, self.distance_to(steering, row, leader)),
         };
         let Some(waypoint) = steering.next_waypoint(row, goal, None) else { return };
+        if steering.is_review_step(row) {
+            self.update_blocked(steering, row, leader);
+        }
         let path = steering.path(row);
         let lag =
             path.distance_from(point) + path.shortfall().max(path.end().distance(goal.xy())) - gap;
@@ -91,6 +99,20 @@ impl FollowState {
         self.is_at_heel = lag < AT_HEEL_RADII * traits.radius;
         let facing = self.place.map(|_| plane::angle_of(feet.xy() - point).to_degrees());
         steering.desire(row, DesiredMotion::at(velocity).facing(facing).idle_if(self.is_at_heel));
+    }
+
+    fn update_blocked(&mut self, steering: &mut Steering<'_>, row: usize, leader: usize) {
+        let (agents, Some(start)) = (steering.agents, steering.agents.mesh_point(row)) else {
+            return;
+        };
+        let reach = self.distance_to(steering, row, leader) + agents.traits(row).radius;
+        // A leader on a link or in the air is on its way to other ground.
+        let is_blocked = (self.is_blocked || steering.path(row).shortfall() > 0.0)
+            && agents.mesh_point(leader).is_some()
+            && nearest_reachable(steering.mesh(row), start, agents.feet(leader)).1 > reach;
+        if !std::mem::replace(&mut self.is_blocked, is_blocked) && is_blocked {
+            steering.report(row, EventKind::Blocked);
+        }
     }
 }
 
@@ -144,7 +166,10 @@ impl Activity for FollowState {
         match find_followed(steering, self.target, row, &mut self.prey) {
             Some(leader) if leader != row => self.keep_up(steering, row, leader),
             Some(_) => {}
-            None => self.is_over = matches!(self.target, FollowTarget::Agent(_)),
+            None => {
+                (self.is_over, self.is_blocked) =
+                    (matches!(self.target, FollowTarget::Agent(_)), false)
+            }
         }
         None
     }
@@ -161,6 +186,14 @@ impl Activity for FollowState {
         if !self.is_over {
             route.add_own_path();
         }
+    }
+
+    fn progress(&self) -> OrderProgress {
+        OrderProgress { is_blocked: self.is_blocked, ..OrderProgress::default() }
+    }
+
+    fn resume(&mut self, progress: &OrderProgress) {
+        self.is_blocked = progress.is_blocked;
     }
 }
 

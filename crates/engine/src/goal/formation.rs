@@ -131,6 +131,11 @@ impl FormationGoal {
         self.mission.is_some()
     }
 
+    /// Whether the formation follows or chases.
+    pub(super) fn follows(&self) -> bool {
+        self.mission.as_ref().is_some_and(|mission| mission.followed().is_some())
+    }
+
     /// Whether the order is one that is never done.
     pub fn is_endless(&self) -> bool {
         self.circuit.is_some() || self.mission.is_some()
@@ -170,7 +175,7 @@ impl FormationGoal {
     ) {
         if !std::mem::replace(&mut self.is_blocked, is_blocked)
             && is_blocked
-            && self.mission.is_none()
+            && (self.mission.is_none() || self.follows())
         {
             for &row in members {
                 commands.push(Command::Report(agents.event(row, EventKind::Blocked)));

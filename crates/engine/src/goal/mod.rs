@@ -187,7 +187,12 @@ impl Goals {
 
     /// Whether walls or other agents keep a member of the group from its goal.
     pub fn is_cut_off(&self, context: Context<'_>, group: &GroupState) -> bool {
-        if group.members.iter().any(|&row| self.tasks[row].is_barred()) {
+        let is_barred = |&row: &usize| {
+            let formation = self.formation_of(context.agents, row);
+            self.tasks[row].is_barred()
+                || formation.is_some_and(|it| it.follows() && it.is_blocked())
+        };
+        if group.members.iter().any(is_barred) {
             return true;
         }
         let mut last_question = None;

@@ -72,7 +72,8 @@ impl SwarmProgress {
                 (self.has_broken_away && !can_rejoin) || self.stall.calls_for(Resort::BreakAway);
         }
         let has_given_up = self.stall.calls_for(Resort::Report);
-        let is_blocked = mission.is_on_last_leg() && (leg.ends_short || has_given_up);
+        let is_blocked = (mission.is_on_last_leg() || mission.followed().is_some())
+            && (leg.ends_short || has_given_up);
         if is_blocked != std::mem::replace(&mut self.is_blocked, is_blocked) {
             self.is_done = false;
             if is_blocked {

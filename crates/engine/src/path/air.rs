@@ -2,15 +2,17 @@
 //! searches.
 
 use muster_geom::DVec3;
-use muster_nav::internal::{Airspace, Flyer};
+use muster_nav::internal::{AirPath, Airspace, Flyer};
 use serde::{Deserialize, Serialize};
 
 const MAX_PATHS: usize = 6;
 /// A path that has grown this long behind a moving goal is dropped.
 const MAX_POINTS_PER_PATH: usize = 64;
-/// The time until the next search, after a search that reached the goal and after a blocked one.
+/// The time until the next search.
 const SEARCH_INTERVAL_SECONDS: f64 = 0.3;
-const BLOCKED_SEARCH_INTERVAL_SECONDS: f64 = 5.0;
+/// The same after the second failed search in a row. Each further failure doubles it, so many times.
+const FAILED_SEARCH_INTERVAL_SECONDS: f64 = 5.0;
+const MAX_DOUBLINGS: u32 = 3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct AirPaths {
@@ -20,6 +22,8 @@ pub(crate) struct AirPaths {
     paths: Vec<SharedPath>,
     /// How many paths have ever been found, which is also the newest path's id.
     path_count: u64,
+    /// How many searches in a row have not reached the goal.
+    failures: u32,
     next_search_time: f64,
 }
 
@@ -48,6 +52,7 @@ impl AirPaths {
     pub fn clear(&mut self) {
         (self.goal, self.last_resolved, self.next_search_time) = (None, None, f64::MIN);
         self.paths.clear();
+        self.failures = 0;
     }
 
     /// Finds free air near a goal. A whole flock asks for the same goal, so the result is cached.
@@ -126,6 +131,8 @@ impl AirPaths {
         self.path_count == 0 || time >= self.next_search_time
     }
 
+    /// A search that fails visits all the air that it may. So where one has failed, a flyer that has
+    /// strayed is led to the end of that search's path, and the goal is tried ever more rarely.
     pub fn search(
         &mut self,
         from: DVec3,
@@ -133,15 +140,25 @@ impl AirPaths {
         flyer: Flyer,
         time: f64,
     ) -> Option<Waypoint> {
-        let found = air.path(from, self.goal?, flyer);
-        self.next_search_time = time
-            + if found.is_blocked {
-                BLOCKED_SEARCH_INTERVAL_SECONDS
-            } else {
-                SEARCH_INTERVAL_SECONDS
-            };
+        let (goal, dead_end) = (self.goal?, self.paths.iter().rfind(|path| path.is_blocked));
+        let to_dead_end =
+            dead_end.and_then(|path| Some(air.path(from, *path.points.last()?, flyer)));
+        let mut interval = SEARCH_INTERVAL_SECONDS;
+        let found = match to_dead_end.filter(|path| !path.is_blocked) {
+            Some(path) => AirPath { is_blocked: true, ..path },
+            None => {
+                let found = air.path(from, goal, flyer);
+                self.failures = if found.is_blocked { self.failures.saturating_add(1) } else { 0 };
+                if let Some(repeats) = self.failures.checked_sub(2) {
+                    interval =
+                        FAILED_SEARCH_INTERVAL_SECONDS * f64::from(1 << repeats.min(MAX_DOUBLINGS));
+                }
+                found
+            }
+        };
+        self.next_search_time = time + interval;
         self.path_count += 1;
-        if self.paths.len() == MAX_PATHS {
+        if self.paths.len() >= MAX_PATHS {
             self.paths.remove(0);
         }
         let first = Waypoint(self.path_count, found.points.len().min(2) - 1);
@@ -151,5 +168,41 @@ impl AirPaths {
             is_blocked: found.is_blocked,
         });
         Some(first)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use muster_geom::Area;
+    use muster_nav::{Ground, Obstacle, Terrain};
+
+    use super::*;
+
+    const FLYER: Flyer = Flyer { radius: 0.5, clearance: 2.0, altitude: [2.0, 4.0] };
+
+    /// Counts the searches that fail in 150 s, while strays ask from both sides of a pillar.
+    fn failures(goal_at: impl Fn(f64) -> DVec3) -> u32 {
+        let mut terrain = Terrain::new(Ground::size(30.0, 12.0).ceiling(6.0)).unwrap();
+        for (x, length) in [(5.0, 14.0), (-5.0, 4.0)] {
+            let wall = Obstacle::new(Area::rectangle([x, 0.0], [1.0, length], 0.0)).height(9.0);
+            terrain.add_obstacle(wall).unwrap();
+        }
+        let (air, mut paths) = (terrain.updated_air(), AirPaths::default());
+        for second in 0..150 {
+            let (time, from) =
+                (f64::from(second), DVec3::new([-9.0, -2.0][second as usize % 2], 0.0, 3.0));
+            paths.move_goal(goal_at(time), air, FLYER);
+            if paths.may_search(time) {
+                let waypoint = paths.search(from, air, FLYER, time).unwrap();
+                assert!((2.0..4.5).contains(&paths.points_from(waypoint).last().unwrap().x));
+            }
+        }
+        paths.failures
+    }
+
+    #[test]
+    fn a_failed_search_is_not_repeated_for_the_same_goal_and_rarely_for_a_moving_one() {
+        assert_eq!(failures(|_| DVec3::new(12.0, 0.0, 3.0)), 1);
+        assert_eq!(failures(|time| DVec3::new(12.0, 3.0 * (time % 3.0 - 1.0), 3.0)), 7);
     }
 }

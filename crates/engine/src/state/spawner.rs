@@ -68,6 +68,13 @@ impl Spawner {
         self.next_try = time + RETRY_SECONDS;
     }
 
+    /// By how many seconds the next member is overdue.
+    pub fn delay(&self, time: f64) -> f64 {
+        let turn =
+            self.spec.rate.map_or(0.0, |rate| (self.entered as f64 + MAX_DELAY_SHARE) / rate);
+        (time - self.start - turn).max(0.0)
+    }
+
     /// The size of the crowd that a stream's members walk like; 0 if the group is no stream.
     pub fn crowd_size(&self) -> usize {
         let total = self.remaining().map_or(usize::MAX, |remaining| remaining + self.entered);

@@ -74,6 +74,42 @@ impl Traits {
         })
     }
 
+    /// These traits after a change of the group's settings. What the change does not name stays as it is,
+    /// since a member may have brought it from another group.
+    pub fn changed(
+        self,
+        (group, kind, settings): (GroupId, Kind, &Settings),
+        changes: &Settings,
+        seed: u64,
+        terrain: &mut Terrain,
+    ) -> Result<Self, Invalid> {
+        let body = (!self.flies()).then(|| terrain.current(self.mesh).body());
+        let merged = Settings {
+            radius: changes.radius.or(Some(self.radius.into())),
+            height: changes.height.or(Some(self.height)),
+            climb: changes.climb.or(body.map(Body::climb)),
+            slope: changes.slope.or(body.map(Body::slope)),
+            speed: changes.speed.or(Some(self.speed.into())),
+            turn_rate: changes.turn_rate.or(Some(self.turn_rate)),
+            yields: changes.yields.or(Some(self.yields())),
+            tiles: changes.tiles.or(Some(self.keeps_to_tiles)),
+            ..settings.clone()
+        };
+        let mut new = Self::new((group, kind, &merged), Some(seed), terrain)?;
+        if changes.speed.is_none() {
+            new.max_speed = changes.max_speed.unwrap_or(self.max_speed);
+            new.speed = new.speed.min(new.max_speed);
+            new.acceleration = changes.acceleration.unwrap_or(self.acceleration);
+        }
+        if changes.priority.is_none() && new.yields() == self.yields() {
+            new.avoidance_weight = self.avoidance_weight;
+        }
+        if changes.slope.is_none() {
+            new.max_climb_sine = self.max_climb_sine;
+        }
+        Ok(new)
+    }
+
     /// The bodies that walkers with these settings can have.
     pub fn bodies(settings: &Settings) -> Result<Vec<Body>, Invalid> {
         let (radii, mut bodies) = (settings.radius_or_default(), Vec::<Body>::new());

@@ -41,6 +41,11 @@ impl World {
     pub(super) fn transfer(&mut self, rows: &[usize], into: GroupId) -> Result<(), Error> {
         let (target, sources) = (self.state.groups.index_of(into)?, self.groups_of(rows)?);
         let (pose, group) = (self.pose_of(rows), &self.state.groups.all[target]);
+        let is_at_rest = |&row: &usize| {
+            let formation = self.behaviours.formation.get(self.state.agents.group[row]);
+            self.goals.tasks[row].is_with_group() && formation.is_some_and(|it| it.is_at_rest())
+        };
+        let were_at_rest = sources.len() == 1 && rows.iter().all(is_at_rest);
         let mut members = [&group.members, rows].concat();
         members.sort_unstable();
         members.dedup();
@@ -55,7 +60,7 @@ impl World {
             self.assign(row, self.goals.member_task(into, self.state.time));
         }
         let former_rows = &self.replace_members(target, members);
-        self.notify(target, Change::MembersJoined { former_rows, pose });
+        self.notify(target, Change::MembersJoined { former_rows, pose, were_at_rest });
         for source in sources.into_iter().filter(|&source| source != target) {
             let group = &self.state.groups.all[source];
             let stays = |&row: &usize| self.state.agents.group[row] == group.id;

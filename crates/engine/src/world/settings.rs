@@ -25,8 +25,15 @@ impl World {
         let spec = (group.id, group.kind, &settings);
         let traits = Traits::new(spec, None, terrain)?;
         let rows = if changes.concerns_members() { &group.members[..] } else { &[] };
-        let each =
-            rows.iter().map(|&row| Ok((row, Traits::new(spec, Some(agents.seed[row]), terrain)?)));
+        let each = rows.iter().map(|&row| {
+            let mut own = agents.traits[row];
+            agents
+                .own_speeds
+                .get(row)
+                .into_iter()
+                .for_each(|speeds| _ = own.replace_speeds(*speeds));
+            Ok((row, own.changed(spec, changes, agents.seed[row], terrain)?))
+        });
         let each = each.collect::<Result<Vec<_>, Invalid>>()?;
         let shape_fits =
             group.shape.iter().try_for_each(|it| it.check(group.members.len(), traits.radius));

@@ -23,11 +23,31 @@ impl World {
             group.spawner.take_if(|spawner| spawner.has_ended(time));
             let due =
                 group.spawner.as_ref().map_or(0, |spawner| spawner.due(time, group.first_seed));
-            if due > 0 && self.spawn_next(index, due).is_err() {
+            if due > 0 && !self.spawn_as_many_as_fit(index, due) {
                 let spawner = &mut self.state.groups.all[index].spawner;
                 spawner.iter_mut().for_each(|spawner| spawner.retry_after(time));
             }
         }
+    }
+
+    /// Tells whether all who are due have entered. A group that is no stream enters whole or not at all.
+    fn spawn_as_many_as_fit(&mut self, index: usize, mut due: usize) -> bool {
+        let spawner = self.state.groups.all[index].spawner.as_ref();
+        let (is_stream, mut batch) = (spawner.is_some_and(|it| it.spec.rate.is_some()), due);
+        while batch > 0 {
+            match self.spawn_next(index, batch) {
+                Ok(()) => (due, batch) = (due - batch, batch.min(due - batch)),
+                Err(_) => batch = if is_stream { batch / 2 } else { 0 },
+            }
+        }
+        due == 0
+    }
+
+    /// For how many seconds a group's next member has been waiting for room to enter.
+    #[doc(hidden)]
+    pub fn entrance_delay(&self, group: GroupId) -> f64 {
+        let spawner = self.state.groups.get(group).ok().and_then(|group| group.spawner.as_ref());
+        spawner.map_or(0.0, |spawner| spawner.delay(self.state.time))
     }
 
     /// Lets a group enter now, or as many of its stream as fit, to see whether it can.
@@ -80,10 +100,14 @@ impl World {
             }
         };
         let each = (next_seed..).take(spec.size()).map(traits_of).collect::<Result<Vec<_>, _>>()?;
+        let shape_centre = spec.at.filter(|_| starts.is_empty() && spec.size() > 0);
         if let Some(goal) = self.goals.of_group.get_mut(&group.id) {
             for behaviour in self.behaviours.each_mut() {
-                behaviour.place_members(state.agents.view(), group, goal, spec, &mut starts);
+                behaviour.place_members(state.context(0.0), group, goal, spec, &mut starts);
             }
+        }
+        if let Some(centre) = shape_centre {
+            placement::settle(state, (centre, &mut starts), next_seed, &traits)?;
         }
         for (start, traits) in starts.into_iter().zip(each) {
             self.spawn(index, start, traits);

@@ -1,7 +1,7 @@
-use muster::{Area, EventKind, Gait, Go, Group, Order, Shape};
+use muster::{Area, EventKind, Gait, Go, Ground, Group, Order, Settings, Shape, World};
 use muster_geom::dvec2;
 
-use crate::{at, plain, run, walker, watch};
+use crate::{at, loner, plain, run, walker, watch};
 
 #[test]
 fn events_tell_once_who_arrived_left_or_is_blocked() {
@@ -93,4 +93,52 @@ fn a_formation_of_points_halts_in_shape() {
         (tip - left).distance(dvec2(3.0, -1.0)) < 0.03
             && (left - right).distance(dvec2(0.0, 2.0)) < 0.03
     );
+}
+
+#[test]
+fn a_change_of_settings_leaves_a_merged_member_what_it_does_not_name() {
+    let mut world = plain();
+    let legion =
+        world.add_group(Group::formation(Shape::block(2)).count(4).at([0.0, 0.0])).unwrap();
+    let giant = loner(&mut world, [9.0, 0.0], Settings::new().radius(1.5).speed(0.5));
+    world.order(giant, Order::merge(legion)).unwrap();
+    for settings in [
+        Settings::new().priority(2.0),
+        Settings::new().height(2.0),
+        Settings::new().turn_rate(90.0),
+    ] {
+        world.order(legion, settings).unwrap();
+    }
+    assert_eq!(Vec::from_iter(world.radii()), [0.3, 0.3, 0.3, 0.3, 1.5]);
+    world.order(giant, Go::to([90.0, 0.0])).unwrap();
+    run(&mut world, 3.0);
+    assert!((world.velocities()[4][0] - 0.5).abs() < 0.01);
+    world.order(legion, Settings::new().radius(0.4)).unwrap();
+    assert_eq!(Vec::from_iter(world.radii()), [0.4; 5]);
+}
+
+#[test]
+fn a_chase_of_a_group_behind_a_wall_is_blocked_until_the_wall_goes() {
+    for hunters in
+        [Group::crowd(), Group::formation(Shape::block(2)), Group::herd(), Group::flock()]
+    {
+        let mut world = World::new(Ground::size(60.0, 20.0)).unwrap();
+        let wall = world.add_obstacle(Area::rectangle([0.0, 0.0], [2.0, 30.0], 0.0)).unwrap();
+        let hunters = world.add_group(hunters.count(4).at([-10.0, 0.0])).unwrap();
+        let prey = world.add_group(Group::crowd().count(2).at([15.0, 0.0])).unwrap();
+        world.order(hunters, Order::chase(prey)).unwrap();
+        let (kind, events) = (world.kind(hunters), run(&mut world, 15.0));
+        assert_eq!(
+            Vec::from_iter(events.iter().map(|it| it.kind)),
+            [EventKind::Blocked; 4],
+            "{kind:?}"
+        );
+        assert_eq!(world.is_cut_off(hunters), Ok(true), "{kind:?}");
+        world.remove_obstacle(wall).unwrap();
+        assert!(run(&mut world, 15.0).is_empty(), "{kind:?}");
+        assert!(
+            world.is_cut_off(hunters) == Ok(false) && world.positions()[0][0] > 5.0,
+            "{kind:?}"
+        );
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 use muster_shot::model::{
-    AnimationState, FootLock, Model, POSES_PER_STRIDE, Transform, orientation,
+    AnimationState, FootLock, Model, POSES_PER_STRIDE, Pose, Transform, orientation,
 };
 use muster_shot::{AgentSample, Frame, ShotInfo};
 use serde_json::{Value, json};
@@ -20,6 +20,8 @@ const JOINT_ROTATION_TOLERANCE: f32 = 0.002;
 /// The error allowed in a joint's translation, as a fraction of the model's size.
 const JOINT_TRANSLATION_TOLERANCE: f64 = 0.001;
 const JOINT_SCALE_TOLERANCE: f32 = 0.002;
+/// The error allowed in the weight of a character's morph target.
+const TARGET_WEIGHT_TOLERANCE: f32 = 0.005;
 /// A skeleton is sampled at least this often in a stride, whatever the frame rate.
 const SKELETON_SAMPLES_PER_STRIDE: usize = 24;
 const MAX_SAMPLES_PER_FRAME: usize = 2000;
@@ -36,6 +38,8 @@ pub(super) struct AnimatedAgent {
     weights: KeyTrack<{ 2 * POSES_PER_STRIDE }>,
     /// Each joint's translation, rotation and scale tracks.
     joints: Vec<(KeyTrack<3>, KeyTrack<4>, KeyTrack<3>)>,
+    /// The weight of each of a character's morph targets.
+    target_weights: Vec<KeyTrack<1>>,
 }
 
 /// An agent's transform and animation state, at a frame or between two frames.
@@ -67,11 +71,14 @@ impl PoseSample {
 
 impl AnimatedAgent {
     pub fn new(agent: &AgentSample, frame: &Frame, model: &Model) -> Self {
-        let mut joints = Vec::new();
+        let (mut joints, mut target_weights) = (Vec::new(), Vec::new());
         if let Some(character) = &model.character {
+            let idle = &character.clips[0][0];
+            target_weights
+                .resize(idle.weights.len(), KeyTrack::with_tolerance(TARGET_WEIGHT_TOLERANCE));
             // A joint's translation is in its parent's units, so the tolerance is scaled to those.
             let mut scales: Vec<f64> = Vec::new();
-            for (bone, transform) in character.bones.iter().zip(&character.clips[0][0]) {
+            for (bone, transform) in character.bones.iter().zip(&idle.transforms) {
                 let parent = scales.get(bone.parent).copied().unwrap_or(1.0);
                 scales.push(parent * transform.scale.abs().max_element());
                 let translation =
@@ -92,6 +99,7 @@ impl AnimatedAgent {
             rotation: KeyTrack::with_tolerance(ROTATION_TOLERANCE),
             weights: KeyTrack::with_tolerance(MORPH_WEIGHT_TOLERANCE),
             joints,
+            target_weights,
         }
     }
 
@@ -133,9 +141,13 @@ impl AnimatedAgent {
             let [_, targets @ ..] = weights;
             return self.weights.add(time, targets);
         };
-        let mut pose = self.foot_lock.pose(character, &model.locomotion, animation, body);
-        pose[0] = rotated(MODEL_TO_GLTF, pose[0]);
-        for ((translation, rotation, scale), transform) in self.joints.iter_mut().zip(pose) {
+        let Pose { mut transforms, weights } =
+            self.foot_lock.pose(character, &model.locomotion, animation, body);
+        transforms[0] = rotated(MODEL_TO_GLTF, transforms[0]);
+        for (track, weight) in self.target_weights.iter_mut().zip(weights) {
+            track.add(time, [weight]);
+        }
+        for ((translation, rotation, scale), transform) in self.joints.iter_mut().zip(transforms) {
             translation.add(time, transform.translation.into());
             rotation.add_rotation(time, transform.rotation);
             scale.add(time, transform.scale.into());
@@ -153,7 +165,8 @@ impl AnimatedAgent {
         let AgentSample { id, group, appearance, .. } = self.first_sample;
         let (model, name) =
             (&shot.models[appearance.model as usize], format!("{}_{id}", shot.group_name(group)));
-        let (mesh, inverse_binds) = mesh_library.mesh(document, shot, appearance.model, group);
+        let (mesh, inverse_binds) =
+            mesh_library.mesh(document, shot, appearance.model, appearance.home_group);
         let mut node =
             json!({ "name": name, "extras": { "id": id, "group": shot.group_name(group) } });
         let mut skin = None;
@@ -178,10 +191,10 @@ impl AnimatedAgent {
                 "skins",
                 json!({ "name": name, "joints": joints, "inverseBindMatrices": inverse_binds }),
             );
-            skin = Some(document.add(
-                "nodes",
-                json!({ "name": format!("{name}_skin"), "mesh": mesh, "skin": joints }),
-            ));
+            let mut skin_node =
+                json!({ "name": format!("{name}_skin"), "mesh": mesh, "skin": joints });
+            document.add_weight_tracks(&mut skin_node, &self.target_weights);
+            skin = Some(document.add("nodes", skin_node));
             node["children"] = json!([last]);
         } else {
             node["mesh"] = mesh.into();

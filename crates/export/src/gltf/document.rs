@@ -25,6 +25,8 @@ pub(super) struct GltfBuilder {
     data: Vec<u8>,
     keys: Vec<u8>,
     pub extensions: BTreeSet<String>,
+    /// Those of the extensions without which the file cannot be shown.
+    pub required_extensions: BTreeSet<String>,
     pub copyrights: BTreeSet<String>,
 }
 
@@ -76,6 +78,13 @@ impl GltfBuilder {
         self.add("accessors", accessor)
     }
 
+    /// Adds an accessor of vectors that are all zero, which takes no room.
+    pub fn add_zeros(&mut self, count: usize) -> usize {
+        let zero = [0; 3];
+        let accessor = json!({ "componentType": FLOAT, "count": count, "type": "VEC3", "min": zero, "max": zero });
+        self.add("accessors", accessor)
+    }
+
     pub fn add_joints(&mut self, joints: &[[u16; 4]]) -> usize {
         let view = self.add_buffer_view(
             joints.as_flattened().iter().flat_map(|joint| joint.to_le_bytes()),
@@ -119,6 +128,23 @@ impl GltfBuilder {
                 self.add_key_data(weights.map(|weight| (255.0 * weight).round() as u8), accessor);
             self.add_channel("weights", "LINEAR", &keys.keys, output);
         }
+    }
+
+    /// Like `add_track`, for morph targets that have a track each. glTF gives them all the same keys.
+    pub fn add_weight_tracks(&mut self, node: &mut Value, tracks: &[KeyTrack<1>]) {
+        if !tracks.is_empty() {
+            node["weights"] = tracks.iter().flat_map(KeyTrack::first).collect();
+        }
+        if tracks.iter().all(KeyTrack::is_constant) {
+            return;
+        }
+        let mut keys: Vec<_> = tracks.iter().flat_map(|track| track.keys.clone()).collect();
+        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+        keys.dedup_by_key(|key| key.0);
+        let weights = keys.iter().flat_map(|key| tracks.iter().map(|track| track.at(key.0)));
+        let accessor = accessor(KEYS_BUFFER_VIEW, FLOAT, tracks.len() * keys.len(), 1);
+        let output = self.add_key_data(weights.flat_map(f32::to_le_bytes), accessor);
+        self.add_channel("weights", "LINEAR", &keys, output);
     }
 
     /// Adds an animation channel for the node that is added next.
@@ -199,6 +225,9 @@ impl GltfBuilder {
         }
         if !self.extensions.is_empty() {
             head["extensionsUsed"] = Value::from_iter(self.extensions.clone());
+        }
+        if !self.required_extensions.is_empty() {
+            head["extensionsRequired"] = Value::from_iter(self.required_extensions.clone());
         }
         let mut text = head.to_string();
         text.pop();

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DMat4, DVec3};
+use glam::DVec3;
 use muster_shot::ShotInfo;
-use muster_shot::model::{Character, MorphMesh, Submesh};
+use muster_shot::model::{MorphMesh, Submesh};
 use serde_json::{Value, json};
 
 use super::MODEL_TO_GLTF;
+use super::character::add_character;
 use super::document::GltfBuilder;
 use crate::colours::{TRIM, linear};
 
@@ -93,57 +94,4 @@ fn add_morph_mesh(document: &mut GltfBuilder, morph_mesh: &MorphMesh, trim: usiz
         primitive
     };
     morph_mesh.submeshes().map(primitive).into()
-}
-
-fn add_character(document: &mut GltfBuilder, character: &Character) -> (Vec<Value>, Option<usize>) {
-    document.copyrights.extend(character.copyright.clone());
-    let (first_texture, first_material) =
-        (document.next_index("textures"), document.next_index("materials"));
-    for texture in &character.textures {
-        let view = document.add_buffer_view(texture.image.iter().copied(), None);
-        let source =
-            document.add("images", json!({ "bufferView": view, "mimeType": texture.media_type }));
-        let sampler = document
-            .add("samplers", texture.sampler.as_object().cloned().unwrap_or_default().into());
-        document.add("textures", json!({ "source": source, "sampler": sampler }));
-    }
-    for mut material in character.materials.iter().cloned() {
-        import_material(document, &mut material, first_texture);
-        document.add("materials", material);
-    }
-    let primitives = character.primitives.iter().map(|source| {
-        let mut attributes = json!({
-            "POSITION": document.add_floats(source.positions.as_flattened(), 3),
-            "JOINTS_0": document.add_joints(&source.joints),
-            "WEIGHTS_0": document.add_floats(source.weights.as_flattened(), 4),
-        });
-        for (name, numbers) in &source.attributes {
-            attributes[name] =
-                document.add_floats(numbers, numbers.len() / source.positions.len()).into();
-        }
-        let mut primitive =
-            json!({ "attributes": attributes, "indices": document.add_indices(&source.triangles) });
-        source
-            .material
-            .into_iter()
-            .for_each(|local| primitive["material"] = (first_material + local).into());
-        primitive
-    });
-    let primitives = primitives.collect();
-    let inverse_binds =
-        character.bones.iter().flat_map(|bone| DMat4::from(bone.bind).as_mat4().to_cols_array());
-    (primitives, Some(document.add_floats(&inverse_binds.collect::<Vec<_>>(), 16)))
-}
-
-/// Offsets a material's texture indices to the document's, and declares the material's extensions.
-fn import_material(document: &mut GltfBuilder, value: &mut Value, first_texture: usize) {
-    for (key, inner) in value.as_object_mut().into_iter().flatten() {
-        if let Some(extensions) = inner.as_object().filter(|_| key == "extensions") {
-            document.extensions.extend(extensions.keys().cloned());
-        }
-        if let Some(local) = inner["index"].as_u64().filter(|_| key.ends_with("Texture")) {
-            inner["index"] = (local + first_texture as u64).into();
-        }
-        import_material(document, inner, first_texture);
-    }
 }

@@ -1,6 +1,7 @@
 //! Binary glTF: the scenery, the cameras and a node for each agent, in one animation.
 
 mod agent;
+mod character;
 mod document;
 mod mesh_library;
 mod track;

@@ -57,6 +57,18 @@ impl<const N: usize> KeyTrack<N> {
     }
 }
 
+impl KeyTrack<1> {
+    pub fn at(&self, time: f32) -> f32 {
+        let later = self.keys.partition_point(|key| key.0 <= time);
+        match (self.keys.get(later.wrapping_sub(1)), self.keys.get(later)) {
+            (Some(&(start, [from])), Some(&(end, [to]))) => {
+                from + (to - from) * (time - start) / (end - start)
+            }
+            (earlier, later) => earlier.or(later).map_or(0.0, |key| key.1[0]),
+        }
+    }
+}
+
 impl KeyTrack<4> {
     /// Adds whichever of `rotation` and its negation is nearer to the previous key, so that
     /// interpolation takes the short arc.

@@ -23,6 +23,8 @@ pub(super) struct PointInstancer {
     /// For each agent, its first frame and the first frame after its last.
     lifetimes: Vec<[u64; 2]>,
     pub prototypes: Prototypes,
+    /// The highest index of a group that has had a member.
+    last_group: u32,
     states: Vec<&'static str>,
     /// For each model, the index of its first clip in the `clipName` primvar.
     first_clips: Vec<usize>,
@@ -38,6 +40,7 @@ impl PointInstancer {
             agent_index: AgentIndex::default(),
             lifetimes: Vec::new(),
             prototypes: Prototypes::default(),
+            last_group: 0,
             states: Vec::new(),
             first_clips: counts
                 .scan(0, |next, count| Some(std::mem::replace(next, *next + count)))
@@ -99,6 +102,7 @@ impl PointInstancer {
             orientations.set_rotation(index, wxyz(rotation));
             velocities.set(index, space.point(agent.velocity).into());
             prototypes.set(index, [self.prototypes.index_of(agent, &shot.models[model]) as f64]);
+            self.last_group = self.last_group.max(agent.group);
             groups.set(index, [agent.group.into()]);
             let state = self.states.iter().position(|&state| state == agent.gait.name());
             states.set(index, [state.unwrap_or(self.states.len()) as f64]);
@@ -131,10 +135,9 @@ impl PointInstancer {
             sink,
         )?;
         self.write_invisible_ids(shot, sink)?;
-        let last_group = self.prototypes.groups().max().unwrap_or(0);
         let clips = shot.models.iter().flat_map(|model| &model.locomotion.clips);
         let primvars: [(&str, Vec<&str>); 3] = [
-            ("group", (0..=last_group).map(|group| shot.group_name(group)).collect()),
+            ("group", (0..=self.last_group).map(|group| shot.group_name(group)).collect()),
             ("state", self.states),
             ("clipName", clips.map(|clip| clip.name.as_str()).collect()),
         ];

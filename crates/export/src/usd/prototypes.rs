@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use glam::DVec3;
 use muster_shot::model::{AnimationState, Model, Submesh, UsdAsset};
-use muster_shot::{AgentSample, ShotInfo};
+use muster_shot::{AgentSample, Appearance, ShotInfo};
 
 use super::materials::{UsdMaterial, bind_material};
 use super::text::{self, PrimNames, quoted, wxyz};
@@ -25,7 +25,8 @@ impl Prototypes {
     pub fn index_of(&mut self, agent: &AgentSample, model: &Model) -> usize {
         let pose = if model.asset.is_some() { 0 } else { agent.animation.nearest_baked_pose() };
         let next = self.indices.len();
-        *self.indices.entry((agent.group, (agent.appearance.model, pose))).or_insert(next)
+        let Appearance { home_group, model, .. } = agent.appearance;
+        *self.indices.entry((home_group, (model, pose))).or_insert(next)
     }
 
     pub fn groups(&self) -> impl Iterator<Item = u32> {

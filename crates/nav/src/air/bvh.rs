@@ -48,14 +48,19 @@ impl Bvh {
             return;
         }
         if solids.len() <= SOLIDS_PER_LEAF {
-            return solids.iter().for_each(|solid| *best = best.nearer(solid.gap(point)));
+            for solid in solids {
+                if !solid.is_beyond(point, best.distance) {
+                    *best = best.nearer(solid.gap(point));
+                }
+            }
+            return;
         }
         let (first, second) = solids.split_at(solids.len() / 2);
-        let [a, b] = [(2 * node + 1, first), (2 * node + 2, second)]
-            .map(|(child, solids)| (child, self.squared_distance(child, point), solids));
-        for child in if a.1 <= b.1 { [a, b] } else { [b, a] } {
-            self.descend(child, point, best);
-        }
+        let child = |node: usize, solids| (node, self.squared_distance(node, point), solids);
+        let (a, b) = (child(2 * node + 1, first), child(2 * node + 2, second));
+        let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
+        self.descend(near, point, best);
+        self.descend(far, point, best);
     }
 
     fn squared_distance(&self, node: usize, point: DVec3) -> f64 {

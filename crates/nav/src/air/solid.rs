@@ -43,6 +43,19 @@ impl AirSolid {
         [flat.min.extend(foot), flat.max.extend(top)]
     }
 
+    /// A quick test that spares most triangles [`Self::gap`]. True only if the gap exceeds `distance`.
+    #[inline]
+    pub fn is_beyond(&self, point: DVec3, distance: f64) -> bool {
+        let &Self::Triangle([a, b, c]) = self else { return false };
+        let squared = 1.000_001 * distance * distance;
+        let to_box = (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max(DVec3::ZERO);
+        to_box.length_squared() > squared || {
+            let normal = (b - a).cross(c - a);
+            let height = (point - a).dot(normal);
+            height * height > squared * normal.length_squared()
+        }
+    }
+
     pub fn gap(&self, point: DVec3) -> Gap {
         let flat = point.truncate();
         match self {

@@ -3,6 +3,7 @@
 mod bake;
 mod doubts;
 mod file;
+mod floor_heights;
 mod holes;
 mod strays;
 mod surface;

@@ -19,12 +19,14 @@ pub(crate) use self::fixture::FixtureId;
 use self::interpolation::PreviousState;
 use self::timeline::Timeline;
 use self::visuals::Visuals;
-use crate::scene::ScheduledOrder;
+use crate::scene::{SceneGroup, ScheduledOrder};
 use crate::source::Source;
 use crate::{Fault, Scene};
 
 /// A frame this near to a step shows that step, without interpolation.
 const FRAME_TOLERANCE_STEPS: f64 = 1e-6;
+/// A member that has to wait this long for room to enter is worth a warning.
+const MAX_ENTRANCE_DELAY_SECONDS: f64 = 1.0;
 
 /// One run of a scene. The player borrows or shares the scene.
 #[derive(Clone, Debug)]
@@ -215,6 +217,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
             .extend(shot_events(&self.world, self.step_index as f64 * self.scene.step));
         self.warn_of_blocked_groups();
         self.warn_of_late_formations();
+        self.warn_of_full_entrances();
         Ok(())
     }
 
@@ -254,6 +257,26 @@ impl<S: Deref<Target = Scene>> Player<S> {
                 self.warnings.remove(known);
             }
             _ => {}
+        }
+    }
+
+    fn warn_of_full_entrances(&mut self) {
+        let just_late =
+            MAX_ENTRANCE_DELAY_SECONDS..MAX_ENTRANCE_DELAY_SECONDS + 2.0 * self.scene.step;
+        for SceneGroup { name, id, entrance, .. } in &self.scene.groups {
+            let is_late = |_: &_| just_late.contains(&self.world.entrance_delay(*id));
+            let Some(bytes) = entrance.clone().filter(is_late) else { continue };
+            let cause = format!(
+                "`{name}` has too little room to enter on time, and enters as room is made"
+            );
+            let warning = self.scene.source.fault(
+                bytes,
+                cause,
+                "enlarge its `area`, lower its `rate`, or send on those who stand there",
+            );
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
         }
     }
 

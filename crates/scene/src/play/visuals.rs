@@ -65,6 +65,17 @@ impl Visuals {
             && self.agents.iter().all(|agent| (agent.appearance.model as usize) < models)
     }
 
+    /// Gives each restored agent whose home group is not known the group that it is in.
+    pub fn fill_in_home_groups(&mut self, world: &World) {
+        for (AgentVisual { appearance, .. }, group) in
+            self.agents.iter_mut().zip(world.memberships())
+        {
+            if appearance.home_group as usize >= self.spawn_counts.len() {
+                appearance.home_group = group.number();
+            }
+        }
+    }
+
     /// Whether two scenes with the same motion would both have led to these visuals.
     pub fn is_same_in(&self, a: &Scene, b: &Scene) -> bool {
         let group_look = |scene: &Scene, group: usize| {

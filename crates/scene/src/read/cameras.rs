@@ -1,7 +1,7 @@
 //! `[[camera]]`.
 
 use glam::DVec3;
-use muster::{Area, Point};
+use muster::{Area, Ground, Point};
 use muster_keys::{Raw, ValueType, keys};
 use muster_shot::Camera;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use super::names::Names;
 use crate::Fault;
 use crate::camera_rig::{CameraAnchor, CameraRig};
 
-/// The z of an `at` or a `look_at` that has none.
+/// How high above the ground an `at` or a `look_at` without a z is.
 const EYE_LEVEL_METRES: f64 = 1.7;
 
 keys! {
@@ -41,14 +41,20 @@ keys! {
     }
 }
 
-pub(super) fn read(root: Entry<'_>, group_names: &Names<u32>) -> Result<Vec<CameraRig>, Fault> {
+pub(super) fn read(
+    root: Entry<'_>,
+    group_names: &Names<u32>,
+    ground: &Ground,
+) -> Result<Vec<CameraRig>, Fault> {
     let (mut rigs, mut names) = (Vec::new(), Names::of("camera", []));
     let group_tables = root.items_of("group");
     let on_group = |name: Entry<'_>, offset: DVec3| {
         let group = group_names.find(name)? as usize;
-        let home = group_tables.get(group).and_then(|&table| start_of(table)).unwrap_or_default();
+        let home = group_tables.get(group).and_then(|&table| start_of(table));
+        let home = above(ground, home.unwrap_or_default(), 0.0);
         Ok::<_, Fault>(CameraAnchor::Group { group, home, offset })
     };
+    let on_point = |point| CameraAnchor::Point(above(ground, point, EYE_LEVEL_METRES));
     for (number, table) in (1..).zip(root.items_of("camera")) {
         let keys: CameraKeys = table.parse()?;
         let name = keys.name.clone().unwrap_or(format!("camera{number}"));
@@ -82,15 +88,16 @@ pub(super) fn read(root: Entry<'_>, group_names: &Names<u32>) -> Result<Vec<Came
     Ok(rigs)
 }
 
-fn on_point(point: Point) -> CameraAnchor {
-    CameraAnchor::Point(point.xy().extend(point.z().unwrap_or(EYE_LEVEL_METRES)))
+/// A point without a z is this high above the ground.
+fn above(ground: &Ground, point: Point, height: f64) -> DVec3 {
+    point.xy().extend(point.z().unwrap_or_else(|| ground.height_near(point.xy()) + height))
 }
 
 /// Where a group starts, unless a file lists its positions.
-fn start_of(group: Entry<'_>) -> Option<DVec3> {
+fn start_of(group: Entry<'_>) -> Option<Point> {
     if let Some(area) = group.get("area") {
-        return Some(area.parse::<Area>().ok()?.bounds().centre().extend(0.0));
+        let area = area.parse::<Area>().ok()?;
+        return Some(Point::on(area.bounds().centre(), area.z()));
     }
-    let point = group.get("at").or_else(|| group.get("positions")?.get("0"))?;
-    Some(point.parse::<Point>().ok()?.xyz())
+    group.get("at").or_else(|| group.get("positions")?.get("0"))?.parse().ok()
 }

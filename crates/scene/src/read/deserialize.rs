@@ -12,6 +12,7 @@ use super::check::Origin;
 use super::csv_table;
 use super::entry::Entry;
 use super::node::NodeValue;
+use crate::file_kind::Purpose;
 use crate::{Fault, Resolver};
 
 /// What the names in a value refer to.
@@ -149,14 +150,21 @@ impl<'de> Deserializer<'de> for TypedEntry<'_> {
                 visitor.visit_u32(find_group(entry)?)
             }
             (ValueType::ListOrFile(item), NodeValue::Text(_)) if let Some(scope) = self.scope => {
-                let file = entry.open(scope.resolver)?;
                 match **item {
-                    ValueType::Keyframe => {
-                        visit_items(csv_table::track(&file)?.into_iter().map(Vec::from), visitor)
-                    }
-                    _ => {
-                        visit_items(csv_table::points(&file)?.into_iter().map(coordinates), visitor)
-                    }
+                    ValueType::Keyframe => visit_items(
+                        entry
+                            .read_text(scope.resolver, Purpose::Table, csv_table::track)?
+                            .into_iter()
+                            .map(Vec::from),
+                        visitor,
+                    ),
+                    _ => visit_items(
+                        entry
+                            .read_text(scope.resolver, Purpose::Table, csv_table::points)?
+                            .into_iter()
+                            .map(coordinates),
+                        visitor,
+                    ),
                 }
             }
             (ValueType::Spread, _) if let Some(number) = value.as_number() => {

@@ -3,9 +3,10 @@
 use muster::{Error, Invalid};
 
 use super::node::{Node, NodeValue, Span};
+use crate::file_kind::Purpose;
 use crate::limits::MAX_FILE_MEGABYTES;
 use crate::resolver::{fetch, remedy};
-use crate::source::{Source, text_of};
+use crate::source::Source;
 use crate::{Fault, Resolver};
 
 #[derive(Clone, Copy)]
@@ -99,10 +100,15 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// The text of the file that this string names.
-    pub fn open(self, resolver: &dyn Resolver) -> Result<Source, Fault> {
-        let text = text_of(&self.bytes(resolver, MAX_FILE_MEGABYTES)?);
-        Ok(Source { name: resolver.describe(self.text()), text })
+    /// Hands the text of the file that this string names to `read`.
+    pub fn read_text<T>(
+        self,
+        resolver: &dyn Resolver,
+        purpose: Purpose,
+        read: impl FnOnce(&Source) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let bytes = self.bytes(resolver, MAX_FILE_MEGABYTES)?;
+        Source::read((self.text(), &bytes), resolver, purpose, read)
     }
 
     /// The bytes of the file that this string names.

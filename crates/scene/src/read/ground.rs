@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::entry::Entry;
 use super::level::{self, DEFAULT_LEVEL_SCALE, LEVEL_SCALE, LevelOptions, Up};
 use super::tile_map;
+use crate::file_kind::Purpose;
 use crate::limits::MAX_FILE_MEGABYTES;
 use crate::{Fault, Resolver};
 
@@ -49,7 +50,10 @@ pub(super) fn read(
 ) -> Result<Ground, Fault> {
     let keys: GroundKeys = table.parse()?;
     let ground = if let Some(file) = table.get("map") {
-        Ground::map(tile_map::read(&file.open(resolver)?)?, keys.tile_or_default())
+        Ground::map(
+            file.read_text(resolver, Purpose::TileMap, tile_map::read)?,
+            keys.tile_or_default(),
+        )
     } else if let Some(file) = table.get("level") {
         let options = LevelOptions { up: keys.up, scale: keys.scale, leave_out: keys.leave_out };
         let bytes = file.bytes(resolver, MAX_FILE_MEGABYTES)?;

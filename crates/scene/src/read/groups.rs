@@ -39,13 +39,21 @@ pub(super) fn read(
     let (tables, mut groups, mut names) =
         (root.items_of("group"), Vec::new(), Names::of("group", []));
     let register = |groups: &mut Vec<SceneGroup>, names: &mut Names<u32>, name: Entry<'_>, id| {
-        groups.push(SceneGroup { name: name.text().into(), id, orders: Vec::new() });
+        groups.push(SceneGroup {
+            name: name.text().into(),
+            id,
+            entrance: None,
+            orders: Vec::new(),
+        });
         check_count(name, groups.len())?;
         names.add(name, name.text(), id.number())
     };
     for (&table, group) in tables.iter().zip(read_all(&tables, resolver)?) {
         let id = world.add_group(group).map_err(|error| table.blame(error))?;
         register(&mut groups, &mut names, table.get("name").unwrap_or(table), id)?;
+        let entrance = table.get("rate").or(table.get("from"));
+        groups[id.number() as usize].entrance =
+            entrance.map(|it| it.node.span.clone().unwrap_or_default());
     }
     // A setting such as `fears` may name a group that comes later in the file.
     let scope = NameScope { resolver, find_group: Some(&|name| names.find(name)) };

@@ -30,7 +30,11 @@ keys! {
     }
 }
 
-pub(super) fn read(root: Entry<'_>, resolver: &dyn Resolver) -> Result<Looks, Fault> {
+pub(super) fn read(
+    root: Entry<'_>,
+    resolver: &dyn Resolver,
+    warnings: &mut Vec<Fault>,
+) -> Result<Looks, Fault> {
     let mut looks = Looks::new();
     // Groups often share a character, which a shot then holds once.
     let mut model_indices = BTreeMap::new();
@@ -53,7 +57,7 @@ pub(super) fn read(root: Entry<'_>, resolver: &dyn Resolver) -> Result<Looks, Fa
             let model = *model_indices.entry(identity).or_insert(looks.models.len() as u32);
             if model as usize == looks.models.len() {
                 looks.models.push(Arc::new(match entry {
-                    Some(entry) => models::read(entry, default_figure, flies, resolver)?,
+                    Some(entry) => models::read(entry, default_figure, flies, resolver, warnings)?,
                     None => Model::builtin(default_figure, flies),
                 }));
             }

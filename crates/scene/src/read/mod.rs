@@ -13,6 +13,7 @@ mod entry;
 mod gltf;
 mod ground;
 mod groups;
+mod ink;
 pub(crate) mod json;
 pub(crate) mod level;
 mod looks;
@@ -124,7 +125,7 @@ fn scene_of(
         .map_err(|error| ground_table.unwrap_or(root).blame(error))?
         .with_seed(seed)
         .with_time(first_step as f64 * step);
-    let props = props::read(root, resolver)?;
+    let props = props::read(root, resolver, world.ground())?;
     let fixture_ids = props.iter().map(|prop| {
         prop.stands_at(0.0).then(|| FixtureId::add(&prop.fixture, &mut world)).transpose()
     });
@@ -137,6 +138,7 @@ fn scene_of(
         DryRun { world: world.clone(), duration, ground_changes, warnings: &mut warnings };
     dry_run.check_entrances(root, &groups, &world)?;
     orders::read(root, resolver, &group_names, &mut groups, &mut dry_run)?;
+    let cameras = cameras::read(root, &group_names, world.ground())?;
     Ok(Scene {
         source: source.clone(),
         world,
@@ -146,8 +148,8 @@ fn scene_of(
         seed,
         first_step,
         frame_range: None,
-        looks: looks::read(root, resolver)?,
-        cameras: cameras::read(root, &group_names)?,
+        looks: looks::read(root, resolver, &mut warnings.0)?,
+        cameras,
         props,
         fixture_ids,
         groups,

@@ -4,25 +4,20 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 use muster_keys::{Choices, Keys, Raw, ValueType, keys};
-use muster_shot::model::{BuiltinFigure, ClipTiming, Model};
+use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model};
 use serde::Deserialize;
 
-use super::character::Rig;
+use super::character::{ClipRole, FLYER_CLIPS, Rig, WALKER_CLIPS};
 use super::entry::Entry;
+use super::names::check_left_out;
 use super::usd_asset::{self, UsdAssetKeys};
 use crate::fault::suggest;
+use crate::file_kind::{self, Purpose};
 use crate::limits::MAX_FILE_MEGABYTES;
 use crate::resolver::extension_of;
 use crate::{Fault, Resolver};
 
 const USD_EXTENSIONS: [&str; 4] = ["usd", "usda", "usdc", "usdz"];
-
-/// The key for a clip, and the words by which to find the clip in a file if none is named.
-type ClipRole = (&'static str, &'static [&'static str]);
-const WALKER_CLIPS: &[ClipRole] =
-    &[("stand", &["idle", "stand"]), ("walk", &["walk"]), ("run", &["run", "gallop", "jog"])];
-const FLYER_CLIPS: &[ClipRole] =
-    &[("glide", &["glid", "soar"]), ("fly", &["fly", "flap", "flight"])];
 
 static FIGURES: LazyLock<Choices> = LazyLock::new(|| {
     Choices::new("Figure", "", BuiltinFigure::ALL.map(|figure| (figure.name(), "")))
@@ -39,6 +34,8 @@ keys! {
         usd: Option<Raw> [written_as(ValueType::Table(UsdAssetKeys::table()).or_text())];
         /// The axis of the file that the character faces, as in "+z".
         forward: Option<Raw>;
+        /// The nodes of the file that are no part of the character.
+        leave_out: Option<Vec<String>> [needs("file")];
         /// The model's height, or a flyer's wingspan.
         size: Option<f64> [range(0.001, 1000.0, "m")];
         /// How often members get this model, against the others of its list.
@@ -66,8 +63,8 @@ pub(super) fn read(
     default_figure: BuiltinFigure,
     flies: bool,
     resolver: &dyn Resolver,
+    warnings: &mut Vec<Fault>,
 ) -> Result<Model, Fault> {
-    let roles = if flies { FLYER_CLIPS } else { WALKER_CLIPS };
     let (mut figure, mut file, mut usd) =
         (entry.get("figure"), entry.get("file"), entry.get("usd"));
     match entry.as_text().map(extension_of).as_deref() {
@@ -82,7 +79,7 @@ pub(super) fn read(
         (model.name, model.asset) = (stem(&asset.file), Some(asset));
     }
     if let Some(file) = file {
-        return character(model, entry, file, roles, resolver);
+        return character(model, [entry, file], resolver, warnings);
     }
     if let Some(forward) = entry.get("forward") {
         return Err(forward.fault(
@@ -90,12 +87,16 @@ pub(super) fn read(
             "for a USD asset, give it in `usd = { file, forward }`",
         ));
     }
-    for (timing, (key, _)) in model.locomotion.clips.iter_mut().zip(roles) {
+    for (timing, (key, _)) in model.locomotion.clips.iter_mut().zip(roles_of(flies)) {
         if let Some(name) = entry.get(key) {
             timing.name = name.text().into();
         }
     }
     Ok(model)
+}
+
+fn roles_of(flies: bool) -> &'static [ClipRole] {
+    if flies { FLYER_CLIPS } else { WALKER_CLIPS }
 }
 
 /// Refuses a flyer's clip for a walker, and a walker's for a flyer.
@@ -127,51 +128,58 @@ fn stem(file: &str) -> String {
 
 fn character(
     model: Model,
-    table: Entry<'_>,
-    file: Entry<'_>,
-    roles: &[ClipRole],
+    [table, file]: [Entry<'_>; 2],
     resolver: &dyn Resolver,
+    warnings: &mut Vec<Fault>,
 ) -> Result<Model, Fault> {
-    let name = file.text();
-    let refusal = |cause: &str| {
-        file.fault(
+    let (name, bytes) = (file.text(), file.bytes(resolver, MAX_FILE_MEGABYTES)?);
+    let refusal = |cause: String| match file_kind::mismatch(name, &bytes, Purpose::Character) {
+        Some(mismatch) => file.refuse(mismatch),
+        None => file.fault(
             format!("`{name}` cannot be a model: {cause}"),
-            "export it as glTF (.glb), without compression",
-        )
+            "export it as plain glTF (.glb), without compression",
+        ),
     };
-    let rig = Rig::read(&file.bytes(resolver, MAX_FILE_MEGABYTES)?, name, resolver)
-        .map_err(|cause| refusal(&cause))?;
-    let (mut clips, mut timings) = (Vec::new(), Vec::new());
-    for (role, choice) in
-        choose_clips(table, file, roles, &rig.clip_names())?.into_iter().enumerate()
-    {
+    let leave_out = table.items_of("leave_out").into_iter().map(Entry::text).collect();
+    let mut rig = Rig::read(&bytes, name, resolver, &leave_out).map_err(refusal)?;
+    check_left_out(&leave_out, &rig.part_names, "model").map_err(|invalid| table.blame(invalid))?;
+    warnings.extend(rig.warnings.iter().map(|clause| {
+        let cause = format!("`{name}` may not look as it is meant to: {clause}");
+        file.fault(cause, "look at the shot, or export the model without that")
+    }));
+    let forward =
+        table.get("forward").map(|entry| usd_asset::forward_axis(entry, DVec3::Y)).transpose()?;
+    let flies = model.locomotion.flies;
+    let choices = choose_clips([table, file], &mut rig, flies, forward)?;
+    let (mut clips, mut timings, mut clip_names) = (Vec::new(), Vec::new(), Vec::new());
+    for (choice, &(key, _)) in choices.into_iter().zip(roles_of(flies)) {
         let (clip, timing) = match choice {
-            Some(number) => rig.clip(number).map_err(|cause| refusal(&cause))?,
-            None if role == 0 => (Vec::new(), ClipTiming::new(roles[0].0, 1.0)),
+            Some(number) => rig.clip(number).map_err(refusal)?,
+            None if clips.is_empty() => (Vec::new(), ClipTiming::new(key, 1.0)),
             None => continue,
         };
+        clip_names.extend(choice.map(|_| (key, timing.name.clone())));
         clips.push(clip);
         timings.push(timing);
     }
     if clips.iter().all(Vec::is_empty) {
         clips[0].push(rig.rest);
     }
-    let forward =
-        table.get("forward").map(|entry| usd_asset::forward_axis(entry, DVec3::Y)).transpose()?;
-    let character = muster_shot::model::Character { clips, ..rig.character };
+    let character = Character { clips, clip_names, ..rig.character };
     let model = Model { name: stem(name), ..model }.with_character(character, timings, forward);
-    model.ok_or_else(|| refusal("it has no size"))
+    model.ok_or_else(|| refusal("it has no size".into()))
 }
 
 /// For each role, an index into the file's clips.
 fn choose_clips(
-    table: Entry<'_>,
-    file: Entry<'_>,
-    roles: &[ClipRole],
-    names: &[String],
+    [table, file]: [Entry<'_>; 2],
+    rig: &mut Rig<'_>,
+    flies: bool,
+    forward: Option<DVec3>,
 ) -> Result<Vec<Option<usize>>, Fault> {
+    let (roles, names) = (roles_of(flies), rig.clip_names());
     let quoted: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
-    let listing = match names {
+    let listing = match names[..] {
         [] => "the file has no clips; export it with its animations".to_owned(),
         _ => format!("the file has the clips {}", quoted.join(", ")),
     };
@@ -183,12 +191,8 @@ fn choose_clips(
         };
         return roles.iter().map(|(key, _)| table.get(key).map(named).transpose()).collect();
     }
-    let guess = |(_, words): &ClipRole| {
-        let fits = |&k: &usize| words.iter().any(|word| names[k].to_lowercase().contains(word));
-        (0..names.len()).filter(fits).min_by_key(|&k| names[k].len())
-    };
-    let guesses: Vec<Option<usize>> = roles.iter().map(guess).collect();
-    if !names.is_empty() && guesses.iter().all(Option::is_none) {
+    let found = rig.find_clips(flies, forward);
+    if !names.is_empty() && found.iter().all(Option::is_none) {
         let remedy = format!(
             "name it, as in `model = {{ file = …, {} = \"{}\" }}`; {listing}",
             roles[1].0, names[0]
@@ -198,5 +202,5 @@ fn choose_clips(
             remedy,
         ));
     }
-    Ok(guesses)
+    Ok(found)
 }

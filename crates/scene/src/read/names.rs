@@ -1,6 +1,9 @@
-//! The names that a scene gives to its groups, obstacles, orders and cameras.
+//! The names that a scene gives to its groups, obstacles, orders and cameras, and those of the parts
+//! of its files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use muster::Invalid;
 
 use super::entry::Entry;
 use crate::Fault;
@@ -43,5 +46,18 @@ pub(super) fn find<T: Copy>(
     known.get(name).copied().ok_or_else(|| {
         let names: Vec<&str> = known.keys().map(String::as_str).collect();
         entry.fault(format!("no {noun} is named `{name}`"), suggest(name, &names))
+    })
+}
+
+/// Refuses to leave out a part that a level or a model does not have.
+pub(super) fn check_left_out(
+    leave_out: &BTreeSet<&str>,
+    parts: &[String],
+    noun: &str,
+) -> Result<(), Invalid> {
+    let known: BTreeSet<&str> = parts.iter().map(String::as_str).collect();
+    leave_out.difference(&known).next().map_or(Ok(()), |missing| {
+        let remedy = suggest(missing, &Vec::from_iter(known.iter().copied()));
+        Err(Invalid::new("leave_out", format!("the {noun} has no part named `{missing}`"), remedy))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use muster::{Area, Link, Obstacle, Point, Zone};
+use muster::{Area, Ground, Link, Obstacle, Point, Zone};
 use muster_geom::check::{COORDINATE, Quantity, SIZE};
 use muster_keys::{Keys, Table, ValueType, area_table, keys};
 use muster_nav::internal::{DEFAULT_COST, DEFAULT_OBSTACLE_HEIGHT_METRES, LINK_COST, ZONE_COST};
@@ -22,7 +22,7 @@ keys! {
         /// For a scene's edits, and in glTF and USD.
         name: Option<String>;
         /// The height of its foot.
-        base: Option<f64> [quantity(COORDINATE)] base_or_default = 0.0;
+        base: Option<f64> [quantity(COORDINATE), default_note("on the ground")];
         /// Its height above its foot. Walkers pass under what is above their heads.
         height: Option<f64> [quantity(SIZE)] height_or_default = DEFAULT_OBSTACLE_HEIGHT_METRES;
     }
@@ -80,12 +80,16 @@ fn with_lifetime<K: Keys>() -> Table {
     K::table().clone().extends(LifetimeKeys::table())
 }
 
-pub(super) fn read(root: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Prop>, Fault> {
+pub(super) fn read(
+    root: Entry<'_>,
+    resolver: &dyn Resolver,
+    ground: &Ground,
+) -> Result<Vec<Prop>, Fault> {
     // The groups are not in the world yet, but their numbers follow from their order in the file.
     let name_of = |group: Entry<'_>| group.get("name").map_or("", Entry::text).to_owned();
     let groups = Names::of("group", root.items_of("group").into_iter().map(name_of).zip(0..));
     let scope = NameScope { resolver, find_group: Some(&|name| groups.find(name)) };
-    let mut props = obstacles(root)?;
+    let mut props = obstacles(root, ground)?;
     for table in root.items_of("zone") {
         props.push(prop(table, Fixture::Zone(zone(table, scope)?))?);
     }
@@ -96,13 +100,14 @@ pub(super) fn read(root: Entry<'_>, resolver: &dyn Resolver) -> Result<Vec<Prop>
 }
 
 /// An obstacle that is edited becomes one prop for each of its areas.
-fn obstacles(root: Entry<'_>) -> Result<Vec<Prop>, Fault> {
+fn obstacles(root: Entry<'_>, ground: &Ground) -> Result<Vec<Prop>, Fault> {
     let (mut props, mut names) = (Vec::new(), Names::of("obstacle", []));
-    for table in root.items_of("obstacle") {
+    let tables = root.items_of("obstacle");
+    for &table in &tables {
         if let Some(name) = table.get("name") {
             names.add(name, name.text(), props.len())?;
         }
-        props.push(prop(table, Fixture::Obstacle(obstacle(table)?))?);
+        props.push(prop(table, Fixture::Obstacle(obstacle(table)?.set_on(ground)))?);
     }
     let edits = root.items_of("edit").into_iter().map(|table| Ok((table.parse()?, table)));
     let mut edits: Vec<(EditKeys, Entry<'_>)> = edits.collect::<Result<_, Fault>>()?;
@@ -110,15 +115,15 @@ fn obstacles(root: Entry<'_>) -> Result<Vec<Prop>, Fault> {
     // For each obstacle, the index of the prop with its latest area.
     let mut latest_props: Vec<usize> = (0..props.len()).collect();
     for (EditKeys { time, obstacle: name }, table) in edits {
-        let latest = &mut latest_props[names.find(table.get("obstacle").unwrap_or(table))?];
+        let index = names.find(table.get("obstacle").unwrap_or(table))?;
+        let latest = &mut latest_props[index];
         let previous = &mut props[*latest];
         if !previous.stands_at(time) {
             let cause = format!("`{name}` does not stand at {time} s");
             let remedy = "edit it between its `from` and `until`";
             return Err(table.get("time").unwrap_or(table).fault(cause, remedy));
         }
-        let [base, top] = previous.obstacle().map(Obstacle::span).unwrap_or_default();
-        let fixture = Fixture::Obstacle(Obstacle::new(area(table)?).base(base).height(top - base));
+        let fixture = Fixture::Obstacle(obstacle_on(area(table)?, tables[index])?.set_on(ground));
         let until = std::mem::replace(&mut previous.until, time);
         *latest = props.len();
         props.push(Prop { name: Some(name), fixture, from: time, until });
@@ -127,8 +132,15 @@ fn obstacles(root: Entry<'_>) -> Result<Vec<Prop>, Fault> {
 }
 
 pub(super) fn obstacle(table: Entry<'_>) -> Result<Obstacle, Fault> {
+    obstacle_on(area(table)?, table)
+}
+
+fn obstacle_on(area: Area, table: Entry<'_>) -> Result<Obstacle, Fault> {
     let keys: ObstacleKeys = table.parse()?;
-    Ok(Obstacle::new(area(table)?).base(keys.base_or_default()).height(keys.height_or_default()))
+    Ok(keys
+        .base
+        .into_iter()
+        .fold(Obstacle::new(area).height(keys.height_or_default()), Obstacle::base))
 }
 
 pub(super) fn zone(table: Entry<'_>, scope: NameScope<'_>) -> Result<Zone, Fault> {

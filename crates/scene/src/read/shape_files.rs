@@ -4,14 +4,10 @@ use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 use muster::{Shape, ShapeFile};
 
 use super::entry::Entry;
-use super::svg;
+use super::{ink, svg};
+use crate::file_kind::{self, Purpose};
 use crate::limits::{MAX_FILE_MEGABYTES, MAX_IMAGE_SIDE_PIXELS, MAX_MARKUP_MEGABYTES};
 use crate::{Fault, Resolver};
-
-/// A pixel with at most this alpha is clear.
-const MAX_CLEAR_ALPHA: u8 = 127;
-/// A pixel whose red, green and blue all reach this is white.
-const MIN_WHITE_LEVEL: u8 = 200;
 
 /// If a table's shape names a file, replaces the shape by what the file holds.
 pub(super) fn open(
@@ -26,20 +22,28 @@ pub(super) fn open(
         resolver,
         if matches!(kind, ShapeFile::Svg) { MAX_MARKUP_MEGABYTES } else { MAX_FILE_MEGABYTES },
     )?;
+    let refusal = |purpose: Purpose, otherwise: Fault| {
+        file_kind::mismatch(name.text(), &bytes, purpose).map_or(otherwise, |it| name.refuse(it))
+    };
     *shape = match kind {
-        ShapeFile::Font { text } => {
-            Shape::text_in_font(text, &bytes).map_err(|invalid| entry.blame(invalid))?
-        }
+        ShapeFile::Font { text } => Shape::text_in_font(text, &bytes).map_err(|invalid| {
+            let is_of_font = invalid.key() == "font";
+            let fault = entry.blame(invalid);
+            if is_of_font { refusal(Purpose::Font, fault) } else { fault }
+        })?,
         ShapeFile::Svg => svg_shape(&bytes).map_err(|cause| {
-            name.fault(
-                format!("the drawing cannot be read: {cause}"),
-                "save it as plain SVG, with its text as paths and no bitmaps",
+            let remedy = "save it as plain SVG, with its text as paths and no bitmaps";
+            refusal(
+                Purpose::Drawing,
+                name.fault(format!("the drawing cannot be read: {cause}"), remedy),
             )
         })?,
         ShapeFile::Image => image_shape(&bytes).map_err(|cause| {
-            name.fault(
-                format!("the image cannot be read: {cause}"),
-                format!("save it as PNG or JPEG, at most {MAX_IMAGE_SIDE_PIXELS} pixels each way"),
+            let remedy =
+                format!("save it as PNG or JPEG, at most {MAX_IMAGE_SIDE_PIXELS} pixels each way");
+            refusal(
+                Purpose::Image,
+                name.fault(format!("the image cannot be read: {cause}"), remedy),
             )
         })?,
     };
@@ -50,7 +54,7 @@ fn svg_shape(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
     let picture = svg::render(bytes)?;
     let colours = picture.pixels().iter().map(|pixel| pixel.demultiply());
     let pixels: Vec<_> = colours.map(|it| [it.red(), it.green(), it.blue(), it.alpha()]).collect();
-    Ok(shape_of_pixels(picture.width() as u16, &pixels))
+    Ok(ink::shape_of(picture.width() as u16, &pixels))
 }
 
 fn image_shape(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
@@ -65,18 +69,5 @@ fn image_shape(bytes: &[u8]) -> Result<Shape, Box<dyn std::error::Error>> {
     let mut image = DynamicImage::from_decoder(decoder)?;
     image.apply_orientation(orientation);
     let pixels = image.into_rgba8();
-    Ok(shape_of_pixels(pixels.width() as u16, pixels.as_chunks().0))
-}
-
-/// The shape of the dark pixels, or of the white ones if nothing else is on a clear background.
-fn shape_of_pixels(width: u16, pixels: &[[u8; 4]]) -> Shape {
-    let is_dark = |&[red, green, blue, alpha]: &[u8; 4]| {
-        alpha > MAX_CLEAR_ALPHA && red.min(green).min(blue) < MIN_WHITE_LEVEL
-    };
-    let is_white_ink =
-        !pixels.iter().any(is_dark) && pixels.iter().any(|pixel| pixel[3] <= MAX_CLEAR_ALPHA);
-    Shape::image(width, (pixels.len() / usize::from(width.max(1))) as u16, |column, row| {
-        let pixel = &pixels[usize::from(row) * usize::from(width) + usize::from(column)];
-        is_dark(pixel) || (is_white_ink && pixel[3] > MAX_CLEAR_ALPHA)
-    })
+    Ok(ink::shape_of(pixels.width() as u16, pixels.as_chunks().0))
 }

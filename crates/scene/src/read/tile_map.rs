@@ -29,7 +29,16 @@ pub(crate) fn read(source: &Source) -> Result<TileMap, Fault> {
             })
         };
         match word.trim_end_matches(':').to_lowercase().as_str() {
-            "type" => is_title = false,
+            "type" if rest.trim().eq_ignore_ascii_case("octile") => is_title = false,
+            "type" => {
+                let cause =
+                    format!("the map is of the type `{}`, and Muster reads `octile`", rest.trim());
+                return Err(source.fault(
+                    bytes,
+                    cause,
+                    "if its tiles are squares, write `type octile`",
+                ));
+            }
             "width" => width = Some(number()?),
             "height" => height = Some(number()?),
             "map" if rest.is_empty() => break bytes,

@@ -67,6 +67,15 @@ fn text_can_be_set_in_another_font() {
     );
 }
 
+/// The letter yod is a short stroke at the top of the line, and a final nun reaches below the line.
+#[test]
+fn hebrew_reads_from_the_right() {
+    let shape = "{ kind = 'text', text = '\u{5D9} \u{5DF}' }";
+    let [north_east, _, south_west, south_east] =
+        quadrant_counts(formation_from_file(shape, "", b""));
+    assert!(north_east > 10 && south_west > 10 && south_east == 0);
+}
+
 #[test]
 fn a_change_that_is_too_quick_is_a_warning_with_the_least_time() {
     let text = "duration = 3\ngroup = [{ name = 'a', kind = 'formation', count = 50, at = [0, 0] }]\norder = [{ group = 'a', form = { shape = { kind = 'ring' }, duration = 1 } }]";

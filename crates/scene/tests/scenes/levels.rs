@@ -59,13 +59,8 @@ fn bad_triangles_are_skipped_with_a_warning_and_parts_left_out() {
         warnings.contains("1 of the level's triangles lie far")
             && warnings.contains("1 of the level's triangles have no area")
     );
-    assert!(
-        spawn_height(on_level(
-            "a.obj",
-            &bytes,
-            "up = 'z'\nleave_out = ['terrace', 'stair', 'bridge']"
-        )) == 0.0
-    );
+    let bare = on_level("a.obj", &bytes, "up = 'z'\nleave_out = ['terrace', 'stair', 'bridge']");
+    assert!(bare.unwrap_err().to_string().contains("no ground"));
     assert!(
         on_level("a.obj", &bytes, "up = 'z'\nleave_out = ['terace']")
             .unwrap_err()

@@ -12,8 +12,15 @@ use muster_nav::{Body, Ground, Terrain};
 use muster_scene::{Folder, Player, Resolver, Scene};
 
 /// Each scene, and how many warnings it gives.
-const SCENES: [(&str, usize); 6] =
-    [("every_key", 0), ("throng", 1), ("size", 0), ("tile_map", 2), ("level", 0), ("baked", 0)];
+const SCENES: [(&str, usize); 7] = [
+    ("every_key", 0),
+    ("throng", 1),
+    ("size", 0),
+    ("tile_map", 2),
+    ("level", 0),
+    ("baked", 0),
+    ("leave_out", 0),
+];
 
 fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "version1", name].iter().collect()

@@ -1,10 +1,11 @@
 //! A user's skinned model.
 
-use glam::{DAffine3, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DVec3};
 use serde_json::Value;
 
 use super::foot_contacts::PHASE_SAMPLES;
-use super::{AnimationState, FootPaths, Locomotion};
+use super::pose::sample;
+use super::{AnimationState, Clip, FootPaths, Locomotion, MorphTarget, Pose, Transform};
 
 /// A skeleton, its skin and its clips.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Character {
     pub textures: Vec<Texture>,
     /// One for each of [`Locomotion::clips`].
     pub clips: Vec<Clip>,
+    /// The scene's key and the file's name for each clip that was taken from the file.
+    pub clip_names: Vec<(&'static str, String)>,
     /// The paths that keep planted feet from sliding. Set by
     /// [`Model::with_character`](super::Model::with_character).
     pub foot_paths: FootPaths,
@@ -38,19 +41,6 @@ pub struct Bone {
     pub bind: DAffine3,
 }
 
-/// A translation, rotation and scale, relative to a parent.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct Transform {
-    pub translation: DVec3,
-    pub rotation: DQuat,
-    pub scale: DVec3,
-}
-
-/// One or more poses at even intervals, from a clip's start to its end. A pose has a transform for
-/// each bone.
-pub type Clip = Vec<Vec<Transform>>;
-
 /// A primitive's index, and a vertex index within the primitive.
 pub(super) type SkinVertex = (usize, usize);
 
@@ -65,7 +55,9 @@ pub struct SkinnedPrimitive {
     /// The weights of `joints`, which add up to 1.
     pub weights: Vec<[f32; 4]>,
     /// Other glTF attributes, such as normals: the name, and the flattened values.
-    pub attributes: Vec<(&'static str, Vec<f32>)>,
+    pub attributes: Vec<(String, Vec<f32>)>,
+    /// The morph targets that move these vertices.
+    pub targets: Vec<MorphTarget>,
     /// Vertex indices.
     pub triangles: Vec<[u32; 3]>,
     /// An index into [`Character::materials`]; `None` for the group's colour.
@@ -75,42 +67,14 @@ pub struct SkinnedPrimitive {
 /// An image and its sampler.
 #[derive(Clone, Debug)]
 pub struct Texture {
-    /// A PNG or JPEG file.
+    /// The bytes of an image file.
     pub image: Vec<u8>,
     /// The image's MIME type.
     pub media_type: &'static str,
+    /// The glTF extension that an image of this type needs, if it is neither PNG nor JPEG.
+    pub extension: Option<&'static str>,
     /// A glTF sampler.
     pub sampler: Value,
-}
-
-impl Transform {
-    /// No translation, rotation or scaling.
-    pub const IDENTITY: Self =
-        Self { translation: DVec3::ZERO, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
-
-    pub(super) fn matrix(self) -> DAffine3 {
-        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
-    }
-
-    /// Interpolates linearly: 0 gives `self`, and 1 gives `other`.
-    #[must_use]
-    pub fn lerp(self, other: Self, fraction: f64) -> Self {
-        Self {
-            translation: self.translation.lerp(other.translation, fraction),
-            rotation: self.rotation.lerp(other.rotation, fraction),
-            scale: self.scale.lerp(other.scale, fraction),
-        }
-    }
-}
-
-pub(super) fn blend_poses(from: &[Transform], to: &[Transform], fraction: f64) -> Vec<Transform> {
-    from.iter().zip(to).map(|(from, to)| from.lerp(*to, fraction)).collect()
-}
-
-/// The pose at `progress`, from 0 at the clip's start to 1 at its end.
-pub(super) fn sample(clip: &Clip, progress: f64) -> Vec<Transform> {
-    let (last, at) = (clip.len() - 1, progress * (clip.len() - 1) as f64);
-    blend_poses(&clip[last.min(at as usize)], &clip[last.min(at as usize + 1)], at.fract())
 }
 
 impl Character {
@@ -131,13 +95,14 @@ impl Character {
         mut indices: &[usize],
     ) -> Vec<DVec3> {
         let pose = self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO);
-        let skin_matrices = self.skin_matrices(&pose);
+        let skin_matrices = self.skin_matrices(&pose.transforms);
         let (mut vertices, mut first) = (Vec::with_capacity(indices.len()), 0);
         for (number, primitive) in self.primitives.iter().enumerate() {
             let end = first + primitive.positions.len();
             let (own, later) = indices.split_at(indices.partition_point(|&index| index < end));
-            let skinned =
-                |&index: &usize| self.skin_vertex((number, index - first), &skin_matrices);
+            let skinned = |&index: &usize| {
+                self.skin_vertex((number, index - first), &skin_matrices, &pose.weights)
+            };
             vertices.extend(own.iter().map(skinned));
             (indices, first) = (later, end);
         }
@@ -151,37 +116,35 @@ impl Character {
         locomotion: &Locomotion,
         animation: AnimationState,
         foot_offset: impl Fn(usize) -> DVec3,
-    ) -> Vec<Transform> {
+    ) -> Pose {
         let mut pose = self.blend(locomotion, animation);
-        self.foot_paths.plant(self, &mut pose, animation, foot_offset);
+        self.foot_paths.plant(self, &mut pose.transforms, animation, foot_offset);
         pose
     }
 
     /// The skinned vertices of all primitives.
-    pub(super) fn vertices(&self, pose: &[Transform]) -> Vec<DVec3> {
-        let skin_matrices = self.skin_matrices(pose);
-        self.all_vertices().map(|vertex| self.skin_vertex(vertex, &skin_matrices)).collect()
+    pub(super) fn vertices(&self, pose: &Pose) -> Vec<DVec3> {
+        let skin_matrices = self.skin_matrices(&pose.transforms);
+        self.all_vertices()
+            .map(|vertex| self.skin_vertex(vertex, &skin_matrices, &pose.weights))
+            .collect()
     }
 
     /// The plain blend of the clips, before the feet are planted.
-    fn blend(&self, locomotion: &Locomotion, animation: AnimationState) -> Vec<Transform> {
+    fn blend(&self, locomotion: &Locomotion, animation: AnimationState) -> Pose {
         let [(lower, _), (upper, fraction)] = animation.weights(self.clips.len());
         let pose_of = |clip: usize| sample(&self.clips[clip], locomotion.progress(clip, animation));
-        if fraction > 0.0 {
-            blend_poses(&pose_of(lower), &pose_of(upper), fraction)
-        } else {
-            pose_of(lower)
-        }
+        if fraction > 0.0 { pose_of(lower).lerp(&pose_of(upper), fraction) } else { pose_of(lower) }
     }
 
-    /// The blended pose at each of a stride's `PHASE_SAMPLES` phases.
+    /// The blended skeleton at each of a stride's `PHASE_SAMPLES` phases.
     pub(super) fn stride_poses(&self, locomotion: &Locomotion, blend: f64) -> Vec<Vec<Transform>> {
         let at = |phase: usize| AnimationState {
             blend,
             strides: phase as f64 / PHASE_SAMPLES as f64,
             clock: 0.0,
         };
-        (0..PHASE_SAMPLES).map(|phase| self.blend(locomotion, at(phase))).collect()
+        (0..PHASE_SAMPLES).map(|phase| self.blend(locomotion, at(phase)).transforms).collect()
     }
 
     pub(super) fn all_vertices(&self) -> impl Iterator<Item = SkinVertex> {
@@ -191,9 +154,10 @@ impl Character {
         (0..self.primitives.len()).flat_map(of_primitive)
     }
 
+    /// The vertices as the bones alone move them.
     pub(super) fn skin_vertices(&self, vertices: &[SkinVertex], pose: &[Transform]) -> Vec<DVec3> {
         let skin_matrices = self.skin_matrices(pose);
-        vertices.iter().map(|&vertex| self.skin_vertex(vertex, &skin_matrices)).collect()
+        vertices.iter().map(|&vertex| self.skin_vertex(vertex, &skin_matrices, &[])).collect()
     }
 
     /// The bone with the largest weight in a vertex.
@@ -233,8 +197,13 @@ impl Character {
         influences.filter(|&(_, weight)| weight > 0.0)
     }
 
-    fn skin_vertex(&self, vertex: SkinVertex, skin_matrices: &[DAffine3]) -> DVec3 {
-        let point = Vec3::from(self.primitives[vertex.0].positions[vertex.1]).as_dvec3();
+    fn skin_vertex(
+        &self,
+        vertex: SkinVertex,
+        skin_matrices: &[DAffine3],
+        morph_weights: &[f64],
+    ) -> DVec3 {
+        let point = self.primitives[vertex.0].morphed(vertex.1, morph_weights).as_dvec3();
         let SkinnedPrimitive { joints, weights, .. } = &self.primitives[vertex.0];
         let mut sum = DVec3::ZERO;
         for (&bone, &weight) in joints[vertex.1].iter().zip(&weights[vertex.1]) {

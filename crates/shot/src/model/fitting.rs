@@ -2,10 +2,11 @@
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
-use super::character::{SkinVertex, blend_poses, sample};
+use super::character::SkinVertex;
 use super::foot_contacts::{CONTACT_HEIGHT, PHASE_SAMPLES, minimum};
 use super::leg::MIN_FOOT_TRAVEL;
-use super::{Character, Clip, ClipTiming, FootPaths, Locomotion, Model, Transform};
+use super::pose::sample;
+use super::{Character, Clip, ClipTiming, FootPaths, Locomotion, Model, Pose, Transform};
 
 /// Vertices below this fraction of the character's height are its soles.
 const SOLE_HEIGHT: f64 = 0.04;
@@ -32,14 +33,10 @@ impl Model {
         forward: Option<DVec3>,
     ) -> Option<Self> {
         let (flies, has_idle_clip) = (self.locomotion.flies, !character.clips[0].is_empty());
-        character.clips.iter_mut().skip(1).for_each(remove_root_motion);
-        character.clips.iter_mut().skip(1).for_each(close_loop);
-        if !has_idle_clip {
-            character.clips[0] = vec![mean_pose(character.clips.get(1)?)];
-        }
+        character.bake_still_morph_targets();
+        character.prepare_clips(forward.unwrap_or(DVec3::Z), flies)?;
         let stride_lengths = DEFAULT_STRIDE_LENGTHS.into_iter().take(timings.len()).collect();
         let mut locomotion = Locomotion { clips: timings, stride_lengths, flies, has_idle_clip };
-        character.normalise(forward.unwrap_or(DVec3::Z), flies)?;
         if !flies && locomotion.clips.len() > 1 {
             let soles = character.soles();
             character.synchronise_gaits(&mut locomotion, &soles);
@@ -59,10 +56,10 @@ impl Model {
 
 /// Makes a clip play in place, since the simulation moves the agent.
 fn remove_root_motion(clip: &mut Clip) {
-    let (first, last) = (clip[0].clone(), clip[clip.len() - 1].clone());
+    let (first, last) = (clip[0].transforms.clone(), clip[clip.len() - 1].transforms.clone());
     let intervals = (clip.len() - 1).max(1) as f64;
     for (k, pose) in clip.iter_mut().enumerate() {
-        for (bone, transform) in pose.iter_mut().enumerate() {
+        for (bone, transform) in pose.transforms.iter_mut().enumerate() {
             let travel = last[bone].translation - first[bone].translation;
             transform.translation -= travel * k as f64 / intervals;
         }
@@ -72,22 +69,22 @@ fn remove_root_motion(clip: &mut Clip) {
 /// Blends a clip's end into its start. Many loops are exported without the closing key, and would
 /// jump.
 fn close_loop(clip: &mut Clip) {
-    let rotation_distance = |from: &[Transform], to: &[Transform]| -> f64 {
+    let distance = |from: &Pose, to: &Pose| -> f64 {
         let sine = |(a, b): (&Transform, &Transform)| (a.rotation.inverse() * b.rotation).xyz();
-        from.iter().zip(to).map(|pair| sine(pair).length()).sum()
+        let turns = from.transforms.iter().zip(&to.transforms).map(|pair| sine(pair).length());
+        turns.chain(from.weights.iter().zip(&to.weights).map(|(a, b)| (a - b).abs())).sum()
     };
     let (first, last) = (clip[0].clone(), clip[clip.len() - 1].clone());
-    let total: f64 = clip.windows(2).map(|pair| rotation_distance(&pair[0], &pair[1])).sum();
-    let gap =
-        (rotation_distance(&last, &first) / total.max(f64::EPSILON)).min(MAX_LOOP_GAP_FRACTION);
+    let total: f64 = clip.windows(2).map(|pair| distance(&pair[0], &pair[1])).sum();
+    let gap = (distance(&last, &first) / total.max(f64::EPSILON)).min(MAX_LOOP_GAP_FRACTION);
     let missing = (gap * clip.len() as f64).round() as usize;
-    clip.extend((1..=missing).map(|k| blend_poses(&last, &first, k as f64 / missing as f64)));
+    clip.extend((1..=missing).map(|k| last.lerp(&first, k as f64 / missing as f64)));
 }
 
 /// A stand-in for an idle pose: the mean of a walk has the legs under the body and the arms down.
-fn mean_pose(clip: &Clip) -> Vec<Transform> {
+fn mean_pose(clip: &Clip) -> Pose {
     let later = clip.iter().enumerate().skip(1);
-    later.fold(clip[0].clone(), |mean, (k, pose)| blend_poses(&mean, pose, 1.0 / (k + 1) as f64))
+    later.fold(clip[0].clone(), |mean, (k, pose)| mean.lerp(pose, 1.0 / (k + 1) as f64))
 }
 
 fn extent(vertices: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
@@ -100,13 +97,37 @@ fn squared_difference(a: &[DVec3], b: &[DVec3]) -> f64 {
 }
 
 impl Character {
+    /// The axis of the file along which the feet of a clip carry the character, if they agree on one.
+    /// The character has no clips yet.
+    pub fn travel_axis(&mut self, gait: Clip) -> Option<DVec3> {
+        self.clips = vec![Vec::new(), gait];
+        let axis = self.prepare_clips(DVec3::Z, false).and_then(|()| {
+            let mut locomotion = Locomotion::new(vec![ClipTiming::new("", 1.0); 2], Vec::new());
+            let soles = self.soles();
+            self.synchronise_gaits(&mut locomotion, &soles);
+            forward_axis(&self.root_velocities(&locomotion, &soles))
+        });
+        self.clips.clear();
+        axis
+    }
+
+    /// Makes the gaits loop in place, supplies a missing idle pose, and normalises the character.
+    fn prepare_clips(&mut self, forward: DVec3, flies: bool) -> Option<()> {
+        self.clips.iter_mut().skip(1).for_each(remove_root_motion);
+        self.clips.iter_mut().skip(1).for_each(close_loop);
+        if self.clips[0].is_empty() {
+            self.clips[0] = vec![mean_pose(self.clips.get(1)?)];
+        }
+        self.normalise(forward, flies)
+    }
+
     /// Sets the root bone so that the character fits model space. `None` if the character has no
     /// size.
     fn normalise(&mut self, forward: DVec3, flies: bool) -> Option<()> {
         let axes = DMat3::from_cols(forward, DVec3::Y.cross(forward), DVec3::Y).transpose();
         let rotated = Transform { rotation: DQuat::from_mat3(&axes), ..Transform::IDENTITY };
-        let vertices = |mut pose: Vec<Transform>| {
-            pose[0] = rotated;
+        let vertices = |mut pose: Pose| {
+            pose.transforms[0] = rotated;
             self.vertices(&pose)
         };
         let (size, origin) = if flies {
@@ -124,7 +145,7 @@ impl Character {
             (high.z - low.z, soles[0].midpoint(soles[1]).with_z(low.z))
         };
         let root = Transform { translation: -origin / size, scale: DVec3::ONE / size, ..rotated };
-        self.clips.iter_mut().flatten().for_each(|pose| pose[0] = root);
+        self.clips.iter_mut().flatten().for_each(|pose| pose.transforms[0] = root);
         (1e-9..1e12).contains(&size).then_some(())
     }
 
@@ -141,8 +162,9 @@ impl Character {
         let sole_tracks = |clip: usize, start: f64, length: f64| -> Vec<DVec3> {
             let progress =
                 |phase: usize| (start + length * phase as f64 / PHASE_SAMPLES as f64).fract();
-            let soles_at =
-                |phase| self.skin_vertices(soles, &sample(&self.clips[clip], progress(phase)));
+            let soles_at = |phase| {
+                self.skin_vertices(soles, &sample(&self.clips[clip], progress(phase)).transforms)
+            };
             (0..PHASE_SAMPLES).flat_map(soles_at).collect()
         };
         for clip in 1..self.clips.len() {

@@ -6,7 +6,7 @@ use std::f64::consts::PI;
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::foot_contacts::smoothstep;
-use super::{AnimationState, Character, Locomotion, Transform};
+use super::{AnimationState, Character, Locomotion, Pose, Transform};
 
 /// A pinned foot slides once it is this far from its path, in heights.
 const MAX_FOOT_OFFSET: f64 = 0.2;
@@ -39,7 +39,7 @@ impl FootLock {
         locomotion: &Locomotion,
         animation: AnimationState,
         body: Transform,
-    ) -> Vec<Transform> {
+    ) -> Pose {
         let body = body.matrix();
         self.offsets.resize(character.foot_paths.leg_count(), DVec2::ZERO);
         if let Some((before, previous_body)) = self.previous.replace((animation, body)) {

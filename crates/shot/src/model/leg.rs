@@ -75,8 +75,8 @@ impl Character {
                     && max_travel(&|skin| DVec3::X * skin[sole].distance(skin[other_sole]))
                         < MIN_FOOT_TRAVEL
             };
-            let is_low =
-                self.global_transform(&self.clips[0][0], parent).translation.z < MAX_ANKLE_HEIGHT;
+            let is_low = self.global_transform(&self.clips[0][0].transforms, parent).translation.z
+                < MAX_ANKLE_HEIGHT;
             if is_low && stepping_bones.iter().any(is_sibling_toe) { parent } else { bone }
         };
         let mut feet: Vec<usize> = Vec::new();
@@ -94,7 +94,8 @@ impl Character {
     /// to the middle.
     fn ik_chain(&self, chain: &[usize], foot: usize, gait: &[Vec<Transform>]) -> Option<IkChain> {
         let (&hip, lower) = chain.split_last()?;
-        let at = |bone: usize| self.global_transform(&self.clips[0][0], bone).translation;
+        let at =
+            |bone: usize| self.global_transform(&self.clips[0][0].transforms, bone).translation;
         let shorter_half =
             |knee: usize| at(knee).distance(at(hip)).min(at(knee).distance(at(foot)));
         let knee = *lower.iter().max_by(|&&a, &&b| shorter_half(a).total_cmp(&shorter_half(b)))?;

@@ -14,17 +14,21 @@ mod foot_paths;
 mod leg;
 mod locomotion;
 mod morph_mesh;
+mod morph_targets;
+mod pose;
 
 use glam::{DQuat, DVec3};
 
 pub use self::animator::Animator;
 pub use self::baked_poses::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE};
 pub use self::builtin::BuiltinFigure;
-pub use self::character::{Bone, Character, Clip, SkinnedPrimitive, Texture, Transform};
+pub use self::character::{Bone, Character, SkinnedPrimitive, Texture};
 pub use self::foot_lock::FootLock;
 pub use self::foot_paths::FootPaths;
 pub use self::locomotion::{AnimationState, ClipTiming, Locomotion};
 pub use self::morph_mesh::{MorphMesh, POSES_PER_STRIDE};
+pub use self::morph_targets::MorphTarget;
+pub use self::pose::{Clip, Pose, Transform};
 
 /// An agent's meshes and animation clips.
 #[derive(Clone, Debug)]

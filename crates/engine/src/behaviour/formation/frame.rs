@@ -1,19 +1,21 @@
 //! One formation: the frame that carries its slots, and how the frame follows changes of the group.
 
 use muster_geom::{DVec2, Point, plane};
+use muster_nav::Mesh;
 use serde::{Deserialize, Serialize};
 
 use super::centre_line::PassingLine;
 use super::intruders::Intruder;
-use super::layout::{SlotLayout, Transition};
+use super::layout::{SlotContext, SlotLayout, Transition};
 use super::participant::Bypassed;
+use super::slot_context::slot_context_of;
 use super::springs::Springs;
 use super::sweep::Sweep;
 use super::trajectory::{self, FrameState, Trajectory};
 use crate::goal::FormationGoal;
 use crate::path::{GroundEdit, StallTimer};
 use crate::spec::{Form, Settings};
-use crate::state::{GroupState, Pose};
+use crate::state::{AgentView, GroupState, Pose};
 use crate::types::GroupId;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -201,6 +203,11 @@ impl Formation {
     }
 
     pub(super) fn reshape(&mut self, form: &Form, goal: &mut FormationGoal) {
+        let keeps_shape = form.shape.as_ref().is_none_or(|shape| *shape == self.layout.shape);
+        let wheel = form.facing.zip(form.duration).filter(|_| keeps_shape && !form.marching);
+        if let Some((facing, seconds)) = wheel.filter(|_| self.is_at_rest()) {
+            return self.wheel(facing.to_radians(), seconds, goal);
+        }
         self.layout.shape = form.shape.clone().unwrap_or_else(|| self.layout.shape.clone());
         if !form.marching {
             let heading = form.facing.map_or(self.heading(), f64::to_radians);
@@ -208,6 +215,24 @@ impl Formation {
         }
         self.layout.lay_out(Transition::Synchronised(form.duration));
         self.unsettle(goal);
+    }
+
+    /// Turns on the spot as one body, in which each member keeps its slot.
+    fn wheel(&mut self, heading: f64, seconds: f64, goal: &mut FormationGoal) {
+        let turn = plane::wrapped(heading - self.heading());
+        self.layout.refit(Transition::Wheeling { turn, seconds });
+        let mut frame = FrameState::from(Pose { heading, ..self.frame.pose });
+        frame.z = self.frame.z;
+        (self.frame, self.next_frame) = (frame, frame);
+        self.unsettle(goal);
+    }
+
+    /// Whether the formation has no march and no change of shape under way.
+    pub fn is_at_rest(&self) -> bool {
+        self.trajectory.is_none()
+            && !self.needs_plan
+            && !self.is_dismissed
+            && self.layout.is_settled()
     }
 
     /// Ends any trajectory. The members stay where they are until slots are assigned.
@@ -235,6 +260,9 @@ impl Formation {
             self.halt_at(Pose { centre, ..self.frame.pose });
         }
         self.needs_plan = goal.destination().is_some();
+        if self.needs_plan || goal.is_endless() {
+            self.layout.release_slots();
+        }
         self.resumed_start = None;
         self.passing_lines.clear();
         self.bypassed.clear();
@@ -270,6 +298,20 @@ impl Formation {
         (0..self.layout.slots.len())
             .map(|member| self.layout.offset(member, 0.0))
             .map(self.slot_to_world(self.frame))
+    }
+
+    /// The slots in the world, with those that lie in walls moved to open ground. `z` picks the storey.
+    pub(super) fn fitted_slot_points(
+        &self,
+        agents: AgentView<'_>,
+        mesh: &Mesh,
+        z: Option<f64>,
+    ) -> Vec<Point> {
+        let (mut frame, mut slots) = (self.frame, self.layout.slots.clone());
+        frame.z = z;
+        let context = slot_context_of((agents, &[]), &[], mesh, None, frame, self.layout.spacing);
+        context.fit(&mut slots);
+        slots.into_iter().map(|slot| Point::on(context.to_world(slot), z)).collect()
     }
 
     pub(super) fn has_slots_for(&self, members: usize) -> bool {

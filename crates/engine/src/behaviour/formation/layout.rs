@@ -30,6 +30,8 @@ pub(super) enum Transition {
     /// After a snapshot without its cache, members get their slots at once. A change of shape that
     /// was under way goes on, and should take this many more seconds.
     Resumed(Option<f64>),
+    /// Members keep their slots, which swing round by this many radians in this time.
+    Wheeling { turn: f64, seconds: f64 },
 }
 
 /// The stage of a computation of slots that is spread over several steps.
@@ -69,6 +71,8 @@ pub(super) struct SlotLayout {
     change: Option<ShapeChange>,
     /// Some slot has been moved out of a wall.
     is_fitted: bool,
+    /// The ideal slots are where a split left the members, and not those of the shape.
+    is_kept: bool,
     recovery: Recovery,
 }
 
@@ -100,6 +104,7 @@ impl SlotLayout {
             job: None,
             change: None,
             is_fitted: false,
+            is_kept: false,
             recovery: Recovery::Lloyd,
         };
         layout.apply_settings(settings);
@@ -140,6 +145,23 @@ impl SlotLayout {
         !self.is_fitted
     }
 
+    /// Whether the slots are known, and no walk in step to them is due or under way.
+    pub fn is_settled(&self) -> bool {
+        !self.ideal_slots.is_empty() && self.change_left().is_none()
+    }
+
+    /// Lets the members stay in their present slots, whatever the shape, until `release_slots`.
+    pub fn keep_slots(&mut self) {
+        (self.ideal_slots, self.is_kept) = (self.slots.clone(), true);
+        (self.requested, self.job) = (Some(Transition::Independent), None);
+    }
+
+    pub fn release_slots(&mut self) {
+        if self.is_kept {
+            self.lay_out(Transition::Synchronised(None));
+        }
+    }
+
     pub fn is_changing(&self) -> bool {
         self.change.is_some()
     }
@@ -149,7 +171,9 @@ impl SlotLayout {
         let running = self.job.as_ref().map(|&(_, transition, elapsed)| (transition, elapsed));
         match self.requested.map(|transition| (transition, 0.0)).or(running) {
             Some((
-                Transition::Synchronised(Some(seconds)) | Transition::Resumed(Some(seconds)),
+                Transition::Synchronised(Some(seconds))
+                | Transition::Resumed(Some(seconds))
+                | Transition::Wheeling { seconds, .. },
                 elapsed,
             )) => Some(seconds - elapsed),
             Some((Transition::Synchronised(None), _)) => Some(0.0),
@@ -160,6 +184,7 @@ impl SlotLayout {
     /// Cancels any job or change of shape, and generates the shape's slots anew.
     pub fn lay_out(&mut self, transition: Transition) {
         self.ideal_slots.clear();
+        self.is_kept = false;
         self.refit(transition);
     }
 
@@ -230,6 +255,12 @@ impl SlotLayout {
         dt: f64,
     ) -> LayoutUpdate {
         self.change.take_if(|change| change.advance(dt));
+        let limits = [traits.speed, hurry_speed, traits.acceleration];
+        if let Some(Transition::Wheeling { turn, seconds }) = self.requested
+            && !self.ideal_slots.is_empty()
+        {
+            return self.start_wheel(slot_context, [turn, seconds], limits);
+        }
         if let Some(transition) = self.requested.take() {
             let slots = if self.ideal_slots.is_empty() {
                 self.shape.slots(self.slots.len(), self.spacing)
@@ -273,16 +304,21 @@ impl SlotLayout {
                 update = self.adopt(assigned, std::mem::take(are_new), slot_context);
             }
             if is_over {
-                let limits = [traits.speed, hurry_speed, traits.acceleration];
                 match transition {
                     Transition::Independent | Transition::Resumed(None) => {}
                     Transition::Synchronised(duration) => {
-                        update.late = self.start_change(slot_context, duration, elapsed, limits)
+                        update.late =
+                            self.start_change(slot_context, 0.0, duration, elapsed, limits)
+                    }
+                    Transition::Wheeling { seconds, .. } => {
+                        update.late =
+                            self.start_change(slot_context, 0.0, Some(seconds), elapsed, limits)
                     }
                     // A resumed change that is late was reported before the snapshot.
                     Transition::Resumed(Some(left)) => {
                         self.start_change(
                             slot_context,
+                            0.0,
                             (left > 0.0).then_some(left),
                             elapsed,
                             limits,
@@ -363,9 +399,23 @@ impl SlotLayout {
         }
     }
 
+    fn start_wheel(
+        &mut self,
+        slot_context: &impl SlotContext,
+        [turn, seconds]: [f64; 2],
+        limits: [f64; 3],
+    ) -> LayoutUpdate {
+        let before = self.slots.clone();
+        slot_context.fit(&mut self.slots);
+        (self.requested, self.is_fitted) = (None, self.is_fitted || self.slots != before);
+        let late = self.start_change(slot_context, turn, Some(seconds), 0.0, limits);
+        LayoutUpdate { has_assigned_slots: true, has_new_shape: false, late }
+    }
+
     fn start_change(
         &mut self,
         slot_context: &impl SlotContext,
+        turn: f64,
         duration: Option<f64>,
         elapsed: f64,
         limits: [f64; 3],
@@ -378,6 +428,7 @@ impl SlotLayout {
         let (change, member) = ShapeChange::new(
             from,
             &self.slots,
+            turn,
             duration.map(|duration| duration - elapsed),
             limits,
         );

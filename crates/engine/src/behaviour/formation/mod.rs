@@ -117,16 +117,23 @@ impl Behaviour for FormationBehaviour {
                     goal,
                 );
             }
-            Change::MembersJoined { former_rows, pose } => {
+            Change::MembersJoined { former_rows, pose, were_at_rest } => {
                 if former_rows.is_empty() {
                     formation.halt_at(pose);
                 }
                 formation.remap_members(sources(former_rows).into_iter(), goal);
                 formation.reassign_slots(goal);
+                if were_at_rest && former_rows.is_empty() && goal.destination().is_none() {
+                    formation.layout.keep_slots();
+                }
             }
             Change::MembersSplitOff { former_rows } => {
+                let was_at_rest = formation.is_at_rest();
                 formation.remap_members(sources(former_rows).into_iter(), goal);
                 formation.regroup_at(agents.mean_point(&group.members), goal);
+                if was_at_rest && goal.destination().is_none() {
+                    formation.layout.keep_slots();
+                }
             }
             Change::Ordered => formation.take_order(agents.mean_point(&group.members), goal),
             Change::Dismissed => formation.dismiss(goal),
@@ -139,7 +146,7 @@ impl Behaviour for FormationBehaviour {
 
     fn place_members(
         &mut self,
-        agents: AgentView<'_>,
+        context: Context<'_>,
         group: &GroupState,
         goal: &mut GroupGoal,
         spec: &Group,
@@ -154,12 +161,13 @@ impl Behaviour for FormationBehaviour {
         *formation =
             Formation::new(group, spec.size(), Pose { centre, heading: spec.facing.to_radians() });
         if starts.is_empty() {
-            let z = spec.at.and_then(Point::z);
-            starts.extend(formation.slot_points().map(|slot| Point::on(slot, z)));
+            let (mesh, z) =
+                (context.terrain.current(group.traits.mesh), spec.at.and_then(Point::z));
+            *starts = formation.fitted_slot_points(context.agents, mesh, z);
         }
         // Agents may have joined the group before its own members spawned.
         if !group.members.is_empty() {
-            let earlier = group.members.iter().map(|&row| Err(agents.point(row)));
+            let earlier = group.members.iter().map(|&row| Err(context.agents.point(row)));
             formation.remap_members(earlier.chain((0..starts.len()).map(Ok)), goal);
         }
     }

@@ -1,12 +1,15 @@
 //! The walk from one shape to the next: members start together, go straight, and arrive together.
+//! In a wheel, the whole shape turns meanwhile.
 
-use muster_geom::DVec2;
+use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ShapeChange {
-    /// Each member's starting point, in the formation's frame.
+    /// Each member's starting point, in the formation's frame and turned by `turn`.
     from: Vec<DVec2>,
+    /// In radians.
+    turn: f64,
     elapsed: f64,
     pub duration: f64,
     /// The share of the duration spent on speeding up, and again on slowing down.
@@ -18,12 +21,16 @@ impl ShapeChange {
     /// duration given, the longest walk is made at `speed`. Also returns the member with the
     /// longest walk.
     pub fn new(
-        from: Vec<DVec2>,
+        mut from: Vec<DVec2>,
         to: &[DVec2],
+        turn: f64,
         wanted_seconds: Option<f64>,
         [speed, hurry_speed, acceleration]: [f64; 3],
     ) -> (Self, usize) {
-        let distances = from.iter().zip(to).map(|(from, to)| from.distance(*to));
+        let rotation = plane::direction(turn);
+        from.iter_mut().for_each(|point| *point = rotation.rotate(*point));
+        let distances =
+            from.iter().zip(to).map(|(from, to)| from.distance(*to) + (turn * to.length()).abs());
         let (farthest, member) =
             distances.zip(0..).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         let ramp_seconds = 2.0 * hurry_speed / acceleration;
@@ -39,7 +46,13 @@ impl ShapeChange {
             wanted_seconds.max(duration_at(hurry_speed))
         });
         (
-            Self { from, elapsed: 0.0, duration, ramp_share: (ramp_seconds / duration).min(0.5) },
+            Self {
+                from,
+                turn,
+                elapsed: 0.0,
+                duration,
+                ramp_share: (ramp_seconds / duration).min(0.5),
+            },
             member,
         )
     }
@@ -70,7 +83,12 @@ impl ShapeChange {
                 time - ramp_share / 2.0
             }) / (1.0 - ramp_share)
         };
-        self.from[member]
-            .lerp(slot, if time < 0.5 { covered(time) } else { 1.0 - covered(1.0 - time) })
+        let share = if time < 0.5 { covered(time) } else { 1.0 - covered(1.0 - time) };
+        let offset = self.from[member].lerp(slot, share);
+        if self.turn == 0.0 {
+            offset
+        } else {
+            plane::direction(self.turn * (share - 1.0)).rotate(offset)
+        }
     }
 }

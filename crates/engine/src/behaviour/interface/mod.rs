@@ -41,7 +41,7 @@ pub(crate) trait Behaviour {
     /// The members in `spec` are about to enter at `starts`. If that is empty, the behaviour fills it.
     fn place_members(
         &mut self,
-        _agents: AgentView<'_>,
+        _context: Context<'_>,
         _group: &GroupState,
         _goal: &mut GroupGoal,
         _spec: &Group,
@@ -93,6 +93,8 @@ pub(crate) enum Change<'a> {
     MembersJoined {
         former_rows: &'a [usize],
         pose: Pose,
+        /// The agents stood still in the ranks of a formation.
+        were_at_rest: bool,
     },
     /// Some of the members that were in `former_rows` have gone to another group.
     MembersSplitOff {

@@ -1,5 +1,6 @@
 //! Drawings that a formation can fill: outlines, text and pictures.
 
+mod shaping;
 mod text;
 
 use muster_geom::fill::Fill;

@@ -1,11 +1,12 @@
 //! The outlines of text in a font.
 
+use harfrust::{Font, ShaperFont};
 use muster_geom::{DVec2, Invalid, check, dvec2};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::Drawing;
+use super::{Drawing, shaping};
 
 const MAX_LETTERS: f64 = 1000.0;
 const STEPS_PER_CURVE: u32 = 8;
@@ -19,35 +20,30 @@ pub(crate) fn text_outlines(text: &str, font: Option<&[u8]>) -> Result<Drawing, 
     check::number("text", text.chars().count() as f64, 0.0..=MAX_LETTERS, "letters")?;
     let unreadable =
         || Invalid::new("font", "the font cannot be read", "name a TrueType or OpenType file");
+    let shaper = match font {
+        Some(bytes) => Font::new(bytes.to_vec(), 0),
+        None => Font::new(dejavu::sans::bold(), 0),
+    };
+    let shaper = shaper.ok_or_else(unreadable)?;
     let font =
         FontRef::from_index(font.unwrap_or(dejavu::sans::bold()), 0).map_err(|_| unreadable())?;
     let (size, location) = (Size::unscaled(), LocationRef::default());
-    let (em, widths) =
-        (f64::from(font.metrics(size, location).units_per_em), font.glyph_metrics(size, location));
-    let mut pen = GlyphPen::default();
-    for (row, line) in text.lines().enumerate() {
-        let glyph_of = |letter: char| {
-            let missing = || {
-                Invalid::new(
-                    "text",
-                    format!("the font has no `{letter}`"),
-                    "name a `font` that has it",
-                )
-            };
-            font.charmap().map(letter).ok_or_else(missing)
-        };
-        let glyphs = line.chars().map(glyph_of).collect::<Result<Vec<_>, _>>()?;
-        let advance =
-            |&glyph| f64::from(widths.advance_width(glyph).unwrap_or(0.0)) + TRACKING_EMS * em;
-        pen.origin =
-            dvec2(-glyphs.iter().map(advance).sum::<f64>() / 2.0, -LEADING_EMS * em * row as f64);
-        for glyph in &glyphs {
-            font.outline_glyphs()
-                .get(*glyph)
-                .ok_or_else(unreadable)?
-                .draw((size, location), &mut pen)
-                .map_err(|_| unreadable())?;
-            pen.origin.x += advance(glyph);
+    let em = f64::from(font.metrics(size, location).units_per_em);
+    let (shaper, outlines, mut pen) =
+        (ShaperFont::new(&shaper), font.outline_glyphs(), GlyphPen::default());
+    for (row, text) in text.lines().enumerate() {
+        let line = shaping::set_line(text, &shaper, TRACKING_EMS * em).ok_or_else(unreadable)?;
+        if let Some(missing) = line.glyphs.iter().find(|glyph| glyph.id == 0) {
+            let mut letters = text[missing.start..].chars();
+            let letter = letters.find(|&letter| font.charmap().map(letter).is_none());
+            let cause =
+                format!("the font has no `{}`", letter.unwrap_or(char::REPLACEMENT_CHARACTER));
+            return Err(Invalid::new("text", cause, "name a `font` that has it"));
+        }
+        for glyph in line.glyphs {
+            pen.origin = glyph.origin - dvec2(line.width / 2.0, LEADING_EMS * em * row as f64);
+            let outline = outlines.get(glyph.id.into()).ok_or_else(unreadable)?;
+            outline.draw((size, location), &mut pen).map_err(|_| unreadable())?;
         }
     }
     Ok(Drawing::Rings(pen.rings))

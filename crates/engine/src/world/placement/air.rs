@@ -24,11 +24,17 @@ pub(super) struct AirPlacer<'a> {
 }
 
 impl AirPlacer<'_> {
-    /// Gives each point without a z a random altitude.
+    /// Gives each point without a z a random altitude, and pushes each out of the solids.
     pub fn at_points(&mut self, points: &[Point]) -> Vec<Point> {
         let [low, high] = self.altitude;
         let mut lift = |point: &Point| point.z().unwrap_or_else(|| self.random.between(low, high));
-        points.iter().map(|point| Point::on(point.xy(), Some(lift(point)))).collect()
+        let lifted: Vec<DVec3> =
+            points.iter().map(|point| point.xy().extend(lift(point))).collect();
+        lifted.into_iter().map(|point| self.in_free_air(point)).collect()
+    }
+
+    fn in_free_air(&self, point: DVec3) -> Point {
+        self.air.pushed_clear(point, self.radius).to_array().into()
     }
 
     pub fn in_area(&mut self, area: &Area) -> Result<Vec<Point>, Invalid> {
@@ -50,10 +56,8 @@ impl AirPlacer<'_> {
     pub fn around(&mut self, centre: Point) -> Result<Vec<Point>, Invalid> {
         let (spacing, [low, high]) = (LOOSE_SPACING_METRES.max(6.0 * self.radius), self.altitude);
         if self.count == 1 {
-            return Ok(vec![Point::on(
-                centre.xy(),
-                Some(centre.z().unwrap_or(low.midpoint(high))),
-            )]);
+            let z = centre.z().unwrap_or(low.midpoint(high));
+            return Ok(vec![self.in_free_air(centre.xy().extend(z))]);
         }
         let depth = (spacing * libm::cbrt(self.count as f64)).min(high - low);
         let middle = centre.z().unwrap_or(low.midpoint(high));

@@ -1,6 +1,7 @@
 //! Where the members of a group on the ground start.
 
 use muster_geom::{Area, Bounds, DVec2, DiscGrid, Invalid, Point, Random, dvec2, plane};
+use muster_nav::internal::MeshPoint;
 use muster_nav::{Mesh, Region};
 
 /// The gaps between bodies that are tried, the widest first.
@@ -63,14 +64,24 @@ impl GroundPlacer<'_> {
 
     /// In a disc that grows until the members fit.
     pub fn around(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
-        if self.count == 1 && self.occupied.gap(centre) >= 0.0 {
-            return Ok(vec![centre]);
-        }
         let mut discs = Self::discs(centre, self.count, self.occupied.radius).into_iter();
-        discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| {
-            let cause = format!("there is no free room for {} members round {centre}", self.count);
-            Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")
-        })
+        discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| no_room(self.count, centre))
+    }
+
+    /// Like `around`, for some of a group of this `size`, and only where the centre can be reached.
+    pub fn on_floor_round(
+        &mut self,
+        centre: MeshPoint,
+        size: usize,
+    ) -> Result<Vec<DVec2>, Invalid> {
+        let (mesh, z, floor) = (self.mesh, self.z, self.mesh.region_of(centre));
+        let is_open =
+            |point| mesh.region(Point::on(point, z)).is_some_and(|it| mesh.leads(it, floor));
+        let mut discs = Self::discs(centre.point, size, self.occupied.radius).into_iter();
+        let fill = |disc: Area| {
+            Some(self.scatter(disc.bounds(), is_open)).filter(|it| it.len() == self.count)
+        };
+        discs.find_map(fill).ok_or_else(|| no_room(size, centre.point))
     }
 
     /// At random where there is room for that, and on a lattice where there is not.
@@ -122,6 +133,11 @@ impl GroundPlacer<'_> {
         }
         spots
     }
+}
+
+fn no_room(count: usize, centre: DVec2) -> Invalid {
+    let cause = format!("there is no free room for {count} members round {centre}");
+    Invalid::new("at", cause, "lower `count`, or move `at` onto open ground")
 }
 
 /// The regions that `region_at` finds within the bounds, the largest first. The samples depend on no

@@ -1,12 +1,14 @@
 //! Where a new group's members start.
 
 mod air;
+mod footing;
 mod ground;
 mod row_bounds;
 
 use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
 
 use self::air::AirPlacer;
+use self::footing::Footing;
 use self::ground::GroundPlacer;
 pub(crate) use self::row_bounds::RowBounds;
 use crate::spec::{Group, Kind};
@@ -37,6 +39,20 @@ pub(super) fn starts(
     }
 }
 
+/// Moves the starts that a formation's shape has given onto the floor that its centre is on.
+pub(super) fn settle(
+    state: &State,
+    (centre, starts): (Point, &mut [Point]),
+    seed: u64,
+    traits: &Traits,
+) -> Result<(), Invalid> {
+    footing(state, traits).on_floor_of(centre, starts, Random::keyed(&[seed, PLACEMENT_STREAM]))
+}
+
+fn footing<'a>(state: &'a State, traits: &Traits) -> Footing<'a> {
+    Footing { ground: state.terrain.ground(), mesh: state.terrain.current(traits.mesh) }
+}
+
 fn on_ground(
     (state, row_bounds): (&State, &mut RowBounds),
     spec: &Group,
@@ -48,10 +64,23 @@ fn on_ground(
             (state.terrain.current(traits.mesh), bodies_near((state, row_bounds), spec, traits, z));
         GroundPlacer { count: spec.size(), mesh, z, occupied, random }
     };
+    let footing = footing(state, traits);
     let (spots, z) = match (&spec.positions, &spec.area, spec.at) {
-        (Some(listed), ..) => return Ok(listed.clone()),
+        (Some(listed), ..) => {
+            return listed
+                .iter()
+                .map(|&point| footing.on_open_ground(point, "positions"))
+                .collect();
+        }
         (_, Some(area), _) => (placer(area.z()).in_area(area)?, area.z()),
-        (.., Some(at)) if spec.kind != Kind::Formation => (placer(at.z()).around(at.xy())?, at.z()),
+        (.., Some(at)) if spec.kind != Kind::Formation => {
+            let mut placer = placer(at.z());
+            let alone = (spec.size() == 1).then(|| footing.on_open_ground(at, "at")).transpose()?;
+            if let Some(spot) = alone.filter(|spot| placer.occupied.gap(spot.xy()) >= 0.0) {
+                return Ok(vec![spot]);
+            }
+            (placer.around(at.xy())?, at.z())
+        }
         _ => (Vec::new(), None),
     };
     Ok(spots.into_iter().map(|spot| Point::on(spot, z)).collect())

@@ -132,7 +132,7 @@ impl PerspectiveRenderer {
 
     #[inline(always)]
     fn draw_agent<S: Simd>(&mut self, simd: S, agent: &AgentSample, view: &View) {
-        let colour = self.shot.group_colour(agent.group);
+        let colour = self.shot.group_colour(agent.appearance.home_group);
         let instance = Instance::new(agent, colour, self.floor_under(agent), view);
         let samples =
             f64::from(agent.appearance.size) * view.samples_per_metre(agent.position.into());

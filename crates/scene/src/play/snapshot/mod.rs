@@ -48,6 +48,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         }
         self.world.restore(stored.world.0)?;
         (self.timeline, self.visuals) = (timeline, visuals);
+        self.visuals.fill_in_home_groups(&self.world);
         (self.step_index, self.next_frame_index) = (stored.step_index, stored.next_frame_index);
         (self.previous, self.warnings) = (load_all(stored.previous), load_all(stored.warnings));
         (self.pending_events, self.frame, self.mesh_is_stale) =

@@ -87,6 +87,13 @@ struct StoredAgentVisual {
 struct StoredAppearance {
     model: u32,
     size: f32,
+    /// Version 1 has none, and there an agent has the colour of the group that it is in.
+    #[serde(default = "unknown_group")]
+    home_group: u32,
+}
+
+fn unknown_group() -> u32 {
+    u32::MAX
 }
 
 #[derive(Serialize, Deserialize)]
@@ -196,6 +203,7 @@ impl From<&Visuals> for StoredVisuals {
             appearance: StoredAppearance {
                 model: agent.appearance.model,
                 size: agent.appearance.size,
+                home_group: agent.appearance.home_group,
             },
             animation: agent.animation.into(),
         };
@@ -216,7 +224,11 @@ impl From<StoredVisuals> for Visuals {
     fn from(StoredVisuals { agents, spawn_counts, cameras }: StoredVisuals) -> Self {
         let load_agent = |agent: StoredAgentVisual| AgentVisual {
             id: agent.id,
-            appearance: Appearance { model: agent.appearance.model, size: agent.appearance.size },
+            appearance: Appearance {
+                model: agent.appearance.model,
+                size: agent.appearance.size,
+                home_group: agent.appearance.home_group,
+            },
             animation: agent.animation.into(),
         };
         let load_point = |point: StoredSmoothedPoint| SmoothedPoint {

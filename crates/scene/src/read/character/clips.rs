@@ -1,9 +1,10 @@
 //! A character's clips, as poses at even intervals.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use glam::{DQuat, DVec4};
-use muster_shot::model::{Clip, ClipTiming, Transform};
+use muster_shot::model::{Clip, ClipTiming, Pose};
 use serde_json::Value;
 
 use super::Rig;
@@ -13,46 +14,69 @@ const POSES_PER_SECOND: f64 = 120.0;
 /// A long clip of many bones gets fewer poses a second, to stay within this.
 const MAX_CLIP_TRANSFORMS: usize = 400_000;
 
-/// The keyframes of one bone's translation, rotation or scale.
+/// What a channel moves: a bone, or one of the pose's weights.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Target {
+    Translation(usize),
+    Rotation(usize),
+    Scale(usize),
+    Weight(usize),
+}
+
+/// The keyframes of one target.
 struct Channel<'a> {
-    bone: usize,
-    path: &'a str,
+    target: Target,
     interpolation: &'a str,
-    times: Vec<f64>,
+    times: Rc<[f64]>,
     values: Vec<DVec4>,
 }
 
-pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, ClipTiming)> {
-    let (mut channels, mut targets) = (Vec::new(), BTreeSet::new());
+/// The targets of a channel of the file: one for a bone, and one for each of a mesh's morph targets.
+fn targets_of(rig: &Rig<'_>, target: &Value) -> Option<Vec<Target>> {
+    let node = index(&target["node"])?;
+    let bone = *rig.bone_of_node.get(&node)?;
+    Some(match target["path"].as_str()? {
+        "translation" => vec![Target::Translation(bone)],
+        "rotation" => vec![Target::Rotation(bone)],
+        "scale" => vec![Target::Scale(bone)],
+        "weights" => rig.weights_of_node.get(&node)?.clone().map(Target::Weight).collect(),
+        _ => return None,
+    })
+}
+
+fn channels_of<'a>(rig: &Rig<'_>, animation: &'a Value) -> Option<Vec<Channel<'a>>> {
+    let (mut channels, mut seen) = (Vec::new(), BTreeSet::new());
     for channel in list(&animation["channels"]) {
-        let (target, sampler) =
-            (&channel["target"], &animation["samplers"][index(&channel["sampler"])?]);
-        let bone = index(&target["node"]).and_then(|node| rig.bone_of_node.get(&node));
-        let (Some(&bone), Some(path @ ("translation" | "rotation" | "scale"))) =
-            (bone, target["path"].as_str())
-        else {
-            continue;
-        };
-        // glTF allows each target only once, which bounds the work by the bones.
-        targets.insert((bone, path)).then_some(())?;
-        let times =
-            rig.file.elements::<1>(&sampler["input"])?.into_iter().map(|[time]| time.into());
+        let sampler = &animation["samplers"][index(&channel["sampler"])?];
+        let Some(targets) = targets_of(rig, &channel["target"]) else { continue };
+        let times = rig.file.elements::<1>(&sampler["input"])?;
+        let times: Rc<[f64]> = times.into_iter().map(|[time]| time.into()).collect();
         let (numbers, width) = rig.file.numbers(&sampler["output"])?;
         rig.file.charge((numbers.len() / width).saturating_mul(size_of::<DVec4>()))?;
         let value =
             |it: &[f32]| DVec4::from([0, 1, 2, 3].map(|k| it.get(k).map_or(0.0, |&n| n.into())));
         let interpolation = sampler["interpolation"].as_str().unwrap_or("LINEAR");
-        let (times, values) = (times.collect(), numbers.chunks(width).map(value).collect());
-        channels.push(Channel { bone, path, interpolation, times, values });
+        for (offset, &target) in targets.iter().enumerate() {
+            // glTF allows each target only once, which bounds the work by the size of a pose.
+            seen.insert(target).then_some(())?;
+            let values = numbers.chunks(width).skip(offset).step_by(targets.len()).map(value);
+            let (times, values) = (Rc::clone(&times), values.collect());
+            channels.push(Channel { target, interpolation, times, values });
+        }
     }
+    Some(channels)
+}
+
+pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, ClipTiming)> {
+    let channels = channels_of(rig, animation)?;
     let times = || channels.iter().flat_map(|channel| channel.times.iter().copied());
     let start = times().reduce(f64::min).unwrap_or(0.0);
     let duration = times().fold(start, f64::max) - start;
     let intervals = ((duration * POSES_PER_SECOND).round() as usize)
-        .clamp(1, MAX_CLIP_TRANSFORMS / rig.rest.len());
+        .clamp(1, MAX_CLIP_TRANSFORMS / (rig.rest.transforms.len() + rig.rest.weights.len()));
     let pose = |k: usize| {
         let (mut pose, time) = (rig.rest.clone(), start + duration * k as f64 / intervals as f64);
-        channels.iter().try_for_each(|channel| channel.apply(time, &mut pose[channel.bone]))?;
+        channels.iter().try_for_each(|channel| channel.apply(time, &mut pose))?;
         Some(pose)
     };
     let timing =
@@ -61,12 +85,15 @@ pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip
 }
 
 impl Channel<'_> {
-    fn apply(&self, time: f64, transform: &mut Transform) -> Option<()> {
+    fn apply(&self, time: f64, pose: &mut Pose) -> Option<()> {
         let value = self.at(time)?;
-        match self.path {
-            "translation" => transform.translation = value.truncate(),
-            "scale" => transform.scale = value.truncate(),
-            _ => transform.rotation = DQuat::from_vec4(value.try_normalize()?),
+        match self.target {
+            Target::Translation(bone) => pose.transforms[bone].translation = value.truncate(),
+            Target::Scale(bone) => pose.transforms[bone].scale = value.truncate(),
+            Target::Rotation(bone) => {
+                pose.transforms[bone].rotation = DQuat::from_vec4(value.try_normalize()?)
+            }
+            Target::Weight(index) => pose.weights[index] = value.x,
         }
         Some(())
     }
@@ -85,7 +112,7 @@ impl Channel<'_> {
                 let bend = value(3 * from + 2)? * (1.0 - t) - value(3 * to)? * t;
                 start.lerp(end, t * t * (3.0 - 2.0 * t)) + bend * span * t * (1.0 - t)
             }
-            _ if self.path == "rotation" => slerp(value(from)?, value(to)?, t),
+            _ if matches!(self.target, Target::Rotation(_)) => slerp(value(from)?, value(to)?, t),
             _ => value(from)?.lerp(value(to)?, t),
         })
     }

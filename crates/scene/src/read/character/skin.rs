@@ -1,120 +1,156 @@
 //! A character's meshes. A mesh that is not skinned, such as a sword, is bound wholly to its node.
 
-use glam::{DAffine3, Mat4, Vec3, Vec4};
-use muster_shot::model::{SkinnedPrimitive, Transform};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{DAffine3, Vec3};
+use muster_shot::model::{MorphTarget, SkinnedPrimitive, Transform};
 use serde_json::Value;
 
-use super::Rig;
-use crate::limits::MAX_VERTICES;
-use crate::read::gltf::{GltfFile, index, list};
+use super::skeleton::Skeleton;
+use crate::limits::{MAX_MORPH_TARGETS, MAX_VERTICES};
+use crate::read::gltf::{GltfFile, PlacedNode, as_matrix, damaged, index, list};
 
-/// The attributes that are carried over, with the widths that glTF allows them.
-const ATTRIBUTES: [(&str, &[usize]); 5] = [
-    ("NORMAL", &[3]),
-    ("TANGENT", &[4]),
-    ("TEXCOORD_0", &[2]),
-    ("TEXCOORD_1", &[2]),
-    ("COLOR_0", &[3, 4]),
-];
+/// How the names of the attributes that are carried over start, and the widths that glTF allows them.
+const ATTRIBUTES: [(&str, &[usize]); 4] =
+    [("NORMAL", &[3]), ("TANGENT", &[4]), ("TEXCOORD_", &[2]), ("COLOR_", &[3, 4])];
 
-impl Rig<'_> {
-    pub(super) fn add_skin(&mut self, node: usize, bone: usize) -> Result<(), String> {
-        let (number, node) = (node, &self.file.json["nodes"][node]);
-        if self.file.primitives(node).is_empty() {
+/// The meshes of the nodes that have been added.
+#[derive(Default)]
+pub(super) struct Skin {
+    pub primitives: Vec<SkinnedPrimitive>,
+    /// The weight of each morph target when no clip plays.
+    pub rest_weights: Vec<f64>,
+    pub weights_of_node: BTreeMap<usize, Range<usize>>,
+    pub has_points_or_lines: bool,
+    vertices: usize,
+}
+
+impl Skin {
+    pub fn add(
+        &mut self,
+        file: &GltfFile<'_>,
+        node: &PlacedNode<'_>,
+        skeleton: &mut Skeleton,
+    ) -> Result<(), String> {
+        if file.primitives(node.json).is_empty() {
             return Ok(());
         }
-        let is_skinned = !node["skin"].is_null();
-        let joints = match is_skinned {
-            true => self
-                .joints(self.file.entry("skins", &node["skin"]))
-                .ok_or_else(|| self.file.failure("skin"))?,
-            false => vec![(bone, DAffine3::IDENTITY)],
-        };
-        let bones = joints.into_iter().map(|(bone, bind)| self.bind(bone, bind));
-        let bones: Vec<u16> = bones.collect::<Result<_, _>>()?;
-        let file = &self.file;
-        for primitive in file.primitives(&file.json["nodes"][number]) {
-            let positions = file.entry("accessors", &primitive["attributes"]["POSITION"]);
-            let vertices = index(&positions["count"]).unwrap_or(0).max(1);
-            self.vertices = self.vertices.saturating_add(vertices);
-            if self.vertices > MAX_VERTICES {
-                return Err(format!("it has more than {MAX_VERTICES} vertices"));
-            }
-            if file.count_triangles(primitive) > 0 {
-                let skinned = skinned_primitive(file, primitive, &bones, is_skinned);
-                self.character.primitives.push(skinned.ok_or_else(|| file.failure("mesh"))?);
+        let first_weight = self.rest_weights.len();
+        self.rest_weights.extend(file.rest_weights(node.json));
+        if self.rest_weights.len() > MAX_MORPH_TARGETS {
+            return Err(format!("it has more than {MAX_MORPH_TARGETS} morph targets"));
+        }
+        let weights = first_weight..self.rest_weights.len();
+        self.weights_of_node.insert(node.number, weights.clone());
+        for copy in file.copies(node.json).ok_or_else(|| file.failure("mesh"))? {
+            let bones = bones_of(file, node, copy, skeleton)?;
+            for primitive in file.primitives(node.json) {
+                self.count_vertices(file, primitive)?;
+                if file.count_triangles(primitive) == 0 {
+                    self.has_points_or_lines |= !primitive["attributes"]["POSITION"].is_null();
+                    continue;
+                }
+                let skinned = read_primitive(file, [node.json, primitive], &bones, weights.clone());
+                let skinned =
+                    self.primitives.push_mut(skinned.ok_or_else(|| file.failure("mesh"))?);
+                if (node.frame * as_matrix(copy)).determinant() < 0.0 {
+                    mirror(skinned);
+                }
             }
         }
         Ok(())
     }
 
-    fn joints(&self, skin: &Value) -> Option<Vec<(usize, DAffine3)>> {
-        self.file.charge(list(&skin["joints"]).len() * size_of::<DAffine3>())?;
-        let binds = match &skin["inverseBindMatrices"] {
-            Value::Null => vec![Mat4::IDENTITY.to_cols_array(); list(&skin["joints"]).len()],
-            accessor => self.file.elements::<16>(accessor)?,
-        };
-        let joint = |(k, node): (usize, &Value)| {
-            let bind = DAffine3::from_mat4(Mat4::from_cols_array(binds.get(k)?).as_dmat4());
-            Some((*self.bone_of_node.get(&index(node)?)?, bind))
-        };
-        list(&skin["joints"]).iter().enumerate().map(joint).collect()
-    }
-
-    /// A bone has one `bind`, so a skin that needs another gets a new child bone without an offset.
-    fn bind(&mut self, mut bone: usize, bind: DAffine3) -> Result<u16, String> {
-        if self.bound.contains(&bone) && !self.character.bones[bone].bind.abs_diff_eq(bind, 1e-6) {
-            let name = format!("{} skin", self.character.bones[bone].name);
-            bone = self.add_bone(&name, bone, Transform::IDENTITY)?;
+    fn count_vertices(&mut self, file: &GltfFile<'_>, primitive: &Value) -> Result<(), String> {
+        let positions = file.entry("accessors", &primitive["attributes"]["POSITION"]);
+        self.vertices =
+            self.vertices.saturating_add(index(&positions["count"]).unwrap_or(0).max(1));
+        if self.vertices > MAX_VERTICES {
+            return Err(format!("it has more than {MAX_VERTICES} vertices"));
         }
-        self.character.bones[bone].bind = bind;
-        self.bound.insert(bone);
-        Ok(bone as u16)
+        Ok(())
     }
 }
 
-fn skinned_primitive(
+/// The bone for each joint of a node's skin, or the one bone that carries this copy of its mesh.
+fn bones_of(
     file: &GltfFile<'_>,
-    primitive: &Value,
+    node: &PlacedNode<'_>,
+    copy: Transform,
+    skeleton: &mut Skeleton,
+) -> Result<Vec<u16>, String> {
+    if node.json["skin"].is_null() {
+        let own = skeleton.bone_of_node[&node.number];
+        let bone = if copy == Transform::IDENTITY { own } else { skeleton.add_child(own, copy)? };
+        return Ok(vec![skeleton.bind(bone, DAffine3::IDENTITY)?]);
+    }
+    let bone_of = |(joint, bind)| {
+        let bone = *skeleton.bone_of_node.get(&joint).ok_or_else(|| damaged("skin"))?;
+        skeleton.bind(bone, bind)
+    };
+    file.joints(node.json).ok_or_else(|| file.failure("skin"))?.into_iter().map(bone_of).collect()
+}
+
+fn read_primitive(
+    file: &GltfFile<'_>,
+    [node, primitive]: [&Value; 2],
     bones: &[u16],
-    is_skinned: bool,
+    target_weights: Range<usize>,
 ) -> Option<SkinnedPrimitive> {
     let given = &primitive["attributes"];
     let positions = file.elements::<3>(&given["POSITION"])?;
     let count = positions.len();
-    let (joints, weights) = match is_skinned {
-        true => (file.elements::<4>(&given["JOINTS_0"])?, file.elements::<4>(&given["WEIGHTS_0"])?),
-        false => (vec![[0.0; 4]; count], vec![[1.0, 0.0, 0.0, 0.0]; count]),
+    let (joints, weights) = match node["skin"] {
+        Value::Null => (vec![[bones[0], 0, 0, 0]; count], vec![[1.0, 0.0, 0.0, 0.0]; count]),
+        _ => file.influences(primitive, count, bones)?.into_iter().unzip(),
     };
-    let influences = (0..count).map(|k| influences(*joints.get(k)?, *weights.get(k)?, bones));
-    let (joints, weights) = influences.collect::<Option<_>>()?;
+    let target = |(target, weight): (&Value, usize)| {
+        let has_normals = !target["NORMAL"].is_null() && !given["NORMAL"].is_null();
+        let offsets = |name: &str| file.elements_or(&target[name], [0.0; 3], count);
+        let normals = if has_normals { offsets("NORMAL")? } else { Vec::new() };
+        Some(MorphTarget { weight, positions: offsets("POSITION")?, normals })
+    };
+    let targets = list(&primitive["targets"]).iter().zip(target_weights).map(target);
+    Some(SkinnedPrimitive {
+        positions,
+        joints,
+        weights,
+        attributes: read_attributes(file, given, count)?,
+        targets: targets.collect::<Option<_>>()?,
+        triangles: file.triangles(primitive, count)?,
+        material: index(&primitive["material"]),
+    })
+}
+
+fn read_attributes(
+    file: &GltfFile<'_>,
+    given: &Value,
+    count: usize,
+) -> Option<Vec<(String, Vec<f32>)>> {
     let mut attributes = Vec::new();
-    for (name, widths) in ATTRIBUTES.into_iter().filter(|(name, _)| !given[name].is_null()) {
-        let (mut numbers, width) = file.numbers(&given[name])?;
+    for (name, accessor) in given.as_object()? {
+        let Some((_, widths)) = ATTRIBUTES.iter().find(|(start, _)| name.starts_with(start)) else {
+            continue;
+        };
+        let (mut numbers, width) = file.numbers(accessor)?;
         (widths.contains(&width) && numbers.len() == count * width).then_some(())?;
-        if matches!(name, "NORMAL" | "TANGENT") {
+        if name == "NORMAL" || name == "TANGENT" {
             let unit = |vector: &mut [f32]| {
                 Vec3::from_slice(vector).normalize_or(Vec3::Y).write_to_slice(vector)
             };
             numbers.chunks_mut(width).for_each(unit);
         }
-        attributes.push((name, numbers));
+        attributes.push((name.clone(), numbers));
     }
-    let (triangles, material) = (file.triangles(primitive, count)?, index(&primitive["material"]));
-    Some(SkinnedPrimitive { positions, joints, weights, attributes, triangles, material })
+    Some(attributes)
 }
 
-/// A vertex's bones and weights as glTF wants them: each bone once, and a sum of 1.
-fn influences(joints: [f32; 4], weights: [f32; 4], bones: &[u16]) -> Option<([u16; 4], [f32; 4])> {
-    let (mut own, mut shares, mut count) = ([0; 4], Vec4::ZERO, 0);
-    for (joint, weight) in joints.into_iter().zip(weights).filter(|&(_, weight)| weight > 1e-6) {
-        let bone = *bones.get(joint as usize)?;
-        let slot = own[..count].iter().position(|&other| other == bone).unwrap_or(count);
-        (own[slot], count) = (bone, count.max(slot + 1));
-        shares[slot] += weight;
+/// A viewer flips the triangles of a mirrored node, but not those that a mirrored joint moves.
+fn mirror(primitive: &mut SkinnedPrimitive) {
+    primitive.triangles.iter_mut().for_each(|corners| corners.swap(1, 2));
+    let tangents = primitive.attributes.iter_mut().filter(|(name, _)| name == "TANGENT");
+    for [.., handedness] in tangents.flat_map(|(_, numbers)| numbers.as_chunks_mut::<4>().0) {
+        *handedness = -*handedness;
     }
-    if count == 0 {
-        (own[0], shares.x) = (*bones.first()?, 1.0);
-    }
-    Some((own, (shares / shares.to_array().iter().sum::<f32>()).into()))
 }

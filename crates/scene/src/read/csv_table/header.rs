@@ -13,8 +13,6 @@ const MAX_HEADER_BYTES: usize = 1 << 20;
 const HEADER_STYLES: [(bool, &[u8]); 3] = [(false, b",;\t|"), (false, b" "), (true, b",;\t| ")];
 const ACCEPTED_UNITS: [&str; 10] =
     ["", "m", "metre", "metres", "meter", "meters", "s", "sec", "seconds", "tiles"];
-/// What `.xlsx` and `.ods` files start with, and `.xls` files as Windows reads them.
-const WORKBOOK_SIGNATURES: [&str; 2] = ["PK\x03\x04", "ÐÏ\x11à"];
 
 pub(super) struct CsvHeader {
     pub delimiter: u8,
@@ -74,9 +72,6 @@ fn row_with(source: &Source, required: &[&str]) -> Result<(u8, Vec<String>, Rang
                 }
             }
         }
-    }
-    if WORKBOOK_SIGNATURES.iter().any(|start| source.text.starts_with(start)) {
-        return Err(Fault::new(&source.name, "this is a workbook, not text", "save it as CSV"));
     }
     let remedy = format!("put a header row such as `{}` above the numbers", required.join(","));
     Err(source.fault(0..0, format!("no row names the columns {}", required.join(" and ")), remedy))

@@ -20,7 +20,15 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Value, Option<&[u8]>), String> {
         return Err(format!("its JSON has more than {MAX_JSON_VALUES} values"));
     }
     let json = serde_json::from_str(text_of(text).trim_end_matches('\0'));
-    Ok((json.map_err(|error| format!("it is not glTF: {error}"))?, blob))
+    let json: Value = json.map_err(|error| format!("it is not glTF: {error}"))?;
+    check_version(&json["asset"]).map(|()| (json, blob))
+}
+
+/// A later 2.x is read as 2.0, unless the file says that it cannot be.
+fn check_version(asset: &Value) -> Result<(), String> {
+    let other = asset["version"].as_str().filter(|it| it.split('.').next() != Some("2"));
+    let needed = other.or(asset["minVersion"].as_str().filter(|&least| least != "2.0"));
+    needed.map_or(Ok(()), |version| Err(format!("it is glTF {version}, and Muster reads glTF 2.0")))
 }
 
 fn chunk<'a>(rest: &mut &'a [u8], kind: &[u8; 4]) -> Option<&'a [u8]> {

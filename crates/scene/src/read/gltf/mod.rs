@@ -3,21 +3,33 @@
 
 mod accessors;
 mod container;
+mod extensions;
+mod nodes;
+mod skins;
 
 use std::cell::Cell;
 
 use base64::Engine;
-use glam::{DMat4, DQuat, DVec3};
-use muster_shot::model::Transform;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value;
 
+pub(super) use self::extensions::GltfUse;
+pub(super) use self::nodes::{PlacedNode, as_matrix, transform_of};
 use crate::Resolver;
 use crate::limits::{MAX_EXPANDED_GLTF_MEGABYTES, MAX_FILE_MEGABYTES};
 use crate::resolver::fetch;
 
+/// Some exporters leave the padding out.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
 /// The errors are clauses such as "it is cut short".
 pub(super) struct GltfFile<'a> {
     pub json: Value,
+    /// Clauses that name what the file holds and Muster does not honour.
+    pub warnings: Vec<String>,
     buffers: Vec<Vec<u8>>,
     /// The file's own folder, as a prefix of names.
     folder: &'a str,
@@ -41,19 +53,21 @@ pub(super) fn damaged(what: &str) -> String {
 }
 
 impl<'a> GltfFile<'a> {
-    pub fn open(bytes: &[u8], name: &'a str, resolver: &'a dyn Resolver) -> Result<Self, String> {
+    pub fn open(
+        bytes: &[u8],
+        name: &'a str,
+        resolver: &'a dyn Resolver,
+        purpose: GltfUse,
+    ) -> Result<Self, String> {
         let (json, mut blob) = container::open(bytes)?;
-        let mut needs = list(&json["extensionsRequired"]).iter().filter_map(Value::as_str);
-        if let Some(need) = needs.find(|need| need.contains("compression")) {
-            return Err(format!("it is compressed with {need}"));
-        }
+        let warnings = extensions::check(&json, purpose)?;
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let byte_budget = Cell::new(Some(MAX_EXPANDED_GLTF_MEGABYTES << 20));
-        let mut file = Self { json, buffers: Vec::new(), folder, resolver, byte_budget };
+        let mut file = Self { json, warnings, buffers: Vec::new(), folder, resolver, byte_budget };
         let buffers =
             list(&file.json["buffers"]).iter().map(|buffer| match buffer["uri"].as_str() {
                 Some(uri) => file.fetch(uri),
-                None => blob.take().map(Into::into).ok_or_else(|| damaged("data")),
+                None => Ok(blob.take().unwrap_or_default().into()),
             });
         file.buffers = buffers.collect::<Result<_, _>>()?;
         Ok(file)
@@ -64,11 +78,6 @@ impl<'a> GltfFile<'a> {
         index(number).map_or(&Value::Null, |number| &self.json[list][number])
     }
 
-    /// The indices of the default scene's root nodes.
-    pub fn roots(&self) -> &[Value] {
-        list(&self.json["scenes"][index(&self.json["scene"]).unwrap_or(0)]["nodes"])
-    }
-
     pub fn primitives(&self, node: &Value) -> &[Value] {
         list(&self.entry("meshes", &node["mesh"])["primitives"])
     }
@@ -76,9 +85,7 @@ impl<'a> GltfFile<'a> {
     /// Data that is given in place, or in a file beside it.
     pub fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
         let bytes = match uri.strip_prefix("data:").and_then(|it| it.split_once(";base64,")) {
-            Some((_, data)) => {
-                base64::prelude::BASE64_STANDARD.decode(data).map_err(|_| damaged("data"))?
-            }
+            Some((_, data)) => BASE64.decode(data).map_err(|_| damaged("data"))?,
             None => {
                 let own = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
                 let name = self.folder.to_owned() + &own;
@@ -108,37 +115,4 @@ impl<'a> GltfFile<'a> {
             None => format!("it unfolds to more than {MAX_EXPANDED_GLTF_MEGABYTES} MB"),
         }
     }
-}
-
-/// A node's transform relative to its parent.
-pub(super) fn transform_of(node: &Value) -> Option<Transform> {
-    let (scale, rotation, translation) = match &node["matrix"] {
-        Value::Null => (
-            DVec3::from(numbers(&node["scale"], [1.0; 3])?),
-            DQuat::from_array(numbers(&node["rotation"], [0.0, 0.0, 0.0, 1.0])?),
-            DVec3::from(numbers(&node["translation"], [0.0; 3])?),
-        ),
-        _ => matrix_of(node)?.to_scale_rotation_translation(),
-    };
-    let rotation = rotation.normalize();
-    let fits = scale.as_vec3().is_finite() && translation.as_vec3().is_finite();
-    (node.is_object() && fits && rotation.is_finite()).then_some(Transform {
-        translation,
-        rotation,
-        scale,
-    })
-}
-
-/// A node's transform as a matrix, which can also shear or flatten.
-pub(super) fn matrix_of(node: &Value) -> Option<DMat4> {
-    if !node["matrix"].is_null() {
-        return Some(DMat4::from_cols_array(&numbers(&node["matrix"], [0.0; 16])?));
-    }
-    let Transform { translation, rotation, scale } = transform_of(node)?;
-    Some(DMat4::from_scale_rotation_translation(scale, rotation, translation))
-}
-
-fn numbers<const N: usize>(value: &Value, default: [f64; N]) -> Option<[f64; N]> {
-    let given = list(value).iter().map(Value::as_f64).collect::<Option<Vec<_>>>()?;
-    if value.is_null() { Some(default) } else { given.try_into().ok() }
 }

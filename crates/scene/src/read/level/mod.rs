@@ -13,9 +13,10 @@ use muster_geom::check::Quantity;
 use muster_keys::choices;
 use serde::Deserialize;
 
-use super::gltf::GltfFile;
+use super::gltf::{GltfFile, GltfUse};
+use super::names::check_left_out;
 use crate::Resolver;
-use crate::fault::suggest;
+use crate::file_kind::{self, Purpose};
 use crate::resolver::extension_of;
 
 pub(super) const LEVEL_SCALE: Quantity = Quantity::new(1e-6, 1e6, "");
@@ -78,6 +79,8 @@ struct LevelContents {
     /// The names of all parts, including those that were left out.
     names: Vec<String>,
     reserved_triangles: usize,
+    /// Clauses that name what was not honoured.
+    warnings: Vec<String>,
 }
 
 impl LevelContents {
@@ -101,12 +104,21 @@ pub(crate) fn read(
     options: &LevelOptions,
 ) -> Result<(Level, Vec<Invalid>), Invalid> {
     options.scale.map_or(Ok(()), |scale| LEVEL_SCALE.check("scale", scale))?;
+    read_by_extension(bytes, name, resolver, options)
+        .map_err(|invalid| file_kind::mismatch(name, bytes, Purpose::Level).unwrap_or(invalid))
+}
+
+fn read_by_extension(
+    bytes: &[u8],
+    name: &str,
+    resolver: &dyn Resolver,
+    options: &LevelOptions,
+) -> Result<(Level, Vec<Invalid>), Invalid> {
     let leave_out: BTreeSet<&str> = options.leave_out.iter().map(String::as_str).collect();
     let contents = match extension_of(name).as_str() {
         "obj" => obj::read(bytes, &leave_out),
-        "glb" | "gltf" => {
-            GltfFile::open(bytes, name, resolver).and_then(|file| gltf::read(&file, &leave_out))
-        }
+        "glb" | "gltf" => GltfFile::open(bytes, name, resolver, GltfUse::Level)
+            .and_then(|file| gltf::read(&file, &leave_out)),
         "navmesh" if options.leave_out.is_empty() && options.scale.is_none() => {
             return Ok((Level::from_bytes(bytes)?, Vec::new()));
         }
@@ -125,26 +137,26 @@ pub(crate) fn read(
             ));
         }
     };
-    let LevelContents { triangles, names, .. } = contents.map_err(|cause| {
+    let LevelContents { triangles, names, warnings, .. } = contents.map_err(|cause| {
         Invalid::new(
             "level",
             format!("`{name}` cannot be read: {cause}"),
-            "export it again, uncompressed and within docs/limits.md",
+            "export it again as plain glTF or OBJ, uncompressed and within docs/limits.md",
         )
     })?;
-    let known: BTreeSet<&str> = names.iter().map(String::as_str).collect();
-    if let Some(missing) = leave_out.difference(&known).next() {
-        let known: Vec<&str> = known.iter().copied().collect();
-        return Err(Invalid::new(
-            "leave_out",
-            format!("the level has no part named `{missing}`"),
-            suggest(missing, &known),
-        ));
-    }
+    check_left_out(&leave_out, &names, "level")?;
     let level = Level::new(
         triangles.into_iter().map(|triangle| triangle.map(|corner| options.inward(corner).into())),
     )?;
-    let mut warnings = Vec::new();
+    let warning = |clause: String| {
+        let cause = format!("`{name}` may not be read as it is meant: {clause}");
+        Invalid::new(
+            "level",
+            cause,
+            "look at its mesh with `muster bake`, or export it without that",
+        )
+    };
+    let mut warnings: Vec<Invalid> = warnings.into_iter().map(warning).collect();
     for &doubt in level.doubts() {
         match doubt {
             Doubt::Centimetres if options.scale.is_some() => {}

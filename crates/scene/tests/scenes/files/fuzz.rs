@@ -9,6 +9,7 @@ use muster_scene::{Fault, LevelOptions, Player, Scene, Survey};
 use muster_shot::Overlays;
 
 use super::samples::{self, MAP, OBJ, SCEN, SVG, TABLE};
+use super::{archives, gltf};
 use crate::recording::Files;
 
 const NUMBERS: &[&str] = &[
@@ -129,7 +130,11 @@ fn tables() {
     fuzz_file_of_scene(1000, keys, "a.csv", TABLE.as_bytes());
     for sample in [SCEN, "Start X;start_y;goal_x;goal_y (m)\n1.234,5;1,234;\"3\";4\n# end"] {
         survives(2000, |random| {
-            is_accepted(Survey::queries("a", &Files(&[("a", &mutated(sample.as_bytes(), random))])))
+            is_accepted(Survey::queries(
+                "a",
+                &Files(&[("a", &mutated(sample.as_bytes(), random))]),
+                None,
+            ))
         });
     }
 }
@@ -145,6 +150,9 @@ fn levels() {
     for (name, sample) in [("a.obj", OBJ.as_bytes()), ("a.gltf", gltf.as_bytes()), ("a.glb", &glb)]
     {
         survives(300, |random| survey_is_accepted(name, &mutated(sample, random)));
+    }
+    for sample in gltf::samples() {
+        survives(150, |random| survey_is_accepted("a.gltf", &mutated(sample.as_bytes(), random)));
     }
 }
 
@@ -171,6 +179,20 @@ fn baked_levels_whose_checksums_are_forged() {
 fn characters() {
     let keys = "kind = 'crowd'\npositions = [[0, 0]]\nmodel = 'a.gltf'\n[[order]]\ngroup = 'a'\ngo = { to = [9, 0] }";
     fuzz_file_of_scene(1000, keys, "a.gltf", samples::gltf().as_bytes());
+    for sample in gltf::samples() {
+        fuzz_file_of_scene(
+            300,
+            &keys.replace("'a.gltf'", "'a.gltf'\naltitude = [2, 3]").replace("crowd", "flock"),
+            "a.gltf",
+            sample.as_bytes(),
+        );
+    }
+}
+
+#[test]
+fn archives() {
+    let sample = archives::zipped(&archives::AS_SAVED);
+    survives(2000, |random| is_accepted(archives::read(&mutated(&sample, random))));
 }
 
 #[test]
@@ -182,5 +204,7 @@ fn drawings_and_images() {
         format!("kind = 'formation'\npositions = [[0, 0]]\n[[order]]\n{order}")
     };
     fuzz_file_of_scene(100, &keys("svg"), "f", SVG.as_bytes());
+    let css = "<style>:root { --a: var(--b, 1) } @media print { g { fill: red } } g > path { stroke-width: var(--a) }</style><g ";
+    fuzz_file_of_scene(100, &keys("svg"), "f", SVG.replace("<g ", css).as_bytes());
     fuzz_file_of_scene(100, &keys("image"), "f", &samples::picture(image::ImageFormat::Jpeg));
 }

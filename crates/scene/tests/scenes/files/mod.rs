@@ -1,8 +1,11 @@
 //! Files as people save them, and damaged files.
 
+mod archives;
 mod forgery;
 mod fuzz;
+mod gltf;
 mod grounds;
+mod kinds;
 mod pictures;
 mod samples;
 mod scenes;
@@ -20,7 +23,6 @@ fn saved_variants(text: &str) -> Vec<Vec<u8>> {
         encoding_rs::WINDOWS_1252.encode(text).0.into(),
         wide(&windows, u16::to_le_bytes),
         wide(&windows, u16::to_be_bytes),
-        wide(text, u16::to_le_bytes),
         windows.into(),
     ]
 }

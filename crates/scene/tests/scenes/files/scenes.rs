@@ -52,3 +52,22 @@ fn a_file_is_found_by_its_name_on_windows() {
     let found = Scene::read(r"crowds\face_to_face.toml", &Folder::new(examples()), None);
     assert_eq!(found.unwrap().world().ids().len(), 2);
 }
+
+#[test]
+fn a_scene_in_the_code_page_of_a_windows_keeps_its_names() {
+    use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, comment, name) in [
+        (GBK, "士兵站在广场中间", "军队"),
+        (BIG5, "士兵站在廣場中間", "軍隊"),
+        (SHIFT_JIS, "兵士が広場に立っている", "軍隊"),
+        (EUC_KR, "병사들이 광장에 서 있다", "군대"),
+        (WINDOWS_1251, "Солдаты стоят на площади", "Армия"),
+        (WINDOWS_1250, "Żołnierze stoją na placu", "Oddział"),
+        (WINDOWS_1252, "90° – Straße, 3 × 4 m²", "Fußvolk"),
+        (WINDOWS_1252, "", "Bürger"),
+        (WINDOWS_1252, "", "Niños"),
+    ] {
+        let text = format!("# {comment}\r\n{}", SCENE.replace("Légion", name));
+        assert_eq!(read(&encoding.encode(&text).0).unwrap().shot_info().groups, [name]);
+    }
+}

@@ -96,9 +96,9 @@ fn queries_are_the_same_however_they_are_saved() {
         "version,start_x,start_y,goal_x,goal_y\n1,0,0,2,1",
     ];
     for bytes in saved_variants(SCEN).into_iter().chain(others.map(Vec::from)) {
-        let queries = Survey::queries("a", &Files(&[("a", &bytes)]));
+        let queries = Survey::queries("a", &Files(&[("a", &bytes)]), None);
         assert_eq!(queries.unwrap(), [[vec![0.0, 0.0], vec![2.0, 1.0]]]);
     }
     let short = b"version 1\n0\ta.map\t5\t3\t0\t0\t2\t1";
-    assert_says(Survey::queries("a", &Files(&[("a", short)])), "this is no query");
+    assert_says(Survey::queries("a", &Files(&[("a", short)]), None), "this is no query");
 }

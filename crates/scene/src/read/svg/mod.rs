@@ -1,5 +1,10 @@
 //! An SVG drawing as pixels.
 
+mod plain;
+mod style;
+
+use std::sync::OnceLock;
+
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Node, roxmltree};
 
@@ -8,9 +13,6 @@ use crate::source::text_of;
 
 /// Of the longer side.
 const RENDER_SIZE_PIXELS: f32 = 1600.0;
-/// Shadows and blurs are no part of a shape, and a filter can take any time.
-const NO_FILTERS: &str = "* { filter: none !important }";
-const MAX_GROUP_DEPTH: usize = 100;
 /// Even the smallest part counts as this much overdraw.
 const MIN_PART_OVERDRAW: f32 = 0.005;
 
@@ -18,15 +20,7 @@ pub(super) fn render(bytes: &[u8]) -> Result<Pixmap, Box<dyn std::error::Error>>
     let (text, options) =
         (text_of(bytes), roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() });
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options)?;
-    check_drawable(document.root_element(), 0)?;
-    // A drawing gets no other file.
-    let image_href_resolver = usvg::ImageHrefResolver {
-        resolve_data: Box::new(|_, _, _| None),
-        resolve_string: Box::new(|_, _| None),
-    };
-    let style_sheet = Some(NO_FILTERS.into());
-    let options = usvg::Options { image_href_resolver, style_sheet, ..Default::default() };
-    let tree = usvg::Tree::from_xmltree(&document, &options)?;
+    let tree = drawable_tree(&document)?;
     charge_overdraw(tree.root(), tree.size(), &mut { MAX_SVG_OVERDRAW })
         .ok_or_else(|| format!("its parts cover it more than {MAX_SVG_OVERDRAW} times over"))?;
     let scale = RENDER_SIZE_PIXELS / tree.size().width().max(tree.size().height());
@@ -37,26 +31,24 @@ pub(super) fn render(bytes: &[u8]) -> Result<Pixmap, Box<dyn std::error::Error>>
     Ok(pixels)
 }
 
-/// Refuses what would silently be left out, and what would overflow the library's stack.
-fn check_drawable(node: roxmltree::Node<'_, '_>, depth: usize) -> Result<(), String> {
-    let style = node.attribute("style").unwrap_or("").replace(' ', "");
-    let is_hidden = node.attribute("display") == Some("none") || style.contains("display:none");
-    let has_letters = || {
-        node.descendants()
-            .any(|it| it.is_text() && it.text().is_some_and(|it| !it.trim().is_empty()))
+/// Refuses text and bitmaps where they would show, since the library would silently leave them out.
+fn drawable_tree(
+    document: &roxmltree::Document<'_>,
+) -> Result<usvg::Tree, Box<dyn std::error::Error>> {
+    let (plain, first_shown) = (plain::rewrite(document)?, OnceLock::new());
+    let image_href_resolver = usvg::ImageHrefResolver {
+        resolve_data: Box::new(|_, _, _| None),
+        resolve_string: Box::new(|address, _| {
+            first_shown.get_or_init(|| address.to_owned());
+            None
+        }),
     };
-    let what = match node.tag_name().name() {
-        _ if depth > MAX_GROUP_DEPTH => {
-            return Err(format!("its groups are more than {MAX_GROUP_DEPTH} deep"));
-        }
-        "text" if !is_hidden && has_letters() => "text that is not paths",
-        "image" if !is_hidden => "a bitmap",
-        _ => {
-            let mut inner = node.children().filter(|_| !is_hidden);
-            return inner.try_for_each(|child| check_drawable(child, depth + 1));
-        }
-    };
-    Err(format!("line {} has {what}", node.document().text_pos_at(node.range().start).row))
+    let tree =
+        usvg::Tree::from_str(&plain, &usvg::Options { image_href_resolver, ..Default::default() })?;
+    match first_shown.get().and_then(|address| plain::stood_in_for(document, address)) {
+        Some(node) => Err(plain::refusal(node).into()),
+        None => Ok(tree),
+    }
 }
 
 /// Subtracts a group's overdraw from the budget that is `left`. `None` once that is used up.
