@@ -111,7 +111,7 @@ impl Auction {
         let mut auction = Self {
             points,
             priced: slots.into_iter().zip(0..).map(slot).collect(),
-            nodes: vec![empty; 2 * count.div_ceil(SLOTS_PER_LEAF).next_power_of_two()],
+            nodes: vec![empty; node_count(count)],
             bidders: Vec::new(),
             min_bid: 0.25,
             tolerance: (tolerance / (point_spread * spread)).clamp(1e-12, 0.1),
@@ -139,6 +139,18 @@ impl Auction {
             slots[slot.holder as usize] = slot.index;
         }
         slots
+    }
+
+    /// Whether an auction that was read from a snapshot can go on, for `count` points.
+    pub fn is_sound(&self, count: usize) -> bool {
+        let is_index = |index: u32| (index as usize) < count;
+        let is_sound = |slot: &PricedSlot| {
+            is_index(slot.index) && (slot.holder == NO_HOLDER || is_index(slot.holder))
+        };
+        [self.points.len(), self.priced.len()] == [count; 2]
+            && self.nodes.len() == node_count(count)
+            && self.priced.iter().all(is_sound)
+            && self.bidders.iter().copied().all(is_index)
     }
 
     fn start_round(&mut self) {
@@ -238,6 +250,10 @@ impl Auction {
         let lift = lift(&self.nodes[2 * node]).min(lift(&self.nodes[2 * node + 1]));
         self.nodes[node].floor += lift.max(0.0);
     }
+}
+
+fn node_count(slot_count: usize) -> usize {
+    2 * slot_count.div_ceil(SLOTS_PER_LEAF).next_power_of_two()
 }
 
 /// The points relative to their mean and in units of their spread, and that spread.

@@ -4,6 +4,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::moderate::are_moderate;
 use crate::{Bounds, plane};
 
 const LLOYD_ROUNDS: usize = 60;
@@ -76,6 +77,23 @@ impl Fill {
     /// The points as they stand, even if the fill is not finished.
     pub fn points(&self) -> &[DVec2] {
         &self.points
+    }
+
+    /// Whether a fill that was read from a snapshot can go on.
+    pub fn is_sound(&self) -> bool {
+        let is_tallied = |cell: &CellSums| {
+            cell.sum.is_finite()
+                && cell.count >= f64::from(u8::from(cell.nearest.is_some()))
+                && are_moderate(&[&cell.nearest.map(|(_, sample)| sample)])
+        };
+        let is_round_sound = self.cells.len() == self.points.len()
+            && self.cells.iter().all(is_tallied)
+            && self.buckets.iter().all(|&(_, point)| (point as usize) < self.points.len());
+        are_moderate(&[&self.samples, &self.points, &self.spacing])
+            && self.samples.iter().all(|&sample| are_moderate(&[&(sample / self.spacing)]))
+            && self.rounds_left <= LLOYD_ROUNDS
+            && (self.samples_done == 0
+                || (self.samples_done < self.samples.len() && is_round_sound))
     }
 
     fn bucket(&self, point: DVec2) -> [i32; 2] {

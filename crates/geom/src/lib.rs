@@ -10,6 +10,7 @@ pub mod check;
 mod disc_grid;
 pub mod fill;
 pub mod line;
+pub mod moderate;
 mod optional;
 pub mod order;
 pub mod plane;

@@ -1,5 +1,6 @@
 //! The order that a formation carries out in shape: its destination, and its patrol.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
@@ -161,8 +162,11 @@ impl FormationGoal {
         self.arrival.restart_timers();
     }
 
+    /// The last stop is never passed.
     pub fn pass_stops(&mut self, count: usize) {
-        self.destination.iter_mut().for_each(|destination| drop(destination.stops.drain(..count)));
+        if let Some(Destination { stops, .. }) = &mut self.destination {
+            stops.drain(..count.min(stops.len() - 1));
+        }
     }
 
     /// Takes in whether a newly planned march ends short of the goal, and reports that if it is news.
@@ -263,5 +267,20 @@ impl FormationGoal {
     /// For a formation that stood in shape when a snapshot was taken.
     pub fn resume_formed(&mut self) {
         self.is_formed = self.destination.is_none();
+    }
+
+    /// Whether a goal that was read from a snapshot can be marched to.
+    pub(super) fn is_sound(&self) -> bool {
+        let is_reachable = |it: &Destination| {
+            !it.stops.is_empty() && are_moderate(&[&it.stops, &it.facing, &it.leave, &it.shift])
+        };
+        self.destination.iter().all(is_reachable)
+            && self
+                .circuit
+                .iter()
+                .all(|it| it.next < it.points.len() && are_moderate(&[&it.points]))
+            && self.claim.iter().all(|it| are_moderate(&[&it.points, &it.radius, &it.z]))
+            && self.mission.iter().all(Mission::is_sound)
+            && are_moderate(&[&self.speed_share, &self.arrival.goal])
     }
 }

@@ -1,5 +1,6 @@
 //! An order as a flock or a herd carries it out.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, DVec3, Point};
 use serde::{Deserialize, Serialize};
 
@@ -197,5 +198,20 @@ impl Mission {
             }
             _ => {}
         }
+    }
+
+    /// Whether a mission that was read from a snapshot has a target.
+    pub(super) fn is_sound(&self) -> bool {
+        let is_sound = match &self.objective {
+            Objective::Roam => true,
+            Objective::Halt(at) => are_moderate(&[at]),
+            Objective::Go { stops, .. } | Objective::Patrol { stops, .. } => {
+                self.leg < stops.len() && are_moderate(&[stops])
+            }
+            Objective::Follow(_, distance) => are_moderate(&[distance]),
+            Objective::Track(keys) => !keys.is_empty() && are_moderate(&[keys]),
+            Objective::Steer(velocity) => are_moderate(&[velocity]),
+        };
+        is_sound && self.air_paths.are_sound()
     }
 }

@@ -87,9 +87,14 @@ impl GroupGoal {
         }
     }
 
-    /// Whether this is the goal of a group of that kind.
-    pub fn suits(&self, kind: Kind) -> bool {
-        std::mem::discriminant(self) == std::mem::discriminant(&Self::new(kind))
+    /// Whether a goal that was read from a snapshot can be that of a group of this kind.
+    pub fn is_sound(&self, kind: Kind) -> bool {
+        match (self, kind) {
+            (Self::Crowd, Kind::Crowd) => true,
+            (Self::Formation(formation), Kind::Formation) => formation.is_sound(),
+            (Self::Swarm(swarm), Kind::Flock | Kind::Herd) => swarm.is_sound(),
+            _ => false,
+        }
     }
 
     fn member_task(&self, time: f64) -> Task {
@@ -138,6 +143,11 @@ impl GroupGoal {
 }
 
 impl Goals {
+    /// Whether each of this many agents has a task that can be pursued.
+    pub fn has_sound_tasks(&self, count: usize) -> bool {
+        self.tasks.len() == count && self.tasks.iter().all(Task::is_sound)
+    }
+
     /// The goal of the formation that steers the agent, if one does.
     pub fn formation_of(&self, agents: AgentView<'_>, row: usize) -> Option<&FormationGoal> {
         match (&self.tasks[row], self.of_group.get(&agents.group(row))?) {

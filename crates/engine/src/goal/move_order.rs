@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use muster_avoid::Course;
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, Point, dvec2, plane};
 use serde::{Deserialize, Serialize};
 
@@ -295,5 +296,12 @@ impl Activity for MoveState {
         (self.has_arrived, self.is_settled) = (progress.is_done, progress.is_done);
         self.has_fanned_out = progress.is_done && progress.spot.is_some();
         self.is_blocked = progress.is_blocked;
+    }
+
+    fn is_sound(&self) -> bool {
+        let MoveOrder { via, width, facing, crowd_radius, centre, .. } = &*self.order;
+        self.leg as usize <= via.len()
+            && are_moderate(&[&self.goal, width, facing, crowd_radius, centre])
+            && are_moderate(&[&self.spot(), &self.lane_point()])
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use muster_avoid::Course;
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
@@ -106,6 +107,10 @@ impl Activity for PatrolState {
 
     fn resume(&mut self, progress: &OrderProgress) {
         (self.leg, self.offset) = (progress.leg_of(self.stops.len()), progress.offset);
+    }
+
+    fn is_sound(&self) -> bool {
+        self.leg < self.stops.len() && are_moderate(&[&self.offset, &self.crowd_radius])
     }
 }
 

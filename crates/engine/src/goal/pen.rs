@@ -1,5 +1,6 @@
 //! The area into which a herd is driven.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{Area, DVec2, Point, dvec2, plane};
 use muster_nav::{Mesh, Method};
 use serde::{Deserialize, Serialize};
@@ -82,5 +83,10 @@ impl Pen {
     /// How far inside the pen a point lies; negative outside.
     pub(super) fn depth(&self, point: DVec2) -> f64 {
         plane::depth(&self.ring, point)
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.middle_depth > 0.0
+            && are_moderate(&[&self.ring, &self.middle, &self.middle_depth, &self.entrance])
     }
 }

@@ -91,6 +91,10 @@ impl Activity for SwarmTask {
         (self.progress.is_done, self.progress.is_blocked) = (progress.is_done, progress.is_blocked);
         self.progress.is_penned = progress.is_penned;
     }
+
+    fn is_sound(&self) -> bool {
+        self.own_mission.iter().all(|mission| mission.is_sound())
+    }
 }
 
 impl SwarmGoal {
@@ -132,5 +136,9 @@ impl SwarmGoal {
         self.mission.clear_paths();
         self.pen.iter_mut().for_each(Pen::clear_path);
         self.last_centroid = None;
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.mission.is_sound() && self.pen.iter().all(Pen::is_sound)
     }
 }

@@ -44,6 +44,11 @@ pub(super) trait Activity {
 
     /// Skips ahead to that progress, right after the order was given again.
     fn resume(&mut self, _progress: &OrderProgress) {}
+
+    /// Whether a state that was read from a snapshot can be pursued.
+    fn is_sound(&self) -> bool {
+        true
+    }
 }
 
 macro_rules! tasks {
@@ -113,6 +118,10 @@ impl Task {
     /// Whether the agent has nothing left to do, apart from what its formation still has to.
     pub fn is_done(&self, time: f64) -> bool {
         self.activity().is_none_or(|activity| activity.is_done(time))
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.activity().is_none_or(Activity::is_sound)
     }
 
     pub fn priority(&self) -> (Seniority, Compliance) {

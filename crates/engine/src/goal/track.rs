@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use muster_avoid::Course;
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
@@ -77,6 +78,10 @@ impl Activity for TrackState {
 
     fn resume(&mut self, progress: &OrderProgress) {
         self.offset = progress.offset;
+    }
+
+    fn is_sound(&self) -> bool {
+        !self.keys.is_empty() && are_moderate(&[&self.offset])
     }
 }
 

@@ -2,7 +2,8 @@
 //! searches.
 
 use muster_geom::DVec3;
-use muster_nav::internal::{AirPath, Airspace, Flyer};
+use muster_geom::moderate::are_moderate;
+use muster_nav::internal::{AirPath, Airspace, Flyer, counter_has_room};
 use serde::{Deserialize, Serialize};
 
 const MAX_PATHS: usize = 6;
@@ -106,7 +107,7 @@ impl AirPaths {
     ) -> Option<Waypoint> {
         if let Some(Waypoint(id, index)) = current {
             let visible_count = self
-                .points_from(Waypoint(id, index + 1))
+                .points_from(Waypoint(id, index.saturating_add(1)))
                 .take_while(|&point| has_line_of_sight(point))
                 .count();
             if visible_count > 0
@@ -168,6 +169,13 @@ impl AirPaths {
             is_blocked: found.is_blocked,
         });
         Some(first)
+    }
+
+    /// Whether paths that were read from a snapshot can be flown.
+    pub fn are_sound(&self) -> bool {
+        counter_has_room(self.path_count)
+            && are_moderate(&[&self.goal, &self.last_resolved.map(|goal| goal.free_point)])
+            && self.paths.iter().all(|path| are_moderate(&[&path.points]))
     }
 }
 

@@ -53,7 +53,10 @@ impl Paths {
         self.tile_steppers.remove_rows(sorted_rows);
     }
 
-    pub fn has_rows(&self, count: usize) -> bool {
-        self.of_agent.has_rows(count) && self.tile_steppers.has_rows(count)
+    /// Whether paths that were read from a snapshot fit this many agents.
+    pub fn are_sound(&self, count: usize) -> bool {
+        self.of_agent.has_rows(count)
+            && self.tile_steppers.has_rows(count)
+            && (0..count).filter_map(|row| self.tile_steppers.get(row)).all(TileStepper::is_sound)
     }
 }

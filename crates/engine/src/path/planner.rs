@@ -250,7 +250,7 @@ impl PathPlanner {
                         * request.crowd_radius.unwrap_or(0.0)
                         * Random::keyed(&[request.seed]).unit();
                 path.set_corridor(goal, end, found, (clearance, barrier));
-                self.plan_count += 1;
+                self.plan_count = self.plan_count.wrapping_add(1);
                 PlanResult::Done
             }
             SearchOutcome::NoPath => PlanResult::NoPath,

@@ -1,5 +1,6 @@
 //! The path of an agent that walks from tile to tile: a Bresenham line on a grid.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, dvec2};
 use muster_nav::Ground;
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,12 @@ impl TileStepper {
 
     pub fn middle(&self, [x, y]: Tile) -> DVec2 {
         self.origin + dvec2(x.into(), y.into()) * self.side
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.side > 0.0
+            && are_moderate(&[&self.origin, &self.side, &self.walked])
+            && (0..1 << 29).contains(&self.line.1)
     }
 }
 

@@ -89,8 +89,6 @@ impl World {
     }
 
     /// The world that a snapshot holds. Ids from the original name the same things in it.
-    ///
-    /// The checksum catches damage, and not forgery: take snapshots only from peers that you trust.
     pub fn from_snapshot(bytes: &[u8]) -> Result<Self, Error> {
         Ok(Self::read(bytes, None)?)
     }

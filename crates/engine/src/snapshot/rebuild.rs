@@ -34,7 +34,9 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
     world.state.groups.next_id = core.next_group_id;
     world.events = core.events.to_vec();
     world.set_path_budget(core.path_budget);
-    orders.iter().try_for_each(|order| check(order)).map_err(|_| unreadable("orders"))?;
+    if !orders.iter().all(|order| order.is_sound()) {
+        return Err(unreadable("orders"));
+    }
     for group in &core.groups {
         add_group(&mut world, group, &orders).map_err(|_| unreadable("groups"))?;
     }
@@ -52,13 +54,6 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
         world.behaviours.flock.resume(world.state.agents.view(), group, stored.leader);
     }
     Ok(world)
-}
-
-fn check(IssuedOrder { order, .. }: &IssuedOrder) -> Result<(), Invalid> {
-    match &order.verb {
-        Verb::Go(Go { each: Some(goals), .. }) => order.check(goals.len()),
-        _ => order.check(0),
-    }
 }
 
 fn add_group(

@@ -1,17 +1,20 @@
 //! What must hold of a snapshot, so that its world can take a step.
 //!
-//! The checksum catches damage. These checks catch what a faulty or forged writer gets wrong in the
-//! core, and in the parts of the cache that everything else indexes: columns, groups and meshes.
+//! The checksum catches damage. These checks catch what a faulty or forged writer gets wrong. Each
+//! type in the cache checks itself in a method named `is_sound`.
 
-use muster_geom::Point;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use muster_geom::moderate::{Moderate, are_moderate, are_shares};
 use muster_nav::internal::counter_has_room;
 
 use super::core::{
     AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredFormation, StoredGroup,
 };
 use super::orders::StoredProgress;
-use crate::spec::Kind;
-use crate::state::{ColumnStorage, GroupState, Traits};
+use crate::spec::{Kind, Shape};
+use crate::state::GroupState;
 use crate::types::SnapshotError;
 use crate::world::World;
 
@@ -29,12 +32,8 @@ fn first_failure<const N: usize>(
     checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
 }
 
-fn are_moderate(numbers: impl IntoIterator<Item = f64>) -> bool {
-    numbers.into_iter().all(|number| number.abs() <= Traits::MAX_AMOUNT)
-}
-
-fn are_shares(numbers: impl IntoIterator<Item = f64>) -> bool {
-    numbers.into_iter().all(|number| (0.0..=1.0).contains(&number))
+fn are_speeds(amounts: &[f64; 3]) -> bool {
+    amounts.iter().all(|&amount| amount > 0.0 && amount.is_moderate())
 }
 
 fn is_clock_sound(time: f64, counts: [u64; 2]) -> bool {
@@ -43,9 +42,10 @@ fn is_clock_sound(time: f64, counts: [u64; 2]) -> bool {
 
 impl AgentColumns<'_> {
     fn are_sound(&self) -> bool {
-        let vectors = [&self.position, &self.velocity].map(|column| column.as_flattened());
-        let scalars = [&self.heading, &self.pitch, &self.roll, &self.phase].map(|column| &**column);
-        are_moderate(vectors.into_iter().chain(scalars).flatten().copied())
+        [&self.position, &self.velocity].iter().all(|column| column.is_moderate())
+            && [&self.heading, &self.pitch, &self.roll, &self.phase]
+                .iter()
+                .all(|it| it.is_moderate())
             && self.seed.iter().copied().all(counter_has_room)
     }
 }
@@ -73,16 +73,10 @@ impl Core<'_> {
     fn is_status_sound(&self, status: &AgentStatus) -> bool {
         let are_sound =
             |AgentExtras { own_speeds, alarm, tiles, crossing, jam, .. }: &AgentExtras| {
-                own_speeds.iter().flatten().all(|&amount| amount > 0.0 && are_moderate([amount]))
+                own_speeds.iter().all(are_speeds)
                     && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
-                    && are_moderate(jam.iter().flatten().flat_map(|end| end.to_array()))
-                    && are_moderate(tiles.iter().flat_map(|tiles| tiles.origin.to_array()))
-                    && are_moderate(
-                        crossing
-                            .iter()
-                            .flat_map(|it| [it.from, it.to])
-                            .flat_map(|end| end.to_array()),
-                    )
+                    && are_moderate(&[jam, &tiles.as_ref().map(|tiles| tiles.origin)])
+                    && crossing.iter().all(|it| are_moderate(&[&it.from, &it.to]))
             };
         (status.body as usize) < self.bodies.len()
             && !matches!(status.duty, Duty::Own(index) if !self.has_order(index))
@@ -92,17 +86,17 @@ impl Core<'_> {
 
     fn is_group_sound(&self, group: &StoredGroup) -> bool {
         let is_sound = |it: &StoredFormation| {
-            are_moderate([it.centre.x, it.centre.y, it.heading, it.change_left.unwrap_or(0.0)])
+            are_moderate(&[&it.centre, &it.heading, &it.change_left])
                 && are_shares([it.flow, it.pace])
                 && it.start.is_none_or(|(centre, heading, flow)| {
-                    are_moderate([centre.x, centre.y, heading]) && are_shares([flow])
+                    are_moderate(&[&centre, &heading]) && are_shares([flow])
                 })
                 && it.passing_lines.iter().all(|line| {
-                    are_moderate([line.middle.x, line.middle.y, line.half_length, line.half_width])
+                    are_moderate(&[&line.middle, &line.half_length, &line.half_width])
                         && line.normal.is_normalized()
                 })
         };
-        are_moderate([group.facing])
+        group.facing.is_moderate()
             && group.seeds.is_sorted()
             && group.formation.is_some() == (group.kind == Kind::Formation)
             && group.formation.iter().all(is_sound)
@@ -116,8 +110,7 @@ impl Core<'_> {
 }
 
 fn is_progress_sound(progress: &StoredProgress) -> bool {
-    let points = [progress.goal, progress.spot, Some(Point::from(progress.offset))];
-    are_moderate(points.into_iter().flatten().flat_map(|point| point.xyz().to_array()))
+    are_moderate(&[&progress.goal, &progress.spot, &progress.offset])
 }
 
 impl World {
@@ -129,6 +122,7 @@ impl World {
             ("columns", &|| self.are_columns_sound()),
             ("agents", &|| state.agents.traits.iter().all(|it| it.is_sound(&state.terrain))),
             ("groups", &|| self.are_groups_sound()),
+            ("orders", &|| self.are_orders_sound()),
             ("behaviours", &|| self.behaviours.each().all(|it| it.is_sound(state.context(0.0)))),
         ])
     }
@@ -137,9 +131,18 @@ impl World {
         let (agents, count) = (&self.state.agents, self.state.agents.len());
         agents.is_sound()
             && AgentColumns::of(agents).are_sound()
-            && self.paths.has_rows(count)
-            && self.goals.tasks.has_rows(count)
+            && (0..count).filter_map(|row| agents.own_speeds.get(row)).all(are_speeds)
+            && self.paths.are_sound(count)
+            && self.goals.has_sound_tasks(count)
             && self.solver.is_sound(count)
+    }
+
+    /// Many agents share an order, which is checked once.
+    fn are_orders_sound(&self) -> bool {
+        let of_groups = self.state.groups.all.iter().map(|group| &group.order);
+        let mut seen = BTreeSet::new();
+        (of_groups.chain(&self.state.agents.order).flatten())
+            .all(|order| !seen.insert(Arc::as_ptr(order)) || order.is_sound())
     }
 
     /// Each agent is a member of its own group and of no other, and each group has its kind of goal.
@@ -148,10 +151,13 @@ impl World {
         let is_sound = |group: &GroupState| {
             group.members.is_sorted_by(|a, b| a < b)
                 && group.members.iter().all(|&row| agents.group.get(row) == Some(&group.id))
+                && group.settings.check(group.kind).is_ok()
+                && group.shape.iter().all(Shape::is_sound)
+                && group.facing.is_moderate()
                 && group.traits.is_sound(&self.state.terrain)
                 && group.spawner.iter().all(|spawner| spawner.is_sound())
                 && counter_has_room(group.first_seed.max(group.next_seed))
-                && self.goals.of_group[&group.id].suits(group.kind)
+                && self.goals.of_group[&group.id].is_sound(group.kind)
         };
         groups.all.iter().map(|group| &group.id).eq(self.goals.of_group.keys())
             && groups.all.last().is_none_or(|last| last.id.number() < groups.next_id)

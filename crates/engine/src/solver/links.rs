@@ -2,6 +2,7 @@
 //! pushes it off the link's line, or holds it back.
 
 use muster_avoid::UNYIELDING_WEIGHT;
+use muster_geom::moderate::{are_moderate, are_shares};
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,10 @@ impl Crossing {
         speed: f64,
     ) -> Self {
         Self { agent, link, from, to, share, speed, held_up_time: 0.0 }
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        are_moderate(&[&self.from, &self.to, &self.speed]) && are_shares([self.share])
     }
 
     /// The link.

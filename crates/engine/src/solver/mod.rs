@@ -85,6 +85,7 @@ impl Solver {
             && self.escapes.has_rows(count)
             && self.dodge_ranges.len() <= count
             && self.anchors.is_sound(count)
+            && self.crossings.iter().all(Crossing::is_sound)
             && (self.anchors.is_empty() || self.origin.abs().cmple(DVec2::splat(1e9)).all())
     }
 

@@ -338,6 +338,14 @@ impl Shape {
         checked.map_err(|invalid| invalid.within("shape"))
     }
 
+    /// Whether a shape that was read from a snapshot can be laid out. Quicker than `check`.
+    pub(crate) fn is_sound(&self) -> bool {
+        match &self.0 {
+            Layout::Drawn(drawing) => drawing.is_sound(),
+            layout => layout.check_ranges().is_ok(),
+        }
+    }
+
     pub(crate) fn slots(&self, count: usize, spacing: f64) -> Slots {
         let square = (count as f64).sqrt().ceil() as usize;
         let slots: Vec<DVec2> = match &self.0 {

@@ -3,7 +3,7 @@
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::spec::Order;
+use crate::spec::{Go, Order, Verb};
 use crate::types::GroupId;
 
 /// An order as it was given. All of its recipients share one.
@@ -14,6 +14,16 @@ pub(crate) struct IssuedOrder {
     pub number: u64,
     /// The group that got the order, unless an agent or a selection did.
     pub group: Option<GroupId>,
+}
+
+impl IssuedOrder {
+    /// Whether an order that was read from a snapshot could have been given.
+    pub fn is_sound(&self) -> bool {
+        match &self.order.verb {
+            Verb::Go(Go { each: Some(goals), .. }) => self.order.check(goals.len()).is_ok(),
+            _ => self.order.check(0).is_ok(),
+        }
+    }
 }
 
 /// How far an agent or a group has come with an order.

@@ -41,10 +41,12 @@ impl Spawner {
         })
     }
 
-    /// Whether a spawner from a snapshot has let in no more members than its group has.
+    /// Whether a spawner from a snapshot is of a valid group, and has not let in too many.
     pub fn is_sound(&self) -> bool {
         let listed = self.spec.positions.as_ref().map(Vec::len);
-        self.entered <= self.spec.count.or(listed).unwrap_or(usize::MAX / 2)
+        self.spec.check(MOST_AGENTS).is_ok()
+            && self.order.iter().all(|order| order.is_sound())
+            && self.entered <= self.spec.count.or(listed).unwrap_or(usize::MAX / 2)
             && listed.is_none_or(|listed| listed == self.spec.size())
     }
 

@@ -31,7 +31,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     /// No valid length, speed or angle is larger, and the square of this still fits an f32.
-    pub const MAX_AMOUNT: f64 = 1e9;
+    const MAX_AMOUNT: f64 = muster_geom::moderate::MAX_AMOUNT;
 
     /// The traits of the member with this seed. Without a seed, those of the largest and slowest
     /// member that the group could have.

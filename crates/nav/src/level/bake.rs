@@ -28,7 +28,7 @@ const MIN_REGION_CELLS: u16 = 8 * 8;
 const MIN_UNMERGED_REGION_CELLS: u16 = 20 * 20;
 const MAX_EDGE_CELLS: u16 = 40;
 const MAX_EDGE_ERROR_CELLS: f32 = 1.3;
-const MAX_PATCH_CORNERS: u16 = 6;
+pub(super) const MAX_PATCH_CORNERS: u16 = 6;
 const DETAIL_SPACING_CELLS: f32 = 6.0;
 
 /// The properties of a body that a bake depends on.

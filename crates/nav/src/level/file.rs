@@ -8,7 +8,7 @@ use std::sync::{Arc, PoisonError};
 use muster_geom::{DVec2, DVec3, Invalid, check};
 use serde::{Deserialize, Serialize};
 
-use super::bake::{BakeParams, check_size};
+use super::bake::{BakeParams, MAX_PATCH_CORNERS, check_size};
 use super::surface::{Patch, Surface};
 use super::{Level, bounding_box};
 use crate::build::snap;
@@ -95,7 +95,7 @@ impl Level {
             let [min, max] = bounding_box(&level.0.triangles);
             let patches = patches
                 .iter()
-                .map(|patch| patch.restored(patches.len(), [min - margin, max + margin]))
+                .map(|patch| patch.restored(&patches, [min - margin, max + margin]))
                 .collect::<Option<_>>()
                 .ok_or_else(damaged)?;
             let surface = Arc::new(Surface::new(patches, &level.0.upward_faces, params));
@@ -124,20 +124,31 @@ impl StoredPatch {
         }
     }
 
-    fn restored(&self, count: usize, [min, max]: [DVec3; 2]) -> Option<Patch> {
+    /// Each edge's ends, and the patch across it.
+    fn edges(&self) -> impl Iterator<Item = ([[f64; 3]; 2], Option<u32>)> {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners.iter().zip(next).map(|(from, to)| ([from.0, to.0], from.1))
+    }
+
+    /// A patch is linked only to those that share an edge with it. Floors that lay on each other and
+    /// were linked would split the mesh into a multitude of tiles.
+    fn restored(&self, all: &[Self], [min, max]: [DVec3; 2]) -> Option<Patch> {
         let mut points =
             self.corners.iter().map(|(point, _)| point).chain(self.detail.iter().flatten());
-        let is_sound = self.corners.len() >= 3
+        let is_sound = (3..=MAX_PATCH_CORNERS.into()).contains(&self.corners.len())
             && points.all(|&point| min.cmple(point.into()).all() && max.cmpge(point.into()).all())
             && self
                 .corners
                 .iter()
                 .filter_map(|corner| corner.1)
-                .all(|other| (other as usize) < count);
+                .all(|other| (other as usize) < all.len());
+        let neighbour = |([from, to], beyond): ([[f64; 3]; 2], Option<u32>)| {
+            beyond.filter(|&other| all[other as usize].edges().any(|(ends, _)| ends == [to, from]))
+        };
         is_sound.then(|| Patch {
             ring: self.corners.iter().map(|(point, _)| snap(DVec2::from_slice(point))).collect(),
             heights: self.corners.iter().map(|(point, _)| point[2]).collect(),
-            beyond: self.corners.iter().map(|&(_, beyond)| beyond).collect(),
+            beyond: self.edges().map(neighbour).collect(),
             detail: self.detail.iter().map(|triangle| triangle.map(DVec3::from)).collect(),
         })
     }

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 use muster_avoid::ParticleGrid;
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec3, Random, plane};
 use serde::{Deserialize, Serialize};
 
@@ -175,7 +176,11 @@ impl Behaviour for FlockBehaviour {
     }
 
     fn is_sound(&self, context: Context<'_>) -> bool {
+        let mut boids = (0..context.agents.len()).filter_map(|row| self.boids.get(row));
         self.boids.has_rows(context.agents.len())
+            && boids
+                .all(|it| are_moderate(&[&it.intended_velocity, &it.force, &it.swerve.direction]))
+            && self.flocks.values().all(|flock| flock.paths_to_leader.are_sound())
     }
 }
 

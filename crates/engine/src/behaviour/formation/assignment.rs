@@ -97,6 +97,18 @@ impl SlotAssignment {
             .zip(picks)
             .for_each(|(&member, &pick)| self.slot_of_member[member] = role_slots[pick as usize]);
     }
+
+    /// Whether an assignment that was read from a snapshot fits this many members and slots.
+    pub fn is_sound(&self, member_count: usize, slot_count: usize) -> bool {
+        let are_below = |indices: &[usize], count: usize| indices.iter().all(|&it| it < count);
+        self.slot_of_member.len() >= member_count
+            && are_below(&self.slot_of_member, slot_count)
+            && self.auctions.iter().all(|(members, slots, auction)| {
+                are_below(members, self.slot_of_member.len())
+                    && are_below(slots, slot_count)
+                    && auction.is_sound(slots.len())
+            })
+    }
 }
 
 /// Each point's slot, if every point already lies on a slot of its own, as after facing about.

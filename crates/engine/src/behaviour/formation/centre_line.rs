@@ -1,5 +1,6 @@
 //! The line that a formation's centre follows, and the room beside it.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, Point, line, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::MeshPoint;
@@ -32,6 +33,12 @@ impl PassingLine {
     pub fn gap(&self, point: DVec2) -> Option<f64> {
         (self.normal.perp_dot(point - self.middle).abs() <= self.half_length)
             .then(|| self.normal.dot(self.middle - point))
+    }
+
+    /// Whether a line that was read from a snapshot can be kept clear of.
+    pub(super) fn is_sound(&self) -> bool {
+        are_moderate(&[&self.middle, &self.half_length, &self.promised_half_width])
+            && self.normal.is_normalized()
     }
 }
 

@@ -1,5 +1,6 @@
 //! One formation: the frame that carries its slots, and how the frame follows changes of the group.
 
+use muster_geom::moderate::{are_moderate, are_shares};
 use muster_geom::{DVec2, Point, plane};
 use muster_nav::Mesh;
 use serde::{Deserialize, Serialize};
@@ -314,8 +315,19 @@ impl Formation {
         slots.into_iter().map(|slot| Point::on(context.to_world(slot), z)).collect()
     }
 
-    pub(super) fn has_slots_for(&self, members: usize) -> bool {
-        self.layout.slots.len() >= members && self.layout.is_sound()
+    /// Whether a formation that was read from a snapshot fits its group, and can take a step.
+    pub(super) fn is_sound(&self, group: &GroupState) -> bool {
+        let linked_count = group.members.len().min(self.slot_errors.len());
+        self.layout.is_sound(group.members.len(), &group.settings)
+            && are_moderate(&[&self.frame, &self.next_frame, &self.resumed_start])
+            && are_moderate(&[&self.rally_point, &self.slot_errors, &self.stop_times])
+            && are_shares([self.pace, self.sustainable_pace])
+            && self.halt_clock.is_none_or(|time| !time.is_nan())
+            && self.trajectory.iter().all(Trajectory::is_sound)
+            && self.sweep.iter().all(Sweep::is_sound)
+            && self.passing_lines.iter().all(|(_, line)| line.is_sound())
+            && self.springs.len() <= linked_count
+            && self.springs.iter().all(|springs| springs.are_sound(linked_count))
     }
 
     /// The points that a member's slot has yet to pass.

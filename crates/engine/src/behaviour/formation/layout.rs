@@ -1,5 +1,6 @@
 //! A formation's slots: which member has which, and how they change from one shape to the next.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{Bounds, DVec2, Random, dvec2, plane};
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,16 @@ pub(super) enum Transition {
     Resumed(Option<f64>),
     /// Members keep their slots, which swing round by this many radians in this time.
     Wheeling { turn: f64, seconds: f64 },
+}
+
+impl Transition {
+    fn is_sound(self) -> bool {
+        match self {
+            Self::Independent => true,
+            Self::Synchronised(seconds) | Self::Resumed(seconds) => are_moderate(&[&seconds]),
+            Self::Wheeling { turn, seconds } => are_moderate(&[&turn, &seconds]),
+        }
+    }
 }
 
 /// The stage of a computation of slots that is spread over several steps.
@@ -126,10 +137,34 @@ impl SlotLayout {
         before != [self.spacing, self.looseness]
     }
 
-    /// Whether the lists read from a snapshot have an entry for each slot.
-    pub fn is_sound(&self) -> bool {
-        (self.ideal_slots.is_empty() || self.ideal_slots.len() >= self.slots.len())
-            && self.change.iter().all(|change| change.member_count() >= self.slots.len())
+    /// Whether a layout that was read from a snapshot is one of a group with these settings.
+    pub fn is_sound(&self, member_count: usize, settings: &Settings) -> bool {
+        let count = self.slots.len();
+        let is_job_sound = |(job, transition, elapsed): &(LayoutJob, Transition, f64)| {
+            let is_stage_sound = match job {
+                LayoutJob::Generating(Slots::Known(slots)) => slots.is_empty(),
+                LayoutJob::Generating(Slots::Filling(fill)) => {
+                    fill.points().len() >= count && fill.is_sound()
+                }
+                // A resumed assignment ends in the step in which it starts.
+                LayoutJob::Assigning { slots, assignment, .. } => {
+                    slots.len() >= count
+                        && are_moderate(&[slots])
+                        && assignment.is_sound(member_count, slots.len())
+                        && !matches!(transition, Transition::Resumed(_))
+                }
+            };
+            is_stage_sound && transition.is_sound() && are_moderate(&[elapsed])
+        };
+        count >= member_count
+            && (self.ideal_slots.is_empty() || self.ideal_slots.len() >= count)
+            && are_moderate(&[&self.slots, &self.ideal_slots, &self.extent, &self.hull])
+            && self.spacing == settings.spacing_or_default(Kind::Formation)
+            && self.looseness == settings.looseness_or_default()
+            && self.shape.is_sound()
+            && self.requested.is_none_or(Transition::is_sound)
+            && self.job.iter().all(is_job_sound)
+            && self.change.iter().all(|change| change.is_sound(count))
     }
 
     pub fn reassigns_slots(&self) -> bool {

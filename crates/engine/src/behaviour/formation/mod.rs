@@ -192,8 +192,6 @@ impl Behaviour for FormationBehaviour {
     fn is_sound(&self, context: Context<'_>) -> bool {
         let groups = context.groups.all.iter().filter(|group| group.kind == Kind::Formation);
         groups.clone().map(|group| &group.id).eq(self.formations.keys())
-            && groups
-                .zip(self.formations.values())
-                .all(|(group, it)| it.has_slots_for(group.members.len()))
+            && groups.zip(self.formations.values()).all(|(group, it)| it.is_sound(group))
     }
 }

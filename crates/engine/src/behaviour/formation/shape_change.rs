@@ -1,6 +1,7 @@
 //! The walk from one shape to the next: members start together, go straight, and arrive together.
 //! In a wheel, the whole shape turns meanwhile.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
@@ -61,8 +62,13 @@ impl ShapeChange {
         self.duration - self.elapsed
     }
 
-    pub fn member_count(&self) -> usize {
-        self.from.len()
+    /// Whether a change that was read from a snapshot fits this many members.
+    pub fn is_sound(&self, member_count: usize) -> bool {
+        self.from.len() >= member_count
+            && are_moderate(&[&self.from, &self.turn, &self.elapsed, &self.duration])
+            && (0.0..self.duration).contains(&self.elapsed)
+            && self.ramp_share > 0.0
+            && self.ramp_share <= 0.5
     }
 
     /// Tells whether the change is over.

@@ -77,6 +77,12 @@ impl Springs {
             .filter(move |&other| grip(slot_errors[other] - slot_errors[member], spacing) > 0.0)
     }
 
+    /// Whether springs that were read from a snapshot lead to some of this many members.
+    pub fn are_sound(&self, member_count: usize) -> bool {
+        usize::from(self.count) <= self.others.len()
+            && self.others().all(|other| other < member_count)
+    }
+
     #[inline]
     fn others(&self) -> impl Iterator<Item = usize> {
         self.others[..self.count.into()].iter().map(|&other| other as usize)

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use muster_geom::Bounds;
+use muster_geom::moderate::are_moderate;
 use serde::{Deserialize, Serialize};
 
 use super::frame::Formation;
@@ -68,6 +69,12 @@ impl Sweep {
             chunks: Vec::new(),
             directions: None,
         }
+    }
+
+    /// Whether a sweep that was read from a snapshot can be filled.
+    pub fn is_sound(&self) -> bool {
+        f64::from(self.count) <= MAX_OUTLINES + 1.0
+            && are_moderate(&[&self.standing, &self.extent, &self.start, &self.interval])
     }
 
     /// Whether the sweep still describes a formation that has made no new plan.

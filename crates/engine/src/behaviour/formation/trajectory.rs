@@ -5,6 +5,7 @@
 
 use std::f64::consts::PI;
 
+use muster_geom::moderate::{Moderate, are_moderate};
 use muster_geom::{Bounds, DVec2, Point, dvec2, line, plane};
 use serde::{Deserialize, Serialize};
 
@@ -69,6 +70,13 @@ impl FrameState {
     }
 }
 
+impl Moderate for FrameState {
+    fn is_moderate(&self) -> bool {
+        let Self { pose, flow, flow_distance, z } = self;
+        are_moderate(&[&pose.centre, &pose.heading, flow, flow_distance, z])
+    }
+}
+
 impl From<Pose> for FrameState {
     fn from(pose: Pose) -> Self {
         Self::new(pose, 0.0)
@@ -125,6 +133,15 @@ impl Trajectory {
         });
         trajectory.compute_times(limits);
         trajectory
+    }
+
+    /// Whether a trajectory that was read from a snapshot can be followed.
+    pub fn is_sound(&self) -> bool {
+        self.frames.len() >= 2
+            && self.times.len() == self.frames.len()
+            && self.times.is_sorted_by(|a, b| a < b)
+            && are_moderate(&[&self.frames, &self.times, &self.clock, &self.duration])
+            && self.tube.iter().all(Tube::is_sound)
     }
 
     pub fn is_rigid(&self) -> bool {

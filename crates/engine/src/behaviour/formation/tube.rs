@@ -4,6 +4,7 @@
 //! A *flow distance* is a position along the centre line, in metres of the formation's length at
 //! its full width. All members' flow distances advance together.
 
+use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, line, plane};
 use serde::{Deserialize, Serialize};
 
@@ -116,6 +117,17 @@ impl Tube {
             spacing: surroundings.spacing,
             half_width,
         }
+    }
+
+    /// Whether a tube that was read from a snapshot gives each slot a point.
+    pub fn is_sound(&self) -> bool {
+        let is_sound = |it: &TubeSection| {
+            are_moderate(&[&it.flow_distance, &it.centre, &it.across, &it.stagger])
+        };
+        self.sections.len() >= 2
+            && self.sections.is_sorted_by(|a, b| a.flow_distance < b.flow_distance)
+            && self.sections.iter().all(is_sound)
+            && are_moderate(&[&self.spacing, &self.spacing.recip(), &self.half_width])
     }
 
     pub fn flow_distance_at(&self, station: usize) -> f64 {

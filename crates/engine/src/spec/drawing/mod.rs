@@ -4,6 +4,7 @@ mod shaping;
 mod text;
 
 use muster_geom::fill::Fill;
+use muster_geom::moderate::are_moderate;
 use muster_geom::{Bounds, DVec2, dvec2, plane};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +25,15 @@ pub(crate) enum Drawing {
 }
 
 impl Drawing {
+    /// Whether a drawing that was read from a snapshot has an inside that can be sampled.
+    pub fn is_sound(&self) -> bool {
+        let is_in_range = match self {
+            Self::Rings(rings) => are_moderate(&[rings]),
+            Self::Rows(rows) => rows.iter().flatten().all(|[from, to]| from <= to),
+        };
+        is_in_range && self.area() > 0.0
+    }
+
     pub fn area(&self) -> f64 {
         let step = self.bounds().size().y / AREA_SCANLINES;
         self.scanlines(step).flat_map(|(_, runs)| runs).map(|[from, to]| (to - from) * step).sum()

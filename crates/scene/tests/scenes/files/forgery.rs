@@ -1,9 +1,10 @@
 //! Snapshots in which a value is changed, and the checksum made to fit.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use muster::{Area, World};
+use muster::{Area, Go, World};
 use muster_geom::Random;
 use muster_scene::Player;
 use twox_hash::XxHash3_64;
@@ -11,27 +12,6 @@ use twox_hash::XxHash3_64;
 use super::fuzz::survives;
 use super::samples;
 use crate::cache_loss::snapshot_of_another_release;
-
-/// The ends of the paths to values that the reader checks.
-const CHECKED: &[&str] = &[
-    "agents.id",
-    "agents.group",
-    "agents.seed",
-    "agents.heading",
-    "agents.gait",
-    "agents.location",
-    "agents.order",
-    "goals.tasks",
-    "paths.of_agent",
-    ".pedestrians",
-    ".jams",
-    ".of_row",
-    ".mesh",
-    ".members",
-    ".meshes.bodies",
-    "cache.polygons",
-    "state.step_count",
-];
 
 // The tags of the store's format, which never change.
 const SOME: u8 = 2;
@@ -163,17 +143,20 @@ impl Original {
     }
 }
 
-/// The samples under way, but for those whose figures take long to fill.
+/// The samples under way, but for those whose figures take long to fill, and the busy moments.
 static PLAYERS: LazyLock<Vec<Player>> = LazyLock::new(|| {
-    let is_quick = |text: &&String| {
+    let is_quick = |text: &String| {
         ["'svg'", "'text'", "'image'", "'outline'"].iter().all(|kind| !text.contains(kind))
     };
-    let start = |text: &String| {
+    let start = |(steps, text): (u32, String)| {
         let mut player = samples::read(text.as_bytes()).unwrap().play();
-        (0..5).for_each(|_| player.advance().unwrap());
+        (0..steps).for_each(|_| player.advance().unwrap());
         player
     };
-    samples::scenes().iter().filter(is_quick).map(start).collect()
+    let early = samples::scenes().into_iter().filter(is_quick).map(|text| (5, text));
+    let busy = samples::BUSY_MOMENTS.iter();
+    let busy = busy.map(|(steps, keys)| (*steps, format!("duration = 20\n{keys}")));
+    early.chain(busy).map(start).collect()
 });
 
 fn originals() -> Vec<Original> {
@@ -183,7 +166,16 @@ fn originals() -> Vec<Original> {
 fn go_on(mut world: World) {
     (0..4).for_each(|_| world.step(1.0 / 30.0));
     world.add_obstacle(Area::circle([1.0, 1.0], 0.5)).unwrap();
+    (0..16).for_each(|_| world.step(1.0 / 30.0));
+    for &agent in world.ids() {
+        world.route(agent).unwrap();
+    }
+    for group in world.groups().collect::<Vec<_>>() {
+        world.is_done(group).and(world.formation(group)).unwrap();
+        world.order(group, Go::to([2.0, 2.0])).unwrap();
+    }
     (0..4).for_each(|_| world.step(1.0 / 30.0));
+    world.snapshot();
 }
 
 #[test]
@@ -203,17 +195,29 @@ fn no_forgery_panics_as_it_is_read() {
 }
 
 #[test]
-fn no_forged_length_or_index_of_the_columns_groups_and_meshes_panics_later() {
-    let originals = originals();
-    let is_checked = |spot: &&Spot| CHECKED.iter().any(|end| spot.path.ends_with(end));
-    let spots = originals
-        .iter()
-        .flat_map(|it| it.spots.iter().filter(is_checked).map(move |spot| (it, spot)));
-    let spots: Vec<_> = spots.collect();
-    for end in CHECKED {
-        assert!(spots.iter().any(|(_, spot)| spot.path.ends_with(end)), "no `{end}` is stored");
+fn what_is_not_forged_keeps_its_cache() {
+    for world in PLAYERS.iter().map(Player::world) {
+        let restored = World::from_snapshot(&world.snapshot()).unwrap();
+        assert_eq!(restored.state_hash(), world.state_hash());
     }
+}
+
+/// Each field is forged as often as any other, however rarely it occurs.
+#[test]
+fn no_forged_field_panics_later() {
+    let (originals, mut by_path) = (originals(), BTreeMap::<&str, Vec<_>>::new());
+    for original in &originals {
+        for spot in &original.spots {
+            by_path.entry(&spot.path).or_default().push((original, spot));
+        }
+    }
+    for part in [".tube.", ".auctions.", ".Filling.", ".crossings.", ".air_paths.paths.", ".sweep."]
+    {
+        assert!(by_path.keys().any(|path| path.contains(part)), "no `{part}` is stored");
+    }
+    let fields: Vec<_> = by_path.into_values().collect();
     survives(3000, |random| {
+        let spots = &fields[random.below(fields.len())];
         let (original, spot) = spots[random.below(spots.len())];
         World::from_snapshot(&original.forged(spot, random)).map(go_on).is_ok()
     });

@@ -171,7 +171,10 @@ fn baked_levels_whose_checksums_are_forged() {
         }
         let sum = crc32fast::hash(&bytes[BODY..]);
         bytes[BODY - 4..BODY].copy_from_slice(&sum.to_le_bytes());
-        survey_is_accepted("a.navmesh", &bytes)
+        let scene =
+            ["duration = 1\nfps = 4\nground = { level = 'a.navmesh' }", samples::WALKER].join("\n");
+        let files = Files(&[("scene.toml", scene.as_bytes()), ("a.navmesh", &bytes)]);
+        survey_is_accepted("a.navmesh", &bytes) && is_accepted(play_first_frames(files.scene(None)))
     });
 }
 

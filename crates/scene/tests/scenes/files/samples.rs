@@ -30,7 +30,7 @@ const GROUNDS_WITH_PATHS: &[&str] = &[
      zone = [{ box = { at = [6, 6], size = [1, 1] }, cost = 3 }]
      link = [{ ends = [[8, 0], [9, 3]] }]",
 ];
-const WALKER: &str = "group = [{ name = 'a', kind = 'crowd', positions = [[1, -5]] }]
+pub const WALKER: &str = "group = [{ name = 'a', kind = 'crowd', positions = [[1, -5]] }]
 order = [{ group = 'a', go = { to = [5, -1] } }]";
 const GROUPS: &[&str] = &[
     "kind = 'crowd', count = 2, area = { circle = { at = [0, 0], radius = 3 } }, rate = 9",
@@ -69,6 +69,69 @@ const ORDERS: &[&str] = &[
     "group = 'a', wait = 1",
 ];
 const CAMERAS: &str = "camera = [{ follow = 'a' }, { at = [9, 9], look_at = [0, 0] }]";
+
+/// Scenes that keep much in their caches after this many steps.
+pub const BUSY_MOMENTS: &[(u32, &str)] = &[
+    (
+        100,
+        "obstacle = [{ box = { at = [6, 6], size = [1, 10] } }, { box = { at = [6, -6], size = [1, 10] } }]
+        group = [{ name = 'a', kind = 'formation', count = 9, at = [0, 0], speed = 2 }]
+        order = [{ group = 'a', go = { to = [20, 0], via = [[12, 0]] } }]",
+    ),
+    (
+        60,
+        "group = [
+            { name = 'a', kind = 'formation', count = 4, at = [-5, 0] },
+            { name = 'b', kind = 'formation', count = 4, at = [0, -5], facing = 90 },
+            { name = 'c', kind = 'formation', count = 4, at = [9, 0], facing = 180 },
+            { name = 'd', kind = 'formation', count = 2, at = [-9, 5] },
+            { name = 'e', kind = 'crowd', positions = [[-2, 0]] },
+        ]
+        order = [
+            { group = 'a', go = { to = [15, 0] } },
+            { group = 'b', patrol = { points = [[0, 9], [9, 9], [0, -5]] } },
+            { group = 'c', go = { to = [-15, 0] } },
+            { group = 'd', follow = { group = 'a' } },
+        ]",
+    ),
+    (
+        4,
+        "group = [{ name = 'a', kind = 'formation', count = 130, at = [0, 0] }]
+        order = [{ group = 'a', time = 0.1, form = { shape = { kind = 'ring' } } }]",
+    ),
+    (
+        5,
+        "group = [{ name = 'a', kind = 'formation', count = 2, at = [0, 0] }]
+        order = [{ group = 'a', time = 0.1, form = { shape = { kind = 'svg', file = 'a.svg' } } }]",
+    ),
+    (
+        20,
+        "obstacle = [{ box = { at = [9, 0], size = [1, 30] }, height = 30 }]
+        group = [
+            { name = 'a', kind = 'flock', count = 3, at = [0, 0], altitude = [3, 9] },
+            { name = 'b', kind = 'flock', count = 2, at = [0, 5] },
+            { name = 'c', kind = 'herd', count = 2, at = [0, -5], fears = ['d'] },
+            { name = 'd', kind = 'crowd', positions = [[0, -7], [3, -9]] },
+        ]
+        order = [
+            { group = 'a', go = { to = [20, 0, 5] } },
+            { group = 'b', track = [[0, 0, 5], [9, -9, 5]] },
+            { group = 'c', patrol = { points = [[0, -5], [20, -5]] } },
+            { group = 'd', chase = 'c' },
+        ]",
+    ),
+    (
+        50,
+        "ground = { size = [20, 6] }
+        obstacle = [{ box = { at = [0, 0], size = [3, 9] } }]
+        link = [{ ends = [[-2, 0], [2, 0]] }]
+        group = [
+            { name = 'a', kind = 'crowd', positions = [[-3, 0], [-3, 1], [-3, -1], [-4, 0]] },
+            { name = 'b', kind = 'crowd', positions = [[5, 0], [7, 0]], tiles = true },
+        ]
+        order = [{ group = 'a', go = { to = [6, 0] } }, { group = 'b', go = { to = [-6, 2] } }]",
+    ),
+];
 
 pub const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@.@.\n.@.@.\n...@.\n";
 pub const SCEN: &str = "version 1\n0\ta.map\t5\t3\t0\t0\t2\t1\t6.5\n";
