@@ -7,10 +7,13 @@ use super::solid::AirSolid;
 
 const SOLIDS_PER_LEAF: usize = 4;
 
+/// A box by its minimum and maximum corners.
+pub(super) type Aabb = [DVec3; 2];
+
 /// Each node splits its solids in half. The children of node k are at 2k + 1 and 2k + 2.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bvh {
-    boxes: Vec<[DVec3; 2]>,
+    boxes: Vec<Aabb>,
     solids: Vec<AirSolid>,
 }
 
@@ -25,15 +28,17 @@ impl Bvh {
     }
 
     /// The box around all solids, if there are any.
-    pub fn bounds(&self) -> Option<[DVec3; 2]> {
+    pub fn bounds(&self) -> Option<Aabb> {
         self.boxes.first().copied()
     }
 
-    /// The smaller of `best` and the gap to the nearest solid.
+    /// The smaller of `best` and the gap to the nearest solid whose box `is_wanted`. That must also
+    /// hold of each box round a wanted one.
     #[inline]
-    pub fn nearest(&self, point: DVec3, mut best: Gap) -> Gap {
+    pub fn nearest(&self, point: DVec3, mut best: Gap, is_wanted: &impl Fn(Aabb) -> bool) -> Gap {
         if !self.solids.is_empty() {
-            self.descend((0, self.squared_distance(0, point), &self.solids), point, &mut best);
+            let root = (0, self.squared_distance(0, point), &self.solids[..]);
+            self.descend(root, point, &mut best, is_wanted);
         }
         best
     }
@@ -43,13 +48,15 @@ impl Bvh {
         (node, squared, solids): (usize, f64, &[AirSolid]),
         point: DVec3,
         best: &mut Gap,
+        is_wanted: &impl Fn(Aabb) -> bool,
     ) {
-        if squared > 0.0 && squared >= best.distance * best.distance.abs() {
+        let is_too_far = squared > 0.0 && squared >= best.distance * best.distance.abs();
+        if is_too_far || !is_wanted(self.boxes[node]) {
             return;
         }
         if solids.len() <= SOLIDS_PER_LEAF {
             for solid in solids {
-                if !solid.is_beyond(point, best.distance) {
+                if !solid.is_beyond(point, best.distance) && is_wanted(solid.bounds()) {
                     *best = best.nearer(solid.gap(point));
                 }
             }
@@ -59,8 +66,8 @@ impl Bvh {
         let child = |node: usize, solids| (node, self.squared_distance(node, point), solids);
         let (a, b) = (child(2 * node + 1, first), child(2 * node + 2, second));
         let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
-        self.descend(near, point, best);
-        self.descend(far, point, best);
+        self.descend(near, point, best, is_wanted);
+        self.descend(far, point, best, is_wanted);
     }
 
     fn squared_distance(&self, node: usize, point: DVec3) -> f64 {
@@ -69,8 +76,8 @@ impl Bvh {
     }
 }
 
-fn split(node: usize, boxed: &mut [([DVec3; 2], AirSolid)], boxes: &mut Vec<[DVec3; 2]>) {
-    let union = |[min, max]: [DVec3; 2], [low, high]: [DVec3; 2]| [min.min(low), max.max(high)];
+fn split(node: usize, boxed: &mut [(Aabb, AirSolid)], boxes: &mut Vec<Aabb>) {
+    let union = |[min, max]: Aabb, [low, high]: Aabb| [min.min(low), max.max(high)];
     let nothing = [DVec3::INFINITY, DVec3::NEG_INFINITY];
     boxes.resize(boxes.len().max(node + 1), nothing);
     boxes[node] = boxed.iter().map(|solid| solid.0).fold(nothing, union);
@@ -79,7 +86,7 @@ fn split(node: usize, boxed: &mut [([DVec3; 2], AirSolid)], boxes: &mut Vec<[DVe
         let finite = |corner: DVec3| {
             corner.with_z(if corner.z.abs() < check::MAX_LENGTH_METRES { corner.z } else { 0.0 })
         };
-        let middle = |[min, max]: [DVec3; 2]| finite(min) + finite(max);
+        let middle = |[min, max]: Aabb| finite(min) + finite(max);
         let [min, max] = boxed.iter().map(|solid| [middle(solid.0); 2]).fold(nothing, union);
         let axis = (max - min).max_position();
         // A stable sort leaves ties the same on every platform.
