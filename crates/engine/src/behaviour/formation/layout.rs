@@ -164,7 +164,7 @@ impl SlotLayout {
             && self.shape.is_sound()
             && self.requested.is_none_or(Transition::is_sound)
             && self.job.iter().all(is_job_sound)
-            && self.change.iter().all(|change| change.is_sound(count))
+            && self.change.iter().all(ShapeChange::is_sound)
     }
 
     pub fn reassigns_slots(&self) -> bool {

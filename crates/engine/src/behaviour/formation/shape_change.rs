@@ -62,10 +62,9 @@ impl ShapeChange {
         self.duration - self.elapsed
     }
 
-    /// Whether a change that was read from a snapshot fits this many members.
-    pub fn is_sound(&self, member_count: usize) -> bool {
-        self.from.len() >= member_count
-            && are_moderate(&[&self.from, &self.turn, &self.elapsed, &self.duration])
+    /// Whether a change that was read from a snapshot can go on.
+    pub fn is_sound(&self) -> bool {
+        are_moderate(&[&self.from, &self.turn, &self.elapsed, &self.duration])
             && (0.0..self.duration).contains(&self.elapsed)
             && self.ramp_share > 0.0
             && self.ramp_share <= 0.5
@@ -90,7 +89,7 @@ impl ShapeChange {
             }) / (1.0 - ramp_share)
         };
         let share = if time < 0.5 { covered(time) } else { 1.0 - covered(1.0 - time) };
-        let offset = self.from[member].lerp(slot, share);
+        let offset = self.from.get(member).map_or(slot, |from| from.lerp(slot, share));
         if self.turn == 0.0 {
             offset
         } else {
