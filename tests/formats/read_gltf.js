@@ -12,7 +12,10 @@ const bytes = new Uint8Array(readFileSync(path));
 const { issues } = await validator.validateBytes(bytes, { maxIssues: 0 });
 
 // Node.js has nothing to decode an image with.
-const loader = new GLTFLoader().register(() => ({ name: "bare", loadTexture: async () => null }));
+const loader = new GLTFLoader();
+for (const name of ["bare", "EXT_texture_webp"]) {
+  loader.register(() => ({ name, loadTexture: async () => null }));
+}
 const { scene, animations, parser } = await loader.parseAsync(bytes.buffer, "");
 const mixer = new AnimationMixer(scene);
 for (const clip of animations) {

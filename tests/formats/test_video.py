@@ -116,5 +116,6 @@ def test_a_member_keeps_its_colour_through_a_split_in_every_format(tmp_path):
     run_scene(tmp_path, scene, "-o shot.glb -o shot.usda --frames 2")
     nodes = read_gltf(tmp_path / "shot.glb", [0])["nodes"]
     assert [node["colour"] for node in nodes if "id" in node] == ["ff0000"] * 4
-    materials = open_usd(tmp_path / "shot.usda").GetPrimAtPath("/Shot/Materials").GetChildren()
+    stage = open_usd(tmp_path / "shot.usda")
+    materials = stage.GetPrimAtPath("/Shot/Materials").GetChildren()
     assert not any("wing" in it.GetName() + it.GetDisplayName() for it in materials)
