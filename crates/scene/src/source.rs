@@ -63,8 +63,12 @@ impl Source {
 
 /// Decodes any reader's bytes as text, with `\n` between its lines.
 pub fn text_of(bytes: &[u8]) -> String {
+    /// The detector reads a few megabytes a second, which is too slow for all of a large level.
+    const SAMPLE_BYTES: usize = 1 << 19;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    let sample_end =
+        bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    detector.feed(&bytes[..sample_end], sample_end == bytes.len());
     let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
