@@ -30,9 +30,7 @@ pub(crate) fn read_scene(
     let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| {
         Fault::new(&name, format!("the archive cannot be read: {error}"), "save it again")
     })?;
-    let paths =
-        zip.file_names().zip(0..).filter_map(|(path, k)| Some((resolved(&[], &path.ok()?), k)));
-    let indices: BTreeMap<Vec<String>, usize> = paths.collect();
+    let indices = zip.file_names().map(|path| resolved(&[], path)).zip(0..).collect();
     let (scene_name, scene_folder) = only_scene(&name, &indices)?;
     let archive = Archive { name, zip: zip.into(), indices, scene_folder };
     let mut scene = Scene::read(&scene_name, &archive, seed)?;
