@@ -182,6 +182,13 @@ test("a building stays where it is dropped from 0 s, and stays deleted", async (
 obstacle = [{ name = "hut", box = { at = [-8, 0], size = [4, 4] } }]
 edit = [{ time = 2, obstacle = "hut", box = { at = [-8, 1], size = [6, 6] } }]`,
   );
+  await user.press("hut moves at 2 s");
+  await user.settle();
+  await user.enter("North", 2);
+  assert.deepEqual(
+    (await user.scene()).edit.map(({ time, box }) => [time, box.at]),
+    [[2, [-8, 2]]],
+  );
   await user.scrubTo(5);
   await user.press("from 0 s");
   await user.drag([
@@ -191,7 +198,7 @@ edit = [{ time = 2, obstacle = "hut", box = { at = [-8, 1], size = [6, 6] } }]`,
   const east = Number(await user.page.getByLabel("East").inputValue());
   const { obstacle, edit } = await user.scene();
   assert.ok(east > -5, `${east}`);
-  assert.deepEqual([obstacle[0].box, edit], [{ at: [east, 1], size: [6, 6] }, []]);
+  assert.deepEqual([obstacle[0].box, edit], [{ at: [east, 2], size: [6, 6] }, []]);
   await user.press("from now");
   await user.press("Delete");
   await user.waitForText("until");

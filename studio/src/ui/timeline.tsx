@@ -25,6 +25,12 @@ addEventListener("resize", () => {
 const end = () => accepted.value?.end || 1;
 const cssPercent = (time: number) => `${Math.max(0, Math.min(100, (100 * time) / end()))}%`;
 
+function scrub(time: number): void {
+  isPlaying.value = false;
+  seek(time);
+  dismissNotice();
+}
+
 function Ruler() {
   const tickSeconds =
     [1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600].find(
@@ -34,11 +40,6 @@ function Ruler() {
     { length: Math.ceil(end() / tickSeconds - 0.3) },
     (_, index) => index * tickSeconds,
   );
-  const scrub = (time: number) => {
-    isPlaying.value = false;
-    seek(time);
-    dismissNotice();
-  };
   return (
     <div class="ruler">
       <div class="simulated" style={{ width: cssPercent(progress.value?.simulatedUntil ?? 0) }} />
@@ -85,6 +86,8 @@ function EventMarker({ event, row }: { event: TimelineEvent; row: number }) {
       },
       release() {
         if (draggedTime.value !== null) moveTo(draggedTime.value);
+        // A building's form shows and changes it at the playhead.
+        if (item.list === "edit") scrub(draggedTime.value ?? time);
         cancel();
       },
       cancel,
