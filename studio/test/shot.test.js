@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, World } from "muster-crowd";
-import { agentSamples } from "muster-crowd/editing";
+import { agentSamples, sceneInfo } from "muster-crowd/editing";
 import { loadSource } from "./load-source.js";
 
 const { Shot } = await loadSource("sim/shot.ts");
+const { buildingsAt } = await loadSource("scene/buildings.ts");
+const { read } = await loadSource("scene/toml.ts");
 await init();
 
 const never = () => false;
@@ -99,4 +101,24 @@ test("a pre-roll is simulated in slices, and then gives the first frame", () => 
   assert.ok(shot.seek(0, false, never));
   scene.nextFrame();
   assert.deepEqual(shot.frame([], 0).agentSamples, agentSamples(scene));
+});
+
+test("a building is drawn at the height at which the engine has it, before and after its edits", () => {
+  const text = `duration = 9
+    obstacle = [
+      { name = "a", base = 2, circle = { at = [0, 0], radius = 1 } },
+      { name = "b", base = 5, circle = { at = [5, 0], radius = 1 } },
+    ]
+    edit = [
+      { time = 4, obstacle = "a", circle = { at = [0, 3], radius = 1 } },
+      { time = 2, obstacle = "b", circle = { at = [5, 3], radius = 1 } },
+    ]`;
+  const { bases } = sceneInfo(openScene(text));
+  const placesAt = (time) =>
+    buildingsAt(read(text), bases, time).map(({ area, base }) => [...area.circle.at, base]);
+  assert.deepEqual([0, 3, 5].map(placesAt).map(String), [
+    "0,0,2,5,0,5",
+    "0,0,2,5,3,5",
+    "0,3,2,5,3,5",
+  ]);
 });

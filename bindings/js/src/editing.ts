@@ -13,6 +13,8 @@ export interface SceneInfo {
   ground: [number, number][][];
   /** Nine numbers for each of a level's triangles. */
   level: number[];
+  /** The height of the foot of each obstacle, and then after each edit, earliest first. */
+  bases: number[];
   groups: string[];
   /** By group, as 0xRRGGBB. */
   colours: number[];

@@ -27,12 +27,18 @@ function editsOf(scene: Scene, obstacle: number) {
   return edits.sort((a, b) => a.edit.time - b.edit.time);
 }
 
-export function buildingsAt(scene: Scene, time: number): Building[] {
-  return (scene.obstacle ?? []).flatMap((obstacle, index) => {
+/** `bases` is the engine's, as in `SceneInfo`. */
+export function buildingsAt(scene: Scene, bases: number[], time: number): Building[] {
+  const { obstacle: obstacles = [], edit: edits = [] } = scene;
+  const earliestFirst = edits.toSorted((a, b) => a.time - b.time);
+  return obstacles.flatMap((obstacle, index) => {
     if (!existsAt(obstacle, time)) return [];
-    const latest = editsOf(scene, index).findLast(({ edit }) => isDue(edit.time, time));
-    const { base = 0, height = KEYS.Obstacle.height.default } = obstacle;
-    return [{ index, area: areaOf(latest?.edit ?? obstacle), base, height }];
+    const latest = earliestFirst.findLastIndex(
+      (edit) => edit.obstacle === obstacle.name && isDue(edit.time, time),
+    );
+    const base = bases[latest < 0 ? index : obstacles.length + latest] ?? 0;
+    const height = obstacle.height ?? KEYS.Obstacle.height.default;
+    return [{ index, area: areaOf(earliestFirst[latest] ?? obstacle), base, height }];
   });
 }
 

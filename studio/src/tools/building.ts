@@ -17,7 +17,7 @@ import {
 } from "../scene/areas";
 import { addBuilding, type Building, buildingsAt, reshapeBuilding } from "../scene/buildings";
 import { type Area, isDue, type Point } from "../scene/model";
-import { now, scene } from "../sim/playback";
+import { accepted, now, scene } from "../sim/playback";
 import type { ScreenPoint, Viewport } from "../view/viewport";
 import { type Handle, pressedGround } from "./drag";
 import { apply } from "./editing";
@@ -25,8 +25,13 @@ import { type Drag, editTime, preview, selectedObstacle, selection, tool } from 
 
 const HEIGHTS_METRES = { house: 4, tower: 10 };
 
+/** The buildings that stand at the displayed time. */
+export const buildings = computed(() =>
+  buildingsAt(scene.value, accepted.value?.sceneInfo.bases ?? [], now.value),
+);
+
 export const selectedBuilding = computed(() =>
-  buildingsAt(scene.value, now.value).find(({ index }) => index === selectedObstacle.value),
+  buildings.value.find(({ index }) => index === selectedObstacle.value),
 );
 
 /** A click places a building of the default size, and a drag sets the size. */
@@ -58,7 +63,8 @@ export function placeBuilding(
       showPreview();
     },
     release() {
-      if (!apply(addBuilding(kind, { ...area, base: base || undefined, height }))) return;
+      if (!apply(addBuilding(kind, { ...area, base: start.length > 2 ? base : undefined, height })))
+        return;
       [selection.value, tool.value] = [{ list: "obstacle", index }, "select"];
     },
   };

@@ -5,10 +5,10 @@ import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
 import { Box3, Color, Vector3 } from "three";
 import { FIRST_EXAMPLE } from "../project/examples";
 import { project, sceneId } from "../project/history";
-import { buildingsAt } from "../scene/buildings";
 import { landmarks } from "../scene/landmarks";
 import { existsAt } from "../scene/model";
 import { accepted, frame, modelLods, now, scene } from "../sim/playback";
+import { buildings } from "../tools/building";
 import { orderLines } from "../tools/orders";
 import { preview, selectedObstacle } from "../tools/state";
 import type { Viewpoint } from "./cameras";
@@ -114,7 +114,7 @@ export function syncViewport(view: Viewport): void {
   draw(() => view.overlayLines.show(frame.value?.lines ?? [], colours.value, OVERLAY_COLOUR));
   draw(() => {
     const draft = preview.value?.building;
-    const others = buildingsAt(scene.value, now.value).filter(
+    const others = buildings.value.filter(
       ({ index, base }) => index !== draft?.index && base < cutHeight.value,
     );
     const zones = scene.value.zone?.filter((zone) => existsAt(zone, now.value)) ?? [];

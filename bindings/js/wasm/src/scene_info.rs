@@ -17,11 +17,13 @@ pub fn player(session: &Session) -> Result<&Player<Arc<Scene>>, Error> {
 pub fn of(session: &Session) -> Result<Value, Error> {
     let info = player(session)?.scene().shot_info();
     let level = info.level.iter().flat_map(|level| level.triangles()).flatten().flatten();
+    let bases = info.props.iter().filter_map(|prop| Some(prop.obstacle()?.span()[0]));
     let camera_json =
         |it: &Camera| json!({ "name": it.name, "lens": it.lens, "aspect": it.aspect });
     Ok(json!({
         "ground": info.ground,
         "level": level.collect::<Value>(),
+        "bases": bases.collect::<Value>(),
         "groups": info.groups,
         "colours": info.colours,
         "models": info.models.iter().map(|model| baked_poses::summary(model)).collect::<Value>(),
