@@ -151,3 +151,10 @@ test("a level that the first example does not fit on becomes a scene, and a fail
   await user.see("keep.obj cannot be fetched");
   assert.deepEqual(await user.sceneNames(), ["cell", "market_day"]);
 });
+
+test("a scene in a code page opens with the text that the program reads", async (t) => {
+  const user = await openStudioOn(t, EMPTY);
+  const gbk = "# \xd5\xe2\xca\xc7\xd2\xbb\xb8\xf6\xb3\xa1\xbe\xb0\r\nduration = 1\r\n";
+  await user.drop({ "old.toml": Buffer.from(gbk, "latin1") });
+  await user.waitForText("这是一个场景");
+});

@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { isDrawing } from "../scene/drawings";
-import { checkScene } from "../sim/playback";
+import { checkScene, textOf } from "../sim/playback";
 import { activeGroup } from "../tools/state";
 import type { NamedFile } from "./archive";
 import { refusal } from "./checking";
@@ -49,7 +49,7 @@ async function open(picked: File[]): Promise<void> {
 
 /** A scene that only lacks a file opens, and asks for that file. */
 async function openScene([path, bytes]: NamedFile, delivery: Delivery): Promise<Notice[]> {
-  const text = decodeText(bytes);
+  const text = await textOf(bytes);
   const namesakes = (name: string) =>
     new Set(
       fileNamesIn(text)
@@ -90,11 +90,4 @@ async function addToScene(delivery: Delivery): Promise<string[]> {
   return delivery.used.size > 0
     ? [...messages, `Not needed: ${names}.`]
     : [...messages, `${names} cannot be opened: give ${USABLE_FILES}.`];
-}
-
-function decodeText(bytes: Uint8Array): string {
-  const utf16Encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0];
-  const text = new TextDecoder(utf16Encoding).decode(bytes);
-  const isUtf = utf16Encoding || !text.includes("\ufffd");
-  return (isUtf ? text : new TextDecoder("windows-1252").decode(bytes)).replace(/\r\n?/g, "\n");
 }

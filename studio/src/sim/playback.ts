@@ -101,6 +101,9 @@ function ask<Answer>(question: Question): Promise<Answer> {
 export const checkScene = (content: Omit<ProjectContent, "name">) =>
   ask<Check>({ check: { text: content.text, files: filesOf(content) } });
 
+/** A file's text, as the program would read it. */
+export const textOf = (bytes: Uint8Array) => ask<string>({ decode: bytes });
+
 /** Where a new group has the most room, at the displayed time. */
 export const findOpenGround = () => ask<OpenGround>({ openGround: landmarks(scene.value) });
 

@@ -31,7 +31,7 @@ export interface OpenGround {
 }
 
 /** Questions that leave the shot as it is. `openGround` has the scene's landmarks. */
-export type Question = { check: SceneSource } | { openGround: number[][] };
+export type Question = { check: SceneSource } | { openGround: number[][] } | { decode: Uint8Array };
 
 export type SimRequest =
   | { question: Question }
@@ -72,7 +72,7 @@ export interface SimProgress {
 export type SimReply =
   | { revision: number; sceneInfo: SceneInfo; models?: ModelLods[]; end: number; step: number }
   | { revision: number; rejection: Rejection }
-  | { answer: Check | OpenGround }
+  | { answer: Check | OpenGround | string }
   | { frame: Frame }
   | { progress: SimProgress }
   | { failure: string };

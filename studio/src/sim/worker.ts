@@ -1,7 +1,7 @@
 // Simulates in short time slices, so that a newer request soon replaces an older request.
 
 import { init, MusterError, World } from "muster-crowd";
-import { sceneInfo } from "muster-crowd/editing";
+import { decodeText, sceneInfo } from "muster-crowd/editing";
 import { modelsIfChanged } from "./models";
 import { boundsOf, openGround } from "./open-ground";
 import type {
@@ -81,7 +81,8 @@ function rejectionOf(error: unknown): Rejection {
   return { ...faultOf(error), remedy, missing };
 }
 
-function answerTo(question: Question): Check | OpenGround {
+function answerTo(question: Question): Check | OpenGround | string {
+  if ("decode" in question) return decodeText(question.decode);
   if ("openGround" in question)
     return shot ? openGround(shot.world, question.openGround) : { at: [0, 0], area: 0 };
   try {
