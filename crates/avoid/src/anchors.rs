@@ -4,11 +4,15 @@
 //! the list's margin. The lists stay valid until the list's owner and the agent that moved farthest
 //! could together have used up the margin.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
+use crate::fetch::MoverRefs;
 use crate::grid::BLOCK;
-use crate::parallel::{self, CHUNK_ROWS};
-use crate::{Avoidance, Collider};
+use crate::lanes::{WideVec2, vectors};
+use crate::turnover::Turnover;
+use crate::{Avoidance, BLOCKS_PER_TASK, Collider, Mover, map_rows, parallel};
 
 /// Older lists would show oncoming agents too late.
 const MAX_LIST_AGE_SECONDS: f32 = 0.21;
@@ -19,7 +23,10 @@ const MAX_CLIMB_SHARE: f32 = 0.2;
 /// need not hold the lists.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Anchors {
-    colliders: Vec<Collider>,
+    /// By agent. An agent that came later is anchored where it came.
+    pub(crate) colliders: Vec<Collider>,
+    /// Who has come and gone since the search, in order.
+    pub(crate) turnover: Vec<Turnover>,
     age_seconds: f32,
 }
 
@@ -38,79 +45,89 @@ impl Anchors {
                     .iter()
                     .all(|length| (0.0..1e10).contains(length))
         };
-        self.colliders.len() <= count && self.colliders.iter().all(is_sound)
+        self.colliders.len() <= count
+            && self.colliders.iter().all(is_sound)
+            && self.searched_colliders().is_some_and(|all| all.iter().all(is_sound))
     }
 
-    /// Invalidates the lists, after agents were removed or changed.
+    /// Invalidates the lists, after agents have changed.
     pub fn clear(&mut self) {
         self.colliders.clear();
+        self.turnover.clear();
+    }
+
+    /// Ages the lists by `dt`, and tells whether they are young enough for agents that are awake.
+    pub fn grow_older(&mut self, dt: f32) -> bool {
+        self.age_seconds += dt;
+        self.age_seconds <= MAX_LIST_AGE_SECONDS
     }
 }
 
 impl Avoidance {
-    /// Searches for all agents' neighbours, and records their colliders in `anchors`.
+    /// Searches for all agents' neighbours, and records their colliders in `anchors`. A chunk of agents
+    /// that is not `stale` has the colliders that it had at the last search.
     pub fn rebuild_lists(
         &mut self,
         anchors: &mut Anchors,
-        count: usize,
+        (count, stale): (usize, &[bool]),
         collider_of: impl Fn(usize) -> Collider + Sync,
     ) {
         anchors.age_seconds = 0.0;
-        anchors.colliders.resize(count, Collider::default());
-        parallel::for_each_chunk(&mut anchors.colliders, CHUNK_ROWS, |first, colliders| {
-            (first..).zip(colliders).for_each(|(agent, collider)| *collider = collider_of(agent));
+        anchors.turnover.clear();
+        let colliders = &mut anchors.colliders;
+        colliders.resize(count, Collider::default());
+        map_rows!(colliders where stale => |rows| {
+            rows.for_each(|(agent, collider)| *collider = collider_of(agent));
         });
         self.find_neighbours(&anchors.colliders);
     }
 
-    /// Recomputes the lists from stored anchors, as after reading a snapshot.
-    pub fn restore_lists(&mut self, anchors: &Anchors) {
-        self.find_neighbours(&anchors.colliders);
-    }
-
-    /// Ages the lists by `dt`, and tells whether they are valid for this step. `active_collider`
-    /// gives an agent's collider and top speed, or `None` if the agent is left out or still asleep.
-    pub fn lists_are_valid(
-        &self,
-        anchors: &mut Anchors,
-        count: usize,
-        dt: f32,
-        active_collider: impl Fn(usize) -> Option<(Collider, f32)> + Sync,
-    ) -> bool {
-        if anchors.colliders.is_empty() || anchors.colliders.len() != count {
-            return false;
-        }
-        anchors.age_seconds += dt;
-        if anchors.age_seconds > MAX_LIST_AGE_SECONDS {
-            return (0..count).all(|agent| active_collider(agent).is_none());
-        }
-        let chunks = parallel::map(anchors.colliders.chunks(CHUNK_ROWS), |chunk, anchors| {
-            let (mut max_travel, mut min_margin_left, mut is_invalid) =
-                (0.0, self.grid.min_sight, false);
-            for (agent, anchor) in (chunk * CHUNK_ROWS..).zip(anchors) {
-                let Some((collider, max_speed)) = active_collider(agent) else { continue };
-                let block = self.grid.slot_of[agent] as usize / BLOCK;
-                let travel = collider.position.distance(anchor.position) + max_speed * dt;
-                let margin_left = self.margins.get(block).map_or(0.0, |margin| margin - travel);
-                (max_travel, min_margin_left) =
-                    (larger(travel, max_travel), -larger(-margin_left, -min_margin_left));
-                let climbed = [0, 1].map(|end| (collider.span[end] - anchor.span[end]).abs());
-                is_invalid |= larger(climbed[0], climbed[1])
-                    > MAX_CLIMB_SHARE * (collider.span[1] - collider.span[0]);
-                // An agent has woken in a resting block, and the blocks near it may be asleep,
-                // without lists.
-                is_invalid |= anchor.is_resting
-                    && !collider.is_resting
-                    && self.grid.is_resting.get(block) == Some(&true);
-            }
-            (max_travel, if is_invalid { 0.0 } else { min_margin_left })
+    /// Whether no agent could use up a margin in a step of `dt`.
+    pub fn have_margins_left(&self, movers: &[Mover], dt: f32) -> bool {
+        let chunks = parallel::map(self.margins.chunks(BLOCKS_PER_TASK), |chunk, margins| {
+            let (mut max_travel, mut min_margin_left) = (0.0_f32, self.grid.min_sight);
+            dispatch!(self.lanes.level(), simd => {
+                for (block, margin) in (chunk * BLOCKS_PER_TASK..).zip(margins) {
+                    if !self.nearest[block].is_asleep {
+                        let travel = self.max_travel(simd, block, movers, dt);
+                        (max_travel, min_margin_left) = (max_travel.max(travel), min_margin_left.min(margin - travel));
+                    }
+                }
+            });
+            (max_travel, min_margin_left)
         });
-        let max_travel = chunks.iter().fold(0.0, |max, chunk| larger(chunk.0, max));
+        let max_travel = chunks.iter().fold(0.0, |max, chunk| chunk.0.max(max));
         chunks.iter().all(|&(_, min_margin_left)| max_travel < min_margin_left)
     }
-}
 
-#[inline]
-fn larger(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+    /// The farthest that an agent of the block can be from its anchor after a step of `dt`.
+    #[inline(always)]
+    fn max_travel<S: Simd>(&self, simd: S, block: usize, movers: &[Mover], dt: f32) -> f32 {
+        let mut max = S::f32s::splat(simd, 0.0);
+        for lane in vectors::<S>() {
+            let fetched = MoverRefs::new::<S>(movers, &self.grid.agents[block], lane);
+            let [x, y, _, max_speed] = fetched.quad(simd, |mover| &mover.body);
+            let (moved, is_filled) =
+                self.grid.displacement(simd, block * BLOCK + lane, WideVec2 { x, y });
+            max = is_filled.select(max.max(moved.dot(moved).sqrt() + max_speed * dt), max);
+        }
+        max.reduce_max()
+    }
+
+    /// Whether all agents of some block rested at the last search.
+    pub fn has_resting_blocks(&self) -> bool {
+        self.grid.is_resting.contains(&true)
+    }
+
+    /// Whether an agent that is awake may have unlisted neighbours, as it has woken or climbed.
+    #[inline]
+    pub fn has_outgrown_lists(&self, anchors: &Anchors, agent: usize, now: &Collider) -> bool {
+        let anchor = &anchors.colliders[agent];
+        let max_climb = MAX_CLIMB_SHARE * (now.span[1] - now.span[0]);
+        // The blocks near a resting block may be asleep, without lists.
+        let is_in_resting_block =
+            || self.grid.is_resting.get(self.grid.slot_of[agent] as usize / BLOCK) == Some(&true);
+        (anchor.is_resting && !now.is_resting && is_in_resting_block())
+            || [0, 1].iter().any(|&end| (now.span[end] - anchor.span[end]).abs() > max_climb)
+    }
 }

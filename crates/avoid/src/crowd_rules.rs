@@ -3,6 +3,9 @@
 //! ORCA alone lets a crowd press on from behind until it locks into a crystal. Here an agent slows
 //! down behind those who go its way, keeps a little off everyone, and steps across the velocity at
 //! which it closes on others. Lanes and stripes follow from those three sums.
+//!
+//! Processors disagree on the sign of `min(0, -0)`. No such zero divides here, so its sign reaches
+//! only a result that is zero too, and adding 0 to the results makes them the same everywhere.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
@@ -11,7 +14,7 @@ use muster_geom::Vec2;
 
 use crate::fetch::{MoverRefs, agents_in, prefetch};
 use crate::grid::BLOCK;
-use crate::lanes::{WideVec2, at_least, at_most, clamped, vectors};
+use crate::lanes::{WideVec2, bits_of_vector, load, set_bits, vectors};
 use crate::neighbours::NeighbourLists;
 use crate::{
     Avoidance, BLOCKS_PER_TASK, MAX_NEIGHBOURS, Mover, UNYIELDING_WEIGHT, Wall, Walls, parallel,
@@ -75,14 +78,16 @@ impl Avoidance {
     /// Applies the crowd rule to each agent that has a course.
     pub fn apply_crowd_rules(&mut self, movers: &[Mover], walls: &Walls) {
         let Self { lanes, grid, nearest, reactions, .. } = self;
-        let walls = (!walls.is_empty()).then_some(walls);
+        let lanes_by_walls = walls.lanes_in(grid);
         reactions.resize(nearest.len(), Default::default());
         parallel::for_each_chunk(reactions, BLOCKS_PER_TASK, |first, chunk| {
             prefetch(movers, &grid.agents[first..][..chunk.len()], &nearest[first..]);
             dispatch!(lanes.level(), simd => {
+                let mut encounters = [Encounter::none(simd); MAX_NEIGHBOURS];
                 for (block, reactions) in (first..).zip(chunk) {
                     if !nearest[block].is_asleep {
-                        apply_to_block(simd, (movers, walls), &grid.agents[block], &nearest[block], reactions);
+                        let (lists, walls) = ((&grid.agents[block], &nearest[block]), (walls, lanes_by_walls[block]));
+                        apply_to_block(simd, movers, lists, walls, &mut encounters, reactions);
                     }
                 }
             });
@@ -104,40 +109,42 @@ impl Avoidance {
 #[inline(always)]
 fn apply_to_block<S: Simd>(
     simd: S,
-    (movers, walls): (&[Mover], Option<&Walls>),
-    agents: &[u32; BLOCK],
-    nearest: &NeighbourLists,
+    movers: &[Mover],
+    (agents, nearest): (&[u32; BLOCK], &NeighbourLists),
+    (walls, lanes_by_walls): (&Walls, u16),
+    encounters: &mut [Encounter<S>; MAX_NEIGHBOURS],
     reactions: &mut [Reaction; BLOCK],
 ) {
-    let mut neighbours = [const { None }; MAX_NEIGHBOURS];
     for lane in vectors::<S>() {
         let own = WideCourse::new(simd, &MoverRefs::new::<S>(movers, agents, lane));
         if !own.has_course().any_true() {
             continue;
         }
-        let walls_of =
-            |k: usize| walls.map_or(&[][..], |walls| walls.of(agents[lane + k] as usize));
-        let is_in_the_open = S::f32s::from_fn(simd, |k| f32::from(walls_of(k).is_empty()));
-        let (own_agent, mut sums) =
-            (agents_in(simd, agents, lane), Sums::new(simd, &own, is_in_the_open));
-        // Separate short loops let the processor overlap the loads, and then the square roots.
-        for (other, others) in neighbours.iter_mut().zip(nearest.ranks()) {
-            *other = Some(WideCourse::new(simd, &MoverRefs::new::<S>(movers, others, lane)));
+        let (own_agent, mut sums) = (agents_in(simd, agents, lane), Sums::new(simd, &own));
+        let (mut wall_pushes, by_walls) = ([0.0; BLOCK], bits_of_vector::<S>(lanes_by_walls, lane));
+        if by_walls != 0 {
+            let (mut is_in_the_open, inverse_room) = ([1.0; BLOCK], sums.inverse_room);
+            for k in set_bits(by_walls) {
+                let agent = agents[lane + k] as usize;
+                is_in_the_open[k] = f32::from(walls.of(agent).is_empty());
+                wall_pushes[k] =
+                    wall_push(walls.of(agent), &movers[agent], inverse_room.as_slice()[k]);
+            }
+            sums.spread_gain *= load(simd, &is_in_the_open, 0);
         }
-        for (other, others) in neighbours.iter().flatten().zip(nearest.ranks()) {
+        // In a loop of their own, the slow square roots run beside the loads, and nothing waits for them.
+        for (encounter, others) in encounters.iter_mut().zip(nearest.ranks()) {
+            let other = WideCourse::new(simd, &MoverRefs::new::<S>(movers, others, lane));
             let is_present = agents_in(simd, others, lane).simd_ne(own_agent) & other.has_course();
-            sums.add_neighbour(simd, &own, other, is_present);
+            *encounter = Encounter::of(simd, &own, &other, is_present);
         }
-        let wall_push = S::f32s::from_fn(simd, |k| {
-            wall_push(
-                walls_of(k),
-                &movers[agents[lane + k] as usize],
-                sums.inverse_room.as_slice()[k],
-            )
-        });
-        let WideVec2 { x, y } = sums.relative_velocity(simd, &own, wall_push);
+        for encounter in &encounters[..nearest.ranks().len()] {
+            sums.add(simd, &own, encounter);
+        }
+        let WideVec2 { x, y } = sums.relative_velocity(simd, &own, load(simd, &wall_pushes, 0));
+        let [x, y, wariness] = [x + 0.0, y + 0.0, sums.wariness + 0.0];
         for (reaction, &x, &y, &wariness) in
-            izip!(&mut reactions[lane..], x.as_slice(), y.as_slice(), sums.wariness.as_slice())
+            izip!(&mut reactions[lane..], x.as_slice(), y.as_slice(), wariness.as_slice())
         {
             *reaction = Reaction { swerve: Vec2::new(x, y), wariness };
         }
@@ -170,9 +177,9 @@ struct WideCourse<S: Simd> {
 impl<S: Simd> WideCourse<S> {
     #[inline(always)]
     fn new(simd: S, fetched: &MoverRefs<'_>) -> Self {
-        let [x, y, vx, vy] = fetched.quad(simd, |mover| &mover.motion);
+        let [x, y, radius, _] = fetched.quad(simd, |mover| &mover.body);
+        let [vx, vy, _, avoidance_weight] = fetched.quad(simd, |mover| &mover.motion);
         let (position, velocity) = (WideVec2 { x, y }, WideVec2 { x: vx, y: vy });
-        let [radius, _, avoidance_weight, _] = fetched.quad(simd, |mover| &mover.params);
         let [x, y, wariness, cruise_speed] = fetched.quad(simd, |mover| &mover.desired);
         let preferred = WideVec2 { x, y };
         let [x, y, distance, goal] = fetched.quad(simd, |mover| &mover.course_or_intent);
@@ -197,6 +204,80 @@ impl<S: Simd> WideCourse<S> {
     }
 }
 
+/// How an agent stands to one neighbour. Velocities are the agent's own less the neighbour's.
+#[derive(Clone, Copy)]
+struct Encounter<S: Simd> {
+    offset: WideVec2<S>,
+    distance: S::f32s,
+    radius_sum: S::f32s,
+    actual_velocity: WideVec2<S>,
+    /// A blend of the actual and the preferred velocities, in m/s.
+    closing: WideVec2<S>,
+    closing_speed: S::f32s,
+    /// One over the product of the distance and the closing speed: one division serves for both.
+    inverse_product: S::f32s,
+    /// One over the mean of the two radii.
+    per_radius: S::f32s,
+    /// The sum of the two directions, times half the cosine between them; zero if they diverge.
+    common_direction: WideVec2<S>,
+    /// The weights decide which of the two makes room; equals have a share of 1 each.
+    share: S::f32s,
+    wariness: S::f32s,
+}
+
+impl<S: Simd> Encounter<S> {
+    #[inline(always)]
+    fn none(simd: S) -> Self {
+        let zero = S::f32s::splat(simd, 0.0);
+        let nought = WideVec2 { x: zero, y: zero };
+        Self {
+            offset: nought,
+            distance: zero,
+            radius_sum: zero,
+            actual_velocity: nought,
+            closing: nought,
+            closing_speed: zero,
+            inverse_product: zero,
+            per_radius: zero,
+            common_direction: nought,
+            share: zero,
+            wariness: zero,
+        }
+    }
+
+    /// Where the neighbour is not present, the encounter adds nothing to any sum.
+    #[inline(always)]
+    fn of(simd: S, own: &WideCourse<S>, other: &WideCourse<S>, is_present: S::mask32s) -> Self {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let (offset, radius_sum) = (other.position.minus(own.position), own.radius + other.radius);
+        let (actual_velocity, preferred) =
+            (own.velocity.minus(other.velocity), own.preferred.minus(other.preferred));
+        let closing =
+            preferred.plus(actual_velocity.minus(preferred).times(one * ACTUAL_VELOCITY_SHARE));
+        let (distance, closing_speed) =
+            ((offset.dot(offset) + 1e-18).sqrt(), (closing.dot(closing) + 1e-12).sqrt());
+        let weight_sum = own.avoidance_weight + other.avoidance_weight;
+        let per_both = one * 2.0 / (radius_sum * weight_sum);
+        let cosine = own.direction.dot(other.direction);
+        let is_opposed = own.goal.simd_ne(other.goal) & cosine.simd_lt(OPPOSED_COSINE);
+        let alike = is_present.select(cosine.max(zero) * 0.5, zero);
+        Self {
+            offset,
+            distance,
+            radius_sum,
+            actual_velocity,
+            closing,
+            closing_speed,
+            inverse_product: one / (distance * closing_speed),
+            per_radius: per_both * weight_sum,
+            common_direction: own.direction.plus(other.direction).times(alike),
+            share: is_present.select(per_both * (own.avoidance_weight * radius_sum), zero),
+            wariness: is_present
+                .select(is_opposed.select(one, other.wariness - WARINESS_LOSS), zero),
+        }
+    }
+}
+
 /// The rule's sums over one agent's neighbours, in shares of the agent's speed.
 struct Sums<S: Simd> {
     queue: S::f32s,
@@ -204,10 +285,9 @@ struct Sums<S: Simd> {
     aside: WideVec2<S>,
     inverse_room: S::f32s,
     inverse_dodge_range: S::f32s,
-    /// Turns a difference of velocities into a closing velocity, which is 1 head on.
-    closing_scale: S::f32s,
     /// Below 1 for a body that is too fast for its size to shuffle and sidestep in proportion.
     agility: S::f32s,
+    /// For each m/s of closing speed.
     dodge_gain: S::f32s,
     spread_gain: S::f32s,
     wariness: S::f32s,
@@ -215,106 +295,73 @@ struct Sums<S: Simd> {
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    /// `is_in_the_open` is 1 or 0.
-    fn new(simd: S, own: &WideCourse<S>, is_in_the_open: S::f32s) -> Self {
+    fn new(simd: S, own: &WideCourse<S>) -> Self {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let room = clamped::<S>(
-            own.cruise_speed * ROOM_SECONDS,
-            own.radius * MIN_ROOM_RADII,
-            own.radius * MAX_ROOM_RADII,
-        );
-        let close_room = at_least::<S>(
-            own.cruise_speed * CLOSE_HEADWAY_SECONDS - own.radius * 2.0,
-            own.radius * MIN_CLOSE_ROOM_RADII,
-        );
+        let room = (own.cruise_speed * ROOM_SECONDS)
+            .max(own.radius * MIN_ROOM_RADII)
+            .min(own.radius * MAX_ROOM_RADII);
+        let close_room = (own.cruise_speed * CLOSE_HEADWAY_SECONDS - own.radius * 2.0)
+            .max(own.radius * MIN_CLOSE_ROOM_RADII);
         let is_wary = own.wariness.simd_gt(0.0);
-        let room = is_wary.select(room, at_most::<S>(close_room, room));
-        let dodge_range = at_least::<S>(
-            own.cruise_speed * DODGE_RANGE_SECONDS,
-            own.radius * MIN_DODGE_RANGE_RADII,
-        );
+        let dodge_range =
+            (own.cruise_speed * DODGE_RANGE_SECONDS).max(own.radius * MIN_DODGE_RANGE_RADII);
+        let head_on_speed = own.cruise_speed * 2.0;
         Self {
             queue: zero,
-            dodge_gain: is_wary.select(one * DODGE_GAIN, one * CALM_DODGE_GAIN),
-            spread_gain: is_wary.select(zero, is_in_the_open * SPREAD_GAIN),
+            dodge_gain: is_wary.select(one * DODGE_GAIN, one * CALM_DODGE_GAIN) / head_on_speed,
+            spread_gain: is_wary.select(zero, one * SPREAD_GAIN),
             wariness: zero,
             aside: WideVec2 { x: zero, y: zero },
-            inverse_room: one / room,
+            inverse_room: one / is_wary.select(room, close_room.min(room)),
             // Those who are beyond the agent's goal are not in its way.
-            inverse_dodge_range: one / at_most::<S>(dodge_range, own.distance + own.radius * 2.0),
-            closing_scale: one * 0.5 / own.cruise_speed,
-            agility: at_most::<S>(own.radius / (own.cruise_speed * MIN_AGILE_BODY_SECONDS), one),
+            inverse_dodge_range: one / dodge_range.min(own.distance + own.radius * 2.0),
+            agility: (own.radius / (own.cruise_speed * MIN_AGILE_BODY_SECONDS)).min(one),
         }
     }
 
     #[inline(always)]
-    fn add_neighbour(
-        &mut self,
-        simd: S,
-        own: &WideCourse<S>,
-        other: &WideCourse<S>,
-        is_present: S::mask32s,
-    ) {
+    fn add(&mut self, simd: S, own: &WideCourse<S>, encounter: &Encounter<S>) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let (offset, radius_sum) = (other.position.minus(own.position), own.radius + other.radius);
-        let distance = (offset.dot(offset) + 1e-18).sqrt();
-        let (towards, gap) = (offset.times(one / distance), distance - radius_sum);
-        let actual = own.velocity.minus(other.velocity);
-
-        let cosine = own.direction.dot(other.direction);
-        let is_opposed = own.goal.simd_ne(other.goal) & cosine.simd_lt(OPPOSED_COSINE);
-        let wariness =
-            is_present.select(is_opposed.select(one, other.wariness - WARINESS_LOSS), zero);
-        self.wariness = at_least::<S>(self.wariness, wariness);
+        let Encounter { offset, distance, closing, inverse_product, per_radius, .. } = *encounter;
+        let (towards, per_speed) =
+            (offset.times(inverse_product * encounter.closing_speed), inverse_product * distance);
+        self.wariness = self.wariness.max(encounter.wariness);
 
         // Of any two that go the same way, only one is ahead of the other.
-        let alike = at_least::<S>(cosine, zero);
-        let ahead =
-            alike * at_least::<S>(towards.dot(own.direction.plus(other.direction)) * 0.5, zero);
-        let gap_to_come = gap - actual.dot(towards) * QUEUE_FORESIGHT_SECONDS;
-        let queue = ahead * clamped::<S>(one - gap_to_come * self.inverse_room, zero, one);
-        self.queue += is_present.select(queue, zero);
+        let ahead = towards.dot(encounter.common_direction).max(zero);
+        let gap = distance - encounter.radius_sum;
+        let gap_to_come = gap - encounter.actual_velocity.dot(towards) * QUEUE_FORESIGHT_SECONDS;
+        let queue = ahead * (one - gap_to_come * self.inverse_room).max(zero).min(one);
+        self.queue += queue;
         let across = own.direction.left();
-        let spread = across.times(queue * across.dot(towards) * self.spread_gain);
+        let spread = across.times(queue * (across.dot(towards) * self.spread_gain));
 
-        let nearness = clamped::<S>(one - gap * self.inverse_room, zero, one);
+        let nearness = (one - gap * self.inverse_room).max(zero).min(one);
         let push = towards.times(nearness * nearness * PUSH_GAIN);
 
-        let preferred = own.preferred.minus(other.preferred);
-        let closing = preferred
-            .plus(actual.minus(preferred).times(one * ACTUAL_VELOCITY_SHARE))
-            .times(self.closing_scale);
-        let (per_speed, per_radius) =
-            (one / (closing.dot(closing) + 1e-12).sqrt(), one * 2.0 / radius_sum);
         let (along, miss) =
-            (offset.dot(closing) * per_speed, closing.cross(offset) * per_speed * per_radius);
-        let fade = clamped::<S>(along * per_radius, zero, one)
-            * at_least::<S>(one - along * self.inverse_dodge_range, zero);
-        let side = clamped::<S>(miss + KEEP_RIGHT_RADII, -one, one)
-            * at_least::<S>(one - miss.abs() * (1.0 / DODGE_WIDTH_RADII), zero);
-        let dodge = closing.left().times(fade * side * self.dodge_gain);
+            (offset.dot(closing) * per_speed, closing.cross(offset) * per_radius * per_speed);
+        let fade = (along * per_radius).max(zero).min(one)
+            * (one - along * self.inverse_dodge_range).max(zero);
+        let side = (miss + KEEP_RIGHT_RADII).max(-one).min(one)
+            * (one - miss.abs() * (1.0 / DODGE_WIDTH_RADII)).max(zero);
+        let dodge = closing.left().times(fade * self.dodge_gain * side);
 
-        // The weights decide which of the two makes room; equals have a share of 1 each.
-        let share = own.avoidance_weight * 2.0 / (own.avoidance_weight + other.avoidance_weight);
-        self.aside = self
-            .aside
-            .minus(push.plus(dodge).plus(spread).times(share))
-            .select(is_present, self.aside);
+        self.aside = self.aside.minus(push.plus(spread).plus(dodge).times(encounter.share));
     }
 
     #[inline(always)]
     fn relative_velocity(&self, simd: S, own: &WideCourse<S>, wall_push: S::f32s) -> WideVec2<S> {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         // Stepping aside fades out in the last second before the goal.
-        let seconds_left = at_most::<S>(own.distance / own.cruise_speed, one);
+        let seconds_left = (own.distance / own.cruise_speed).min(one);
         let fade = seconds_left * seconds_left * (seconds_left * -2.0 + 3.0) * self.agility;
-        let forward =
-            at_least::<S>(one - self.queue * QUEUE_GAIN, self.agility * MIN_QUEUE_SPEED_SHARE);
+        let forward = (one - self.queue * QUEUE_GAIN).max(self.agility * MIN_QUEUE_SPEED_SHARE);
         let velocity = WideVec2::<S> {
             x: forward + own.direction.dot(self.aside) * fade,
             y: (own.direction.cross(self.aside) + wall_push) * fade,
         };
-        let capped = velocity.times(one / at_least::<S>(velocity.dot(velocity).sqrt(), one));
+        let capped = velocity.times(one / velocity.dot(velocity).sqrt().max(one));
         WideVec2 { x: one, y: zero }.select(own.avoidance_weight.simd_eq(UNYIELDING_WEIGHT), capped)
     }
 }

@@ -43,7 +43,7 @@ pub(crate) fn prefetch(movers: &[Mover], agents: &[[u32; BLOCK]], nearest: &[Nei
         let blocks = agents.iter().zip(nearest).filter(|(_, nearest)| !nearest.is_asleep);
         let outermost =
             blocks.flat_map(|(own, nearest)| nearest.ranks().iter().rev().take(3).chain([own]));
-        let touch = |bits: u32, &agent: &u32| bits | movers[agent as usize].motion[0].to_bits();
+        let touch = |bits: u32, &agent: &u32| bits | movers[agent as usize].body[0].to_bits();
         std::hint::black_box(outermost.fold(0, |bits, agents| agents.iter().fold(bits, touch)));
     }
 }

@@ -6,9 +6,12 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use muster_geom::Vec2;
 
 use crate::Collider;
+use crate::lanes::{WideVec2, load};
 use crate::radix::RadixSort;
 
 /// Agents in a block: the lanes of the widest vector.
@@ -151,6 +154,42 @@ impl AgentGrid {
         self.assign_slots(colliders, &sorted, cell_bits);
     }
 
+    /// Adds the next agent, in a block that no search of the grid finds. False if the agent is left out.
+    pub fn add_block_for(&mut self, agent: u32, collider: &Collider) -> bool {
+        let takes_part = collider.radius > 0.0;
+        self.slot_of.push(if takes_part { self.vacant_slot() } else { NO_SLOT });
+        if takes_part {
+            let (first, mut x, mut y) =
+                (self.vacant_slot() as usize, VACANT_X, [FAR_AWAY_METRES; BLOCK]);
+            [x[0], y[0]] = collider.position.to_array();
+            self.x.splice(first..first, x);
+            self.y.splice(first..first, y);
+            self.agents.insert(self.blocks(), [agent; BLOCK]);
+            self.is_resting.push(false);
+            self.min_sight = self.min_sight.min(collider.sight);
+        }
+        takes_part
+    }
+
+    /// Vacates the agent's slot. Later agents move up by one in `slot_of`, and not yet in `agents`.
+    pub fn vacate(&mut self, agent: usize) {
+        let slot = self.slot_of.remove(agent) as usize;
+        self.y.get_mut(slot).into_iter().for_each(|y| *y = FAR_AWAY_METRES);
+    }
+
+    /// How far the agents of the vector from this slot on have moved since the grid was filled, and the
+    /// lanes that are not vacant.
+    #[inline(always)]
+    pub fn displacement<S: Simd>(
+        &self,
+        simd: S,
+        slot: usize,
+        position: WideVec2<S>,
+    ) -> (WideVec2<S>, S::mask32s) {
+        let anchor = WideVec2 { x: load(simd, &self.x, slot), y: load(simd, &self.y, slot) };
+        (position.minus(anchor), anchor.y.simd_lt(FAR_AWAY_METRES))
+    }
+
     /// The first block of the largest tiers that together hold at most `count` agents.
     pub fn first_block_of_largest(&self, count: u32) -> usize {
         let mut total = 0;
@@ -221,8 +260,8 @@ impl AgentGrid {
         self.is_resting.clear();
         self.reaches.clear();
         self.agents.clear();
-        [self.x, self.y] =
-            [(); 2].map(|()| Vec::with_capacity(sorted.len() + sorted.len() / 8 + BLOCK));
+        self.x.clear();
+        self.y.clear();
         let strip_of = |entry: u64| entry >> (AGENT_BITS + cell_bits);
         let cell_of = |entry: u64| ((entry >> AGENT_BITS) & ((1 << cell_bits) - 1)) as u32;
         let mut rest = sorted;

@@ -12,6 +12,9 @@ const PADDING_RECOVERY_PER_SECOND: f32 = 4.0;
 /// An agent with a smaller share of the avoidance does not yield at all.
 const MIN_AVOIDANCE_SHARE: f32 = 1e-9;
 
+/// A bound that spares work is widened by this factor, so that rounding cannot make it wrong.
+pub(crate) const ROUNDING_FACTOR: f32 = 1.01;
+
 /// The velocities v with `normal · v >= offset`.
 #[derive(Clone, Copy)]
 pub(crate) struct HalfPlane<S: Simd> {
@@ -52,8 +55,21 @@ pub(crate) struct WideMover<S: Simd> {
     pub radius: S::f32s,
     pub padded_radius: S::f32s,
     pub avoidance_weight: S::f32s,
-    pub max_speed: S::f32s,
-    pub follows_crowd_rule: S::mask32s,
+}
+
+/// The lanes in which `other` is too far off to forbid any velocity within `change` of the agent's own.
+/// The agent has half of the spare room.
+#[inline(always)]
+pub(crate) fn is_out_of_reach<S: Simd>(
+    own: &WideMover<S>,
+    other: &WideMover<S>,
+    horizon: S::f32s,
+    change: S::f32s,
+) -> S::mask32s {
+    let offset = other.position.minus(own.position);
+    let speed = own.velocity.minus(other.velocity).length_bound() + change * 2.0;
+    let reach = (own.padded_radius + other.padded_radius + speed * horizon) * ROUNDING_FACTOR;
+    offset.dot(offset).simd_gt(reach * reach)
 }
 
 /// The velocities with which `own` does its share of avoiding `other`.
@@ -69,10 +85,6 @@ pub(crate) fn between<S: Simd>(
     let one = S::f32s::splat(simd, 1.0);
     let offset = other.position.minus(own.position);
     let closing = own.velocity.minus(other.velocity);
-    let is_present = is_present & !(own.follows_crowd_rule & other.follows_crowd_rule);
-    if !is_present.any_true() {
-        return HalfPlane::open(simd);
-    }
     let padded_sum = own.padded_radius + other.padded_radius;
     let distance_squared = offset.dot(offset);
     let leg_squared = distance_squared - padded_sum * padded_sum;

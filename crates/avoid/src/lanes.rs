@@ -1,7 +1,7 @@
 //! The choice of SIMD width, and 2D vectors with one agent in each lane.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, dispatch};
 use muster_geom::Vec2;
 
 use crate::grid::BLOCK;
@@ -20,6 +20,12 @@ pub enum Lanes {
 }
 
 impl Lanes {
+    /// Lets the compiler vectorise `work` to this width. Only code that is inlined into `work` gains.
+    #[inline(always)]
+    pub fn vectorise(self, work: impl FnOnce()) {
+        dispatch!(self.level(), _ => work());
+    }
+
     pub(crate) fn level(self) -> Level {
         let widest = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -64,9 +70,10 @@ pub(crate) fn at_most<S: Simd>(value: S::f32s, high: S::f32s) -> S::f32s {
     value.simd_gt(high).select(high, value)
 }
 
+/// The bits of a block's mask that belong to the vector from `lane` on.
 #[inline(always)]
-pub(crate) fn clamped<S: Simd>(value: S::f32s, low: S::f32s, high: S::f32s) -> S::f32s {
-    at_most::<S>(at_least::<S>(value, low), high)
+pub(crate) fn bits_of_vector<S: Simd>(mask: u16, lane: usize) -> u64 {
+    u64::from(mask) >> lane & ((1 << S::f32s::LEN) - 1)
 }
 
 /// The positions of a mask's set bits, lowest first.
@@ -149,6 +156,13 @@ impl<S: Simd> WideVec2<S> {
     #[inline(always)]
     pub fn cross(self, other: Self) -> S::f32s {
         self.x * other.y - self.y * other.x
+    }
+
+    /// At least the length, and at most a twelfth more, without a square root.
+    #[inline(always)]
+    pub fn length_bound(self) -> S::f32s {
+        let (x, y) = (self.x.abs(), self.y.abs());
+        x.max(y) + x.min(y) * 0.415
     }
 
     /// A quarter turn anticlockwise.

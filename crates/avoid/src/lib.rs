@@ -14,6 +14,7 @@ mod grid;
 mod half_planes;
 mod lanes;
 mod linear_program;
+mod motion_bounds;
 mod mover;
 mod neighbours;
 mod orca;
@@ -21,6 +22,7 @@ pub mod parallel;
 mod radix;
 mod shortlist;
 mod space;
+mod turnover;
 mod walls;
 
 pub use itertools::izip;
@@ -47,7 +49,7 @@ pub const UNYIELDING_WEIGHT: f32 = 1e-20;
 const BLOCKS_PER_TASK: usize = 32;
 
 /// An agent's position and extent, as the neighbour search needs them.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Collider {
     /// In metres from any origin nearby.
     pub position: Vec2,
@@ -63,7 +65,7 @@ pub struct Collider {
 }
 
 /// The stages of avoidance, and their buffers.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Avoidance {
     lanes: Lanes,
     grid: AgentGrid,
@@ -71,6 +73,8 @@ pub struct Avoidance {
     /// By block, the least gap between one of its agents and an agent not on that agent's list, in
     /// metres.
     margins: Vec<f32>,
+    /// How much of the anchors' turnover the lists show.
+    patches: usize,
     /// By block and lane, the result of the latest stage.
     velocities: Vec<[Vec2; BLOCK]>,
     /// By block and lane, the result of the crowd rule.
@@ -96,7 +100,16 @@ impl Avoidance {
     pub fn neighbours(&self, agent: usize) -> impl Iterator<Item = usize> {
         let slot = self.grid.slot_of[agent] as usize;
         let ranks = self.nearest.get(slot / BLOCK).map_or(&[][..], NeighbourLists::ranks);
-        ranks.iter().map(move |rank| rank[slot % BLOCK] as usize).take_while(move |&k| k != agent)
+        ranks.iter().map(move |rank| rank[slot % BLOCK] as usize).filter(move |&k| k != agent)
+    }
+
+    /// Whether a neighbour of the agent is marked. `marks` is by agent. An agent that is marked itself
+    /// may get true in any case.
+    #[inline]
+    pub fn has_neighbour_among(&self, agent: usize, marks: &[bool]) -> bool {
+        let slot = self.grid.slot_of[agent] as usize;
+        let ranks = self.nearest.get(slot / BLOCK).map_or(&[][..], NeighbourLists::ranks);
+        ranks.iter().fold(false, |any, rank| any | marks[rank[slot % BLOCK] as usize])
     }
 
     /// Whether the agent's block and the blocks near it rested at the last neighbour search.

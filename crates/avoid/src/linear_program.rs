@@ -11,17 +11,21 @@ pub(crate) const MAX_PLANES: usize = MAX_WALLS + MAX_NEIGHBOURS;
 /// Lines at a smaller angle count as parallel.
 const PARALLEL_RADIANS: f32 = 1e-5;
 
-/// The allowed velocity nearest to `preferred`, and the lanes in which none is allowed.
+#[inline(always)]
+pub(crate) fn capped<S: Simd>(velocity: WideVec2<S>, max_speed: S::f32s) -> WideVec2<S> {
+    let speed = velocity.dot(velocity).sqrt();
+    velocity.times(max_speed / speed).select(speed.simd_gt(max_speed), velocity)
+}
+
+/// The allowed velocity nearest to `preferred`, and the lanes in which none is allowed. The search
+/// starts from the [`capped`] preferred velocity.
 #[inline(always)]
 pub(crate) fn nearest_allowed<S: Simd>(
     simd: S,
     planes: &[HalfPlane<S>],
-    preferred: WideVec2<S>,
+    [preferred, mut velocity]: [WideVec2<S>; 2],
     max_speed: S::f32s,
 ) -> (WideVec2<S>, S::mask32s) {
-    let speed = preferred.dot(preferred).sqrt();
-    let mut velocity =
-        preferred.times(max_speed / speed).select(speed.simd_gt(max_speed), preferred);
     let mut has_failed = S::mask32s::splat(simd, false);
     for (index, plane) in planes.iter().enumerate() {
         let must_move = plane.violation(velocity).simd_gt(0.0) & !has_failed;

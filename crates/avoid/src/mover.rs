@@ -1,6 +1,7 @@
 //! An agent's data, packed for SIMD loads: one cache line of four quads.
 
 use muster_geom::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::lanes::Quad;
 
@@ -15,11 +16,11 @@ const USUAL_BODY_SECONDS: f32 = 0.2;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub struct Mover {
-    /// Position and velocity.
+    /// Position, radius and top speed. The radius is negated once an intent says that the agent
+    /// follows the crowd rule. Between two such agents, this quad is all that ORCA loads.
+    pub(crate) body: Quad,
+    /// Velocity, padded radius and avoidance weight.
     pub(crate) motion: Quad,
-    /// Radius, padded radius, avoidance weight and top speed. The padded radius is negated for an
-    /// agent that follows the crowd rule.
-    pub(crate) params: Quad,
     /// Preferred velocity; wariness or, once an intent is set, the time horizon; and cruise speed.
     pub(crate) desired: Quad,
     /// A course's direction, distance and goal; or, once an intent is set, the true velocity and
@@ -54,10 +55,13 @@ pub struct Course {
 }
 
 /// A hash of the point where a path ends, small enough for an `f32` lane to hold exactly.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GoalKey(f32);
 
 impl GoalKey {
+    /// The key of an agent without a goal.
+    pub const NONE: Self = Self(0.0);
+
     /// The key of a goal at this point.
     #[inline]
     pub fn at(point: DVec2) -> Self {
@@ -95,8 +99,8 @@ impl Mover {
     #[inline]
     pub fn new(position: Vec2, velocity: Vec2, params: MoverParams) -> Self {
         Self {
-            motion: [position.x, position.y, velocity.x, velocity.y],
-            params: [params.radius, params.radius, params.avoidance_weight, params.max_speed],
+            body: [position.x, position.y, params.radius, params.max_speed],
+            motion: [velocity.x, velocity.y, params.radius, params.avoidance_weight],
             desired: [0.0, 0.0, 1.0, params.cruise_speed],
             course_or_intent: [0.0; 4],
         }
@@ -105,20 +109,25 @@ impl Mover {
     /// In metres.
     #[inline]
     pub fn position(&self) -> Vec2 {
-        Vec2::from_slice(&self.motion)
+        Vec2::from_slice(&self.body)
     }
 
     /// In m/s.
     #[inline]
     pub fn velocity(&self) -> Vec2 {
-        Vec2::from_slice(&self.motion[2..])
+        Vec2::from_slice(&self.motion)
     }
 
     /// The agent's size, priority and speeds.
     #[inline]
     pub fn params(&self) -> MoverParams {
-        let [radius, _, avoidance_weight, max_speed] = self.params;
-        MoverParams { radius, avoidance_weight, cruise_speed: self.desired[3], max_speed }
+        let ([.., radius, max_speed], avoidance_weight) = (self.body, self.motion[3]);
+        MoverParams {
+            radius: radius.abs(),
+            avoidance_weight,
+            cruise_speed: self.desired[3],
+            max_speed,
+        }
     }
 
     /// The velocity that the course or the intent asks for.
@@ -139,12 +148,8 @@ impl Mover {
     /// Else it would creep through a narrow door. Valid once the intent is set.
     #[inline]
     pub(crate) fn wall_boldness(&self) -> f32 {
-        let ([radius, padded_radius, ..], cruise_speed) = (self.params, self.desired[3]);
-        if padded_radius < 0.0 {
-            (USUAL_BODY_SECONDS * cruise_speed / radius).max(1.0)
-        } else {
-            1.0
-        }
+        let (negated_radius, cruise_speed) = (self.body[2], self.desired[3]);
+        (USUAL_BODY_SECONDS * cruise_speed / -negated_radius).max(1.0)
     }
 
     /// Sets the course, and with it the preferred velocity.
@@ -164,10 +169,10 @@ impl Mover {
     /// Sets the intent, which overwrites the course. Call this only once in a step.
     #[inline]
     pub fn set_intent(&mut self, intent: Intent) {
-        self.course_or_intent = [self.motion[2], self.motion[3], intent.max_velocity_change, 0.0];
-        intent.velocity.write_to_slice(&mut self.motion[2..]);
-        let sign = if intent.follows_crowd_rule { -1.0 } else { 1.0 };
-        [self.params[1], self.params[2]] = [sign * intent.padded_radius, intent.avoidance_weight];
+        self.course_or_intent = [self.motion[0], self.motion[1], intent.max_velocity_change, 0.0];
+        self.body[2] *= if intent.follows_crowd_rule { -1.0 } else { 1.0 };
+        self.motion =
+            [intent.velocity.x, intent.velocity.y, intent.padded_radius, intent.avoidance_weight];
         self.desired = [intent.preferred.x, intent.preferred.y, intent.horizon, self.desired[3]];
     }
 }

@@ -4,6 +4,8 @@
 //! network. The block first searches the radius that was enough at the last search, and searches
 //! again if that falls short.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 use itertools::{Itertools, izip};
@@ -32,6 +34,10 @@ pub(crate) struct NeighbourLists {
     agents: [[u32; BLOCK]; MAX_NEIGHBOURS],
     /// The least gap between an agent of the block and an agent not on that agent's list.
     margin: f32,
+    /// By rank, at most the least gap to a neighbour of that rank, as of the search.
+    pub gaps: [f32; MAX_NEIGHBOURS],
+    /// Runs of blocks that hold all neighbours that the search has found, and this block.
+    pub blocks_near: Vec<Range<usize>>,
     /// How many ranks are filled in any lane.
     filled_ranks: u8,
     pub is_asleep: bool,
@@ -42,11 +48,28 @@ impl NeighbourLists {
     pub fn ranks(&self) -> &[[u32; BLOCK]] {
         &self.agents[..self.filled_ranks.into()]
     }
+
+    #[inline]
+    pub fn ranks_mut(&mut self) -> &mut [[u32; BLOCK]] {
+        &mut self.agents[..self.filled_ranks.into()]
+    }
+
+    /// Replaces the list of one lane of the block of these agents.
+    pub fn set_list(&mut self, own: &[u32; BLOCK], lane: usize, list: &[usize]) {
+        let filled = usize::from(self.filled_ranks);
+        self.agents[filled..].fill(*own);
+        self.gaps = [f32::NEG_INFINITY; MAX_NEIGHBOURS];
+        self.filled_ranks = list.len().clamp(filled, MAX_NEIGHBOURS) as u8;
+        for (index, rank) in self.agents.iter_mut().enumerate() {
+            rank[lane] = list.get(index).map_or(own[lane], |&other| other as u32);
+        }
+    }
 }
 
 impl Avoidance {
     /// Finds each collider's nearest neighbours.
     pub fn find_neighbours(&mut self, colliders: &[Collider]) {
+        self.patches = 0;
         let Self { lanes, grid, nearest, .. } = self;
         grid.fill(colliders);
         nearest.resize_with(grid.blocks(), NeighbourLists::default);
@@ -58,9 +81,6 @@ impl Avoidance {
             dispatch!(lanes.level(), simd => search.search_blocks(simd, first, nearest, needed_reach));
         });
         grid.needed_reach = needed_reach;
-        // Frees the coordinates, so that the contact solver can reuse their memory until the next
-        // search.
-        (grid.x, grid.y) = Default::default();
         self.velocities.resize(grid.blocks(), [Vec2::ZERO; BLOCK]);
         self.margins.clear();
         self.margins.extend(self.nearest.iter().map(|block| block.margin));
@@ -172,6 +192,12 @@ impl NeighbourSearch<'_> {
                 .filter(|&(.., max_reach)| max_reach > 0.0);
             nearest.margin = minimum(margins.map(|(reach, radius, _)| reach - radius));
             self.write_lists(block, &mut candidates, &keys, nearest);
+            let largest_radius = maximum(&own.radius);
+            for (gap, keys) in nearest.gaps.iter_mut().zip(&keys) {
+                *gap = self.least_gap(simd, keys, largest_radius);
+            }
+            nearest.blocks_near.clear();
+            nearest.blocks_near.extend(runs.iter().map(|(blocks, _)| blocks.clone()));
         }
     }
 
@@ -364,6 +390,20 @@ impl NeighbourSearch<'_> {
             }
         }
         best
+    }
+
+    /// At most the least gap that these keys stand for, where the block's largest radius is given.
+    #[inline(always)]
+    fn least_gap<S: Simd>(&self, simd: S, keys: &[u32; BLOCK], radius: f32) -> f32 {
+        let mut least = S::i32s::splat(simd, f32::MAX.to_bits() as i32);
+        for lane in vectors::<S>() {
+            let keys = S::u32s::from_slice(simd, &keys[lane..lane + S::f32s::LEN]);
+            least = (keys & INDEX_MASK)
+                .simd_eq(INDEX_MASK)
+                .select(least, least.min(keys.bitcast::<S::i32s>()));
+        }
+        let distance = f32::from_bits(least.reduce_min().max(0) as u32) / KEY_ROUNDING_FACTOR;
+        if self.grid.is_uniform { distance.sqrt() - 2.0 * radius } else { distance - radius }
     }
 
     /// Turns keys back into distances from a centre to an edge.

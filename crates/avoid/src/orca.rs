@@ -3,14 +3,18 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
+use itertools::izip;
 use muster_geom::Vec2;
 
 use crate::contacts;
 use crate::fetch::{MoverRefs, agents_in, prefetch};
 use crate::grid::{AgentGrid, BLOCK};
 use crate::half_planes::{self, HalfPlane, WideMover};
-use crate::lanes::{BlockFloats, WideVec2, load, set_bits, transposed, vectors};
+use crate::lanes::{
+    BlockFloats, WideVec2, bits_of_vector, load, set_bits, store, transposed, vectors,
+};
 use crate::linear_program::{self, MAX_PLANES};
+use crate::motion_bounds::MotionBounds;
 use crate::neighbours::NeighbourLists;
 use crate::{Avoidance, BLOCKS_PER_TASK, MAX_NEIGHBOURS, MAX_WALLS, Mover, Walls, parallel};
 
@@ -21,8 +25,18 @@ struct OrcaPass<'a> {
     grid: &'a AgentGrid,
     nearest: &'a [NeighbourLists],
     movers: &'a [Mover],
-    walls: Option<&'a Walls>,
+    walls: &'a Walls,
+    /// By block, the lanes whose agents may have walls.
+    lanes_by_walls: Vec<u16>,
+    /// By block.
+    bounds: Vec<MotionBounds>,
     dt: f32,
+}
+
+/// The neighbours that the agents of one vector have to avoid, and the lanes in which they have to.
+struct Obstacles<S: Simd> {
+    list: [(WideMover<S>, S::mask32s); MAX_NEIGHBOURS],
+    count: usize,
 }
 
 impl Avoidance {
@@ -30,9 +44,17 @@ impl Avoidance {
     /// collision within its horizon. If there is none, the agent gets the velocity that violates
     /// its half-planes least. The result is then limited by the agent's `max_velocity_change`.
     pub fn avoid(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
+        let bounds = self.motion_bounds(movers);
         let Self { lanes, grid, nearest, velocities, pairs, .. } = self;
-        let pass =
-            OrcaPass { grid, nearest, movers, walls: (!walls.is_empty()).then_some(walls), dt };
+        let pass = OrcaPass {
+            grid,
+            nearest,
+            movers,
+            walls,
+            lanes_by_walls: walls.lanes_in(grid),
+            bounds,
+            dt,
+        };
         *pairs = parallel::map(velocities.chunks_mut(BLOCKS_PER_TASK), |chunk, velocities| {
             let (first, mut close) =
                 (chunk * BLOCKS_PER_TASK, [[0; MAX_NEIGHBOURS]; BLOCKS_PER_TASK]);
@@ -42,10 +64,7 @@ impl Avoidance {
                 return Vec::new();
             }
             prefetch(movers, &grid.agents[first..][..close.len()], &nearest[first..]);
-            dispatch!(lanes.level(), simd => {
-                pass.solve_blocks(simd, first, velocities, close);
-                pass.limit_acceleration(simd, first, velocities);
-            });
+            dispatch!(lanes.level(), simd => pass.solve_blocks(simd, first, velocities, close));
             contacts::pairs(grid, nearest, movers, (first, close), dt)
         });
     }
@@ -64,56 +83,86 @@ impl OrcaPass<'_> {
     ) {
         let mut infeasible = InfeasibleBatch::default();
         let mut planes = [HalfPlane::open(simd); MAX_PLANES];
-        let mut neighbours = [[[S::f32s::splat(simd, 0.0); 4]; 2]; MAX_NEIGHBOURS];
-        for (offset, close) in close.iter_mut().enumerate() {
-            let (agents, nearest) =
-                (&self.grid.agents[first + offset], &self.nearest[first + offset]);
-            if nearest.is_asleep {
+        let zeros = [S::f32s::splat(simd, 0.0); 4];
+        let nobody = (unpack::<S>(zeros, zeros), S::mask32s::splat(simd, false));
+        let mut obstacles = Obstacles { list: [nobody; MAX_NEIGHBOURS], count: 0 };
+        let mut inertia = [[[0.0; BLOCK]; 3]; BLOCKS_PER_TASK];
+        for (offset, (close, inertia)) in close.iter_mut().zip(&mut inertia).enumerate() {
+            let block = first + offset;
+            if self.nearest[block].is_asleep {
                 velocities[offset] = [Vec2::ZERO; BLOCK];
                 continue;
             }
+            let (lists, bounds) = (
+                &self.nearest[block],
+                self.bounds[block].with_near(&self.nearest[block], &self.bounds),
+            );
+            let ranks_in_touch = bounds.ranks_in_touch(lists, self.dt);
             for lane in vectors::<S>() {
-                let fetched = MoverRefs::new::<S>(self.movers, agents, lane);
+                let fetched = MoverRefs::new::<S>(self.movers, &self.grid.agents[block], lane);
+                let body = fetched.quad(simd, |mover| &mover.body);
+                let (own, max_speed) =
+                    (unpack::<S>(body, fetched.quad(simd, |mover| &mover.motion)), body[3]);
                 let [x, y, horizon, _] = fetched.quad(simd, |mover| &mover.desired);
-                let (own, own_agent) =
-                    (unpack::<S>(load_quads(simd, &fetched)), agents_in(simd, agents, lane));
-                let inverse_horizon = S::f32s::splat(simd, 1.0) / horizon;
-                let walls = self.wall_planes(simd, &agents[lane..], inverse_horizon, &mut planes);
-                // Separate short loops let the processor overlap the loads, and then the square
-                // roots.
-                for (neighbour, others) in neighbours.iter_mut().zip(nearest.ranks()) {
-                    *neighbour = load_quads(simd, &MoverRefs::new::<S>(self.movers, others, lane));
-                }
-                for (rank, (&neighbour, others)) in
-                    neighbours.iter().zip(nearest.ranks()).enumerate()
+                for (kept, numbers) in
+                    inertia.iter_mut().zip(fetched.quad(simd, |mover| &mover.course_or_intent))
                 {
-                    let other = unpack::<S>(neighbour);
-                    let other_agent = agents_in(simd, others, lane);
-                    let is_present = other_agent.simd_ne(own_agent);
-                    planes[MAX_WALLS + rank] = half_planes::between(
+                    store::<S>(numbers, kept, lane);
+                }
+                let preferred = WideVec2 { x, y };
+                let free_velocity = linear_program::capped(preferred, max_speed);
+                let change = free_velocity.minus(own.velocity).length_bound();
+                let by_walls = bits_of_vector::<S>(self.lanes_by_walls[block], lane);
+                let is_clear =
+                    by_walls == 0 && bounds.are_out_of_reach::<S>(lists, horizon, change);
+                let ranks = if is_clear || bounds.all_follow_crowd_rule() {
+                    ranks_in_touch
+                } else {
+                    MAX_NEIGHBOURS
+                };
+                self.find_obstacles(simd, (block, lane), body, &mut obstacles, &mut close[..ranks]);
+                let obstacles = &obstacles.list[..obstacles.count];
+                let mut is_hindered = S::mask32s::splat(simd, false);
+                for (other, is_avoided) in obstacles.iter().filter(|_| !is_clear) {
+                    is_hindered |=
+                        *is_avoided & !half_planes::is_out_of_reach(&own, other, horizon, change);
+                }
+                if by_walls == 0 && !is_hindered.any_true() {
+                    free_velocity.store(&mut velocities[offset], lane);
+                    continue;
+                }
+                let inverse_horizon = S::f32s::splat(simd, 1.0) / horizon;
+                let walls = self.wall_planes(
+                    simd,
+                    (&self.grid.agents[block][lane..], by_walls),
+                    inverse_horizon,
+                    &mut planes,
+                );
+                for (plane, (other, is_avoided)) in planes[MAX_WALLS..].iter_mut().zip(obstacles) {
+                    *plane = half_planes::between(
                         simd,
                         &own,
-                        &other,
+                        other,
                         inverse_horizon,
                         self.dt,
-                        is_present,
+                        *is_avoided,
                     );
-                    // A large agent may have more neighbours than its list holds, so the smaller
-                    // agent marks the pair.
-                    let is_first = own.radius.simd_lt(other.radius)
-                        | (own.radius.simd_eq(other.radius) & own_agent.simd_lt(other_agent));
-                    let is_marked = is_first & could_touch(&own, &other, self.dt);
-                    close[rank] |= (is_marked.to_bitmask() << lane) as u16;
                 }
-                let end = MAX_WALLS + nearest.ranks().len();
-                planes[end..].fill(HalfPlane::open(simd));
+                let end = MAX_WALLS + obstacles.len();
                 let used = &planes[MAX_WALLS - walls..end];
-                let (velocity, has_failed) =
-                    linear_program::nearest_allowed(simd, used, WideVec2 { x, y }, own.max_speed);
+                let (velocity, has_failed) = linear_program::nearest_allowed(
+                    simd,
+                    used,
+                    [preferred, free_velocity],
+                    max_speed,
+                );
                 velocity.store(&mut velocities[offset], lane);
+                if has_failed.any_true() {
+                    planes[end..].fill(HalfPlane::open(simd));
+                }
                 for failed in set_bits(has_failed.to_bitmask()) {
                     let slot = offset * BLOCK + lane + failed;
-                    infeasible.add(slot, failed, &planes, walls, own.max_speed);
+                    infeasible.add(slot, failed, &planes, walls, max_speed);
                     if infeasible.count == S::f32s::LEN {
                         infeasible.solve(simd, velocities.as_flattened_mut());
                     }
@@ -121,32 +170,67 @@ impl OrcaPass<'_> {
             }
         }
         infeasible.solve(simd, velocities.as_flattened_mut());
+        for (block, velocities, inertia) in izip!(first.., velocities, &inertia) {
+            if !self.nearest[block].is_asleep {
+                self.limit_acceleration(simd, block, inertia, velocities);
+            }
+        }
     }
 
-    /// Limits each velocity by the agent's `max_velocity_change`, and then by its walls.
+    /// Goes through as many ranks as `close` has. Two agents that follow the crowd rule leave each other to that rule, and to the contact solver.
     #[inline(always)]
-    fn limit_acceleration<S: Simd>(&self, simd: S, first: usize, velocities: &mut [[Vec2; BLOCK]]) {
-        for (block, velocities) in (first..).zip(velocities) {
-            if self.nearest[block].is_asleep {
-                continue;
+    fn find_obstacles<S: Simd>(
+        &self,
+        simd: S,
+        (block, lane): (usize, usize),
+        own: [S::f32s; 4],
+        obstacles: &mut Obstacles<S>,
+        close: &mut [u16],
+    ) {
+        let (own_agent, mut count) = (agents_in(simd, &self.grid.agents[block], lane), 0);
+        for (close, others) in close.iter_mut().zip(self.nearest[block].ranks()) {
+            let fetched = MoverRefs::new::<S>(self.movers, others, lane);
+            let (other, other_agent) =
+                (fetched.quad(simd, |mover| &mover.body), agents_in(simd, others, lane));
+            // A large agent may have more neighbours than its list holds, so the smaller agent marks the pair.
+            let [own_radius, other_radius] = [own[2].abs(), other[2].abs()];
+            let is_first = own_radius.simd_lt(other_radius)
+                | (own_radius.simd_eq(other_radius) & own_agent.simd_lt(other_agent));
+            *close |=
+                ((is_first & could_touch::<S>(own, other, self.dt)).to_bitmask() << lane) as u16;
+            let is_avoided = other_agent.simd_ne(own_agent) & own[2].max(other[2]).simd_gt(0.0);
+            if is_avoided.any_true() {
+                obstacles.list[count] =
+                    (unpack::<S>(other, fetched.quad(simd, |mover| &mover.motion)), is_avoided);
+                count += 1;
             }
-            let agents = &self.grid.agents[block];
-            for lane in vectors::<S>() {
-                let [x, y, max_change, _] = MoverRefs::new::<S>(self.movers, agents, lane)
-                    .quad(simd, |mover| &mover.course_or_intent);
-                let (before, wanted) = (WideVec2 { x, y }, WideVec2::load(simd, velocities, lane));
-                let change = wanted.minus(before);
-                let share = max_change / change.dot(change).sqrt();
-                before
-                    .plus(change.times(share))
-                    .select(share.simd_lt(1.0), wanted)
-                    .store(velocities, lane);
-            }
-            if let Some(walls) = self.walls {
-                for (velocity, &agent) in velocities.iter_mut().zip(agents) {
-                    *velocity = walls.limit_velocity(agent as usize, *velocity, self.dt);
-                }
-            }
+        }
+        obstacles.count = count;
+    }
+
+    /// Limits each velocity by the agent's `max_velocity_change`, and then by its walls. `inertia` holds
+    /// the x and y of the true velocities, and those limits.
+    #[inline(always)]
+    fn limit_acceleration<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        [x, y, max_change]: &[BlockFloats; 3],
+        velocities: &mut [Vec2; BLOCK],
+    ) {
+        for lane in vectors::<S>() {
+            let before = WideVec2 { x: load(simd, x, lane), y: load(simd, y, lane) };
+            let wanted = WideVec2::load(simd, velocities, lane);
+            let change = wanted.minus(before);
+            let share = load(simd, max_change, lane) / change.dot(change).sqrt();
+            before
+                .plus(change.times(share))
+                .select(share.simd_lt(1.0), wanted)
+                .store(velocities, lane);
+        }
+        for lane in set_bits(self.lanes_by_walls[block].into()) {
+            let agent = self.grid.agents[block][lane] as usize;
+            velocities[lane] = self.walls.limit_velocity(agent, velocities[lane], self.dt);
         }
     }
 
@@ -156,17 +240,16 @@ impl OrcaPass<'_> {
     fn wall_planes<S: Simd>(
         &self,
         simd: S,
-        agents: &[u32],
+        (agents, by_walls): (&[u32], u64),
         inverse_horizon: S::f32s,
         planes: &mut [HalfPlane<S>; MAX_PLANES],
     ) -> usize {
-        let Some(walls) = self.walls else { return 0 };
         let (mut quads, mut count) = ([[[0.0; 4]; BLOCK]; MAX_WALLS], 0);
-        for (lane, &agent) in agents[..S::f32s::LEN].iter().enumerate() {
-            let own = walls.of(agent as usize);
+        for lane in set_bits(by_walls) {
+            let agent = agents[lane] as usize;
+            let (own, boldness) = (self.walls.of(agent), self.movers[agent].wall_boldness());
             for (quads, wall) in quads.iter_mut().zip(own) {
-                let distance = wall.distance * self.movers[agent as usize].wall_boldness();
-                quads[lane] = [wall.normal.x, wall.normal.y, distance, 1.0];
+                quads[lane] = [wall.normal.x, wall.normal.y, wall.distance * boldness, 1.0];
             }
             count = count.max(own.len());
         }
@@ -182,31 +265,22 @@ impl OrcaPass<'_> {
 }
 
 #[inline(always)]
-fn load_quads<S: Simd>(simd: S, fetched: &MoverRefs<'_>) -> [[S::f32s; 4]; 2] {
-    [fetched.quad(simd, |mover| &mover.motion), fetched.quad(simd, |mover| &mover.params)]
-}
-
-#[inline(always)]
 fn unpack<S: Simd>(
-    [[x, y, vx, vy], [radius, padded_radius, avoidance_weight, max_speed]]: [[S::f32s; 4]; 2],
+    [x, y, radius, _]: [S::f32s; 4],
+    [vx, vy, padded_radius, avoidance_weight]: [S::f32s; 4],
 ) -> WideMover<S> {
     let (position, velocity) = (WideVec2 { x, y }, WideVec2 { x: vx, y: vy });
-    let (follows_crowd_rule, padded_radius) = (padded_radius.simd_lt(0.0), padded_radius.abs());
-    WideMover {
-        position,
-        velocity,
-        radius,
-        padded_radius,
-        avoidance_weight,
-        max_speed,
-        follows_crowd_rule,
-    }
+    WideMover { position, velocity, radius: radius.abs(), padded_radius, avoidance_weight }
 }
 
 #[inline(always)]
-fn could_touch<S: Simd>(own: &WideMover<S>, other: &WideMover<S>, dt: f32) -> S::mask32s {
-    let offset = other.position.minus(own.position);
-    let reach = own.radius + other.radius + (own.max_speed + other.max_speed) * dt;
+fn could_touch<S: Simd>(
+    [x, y, radius, max_speed]: [S::f32s; 4],
+    [other_x, other_y, other_radius, other_max_speed]: [S::f32s; 4],
+    dt: f32,
+) -> S::mask32s {
+    let offset = WideVec2::<S> { x: other_x - x, y: other_y - y };
+    let reach = radius.abs() + other_radius.abs() + (max_speed + other_max_speed) * dt;
     offset.dot(offset).simd_lt(reach * reach)
 }
 

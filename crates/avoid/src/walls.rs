@@ -3,6 +3,7 @@
 use muster_geom::Vec2;
 
 use crate::MAX_WALLS;
+use crate::grid::{AgentGrid, BLOCK};
 use crate::parallel::CHUNK_ROWS;
 
 /// A line that an agent's centre must not cross.
@@ -24,6 +25,8 @@ pub struct WallsOfChunk {
     walls: Vec<Wall>,
     /// By agent, the index of its first wall. The list ends at the last agent that has a wall.
     starts: Vec<u16>,
+    /// The agents that were added.
+    agents: Vec<u32>,
 }
 
 impl Walls {
@@ -33,6 +36,7 @@ impl Walls {
         for chunk in &mut self.0 {
             chunk.walls.clear();
             chunk.starts.clear();
+            chunk.agents.clear();
         }
         &mut self.0
     }
@@ -66,6 +70,16 @@ impl Walls {
         velocity
     }
 
+    /// By block, a bit for each lane whose agent may have a wall.
+    pub(crate) fn lanes_in(&self, grid: &AgentGrid) -> Vec<u16> {
+        let mut lanes = vec![0; grid.blocks()];
+        for &agent in self.0.iter().flat_map(|chunk| &chunk.agents) {
+            let slot = grid.slot_of[agent as usize] as usize;
+            lanes.get_mut(slot / BLOCK).into_iter().for_each(|bits| *bits |= 1 << (slot % BLOCK));
+        }
+        lanes
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().all(|chunk| chunk.walls.is_empty())
     }
@@ -76,6 +90,7 @@ impl WallsOfChunk {
     #[inline]
     pub fn add(&mut self, agent: usize, walls: impl IntoIterator<Item = Wall>) {
         self.starts.resize(agent % CHUNK_ROWS + 1, self.walls.len() as u16);
+        self.agents.push(agent as u32);
         self.walls.extend(walls.into_iter().take(MAX_WALLS));
     }
 }

@@ -201,32 +201,63 @@ fn contacts_prevent_overlap_in_a_dense_crowd_that_ignores_orca() {
     );
 }
 
+/// Keeps the lists if they are still valid, and tells whether they are.
+fn update_lists(
+    avoidance: &mut Avoidance,
+    anchors: &mut Anchors,
+    colliders: &[Collider],
+    speed: f32,
+) -> bool {
+    let params = |radius| MoverParams {
+        radius,
+        avoidance_weight: 1.0,
+        cruise_speed: speed,
+        max_speed: speed,
+    };
+    let movers: Vec<Mover> =
+        colliders.iter().map(|it| Mover::new(it.position, Vec2::ZERO, params(it.radius))).collect();
+    let is_valid = anchors.grow_older(DT)
+        && avoidance.patch_lists(anchors, colliders.len(), |k| colliders[k]).is_some()
+        && avoidance.have_margins_left(&movers, DT);
+    if !is_valid {
+        avoidance.rebuild_lists(anchors, (colliders.len(), &[true]), |k| colliders[k]);
+    }
+    is_valid
+}
+
 #[test]
-fn reused_lists_miss_no_pair_that_could_touch() {
+fn reused_lists_miss_no_pair_that_could_touch_as_agents_come_and_go() {
     let (mut reused, mut pairs) = (0, 0);
     // The agents pass through each other, at any speed up to their top speed.
     for (seed, width, speed) in
         [(0, 20.0, 1.0), (0, 30.0, 6.0), (2, 45.0, 12.0), (1, 40.0, 2.0), (3, 60.0, 5.0)]
     {
-        let TestCrowd { mut colliders, intents, .. } = random_crowd(seed, 300, width);
+        let TestCrowd { mut colliders, mut intents, .. } = random_crowd(seed, 420, width);
+        let (mut waiting, mut random) = (colliders.split_off(300), Random::keyed(&[seed]));
         let (mut avoidance, mut anchors) = (Avoidance::default(), Anchors::default());
         for _ in 0..40 {
-            let is_valid =
-                avoidance.lists_are_valid(&mut anchors, 300, DT, |k| Some((colliders[k], speed)));
-            if !is_valid {
-                avoidance.rebuild_lists(&mut anchors, 300, |k| colliders[k]);
+            for _ in 0..random.below(3) {
+                let gone = random.below(colliders.len());
+                (_, _) = (colliders.remove(gone), intents.remove(gone));
+                anchors.remove(&[gone]);
             }
-            reused += usize::from(is_valid);
-            for (k, collider) in colliders.iter().enumerate().filter(|_| is_valid) {
-                for other in scalar::neighbours(&colliders, k) {
-                    if colliders[other].radius >= collider.radius
-                        && scalar::gap(collider, &colliders[other]) < 2.0 * speed * DT
-                    {
-                        assert!(
-                            avoidance.neighbours(k).any(|listed| listed == other),
-                            "seed {seed}"
-                        );
-                        pairs += 1;
+            colliders.extend(waiting.drain(..random.below(4)));
+            if update_lists(&mut avoidance, &mut anchors, &colliders, speed) {
+                let mut restored = Avoidance::default();
+                restored.restore_lists(&anchors);
+                reused += 1;
+                for (k, collider) in colliders.iter().enumerate() {
+                    assert!(restored.neighbours(k).eq(avoidance.neighbours(k)), "seed {seed}");
+                    for other in scalar::neighbours(&colliders, k) {
+                        if colliders[other].radius >= collider.radius
+                            && scalar::gap(collider, &colliders[other]) < 2.0 * speed * DT
+                        {
+                            assert!(
+                                avoidance.neighbours(k).any(|listed| listed == other),
+                                "seed {seed}"
+                            );
+                            pairs += 1;
+                        }
                     }
                 }
             }

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable as pick;
 use muster_geom::{DVec2, Point, plane};
 
 use crate::Mesh;
-use crate::mesh::{Edge, MeshPoint, PolygonId};
+use crate::mesh::{Edge, MeshPoint, PolygonId, PolygonRef};
 
 /// A search for nearby walls ends after this many polygons, which bounds its cost among very fine
 /// detail.
@@ -35,6 +35,20 @@ impl Raycast {
 
 #[doc(hidden)]
 impl Mesh {
+    /// Loads polygons into the CPU cache. They are scattered in memory, and a loop this short lets many
+    /// cache misses overlap.
+    #[inline]
+    pub fn prefetch<'a>(polygons: impl Iterator<Item = (&'a Self, PolygonRef)>) {
+        let touch = |bits: u64, (mesh, polygon): (&Self, PolygonRef)| {
+            let edges = &mesh.polygons[polygon.at(DVec2::ZERO).polygon].edges;
+            [edges.first(), edges.last()]
+                .into_iter()
+                .flatten()
+                .fold(bits, |bits, edge| bits | edge.from.x.to_bits())
+        };
+        std::hint::black_box(polygons.fold(0, touch));
+    }
+
     /// Where a short move towards `target` ends: at the target, or as near as the walls allow.
     #[inline]
     pub fn slide(&self, from: MeshPoint, target: DVec2) -> MeshPoint {

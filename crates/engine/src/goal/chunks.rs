@@ -102,6 +102,8 @@ impl Steering<'_> {
         steer: impl Fn(&mut Chunk<'_, S, G>) -> R + Sync,
         mut merge: impl FnMut(R),
     ) {
+        let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return };
+        self.busy_chunks[first / CHUNK_ROWS..=last / CHUNK_ROWS].fill(true);
         let is_by_row = matches!(states, States::ByRow(_));
         let (States::ByRow(states) | States::ByMember(states)) = states;
         let (mut deferred, mut count) = (Vec::new(), rows.len());

@@ -18,30 +18,30 @@ pub(super) fn update(steering: &mut Steering<'_>, row: usize, head: usize, steps
     let (agents, path) = (steering.agents, steering.path(row));
     let (radius, body_times) = (agents.traits(row).radius, steering.body_dt(row) * steps as f64);
     let (distance, is_straight) = (path.distance_from(agents.point(row)), path.is_straight());
-    let is_turned_back = is_straight && meets_returning_fellow(steering, row);
-    let (is_queue_stuck, is_overtaken) = (is_stuck(steering, head), is_overtaken(steering, row));
     let Task::Go(state) = &mut steering.tasks[row] else { return };
     if state.is_on_last_leg() && distance < NEAR_RADII * radius && is_straight {
         return;
     }
     state.extras_mut().stall.update(distance, MIN_GAIN_RADII * radius, body_times);
     let stall = state.stall();
+    // The neighbours matter only after a long stall, and a look at them is slow.
+    let is_long = stall.calls_for(Resort::SkipStop);
+    let is_turned_back = is_long && is_straight && meets_returning_fellow(steering, row);
+    let is_overtaken = is_long && is_overtaken(steering, row);
+    let is_queue_stuck = stall.calls_for(Resort::BreakAway) && is_stuck(steering, head);
+    let Task::Go(state) = &mut steering.tasks[row] else { return };
     let is_near =
         is_straight && distance < NEAR_RADII * radius + state.crowd_at_stop().unwrap_or(0.0);
-    let skips_stop = (is_near && stall.calls_for(Resort::SettleForNear))
-        || (is_turned_back && stall.calls_for(Resort::SkipStop));
+    let skips_stop = (is_near && stall.calls_for(Resort::SettleForNear)) || is_turned_back;
     if skips_stop && !state.is_on_last_leg() {
         state.pass_stop();
         return steering.clear_path(row);
     }
     // While others get on, the agent only waits for its turn.
-    if is_overtaken && stall.calls_for(Resort::SkipStop) {
+    if is_overtaken {
         state.extras_mut().stall = StallTimer::default();
     }
-    let is_barred = is_queue_stuck
-        && stall.calls_for(Resort::BreakAway)
-        && !state.has_arrived
-        && !state.is_blocked;
+    let is_barred = is_queue_stuck && !state.has_arrived && !state.is_blocked;
     let was_barred = &mut state.extras_mut().is_barred;
     let is_news = is_barred && !*was_barred;
     *was_barred = is_barred || (*was_barred && stall.elapsed() > 0.0);

@@ -5,10 +5,10 @@ use muster_geom::{DVec2, Point, Vec2};
 
 use super::move_order::MoveState;
 use super::steering::Steering;
-use super::task::Task;
+use super::task::{Activity, Task};
 use super::{curve, gathering, making_way};
-use crate::path::{Path, PathPlanner, PathRequest, Resort, StallTimer, nearest_reachable};
-use crate::state::{Context, DesiredMotion, STEPS_PER_REPLAN, Tick, Traits};
+use crate::path::{Cruise, Path, PathPlanner, PathRequest, Resort, StallTimer, nearest_reachable};
+use crate::state::{Context, DesiredMotion, STEPS_PER_REPLAN};
 use crate::types::EventKind;
 
 /// An agent this near to the end of its path has reached it.
@@ -33,21 +33,22 @@ pub(super) fn can_sleep(state: &MoveState, path: &Path) -> bool {
     !(may_choose_again || path.is_stale())
 }
 
-/// The course of an agent on the mesh that has nothing to decide in this step. This touches no other
-/// agent, so it can run on any thread.
-#[inline(always)]
+/// The course of an agent on the mesh that has nothing to decide in this step, and a cruise for the steps
+/// to come. This touches no other agent, so it can run on any thread.
+#[inline]
 pub(super) fn walk_on(
     (context, planner): (&Context<'_>, &PathPlanner),
-    (row, tick, traits, point): (usize, Tick, &Traits, DVec2),
+    row: usize,
     state: &MoveState,
     path: &mut Path,
     wants_to_trade: impl FnOnce() -> bool,
 ) -> Option<Course> {
-    let order = &*state.order;
+    let (order, traits, point) =
+        (&*state.order, context.agents.traits(row), context.agents.point(row));
     if state.is_blocked || state.has_arrived || order.width.is_some() {
         return None;
     }
-    if planner.is_review_due(path, tick, point, traits.radius) {
+    if planner.is_review_due(path, context.tick(row), point, traits.radius) {
         let request = PathRequest::of(context, row, crowd_on_path(state))?;
         if (state.has_fanned_out && wants_to_trade())
             || !passes_review(planner, state, path, &request)
@@ -60,10 +61,19 @@ pub(super) fn walk_on(
     let crowd_width = if is_in_crowd { 2.0 * order.crowd_radius } else { 0.0 };
     let exit = order.leave.filter(|_| state.is_on_last_leg());
     let deciding_distance = exit.unwrap_or(crowd_width) + 8.0 * traits.radius;
-    (path.end().distance_squared(point) > deciding_distance * deciding_distance
-        && traits.is_at_full_speed(course.distance.into())
-        && path.shortfall() == 0.0)
-        .then_some(course)
+    let free_distance = (path.end().distance(point) - deciding_distance)
+        .min(f64::from(course.distance) - traits.braking_distance());
+    (free_distance > 0.0 && path.shortfall() == 0.0).then(|| {
+        let cruise = Cruise::new(
+            [point, path.waypoint()],
+            course,
+            [free_distance, traits.radius],
+            state.priority().0,
+        );
+        let has_more_to_do = state.spot().is_some() || path.is_stale();
+        path.cruise = if has_more_to_do { cruise.ending_at_every_review() } else { cruise };
+        course
+    })
 }
 
 fn passes_review(

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
+use muster_avoid::parallel::CHUNK_ROWS;
 use muster_avoid::{Avoidance, Course, Lanes, Mover, Reaction, Wall, Walls, map_rows};
 use muster_geom::{DVec2, Point, Vec2};
 
@@ -24,7 +25,7 @@ pub(crate) struct Steering<'a> {
     pub(super) movers: &'a mut [Mover],
     pub(super) desired: &'a mut [DesiredMotion],
     pub(super) active_chunks: &'a [bool],
-    /// Whether any agent has a course in this step.
+    pub(super) busy_chunks: &'a mut [bool],
     pub(super) has_courses: bool,
     /// By group, a search tree of its members, built when a chaser first needs it.
     pub(super) member_trees: BTreeMap<GroupId, MemberTree>,
@@ -51,7 +52,8 @@ impl<'a> Steering<'a> {
         buffers: &'a mut StepBuffers,
         commands: &'a mut Commands,
     ) -> Self {
-        let StepBuffers { avoidance, walls, movers, desired, active_chunks } = buffers;
+        let StepBuffers { avoidance, walls, movers, desired, active_chunks, busy_chunks, .. } =
+            buffers;
         desired.resize(tasks.len(), DesiredMotion::STAND);
         paths.planner.start_step(tasks.len());
         Self {
@@ -63,6 +65,7 @@ impl<'a> Steering<'a> {
             movers,
             desired,
             active_chunks,
+            busy_chunks,
             has_courses: false,
             member_trees: BTreeMap::new(),
             footprints: Vec::new(),
@@ -92,6 +95,11 @@ impl<'a> Steering<'a> {
     #[inline]
     pub fn task(&self, row: usize) -> &Task {
         &self.tasks[row]
+    }
+
+    /// Whether any agent has a course in this step.
+    pub fn has_courses(&self) -> bool {
+        self.has_courses
     }
 
     /// The limit on the width of SIMD vectors.
@@ -155,25 +163,32 @@ impl Steering<'_> {
 /// Writing.
 impl Steering<'_> {
     #[inline]
+    fn desired_mut(&mut self, row: usize) -> &mut DesiredMotion {
+        self.busy_chunks[row / CHUNK_ROWS] = true;
+        &mut self.desired[row]
+    }
+
+    #[inline]
     pub fn desire(&mut self, row: usize, motion: DesiredMotion) {
-        self.desired[row].replace_motion(motion);
+        self.desired_mut(row).replace_motion(motion);
     }
 
     /// Changes the desired velocity, and leaves the rest of the desired motion.
     #[inline]
     pub fn set_desired_velocity(&mut self, row: usize, velocity: DVec2) {
-        self.desired[row].velocity = velocity;
+        self.desired_mut(row).velocity = velocity;
     }
 
     /// The agent keeps this course as far as the crowd rules allow.
     pub fn set_course(&mut self, row: usize, course: Course) {
+        self.busy_chunks[row / CHUNK_ROWS] = true;
         self.desired[row].take_course(&mut self.movers[row], course);
         self.has_courses = true;
     }
 
     /// The agent leaves most of the avoiding to others in this step.
     pub fn stand_firm(&mut self, row: usize) {
-        self.desired[row].compliance = Compliance::Firm;
+        self.desired_mut(row).compliance = Compliance::Firm;
     }
 
     /// From here on, the agent's progress is judged along its desired velocity.

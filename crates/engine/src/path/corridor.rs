@@ -6,6 +6,8 @@ use muster_nav::internal::{Corner, CornerChain, FoundPath, KnownTails, MeshPoint
 use muster_nav::{LinkId, Mesh, Route};
 use serde::{Deserialize, Serialize};
 
+use super::cruise::Cruise;
+
 /// A path counts as shorter only if it saves this much.
 const MIN_SAVING_METRES: f64 = 0.01;
 
@@ -45,6 +47,7 @@ impl GroundEdit {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Path {
+    pub cruise: Cruise,
     /// The reachable point nearest to the goal.
     end: Point,
     /// None for a path that needed no search, and leads straight to its goal.
@@ -59,9 +62,7 @@ pub(crate) struct Path {
 
 /// The corners of a path that a search found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[repr(C)]
 struct Corridor {
-    // Each step reads the first three fields, so they lie together in memory.
     waypoint: DVec2,
     /// The next corner, and the length from that corner to the path's end.
     next: Option<(DVec2, f64)>,
@@ -81,7 +82,7 @@ struct Corridor {
 
 impl Path {
     pub(super) fn straight_to(goal: Point) -> Self {
-        Self { end: goal, corridor: None, is_planned: true, is_stale: false, is_pending: false }
+        Self { end: goal, is_planned: true, ..Self::default() }
     }
 
     /// A path that will not cross the barrier once it is planned.
@@ -90,19 +91,18 @@ impl Path {
         Self { corridor: Some(Box::new(corridor)), ..Self::default() }
     }
 
-    /// Loads the paths' corridors into the CPU cache. Corridors are scattered in memory, and a loop
-    /// this short lets many cache misses overlap.
-    pub fn prefetch(paths: &[Self]) {
-        let corridors = paths.iter().filter_map(|path| path.corridor.as_deref());
-        let touch = |all, corridor: &Corridor| {
-            all | corridor.waypoint.x.to_bits() | corridor.shortfall.to_bits()
-        };
-        std::hint::black_box(corridors.fold(0, touch));
+    /// Reads a little of the corridor, to load it into the CPU cache.
+    #[inline]
+    pub fn touch(&self) -> u64 {
+        self.corridor.as_ref().map_or(0, |it| {
+            it.waypoint.x.to_bits() | it.goal.x().to_bits() | it.clearance.to_bits()
+        })
     }
 
     #[inline]
     pub fn clear(&mut self) {
         (self.corridor, self.is_planned, self.is_pending) = (None, false, false);
+        self.cruise = Cruise::NONE;
     }
 
     #[inline]
@@ -268,6 +268,7 @@ impl Path {
         self.is_stale = edits.iter().any(may_gain)
             || is_cut(mesh.point_of(mesh_point), false, self.corners().next())
             || self.corridor.as_deref().is_some_and(is_cut_later);
+        self.cruise = Cruise::NONE;
     }
 
     pub(super) fn set_corridor(

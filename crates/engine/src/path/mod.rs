@@ -2,6 +2,7 @@
 
 mod air;
 mod corridor;
+mod cruise;
 mod planner;
 mod route;
 mod search_cache;
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::air::{AirPaths, Waypoint};
 pub(crate) use self::corridor::{GroundEdit, Path};
+pub(crate) use self::cruise::Cruise;
 pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};
 pub(crate) use self::route::RouteBuilder;
 pub(crate) use self::stall_timer::{Resort, StallTimer};

@@ -16,9 +16,9 @@ const BUDGET_POLYGONS_PER_AGENT: u32 = 5;
 const MIN_BUDGET_POLYGONS: u32 = 20_000;
 /// Handing a path to an agent takes as long as a search takes for this many polygons.
 const POLYGONS_PER_PLAN: u32 = 12;
-/// An agent this far from its waypoint raycasts in only one of this many reviews.
-const FAR_WAYPOINT_RADII: f64 = 15.0;
-const REVIEWS_PER_FAR_RAYCAST: u64 = 4;
+/// An agent this far from its waypoint raycasts only once in this many steps.
+pub(super) const FAR_WAYPOINT_RADII: f64 = 15.0;
+pub(super) const STEPS_PER_FAR_RAYCAST: u64 = 4 * STEPS_PER_REVIEW;
 /// An agent plans anew if the path back to its next corner is this much longer than a straight
 /// line.
 const MAX_REJOIN_DETOUR_RADII: f64 = 6.0;
@@ -39,6 +39,7 @@ pub(crate) struct PathRequest<'a> {
     /// The radius of the crowd that shares the agent's goal, if there is such a crowd.
     pub crowd_radius: Option<f64>,
     pub is_held_up: bool,
+    pub is_by_wall: bool,
 }
 
 impl<'a> PathRequest<'a> {
@@ -55,6 +56,7 @@ impl<'a> PathRequest<'a> {
             mesh_id: traits.mesh,
             crowd_radius,
             is_held_up: agents.is_held_up_for(row, 0.0),
+            is_by_wall: agents.location(row).is_by_wall(),
         })
     }
 }
@@ -107,17 +109,16 @@ impl PathPlanner {
         self.cache.keep_those_on(terrain);
     }
 
-    /// Whether this review should raycast along the path. A long raycast is slow, and an agent that
-    /// walks freely towards a far waypoint loses little by seeing late that the next one is in
-    /// sight.
+    /// Whether this review should raycast along the path. A long raycast is slow, and an agent far
+    /// from its waypoint loses little by seeing late what is in sight, unless a wall holds it up.
     #[inline]
     pub fn is_raycast_due(&self, path: &Path, request: &PathRequest<'_>) -> bool {
         let far = FAR_WAYPOINT_RADII * request.radius;
         !path.is_planned()
             || path.is_stale()
-            || request.is_held_up
+            || (request.is_held_up && request.is_by_wall)
             || request.mesh_point.point.distance_squared(path.waypoint()) < far * far
-            || request.tick.is_every(STEPS_PER_REVIEW * REVIEWS_PER_FAR_RAYCAST)
+            || request.tick.is_every(STEPS_PER_FAR_RAYCAST)
     }
 
     pub fn forget_searches(&mut self) {

@@ -28,7 +28,8 @@ const PRIORITY_HORIZON_CUT_SHARE: f32 = 0.8;
 
 impl Solver {
     pub(super) fn choose_velocities(&mut self, agents: &Agents, dt: f64) {
-        let StepBuffers { avoidance, movers, desired, walls, active_chunks } = &mut self.buffers;
+        let StepBuffers { avoidance, movers, desired, walls, active_chunks, .. } =
+            &mut self.buffers;
         let (Agents { location, traits, .. }, jams, dt) = (agents, &self.jams, dt as f32);
         map_rows!(movers reading [location, desired, jams, traits] where active_chunks => |rows|
         for (_, mover, location, desired, jam, traits) in rows {

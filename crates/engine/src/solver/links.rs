@@ -2,6 +2,7 @@
 //! pushes it off the link's line, or holds it back.
 
 use muster_avoid::UNYIELDING_WEIGHT;
+use muster_avoid::parallel::CHUNK_ROWS;
 use muster_geom::moderate::{are_moderate, are_shares};
 use muster_geom::{DVec2, DVec3};
 use muster_nav::LinkId;
@@ -121,6 +122,7 @@ impl Solver {
         for (row, path) in paths.iter_mut().enumerate() {
             let desired = &mut buffers.desired[row];
             let Some((link, [entry, exit])) = path.next_link() else { continue };
+            buffers.busy_chunks[row / CHUNK_ROWS] = true;
             let (traits, distance) = (&agents.traits[row], agents.point(row).distance(entry.xy()));
             // An agent that one link has set down on the end of the next has nowhere to walk.
             if desired.velocity == DVec2::ZERO && distance > MAX_LAG_RADII * traits.radius {

@@ -38,9 +38,6 @@ pub(crate) struct Solver {
     pub crossings: Vec<Crossing>,
     #[serde(skip)]
     pub buffers: StepBuffers,
-    /// Whether the buffers hold the neighbour lists of these anchors.
-    #[serde(skip)]
-    has_lists: bool,
     #[serde(skip)]
     air: air::AirSolver,
     /// The rows of the agents that are off the mesh.
@@ -57,16 +54,24 @@ impl Solver {
         self.jams.remove_rows(sorted_rows);
         self.dodge_ranges.remove_rows(sorted_rows);
         self.escapes.remove_rows(sorted_rows);
-        self.drop_neighbour_lists();
+        self.anchors.remove(sorted_rows);
+        self.stir();
+    }
+
+    /// Has the next step look at every agent. Call this when one that sleeps may have something to do.
+    pub fn stir(&mut self) {
+        self.buffers.busy_chunks.fill(true);
     }
 
     /// Call this when an agent's size or speed has changed.
     pub fn drop_neighbour_lists(&mut self) {
         self.anchors.clear();
+        self.stir();
     }
 
     /// Wakes a resting agent for a new task, with no memory of its last jam.
     pub fn wake(&mut self, state: &mut State, row: usize) {
+        self.stir();
         if std::mem::take(&mut state.agents.location[row].is_resting) {
             (self.jams[row], state.agents.held_up_time[row]) = Default::default();
         }
@@ -76,6 +81,8 @@ impl Solver {
     pub fn reuse_buffers(&mut self, other: &mut Self) {
         (self.buffers, self.air) =
             (std::mem::take(&mut other.buffers), std::mem::take(&mut other.air));
+        self.buffers.has_lists = false;
+        self.stir();
     }
 
     /// Whether a solver that was read from a snapshot fits this many agents.

@@ -13,35 +13,36 @@ const MAX_CLIMB_HEIGHTS_PER_SECOND: f64 = 1.0;
 
 pub(super) fn integrate(state: &mut State, buffers: &mut StepBuffers, dt: f64) {
     let State { agents, terrain, .. } = state;
-    let StepBuffers { avoidance, movers, walls, desired, .. } = buffers;
+    let StepBuffers { avoidance, movers, walls, desired, busy_chunks, .. } = buffers;
     avoidance.separate(movers, walls, dt as f32);
     let Agents { position, velocity, location, traits, .. } = agents;
     let per_second = 1.0 / dt;
-    map_rows!(position, velocity, location reading [desired, traits] => |rows| for (row, position, velocity, location, desired, traits) in rows {
-            if location.flies {
-                continue;
+    map_rows!(position, velocity, location reading [desired, traits] where busy_chunks => |rows|
+    for (row, position, velocity, location, desired, traits) in rows {
+        if location.flies {
+            continue;
+        }
+        let safe = avoidance.velocity(row);
+        let is_still = desired.velocity == DVec2::ZERO
+            && desired.climb == 0.0
+            && safe.length_squared() < REST_METRES_PER_SECOND * REST_METRES_PER_SECOND;
+        location.has_just_moved = location.is_resting && !is_still;
+        if is_still && (location.is_resting || velocity[2] == 0.0) {
+            if !std::mem::replace(&mut location.is_resting, true) {
+                *velocity = [0.0; 3];
             }
-            let safe = avoidance.velocity(row);
-            let is_still = desired.velocity == DVec2::ZERO
-                && desired.climb == 0.0
-                && safe.length_squared() < REST_METRES_PER_SECOND * REST_METRES_PER_SECOND;
-            location.has_just_moved = location.is_resting && !is_still;
-    if is_still && (location.is_resting || velocity[2] == 0.0) {
-                if !std::mem::replace(&mut location.is_resting, true) {
-                    *velocity = [0.0; 3];
-                }
-                continue;
-            }
-            location.is_resting = false;
-            if location.is_on_link {
-                continue;
-            }
-            let from = DVec3::from(*position);
-            let displacement = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
-            let rise = [f64::from(desired.climb), MAX_CLIMB_HEIGHTS_PER_SECOND * traits.height].map(|speed| speed * dt);
-            let to = walk(terrain.current(traits.mesh), location, from, displacement, rise);
-            (*position, *velocity) = (to.into(), ((to - from) * per_second).into());
-        });
+            continue;
+        }
+        location.is_resting = false;
+        if location.is_on_link {
+            continue;
+        }
+        let from = DVec3::from(*position);
+        let displacement = if is_still { DVec2::ZERO } else { safe.as_dvec2() * dt };
+        let rise = [f64::from(desired.climb), MAX_CLIMB_HEIGHTS_PER_SECOND * traits.height].map(|speed| speed * dt);
+        let to = walk(terrain.current(traits.mesh), location, from, displacement, rise);
+        (*position, *velocity) = (to.into(), ((to - from) * per_second).into());
+    });
 }
 
 /// Where an agent's step ends. Off the mesh, the agent rises by `climb`. On the mesh, its height

@@ -1,110 +1,117 @@
 //! The stage in which each agent finds the agents and the walls near it.
 
 use muster_avoid::parallel::{self, CHUNK_ROWS};
-use muster_avoid::{Collider, Mover, MoverParams, izip};
+use muster_avoid::{Collider, Mover, MoverParams, izip, map_rows};
 use muster_geom::{Bounds, DVec2};
 
-use super::walls::NearbyWalls;
-use super::{Crossing, Solver};
+use super::{Crossing, Solver, walls};
 use crate::state::{Agents, Location, State, StepBuffers};
 
 /// An agent's neighbours are the agents within this much travel time at its cruise speed.
 const SIGHT_SECONDS: f32 = 2.4;
 
+/// The origin follows the agents in leaps of this length, as the movers of those that sleep depend on it.
+const MAX_ORIGIN_OFFSET_METRES: f64 = 16.0;
+
 impl Solver {
     pub fn find_neighbours(&mut self, state: &mut State, dt: f64) {
-        let State { agents, terrain, .. } = state;
-        let has_new_lists = self.update_lists(agents, dt as f32);
-        let Self {
-            buffers: StepBuffers { avoidance, movers, walls, active_chunks, .. },
-            off_mesh,
-            origin,
-            ..
-        } = self;
-        let mut locations = std::mem::take(&mut agents.location);
-        movers.resize(agents.len(), Mover::default());
-        let chunks = izip!(
-            movers.chunks_mut(CHUNK_ROWS),
-            locations.chunks_mut(CHUNK_ROWS),
-            walls.start(agents.len())
-        );
-        let chunks = parallel::map(chunks, |chunk, (movers, locations, walls)| {
-            let (mut nearby_walls, mut off_mesh) = (NearbyWalls::default(), Vec::new());
-            if !(has_new_lists || active_chunks[chunk]) {
-                return off_mesh;
-            }
-            for (row, mover, location) in izip!(chunk * CHUNK_ROWS.., movers, locations) {
-                if has_new_lists {
-                    location.is_asleep = avoidance.is_asleep(row);
-                } else if !location.is_active() {
-                    continue;
-                }
-                *mover = mover_of(agents, *origin, row);
-                let could_move =
-                    || !location.is_resting || avoidance.neighbours(row).next().is_some();
-                match location.polygon {
-                    Some(polygon) if location.wall_clearance <= 0.0 && could_move() => {
-                        let (traits, mesh_point) =
-                            (&agents.traits[row], polygon.at(agents.point(row)));
-                        location.wall_clearance = nearby_walls.find(
-                            terrain.current(traits.mesh),
-                            mesh_point,
-                            traits,
-                            location.wall_clearance < 0.0,
-                        ) as f32;
-                        if location.wall_clearance < 0.0 {
-                            walls.add(row, nearby_walls.half_planes(mesh_point.point));
-                        }
-                    }
-                    None if location.is_active() && !location.is_on_link => off_mesh.push(row),
-                    _ => {}
-                }
-            }
-            off_mesh
+        let can_climb = state.terrain.has_links()
+            || state.terrain.ground().as_level().is_some()
+            || !self.crossings.is_empty();
+        let (agents, dt) = (&mut state.agents, dt as f32);
+        self.buffers.busy_chunks.resize(agents.len().div_ceil(CHUNK_ROWS), true);
+        let at_edges = (self.keep_lists(agents, dt))
+            .filter(|_| !self.has_outgrown_lists(agents, can_climb))
+            .map(|have_changed| self.load_movers(agents, have_changed))
+            .filter(|_| self.buffers.avoidance.have_margins_left(&self.buffers.movers, dt));
+        let at_edges = at_edges.unwrap_or_else(|| {
+            self.rebuild_lists(agents);
+            self.load_movers(agents, true)
         });
-        if has_new_lists {
-            *active_chunks = locations
-                .chunks(CHUNK_ROWS)
-                .map(|chunk| chunk.iter().any(Location::is_active))
-                .collect();
-        }
-        (agents.location, *off_mesh) = (locations, chunks.concat());
+        self.off_mesh = walls::find(state, &mut self.buffers, &at_edges);
     }
 
-    /// Rebuilds the neighbour lists if they are out of date, and tells whether the lists are new.
-    fn update_lists(&mut self, agents: &Agents, dt: f32) -> bool {
-        let Self {
-            buffers: StepBuffers { avoidance, .. },
-            anchors,
-            origin,
-            crossings,
-            has_lists,
-            ..
-        } = self;
-        let is_restored = !std::mem::replace(has_lists, true);
+    /// Brings the lists up to date with who has come and gone, and tells whether they have changed.
+    /// None if they are too old, or too many have come or gone.
+    fn keep_lists(&mut self, agents: &Agents, dt: f32) -> Option<bool> {
+        let Self { buffers, anchors, origin, crossings, .. } = self;
+        let is_restored = !std::mem::replace(&mut buffers.has_lists, true);
+        let is_awake = |(locations, &is_busy): (&[Location], &bool)| {
+            is_busy && locations.iter().any(Location::is_awake)
+        };
+        if !anchors.grow_older(dt)
+            && agents.location.chunks(CHUNK_ROWS).zip(&buffers.busy_chunks).any(is_awake)
+        {
+            return None;
+        }
         if is_restored {
-            avoidance.restore_lists(anchors);
+            buffers.avoidance.restore_lists(anchors);
         }
-        let are_valid = avoidance.lists_are_valid(anchors, agents.len(), dt, |row| {
-            let location = &agents.location[row];
-            (!(location.flies || (location.is_asleep && location.is_resting))).then(|| {
-                (collider_of(agents, *origin, crossings, row), agents.traits[row].max_speed as f32)
-            })
-        });
-        if !are_valid {
-            // The SIMD kernels work in f32, which is finest near the origin.
-            let points = agents.position.iter().map(|position| DVec2::from_slice(position));
-            *origin = Bounds::of(points).centre().round();
-            avoidance.rebuild_lists(anchors, agents.len(), |row| {
-                collider_of(agents, *origin, crossings, row)
-            });
+        let collider = |row| collider_of(agents, (*origin, crossings), row);
+        Some(buffers.avoidance.patch_lists(anchors, agents.len(), collider)? || is_restored)
+    }
+
+    fn has_outgrown_lists(&self, agents: &Agents, can_climb: bool) -> bool {
+        let StepBuffers { avoidance, busy_chunks, .. } = &self.buffers;
+        let has_outgrown = |(row, location): (usize, &Location)| {
+            location.is_awake()
+                && avoidance.has_outgrown_lists(
+                    &self.anchors,
+                    row,
+                    &collider_of(agents, (self.origin, &self.crossings), row),
+                )
+        };
+        let in_chunk = |chunk: usize, locations: &[Location]| {
+            busy_chunks[chunk] && (chunk * CHUNK_ROWS..).zip(locations).any(has_outgrown)
+        };
+        (can_climb || avoidance.has_resting_blocks())
+            && parallel::map(agents.location.chunks(CHUNK_ROWS), in_chunk).contains(&true)
+    }
+
+    fn rebuild_lists(&mut self, agents: &Agents) {
+        // The SIMD kernels work in f32, which is finest near the origin.
+        let points = agents.position.iter().map(|position| DVec2::from_slice(position));
+        let centre = Bounds::of(points).centre().round();
+        if self.anchors.is_empty() || centre.distance(self.origin) > MAX_ORIGIN_OFFSET_METRES {
+            self.origin = centre;
+            self.stir();
         }
-        is_restored || !are_valid
+        let StepBuffers { avoidance, busy_chunks, .. } = &mut self.buffers;
+        let collider = |row| collider_of(agents, (self.origin, &self.crossings), row);
+        avoidance.rebuild_lists(&mut self.anchors, (agents.len(), busy_chunks), collider);
+    }
+
+    /// Returns, by chunk, the rows of the active agents that are off the mesh or may be near a wall.
+    fn load_movers(&mut self, agents: &mut Agents, have_lists_changed: bool) -> Vec<Vec<usize>> {
+        let StepBuffers { avoidance, movers, active_chunks, busy_chunks, .. } = &mut self.buffers;
+        let (Agents { position, velocity, location, traits, .. }, origin) = (agents, self.origin);
+        if have_lists_changed {
+            let may_sleep = avoidance.has_resting_blocks();
+            *active_chunks = map_rows!(location => |rows| rows.fold(false, |is_active, (row, location)| {
+                location.is_asleep = may_sleep && avoidance.is_asleep(row);
+                is_active | location.is_active()
+            }));
+            izip!(&mut *busy_chunks, &*active_chunks)
+                .for_each(|(is_busy, is_active)| *is_busy |= is_active);
+            movers.resize(location.len(), Mover::default());
+        }
+        map_rows!(movers reading [position, velocity, location, traits] where busy_chunks => |rows| {
+            let (mut at_edges, mut count) = ([0; CHUNK_ROWS], 0);
+            for (row, mover, position, velocity, location, traits) in rows {
+                let [position, velocity] = [DVec2::from_slice(position) - origin, DVec2::from_slice(velocity)];
+                *mover = Mover::new(position.as_vec2(), velocity.as_vec2(), traits.params());
+                if location.wall_clearance <= 0.0 || location.polygon.is_none() {
+                    at_edges[count % CHUNK_ROWS] = row as u32;
+                    count += usize::from(location.is_active());
+                }
+            }
+            at_edges[..count].iter().map(|&row| row as usize).collect()
+        })
     }
 }
 
 #[inline(always)]
-fn collider_of(agents: &Agents, origin: DVec2, crossings: &[Crossing], row: usize) -> Collider {
+fn collider_of(agents: &Agents, (origin, crossings): (DVec2, &[Crossing]), row: usize) -> Collider {
     let (traits, location) = (&agents.traits[row], &agents.location[row]);
     let crossing = || crossings.iter().find(|crossing| crossing.agent == agents.id[row]);
     let [low, high] = (location.is_on_link.then(crossing).flatten())
@@ -118,10 +125,4 @@ fn collider_of(agents: &Agents, origin: DVec2, crossings: &[Crossing], row: usiz
         span: [low as f32, (high + traits.height) as f32],
         is_resting: location.is_resting,
     }
-}
-
-#[inline]
-fn mover_of(agents: &Agents, origin: DVec2, row: usize) -> Mover {
-    let position = (agents.point(row) - origin).as_vec2();
-    Mover::new(position, agents.velocity_xy(row).as_vec2(), agents.traits[row].params())
 }

@@ -3,11 +3,11 @@
 use std::hint::select_unpredictable as pick;
 
 use muster_avoid::izip;
-use muster_avoid::parallel::{self, CHUNK_ROWS};
-use muster_geom::{Vec2, plane};
+use muster_avoid::parallel::{self, CHUNK_ROWS, Entries};
+use muster_geom::{DVec2, Vec2, plane};
 
 use super::Solver;
-use crate::state::{Agents, State};
+use crate::state::{Agents, State, StepBuffers};
 use crate::types::Gait;
 
 /// An agent stands below this share of its cruise speed.
@@ -34,8 +34,8 @@ impl Solver {
         for row in groups.flyers() {
             super::flyer_pose::update(agents, row, *time, dt);
         }
-        let (Agents { heading, gait, phase, location, velocity, traits, .. }, desired) =
-            (agents, &self.buffers.desired);
+        let Agents { heading, gait, phase, location, velocity, traits, .. } = agents;
+        let StepBuffers { avoidance, desired, busy_chunks, .. } = &self.buffers;
         let chunks = izip!(
             heading.chunks_mut(CHUNK_ROWS),
             gait.chunks_mut(CHUNK_ROWS),
@@ -43,52 +43,57 @@ impl Solver {
             location.chunks_mut(CHUNK_ROWS)
         );
         parallel::map(chunks, |chunk, (heading, gait, phase, location)| {
-            let (mut batch, mut members, mut next) = (PoseBatch::default(), [0; BATCH_ROWS], 0);
-            while next < heading.len() {
-                let mut count = 0;
-                while count < BATCH_ROWS && next < heading.len() {
-                    let (row, k) = (chunk * CHUNK_ROWS + next, next);
-                    next += 1;
-                    let (desired, location) = (&desired[row], &location[k]);
-                    let facing = desired.facing;
-                    if location.flies
-                        || (location.is_resting && gait[k] == Gait::Stand && facing.is_nan())
-                    {
-                        continue;
-                    }
-                    let (traits, [x, y, _]) = (&traits[row], velocity[row]);
+            if !busy_chunks[chunk] {
+                return;
+            }
+            let (first, mut batch) = (chunk * CHUNK_ROWS, PoseBatch::default());
+            let mut traits = traits.starting_at(first);
+            let batches = izip!(
+                heading.chunks_mut(BATCH_ROWS),
+                gait.chunks_mut(BATCH_ROWS),
+                phase.chunks_mut(BATCH_ROWS),
+                location.chunks_mut(BATCH_ROWS),
+                velocity[first..].chunks(BATCH_ROWS),
+                desired[first..].chunks(BATCH_ROWS)
+            );
+            for (heading, gait, phase, location, velocity, desired) in batches {
+                for (k, &heading, &[x, y, _], desired, traits) in
+                    izip!(0..BATCH_ROWS, &*heading, velocity, desired, &mut traits)
+                {
+                    let DVec2 { x: desired_x, y: desired_y } = desired.velocity;
                     let numbers = [
                         x,
                         y,
-                        desired.velocity.x,
-                        desired.velocity.y,
-                        facing.into(),
-                        heading[k],
+                        desired_x,
+                        desired_y,
+                        desired.facing.into(),
+                        heading,
                         traits.speed,
                         traits.turn_rate,
                         traits.height,
                     ];
                     izip!(&mut batch.inputs, numbers)
-                        .for_each(|(column, number)| column[count] = number as f32);
-                    members[count] = k;
-                    count += 1;
+                        .for_each(|(column, number)| column[k] = number as f32);
                 }
-                batch.pose(dt as f32);
-                for (&k, &new_heading, &turn, &cycles, &gait_index) in izip!(
-                    &members[..count],
-                    &batch.heading,
-                    &batch.turn,
-                    &batch.cycles,
-                    &batch.gait
-                ) {
-                    (heading[k], gait[k]) = (
-                        new_heading.into(),
-                        [Gait::Stand, Gait::Walk, Gait::Run][gait_index as usize],
-                    );
-                    location[k].is_resting &= turn.abs() < RESTING_TURN_DEGREES;
-                    phase[k] += f64::from(cycles);
-                    if phase[k] >= 1.0 {
-                        phase[k] = phase[k].fract();
+                avoidance.lanes().vectorise(
+                    #[inline(always)]
+                    || batch.pose(dt as f32),
+                );
+                for (k, heading, gait, phase, location, desired) in
+                    izip!(0..BATCH_ROWS, heading, gait, phase, location, desired)
+                {
+                    if location.flies
+                        || (location.is_resting && *gait == Gait::Stand && desired.facing.is_nan())
+                    {
+                        continue;
+                    }
+                    *heading = batch.heading[k].into();
+                    *gait =
+                        [Gait::Stand, Gait::Walk, Gait::Run, Gait::Run][batch.gait[k] as usize % 4];
+                    location.is_resting &= batch.turn[k].abs() < RESTING_TURN_DEGREES;
+                    *phase += f64::from(batch.cycles[k]);
+                    if *phase >= 1.0 {
+                        *phase = phase.fract();
                     }
                 }
             }
@@ -110,7 +115,7 @@ struct PoseBatch {
 }
 
 impl PoseBatch {
-    #[inline(never)]
+    #[inline(always)]
     fn pose(&mut self, dt: f32) {
         let [x, y, desired_x, desired_y, facing, heading, cruise_speed, turn_rate, height] =
             &self.inputs;

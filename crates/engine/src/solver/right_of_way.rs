@@ -3,11 +3,14 @@
 //! An agent that steps back passes the claim on to the agents behind it, so that a whole knot makes
 //! room. This is priority inheritance, as in multi-agent path finding on a grid.
 
-use muster_avoid::{Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows, parallel};
+use std::hint::select_unpredictable;
+
+use muster_avoid::parallel::{self, CHUNK_ROWS};
+use muster_avoid::{Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows};
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Agents, Compliance, DesiredMotion, Seniority, State, StepBuffers};
+use crate::state::{Agents, Compliance, DesiredMotion, Seniority, State, StepBuffers, Traits};
 
 /// Below these shares of its free speed, an agent is held up, and stuck.
 const HELD_UP_SPEED_SHARE: f32 = 0.5;
@@ -107,11 +110,9 @@ impl JamState {
             & !is_queueing
             & self.yields_to().is_none();
         let rises = is_stuck | (is_slow & (*clock < MAX_SLOW_BODY_TIMES));
-        *clock = if rises {
-            *clock + dt
-        } else {
-            (*clock - 0.5 * dt).clamp(0.0, MAX_REMEMBERED_BODY_TIMES)
-        };
+        let fallen = (*clock - 0.5 * dt).clamp(0.0, MAX_REMEMBERED_BODY_TIMES);
+        *clock =
+            f32::from_bits(select_unpredictable(rises, (*clock + dt).to_bits(), fallen.to_bits()));
         if let Some(dispute) = &mut self.dispute {
             dispute.defer_time = (dispute.defer_time - dt).clamp(0.0, DEFER_BODY_TIMES);
             dispute.pressure = (dispute.pressure - RELEASE_PER_BODY_TIME * dt).clamp(0.0, 1.0);
@@ -188,42 +189,53 @@ pub(super) fn resolve_jams(
     // These are the steps without crowd rules, so that all steps cost about the same.
     let updates_clocks = !state.step_count.is_multiple_of(STEPS_PER_CLOCK_UPDATE);
     let mut held_up = std::mem::take(&mut state.agents.held_up_time);
-    let (agents, StepBuffers { avoidance, movers, desired, walls, active_chunks }) =
+    let (agents, StepBuffers { avoidance, movers, desired, walls, active_chunks, .. }) =
         (&state.agents, buffers);
     let context = JamContext { agents, movers, walls };
-    let body_dt = |row: usize| dt / agents.traits[row].body_time() as f32;
-    let claims = map_rows!(jams, held_up, desired reading [agents.location, context.movers] where active_chunks => |rows| {
-        let (mut claims, mut has_idlers) = (Vec::new(), false);
-        for (row, own, held_up, desired, location, mover) in rows {
-            if updates_clocks && location.is_active() {
+    let body_dt = |traits: &Traits| dt / traits.body_time() as f32;
+    let mut may_be_idle = vec![true; agents.len()];
+    let chunks = map_rows!(jams, held_up, desired, may_be_idle reading [agents.location, context.movers, agents.traits] where active_chunks => |rows| {
+        let (mut claims, mut claimants, mut count) = (Vec::new(), [0; CHUNK_ROWS], 0);
+        for (row, own, held_up, desired, may_be_idle, location, mover, traits) in rows {
+            *may_be_idle = stands_or_is_near_goal(mover);
+            if !location.is_active() {
+                continue;
+            }
+            if updates_clocks {
                 let (velocity, free) = (mover.velocity(), free_velocity(mover, desired));
-                own.update_clock(held_up, velocity, desired.velocity.as_vec2(), free, STEPS_PER_CLOCK_UPDATE as f32 * body_dt(row));
+                let dt = STEPS_PER_CLOCK_UPDATE as f32 * body_dt(traits);
+                own.update_clock(held_up, velocity, desired.velocity.as_vec2(), free, dt);
             }
-            if (*held_up > CLAIM_AFTER_BODY_TIMES || own.dispute.is_some()) && location.is_active() {
+            if own.dispute.is_some() {
                 let claim = context.own_claim(row, own, *held_up, desired);
-                if let Some(claim) = own.step_back(desired, mover, body_dt(row)).or(claim) {
-                    claims.push((row, claim));
-                }
+                claims.extend(own.step_back(desired, mover, body_dt(traits)).or(claim).map(|claim| (row, claim)));
+            } else {
+                claimants[count % CHUNK_ROWS] = row as u32;
+                count += usize::from(*held_up > CLAIM_AFTER_BODY_TIMES);
             }
-            has_idlers |= may_be_idle(mover);
         }
-        (claims, has_idlers)
+        (claims, claimants[..count].to_vec())
     });
-    // Most claims concern only idlers, and a crowd on the move has none.
-    let has_idlers =
-        active_chunks.contains(&false) || claims.iter().any(|&(_, has_idlers)| has_idlers);
-    let passed_claims = parallel::map(claims.iter(), |_, (claims, _)| {
+    // Most claims concern only idlers, and a crowd on the move has few.
+    let has_idlers = may_be_idle.contains(&true);
+    let passed_claims = parallel::map(chunks.iter(), |_, (claims, claimants)| {
+        let concerns_anyone = |&row: &usize| {
+            context.scope_of(row, held_up[row], &desired[row]) != ClaimScope::Idlers
+                || (has_idlers && avoidance.has_neighbour_among(row, &may_be_idle))
+        };
+        let own_claim = |row: usize| {
+            Some((row, context.own_claim(row, &jams[row], held_up[row], &desired[row])?))
+        };
+        let own_claims =
+            claimants.iter().map(|&row| row as usize).filter(concerns_anyone).filter_map(own_claim);
         let mut passed_claims = Vec::new();
-        for (claimant, claim) in
-            claims.iter().filter(|(_, claim)| has_idlers || claim.scope != ClaimScope::Idlers)
-        {
-            for other in
-                avoidance.neighbours(*claimant).filter(|&other| context.may_yield(other, claim))
-            {
-                let passed_claim =
-                    context.passed_claim([*claimant, other], claim, &jams[other], &desired[other]);
-                passed_claims
-                    .extend(passed_claim.map(|passed_claim| ([*claimant, other], passed_claim)));
+        for (claimant, claim) in claims.iter().copied().chain(own_claims) {
+            let may_yield =
+                |&other: &usize| claim.scope != ClaimScope::Idlers || may_be_idle[other];
+            for other in avoidance.neighbours(claimant).filter(may_yield) {
+                let passed =
+                    context.passed_claim([claimant, other], &claim, &jams[other], &desired[other]);
+                passed_claims.extend(passed.map(|passed| ([claimant, other], passed)));
             }
         }
         passed_claims
@@ -236,9 +248,10 @@ pub(super) fn resolve_jams(
         if jams[other].yields_to().is_none_or(is_better) {
             jams[other].dispute.get_or_insert_default().yields_to = Some(passed_claim);
             let pressure = &mut jams[claimant].dispute.get_or_insert_default().pressure;
-            *pressure = passed_claim
-                .strength
-                .clamp(*pressure, *pressure + ONSET_PER_BODY_TIME * body_dt(claimant));
+            *pressure = passed_claim.strength.clamp(
+                *pressure,
+                *pressure + ONSET_PER_BODY_TIME * body_dt(&agents.traits[claimant]),
+            );
         }
     }
     state.agents.held_up_time = held_up;
@@ -273,13 +286,7 @@ impl JamContext<'_> {
         if INHERITED_STRENGTH_SHARE * strength < MIN_CLAIM_STRENGTH || self.is_idle(row, desired) {
             return None;
         }
-        let scope = match held_up < CLAIM_FROM_ALL_AFTER_BODY_TIMES {
-            true if self.is_in_the_ranks(row, desired) || self.is_between_walls(row) => {
-                ClaimScope::Oncoming
-            }
-            true => ClaimScope::Idlers,
-            false => ClaimScope::Everyone,
-        };
+        let scope = self.scope_of(row, held_up, desired);
         let (right_of_way, direction) = (
             self.right_of_way(row, own, desired),
             free_velocity(&self.movers[row], desired).try_normalize()?,
@@ -287,7 +294,19 @@ impl JamContext<'_> {
         Some(Claim { right_of_way, direction, strength, nearness: 0.0, scope })
     }
 
+    #[inline]
+    fn scope_of(&self, row: usize, held_up: f32, desired: &DesiredMotion) -> ClaimScope {
+        match held_up < CLAIM_FROM_ALL_AFTER_BODY_TIMES {
+            true if self.is_in_the_ranks(row, desired) || self.is_between_walls(row) => {
+                ClaimScope::Oncoming
+            }
+            true => ClaimScope::Idlers,
+            false => ClaimScope::Everyone,
+        }
+    }
+
     /// Whether the agent follows a slot on open ground, and so has no crowd rule to dodge by.
+    #[inline]
     fn is_in_the_ranks(&self, row: usize, desired: &DesiredMotion) -> bool {
         desired.compliance == Compliance::InFormation
             && self.movers[row].course().direction == Vec2::ZERO
@@ -295,18 +314,13 @@ impl JamContext<'_> {
     }
 
     /// Whether two facing walls leave no room for a second body beside the agent.
+    #[inline]
     fn is_between_walls(&self, row: usize) -> bool {
-        let (walls, radius) = (self.walls.of(row), self.movers[row].params().radius);
+        let (walls, radius) = (self.walls.of(row), || self.movers[row].params().radius);
         let hems_in = |a: &Wall, b: &Wall| {
-            a.normal.dot(b.normal) < FACING_WALLS_COSINE && a.distance + b.distance < 2.0 * radius
+            a.normal.dot(b.normal) < FACING_WALLS_COSINE && a.distance + b.distance < 2.0 * radius()
         };
         walls.iter().any(|a| walls.iter().any(|b| hems_in(a, b)))
-    }
-
-    /// A quick test that rules out most moving agents.
-    #[inline]
-    fn may_yield(&self, row: usize, claim: &Claim) -> bool {
-        claim.scope != ClaimScope::Idlers || may_be_idle(&self.movers[row])
     }
 
     /// The claim as it reaches the other agent, if that agent has to make way.
@@ -387,9 +401,8 @@ impl JamContext<'_> {
     }
 }
 
-/// Whether an agent stands, or is near its goal.
 #[inline]
-fn may_be_idle(mover: &Mover) -> bool {
+fn stands_or_is_near_goal(mover: &Mover) -> bool {
     (mover.course().distance < 4.0 * mover.params().radius) | (mover.preferred() == Vec2::ZERO)
 }
 

@@ -5,6 +5,9 @@ use std::ops::Index;
 use muster_avoid::parallel::Entries;
 use serde::{Deserialize, Serialize};
 
+/// Moving a column's tail at once is this many times as quick as going through it row by row.
+const MAX_ROWS_REMOVED_SINGLY: usize = 4;
+
 pub(crate) trait ColumnStorage {
     type Entry;
 
@@ -26,6 +29,10 @@ impl<T> ColumnStorage for Vec<T> {
     }
 
     fn remove_rows(&mut self, rows: &[usize]) {
+        let rows = &rows[..rows.partition_point(|&row| row < self.len())];
+        if rows.len() <= MAX_ROWS_REMOVED_SINGLY {
+            return rows.iter().rev().for_each(|&row| drop(self.remove(row)));
+        }
         let (mut removed, mut row) = (rows.iter().peekable(), 0..);
         self.retain(|_| removed.next_if_eq(&&row.next().unwrap_or(0)).is_none());
     }
@@ -51,6 +58,11 @@ impl<T> Default for Interned<T> {
 impl<T: Copy + PartialEq> Interned<T> {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> {
         self.of_row.iter().map(|&index| &self.entries[index as usize])
+    }
+
+    /// The entries of these rows, leaving out some that repeat the one before.
+    pub fn distinct_runs(&self, rows: &[usize]) -> impl Iterator<Item = &T> {
+        rows.chunk_by(|&a, &b| self.of_row[a] == self.of_row[b]).map(|run| &self[run[0]])
     }
 
     pub fn set(&mut self, row: usize, entry: T) {

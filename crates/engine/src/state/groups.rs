@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::agents::Agents;
+use super::columns::ColumnStorage;
 use super::orders::IssuedOrder;
 use super::spawner::Spawner;
 use super::traits::Traits;
@@ -47,7 +48,7 @@ impl GroupState {
 
     /// Call this after the members or their traits have changed.
     pub fn update_traits(&mut self, agents: &Agents) {
-        let each = self.members.iter().map(|&row| agents.traits[row]);
+        let each = agents.traits.distinct_runs(&self.members).copied();
         self.traits = each.reduce(|all, one| all.combined_with(&one)).unwrap_or(self.traits);
     }
 
@@ -55,10 +56,14 @@ impl GroupState {
     /// that the dropped members had.
     pub fn remove_rows(&mut self, sorted_rows: &[usize]) -> Vec<usize> {
         let dropped = sorted_rows.iter().filter_map(|row| self.members.binary_search(row).ok());
-        let dropped = dropped.collect();
-        self.members.retain_mut(|row| {
-            sorted_rows.binary_search(row).map_err(|removed_before| *row -= removed_before).is_err()
-        });
+        let dropped: Vec<usize> = dropped.collect();
+        self.members.remove_rows(&dropped);
+        let mut rest = &mut self.members[..];
+        for (index, removed) in sorted_rows.iter().enumerate().rev() {
+            let later;
+            (rest, later) = rest.split_at_mut(rest.partition_point(|row| row < removed));
+            later.iter_mut().for_each(|row| *row -= index + 1);
+        }
         dropped
     }
 }

@@ -37,6 +37,17 @@ impl Location {
         at
     }
 
+    #[inline]
+    pub fn is_by_wall(&self) -> bool {
+        self.wall_clearance < 0.0
+    }
+
+    /// Whether the agent is on the ground, and active or has been woken since the last neighbour search.
+    #[inline]
+    pub fn is_awake(&self) -> bool {
+        !(self.flies | (self.is_asleep & self.is_resting))
+    }
+
     /// Whether the agent takes part in avoidance on the ground.
     #[inline]
     pub fn is_active(&self) -> bool {

@@ -178,13 +178,14 @@ impl Traits {
     /// half its speed if that takes longer. Every threshold for being stuck is in these units.
     #[inline]
     pub fn body_time(&self) -> f64 {
-        (self.radius / self.speed).max(0.5 * self.speed / self.acceleration)
+        let (walking, starting) = (self.radius / self.speed, 0.5 * self.speed / self.acceleration);
+        if walking > starting { walking } else { starting }
     }
 
-    /// Whether [`Self::approach_speed`] would leave the agent its cruise speed.
+    /// From this distance on, [`Self::approach_speed`] leaves the agent its cruise speed.
     #[inline]
-    pub fn is_at_full_speed(&self, distance: f64) -> bool {
-        self.acceleration * distance >= self.speed * self.speed && 4.0 * distance >= self.speed
+    pub fn braking_distance(&self) -> f64 {
+        (self.speed * self.speed / self.acceleration).max(self.speed / 4.0)
     }
 
     /// The speed from which the agent stops gently within `distance`.

@@ -90,6 +90,7 @@ impl World {
         let endangered = Endangered::by(&edits, &self.state);
         self.state.terrain.rebuild();
         self.paths.planner.forget_searches();
+        self.solver.stir();
         let mut known = KnownTails::default();
         (0..self.state.agents.len()).for_each(|row| self.notice_edits(row, &edits, &mut known));
         self.solver.plan_escapes(&self.state, endangered);

@@ -106,6 +106,7 @@ impl World {
     pub(crate) fn relocate(&mut self, row: usize) {
         self.state.agents.relocate(row, &self.state.terrain);
         self.forget_positions_from(row);
+        self.solver.stir();
         self.goals.tasks[row].reconsider();
         self.paths.of_agent[row].clear();
     }

@@ -42,7 +42,7 @@ impl Default for Pedestrian {
 
 impl Behaviour for CrowdBehaviour {
     fn steer_agents(&mut self, steering: &mut Steering<'_>) {
-        if !steering.footprints.is_empty() {
+        if !steering.footprints.is_empty() && steering.has_courses() {
             for (row, own) in self.pedestrians.entries_mut().iter_mut().enumerate() {
                 if steering.course(row).direction == Vec2::ZERO
                     || !steering.agents.traits(row).yields()

@@ -28,7 +28,7 @@ pub(super) fn catch_up_speed(traits: &Traits, slot_velocity: DVec2) -> f64 {
 impl Formation {
     /// Has a member that is well outside a rigid formation walk there as one of a crowd, and tells
     /// whether the member is one.
-    #[inline]
+    #[inline(never)]
     pub(super) fn rejoin(
         &self,
         steering: &mut ChunkSteering<'_>,

@@ -52,8 +52,9 @@ pub(super) fn slot_context_of<'a>(
 /// The z of the members' lowest feet and highest head.
 pub(super) fn span_of(agents: AgentView<'_>, group: &GroupState) -> [f64; 2] {
     let heights = group.members.iter().map(|&row| agents.xyz(row).z);
-    let [low, high] =
-        heights.fold([f64::MAX, f64::MIN], |[low, high], z| [low.min(z), high.max(z)]);
+    let [low, high] = heights.fold([f64::MAX, f64::MIN], |[low, high], z| {
+        [if z < low { z } else { low }, if z > high { z } else { high }]
+    });
     [low, high + group.traits.height]
 }
 

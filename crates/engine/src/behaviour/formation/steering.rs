@@ -16,7 +16,7 @@ use crate::goal::{
     Chunk, ChunkSteering, FormationBody, FormationGoal, MIN_CHUNKED_MEMBERS, SlotErrors, States,
     Steering, Task,
 };
-use crate::state::{Context, DesiredMotion, Footprint, GroupState};
+use crate::state::{Context, DesiredMotion, Footprint, GroupState, Traits};
 
 /// A member this near to a resting slot stands still.
 const AT_SLOT_SPACINGS: f64 = 0.005;
@@ -118,6 +118,13 @@ impl Formation {
                 if !springs.are_settled && steering.is_review_step(row) {
                     *springs = self.connect_springs(steering, members, member);
                 }
+                if let Some(velocity) =
+                    self.keep_slot(steering, (member, row), slot_velocity, (springs, stiffness))
+                {
+                    let facing = Some(self.facing_of(member, slot_velocity));
+                    steering.desire(row, DesiredMotion::at(velocity).facing(facing));
+                    continue;
+                }
                 if !self.rejoin(steering, member, row, slot_velocity) {
                     let velocity = self.follow_slot(
                         steering,
@@ -153,7 +160,7 @@ impl Formation {
         let (mut slot_errors, dt) = (std::mem::take(&mut self.slot_errors), steering.dt);
         slot_errors.resize(members.len(), DVec2::ZERO);
         let (now, next) = (self.slot_to_world(self.frame), self.slot_to_world(self.next_frame));
-        let at_slot = AT_SLOT_SPACINGS * self.layout.spacing;
+        let (at_slot, per_second) = (AT_SLOT_SPACINGS * self.layout.spacing, 1.0 / dt);
         let move_slots = |chunk: &mut Chunk<'_, DVec2, ()>| {
             let mut is_strained = false;
             for (member, row) in chunk.members.clone() {
@@ -162,7 +169,7 @@ impl Formation {
                     let (slot, next_slot) =
                         (self.slot(member, &now, 0.0), self.slot(member, &next, dt));
                     error = chunk.steering.agents.point(row) - slot;
-                    chunk.steering.set_desired_velocity(row, (next_slot - slot) / dt);
+                    chunk.steering.set_desired_velocity(row, (next_slot - slot) * per_second);
                 }
                 chunk.states[member] = error;
                 is_strained |= error.length_squared() > at_slot * at_slot;
@@ -186,7 +193,7 @@ impl Formation {
         let total = if self.layout.is_busy() && self.frame.flow == 0.0 {
             errors.sum::<DVec2>().length()
         } else {
-            errors.map(DVec2::length).sum()
+            errors.map(|error| f64::from(error.as_vec2().length())).sum()
         };
         let lag = total / self.slot_errors.len().max(1) as f64 / self.layout.spacing;
         self.sustainable_pace = (1.5 - lag).clamp(MIN_WAITING_PACE, 1.0);
@@ -276,7 +283,53 @@ impl Formation {
         Springs::connect(&neighbours[..count], self.layout.spacing, is_settled)
     }
 
+    /// The velocity of a member that marches in its place, away from walls; none for any other. Most
+    /// members do, and this is the little of [`Self::follow_slot`] that they need.
+    #[inline(always)]
+    fn keep_slot(
+        &self,
+        steering: &mut ChunkSteering<'_>,
+        (member, row): (usize, usize),
+        slot_velocity: DVec2,
+        (springs, stiffness): (&Springs, f64),
+    ) -> Option<DVec2> {
+        let (error, agents, spacing) =
+            (self.slot_errors[member], steering.agents, self.layout.spacing);
+        let in_place = SlotErrors::IN_PLACE_SPACINGS * spacing;
+        let is_on_storey =
+            self.frame.z.is_none_or(|z| (z - agents.xyz(row).z).abs() <= agents.traits(row).height);
+        if error.length_squared() > in_place * in_place
+            || slot_velocity == DVec2::ZERO
+            || agents.location(row).is_by_wall()
+            || !is_on_storey
+        {
+            return None;
+        }
+        if steering.is_review_step(row) {
+            steering.clear_path(row);
+        }
+        let velocity = slot_velocity - error * MARCHING_GAIN_PER_SECOND;
+        Some(if stiffness > 0.0 {
+            velocity + self.spring_pull(member, (springs, stiffness), agents.traits(row))
+        } else {
+            velocity
+        })
+    }
+
     #[inline]
+    fn spring_pull(
+        &self,
+        member: usize,
+        (springs, stiffness): (&Springs, f64),
+        traits: &Traits,
+    ) -> DVec2 {
+        plane::cap(
+            springs.pull(member, &self.slot_errors, self.layout.spacing, stiffness),
+            traits.speed,
+        )
+    }
+
+    #[inline(never)]
     fn follow_slot(
         &self,
         steering: &mut ChunkSteering<'_>,
@@ -339,10 +392,7 @@ impl Formation {
         }
         let mut velocity = slot_velocity + closing;
         if slot_velocity != DVec2::ZERO && stiffness > 0.0 {
-            velocity += plane::cap(
-                springs.pull(member, &self.slot_errors, self.layout.spacing, stiffness),
-                traits.speed,
-            );
+            velocity += self.spring_pull(member, (springs, stiffness), traits);
         }
         if let Some(wall) = wall {
             velocity += wall_field::push(wall, slot_velocity, side, self.layout.spacing);
