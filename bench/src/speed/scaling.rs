@@ -1,7 +1,7 @@
 //! How Muster's cost changes with threads, numbers, rest and the ground, each against its own plain case.
 
 use muster::{Area, Go, Group, Kind, Zone};
-use muster_geom::{DVec2, dvec2};
+use muster_geom::{Bounds, DVec2, dvec2};
 
 use super::memory;
 use super::ours::{self, Shot};
@@ -14,6 +14,7 @@ use crate::table::Target;
 const THREADED_AGENTS: usize = 50_000;
 /// A minute of a million agents would take a quarter of an hour.
 const HUGE_SHOT_SECONDS: usize = 5;
+const WAITING_AGENTS: usize = 100_000;
 const SETTLING_SECONDS: usize = 5;
 const TABLE_HEAD: &str =
     "| case | ns | against | its ns | ratio | target |\n|---|--:|---|--:|--:|--:|";
@@ -44,7 +45,8 @@ pub fn print() -> BenchResult<()> {
     let [many, few] = [1_000, 100].map(squads);
     let [many, few] = Take::best_of(2, [&|| ours::run(&many), &|| ours::run(&few)])?;
     print_row(["1,000 formations of 9", "100"], [many, few].map(|it| per_step(&it)), 12.0);
-    println!("\n{:.0} bytes for each of 1,000,000 agents.", memory::bytes_per_agent()?);
+    println!("\nThe last of {WAITING_AGENTS} agents waits {:.2} s for its path.", longest_wait()?);
+    println!("{:.0} bytes for each of 1,000,000 agents.", memory::bytes_per_agent()?);
     Ok(())
 }
 
@@ -121,6 +123,22 @@ fn across_patches(work: &Workload, is_mud: bool) -> BenchResult<Shot> {
         }
     }
     Ok(shot)
+}
+
+/// In seconds of the shot, where each agent has a goal of its own beyond a row of houses.
+fn longest_wait() -> BenchResult<f64> {
+    let mut work = Workload::mixed(WAITING_AGENTS);
+    work.goals = work.starts.iter().rev().map(|&start| start + DVec2::X * 400.0).collect();
+    work.walls =
+        (0..20).map(|k| Bounds::of([dvec2(360.0, 16.0 * f64::from(k))]).grown(6.0)).collect();
+    let Shot { mut world, orders } = Shot::of(&work)?;
+    orders.into_iter().try_for_each(|(group, go)| world.order(group, go))?;
+    let mut waiting = world.ids().to_vec();
+    while !waiting.is_empty() {
+        world.step(STEP_SECONDS);
+        waiting.retain(|&agent| matches!(world.is_path_pending(agent), Ok(true)));
+    }
+    Ok(world.time())
 }
 
 /// Formations of nine on a grid, which all march the same way.

@@ -18,7 +18,8 @@ pub(crate) enum GroundForm {
     Endless,
     Size(DVec2),
     Outline(Vec<Point>),
-    Map(TileMap, f64),
+    /// Only a snapshot of version 1 holds a map in this form.
+    Map(#[serde(deserialize_with = "TileMap::from_unpacked")] TileMap, f64),
     #[serde(skip)]
     Level(Level),
 }

@@ -8,8 +8,8 @@ use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::GroundForm;
-use crate::tile_map::PackedTileMap;
-use crate::{Ground, Level, Link, LinkId, Obstacle, ObstacleId, Terrain, Zone, ZoneId};
+
+use crate::{Ground, Level, Link, LinkId, Obstacle, ObstacleId, Terrain, TileMap, Zone, ZoneId};
 
 /// The ground, which a [`Terrain`]'s own serde form leaves out. A level is large and never changes, so
 /// a snapshot may omit it, and a restore reuses the level at hand.
@@ -23,8 +23,8 @@ pub struct StoredGround<'a> {
 #[derive(Debug, Serialize, Deserialize)]
 enum StoredForm<'a> {
     Flat(Cow<'a, GroundForm>),
-    /// A tile map, with 64 tiles to a word, and the width of a tile.
-    Tiles(PackedTileMap, f64),
+    /// A tile map, and the width of a tile.
+    Tiles(Cow<'a, TileMap>, f64),
     Level {
         fingerprint: u64,
         /// By mesh, the fingerprint of the bake that the mesh was cut from.
@@ -44,7 +44,7 @@ impl<'a> StoredGround<'a> {
                 bakes: bakes_of(terrain),
                 bytes: level.map(Bytes),
             },
-            GroundForm::Map(map, tile) => StoredForm::Tiles(map.packed(), *tile),
+            GroundForm::Map(map, tile) => StoredForm::Tiles(Cow::Borrowed(map), *tile),
             flat => StoredForm::Flat(Cow::Borrowed(flat)),
         };
         Self { form, ceiling: terrain.ground.ceiling }
@@ -62,7 +62,7 @@ impl<'a> StoredGround<'a> {
             stored.ground = ground;
             let terrain = stored.is_sound().then(|| stored.with_meshes(at_hand))??;
             let is_same = !matches!(&self.form, StoredForm::Level { bakes, .. } if *bakes != bakes_of(&terrain));
-is_same.then_some(terrain)
+            is_same.then_some(terrain)
         })
     }
 
@@ -71,7 +71,7 @@ is_same.then_some(terrain)
         let (ready, bytes) = match &self.form {
             StoredForm::Flat(form) => (Some(GroundForm::clone(form)), None),
             StoredForm::Tiles(map, tile) => {
-                (map.unpacked().map(|map| GroundForm::Map(map, *tile)), None)
+                (Some(GroundForm::Map(TileMap::clone(map), *tile)), None)
             }
             StoredForm::Level { fingerprint, bytes, .. } => {
                 let same = at_hand.filter(|level| level.fingerprint() == *fingerprint);

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use muster_geom::{Bounds, DVec2, Invalid, check, dvec2};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::solid::Solid;
 
@@ -20,30 +20,8 @@ const MAX_WALL_CORNERS: usize = 2_000_000;
 pub struct TileMap {
     columns: i32,
     rows: i32,
-    blocked: Vec<bool>,
-}
-
-/// A map as a snapshot holds it. Bit 0 of the first word is set if the first tile is blocked.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct PackedTileMap {
-    columns: i32,
-    rows: i32,
+    /// Row by row. Bit 0 of the first word is set if the first tile is blocked. Snapshots hold these fields.
     blocked: Vec<u64>,
-}
-
-impl PackedTileMap {
-    pub fn unpacked(&self) -> Option<TileMap> {
-        let count = usize::try_from(self.columns.checked_mul(self.rows)?).ok()?;
-        let mut blocked = vec![false; 64 * self.blocked.len()];
-        for (tiles, &word) in blocked.as_chunks_mut::<64>().0.iter_mut().zip(&self.blocked) {
-            match word {
-                0 | u64::MAX => tiles.fill(word != 0),
-                _ => *tiles = std::array::from_fn(|bit| word >> bit & 1 == 1),
-            }
-        }
-        blocked.truncate(count);
-        Some(TileMap { columns: self.columns, rows: self.rows, blocked })
-    }
 }
 
 impl TileMap {
@@ -59,38 +37,44 @@ impl TileMap {
         let sides = 1.0..=Self::LONGEST_SIDE as f64;
         check::number("width", columns as f64, sides.clone(), "tiles")?;
         check::number("height", rows as f64, sides, "tiles")?;
-        let blocked = (0..columns * rows).map(|k| !is_free(k % columns, k / columns)).collect();
-        let map = Self { columns: columns as i32, rows: rows as i32, blocked };
-        if map.corners() > MAX_WALL_CORNERS {
+        let blocked: Vec<bool> =
+            (0..columns * rows).map(|k| !is_free(k % columns, k / columns)).collect();
+        if corner_count(&blocked, columns) > MAX_WALL_CORNERS {
             let cause = format!("the map's walls have more than {MAX_WALL_CORNERS} corners");
             return Err(Invalid::new("map", cause, "smooth them, or cut the map down"));
         }
-        Ok(map)
+        Ok(Self::packed([columns as i32, rows as i32], &blocked))
     }
 
-    pub(crate) fn packed(&self) -> PackedTileMap {
+    fn packed([columns, rows]: [i32; 2], blocked: &[bool]) -> Self {
         let word = |tiles: &[bool]| {
             (0..).zip(tiles).fold(0, |word, (bit, &it)| word | u64::from(it) << bit)
         };
-        let blocked = self.blocked.chunks(64).map(word).collect();
-        PackedTileMap { columns: self.columns, rows: self.rows, blocked }
+        Self { columns, rows, blocked: blocked.chunks(64).map(word).collect() }
+    }
+
+    /// Reads a map that was stored with a `bool` for each tile.
+    pub(crate) fn from_unpacked<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Unpacked {
+            columns: i32,
+            rows: i32,
+            blocked: Vec<bool>,
+        }
+        Unpacked::deserialize(deserializer)
+            .map(|it| Self::packed([it.columns, it.rows], &it.blocked))
     }
 
     pub(crate) fn is_sound(&self) -> bool {
         [self.columns(), self.rows()].iter().all(|side| (1..=Self::LONGEST_SIDE).contains(side))
-            && self.blocked.len() == self.columns() * self.rows()
+            && self.blocked.len() == (self.columns() * self.rows()).div_ceil(64)
     }
 
-    fn corners(&self) -> usize {
-        let rows = self.blocked.chunks(self.columns());
-        let squares =
-            rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
-        // Where four tiles meet, two blocked tiles that touch only diagonally make a corner each.
-        let count = |(a, b): (&[bool], &[bool])| match [a[0] != a[1], b[0] != b[1]] {
-            [true, true] => 2 * usize::from(a[0] != b[0]),
-            [first, second] => usize::from(first != second),
-        };
-        squares.map(count).sum()
+    #[inline]
+    fn is_blocked_at(&self, index: usize) -> bool {
+        self.blocked[index / 64] >> (index % 64) & 1 == 1
     }
 
     /// How many tiles there are from west to east.
@@ -105,7 +89,7 @@ impl TileMap {
 
     #[inline]
     pub(crate) fn free_index(&self, tile: TileXy) -> Option<usize> {
-        self.index(tile).filter(|&index| !self.blocked[index])
+        self.index(tile).filter(|&index| !self.is_blocked_at(index))
     }
 
     pub(crate) fn size(&self) -> DVec2 {
@@ -114,7 +98,8 @@ impl TileMap {
 
     /// One solid for each island of blocked tiles.
     pub(crate) fn solids(&self, tile: f64) -> Vec<Solid> {
-        let mut unclaimed = self.blocked.clone();
+        let mut unclaimed: Vec<bool> =
+            (0..self.columns() * self.rows()).map(|index| self.is_blocked_at(index)).collect();
         let tiles = (0..self.rows).flat_map(|y| (0..self.columns).map(move |x| [x, y]));
         let islands = tiles.filter_map(|seed| self.claim_island(seed, &mut unclaimed));
         let scaled = |rings: Vec<Vec<DVec2>>| -> Vec<Vec<DVec2>> {
@@ -135,7 +120,7 @@ impl TileMap {
     }
 
     fn is_blocked(&self, tile: TileXy) -> bool {
-        self.index(tile).is_some_and(|index| self.blocked[index])
+        self.index(tile).is_some_and(|index| self.is_blocked_at(index))
     }
 
     fn claim_island(&self, seed: TileXy, unclaimed: &mut [bool]) -> Option<Vec<TileXy>> {
@@ -176,6 +161,17 @@ impl TileMap {
         }
         rings
     }
+}
+
+fn corner_count(blocked: &[bool], columns: usize) -> usize {
+    let rows = blocked.chunks(columns);
+    let squares = rows.clone().zip(rows.skip(1)).flat_map(|(a, b)| a.windows(2).zip(b.windows(2)));
+    // Where four tiles meet, two blocked tiles that touch only diagonally make a corner each.
+    let count = |(a, b): (&[bool], &[bool])| match [a[0] != a[1], b[0] != b[1]] {
+        [true, true] => 2 * usize::from(a[0] != b[0]),
+        [first, second] => usize::from(first != second),
+    };
+    squares.map(count).sum()
 }
 
 /// Covers the tiles with runs along x, and joins equal runs of successive rows.

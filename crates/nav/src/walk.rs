@@ -84,6 +84,7 @@ impl Mesh {
             if is_nearer && point.distance(from.point) <= 2.0 * reach {
                 best = self.just_inside(MeshPoint { point, polygon });
             }
+            reach
         });
         // A move along a wall and past its end can hit the wall through rounding alone.
         let is_grazed = |along: DVec2| {
@@ -144,20 +145,36 @@ impl Mesh {
         reach: f64,
         mut visit: impl FnMut([DVec2; 2], DVec2),
     ) {
-        self.walls_in_disc(mesh_point.polygon, mesh_point.point, reach, |_, wall, nearest| {
-            if (wall[1] - wall[0]).perp_dot(mesh_point.point - wall[0]) >= 0.0 {
-                visit(wall, nearest);
-            }
+        self.walls_within(mesh_point, reach, |wall, nearest| {
+            visit(wall, nearest);
+            reach
         });
     }
 
-    /// Visits the walls within a disc that can be reached from `start` without leaving the disc.
+    /// As [`Self::walls_near`], where `visit` returns the reach for the rest of the search.
+    #[inline]
+    pub fn walls_within(
+        &self,
+        mesh_point: MeshPoint,
+        mut reach: f64,
+        mut visit: impl FnMut([DVec2; 2], DVec2) -> f64,
+    ) {
+        self.walls_in_disc(mesh_point.polygon, mesh_point.point, reach, |_, wall, nearest| {
+            if (wall[1] - wall[0]).perp_dot(mesh_point.point - wall[0]) >= 0.0 {
+                reach = visit(wall, nearest);
+            }
+            reach
+        });
+    }
+
+    /// Visits the walls within a disc that can be reached from `start` without leaving the disc. `visit`
+    /// returns the disc's radius from then on.
     fn walls_in_disc(
         &self,
         start: PolygonId,
         centre: DVec2,
-        reach: f64,
-        mut visit: impl FnMut(PolygonId, [DVec2; 2], DVec2),
+        mut reach: f64,
+        mut visit: impl FnMut(PolygonId, [DVec2; 2], DVec2) -> f64,
     ) {
         let mut found = [start; MAX_WALL_SEARCH_POLYGONS];
         let (mut visited, mut count) = (0, 1);
@@ -165,17 +182,24 @@ impl Mesh {
             let polygon = found[visited];
             visited += 1;
             for (edge, to) in self.polygons[polygon].sides() {
-                let along = to - edge.from;
-                let off_line = along.perp_dot(centre - edge.from);
-                if off_line * off_line > reach * reach * along.length_squared() {
-                    continue;
-                }
-                let nearest = plane::nearest_on_segment(centre, edge.from, to);
-                if nearest.distance_squared(centre) > reach * reach {
+                // This is the squared distance times the edge's squared length, which takes no division and no branch.
+                let (along, offset) = (to - edge.from, centre - edge.from);
+                let (length_squared, ahead) = (along.length_squared(), along.dot(offset));
+                let off_ends =
+                    if -ahead > ahead - length_squared { -ahead } else { ahead - length_squared };
+                let outside =
+                    DVec2::new(along.perp_dot(offset), if off_ends > 0.0 { off_ends } else { 0.0 });
+                if outside.length_squared() > reach * reach * length_squared {
                     continue;
                 }
                 match edge.twin {
-                    None => visit(polygon, [edge.from, to], nearest),
+                    None => {
+                        reach = visit(
+                            polygon,
+                            [edge.from, to],
+                            plane::nearest_on_segment(centre, edge.from, to),
+                        )
+                    }
                     Some(twin)
                         if count < MAX_WALL_SEARCH_POLYGONS
                             && !found[..count].contains(&twin.polygon) =>

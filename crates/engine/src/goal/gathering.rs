@@ -117,8 +117,9 @@ fn assign_spots(
     let max_work = search.progress().work().saturating_add(MAX_APPROACH_POLYGONS);
     let unrolled = |&start: &Point| {
         let budget = max_work.saturating_sub(search.progress().work());
-        let path = mesh
-            .locate(start)
+        let path = (budget > 0)
+            .then(|| mesh.locate(start))
+            .flatten()
             .and_then(|start| path_to_centre(mesh, (&mut search, budget), start, centre));
         path.map_or(start.xy(), |(length, corners)| {
             let last = corners.iter().last().map_or(start.xy(), |corner| corner.point.xy());
@@ -162,7 +163,7 @@ fn nearest_spots(
         let reach = crowd_radius(turn as f64 + 0.5, body_radius);
         let spot = centre.point + plane::direction(turn as f64 * GOLDEN_ANGLE_RADIANS) * reach;
         let mesh_point = (occupied.gap(spot) >= SPARE_ROOM_RADII * body_radius)
-            .then(|| mesh.locate(Point::on(spot, z)).or_else(|| mesh.locate(spot)))
+            .then(|| mesh.locate(Point::on(spot, z)).or_else(|| z.and_then(|_| mesh.locate(spot))))
             .flatten();
         found.extend(mesh_point.and_then(|mesh_point| {
             Some((path_to_centre(mesh, (search, u32::MAX), mesh_point, centre)?.0, mesh_point))

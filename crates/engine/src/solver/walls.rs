@@ -64,16 +64,19 @@ impl NearbyWalls {
     ) -> f64 {
         let reach = (WALL_RANGE_SECONDS * traits.max_speed).max(3.0 * traits.radius);
         let range = reach * if was_by_wall { 1.0 } else { 3.0 };
-        let mut min_distance_squared = range * range;
+        let mut min_distance = range;
         self.0.clear();
-        mesh.walls_near(mesh_point, range, |ends, nearest| {
+        mesh.walls_within(mesh_point, range, |ends, nearest| {
             let distance_squared = nearest.distance_squared(mesh_point.point);
-            min_distance_squared = min_distance_squared.min(distance_squared);
             if distance_squared < reach * reach {
                 self.0.push((ends, nearest));
+                min_distance = 0.0;
+            } else {
+                min_distance = min_distance.min(distance_squared.sqrt());
             }
+            min_distance.max(reach)
         });
-        min_distance_squared.sqrt() - reach
+        min_distance - reach
     }
 
     /// The half-planes that keep the point from the walls, nearest first.

@@ -174,7 +174,7 @@ fn reach_of(link: &Link) -> Bounds {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::{Go, Group};
+    use crate::spec::{Go, Group, Settings};
 
     const STEP_SECONDS: f64 = 1.0 / 30.0;
 
@@ -222,5 +222,18 @@ mod tests {
         let plans: Vec<u64> = (0..60).map(|_| plans_in(&mut world, 1)).collect();
         assert!(plans.iter().all(|&count| count <= 64));
         assert_eq!(plans.iter().sum::<u64>(), 800);
+    }
+
+    #[test]
+    fn one_order_to_mixed_sizes_plans_each_path_once() {
+        let mut world = World::new(Ground::endless()).unwrap();
+        world.add_obstacle(Area::rectangle([60.0, 0.0], [2.0, 80.0], 0.0)).unwrap();
+        for (radius, y) in [(0.4, -20.0), (0.7, 0.0), (1.2, 20.0)] {
+            let crowd = Group::crowd().positions((0..20).map(|k| [-4.0 * f64::from(k), y]));
+            world.add_group(crowd.settings(Settings::new().radius(radius))).unwrap();
+        }
+        let all = world.ids().to_vec();
+        world.order(&all, Go::to([120.0, 5.0])).unwrap();
+        assert_eq!([plans_in(&mut world, 2), plans_in(&mut world, 150)], [60, 0]);
     }
 }

@@ -115,3 +115,57 @@ fn many_queries_for_agents_near_agree_with_a_scan_as_agents_move_and_leave() {
         }
     }
 }
+
+/// Rocks and thickets of tiles, with room for a formation between most of them.
+fn badlands(seed: u64) -> World {
+    let is_free = |x: usize, y: usize| {
+        let is_open = |size: u64, share: f64| {
+            Random::keyed(&[seed, size, x as u64 / size, y as u64 / size]).unit() > share
+        };
+        is_open(9, 0.14) && is_open(1, 0.004)
+    };
+    World::new(Ground::map(TileMap::new(360, 300, is_free).unwrap(), 1.0)).unwrap()
+}
+
+#[test]
+fn formations_cross_a_large_map_stretch_by_stretch() {
+    let mut world = badlands(1);
+    let settings = Settings::new().speed(4.0);
+    let scouts = world.add_group(Group::crowd().settings(settings.clone())).unwrap();
+    let mesh = world.mesh(scouts).unwrap().clone();
+    assert!(mesh.is_large());
+    let open = |x: f64, y: f64| mesh.nearest([x, y]).unwrap();
+    let marches = [(5, 40.0), (8, 250.0)].map(|(side, y)| {
+        let block = Group::formation(Shape::block(side)).count(side * side).at(open(30.0, y));
+        let group = world.add_group(block.settings(settings.clone())).unwrap();
+        let stops = [open(170.0, y + 20.0), open(330.0, y)];
+        world.order(group, Go::to(stops[1]).via([stops[0]])).unwrap();
+        (group, side * side, stops)
+    });
+    let events = run(&mut world, 1.0);
+    assert!(events.is_empty(), "one that waits for its plan has not arrived: {events:?}");
+    let route = world.route(world.ids()[0]).unwrap();
+    assert!(route.points().last().unwrap().xy().distance(marches[0].2[1].xy()) < 1.0);
+
+    let (mut nearest_to_via, mut copy) = ([f64::MAX; 2], world.clone());
+    for second in 0..200 {
+        let before = world.snapshot();
+        run(&mut world, 1.0);
+        copy.restore(&before).unwrap();
+        run(&mut copy, 1.0);
+        assert_eq!(copy.state_hash(), world.state_hash(), "second {second}");
+        let (first, second) = world.positions().split_at(marches[0].1);
+        for (k, members) in [first, second].into_iter().enumerate() {
+            let centre =
+                members.iter().map(|&it| DVec3::from(it)).sum::<DVec3>() / members.len() as f64;
+            nearest_to_via[k] =
+                nearest_to_via[k].min(centre.truncate().distance(marches[k].2[0].xy()));
+        }
+    }
+    assert!(nearest_to_via.iter().all(|&miss| miss < 8.0), "{nearest_to_via:?}");
+    for (group, _, [_, goal]) in marches {
+        assert!(world.is_done(group).unwrap());
+        let members = world.members(group).unwrap();
+        assert!(members.into_iter().all(|it| crate::at(&world, it).distance(goal.xy()) < 16.0));
+    }
+}

@@ -1,6 +1,6 @@
 use muster::{
-    Area, Error, Form, Go, Ground, Group, GroupId, Lanes, Level, Link, Order, Settings, Shape,
-    SnapshotError, TileMap, World, Zone,
+    Area, Error, EventKind, Form, Go, Ground, Group, GroupId, Lanes, Level, Link, Order, Settings,
+    Shape, SnapshotError, TileMap, World, Zone,
 };
 
 use crate::{STEP, plain, run, walker};
@@ -149,4 +149,37 @@ fn a_snapshot_without_its_level_needs_that_level() {
     let mut restored = World::new(ramp(4.0)).unwrap();
     restored.restore(&light).unwrap();
     assert_eq!(restored.state_hash(), original.state_hash());
+}
+
+/// A restored world has no lists to patch and skips no agent, so it shows what those short cuts must give.
+#[test]
+fn sleepers_and_a_stream_go_on_as_in_a_world_that_is_restored_before_every_step() {
+    let mut original = plain();
+    let grid = (0..2200).map(|k| [f64::from(k / 40), f64::from(k % 40)]);
+    let sleepers = original.add_group(Group::crowd().positions(grid)).unwrap();
+    let ranks = Group::formation(Shape::block(30)).count(900).at([100.0, 20.0]);
+    let ranks = original.add_group(ranks).unwrap();
+    let stream = Group::crowd().area(Area::circle([-14.0, 20.0], 3.0)).rate(20.0);
+    let stream = original.add_group(stream).unwrap();
+    original.order(stream, Go::to([-14.0, 26.0]).leave(2.0)).unwrap();
+    let (mut relay, first) = (original.clone(), original.ids()[0]);
+    let mut left = 0;
+    for step in 0..260 {
+        for world in [&mut original, &mut relay] {
+            match step {
+                90 => world.order(first, Go::to([-3.0, -3.0])).unwrap(),
+                130 => drop(world.add_obstacle(Area::circle([40.0, 20.0], 1.0)).unwrap()),
+                170 => drop(world.add_agent(sleepers, [20.5, 40.2]).unwrap()),
+                210 => world.order(ranks, Go::to([110.0, 20.0])).unwrap(),
+                _ => {}
+            }
+        }
+        relay.restore(&relay.snapshot()).unwrap();
+        original.step(STEP);
+        relay.step(STEP);
+        assert!(bits(&relay) == bits(&original), "at step {step}");
+        left += original.events().iter().filter(|it| it.kind == EventKind::Left).count();
+    }
+    assert_eq!(relay.state_hash(), original.state_hash());
+    assert!(left > 20 && crate::at(&original, first).x < -2.5, "{left}");
 }

@@ -8,6 +8,7 @@ mod queries;
 mod ranks;
 pub(crate) mod regions;
 mod standing;
+mod window;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};

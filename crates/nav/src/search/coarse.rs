@@ -3,7 +3,7 @@
 //! A* enters each polygon only once, where the exact search enters it once for every corner that sees
 //! it. Each node carries the funnel of its corridor, so its cost is close to that of the taut path.
 
-use muster_geom::{DVec2, Point, plane};
+use muster_geom::{DVec2, Point};
 
 use super::funnel::{best_crossing, first_turn};
 use super::queue::{CostQueue, FastMap};
@@ -53,7 +53,9 @@ impl Funnel {
     /// The funnel beyond a portal with these right and left ends.
     #[inline]
     fn through(self, [right, left]: [DVec2; 2]) -> Self {
-        let side_of = |bound: usize, point| plane::side(self.apex, self.sides[bound], point);
+        // The funnel only orders the search, so rounding does no harm.
+        let side_of =
+            |bound: usize, point| (self.sides[bound] - self.apex).perp_dot(point - self.apex);
         let round = |apex: DVec2| Self {
             apex,
             length: self.length + apex.distance(self.apex),

@@ -26,7 +26,8 @@ pub(crate) struct Formation {
     pub(super) frame: FrameState,
     pub(super) next_frame: FrameState,
     pub(super) trajectory: Option<Trajectory>,
-    /// After a snapshot without its cache: the frame from which the lost trajectory started.
+    /// A frame behind the formation, from which the next plan should start: that of the trajectory which
+    /// a snapshot has lost, or that of the rear ranks.
     pub(super) resumed_start: Option<FrameState>,
     /// The time at which the trajectory passes each stop before the last.
     pub(super) stop_times: Vec<f64>,

@@ -15,12 +15,14 @@ mod overlaps;
 mod participant;
 mod passing;
 mod place;
+mod plan_meshes;
 mod planning;
 mod rally;
 mod shape_change;
 mod slot_context;
 mod springs;
 mod steering;
+mod stretch;
 mod sweep;
 mod traffic;
 mod trajectory;
@@ -180,12 +182,17 @@ impl Behaviour for FormationBehaviour {
         route: &mut RouteBuilder<'_>,
     ) {
         let id = context.agents.group(row);
-        let has_destination = goals
-            .formation_of(context.agents, row)
-            .is_some_and(|goal| goal.destination().is_some());
+        let destination =
+            goals.formation_of(context.agents, row).and_then(FormationGoal::destination);
         let member = context.groups.get(id).ok().and_then(|it| it.members.binary_search(&row).ok());
-        if let Some((formation, member)) = self.get(id).filter(|_| has_destination).zip(member) {
+        if let (Some(formation), Some(destination), Some(member)) =
+            (self.get(id), destination, member)
+        {
             formation.path_of_slot(member).for_each(|point| route.add_point(point));
+            if formation.trajectory.as_ref().is_some_and(|it| it.is_partial) {
+                let unplanned = destination.stops.iter().skip(formation.stop_times.len());
+                unplanned.for_each(|&stop| route.add_stop(stop));
+            }
         }
     }
 

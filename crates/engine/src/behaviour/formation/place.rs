@@ -20,7 +20,7 @@ const MAX_RINGS: u32 = 200;
 /// A place counts as this share nearer on the side from which the formation comes, and farther opposite.
 const NEAR_SIDE_SHARE: f64 = 0.3;
 
-type WithGoal<'a> = (&'a mut Formation, (&'a GroupState, &'a mut FormationGoal));
+pub(super) type WithGoal<'a> = (&'a mut Formation, (&'a GroupState, &'a mut FormationGoal));
 
 /// Keeps every formation's claim up to date. Those that stand keep their ground, and of the rest the
 /// nearest to their goals choose first.

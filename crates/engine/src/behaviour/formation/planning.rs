@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muster_geom::{Point, plane};
+use muster_geom::plane;
 use muster_nav::Terrain;
 
 use super::frame::Formation;
@@ -10,10 +10,12 @@ use super::intruders::Intruder;
 use super::layout::Transition;
 use super::participant::Participant;
 use super::place;
+use super::plan_meshes::PlanMeshes;
 use super::slot_context::{centre_of, slot_context_of};
+use super::stretch::Stretch;
 use super::traffic::{self, Traffic};
 use super::trajectory::{FrameState, MotionLimits, Trajectory};
-use super::trajectory_planner::TrajectoryPlanner;
+use super::trajectory_planner::{TrajectoryPlanner, open_body};
 use crate::behaviour::interface::Planning;
 use crate::goal::{Destination, FormationGoal, GroupGoal, Task};
 use crate::path::Resort;
@@ -48,8 +50,10 @@ struct Plan {
     trajectory: Trajectory,
     /// The time at which the trajectory passes each stop before the last.
     stop_times: Vec<f64>,
-    /// The trajectory ends short of the last stop.
+    /// The march ends short of the last stop.
     is_blocked: bool,
+    /// Walls have cut the formation apart, so the trajectory starts at its foremost member.
+    is_cut: bool,
 }
 
 pub(super) fn plan(
@@ -73,6 +77,7 @@ pub(super) fn plan(
     if is_check_step || formations_with_goals.iter().any(|(formation, _)| formation.needs_plan) {
         place::deal(&mut formations_with_goals, (agents, &goals.tasks), terrain);
     }
+    let planner_on_large_map = next_to_plan_on_large_map(&formations_with_goals, terrain, step);
     for (formation, (group, goal)) in &mut formations_with_goals {
         if !is_active(formation, group) {
             formation.sweep = None;
@@ -83,7 +88,12 @@ pub(super) fn plan(
         if is_check_step && (formation.trajectory.is_some() || !formation.needs_plan) {
             formation.extend_patrol(goal, group.traits.speed);
         }
-        if std::mem::take(&mut formation.needs_plan) {
+        if goal.destination().is_some() {
+            formation.look_ahead(group.traits.speed, step);
+        }
+        let may_plan = planner_on_large_map == Some(group.id)
+            || !terrain.current(group.traits.mesh).is_large();
+        if may_plan && std::mem::take(&mut formation.needs_plan) {
             if let Some(is_blocked) = formation.plan_trajectory(terrain, agents, group, goal) {
                 goal.set_blocked(is_blocked, agents, &group.members, commands);
             }
@@ -122,6 +132,23 @@ pub(super) fn plan(
     }
 }
 
+/// A plan on a large map takes much of a frame, so one formation plans in each step. Each step has
+/// another of them first in line.
+fn next_to_plan_on_large_map(
+    all: &[place::WithGoal<'_>],
+    terrain: &Terrain,
+    step: u64,
+) -> Option<GroupId> {
+    let (earlier, later) = all.split_at(step.checked_rem(all.len() as u64)? as usize);
+    let waits = |(formation, (group, _)): &&place::WithGoal<'_>| {
+        formation.needs_plan
+            && !group.members.is_empty()
+            && !formation.is_dismissed
+            && terrain.current(group.traits.mesh).is_large()
+    };
+    later.iter().chain(earlier).find(waits).map(|(_, (group, _))| group.id)
+}
+
 fn hurry_speed(traits: &Traits) -> f64 {
     traits.speed + HURRY_RESERVE_SHARE * (traits.max_speed - traits.speed)
 }
@@ -130,8 +157,10 @@ impl Formation {
     pub(super) fn extend_patrol(&mut self, goal: &mut FormationGoal, speed: f64) {
         let horizon = PATROL_HORIZON_DIAGONALS * self.layout.extent.size().length()
             + PATROL_HORIZON_SECONDS * speed;
-        let distance_left =
-            self.trajectory.as_ref().map(|trajectory| trajectory.time_left() * speed);
+        let distance_left = self
+            .trajectory
+            .as_ref()
+            .map(|it| if it.is_partial { f64::MAX } else { it.time_left() * speed });
         self.needs_plan |=
             goal.extend_patrol(self.frame.pose.centre, self.layout.spacing, horizon, distance_left);
     }
@@ -147,21 +176,12 @@ impl Formation {
     ) -> Option<bool> {
         let destination = goal.destination()?;
         let resumed_start = self.resumed_start.take();
-        let open_body = terrain
-            .current(group.traits.mesh)
-            .body()
-            .ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * self.layout.spacing);
-        let open_mesh = terrain
-            .passing_mesh(open_body)
-            .ok()
-            .zip(destination.stops.first())
-            .filter(|_| resumed_start.is_none());
-        let cut_start = open_mesh
-            .and_then(|(mesh, &stop)| self.start_if_cut(mesh, (agents, &group.members), stop));
-        let mut plan_from = |start| self.plan_from(start, terrain, agents, group, destination);
-        let resumed = resumed_start.and_then(|start| self.take_up(plan_from(start)));
-        let Plan { trajectory, stop_times, is_blocked } =
-            resumed.unwrap_or_else(|| plan_from(cut_start.unwrap_or(self.frame)));
+        let mut plan_from = |start, may_be_cut| {
+            self.plan_from((start, may_be_cut), terrain, agents, group, destination)
+        };
+        let resumed = resumed_start.and_then(|start| self.take_up(plan_from(start, false)));
+        let Plan { trajectory, stop_times, is_blocked, is_cut } =
+            resumed.unwrap_or_else(|| plan_from(self.frame, resumed_start.is_none()));
         (self.stop_times, self.sweep) = (stop_times, None);
         // Only a formation that was restored from a snapshot has a pace and no trajectory.
         let former_velocity = self.trajectory.as_ref().unwrap_or(&trajectory).velocity();
@@ -171,13 +191,13 @@ impl Formation {
             .dot(trajectory.velocity().normalize_or_zero())
             .max(0.0);
         let has_faced_about = plane::wrapped(frame.pose.heading - self.heading()).abs() > 1.0;
-        if has_faced_about && cut_start.is_none() {
+        if has_faced_about && !is_cut {
             self.halt_at(frame.pose);
         } else if self.trajectory.is_none() && !self.layout.is_undisturbed() {
             self.layout.refit(Transition::Synchronised(None));
         }
         (self.frame, self.next_frame, self.trajectory) = (frame, frame, Some(trajectory));
-        if cut_start.is_some() {
+        if is_cut {
             self.rally_ahead(0.5 * self.layout.extent.size().length());
         }
         self.unsettle(goal);
@@ -186,43 +206,53 @@ impl Formation {
 
     fn plan_from(
         &self,
-        start: FrameState,
+        (start, may_be_cut): (FrameState, bool),
         terrain: &mut Terrain,
         agents: AgentView<'_>,
         GroupState { members, traits, .. }: &GroupState,
         destination: &Destination,
     ) -> Plan {
         let layout = &self.layout;
+        let Stretch { stops, window, is_blocked_later } = self.stretch_from(
+            centre_of(agents, members, start),
+            destination,
+            terrain.current(traits.mesh),
+        );
+        let mut meshes = PlanMeshes::new(terrain, traits.mesh, window);
+        let cut_start = destination.stops.first().filter(|_| may_be_cut).and_then(|&stop| {
+            let open_mesh = meshes.get(open_body(meshes.own_body(), layout.spacing), &[])?;
+            self.start_if_cut(open_mesh, (agents, members), stop)
+        });
+        let start = cut_start.unwrap_or(start);
         let limits = MotionLimits {
             extent: layout.extent,
             hull: &layout.hull,
             speed: traits.speed,
             hurry_speed: hurry_speed(traits),
             start,
-            facing: destination.facing,
+            facing: destination.facing.filter(|_| is_blocked_later.is_none()),
             may_face_about: layout.reassigns_slots(),
             wheels_at_once: self.trajectory.is_some() && self.pace > 0.0,
         };
         let passing_lines: Vec<_> =
             self.passing_lines.iter().map(|&(_, passing_line)| passing_line).collect();
-        let mut stops = destination.stops.clone();
-        stops
-            .last_mut()
-            .into_iter()
-            .for_each(|goal| *goal = Point::on(goal.xy() + destination.shift, goal.z()));
         let mut planner = TrajectoryPlanner {
-            body: terrain.current(traits.mesh).body(),
-            terrain,
+            meshes,
             passing_lines: &passing_lines,
             bypassed: &self.bypassed,
-            meshes: Vec::new(),
             limits,
             spacing: layout.spacing,
         };
-        let (trajectory, is_blocked) = planner.plan(centre_of(agents, members, start), &stops);
+        let (mut trajectory, is_blocked) = planner.plan(centre_of(agents, members, start), &stops);
+        trajectory.is_partial = is_blocked_later.is_some();
         let stop_times =
-            trajectory.times_at(destination.stops.iter().rev().skip(1).rev().map(|stop| stop.xy()));
-        Plan { trajectory, stop_times, is_blocked }
+            trajectory.times_at(stops.iter().rev().skip(1).rev().map(|stop| stop.xy()));
+        Plan {
+            trajectory,
+            stop_times,
+            is_blocked: is_blocked_later.unwrap_or(is_blocked),
+            is_cut: cut_start.is_some(),
+        }
     }
 
     /// Sets a plan's clock to where the formation is; none if the plan does not pass there before its
@@ -241,8 +271,9 @@ impl Formation {
             let passed = self.stop_times.partition_point(|&time| time <= trajectory.clock);
             goal.pass_stops(self.stop_times.drain(..passed).len());
         }
+        let is_at_goal = trajectory.time_left() <= 0.0 && !trajectory.is_partial;
         // A formation that halts in a gate keeps its trajectory, and so stays a column.
-        if trajectory.time_left() <= 0.0
+        if is_at_goal
             || (goal.destination().is_none() && self.pace == 0.0 && self.frame.flow == 0.0)
         {
             let facing = goal.destination().and_then(|destination| destination.facing);

@@ -87,16 +87,19 @@ impl Formation {
             self.steer_members(steering, group);
         }
         let front = self.layout.extent.max.x.max(0.0) + spacing;
+        let awaits_plan = self.needs_plan && goal.destination().is_some() && !goal.is_on_mission();
         if goal.file_out(
             steering,
             members,
             (self.frame.pose.centre, front),
-            self.trajectory.is_some(),
+            self.trajectory.is_some() || awaits_plan,
         ) {
             self.dismiss(goal);
         }
         self.wait_for_laggards(steering, members);
-        let is_marching = self.is_under_way(goal) || (self.trajectory.is_some() && self.pace > 0.0);
+        let is_marching = awaits_plan
+            || self.is_under_way(goal)
+            || (self.trajectory.is_some() && self.pace > 0.0);
         let slots = SlotErrors { members, errors: &self.slot_errors, spacing };
         goal.track_arrival(steering, slots, !is_marching && !self.layout.is_busy());
     }

@@ -27,7 +27,7 @@ pub(super) struct Sweep {
     start: f64,
     interval: f64,
     count: u16,
-    /// Whether the last outline is at the trajectory's end.
+    /// Whether the last outline is at the end of the march.
     pub is_whole: bool,
     #[serde(skip)]
     outlines: Vec<Outline>,
@@ -63,7 +63,7 @@ impl Sweep {
             start,
             interval,
             count: steps.min(MAX_OUTLINES) as u16 + 1,
-            is_whole: steps <= MAX_OUTLINES,
+            is_whole: steps <= MAX_OUTLINES && !trajectory.is_some_and(|it| it.is_partial),
             outlines: Vec::new(),
             boxes: Vec::new(),
             chunks: Vec::new(),

@@ -93,6 +93,8 @@ pub(super) struct Trajectory {
     pub min_width_share: f64,
     /// How much the formation bends and narrows, on average: 0 on a rigid trajectory.
     pub distortion: f64,
+    /// The march goes on beyond the last frame, by a plan that is yet to be made.
+    pub is_partial: bool,
     pub clock: f64,
     /// The last of `times`, and the interval that the clock was last in. With many formations, a
     /// look at `times` misses the CPU's cache.
@@ -124,6 +126,7 @@ impl Trajectory {
             tube: None,
             min_width_share: 1.0,
             distortion: 0.0,
+            is_partial: false,
             clock: 0.0,
             duration: 0.0,
             interval_hint: 0,
@@ -155,6 +158,11 @@ impl Trajectory {
     #[inline]
     pub fn time_left(&self) -> f64 {
         self.duration - self.clock
+    }
+
+    /// The share of the frames that are still ahead. They are evenly spaced.
+    pub fn share_left(&self) -> f64 {
+        1.0 - self.index_at(self.clock) as f64 / self.frames.len() as f64
     }
 
     /// Lets the clock run, and returns the frame that is then reached.

@@ -2,10 +2,11 @@
 
 use muster_geom::{DVec2, Point, line, plane};
 use muster_nav::internal::GoalSearch;
-use muster_nav::{Body, Mesh, Terrain};
+use muster_nav::{Body, Mesh};
 
 use super::centre_line::{CentreLine, PassingLine, Surroundings};
 use super::participant::Bypassed;
+use super::plan_meshes::PlanMeshes;
 use super::trajectory::{MotionLimits, Trajectory};
 use crate::goal::FormationGoal;
 use crate::path::nearest_reachable;
@@ -19,82 +20,32 @@ const TRIAL_WIDTH_SHARES: [f64; 2] = [0.85, 0.4];
 const TRIAL_EXTRA_CLEARANCES_RADII: [f64; 3] = [0.08, 0.2, 0.4];
 
 pub(super) struct TrajectoryPlanner<'a> {
-    pub terrain: &'a mut Terrain,
-    /// The body of the formation's largest member.
-    pub body: Body,
+    pub meshes: PlanMeshes<'a>,
     pub passing_lines: &'a [PassingLine],
     pub bypassed: &'a [Bypassed],
-    /// Copies of the terrain's meshes, with the bypassed formations taken out.
-    pub meshes: Vec<Mesh>,
     pub limits: MotionLimits<'a>,
     pub spacing: f64,
 }
 
 /// A path through all stops.
 #[derive(Default)]
-struct CandidatePath {
-    points: Vec<Point>,
+pub(super) struct CandidatePath {
+    pub points: Vec<Point>,
+    /// By stop, the index of its point.
+    pub stop_indices: Vec<usize>,
     has_links: bool,
     /// The path ends short of the last stop.
-    is_blocked: bool,
+    pub is_blocked: bool,
 }
 
-impl TrajectoryPlanner<'_> {
-    /// The trajectory, and whether it ends short of the last stop.
-    pub fn plan(&mut self, start: Point, stops: &[Point]) -> (Trajectory, bool) {
-        let open_body = self
-            .body
-            .ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * self.spacing);
-        // Small obstacles count too where not even one member can pass between them.
-        let mut single_file = self.find_path(self.body, start, stops);
-        // Formations that leave no way at all are marched through, as their members make way.
-        let is_covered =
-            |it: &Bypassed| stops.iter().chain([&start]).any(|stop| it.outline.encloses(stop.xy()));
-        if !self.bypassed.is_empty()
-            && (single_file.is_blocked || self.bypassed.iter().any(is_covered))
-        {
-            self.bypassed = &[];
-            single_file = self.find_path(self.body, start, stops);
-        }
-        let is_blocked = single_file.is_blocked;
-        let shortest =
-            if is_blocked { single_file } else { self.find_path(open_body, start, stops) };
-        let mut best = self.best_along(open_body, &shortest);
-        for share in TRIAL_WIDTH_SHARES {
-            if is_blocked || best.min_width_share >= share {
-                break;
-            }
-            let wide_body =
-                open_body.with_radius(self.body.radius() + share * self.limits.half_width());
-            let Some(path) = self.wide_path([open_body, wide_body], start, stops) else { continue };
-            best = cheaper(best, self.best_along(open_body, &path));
-        }
-        (best, is_blocked)
+impl CandidatePath {
+    fn stuck_at(start: Point) -> Self {
+        Self { points: vec![start], is_blocked: true, ..Self::default() }
     }
 
-    /// None if no mesh can be built for the body.
-    fn mesh(&mut self, body: Body) -> Option<&Mesh> {
-        let plain = self.terrain.passing_mesh(body).ok()?;
-        if self.bypassed.is_empty() {
-            return Some(plain);
-        }
-        let index = self
-            .meshes
-            .iter()
-            .position(|mesh| mesh.body() == plain.body())
-            .unwrap_or(self.meshes.len());
-        if index == self.meshes.len() {
-            self.meshes.push(plain.without(
-                self.bypassed.iter().flat_map(|it| it.outline.areas().map(|area| (area, it.span))),
-            ));
-        }
-        Some(&self.meshes[index])
-    }
-
-    fn find_path(&mut self, body: Body, start: Point, stops: &[Point]) -> CandidatePath {
-        let mut path = CandidatePath { points: vec![start], has_links: false, is_blocked: true };
-        let spacing = self.spacing;
-        let Some(mesh) = self.mesh(body) else { return path };
+    /// The shortest path on a mesh.
+    pub fn on(mesh: &Mesh, start: Point, stops: &[Point], spacing: f64) -> Self {
+        let mut path = Self::stuck_at(start);
         let Some(mut from) = mesh.nearest_mesh_point(start, None) else { return path };
         for &stop in stops {
             let (end, shortfall) = nearest_reachable(mesh, from, stop);
@@ -108,10 +59,60 @@ impl TrajectoryPlanner<'_> {
                 points.dedup();
                 path.points.extend(points);
             }
+            path.stop_indices.push(path.points.len() - 1);
             (from, path.is_blocked) =
-                (end, shortfall > FormationGoal::reach(body.radius(), spacing));
+                (end, shortfall > FormationGoal::reach(mesh.body().radius(), spacing));
         }
         path
+    }
+}
+
+/// The body that ignores the small obstacles which a formation flows past.
+pub(super) fn open_body(member: Body, spacing: f64) -> Body {
+    member.ignoring_obstacles_up_to(FormationGoal::SMALL_OBSTACLE_SPACINGS * spacing)
+}
+
+impl TrajectoryPlanner<'_> {
+    /// The trajectory, and whether it ends short of the last stop.
+    pub fn plan(&mut self, start: Point, stops: &[Point]) -> (Trajectory, bool) {
+        let body = self.meshes.own_body();
+        let open_body = open_body(body, self.spacing);
+        // Small obstacles count too where not even one member can pass between them.
+        let mut single_file = self.find_path(body, start, stops);
+        // Formations that leave no way at all are marched through, as their members make way.
+        let is_covered =
+            |it: &Bypassed| stops.iter().chain([&start]).any(|stop| it.outline.encloses(stop.xy()));
+        if !self.bypassed.is_empty()
+            && (single_file.is_blocked || self.bypassed.iter().any(is_covered))
+        {
+            self.bypassed = &[];
+            single_file = self.find_path(body, start, stops);
+        }
+        let is_blocked = single_file.is_blocked;
+        let shortest =
+            if is_blocked { single_file } else { self.find_path(open_body, start, stops) };
+        let mut best = self.best_along(open_body, &shortest);
+        for share in TRIAL_WIDTH_SHARES {
+            if is_blocked || best.min_width_share >= share {
+                break;
+            }
+            let wide_body = open_body.with_radius(body.radius() + share * self.limits.half_width());
+            let Some(path) = self.wide_path([open_body, wide_body], start, stops) else { continue };
+            best = cheaper(best, self.best_along(open_body, &path));
+        }
+        (best, is_blocked)
+    }
+
+    fn mesh(&mut self, body: Body) -> Option<&Mesh> {
+        self.meshes.get(body, self.bypassed)
+    }
+
+    fn find_path(&mut self, body: Body, start: Point, stops: &[Point]) -> CandidatePath {
+        let spacing = self.spacing;
+        self.mesh(body).map_or_else(
+            || CandidatePath::stuck_at(start),
+            |mesh| CandidatePath::on(mesh, start, stops, spacing),
+        )
     }
 
     /// A path for the wide body. A stop may be too near to a wall for that body, so short paths for
@@ -141,7 +142,9 @@ impl TrajectoryPlanner<'_> {
 
     fn best_along(&mut self, open_body: Body, path: &CandidatePath) -> Trajectory {
         let mut best = self.trajectory_along(open_body, path, 0.0);
-        for extra_clearance in TRIAL_EXTRA_CLEARANCES_RADII {
+        let all = &TRIAL_EXTRA_CLEARANCES_RADII;
+        // On a large map a formation plans again and again, and has to be quick.
+        for &extra_clearance in if self.meshes.has_window() { &all[1..2] } else { all } {
             if best.is_rigid() {
                 break;
             }
