@@ -103,18 +103,20 @@ impl WalkingPass<'_> {
             self.context.agents_from(first)
         ) {
             *desired = DesiredMotion::STAND;
-            if matches!(task, Task::Go(_))
-                && let Some(course) = path.cruise.course((point, location), tick, traits.speed)
-            {
-                (desired.seniority, has_courses) = (path.cruise.seniority, true);
-                desired.take_course(mover, course);
-            } else if matches!(task, Task::InFormation) {
-                desired.compliance = Compliance::InFormation;
-            } else if match task {
-                Task::Stand => location.has_just_moved && location.polygon.is_some(),
-                task => !matches!(task, Task::InSwarm(_)),
-            } {
-                others.push(row);
+            match task {
+                Task::Go(_) => match path.cruise.course((point, location), tick, traits.speed) {
+                    Some(course) => {
+                        (desired.seniority, has_courses) = (path.cruise.seniority, true);
+                        desired.take_course(mover, course);
+                    }
+                    None => others.push(row),
+                },
+                Task::InFormation => desired.compliance = Compliance::InFormation,
+                Task::Stand if location.has_just_moved && location.polygon.is_some() => {
+                    others.push(row)
+                }
+                Task::Stand | Task::InSwarm(_) => {}
+                _ => others.push(row),
             }
         }
         chunk.has_courses = has_courses;
@@ -125,9 +127,8 @@ impl WalkingPass<'_> {
     fn prefetch(&self, chunk: &WalkingChunk<'_>, rows: &[usize]) {
         let touch = |bits: u64, &row: &usize| match &self.tasks[row] {
             Task::Go(state) => {
-                bits | state.goal.x().to_bits()
-                    | u64::from(state.is_settled)
-                    | chunk.paths[row - chunk.first].touch()
+                let order = state.goal.x().to_bits() | u64::from(state.is_settled);
+                bits | order | chunk.paths[row - chunk.first].touch()
             }
             _ => bits,
         };

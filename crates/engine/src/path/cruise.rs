@@ -32,8 +32,8 @@ impl Cruise {
         seniority: Seniority::FIRST,
     };
 
-    /// For an agent at `point` with this course, which can walk on for `free_distance`, though no nearer
-    /// to the waypoint than its `radius`.
+    /// For an agent at `point` with this course. It can walk on for `free_distance`, though no nearer to
+    /// the waypoint than its `radius`.
     #[inline]
     pub fn new(
         [point, waypoint]: [DVec2; 2],

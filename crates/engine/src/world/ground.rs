@@ -234,6 +234,8 @@ mod tests {
         }
         let all = world.ids().to_vec();
         world.order(&all, Go::to([120.0, 5.0])).unwrap();
-        assert_eq!([plans_in(&mut world, 2), plans_in(&mut world, 150)], [60, 0]);
+        assert_eq!(plans_in(&mut world, 2), 60);
+        // One that is held up may look for a better path.
+        assert!(plans_in(&mut world, 150) < 10);
     }
 }

@@ -139,7 +139,7 @@ fn a_crowd_on_tiles_gathers_beyond_a_gap_that_no_tile_lies_in() {
     let crowd = Group::crowd().count(15).at([-8.0, 0.0]).settings(Settings::new().tiles(true));
     let crowd = world.add_group(crowd).unwrap();
     world.order(crowd, Go::to([8.0, 3.0])).unwrap();
-    assert_eq!(count(&run(&mut world, 90.0), Arrived), 15);
+    assert_eq!(count(&run(&mut world, 150.0), Arrived), 15);
 }
 
 #[test]

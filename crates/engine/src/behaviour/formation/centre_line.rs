@@ -67,6 +67,12 @@ impl CentreLine {
     /// room.
     pub fn along(path: &[Point], surroundings: Surroundings<'_>) -> Option<Self> {
         let mut centre_line = Self::through(path, surroundings)?;
+        let points = centre_line.points();
+        let is_straight =
+            plane::length(&points) < points[0].distance(points[points.len() - 1]) + 1e-9;
+        if is_straight && centre_line.centred(surroundings) == points {
+            return Some(centre_line);
+        }
         for share in SMOOTHING_WINDOWS_RADII {
             let points = line::smoothed(
                 &centre_line.points(),
