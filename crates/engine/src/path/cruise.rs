@@ -3,6 +3,7 @@
 
 use muster_avoid::{Course, GoalKey};
 use muster_geom::DVec2;
+use muster_geom::moderate::are_moderate;
 use serde::{Deserialize, Serialize};
 
 use super::planner::{FAR_WAYPOINT_RADII, STEPS_PER_FAR_RAYCAST};
@@ -51,6 +52,11 @@ impl Cruise {
             far_distance: (FAR_WAYPOINT_RADII * radius) as f32,
             seniority,
         }
+    }
+
+    /// Whether a cruise that was read from a snapshot gives usable courses.
+    pub(super) fn is_sound(&self) -> bool {
+        are_moderate(&[&self.waypoint, &f64::from(self.distance_beyond)]) && self.min_distance > 0.0
     }
 
     /// For an agent that has more than its path to look at in a review.

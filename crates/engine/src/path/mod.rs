@@ -58,6 +58,7 @@ impl Paths {
     /// Whether paths that were read from a snapshot fit this many agents.
     pub fn are_sound(&self, count: usize) -> bool {
         self.of_agent.has_rows(count)
+            && self.of_agent.iter().all(|path| path.cruise.is_sound())
             && self.tile_steppers.has_rows(count)
             && (0..count).filter_map(|row| self.tile_steppers.get(row)).all(TileStepper::is_sound)
     }
