@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { init, World } from "muster-crowd";
-import { agentSamples, sceneInfo } from "muster-crowd/editing";
+import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH, agentSamples, sceneInfo } from "muster-crowd/editing";
 import { loadSource } from "./load-source.js";
 
 const { Shot } = await loadSource("sim/shot.ts");
@@ -121,4 +121,14 @@ test("a building is drawn at the height at which the engine has it, before and a
     "0,0,2,5,3,5",
     "0,3,2,5,3,5",
   ]);
+});
+
+test("members that are split off keep the group whose colour they have", () => {
+  const split = `duration = 2
+group = [{ name = "a", kind = "formation", count = 4, at = [0, 0] }]
+order = [{ group = "a", time = 1, split = { into = "b", count = 2, part = "rear" } }]`;
+  const samples = [...runFromStart(split, 2)];
+  const column = (key) => samples.filter((_, k) => k % AGENT_SAMPLE_LENGTH === AGENT_SAMPLE[key]);
+  assert.deepEqual(column("group").sort(), [0, 0, 1, 1]);
+  assert.deepEqual(column("homeGroup"), [0, 0, 0, 0]);
 });

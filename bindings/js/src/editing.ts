@@ -48,7 +48,7 @@ export interface BakedPoses {
 
 /**
  * The numbers of one agent among `agentSamples`. A `blend` is 0 at rest and 1 more for each gait, and a
- * `beat` runs from 0 to 1 over a stride.
+ * `beat` runs from 0 to 1 over a stride. An agent has the colour of its `homeGroup`, in which it spawned.
  */
 export const AGENT_SAMPLE = {
   x: 0,
@@ -63,6 +63,7 @@ export const AGENT_SAMPLE = {
   group: 9,
   gait: 10,
   model: 11,
+  homeGroup: 12,
 } as const;
 export const AGENT_SAMPLE_LENGTH = Object.keys(AGENT_SAMPLE).length;
 

@@ -25,7 +25,7 @@ export class AgentDots extends Points<BufferGeometry, PointsMaterial> {
     for (let row = 0; row < count; row++) {
       const start = row * AGENT_SAMPLE_LENGTH;
       points.set(agentSamples.subarray(start, start + 3), 3 * row);
-      colours[agentSamples[start + AGENT_SAMPLE.group] ?? 0]?.toArray(tints, 3 * row);
+      colours[agentSamples[start + AGENT_SAMPLE.homeGroup] ?? 0]?.toArray(tints, 3 * row);
     }
     this.geometry.dispose();
     this.geometry = new BufferGeometry()

@@ -82,7 +82,7 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
     if (agentSamples.length > this.#buffer.count) this.#grow(2 * agentSamples.length);
     agentSamples.forEach((sample, row) => {
       this.#buffer.array.set(sample.subarray(0, COLOUR_OFFSET), row * FLOATS_PER_INSTANCE);
-      groupColours[sample[AGENT_SAMPLE.group] ?? 0]?.toArray(
+      groupColours[sample[AGENT_SAMPLE.homeGroup] ?? 0]?.toArray(
         this.#buffer.array,
         row * FLOATS_PER_INSTANCE + COLOUR_OFFSET,
       );

@@ -57,7 +57,8 @@ pub fn agent_samples(session: &Session) -> Result<Vec<u8>, Error> {
         let [size, group, gait, model]: [f64; 4] =
             [appearance.size.into(), group.into(), (gait as u8).into(), appearance.model.into()];
         let (blend, beat) = (animation.blend, animation.strides.rem_euclid(1.0));
-        [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model]
+        let home_group = appearance.home_group.into();
+        [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model, home_group]
     };
     Ok(floats(player(session)?.agent_samples().into_iter().flat_map(numbers)).collect())
 }
