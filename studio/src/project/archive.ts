@@ -52,8 +52,9 @@ export async function zipScene(
   const levelsUp = (path: string) => normalised(path).split("/").lastIndexOf("..") + 1;
   const outside = OUTSIDE_FOLDER + "in/".repeat(Math.max(0, ...Object.keys(files).map(levelsUp)));
   const [entries, newNames] = [new Map<string, Uint8Array>(), new Map<string, string>()];
+  const fileNames = fileNamesIn(text);
   for (const [file, bytes] of Object.entries(files)) {
-    if (!fileNamesIn(text).includes(file)) continue;
+    if (!fileNames.includes(file)) continue;
     const paths = [file, ...companionsOf(file, bytes)];
     const isOutside = paths.some((path) => isAbsolute(path) || levelsUp(path) > 0);
     const placeOf = (path: string) => normalised((isOutside ? outside : "") + normalised(path));

@@ -50,12 +50,9 @@ async function open(picked: File[]): Promise<void> {
 /** A scene that only lacks a file opens, and asks for that file. */
 async function openScene([path, bytes]: NamedFile, delivery: Delivery): Promise<Notice[]> {
   const text = await textOf(bytes);
+  const fileNames = fileNamesIn(text);
   const namesakes = (name: string) =>
-    new Set(
-      fileNamesIn(text)
-        .filter((it) => baseName(it) === baseName(name))
-        .map(normalised),
-    );
+    new Set(fileNames.filter((it) => baseName(it) === baseName(name)).map(normalised));
   // Of `red/logo.svg` and `blue/logo.svg`, a loose `logo.svg` could be either.
   const files = namedFiles(text, (name) =>
     delivery.isLoose && namesakes(name).size > 1 ? undefined : delivery.find(name, path),
