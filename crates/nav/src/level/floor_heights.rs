@@ -13,7 +13,8 @@ const MAX_SAMPLES_PER_SIDE: f64 = 64.0;
 
 impl Level {
     /// The z of the floor that the point's z picks, or else of the lowest; none beside the level.
-    pub(crate) fn floor_at(&self, point: Point) -> Option<f64> {
+    #[doc(hidden)]
+    pub fn floor_at(&self, point: Point) -> Option<f64> {
         let near = self.0.upward_faces.near(Bounds::of([point.xy()]));
         let under = near.filter(|facet| facet.distance(point.xy()) < 1e-6);
         let mut heights: Vec<f64> = under.map(|facet| facet.height(point.xy())).collect();
