@@ -50,7 +50,7 @@ pub use zone::{Zone, ZoneId};
 /// What Muster's own crates need beyond the public interface. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::air::{AirPath, Airspace, Flyer, Gap};
+    pub use crate::air::{AirPath, Airspace, Flyer, Gap, Surface};
     pub use crate::build::triangulate;
     pub use crate::mesh::StandingBody;
     pub use crate::mesh::{MeshPoint, PolygonRef};

@@ -45,6 +45,10 @@ pub(crate) fn check_order(context: Context<'_>, rows: &[usize], verb: &Verb) -> 
     let ground_only_key = match *verb {
         Verb::Drive(..) => "drive",
         Verb::Patrol(Patrol { tiles: true, .. }) => "patrol.tiles",
+        Verb::Land(_) if !rows.iter().all(|&row| context.agents.traits(row).flies()) => {
+            let remedy = "give the order to a flock with an `altitude`";
+            return Err(Invalid::new("land", "only flyers can land", remedy).into());
+        }
         Verb::Follow(FollowTarget::Agent(id), _) => return context.agents.row_of(id).map(drop),
         Verb::Follow(FollowTarget::Member(id, _) | FollowTarget::Nearest(id), _) => {
             return context.groups.get(id).map(drop);

@@ -1,7 +1,7 @@
 //! An order as a flock or a herd carries it out.
 
 use muster_geom::moderate::are_moderate;
-use muster_geom::{DVec2, DVec3, Point};
+use muster_geom::{Area, DVec2, DVec3, Point};
 use serde::{Deserialize, Serialize};
 
 use super::{follow, move_order, track};
@@ -27,6 +27,8 @@ enum Objective {
     Follow(FollowTarget, f64),
     Track(Vec<[f64; 3]>),
     Steer(DVec2),
+    /// Flyers circle the point until they find a spot in the area.
+    Land(Area, Point),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,6 +84,7 @@ impl Mission {
             Verb::Track(keys) => Objective::Track(keys.clone()),
             &Verb::Steer(velocity) => Objective::Steer(velocity.into()),
             &Verb::Follow(target, distance) => Objective::Follow(target, distance),
+            Verb::Land(area) => Objective::Land(area.clone(), area.bounds().centre().into()),
             _ => return None,
         };
         Some(Self { objective, ..Self::default() })
@@ -142,6 +145,7 @@ impl Mission {
             }
             Objective::Track(keys) => Target::Stay(track::point_at(keys, context.time).into(), 0.0),
             &Objective::Steer(velocity) => Target::Velocity(velocity),
+            &Objective::Land(_, over) => Target::Stay(over, 0.0),
         }
     }
 
@@ -151,6 +155,26 @@ impl Mission {
             Some((target, distance))
         } else {
             None
+        }
+    }
+
+    /// The area in which flyers are to land.
+    #[inline]
+    pub fn landing_area(&self) -> Option<&Area> {
+        if let Objective::Land(area, _) = &self.objective { Some(area) } else { None }
+    }
+
+    /// Sets the point that flyers circle while they wait to land.
+    pub fn circle_over(&mut self, point: Point) {
+        if let Objective::Land(_, over) = &mut self.objective {
+            *over = point;
+        }
+    }
+
+    /// Flyers that halt where they sat circle at their own altitudes.
+    pub fn take_off(&mut self) {
+        if let Objective::Halt(at) = &mut self.objective {
+            *at = at.xy().into();
         }
     }
 
@@ -211,6 +235,7 @@ impl Mission {
             Objective::Follow(_, distance) => are_moderate(&[distance]),
             Objective::Track(keys) => !keys.is_empty() && are_moderate(&[keys]),
             Objective::Steer(velocity) => are_moderate(&[velocity]),
+            Objective::Land(area, over) => area.check().is_ok() && are_moderate(&[over]),
         };
         is_sound && self.air_paths.are_sound()
     }

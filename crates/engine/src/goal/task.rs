@@ -97,7 +97,8 @@ impl Dispatch<'_> {
     /// Gives each of the recipients a task of its own.
     pub(super) fn start_tasks(&mut self, to: Recipients<'_>, verb: &Verb) -> Result<(), Error> {
         match verb {
-            Verb::Halt(_) => self.assign_all(to.rows, &Task::Stand),
+            // Only flyers can land.
+            Verb::Halt(_) | Verb::Land(_) => self.assign_all(to.rows, &Task::Stand),
             Verb::Go(go) => self.go(to.rows, go, to.stream_size),
             &Verb::Steer(velocity) => self.assign_all(to.rows, &SteerState::task(velocity)),
             &Verb::Follow(target, distance) => {

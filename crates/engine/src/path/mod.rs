@@ -4,6 +4,7 @@ mod air;
 mod corridor;
 mod cruise;
 mod planner;
+mod roost;
 mod route;
 mod search_cache;
 mod stall_timer;
@@ -17,6 +18,9 @@ pub(crate) use self::air::{AirPaths, Waypoint};
 pub(crate) use self::corridor::{GroundEdit, Path};
 pub(crate) use self::cruise::Cruise;
 pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};
+pub(crate) use self::roost::{
+    PERCH_SPACINGS_RADII, Roost, Storey, is_spot, lowered_onto_surface, spot_beside,
+};
 pub(crate) use self::route::RouteBuilder;
 pub(crate) use self::stall_timer::{Resort, StallTimer};
 pub(crate) use self::tiles::{Tile, TileStepper, bresenham};

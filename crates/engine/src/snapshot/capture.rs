@@ -107,6 +107,8 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
         tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
         crossing,
         jam: world.paths.of_agent[row].barrier(),
+        perch: world.behaviours.flock.spot(row),
+        is_taking_off: world.behaviours.flock.is_taking_off(row),
     }
 }
 
@@ -136,6 +138,7 @@ fn group_of(world: &World, group: &GroupState, orders: &mut OrderTable) -> Store
         spawner,
         formation,
         leader: world.behaviours.flock.leader(group.id),
+        wary_until: world.behaviours.flock.wary_until(group.id),
     }
 }
 

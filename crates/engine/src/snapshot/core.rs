@@ -123,6 +123,10 @@ pub(super) struct AgentExtras {
     pub crossing: Option<StoredCrossing>,
     /// A line across the jam that the agent is walking round.
     pub jam: Option<[DVec2; 2]>,
+    /// The spot that a flyer sits on or is on its way to.
+    pub perch: Option<DVec3>,
+    #[serde(default)]
+    pub is_taking_off: bool,
 }
 
 impl AgentExtras {
@@ -162,6 +166,8 @@ pub(super) struct StoredGroup {
     pub spawner: Option<StoredSpawner>,
     pub formation: Option<StoredFormation>,
     pub leader: Option<AgentId>,
+    /// Until when a flock that was frightened off its perches stays up, in seconds.
+    pub wary_until: Option<f64>,
 }
 
 /// The members of a group who are yet to enter.

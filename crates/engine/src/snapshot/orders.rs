@@ -27,6 +27,7 @@ pub(super) enum StoredVerb {
     Halt(bool),
     Patrol(Patrol),
     Wander(Area),
+    Land(Area),
     Drive(GroupId, Area),
     Steer([f64; 2]),
     Follow(StoredTarget, f64),
@@ -46,6 +47,7 @@ impl StoredOrder {
             Verb::Track(keys) => StoredVerb::Track(keys),
             Verb::Patrol(patrol) => StoredVerb::Patrol(patrol),
             Verb::Wander(area) => StoredVerb::Wander(area),
+            Verb::Land(area) => StoredVerb::Land(area),
             Verb::Drive(herd, pen) => StoredVerb::Drive(herd, pen),
             Verb::Steer(velocity) => StoredVerb::Steer(velocity),
             Verb::Follow(target, distance) => {
@@ -74,6 +76,7 @@ impl StoredOrder {
             StoredVerb::Halt(_) => Verb::Halt(true),
             StoredVerb::Patrol(patrol) => Verb::Patrol(patrol),
             StoredVerb::Wander(area) => Verb::Wander(area),
+            StoredVerb::Land(area) => Verb::Land(area),
             StoredVerb::Drive(herd, pen) => Verb::Drive(herd, pen),
             StoredVerb::Steer(velocity) => Verb::Steer(velocity),
             StoredVerb::Follow(target, distance) => {

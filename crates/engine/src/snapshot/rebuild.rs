@@ -52,6 +52,7 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
         .for_each(|(row, status)| resume_agent(&mut world, row, status));
     for (group, stored) in world.state.groups.all.iter().zip(&core.groups) {
         world.behaviours.flock.resume(world.state.agents.view(), group, stored.leader);
+        world.behaviours.flock.resume_wariness(group.id, stored.wary_until);
     }
     Ok(world)
 }
@@ -250,6 +251,9 @@ fn give_again(
 fn resume_agent(world: &mut World, row: usize, status: &AgentStatus) {
     if status.duty == Duty::Stand && !world.state.agents.traits[row].flies() {
         world.assign(row, Task::Stand);
+    }
+    if let Some(it) = status.extras.as_ref().filter(|it| it.perch.is_some() || it.is_taking_off) {
+        world.behaviours.flock.give_spot(&world.state.context(0.0), row, it.perch);
     }
     let agents = &mut world.state.agents;
     world.goals.resume(agents.view(), row, &status.progress.unwrap_or_default().into());

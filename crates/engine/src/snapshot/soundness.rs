@@ -72,10 +72,10 @@ impl Core<'_> {
 
     fn is_status_sound(&self, status: &AgentStatus) -> bool {
         let are_sound =
-            |AgentExtras { own_speeds, alarm, tiles, crossing, jam, .. }: &AgentExtras| {
+            |AgentExtras { own_speeds, alarm, tiles, crossing, jam, perch, .. }: &AgentExtras| {
                 own_speeds.iter().all(are_speeds)
                     && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
-                    && are_moderate(&[jam, &tiles.as_ref().map(|tiles| tiles.origin)])
+                    && are_moderate(&[jam, perch, &tiles.as_ref().map(|tiles| tiles.origin)])
                     && crossing.iter().all(|it| are_moderate(&[&it.from, &it.to]))
             };
         (status.body as usize) < self.bodies.len()

@@ -269,6 +269,7 @@ impl StateV1 {
                     StoredCrossing { link, from, to, share }
                 }),
                 jam: agents.way.get(row)?.plan.as_ref().and_then(|plan| plan.barrier),
+                ..AgentExtras::default()
             };
         let body = *agents.traits.of_row.get(row)?;
         Some(AgentStatus { body, duty, progress: Some(progress), extras: extras.unless_empty() })
@@ -490,6 +491,7 @@ impl GroupV1 {
             spawner: self.entrance.map(|entrance| entrance.into_stored(self.id, orders)),
             formation: self.formation.map(FormationV1::into_stored),
             leader: self.band.and_then(|band| band.leader),
+            wary_until: None,
         }
     }
 }

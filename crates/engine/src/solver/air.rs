@@ -6,7 +6,7 @@ use muster_geom::{DVec3, Random, plane};
 use muster_nav::internal::Airspace;
 
 use super::Solver;
-use crate::state::{Agents, State, Traits};
+use crate::state::{Agents, DesiredMotion, Flight, State};
 
 /// A flyer looks for agents to dodge within this much travel time.
 const DODGE_RANGE_SECONDS: f64 = 1.2;
@@ -20,7 +20,7 @@ const MAX_PUSH_PASSES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct AirSolver {
-    /// By particle: the flyers first, and then the walkers near them.
+    /// By particle: the flyers that move first, and then the walkers and perched flyers near them.
     grid: ParticleGrid,
     rows: Vec<usize>,
     velocities: Vec<DVec3>,
@@ -48,14 +48,15 @@ impl Solver {
     pub(super) fn dodge(&mut self, state: &State, dt: f64) {
         let (agents, Self { air, buffers, dodge_ranges, .. }) = (&state.agents, self);
         air.rows.clear();
-        air.rows.extend(state.groups.flyers());
+        let desired = &buffers.desired[..];
+        air.rows.extend(state.groups.flyers().filter(|&row| moves_in_air(agents, desired, row)));
         air.flyer_count = air.rows.len();
         if air.flyer_count == 0 {
             return;
         }
         let rows_with_flyers = air.rows.iter().max().map_or(0, |last| last + 1);
         dodge_ranges.resize(dodge_ranges.len().max(rows_with_flyers), 0.0);
-        let dodging = air.fill_grid(agents, dodge_ranges, dt);
+        let dodging = air.fill_grid((agents, desired), dodge_ranges, dt);
         air.velocities.clear();
         air.velocities.extend(air.rows.iter().map(|&row| DVec3::from(agents.velocity[row])));
         air.unlisted.clear();
@@ -65,14 +66,29 @@ impl Solver {
                 (&agents.traits[row], &buffers.desired[row], air.velocities[dodge.particle]);
             let desired_velocity = desired.velocity.extend(desired.climb.into());
             let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
-            let acceleration = swerve
-                + (desired_velocity - previous) / dt
-                    * (1.0 - swerve.length() / traits.acceleration);
-            let forward =
-                previous.try_normalize().unwrap_or_else(|| desired_velocity.normalize_or(DVec3::X));
-            let (direction, speed) =
-                traits.accelerate((forward, previous.length()), acceleration, dt);
-            air.velocities[dodge.particle] = direction * speed;
+            air.velocities[dodge.particle] = match desired.flight {
+                Flight::Cruise => {
+                    let acceleration = swerve
+                        + (desired_velocity - previous) / dt
+                            * (1.0 - swerve.length() / traits.acceleration);
+                    let forward = previous
+                        .try_normalize()
+                        .unwrap_or_else(|| desired_velocity.normalize_or(DVec3::X));
+                    let (direction, speed) =
+                        traits.accelerate((forward, previous.length()), acceleration, dt);
+                    direction * speed
+                }
+                // The slower a flyer is, the nearer to others it may come.
+                Flight::Hover => {
+                    let share =
+                        (previous.length_squared() / (traits.speed * traits.speed)).min(1.0);
+                    let wanted = desired_velocity + swerve * (share * dt);
+                    previous.move_towards(wanted, traits.acceleration * dt)
+                }
+                Flight::Hop | Flight::Perch => desired_velocity,
+            };
+            // A leap is more than the change of velocity that `is_close` allows for.
+            air.unlisted.extend((desired.flight == Flight::Hop).then_some(dodge.particle));
             air.unlisted.extend(dodge.is_close.then_some(dodge.particle));
             dodge_ranges[row] = dodge.next_reach;
         }
@@ -85,6 +101,7 @@ impl Solver {
         else {
             return;
         };
+        let desired = &self.buffers.desired[..];
         for particle in 0..air.flyer_count {
             let (row, wanted) = (air.rows[particle], air.velocities[particle]);
             let (traits, step_length) = (&agents.traits[row], agents.traits[row].max_speed * dt);
@@ -93,10 +110,10 @@ impl Solver {
                     (space.gap(agents.xyz(row), traits.radius + 16.0 * step_length).distance
                         - traits.radius) as f32;
             }
-            air.velocities[particle] = clear_of_solids(wanted, agents, row, space, dt);
+            air.velocities[particle] = clear_of_solids(wanted, (agents, desired), row, space, dt);
             air.unlisted.extend((air.velocities[particle] != wanted).then_some(particle));
         }
-        air.separate(agents, space, dt);
+        air.separate((agents, desired), space, dt);
         for (&row, &velocity) in air.rows.iter().zip(&air.velocities).take(air.flyer_count) {
             agents.position[row] = (agents.xyz(row) + velocity * dt).into();
             agents.velocity[row] = velocity.into();
@@ -105,9 +122,21 @@ impl Solver {
     }
 }
 
+/// False for a walker, and for a flyer that sits still.
+#[inline]
+fn moves_in_air(agents: &Agents, desired: &[DesiredMotion], row: usize) -> bool {
+    agents.location[row].flies
+        && (desired[row].flight != Flight::Perch || agents.velocity[row] != [0.0; 3])
+}
+
 impl AirSolver {
-    /// Adds the walkers near the flyers to `rows`, and fills the grid.
-    fn fill_grid(&mut self, agents: &Agents, dodge_ranges: &[f32], dt: f64) -> Dodging {
+    /// Adds the other agents near the moving flyers to `rows`, and fills the grid.
+    fn fill_grid(
+        &mut self,
+        (agents, desired): (&Agents, &[DesiredMotion]),
+        dodge_ranges: &[f32],
+        dt: f64,
+    ) -> Dodging {
         let (mut min, mut max) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
         let [mut max_cruise_speed, mut max_speed, mut max_acceleration, mut max_flyer_radius] =
             [0.0_f64; 4];
@@ -122,7 +151,7 @@ impl AirSolver {
             (DODGE_RANGE_SECONDS * max_cruise_speed + 4.0 * max_flyer_radius, min.midpoint(max));
         let is_near = |&row: &usize| {
             let (centre, radius) = agents.ball(row);
-            !agents.traits[row].flies()
+            !moves_in_air(agents, desired, row)
                 && (min - centre).max(centre - max).max_element() < max_range + radius
         };
         if self.flyer_count < agents.len() {
@@ -130,8 +159,8 @@ impl AirSolver {
         }
         let mut max_radius = 0.0_f64;
         self.grid.particles.clear();
-        for &row in &self.rows {
-            let ((centre, radius), is_looking) = (agents.ball(row), agents.traits[row].flies());
+        for (particle, &row) in self.rows.iter().enumerate() {
+            let ((centre, radius), is_looking) = (agents.ball(row), particle < self.flyer_count);
             let dodge_range = dodge_ranges.get(row).copied().unwrap_or(0.0);
             (max_radius, max_speed) =
                 (max_radius.max(radius), max_speed.max(agents.traits[row].max_speed));
@@ -154,7 +183,12 @@ impl AirSolver {
 
     /// Pushes close bodies apart until no pair closes by more than its gap. Flyers that still would
     /// after the last pass stop.
-    fn separate(&mut self, agents: &Agents, space: &Airspace, dt: f64) {
+    fn separate(
+        &mut self,
+        (agents, desired): (&Agents, &[DesiredMotion]),
+        space: &Airspace,
+        dt: f64,
+    ) {
         self.contacts.clear();
         self.is_listed.clear();
         self.is_listed.resize(self.flyer_count, false);
@@ -182,7 +216,7 @@ impl AirSolver {
                     let pushed = self.velocities[particle]
                         + normal * (sign * excess / pushed_flyers.len() as f64);
                     let velocity = if pass < MAX_PUSH_PASSES {
-                        clear_of_solids(pushed, agents, self.rows[particle], space, dt)
+                        clear_of_solids(pushed, (agents, desired), self.rows[particle], space, dt)
                     } else {
                         DVec3::ZERO
                     };
@@ -239,13 +273,15 @@ fn any_direction(particles: [usize; 2]) -> DVec3 {
 /// The nearest velocity that is within the flyer's speeds and takes it into nothing solid.
 fn clear_of_solids(
     velocity: DVec3,
-    agents: &Agents,
+    (agents, desired): (&Agents, &[DesiredMotion]),
     row: usize,
     space: &Airspace,
     dt: f64,
 ) -> DVec3 {
     let (traits, point) = (&agents.traits[row], agents.xyz(row));
-    let mut velocity = at_flying_speed(velocity, traits, DVec3::Z);
+    let min_speed = if desired[row].flight == Flight::Cruise { traits.min_speed() } else { 0.0 };
+    let speeds = [min_speed, traits.max_speed];
+    let mut velocity = at_flying_speed(velocity, speeds, DVec3::Z);
     if f64::from(agents.location[row].wall_clearance) >= traits.max_speed * dt {
         return velocity;
     }
@@ -260,7 +296,7 @@ fn clear_of_solids(
         let gap = nearest.distance - moved.dot(nearest.normal) - 1.01 * traits.radius;
         let excess = -velocity.dot(nearest.normal) - gap.max(PUSH_OUT_SHARE_PER_STEP * gap) / dt;
         if excess > 0.0 {
-            velocity = at_flying_speed(velocity + nearest.normal * excess, traits, nearest.normal);
+            velocity = at_flying_speed(velocity + nearest.normal * excess, speeds, nearest.normal);
         }
         moved = velocity * dt;
         nearest = space.gap(point + moved, reach);
@@ -275,7 +311,7 @@ fn clear_of_solids(
     // In a crevice, the flyer turns to where there is most room: up, down or back.
     let directions =
         (0..27).map(|k| DVec3::new((k % 3).into(), (k / 3 % 3).into(), (k / 9).into()) - 1.0);
-    let step_length = (traits.min_speed() * dt).min(min_clearance);
+    let step_length = (min_speed * dt).min(min_clearance);
     let moves =
         directions.filter_map(DVec3::try_normalize).map(|direction| direction * step_length);
     let clearances = moves.map(|moved| (space.gap(point + moved, reach).distance, moved / dt));
@@ -286,10 +322,10 @@ fn clear_of_solids(
 }
 
 /// A flyer that was slowed below its least speed makes up for that at right angles to `normal`.
-fn at_flying_speed(velocity: DVec3, traits: &Traits, normal: DVec3) -> DVec3 {
-    let (min_speed, through) = (traits.min_speed(), velocity.dot(normal));
+fn at_flying_speed(velocity: DVec3, [min_speed, max_speed]: [f64; 2], normal: DVec3) -> DVec3 {
+    let through = velocity.dot(normal);
     if velocity.length_squared() >= 0.98 * min_speed * min_speed {
-        return velocity.clamp_length_max(traits.max_speed);
+        return velocity.clamp_length_max(max_speed);
     }
     let across = (velocity - normal * through)
         .try_normalize()

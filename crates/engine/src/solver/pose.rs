@@ -32,7 +32,7 @@ impl Solver {
     pub fn update_poses(&self, state: &mut State, dt: f64) {
         let State { agents, groups, time, .. } = state;
         for row in groups.flyers() {
-            super::flyer_pose::update(agents, row, *time, dt);
+            super::flyer_pose::update(agents, row, &self.buffers.desired[row], *time, dt);
         }
         let Agents { heading, gait, phase, location, velocity, traits, .. } = agents;
         let StepBuffers { avoidance, desired, busy_chunks, .. } = &self.buffers;

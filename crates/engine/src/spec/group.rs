@@ -58,6 +58,8 @@ keys! {
         facing: f64 [heading(), default(0.0)];
         /// Where its members stand.
         shape: Option<Shape> [default_note("a square block"), only_for(&[Kind::Formation])];
+        /// If true, a flock that flies starts as if it had landed.
+        perched: Option<bool> [only_for(&[Kind::Flock])] perched_or_default = false;
         /// With the world's seed, decides all that is random about its members.
         seed: Option<u64>;
         /// The time at which it enters.
@@ -82,6 +84,7 @@ impl Group {
             at: None,
             facing: 0.0,
             shape: None,
+            perched: None,
             seed: None,
             from: None,
             rate: None,
@@ -162,6 +165,12 @@ impl Group {
         Self { facing, ..self }
     }
 
+    /// A flock that flies starts as if it had [landed](crate::Order::land).
+    #[must_use]
+    pub fn perched(self) -> Self {
+        Self { perched: Some(true), ..self }
+    }
+
     /// Its members' size, speed and behaviour.
     #[must_use]
     pub fn settings(self, settings: Settings) -> Self {
@@ -203,6 +212,10 @@ impl Group {
         self.settings.check(self.kind)?;
         self.check_entrance()?;
         self.kind.check_owns(self.given_keys())?;
+        if self.perched_or_default() && self.settings.altitude.is_none() {
+            let remedy = "give the flock an `altitude`, or remove `perched`";
+            return Err(Invalid::new("perched", "only a flock that flies can perch", remedy));
+        }
         let radius = self.settings.radius_or_default().high;
         self.shape.iter().try_for_each(|shape| shape.check(count, radius))?;
         match &self.positions {

@@ -47,6 +47,12 @@ impl Order {
         Self::of(Verb::Wander(area))
     }
 
+    /// Flyers land in this area, each on a spot of its own, and sit there until their next order.
+    /// After a fright they fly up, and land again.
+    pub fn land(area: Area) -> Self {
+        Self::of(Verb::Land(area))
+    }
+
     /// Stop. A formation stands in shape where it is.
     pub fn halt() -> Self {
         Self::of(Verb::Halt(true))

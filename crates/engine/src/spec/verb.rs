@@ -88,6 +88,8 @@ verbs! {
         patrol: Patrol(Patrol);
         /// Stroll about in an area.
         wander: Wander(Area);
+        /// A flock lands in an area, on the ground or on what stands on it.
+        land: Land(Area);
     }
     converted {
         /// Some members join another group, which a scene makes if it is new.
@@ -226,6 +228,7 @@ impl Verb {
             Self::Track(_) => "on a track",
             Self::Patrol(_) => "patrolling",
             Self::Wander(_) => "wandering",
+            Self::Land(_) => "landing",
             Self::Drive(..) => "driving a herd",
             Self::Steer(_) => "being steered",
             Self::Follow(FollowTarget::Nearest(_), _) => "chasing",

@@ -3,6 +3,8 @@
 use muster_avoid::{Course, Mover};
 use muster_geom::DVec2;
 
+use super::flight::Flight;
+
 /// Kept to 32 bytes, as every stage reads one for each agent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DesiredMotion {
@@ -14,6 +16,7 @@ pub(crate) struct DesiredMotion {
     pub facing: f32,
     /// The agent only keeps its place, and makes way for any agent that is going somewhere.
     pub is_idle: bool,
+    pub flight: Flight,
     /// Seniority and compliance follow from the agent's order.
     pub seniority: Seniority,
     pub compliance: Compliance,
@@ -59,6 +62,7 @@ impl DesiredMotion {
         climb: 0.0,
         facing: f32::NAN,
         is_idle: false,
+        flight: Flight::Cruise,
         seniority: Seniority::FIRST,
         compliance: Compliance::Normal,
     };

@@ -7,6 +7,22 @@ use super::traits::Traits;
 /// A flyer keeps at least this share of its cruise speed.
 const STALL_SPEED_SHARE: f64 = 0.6;
 
+/// In m/s².
+pub(crate) const GRAVITY: f64 = 9.81;
+
+/// How a flyer is to move in a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Flight {
+    /// It keeps its flying speed, and the limits of its turns and climbs.
+    Cruise,
+    /// It lands or takes off, at any speed and in any direction.
+    Hover,
+    /// It jumps from one spot to the next.
+    Hop,
+    /// It sits still.
+    Perch,
+}
+
 impl Traits {
     #[inline]
     pub fn flies(&self) -> bool {

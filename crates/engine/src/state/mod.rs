@@ -23,7 +23,7 @@ pub(crate) use self::buffers::StepBuffers;
 pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse};
 pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 pub(crate) use self::desired::{Compliance, DesiredMotion, Seniority};
-pub(crate) use self::flight::turn_towards;
+pub(crate) use self::flight::{Flight, GRAVITY, turn_towards};
 pub(crate) use self::footprint::Footprint;
 pub(crate) use self::groups::{GroupState, Groups};
 pub(crate) use self::location::Location;

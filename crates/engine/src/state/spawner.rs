@@ -101,7 +101,7 @@ impl Spawner {
 
     /// The next members, as a group of their own with default settings.
     pub fn next_members(&self, count: usize) -> Group {
-        let Group { kind, positions, area, at, facing, shape, .. } = &self.spec;
+        let Group { kind, positions, area, at, facing, shape, perched, .. } = &self.spec;
         Group {
             kind: *kind,
             count: Some(count),
@@ -110,6 +110,7 @@ impl Spawner {
             at: *at,
             facing: *facing,
             shape: shape.clone(),
+            perched: *perched,
             ..Group::crowd()
         }
     }

@@ -2,9 +2,9 @@
 
 use muster_geom::{Point, Random, check};
 
-use super::World;
+use super::{World, placement};
 use crate::behaviour::interface::Change;
-use crate::spec::{Group, Kind};
+use crate::spec::{Group, Kind, Order};
 use crate::state::{GroupState, Spawner, Traits};
 use crate::types::{AgentId, Error, GroupId, MOST_AGENTS};
 
@@ -37,6 +37,9 @@ impl World {
             self.spawn_members(index, &group).inspect_err(|_| self.delete_group(index))?;
         }
         self.state.groups.next_id += 1;
+        if let Some(home) = group.perched_or_default().then(|| placement::home(&group)).flatten() {
+            self.order(id, Order::land(home)).inspect_err(|_| self.delete_group(index))?;
+        }
         Ok(id)
     }
 

@@ -5,12 +5,15 @@ use muster_geom::{DVec2, Point, Random, plane};
 
 use super::World;
 use super::placement;
+use crate::path::lowered_onto_surface;
 use crate::spec::Group;
-use crate::state::{AgentRow, GroupState, Location, Traits};
+use crate::state::{AgentRow, GroupState, Location, State, Traits};
 use crate::types::{AgentId, Error, Gait, GroupId, MOST_AGENTS};
 
 /// Keeps the random numbers for an agent's gait phase apart from its other random numbers.
 const PHASE_STREAM: u64 = 2;
+/// A flyer that starts perched faces up to this far from its group's `facing`.
+const MAX_PERCHED_TURN_DEGREES: f64 = 80.0;
 /// A rehearsal lets at most this many members of a stream enter.
 const MAX_REHEARSED_MEMBERS: usize = 500;
 
@@ -111,8 +114,25 @@ impl World {
         }
         for (start, traits) in starts.into_iter().zip(each) {
             self.spawn(index, start, traits);
+            if spec.perched_or_default() {
+                self.perch(self.state.agents.len() - 1);
+            }
         }
         Ok(())
+    }
+
+    /// Has a new flyer sit where it is. Its spot was found for the largest of its group.
+    fn perch(&mut self, row: usize) {
+        let State { agents, terrain, .. } = &mut self.state;
+        let spot =
+            lowered_onto_surface(terrain.updated_air(), agents.xyz(row), agents.traits[row].radius);
+        let mut random = Random::keyed(&[agents.seed[row], PHASE_STREAM, 1]);
+        let turn = random.between(-MAX_PERCHED_TURN_DEGREES, MAX_PERCHED_TURN_DEGREES);
+        agents.heading[row] =
+            plane::wrapped((agents.heading[row] + turn).to_radians()).to_degrees();
+        (agents.position[row], agents.velocity[row]) = (spot.into(), [0.0; 3]);
+        agents.gait[row] = Gait::Stand;
+        self.behaviours.flock.give_spot(&self.state.context(0.0), row, Some(spot));
     }
 
     /// Adds one member to the group with this index.

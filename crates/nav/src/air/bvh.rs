@@ -1,6 +1,6 @@
 //! A bounding volume hierarchy, for finding the nearest solid.
 
-use muster_geom::{DVec3, check};
+use muster_geom::{DVec2, DVec3, check};
 
 use super::Gap;
 use super::solid::AirSolid;
@@ -41,6 +41,29 @@ impl Bvh {
             self.descend(root, point, &mut best, is_wanted);
         }
         best
+    }
+
+    /// Visits the solids that the vertical through this point may meet.
+    pub fn along_vertical(&self, point: DVec2, visit: &mut impl FnMut(&AirSolid)) {
+        self.descend_vertically((0, &self.solids), point, visit);
+    }
+
+    fn descend_vertically(
+        &self,
+        (node, solids): (usize, &[AirSolid]),
+        point: DVec2,
+        visit: &mut impl FnMut(&AirSolid),
+    ) {
+        let is_over = |[min, max]: &Aabb| point.clamp(min.truncate(), max.truncate()) == point;
+        if !self.boxes.get(node).is_some_and(is_over) {
+            return;
+        }
+        if solids.len() <= SOLIDS_PER_LEAF {
+            return solids.iter().for_each(visit);
+        }
+        let (first, second) = solids.split_at(solids.len() / 2);
+        self.descend_vertically((2 * node + 1, first), point, visit);
+        self.descend_vertically((2 * node + 2, second), point, visit);
     }
 
     fn descend(

@@ -4,6 +4,7 @@ mod bvh;
 mod octree;
 mod path;
 mod solid;
+mod surfaces;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use muster_geom::{DVec3, plane};
 use self::bvh::{Aabb, Bvh};
 pub use self::path::{AirPath, Flyer};
 use self::solid::AirSolid;
+pub use self::surfaces::Surface;
 use crate::{Ground, Obstacle};
 
 /// A sweep that creeps along a wall counts as blocked after this many steps.

@@ -3,7 +3,10 @@
 use muster_geom::{DVec2, DVec3, plane};
 
 use super::{Boid, FlockMember};
+use crate::state::Traits;
 
+/// A flock circles its target at this much travel time, or farther if the flock is large.
+const CIRCLE_RADIUS_SECONDS: f64 = 1.8;
 /// A member that has missed a point goes on for this many turning radii before turning back.
 const OVERFLY_TURNING_RADII: f64 = 5.0;
 
@@ -86,6 +89,14 @@ pub(super) fn homing(
         is_urgent: straight.distance < 3.0 * cruise_speed,
         ..straight
     }
+}
+
+/// The radius at which a member of a flock with this radius circles a target, in metres.
+#[inline]
+pub(super) fn circle_radius(traits: &Traits, flock_radius: f64) -> f64 {
+    (CIRCLE_RADIUS_SECONDS * traits.speed)
+        .max(2.0 * traits.turning_radius())
+        .max(1.2 * flock_radius)
 }
 
 /// Towards a circle round the point at `offset`, and then along that circle.

@@ -2,7 +2,8 @@
 
 use muster_geom::{DVec2, DVec3, Random, plane};
 
-use super::courses::{DesiredCourse, circling, homing, relaxed_offset};
+use super::courses::{DesiredCourse, circle_radius, circling, homing, relaxed_offset};
+use super::folding::Folding;
 use super::rules::FlockParams;
 use super::waypoints::WaypointFinder;
 use super::{Boid, Flock, FlockMember, leader};
@@ -11,8 +12,6 @@ use crate::goal::{
 };
 use crate::path::AirPaths;
 
-/// A flock circles its target at this much travel time, or farther if the flock is large.
-const CIRCLE_RADIUS_SECONDS: f64 = 1.8;
 /// The circle's centre and radius vary by up to this share of the radius.
 const CIRCLE_NOISE_SHARE: f64 = 0.22;
 /// A member has passed a stop once it is within this much travel time.
@@ -67,6 +66,8 @@ pub(super) struct CoursePlanner<'a> {
     mission: &'a Mission,
     target: Target,
     centroid: DVec3,
+    /// Only a large flock that circles has one.
+    folding: Option<Folding>,
     /// The leader's row, and whether the leader has finished its order.
     leader: Option<(usize, bool)>,
     pub update: MissionUpdate,
@@ -107,10 +108,14 @@ impl<'a> CoursePlanner<'a> {
         flock.leader = leader.flatten().map(|row| agents.id(row));
         let leader = leader.flatten().map(|row| (row, steering.task(row).is_done(steering.time)));
         let waypoints = WaypointFinder::new(params);
+        let is_circling =
+            matches!(target, Target::Stay(..)) && mission.spin.is_some() && leader.is_none();
+        let folding = is_circling.then(|| Folding::of(params, steering, rows, centroid)).flatten();
         Self {
             params,
             target,
             centroid,
+            folding,
             leader,
             mission,
             update: MissionUpdate {
@@ -142,8 +147,9 @@ impl<'a> CoursePlanner<'a> {
             );
         }
         let (mission, target) = (self.mission, self.target);
-        let ignores_leader =
-            matches!(target, Target::Exit(..) | Target::Standstill) || self.update.is_leaderless;
+        let ignores_leader = matches!(target, Target::Exit(..) | Target::Standstill)
+            || self.update.is_leaderless
+            || mission.landing_area().is_some();
         // Once the leader has arrived, each member has to reach the goal itself.
         let must_arrive = mission.is_on_last_leg() && (!progress.is_done || progress.is_blocked);
         let leader = self.leader.filter(|&(leader, is_done)| {
@@ -167,7 +173,13 @@ impl<'a> CoursePlanner<'a> {
         self.update.spin = spin;
         self.update.has_passed_stop |= has_passed_stop;
         if !progress.has_broken_away {
-            return self.kept_together(desired, member);
+            let desired = self.kept_together(desired, member);
+            return match &self.folding {
+                Some(it) if !desired.is_urgent => {
+                    it.carry(desired, member.position - self.centroid)
+                }
+                _ => desired,
+            };
         }
         self.update.is_leaderless |= leads;
         DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired }
@@ -242,10 +254,7 @@ impl<'a> CoursePlanner<'a> {
             return (DesiredCourse::FREE, false);
         };
         let min_radius = if let Target::Stay(_, min_radius) = target { min_radius } else { 0.0 };
-        let circle_radius = min_radius
-            .max(CIRCLE_RADIUS_SECONDS * cruise_speed)
-            .max(2.0 * turning_radius)
-            .max(1.2 * flock_radius);
+        let circle_radius = min_radius.max(circle_radius(traits, flock_radius));
         // A flyer can circle a solid that holds its goal, but a runner has to get near the goal.
         let reach = if self.params.altitude.is_some() {
             circle_radius
@@ -254,7 +263,9 @@ impl<'a> CoursePlanner<'a> {
         };
         let ends_short = next.shortfall > target.reach(body_radius).unwrap_or(reach);
         let leg = Leg { distance_left: next.distance_left, is_straight: !next.is_turn, ends_short };
-        progress.update(mission, leg, steering, member.row);
+        if mission.landing_area().is_none() {
+            progress.update(mission, leg, steering, member.row);
+        }
         let solo = self.solo_velocity(next.offset, progress.has_broken_away, steering, member);
         let (offset, has_height) = (next.offset, next.has_height);
         let skips_stop = matches!(target, Target::Pass(_)) && progress.skips_stop();
@@ -400,6 +411,8 @@ impl<'a> CoursePlanner<'a> {
             };
         }
         let range = self.params.radius * if self.leader.is_some() { 2.5 } else { 0.8 };
+        let distance =
+            self.folding.as_ref().map_or(distance, |it| it.distance_in_ball(inward * distance));
         let pull = plane::ease(distance / range - 1.0) * self.params.cohesion.min(1.0);
         // A member that is rounding an obstacle cannot head straight for the flock.
         let aside = if self.leader.is_some() || desired.is_urgent { 0.0 } else { 0.7 * pull };

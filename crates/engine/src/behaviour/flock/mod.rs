@@ -5,7 +5,9 @@
 
 mod courses;
 mod feelers;
+mod folding;
 mod guidance;
+mod landing;
 mod leader;
 mod rules;
 mod view;
@@ -22,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::courses::DesiredCourse;
 use self::feelers::Swerve;
 use self::guidance::{CoursePlanner, MissionUpdate, SharedPaths};
+use self::landing::{FlockLanding, Landers};
 use self::rules::{FlockParams, NeighbourSummary};
 pub use self::view::{BoidView, FlockView};
 use crate::behaviour::interface::{Behaviour, Change};
@@ -64,6 +67,9 @@ pub(crate) struct FlockBehaviour {
     flocks: BTreeMap<GroupId, Flock>,
     /// For the agents that a flock steers.
     boids: Sparse<Boid>,
+    landers: Landers,
+    /// Since the last step, a member of some flock has got a task, which may be to land.
+    has_new_tasks: bool,
     #[serde(skip)]
     grid: ParticleGrid,
 }
@@ -73,6 +79,7 @@ struct Flock {
     leader: Option<AgentId>,
     /// The paths by which the members find their leader.
     paths_to_leader: AirPaths,
+    landing: FlockLanding,
 }
 
 /// One member's state between steps.
@@ -115,8 +122,16 @@ impl Behaviour for FlockBehaviour {
         goal: &mut GroupGoal,
     ) {
         if let GroupGoal::Swarm(goal) = goal {
+            let has_landers = self.flocks.get(&group.id).is_some_and(|it| it.landing.is_active);
+            if group.traits.flies() && (has_landers || self.has_new_tasks) {
+                self.steer_landers(steering, group, goal);
+            }
             self.steer(steering, group, goal);
         }
+    }
+
+    fn steer_agents(&mut self, _: &mut Steering<'_>) {
+        self.has_new_tasks = false;
     }
 
     fn notice(
@@ -131,11 +146,16 @@ impl Behaviour for FlockBehaviour {
                 drop(self.flocks.insert(group.id, Flock::default()))
             }
             Change::Removed => drop(self.flocks.remove(&group.id)),
-            Change::GroundEdited(_) => self
-                .flocks
-                .get_mut(&group.id)
-                .into_iter()
-                .for_each(|flock| flock.paths_to_leader.clear()),
+            _ => {}
+        }
+        let Some(flock) = self.flocks.get_mut(&group.id) else { return };
+        match change {
+            Change::GroundEdited(_) => {
+                flock.paths_to_leader.clear();
+                flock.landing.forget_surveys();
+            }
+            Change::SettingsChanged => flock.landing.forget_surveys(),
+            Change::Ordered => flock.landing.wary_until = None,
             _ => {}
         }
     }
@@ -144,11 +164,14 @@ impl Behaviour for FlockBehaviour {
         // A member keeps its velocity and its forces, so that a new order makes no jolt.
         if let Some(boid) = self.boids.keep_or_insert_if(row, swarm == Some(Kind::Flock)) {
             (boid.is_turning_back, boid.is_following, boid.waypoint) = (false, false, None);
+            self.landers.restart(row);
+            self.has_new_tasks = true;
         }
     }
 
     fn remove_rows(&mut self, sorted_rows: &[usize]) {
         self.boids.remove_rows(sorted_rows);
+        self.landers.remove_rows(sorted_rows);
     }
 
     /// Adds the turns that a flyer has yet to take.
@@ -159,6 +182,7 @@ impl Behaviour for FlockBehaviour {
         row: usize,
         route: &mut RouteBuilder<'_>,
     ) {
+        self.spot(row).into_iter().for_each(|spot| route.add_point(spot.to_array()));
         let group = context.agents.group(row);
         let Some(waypoint) = self.boids.get(row).and_then(|boid| boid.waypoint) else { return };
         let (Some(flock), Task::InSwarm(task), Some(GroupGoal::Swarm(goal))) =
@@ -180,7 +204,11 @@ impl Behaviour for FlockBehaviour {
         self.boids.has_rows(context.agents.len())
             && boids
                 .all(|it| are_moderate(&[&it.intended_velocity, &it.force, &it.swerve.direction]))
-            && self.flocks.values().all(|flock| flock.paths_to_leader.are_sound())
+            && self.landers.is_sound(context.agents.len())
+            && self
+                .flocks
+                .values()
+                .all(|it| it.paths_to_leader.are_sound() && it.landing.is_sound())
     }
 }
 

@@ -3,6 +3,7 @@
 mod air;
 mod footing;
 mod ground;
+mod perches;
 mod row_bounds;
 
 use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
@@ -10,9 +11,11 @@ use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
 use self::air::AirPlacer;
 use self::footing::Footing;
 use self::ground::GroundPlacer;
+pub(super) use self::perches::home;
 pub(crate) use self::row_bounds::RowBounds;
 use crate::spec::{Group, Kind};
 use crate::state::{State, Traits};
+use crate::types::Gait;
 
 /// Keeps the random numbers for an agent's start apart from its other random numbers.
 const PLACEMENT_STREAM: u64 = 1;
@@ -28,6 +31,11 @@ pub(super) fn starts(
     let Some(altitude) = spec.settings.altitude else {
         return on_ground((state, row_bounds), spec, random, traits);
     };
+    if spec.perched_or_default() {
+        let grounded = (0..state.agents.len()).filter(|&row| is_down(state, row));
+        let others: Vec<_> = grounded.map(|row| state.agents.ball(row)).collect();
+        return perches::starts(spec, state.terrain.updated_air(), &others, random);
+    }
     let others = (0..state.agents.len()).map(|row| state.agents.ball(row)).collect();
     let (count, air) = (spec.size(), state.terrain.updated_air());
     let mut placer = AirPlacer { count, air, radius: traits.radius, altitude, others, random };
@@ -86,7 +94,12 @@ fn on_ground(
     Ok(spots.into_iter().map(|spot| Point::on(spot, z)).collect())
 }
 
-/// The walkers that a new member could touch, on the storey that `z` picks.
+/// Whether an agent walks or perches.
+fn is_down(state: &State, row: usize) -> bool {
+    !matches!(state.agents.gait[row], Gait::Flap | Gait::Glide)
+}
+
+/// The walkers and perched flyers that a new member could touch, on the storey that `z` picks.
 fn bodies_near(
     (state, row_bounds): (&State, &mut RowBounds),
     spec: &Group,
@@ -101,7 +114,7 @@ fn bodies_near(
         let (point, theirs) = (agents.point(row), agents.traits(row));
         let is_on_storey =
             z.is_none_or(|z| (agents.xyz(row).z - z).abs() < theirs.height + traits.height / 2.0);
-        if !theirs.flies() && is_on_storey && within.distance(point) <= theirs.radius {
+        if is_down(state, row) && is_on_storey && within.distance(point) <= theirs.radius {
             bodies.add(point, theirs.radius);
         }
     }
