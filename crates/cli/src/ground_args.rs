@@ -12,7 +12,7 @@ use crate::terminal::warn;
 
 #[derive(Args)]
 pub struct GroundArgs {
-    /// A scene, a tile map (.map) or a level (.obj, .glb, .gltf or .navmesh)
+    /// A scene, a tile map (.map) or a level (.obj, .glb, .gltf, .fbx or .navmesh)
     input: PathBuf,
     /// The body's radius in metres; 0 is a point
     #[arg(long, value_name = "R", default_value_t = 0.3, allow_negative_numbers = true)]

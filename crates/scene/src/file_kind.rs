@@ -35,7 +35,7 @@ const FORMATS: &[Format] = &[
     ("SVG", &[b"<svg"], &["svg"], &[Drawing]),
     ("PNG", &[b"\x89PNG"], &[], &[Image]),
     ("JPEG", &[b"\xFF\xD8\xFF"], &[], &[Image]),
-    ("FBX", &[b"Kaydara FBX", b"; FBX"], &["fbx"], &[]),
+    ("FBX", FBX_STARTS, &["fbx"], &[Level, Character]),
     ("USD", &[b"#usda", b"PXR-USDC"], &["usd", "usda", "usdc", "usdz"], &[]),
     ("a Blender file", &[b"BLENDER"], &["blend"], &[]),
     ("a Maya file", &[b"//Maya ASCII"], &["ma", "mb"], &[]),
@@ -49,6 +49,7 @@ const FORMATS: &[Format] = &[
     ("PDF", &[b"%PDF"], &["pdf"], &[]),
     ("a Git LFS pointer, without the file's content", &[LFS_POINTER], &[], &[]),
 ];
+const FBX_STARTS: &[&[u8]] = &[b"Kaydara FBX", b"; FBX"];
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 /// A file is binary if one of this many first bytes is 0, and no byte order mark explains that.
 const HEAD_BYTES: usize = 1024;
@@ -62,12 +63,12 @@ impl Purpose {
             ),
             Ground => (
                 "a scene, a tile map or a level",
-                "give a .toml or a .map file, or export a level as .glb, .gltf or .obj",
+                "give a .toml or a .map file, or export a level as .glb, .gltf, .fbx or .obj",
             ),
-            Level => ("a level that Muster reads", "export it as .glb, .gltf or .obj"),
+            Level => ("a level that Muster reads", "export it as .glb, .gltf, .fbx or .obj"),
             TileMap => ("a tile map", "name a Moving AI .map file, or give a 3D level as `level`"),
             Table => ("a table of text", "save it as CSV"),
-            Character => ("a model that Muster reads", "export it as .glb or .gltf"),
+            Character => ("a model that Muster reads", "export it as .glb, .gltf or .fbx"),
             Drawing => (
                 "an SVG drawing",
                 "save it as plain SVG, or give PNG and JPEG as `kind = \"image\"`",
@@ -122,6 +123,12 @@ pub(crate) fn mismatch(name: &str, bytes: &[u8], purpose: Purpose) -> Option<Inv
         }
         _ => None,
     }
+}
+
+/// FBX as text need not start with its usual comment, so the name counts too.
+pub(crate) fn is_fbx(name: &str, bytes: &[u8]) -> bool {
+    let is_named_so = extension_of(name) == "fbx" && !bytes.starts_with(b"glTF");
+    is_named_so || FBX_STARTS.iter().any(|start| bytes.starts_with(start))
 }
 
 fn is_utf16_without_mark(bytes: &[u8]) -> bool {

@@ -7,9 +7,12 @@ mod axes;
 mod cameras;
 mod character;
 mod check;
+mod clip_files;
 mod csv_table;
 mod deserialize;
 mod entry;
+#[cfg(not(target_family = "wasm"))]
+mod fbx;
 mod gltf;
 mod ground;
 mod groups;

@@ -1,4 +1,4 @@
-//! One of a group's `model`s: a built-in figure, a glTF character, a USD asset, or the last two at once.
+//! One of a group's `model`s: a built-in figure, a character, a USD asset, or the last two at once.
 
 use std::sync::LazyLock;
 
@@ -8,6 +8,7 @@ use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model};
 use serde::Deserialize;
 
 use super::character::{ClipRole, FLYER_CLIPS, Rig, WALKER_CLIPS};
+use super::clip_files;
 use super::entry::Entry;
 use super::names::check_left_out;
 use super::usd_asset::{self, UsdAssetKeys};
@@ -28,8 +29,10 @@ keys! {
     pub(super) struct ModelKeys as "a model" {
         /// One of Muster's own figures.
         figure: Option<Raw> [written_as(ValueType::Choice(&FIGURES))];
-        /// A character in glTF.
+        /// A character in glTF or FBX.
         file: Option<Raw>;
+        /// More files with clips for the character's skeleton.
+        clips: Option<Vec<String>> [needs("file")];
         /// An asset for USD shots.
         usd: Option<Raw> [written_as(ValueType::Table(UsdAssetKeys::table()).or_text())];
         /// The axis of the file that the character faces, as in "+z".
@@ -121,7 +124,7 @@ fn builtin_figure(entry: Entry<'_>) -> Result<BuiltinFigure, Fault> {
     })
 }
 
-fn stem(file: &str) -> String {
+pub(super) fn stem(file: &str) -> String {
     let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem).into()
 }
@@ -143,6 +146,7 @@ fn character(
     let leave_out = table.items_of("leave_out").into_iter().map(Entry::text).collect();
     let mut rig = Rig::read(&bytes, name, resolver, &leave_out).map_err(refusal)?;
     check_left_out(&leave_out, &rig.part_names, "model").map_err(|invalid| table.blame(invalid))?;
+    clip_files::add_all(table, &mut rig, resolver)?;
     warnings.extend(rig.warnings.iter().map(|clause| {
         let cause = format!("`{name}` may not look as it is meant to: {clause}");
         file.fault(cause, "look at the shot, or export the model without that")

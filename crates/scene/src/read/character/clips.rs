@@ -7,7 +7,7 @@ use glam::{DQuat, DVec4};
 use muster_shot::model::{Clip, ClipTiming, Pose};
 use serde_json::Value;
 
-use super::Rig;
+use super::clip_source::ClipSource;
 use crate::read::gltf::{index, list};
 
 const POSES_PER_SECOND: f64 = 120.0;
@@ -32,27 +32,27 @@ struct Channel<'a> {
 }
 
 /// The targets of a channel of the file: one for a bone, and one for each of a mesh's morph targets.
-fn targets_of(rig: &Rig<'_>, target: &Value) -> Option<Vec<Target>> {
+fn targets_of(source: &ClipSource<'_>, target: &Value) -> Option<Vec<Target>> {
     let node = index(&target["node"])?;
-    let bone = *rig.bone_of_node.get(&node)?;
+    let bone = *source.bone_of_node.get(&node)?;
     Some(match target["path"].as_str()? {
         "translation" => vec![Target::Translation(bone)],
         "rotation" => vec![Target::Rotation(bone)],
         "scale" => vec![Target::Scale(bone)],
-        "weights" => rig.weights_of_node.get(&node)?.clone().map(Target::Weight).collect(),
+        "weights" => source.weights_of_node.get(&node)?.clone().map(Target::Weight).collect(),
         _ => return None,
     })
 }
 
-fn channels_of<'a>(rig: &Rig<'_>, animation: &'a Value) -> Option<Vec<Channel<'a>>> {
+fn channels_of<'a>(source: &ClipSource<'_>, animation: &'a Value) -> Option<Vec<Channel<'a>>> {
     let (mut channels, mut seen) = (Vec::new(), BTreeSet::new());
     for channel in list(&animation["channels"]) {
         let sampler = &animation["samplers"][index(&channel["sampler"])?];
-        let Some(targets) = targets_of(rig, &channel["target"]) else { continue };
-        let times = rig.file.elements::<1>(&sampler["input"])?;
+        let Some(targets) = targets_of(source, &channel["target"]) else { continue };
+        let times = source.file.elements::<1>(&sampler["input"])?;
         let times: Rc<[f64]> = times.into_iter().map(|[time]| time.into()).collect();
-        let (numbers, width) = rig.file.numbers(&sampler["output"])?;
-        rig.file.charge((numbers.len() / width).saturating_mul(size_of::<DVec4>()))?;
+        let (numbers, width) = source.file.numbers(&sampler["output"])?;
+        source.file.charge((numbers.len() / width).saturating_mul(size_of::<DVec4>()))?;
         let value =
             |it: &[f32]| DVec4::from([0, 1, 2, 3].map(|k| it.get(k).map_or(0.0, |&n| n.into())));
         let interpolation = sampler["interpolation"].as_str().unwrap_or("LINEAR");
@@ -67,16 +67,24 @@ fn channels_of<'a>(rig: &Rig<'_>, animation: &'a Value) -> Option<Vec<Channel<'a
     Some(channels)
 }
 
-pub(super) fn read(rig: &Rig<'_>, animation: &Value, name: &str) -> Option<(Clip, ClipTiming)> {
-    let channels = channels_of(rig, animation)?;
+pub(super) fn read(
+    source: &ClipSource<'_>,
+    animation: &Value,
+    name: &str,
+) -> Option<(Clip, ClipTiming)> {
+    let channels = channels_of(source, animation)?;
     let times = || channels.iter().flat_map(|channel| channel.times.iter().copied());
     let start = times().reduce(f64::min).unwrap_or(0.0);
     let duration = times().fold(start, f64::max) - start;
     let intervals = ((duration * POSES_PER_SECOND).round() as usize)
-        .clamp(1, MAX_CLIP_TRANSFORMS / (rig.rest.transforms.len() + rig.rest.weights.len()));
+        .clamp(1, MAX_CLIP_TRANSFORMS / (source.rest.transforms.len() + source.rest.weights.len()));
     let pose = |k: usize| {
-        let (mut pose, time) = (rig.rest.clone(), start + duration * k as f64 / intervals as f64);
+        let (mut pose, time) =
+            (source.rest.clone(), start + duration * k as f64 / intervals as f64);
         channels.iter().try_for_each(|channel| channel.apply(time, &mut pose))?;
+        for (transform, conversion) in pose.transforms.iter_mut().zip(&source.conversions) {
+            *transform = conversion.apply(*transform);
+        }
         Some(pose)
     };
     let timing =

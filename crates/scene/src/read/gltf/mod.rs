@@ -1,5 +1,6 @@
 //! A glTF file, binary or not, for levels and characters. Nothing in it is taken on trust: the
-//! `gltf` crate panics on damaged files, and sets no bound on what they unfold to.
+//! `gltf` crate panics on damaged files, and sets no bound on what they unfold to. An FBX file is
+//! opened as the glTF that it amounts to.
 
 mod accessors;
 mod container;
@@ -15,9 +16,9 @@ use serde_json::Value;
 
 pub(super) use self::extensions::GltfUse;
 pub(super) use self::nodes::{PlacedNode, as_matrix, transform_of};
-use crate::Resolver;
 use crate::limits::{MAX_EXPANDED_GLTF_MEGABYTES, MAX_FILE_MEGABYTES};
 use crate::resolver::fetch;
+use crate::{Resolver, file_kind};
 
 /// Some exporters leave the padding out.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -59,11 +60,15 @@ impl<'a> GltfFile<'a> {
         resolver: &'a dyn Resolver,
         purpose: GltfUse,
     ) -> Result<Self, String> {
-        let (json, mut blob) = container::open(bytes)?;
-        let warnings = extensions::check(&json, purpose)?;
         let folder = &name[..name.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
         let byte_budget = Cell::new(Some(MAX_EXPANDED_GLTF_MEGABYTES << 20));
-        let mut file = Self { json, warnings, buffers: Vec::new(), folder, resolver, byte_budget };
+        let (json, warnings, buffers) = Default::default();
+        let mut file = Self { json, warnings, buffers, folder, resolver, byte_budget };
+        if file_kind::is_fbx(name, bytes) {
+            return file.filled_from_fbx(bytes, purpose);
+        }
+        let (json, mut blob) = container::open(bytes)?;
+        (file.warnings, file.json) = (extensions::check(&json, purpose)?, json);
         let buffers =
             list(&file.json["buffers"]).iter().map(|buffer| match buffer["uri"].as_str() {
                 Some(uri) => file.fetch(uri),
@@ -71,6 +76,22 @@ impl<'a> GltfFile<'a> {
             });
         file.buffers = buffers.collect::<Result<_, _>>()?;
         Ok(file)
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn filled_from_fbx(self, bytes: &[u8], purpose: GltfUse) -> Result<Self, String> {
+        let beside = |name: &str| {
+            fetch(&format!("{}{name}", self.folder), self.resolver, MAX_FILE_MEGABYTES).ok()
+        };
+        let super::fbx::Document { json, buffer, warnings } =
+            super::fbx::to_gltf(bytes, purpose, &beside)?;
+        Ok(Self { json, warnings, buffers: vec![buffer], ..self })
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn filled_from_fbx(self, _: &[u8], _: GltfUse) -> Result<Self, String> {
+        Err("the program `muster` reads FBX, but the studio and the JavaScript package do not"
+            .into())
     }
 
     /// The entry with this index in one of the file's top-level lists, or null.

@@ -1,4 +1,4 @@
-//! 3D levels: OBJ, glTF, and what `muster bake` writes.
+//! 3D levels: OBJ, glTF, FBX, and what `muster bake` writes.
 
 mod faces;
 mod gltf;
@@ -94,7 +94,7 @@ impl LevelContents {
     }
 }
 
-pub(crate) const EXTENSIONS: [&str; 4] = ["obj", "glb", "gltf", "navmesh"];
+pub(crate) const EXTENSIONS: [&str; 5] = ["obj", "glb", "gltf", "fbx", "navmesh"];
 
 /// The level, and the warnings about it.
 pub(crate) fn read(
@@ -117,7 +117,7 @@ fn read_by_extension(
     let leave_out: BTreeSet<&str> = options.leave_out.iter().map(String::as_str).collect();
     let contents = match extension_of(name).as_str() {
         "obj" => obj::read(bytes, &leave_out),
-        "glb" | "gltf" => GltfFile::open(bytes, name, resolver, GltfUse::Level)
+        "glb" | "gltf" | "fbx" => GltfFile::open(bytes, name, resolver, GltfUse::Level)
             .and_then(|file| gltf::read(&file, &leave_out)),
         "navmesh" if options.leave_out.is_empty() && options.scale.is_none() => {
             return Ok((Level::from_bytes(bytes)?, Vec::new()));
@@ -133,7 +133,7 @@ fn read_by_extension(
             return Err(Invalid::new(
                 "level",
                 "this is no kind of level that Muster reads",
-                "export it as .obj, .glb or .gltf",
+                "export it as .obj, .glb, .gltf or .fbx",
             ));
         }
     };

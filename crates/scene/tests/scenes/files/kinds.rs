@@ -12,7 +12,7 @@ const FBX: &[u8] = b"Kaydara FBX Binary  \0\x1A\0\xE8\x1C\0\0";
 fn a_scene_or_a_ground_of_another_kind_is_named() {
     let wide: Vec<u8> = "duration = 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cases: [(&str, &[u8], &str); 8] = [
-        ("a.fbx", FBX, "it is FBX"),
+        ("a.blend", b"BLENDER-v402", "it is a Blender file"),
         ("a.obj", FBX, "it is FBX"),
         ("a.dae", b"<?xml version='1.0'?><COLLADA/>", "it is Collada"),
         ("a.toml", b"{\\rtf1 duration = 1}", "it is rich text"),
@@ -42,7 +42,12 @@ fn a_file_that_a_scene_names_is_named_if_it_is_of_another_kind() {
         ("ground = { level = 'F' }".into(), "a.obj", b"", "it is empty"),
         ("ground = { level = 'F' }".into(), "a.map", MAP.as_bytes(), "it is a tile map"),
         ("ground = { map = 'F' }".into(), "a.png", &png, "not a tile map: it is PNG"),
-        (placed("model = 'F'"), "a.fbx", FBX, "not a model that Muster reads: it is FBX"),
+        (
+            placed("model = 'F'"),
+            "a.abc",
+            b"Ogawa\xFF\0",
+            "not a model that Muster reads: it is Alembic",
+        ),
         (placed("shape = { kind = 'svg', file = 'F' }"), "a.svg", &png, "it is PNG"),
         (placed("shape = { kind = 'image', file = 'F' }"), "a.png", SVG.as_bytes(), "it is SVG"),
         (
