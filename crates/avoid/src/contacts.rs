@@ -8,7 +8,7 @@ use muster_geom::{Random, Vec2};
 use crate::grid::{AgentGrid, BLOCK};
 use crate::lanes::set_bits;
 use crate::neighbours::NeighbourLists;
-use crate::{Avoidance, MAX_NEIGHBOURS, Mover, Walls};
+use crate::{Avoidance, Hull, MAX_NEIGHBOURS, Mover, Walls};
 
 /// Each round spreads the pushes to further pairs, and its passes settle them.
 const PUSH_ROUNDS: usize = 4;
@@ -26,6 +26,8 @@ const SEPARATION_SHARE: f32 = 0.3;
 /// what the pushes leave unsettled.
 const SKIN_SHARE: f32 = 0.02;
 const ROUNDS_BEFORE_A_STOP: usize = 32;
+/// Spines that are nearer than this cross, so the offset between them has no direction.
+const CROSSED_SPINES_METRES: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ContactPair {
@@ -44,13 +46,28 @@ pub(crate) struct ContactPair {
 
 impl ContactPair {
     #[inline]
-    fn new(agents: [u32; 2], slots: [u32; 2], movers: &[Mover], steps_per_second: f32) -> Self {
+    fn new(
+        agents: [u32; 2],
+        slots: [u32; 2],
+        (movers, hulls): (&[Mover], &[Hull]),
+        steps_per_second: f32,
+    ) -> Self {
         let [a, b] = agents.map(|agent| &movers[agent as usize]);
         let (own, other) = (a.params(), b.params());
-        let (offset, size_speed) =
+        let (between_centres, size_speed) =
             (b.position() - a.position(), (own.radius + other.radius) * steps_per_second);
+        let offset = match agents.map(|agent| hulls.get(agent as usize)) {
+            [Some(own), Some(other)] => {
+                own.spine_at(Vec2::ZERO).offset_to(&other.spine_at(between_centres)).as_vec2()
+            }
+            _ => between_centres,
+        };
         let distance = offset.length();
-        let normal = if distance > 1e-6 { offset / distance } else { random_direction(agents) };
+        let normal = if distance > CROSSED_SPINES_METRES {
+            offset / distance
+        } else {
+            between_centres.try_normalize().unwrap_or_else(|| random_direction(agents))
+        };
         let (gap_speed, share) = (
             distance * steps_per_second - size_speed,
             own.avoidance_weight / (own.avoidance_weight + other.avoidance_weight),
@@ -63,7 +80,7 @@ impl ContactPair {
     }
 
     #[inline]
-    fn slots(&self) -> [usize; 2] {
+    pub fn slots(&self) -> [usize; 2] {
         self.slots.map(|slot| slot as usize)
     }
 
@@ -82,7 +99,7 @@ impl ContactPair {
 pub(crate) fn pairs(
     grid: &AgentGrid,
     nearest: &[NeighbourLists],
-    movers: &[Mover],
+    bodies: (&[Mover], &[Hull]),
     (first, close): (usize, &[[u16; MAX_NEIGHBOURS]]),
     dt: f32,
 ) -> Vec<ContactPair> {
@@ -95,7 +112,7 @@ pub(crate) fn pairs(
             for (rank, lane) in set_bits(word).map(|bit| (bit / BLOCK, bit % BLOCK)) {
                 let agents = [grid.agents[block][lane], ranks[rank][lane]];
                 let slots = [(block * BLOCK + lane) as u32, grid.slot_of[agents[1] as usize]];
-                pairs.push(ContactPair::new(agents, slots, movers, 1.0 / dt));
+                pairs.push(ContactPair::new(agents, slots, bodies, 1.0 / dt));
             }
         }
     }
@@ -104,9 +121,10 @@ pub(crate) fn pairs(
 
 impl Avoidance {
     /// Changes the [velocities](Self::velocity) so that a step of `dt` causes no overlap and takes
-    /// no agent through a wall, and so that overlapping agents separate.
+    /// no agent through a wall, and so that overlapping agents separate. Cuts short the hulls'
+    /// turns that would then cause an overlap.
     pub fn separate(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
-        let chunks = std::mem::take(&mut self.pairs);
+        let chunks = &self.pairs;
         let mut pairs = Vec::with_capacity(chunks.iter().map(Vec::len).sum());
         chunks.iter().for_each(|chunk| pairs.extend(chunk.iter().map(|pair| (pair.slots, pair))));
         if pairs.is_empty() {
@@ -116,6 +134,7 @@ impl Avoidance {
         let mut solver = ContactSolver {
             agents: self.grid.agents.as_flattened(),
             movers,
+            hulls: &self.hulls,
             walls: (!walls.is_empty()).then_some(walls),
             dt,
             active: pairs.iter().map(|&(_, pair)| pair).collect(),
@@ -125,6 +144,9 @@ impl Avoidance {
         };
         solver.push_apart();
         solver.slow_unsettled_pairs();
+        if !self.hulls.is_empty() {
+            self.limit_turns(movers, dt);
+        }
     }
 }
 
@@ -135,6 +157,7 @@ const CHANGED_IN_STEP: u8 = 2;
 struct ContactSolver<'a> {
     agents: &'a [u32],
     movers: &'a [Mover],
+    hulls: &'a [Hull],
     walls: Option<&'a Walls>,
     dt: f32,
     /// Each pair's slots are copied beside it, so that a scan of all pairs reads little memory.
@@ -212,10 +235,12 @@ impl ContactSolver<'_> {
             [self.velocities[a], -self.velocities[b]].map(|v| v.dot(pair.normal).max(0.0));
         let cut = pair.normal * (excess_speed / (approaches[0] + approaches[1]));
         for (slot, share) in [(a, -approaches[0]), (b, approaches[1])] {
-            self.velocities[slot] = if may_move && cut.is_finite() {
-                self.limit_velocity(slot, self.velocities[slot] + cut * share)
-            } else {
-                Vec2::ZERO
+            self.velocities[slot] = match self.velocities[slot] {
+                _ if !(may_move && cut.is_finite()) => Vec2::ZERO,
+                velocity if share != 0.0 && self.hull(slot).is_some_and(Hull::is_on_rails) => {
+                    velocity * (1.0 - cut.length()).max(0.0)
+                }
+                velocity => self.limit_velocity(slot, velocity + cut * share),
             };
             self.changes[slot] |= CHANGED_IN_ROUND;
         }
@@ -238,13 +263,25 @@ impl ContactSolver<'_> {
     }
 
     #[inline(always)]
+    fn hull(&self, slot: usize) -> Option<&Hull> {
+        if self.hulls.is_empty() { None } else { self.hulls.get(self.agents[slot] as usize) }
+    }
+
+    /// The velocity, limited by the agent's hull and walls.
+    #[inline(always)]
     fn limit_by_walls(&self, slot: usize, velocity: Vec2) -> Vec2 {
+        let hull = self.hull(slot);
+        let velocity = hull.map_or(velocity, |hull| hull.limit(velocity));
         self.walls.map_or(velocity, |walls| {
-            walls.limit_velocity(self.agents[slot] as usize, velocity, self.dt)
+            if hull.is_some_and(Hull::is_on_rails) {
+                walls.slow_velocity(self.agents[slot] as usize, velocity, self.dt)
+            } else {
+                walls.limit_velocity(self.agents[slot] as usize, velocity, self.dt)
+            }
         })
     }
 
-    /// The velocity, limited by the agent's walls and top speed.
+    /// The velocity, limited by the agent's hull, walls and top speed.
     #[inline]
     fn limit_velocity(&self, slot: usize, velocity: Vec2) -> Vec2 {
         let velocity = self.limit_by_walls(slot, velocity);

@@ -12,6 +12,7 @@ mod crowd_rules;
 mod fetch;
 mod grid;
 mod half_planes;
+mod hulls;
 mod lanes;
 mod linear_program;
 mod motion_bounds;
@@ -33,6 +34,7 @@ pub use self::anchors::Anchors;
 use self::contacts::ContactPair;
 pub use self::crowd_rules::Reaction;
 use self::grid::{AgentGrid, BLOCK};
+pub use self::hulls::{Hull, SIDESTEP_SPEED_SHARE};
 pub use self::lanes::Lanes;
 pub use self::mover::{Course, GoalKey, Intent, Mover, MoverParams};
 use self::neighbours::NeighbourLists;
@@ -81,6 +83,8 @@ pub struct Avoidance {
     reactions: Vec<[Reaction; BLOCK]>,
     /// The pairs of agents that could touch in this step, by the parallel task that found them.
     pairs: Vec<Vec<ContactPair>>,
+    /// By agent; empty if all are discs without limits of their own.
+    hulls: Vec<Hull>,
 }
 
 impl Avoidance {
@@ -92,6 +96,18 @@ impl Avoidance {
     /// The limit on the width of the SIMD vectors.
     pub fn lanes(&self) -> Lanes {
         self.lanes
+    }
+
+    /// One for each agent, or none at all.
+    #[inline]
+    pub fn hulls(&self) -> &[Hull] {
+        &self.hulls
+    }
+
+    /// Fill this before [`Self::avoid`]. The radius of a long body's [`Collider`] has to hold all of it.
+    #[inline]
+    pub fn hulls_mut(&mut self) -> &mut Vec<Hull> {
+        &mut self.hulls
     }
 
     /// The indices of an agent's neighbours, nearest first as of the last search. A sleeping agent

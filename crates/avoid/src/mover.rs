@@ -24,7 +24,7 @@ pub struct Mover {
     /// Preferred velocity; wariness or, once an intent is set, the time horizon; and cruise speed.
     pub(crate) desired: Quad,
     /// A course's direction, distance and goal; or, once an intent is set, the true velocity and
-    /// the intent's `max_velocity_change`.
+    /// the intent's `max_velocity_change` and `heading`.
     pub(crate) course_or_intent: Quad,
 }
 
@@ -91,6 +91,8 @@ pub struct Intent {
     pub horizon: f32,
     /// The most that the velocity can change in this step, in m/s.
     pub max_velocity_change: f32,
+    /// In degrees. The agent is slower across and against it, unless it is not a number.
+    pub heading: f32,
 }
 
 impl Mover {
@@ -159,6 +161,13 @@ impl Mover {
         self.course_or_intent = [direction.x, direction.y, distance, goal.0];
     }
 
+    /// Nothing moves the agent in this step.
+    pub fn pin(&mut self) {
+        // A top speed of 0 would be divided by.
+        (self.body[3], self.motion[3]) = (1e-6, crate::UNYIELDING_WEIGHT);
+        self.set_course(Course::default());
+    }
+
     /// From 0 to 1. It is above 0 while the agent's stream meets another, and the agent then keeps
     /// more room and stays in its lane. A stream that has packed tight would lock.
     #[inline]
@@ -169,7 +178,8 @@ impl Mover {
     /// Sets the intent, which overwrites the course. Call this only once in a step.
     #[inline]
     pub fn set_intent(&mut self, intent: Intent) {
-        self.course_or_intent = [self.motion[0], self.motion[1], intent.max_velocity_change, 0.0];
+        self.course_or_intent =
+            [self.motion[0], self.motion[1], intent.max_velocity_change, intent.heading];
         self.body[2] *= if intent.follows_crowd_rule { -1.0 } else { 1.0 };
         self.motion =
             [intent.velocity.x, intent.velocity.y, intent.padded_radius, intent.avoidance_weight];

@@ -10,6 +10,7 @@ use crate::contacts;
 use crate::fetch::{MoverRefs, agents_in, prefetch};
 use crate::grid::{AgentGrid, BLOCK};
 use crate::half_planes::{self, HalfPlane, WideMover};
+use crate::hulls::{Hull, WideSpine, slowed_by_heading};
 use crate::lanes::{
     BlockFloats, WideVec2, bits_of_vector, load, set_bits, store, transposed, vectors,
 };
@@ -25,6 +26,7 @@ struct OrcaPass<'a> {
     grid: &'a AgentGrid,
     nearest: &'a [NeighbourLists],
     movers: &'a [Mover],
+    hulls: &'a [Hull],
     walls: &'a Walls,
     /// By block, the lanes whose agents may have walls.
     lanes_by_walls: Vec<u16>,
@@ -45,11 +47,12 @@ impl Avoidance {
     /// its half-planes least. The result is then limited by the agent's `max_velocity_change`.
     pub fn avoid(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
         let bounds = self.motion_bounds(movers);
-        let Self { lanes, grid, nearest, velocities, pairs, .. } = self;
+        let Self { lanes, grid, nearest, velocities, pairs, hulls, .. } = self;
         let pass = OrcaPass {
             grid,
             nearest,
             movers,
+            hulls,
             walls,
             lanes_by_walls: walls.lanes_in(grid),
             bounds,
@@ -65,7 +68,7 @@ impl Avoidance {
             }
             prefetch(movers, &grid.agents[first..][..close.len()], &nearest[first..]);
             dispatch!(lanes.level(), simd => pass.solve_blocks(simd, first, velocities, close));
-            contacts::pairs(grid, nearest, movers, (first, close), dt)
+            contacts::pairs(grid, nearest, (movers, hulls), (first, close), dt)
         });
     }
 }
@@ -86,7 +89,7 @@ impl OrcaPass<'_> {
         let zeros = [S::f32s::splat(simd, 0.0); 4];
         let nobody = (unpack::<S>(zeros, zeros), S::mask32s::splat(simd, false));
         let mut obstacles = Obstacles { list: [nobody; MAX_NEIGHBOURS], count: 0 };
-        let mut inertia = [[[0.0; BLOCK]; 3]; BLOCKS_PER_TASK];
+        let mut inertia = [[[0.0; BLOCK]; 5]; BLOCKS_PER_TASK];
         for (offset, (close, inertia)) in close.iter_mut().zip(&mut inertia).enumerate() {
             let block = first + offset;
             if self.nearest[block].is_asleep {
@@ -103,7 +106,8 @@ impl OrcaPass<'_> {
                 let body = fetched.quad(simd, |mover| &mover.body);
                 let (own, max_speed) =
                     (unpack::<S>(body, fetched.quad(simd, |mover| &mover.motion)), body[3]);
-                let [x, y, horizon, _] = fetched.quad(simd, |mover| &mover.desired);
+                let [x, y, horizon, cruise_speed] = fetched.quad(simd, |mover| &mover.desired);
+                store::<S>(cruise_speed, &mut inertia[4], lane);
                 for (kept, numbers) in
                     inertia.iter_mut().zip(fetched.quad(simd, |mover| &mover.course_or_intent))
                 {
@@ -120,7 +124,24 @@ impl OrcaPass<'_> {
                 } else {
                     MAX_NEIGHBOURS
                 };
-                self.find_obstacles(simd, (block, lane), body, &mut obstacles, &mut close[..ranks]);
+                let close = &mut close[..ranks];
+                if self.hulls.is_empty() {
+                    self.find_obstacles::<S, false>(
+                        simd,
+                        (block, lane),
+                        body,
+                        &mut obstacles,
+                        close,
+                    );
+                } else {
+                    self.find_obstacles::<S, true>(
+                        simd,
+                        (block, lane),
+                        body,
+                        &mut obstacles,
+                        close,
+                    );
+                }
                 let obstacles = &obstacles.list[..obstacles.count];
                 let mut is_hindered = S::mask32s::splat(simd, false);
                 for (other, is_avoided) in obstacles.iter().filter(|_| !is_clear) {
@@ -178,8 +199,9 @@ impl OrcaPass<'_> {
     }
 
     /// Goes through as many ranks as `close` has. Two agents that follow the crowd rule leave each other to that rule, and to the contact solver.
+    /// Of two long bodies, each sees the other as a disc where their spines are nearest.
     #[inline(always)]
-    fn find_obstacles<S: Simd>(
+    fn find_obstacles<S: Simd, const HAS_HULLS: bool>(
         &self,
         simd: S,
         (block, lane): (usize, usize),
@@ -188,16 +210,32 @@ impl OrcaPass<'_> {
         close: &mut [u16],
     ) {
         let (own_agent, mut count) = (agents_in(simd, &self.grid.agents[block], lane), 0);
+        let own_spine = if HAS_HULLS {
+            Some(WideSpine::load(simd, self.hulls, &self.grid.agents[block], lane))
+        } else {
+            None
+        };
         for (close, others) in close.iter_mut().zip(self.nearest[block].ranks()) {
             let fetched = MoverRefs::new::<S>(self.movers, others, lane);
-            let (other, other_agent) =
+            let (mut other, other_agent) =
                 (fetched.quad(simd, |mover| &mover.body), agents_in(simd, others, lane));
             // A large agent may have more neighbours than its list holds, so the smaller agent marks the pair.
-            let [own_radius, other_radius] = [own[2].abs(), other[2].abs()];
+            let [mut own_radius, mut other_radius] = [own[2].abs(), other[2].abs()];
+            let mut reach = own_radius + other_radius + (own[3] + other[3]) * self.dt;
+            if let Some(own_spine) = &own_spine {
+                let theirs = WideSpine::load(simd, self.hulls, others, lane);
+                let offset = WideVec2 { x: other[0] - own[0], y: other[1] - own[1] };
+                let offset = own_spine.offset_to(&theirs, offset);
+                (other[0], other[1]) = (own[0] + offset.x, own[1] + offset.y);
+                own_radius += own_spine.half_length;
+                other_radius += theirs.half_length;
+                reach += own_spine.swing + theirs.swing;
+            }
+            let offset = WideVec2::<S> { x: other[0] - own[0], y: other[1] - own[1] };
+            let could_touch = offset.dot(offset).simd_lt(reach * reach);
             let is_first = own_radius.simd_lt(other_radius)
                 | (own_radius.simd_eq(other_radius) & own_agent.simd_lt(other_agent));
-            *close |=
-                ((is_first & could_touch::<S>(own, other, self.dt)).to_bitmask() << lane) as u16;
+            *close |= ((is_first & could_touch).to_bitmask() << lane) as u16;
             let is_avoided = other_agent.simd_ne(own_agent) & own[2].max(other[2]).simd_gt(0.0);
             if is_avoided.any_true() {
                 obstacles.list[count] =
@@ -208,19 +246,24 @@ impl OrcaPass<'_> {
         obstacles.count = count;
     }
 
-    /// Limits each velocity by the agent's `max_velocity_change`, and then by its walls. `inertia` holds
-    /// the x and y of the true velocities, and those limits.
+    /// Limits each velocity by the agent's heading, its `max_velocity_change` and then its walls. `inertia`
+    /// holds the x and y of the true velocities, those changes, the headings and the cruise speeds.
     #[inline(always)]
     fn limit_acceleration<S: Simd>(
         &self,
         simd: S,
         block: usize,
-        [x, y, max_change]: &[BlockFloats; 3],
+        [x, y, max_change, heading, cruise_speed]: &[BlockFloats; 5],
         velocities: &mut [Vec2; BLOCK],
     ) {
         for lane in vectors::<S>() {
             let before = WideVec2 { x: load(simd, x, lane), y: load(simd, y, lane) };
             let wanted = WideVec2::load(simd, velocities, lane);
+            let wanted = slowed_by_heading(
+                wanted,
+                load(simd, heading, lane),
+                load(simd, cruise_speed, lane),
+            );
             let change = wanted.minus(before);
             let share = load(simd, max_change, lane) / change.dot(change).sqrt();
             before
@@ -271,17 +314,6 @@ fn unpack<S: Simd>(
 ) -> WideMover<S> {
     let (position, velocity) = (WideVec2 { x, y }, WideVec2 { x: vx, y: vy });
     WideMover { position, velocity, radius: radius.abs(), padded_radius, avoidance_weight }
-}
-
-#[inline(always)]
-fn could_touch<S: Simd>(
-    [x, y, radius, max_speed]: [S::f32s; 4],
-    [other_x, other_y, other_radius, other_max_speed]: [S::f32s; 4],
-    dt: f32,
-) -> S::mask32s {
-    let offset = WideVec2::<S> { x: other_x - x, y: other_y - y };
-    let reach = radius.abs() + other_radius.abs() + (max_speed + other_max_speed) * dt;
-    offset.dot(offset).simd_lt(reach * reach)
 }
 
 /// Agents whose linear program is infeasible. They are few and scattered, and the fallback program

@@ -11,7 +11,7 @@ use crate::parallel::CHUNK_ROWS;
 pub struct Wall {
     /// The unit vector from the line towards the agent.
     pub normal: Vec2,
-    /// In metres.
+    /// In metres. Below 0, the wall pushes the agent out by this much in a step.
     pub distance: f32,
 }
 
@@ -54,20 +54,20 @@ impl Walls {
 
     /// The velocity, limited so that one step takes the agent through none of its walls.
     #[inline]
-    pub(crate) fn limit_velocity(&self, agent: usize, mut velocity: Vec2, dt: f32) -> Vec2 {
+    pub fn limit_velocity(&self, agent: usize, mut velocity: Vec2, dt: f32) -> Vec2 {
         let walls = self.of(agent);
         for wall in walls {
             velocity += wall.normal * (-velocity.dot(wall.normal) - wall.distance / dt).max(0.0);
         }
         // In a sharp corner one wall deflects the velocity into another wall, and only slowing down
         // helps.
-        for wall in walls {
-            let approach = -velocity.dot(wall.normal);
-            if approach > wall.distance / dt + 1e-3 {
-                velocity *= wall.distance / dt / approach;
-            }
-        }
-        velocity
+        slowed(walls, velocity, dt)
+    }
+
+    /// As [`Self::limit_velocity`], for an agent that cannot be deflected.
+    #[inline]
+    pub fn slow_velocity(&self, agent: usize, velocity: Vec2, dt: f32) -> Vec2 {
+        slowed(self.of(agent), velocity, dt)
     }
 
     /// By block, a bit for each lane whose agent may have a wall.
@@ -83,6 +83,17 @@ impl Walls {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().all(|chunk| chunk.walls.is_empty())
     }
+}
+
+#[inline]
+fn slowed(walls: &[Wall], mut velocity: Vec2, dt: f32) -> Vec2 {
+    for wall in walls {
+        let (approach, allowed) = (-velocity.dot(wall.normal), wall.distance.max(0.0) / dt);
+        if approach > allowed + 1e-3 {
+            velocity *= allowed / approach;
+        }
+    }
+    velocity
 }
 
 impl WallsOfChunk {

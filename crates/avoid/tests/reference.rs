@@ -66,6 +66,7 @@ fn random_crowd(seed: u64, count: usize, width: f64) -> TestCrowd {
             avoidance_weight,
             horizon: 2.0,
             max_velocity_change: f32::INFINITY,
+            heading: f32::NAN,
         });
     }
     crowd

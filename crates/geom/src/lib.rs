@@ -16,6 +16,7 @@ pub mod order;
 pub mod plane;
 mod point;
 mod random;
+mod spine;
 pub mod voronoi;
 
 pub use area::Area;
@@ -26,3 +27,4 @@ pub use glam::{DVec2, DVec3, Vec2, Vec3, dvec2, dvec3, vec2};
 pub use optional::Optional;
 pub use point::Point;
 pub use random::Random;
+pub use spine::Spine;

@@ -32,6 +32,9 @@ pub(crate) struct FormationGoal {
     pub(super) prey: Option<AgentId>,
     /// The share of its speed that the mission asks for, if it asks for less.
     pub speed_share: Option<f64>,
+    /// In this step the march waits: its members are paused, or one has stopped for another agent.
+    #[serde(skip)]
+    pub is_waiting: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -171,10 +171,16 @@ impl Task {
 
     /// Call this when the agent's path was dropped or has gone stale.
     pub fn reconsider(&mut self) {
+        self.forget_home();
+        if let Self::Go(state) = self {
+            state.reconsider();
+        }
+    }
+
+    /// An idler no longer goes back to where it stood.
+    pub fn forget_home(&mut self) {
         if self.is_idle() {
             *self = Self::Stand;
-        } else if let Self::Go(state) = self {
-            state.reconsider();
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) const STEPS_PER_FAR_RAYCAST: u64 = 4 * STEPS_PER_REVIEW;
 const MAX_REJOIN_DETOUR_RADII: f64 = 6.0;
 /// An agent rounds corners at this distance.
 const CORNER_CLEARANCE_RADII: f64 = 1.0;
+/// A body adds this share of half its spine, and of its turning radius.
+const SWING_SHARE: f64 = 0.5;
 /// In a crowd, each agent adds up to this share of the crowd's radius to its clearance at corners,
 /// so that a stream keeps its width.
 const CROWD_CLEARANCE_SHARE: f64 = 0.6;
@@ -33,6 +35,8 @@ pub(crate) struct PathRequest<'a> {
     pub seed: u64,
     pub tick: Tick,
     pub radius: f64,
+    /// The room that a long body, or one that drives arcs, needs at a corner beside its radius.
+    pub swing: f64,
     pub mesh_point: MeshPoint,
     pub mesh: &'a Mesh,
     pub mesh_id: MeshId,
@@ -51,6 +55,11 @@ impl<'a> PathRequest<'a> {
             seed: agents.seed(row),
             tick: context.tick(row),
             radius: traits.radius,
+            swing: if traits.has_hull {
+                SWING_SHARE * (traits.half_spine() + f64::from(traits.turn_radius))
+            } else {
+                0.0
+            },
             mesh_point: agents.mesh_point(row)?,
             mesh: context.terrain.current(traits.mesh),
             mesh_id: traits.mesh,
@@ -247,6 +256,7 @@ impl PathPlanner {
         match outcome {
             SearchOutcome::Found(found) => {
                 let clearance = CORNER_CLEARANCE_RADII * request.radius
+                    + request.swing
                     + CROWD_CLEARANCE_SHARE
                         * request.crowd_radius.unwrap_or(0.0)
                         * Random::keyed(&[request.seed]).unit();

@@ -9,8 +9,8 @@ use muster_nav::internal::StoredFixtures;
 
 use super::core::{
     AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredBody, StoredCrossing,
-    StoredFormation, StoredGroup, StoredPassingLine, StoredSpawner, StoredTiles, priority_of,
-    slope_of,
+    StoredFormation, StoredGroup, StoredHull, StoredPassingLine, StoredSpawner, StoredTiles,
+    priority_of, slope_of,
 };
 use super::orders::StoredOrder;
 use crate::behaviour::formation::{FormationStatus, PassingLine};
@@ -90,6 +90,12 @@ fn body_of(traits: &Traits, terrain: &Terrain) -> StoredBody {
         priority: priority_of(traits.avoidance_weight),
         flies: traits.flies(),
         tiles: traits.keeps_to_tiles,
+        hull: traits.has_hull.then(|| StoredHull {
+            length: traits.length,
+            turn_radius: traits.turn_radius.into(),
+            sidestep: traits.sidestep.into(),
+            reverse: traits.reverse.into(),
+        }),
     }
 }
 
@@ -107,6 +113,7 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
         tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
         crossing,
         jam: world.paths.of_agent[row].barrier(),
+        control: agents.control.get(row).map(Into::into),
         perch: world.behaviours.flock.spot(row),
         is_taking_off: world.behaviours.flock.is_taking_off(row),
     }

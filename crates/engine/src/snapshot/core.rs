@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::orders::{StoredOrder, StoredProgress};
 use crate::spec::{Group, Kind, Part, Settings, Shape};
-use crate::state::Agents;
+use crate::state::{Agents, Control, OwnSteering, Watch};
 use crate::types::{AgentId, Event, Gait, GroupId};
 
 #[derive(Serialize, Deserialize)]
@@ -41,11 +41,11 @@ pub(super) struct Core<'a> {
 }
 
 macro_rules! agent_columns {
-    ($($name:ident: $type:ty,)*) => {
+    ($($(#[$attribute:meta])* $name:ident: $type:ty,)*) => {
         /// Each agent's id, seed, pose and velocity, in metres, seconds and degrees.
         #[derive(Serialize, Deserialize)]
         pub(super) struct AgentColumns<'a> {
-            $(pub $name: Cow<'a, [$type]>,)*
+            $($(#[$attribute])* pub $name: Cow<'a, [$type]>,)*
         }
 
         impl<'a> AgentColumns<'a> {
@@ -55,6 +55,7 @@ macro_rules! agent_columns {
 
             pub fn move_into(self, agents: &mut Agents) {
                 $(agents.$name = self.$name.into_owned();)*
+                agents.previous_position.clone_from(&agents.position);
             }
 
             pub fn have_length(&self, count: usize) -> bool {
@@ -75,6 +76,8 @@ agent_columns! {
     roll: f64,
     gait: Gait,
     phase: f64,
+    #[serde(default)]
+    tag: u64,
 }
 
 /// An agent's settings with the defaults filled in, and at the speed of its order.
@@ -93,6 +96,16 @@ pub(super) struct StoredBody {
     pub priority: Option<f64>,
     pub flies: bool,
     pub tiles: bool,
+    /// None for a disc that moves as a person does.
+    pub hull: Option<StoredHull>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct StoredHull {
+    pub length: f64,
+    pub turn_radius: f64,
+    pub sidestep: f64,
+    pub reverse: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -123,6 +136,7 @@ pub(super) struct AgentExtras {
     pub crossing: Option<StoredCrossing>,
     /// A line across the jam that the agent is walking round.
     pub jam: Option<[DVec2; 2]>,
+    pub control: Option<StoredControl>,
     /// The spot that a flyer sits on or is on its way to.
     pub perch: Option<DVec3>,
     #[serde(default)]
@@ -132,6 +146,37 @@ pub(super) struct AgentExtras {
 impl AgentExtras {
     pub fn unless_empty(self) -> Option<Box<Self>> {
         (self != Self::default()).then(|| Box::new(self))
+    }
+}
+
+/// What the game does to an agent beside giving it orders.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct StoredControl {
+    pub is_paused: bool,
+    pub is_lifted: bool,
+    /// A desired velocity for the next step, and whether it replaces the order's or adds to it.
+    pub steering: Option<(DVec3, bool)>,
+    /// The group that the agent stops for, the range, and the member that it has stopped for.
+    pub watch: Option<(GroupId, f64, Option<AgentId>)>,
+}
+
+impl From<&Control> for StoredControl {
+    fn from(&Control { is_paused, is_lifted, steering, watch, .. }: &Control) -> Self {
+        let steering = steering.map(|it| (it.velocity, it.replaces));
+        Self {
+            is_paused,
+            is_lifted,
+            steering,
+            watch: watch.map(|it| (it.group, it.range, it.sighted)),
+        }
+    }
+}
+
+impl From<StoredControl> for Control {
+    fn from(StoredControl { is_paused, is_lifted, steering, watch }: StoredControl) -> Self {
+        let steering = steering.map(|(velocity, replaces)| OwnSteering { velocity, replaces });
+        let watch = watch.map(|(group, range, sighted)| Watch { group, range, sighted });
+        Self { is_paused, is_lifted, steering, watch, shift: DVec3::ZERO }
     }
 }
 

@@ -20,6 +20,8 @@ use crate::types::{GroupId, SnapshotError};
 use crate::world::World;
 
 pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, SnapshotError> {
+    // Earlier versions have no tags.
+    core.agents.tag.to_mut().resize(core.statuses.len(), 0);
     core.unsound_part().map_or(Ok(()), |part| Err(unreadable(part)))?;
     let orders: Vec<_> = core.orders.drain(..).map(|order| Arc::new(order.into_issued())).collect();
     let terrain = core.fixtures.on(ground).ok_or_else(|| unreadable("ground"))?;
@@ -85,6 +87,8 @@ fn add_group(
         settings,
         shape,
         traits,
+        has_hulls: false,
+        has_unyielding: false,
         facing,
         members,
         order,
@@ -125,7 +129,10 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
             roll: columns.roll[row],
             gait: columns.gait[row],
             phase: columns.phase[row],
+            tag: columns.tag[row],
+            previous_position: columns.position[row],
             traits,
+            control: extras.and_then(|extras| extras.control).map(|it| Box::new(it.into())),
             location: Location::default(),
             held_up_time: 0.0,
             own_speeds: extras.and_then(|extras| extras.own_speeds).map(Box::new),
@@ -151,7 +158,15 @@ fn traits_of(body: &StoredBody, group: usize, state: &mut State) -> Option<Trait
         .turn_rate(body.turn_rate)
         .priority(body.priority.unwrap_or(0.0))
         .yields(body.priority.is_some())
-        .tiles(body.tiles);
+        .tiles(body.tiles)
+        .length(2.0 * body.radius);
+    let settings = body.hull.map_or(settings.clone(), |hull| {
+        settings
+            .length(hull.length)
+            .turn_radius(hull.turn_radius)
+            .sidestep(hull.sidestep)
+            .reverse(hull.reverse)
+    });
     let settings =
         Settings { altitude: group.settings.altitude.filter(|_| body.flies), ..settings };
     let traits = Traits::new((group.id, group.kind, &settings), None, &mut state.terrain).ok()?;

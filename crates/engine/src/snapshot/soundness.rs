@@ -14,7 +14,7 @@ use super::core::{
 };
 use super::orders::StoredProgress;
 use crate::spec::{Kind, Shape};
-use crate::state::GroupState;
+use crate::state::{Control, GroupState};
 use crate::types::SnapshotError;
 use crate::world::World;
 
@@ -71,13 +71,22 @@ impl Core<'_> {
     }
 
     fn is_status_sound(&self, status: &AgentStatus) -> bool {
-        let are_sound =
-            |AgentExtras { own_speeds, alarm, tiles, crossing, jam, perch, .. }: &AgentExtras| {
-                own_speeds.iter().all(are_speeds)
-                    && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
-                    && are_moderate(&[jam, perch, &tiles.as_ref().map(|tiles| tiles.origin)])
-                    && crossing.iter().all(|it| are_moderate(&[&it.from, &it.to]))
-            };
+        let are_sound = |AgentExtras {
+                             own_speeds,
+                             alarm,
+                             tiles,
+                             crossing,
+                             jam,
+                             control,
+                             perch,
+                             ..
+                         }: &AgentExtras| {
+            own_speeds.iter().all(are_speeds)
+                && control.is_none_or(|it| Control::from(it).is_sound())
+                && are_shares(crossing.map(|it| it.share).into_iter().chain([*alarm]))
+                && are_moderate(&[jam, perch, &tiles.as_ref().map(|tiles| tiles.origin)])
+                && crossing.iter().all(|it| are_moderate(&[&it.from, &it.to]))
+        };
         (status.body as usize) < self.bodies.len()
             && !matches!(status.duty, Duty::Own(index) if !self.has_order(index))
             && status.progress.iter().all(is_progress_sound)
@@ -132,6 +141,7 @@ impl World {
         agents.is_sound()
             && AgentColumns::of(agents).are_sound()
             && (0..count).filter_map(|row| agents.own_speeds.get(row)).all(are_speeds)
+            && (0..count).filter_map(|row| agents.control.get(row)).all(Control::is_sound)
             && self.paths.are_sound(count)
             && self.goals.has_sound_tasks(count)
             && self.solver.is_sound(count)

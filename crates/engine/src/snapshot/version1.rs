@@ -215,6 +215,7 @@ impl<'a> SnapshotV1<'a> {
                 roll: agents.roll.into(),
                 gait: agents.gait.into(),
                 phase: agents.phase.into(),
+                tag: Default::default(),
             },
             statuses,
             bodies,
@@ -240,6 +241,7 @@ impl TraitsV1 {
             priority: priority_of(self.give),
             flies,
             tiles: self.keeps_to_tiles,
+            hull: None,
         })
     }
 }

@@ -30,9 +30,9 @@ impl Solver {
     pub(super) fn choose_velocities(&mut self, agents: &Agents, dt: f64) {
         let StepBuffers { avoidance, movers, desired, walls, active_chunks, .. } =
             &mut self.buffers;
-        let (Agents { location, traits, .. }, jams, dt) = (agents, &self.jams, dt as f32);
-        map_rows!(movers reading [location, desired, jams, traits] where active_chunks => |rows|
-        for (_, mover, location, desired, jam, traits) in rows {
+        let (Agents { location, traits, heading, .. }, jams, dt) = (agents, &self.jams, dt as f32);
+        map_rows!(movers reading [location, desired, jams, traits, heading] where active_chunks => |rows|
+        for (_, mover, location, desired, jam, traits, heading) in rows {
             if !location.is_active() {
                 continue;
             }
@@ -54,11 +54,13 @@ impl Solver {
             mover.set_intent(Intent {
                 velocity: velocity + (preferred - velocity) * ANTICIPATION_SHARE,
                 preferred,
-                follows_crowd_rule: mover.course().direction != Vec2::ZERO && params.avoidance_weight != UNYIELDING_WEIGHT,
+                follows_crowd_rule: mover.course().direction != Vec2::ZERO && !traits.has_hull && params.avoidance_weight != UNYIELDING_WEIGHT,
                 padded_radius: params.radius * (1.0 + PADDING_RADII * speed_share),
                 avoidance_weight: if location.is_on_link { UNYIELDING_WEIGHT } else { weight },
                 horizon: horizon * (1.0 - PRIORITY_HORIZON_CUT_SHARE * jam.pressure()),
-                max_velocity_change: acceleration * dt,
+                // A hull's driver keeps to these two limits by itself.
+                max_velocity_change: if traits.has_hull { f32::INFINITY } else { acceleration * dt },
+                heading: if traits.has_hull { f32::NAN } else { *heading as f32 },
             });
         });
         avoidance.avoid(movers, walls, dt);

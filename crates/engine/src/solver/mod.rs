@@ -2,17 +2,20 @@
 
 mod air;
 mod avoid;
+mod control;
 mod flyer_pose;
+mod hulls;
 mod links;
 mod movement;
 mod neighbours;
 mod off_mesh;
 mod pose;
+pub(crate) mod push;
 mod right_of_way;
 mod unyielding;
 mod walls;
 
-use muster_avoid::Anchors;
+use muster_avoid::{Anchors, izip};
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +37,8 @@ pub(crate) struct Solver {
     dodge_ranges: Vec<f32>,
     /// For an agent that was built over, the corners of its way out, last first.
     escapes: Sparse<Vec<Point>>,
+    /// For a body that cannot step aside, while it has somewhere to go.
+    manoeuvres: Sparse<hulls::Manoeuvre>,
     /// The agents that are on links.
     pub crossings: Vec<Crossing>,
     #[serde(skip)]
@@ -43,6 +48,9 @@ pub(crate) struct Solver {
     /// The rows of the agents that are off the mesh.
     #[serde(skip)]
     off_mesh: Vec<usize>,
+    /// By row, if any agent has a hull.
+    #[serde(skip)]
+    bearings: Vec<hulls::Bearings>,
 }
 
 impl Solver {
@@ -54,6 +62,7 @@ impl Solver {
         self.jams.remove_rows(sorted_rows);
         self.dodge_ranges.remove_rows(sorted_rows);
         self.escapes.remove_rows(sorted_rows);
+        self.manoeuvres.remove_rows(sorted_rows);
         self.anchors.remove(sorted_rows);
         self.stir();
     }
@@ -61,6 +70,7 @@ impl Solver {
     /// Has the next step look at every agent. Call this when one that sleeps may have something to do.
     pub fn stir(&mut self) {
         self.buffers.busy_chunks.fill(true);
+        self.buffers.moved_chunks.clear();
     }
 
     /// Call this when an agent's size or speed has changed.
@@ -72,6 +82,7 @@ impl Solver {
     /// Wakes a resting agent for a new task, with no memory of its last jam.
     pub fn wake(&mut self, state: &mut State, row: usize) {
         self.stir();
+        self.manoeuvres.take(row);
         if std::mem::take(&mut state.agents.location[row].is_resting) {
             (self.jams[row], state.agents.held_up_time[row]) = Default::default();
         }
@@ -90,6 +101,8 @@ impl Solver {
         // A world that was empty has no origin.
         self.jams.has_rows(count)
             && self.escapes.has_rows(count)
+            && self.manoeuvres.has_rows(count)
+            && (0..count).filter_map(|row| self.manoeuvres.get(row)).all(hulls::Manoeuvre::is_sound)
             && self.dodge_ranges.len() <= count
             && self.anchors.is_sound(count)
             && self.crossings.iter().all(Crossing::is_sound)
@@ -104,17 +117,20 @@ impl Solver {
         events: &mut Vec<Event>,
         dt: f64,
     ) {
+        control::overrule(&state.agents, &mut self.buffers);
         links::cross(&state.agents, &self.crossings, &mut self.buffers.desired, dt);
         right_of_way::resolve_jams(state, &mut self.jams, &mut self.buffers, dt as f32);
         unyielding::steer(state, &mut self.buffers);
         self.board_links(state, paths, events, dt);
         self.walk_back(state);
+        self.aim_hulls(state, paths);
     }
 
     /// Turns desired velocities into safe ones.
     pub fn avoid(&mut self, state: &State, dt: f64) {
         self.choose_velocities(&state.agents, dt);
         self.keep_course_on_links(&state.agents);
+        self.drive_hulls(&state.agents, dt);
         self.dodge(state, dt);
     }
 
@@ -122,5 +138,9 @@ impl Solver {
     pub fn integrate(&mut self, state: &mut State, dt: f64) {
         self.fly(state, dt);
         movement::integrate(state, &mut self.buffers, dt);
+        self.turn_hulls(state, dt);
+        let StepBuffers { moved_chunks, busy_chunks, .. } = &mut self.buffers;
+        moved_chunks.resize(busy_chunks.len(), true);
+        izip!(moved_chunks, &*busy_chunks).for_each(|(has_moved, is_busy)| *has_moved |= is_busy);
     }
 }

@@ -28,7 +28,8 @@ impl Solver {
             self.rebuild_lists(agents);
             self.load_movers(agents, true)
         });
-        self.off_mesh = walls::find(state, &mut self.buffers, &at_edges);
+        self.off_mesh = walls::find(state, &mut self.buffers, &at_edges, dt);
+        self.load_hulls(state, dt.into());
     }
 
     /// Brings the lists up to date with who has come and gone, and tells whether they have changed.
@@ -120,7 +121,7 @@ fn collider_of(agents: &Agents, (origin, crossings): (DVec2, &[Crossing]), row: 
     let max = |a: f32, b: f32| if a > b { a } else { b };
     Collider {
         position: (agents.point(row) - origin).as_vec2(),
-        radius: if location.flies { 0.0 } else { radius },
+        radius: if location.flies { 0.0 } else { (traits.length / 2.0) as f32 },
         sight: max(max(SIGHT_SECONDS * cruise_speed, max_speed / 2.0), 4.0 * radius),
         span: [low as f32, (high + traits.height) as f32],
         is_resting: location.is_resting,

@@ -13,16 +13,16 @@ use crate::types::Gait;
 /// An agent stands below this share of its cruise speed.
 const STANDING_SPEED_SHARE: f32 = 0.04;
 /// Below this share of its cruise speed, an agent steps aside or back without turning.
-const STRIDING_SPEED_SHARE: f32 = 0.4;
+pub(super) const STRIDING_SPEED_SHARE: f32 = 0.4;
 /// People break into a run at about 2.3 m/s. For other sizes, that speed squared goes with height.
 const RUN_SPEED_SQUARED_PER_HEIGHT: f32 = 2.3 * 2.3 / 1.8;
 /// The length of two steps.
 const WALKING_STRIDE_HEIGHTS: f32 = 0.8;
 const RUNNING_STRIDE_HEIGHTS: f32 = 1.3;
 /// How fast a heading closes on its target. This smooths the jostling out of the heading.
-const TURN_SMOOTHING_PER_SECOND: f32 = 8.0;
+pub(super) const TURN_SMOOTHING_PER_SECOND: f32 = 8.0;
 /// A heading this near to its target snaps to the target.
-const SNAP_TURN_DEGREES: f32 = 0.05;
+pub(super) const SNAP_TURN_DEGREES: f32 = 0.05;
 /// An agent that turns by less than this in a step can rest.
 const RESTING_TURN_DEGREES: f32 = 1e-3;
 /// Walkers are posed this many at a time.
@@ -32,7 +32,9 @@ impl Solver {
     pub fn update_poses(&self, state: &mut State, dt: f64) {
         let State { agents, groups, time, .. } = state;
         for row in groups.flyers() {
-            super::flyer_pose::update(agents, row, &self.buffers.desired[row], *time, dt);
+            if !agents.is_held(row) {
+                super::flyer_pose::update(agents, row, &self.buffers.desired[row], *time, dt);
+            }
         }
         let Agents { heading, gait, phase, location, velocity, traits, .. } = agents;
         let StepBuffers { avoidance, desired, busy_chunks, .. } = &self.buffers;
@@ -69,7 +71,8 @@ impl Solver {
                         desired.facing.into(),
                         heading,
                         traits.speed,
-                        traits.turn_rate,
+                        // A body with a hull has turned already.
+                        if traits.has_hull { 0.0 } else { traits.turn_rate },
                         traits.height,
                     ];
                     izip!(&mut batch.inputs, numbers)

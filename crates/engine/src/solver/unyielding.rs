@@ -11,14 +11,13 @@ const STOP_GAP_RADIUS_SUMS: f64 = 0.3;
 const CLOSING_SECONDS: f64 = 2.5;
 pub(super) fn steer(state: &State, buffers: &mut StepBuffers) {
     let (State { agents, groups, .. }, StepBuffers { avoidance, desired, .. }) = (state, buffers);
-    let unyielding = groups.all.iter().filter(|it| !it.traits.yields() && !it.traits.flies());
-    for &row in unyielding.flat_map(|group| &group.members) {
+    for row in groups.all.iter().flat_map(|group| group.unyielding(agents.view())) {
         // Members of one group make way for each other, or the group could never gather.
         let is_in_the_way = |&other: &usize| {
             !agents.traits[other].yields() && agents.group[other] != agents.group[row]
         };
         for other in avoidance.neighbours(row).filter(is_in_the_way) {
-            let offset = agents.point(other) - agents.point(row);
+            let offset = agents.spine(row).offset_to(&agents.spine(other));
             let radius_sum = agents.traits[row].radius + agents.traits[other].radius;
             desired[row].velocity =
                 stop_short([row, other].map(|it| desired[it].velocity), offset, radius_sum);

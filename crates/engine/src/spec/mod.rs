@@ -20,6 +20,7 @@ pub use go::Go;
 pub use group::{Group, Kind};
 pub use order::{Order, OrderKeys};
 pub use patrol::Patrol;
+pub(crate) use quantities::VELOCITY;
 pub use rule::Rule;
 pub use settings::{Recovery, Settings};
 pub(crate) use shape::Slots;

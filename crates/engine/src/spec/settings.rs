@@ -1,3 +1,4 @@
+use muster_avoid::SIDESTEP_SPEED_SHARE;
 use muster_geom::Invalid;
 use muster_geom::check::COORDINATE;
 use muster_keys::{Keys, ValueType, choices, keys};
@@ -17,6 +18,7 @@ const ACCELERATION_PER_SPEED: f64 = 3.0;
 const FLYING_SLOPE_DEGREES: f64 = 30.0;
 const TURN_DEGREES_PER_S: f64 = 360.0;
 const SWARM_TURN_DEGREES_PER_S: f64 = 150.0;
+const HERD_LENGTH_RADII: f64 = 3.5;
 const FORMATION_SPACING_METRES: f64 = 1.2;
 const FORMATION_SPACING_RADII: f64 = 4.0;
 const HERD_SPACING_RADII: f64 = 3.0;
@@ -90,6 +92,12 @@ settings! {
         radius_or_default = 0.3;
     /// Each body's height.
     height: f64 [range(0.01, 1000.0, "m"), per_member()] height_or_default = 1.8;
+    /// Each body's length from nose to tail. Its width is twice its radius.
+    length: f64 [
+        range(0.02, 1000.0, "m"),
+        default_note(format!("its width, and in a herd {HERD_LENGTH_RADII} radii")),
+        per_member(),
+    ];
     /// The highest step that a member takes in a level, in metres.
     climb: f64 [quantity(CLIMB), default(Body::DEFAULT_CLIMB_METRES), per_member()];
     /// The steepest ground that a member takes in a level, or a flyer's steepest climb and dive,
@@ -121,6 +129,17 @@ settings! {
         default_note(format!("{TURN_DEGREES_PER_S}, and in a flock or a herd {SWARM_TURN_DEGREES_PER_S}")),
         per_member(),
     ];
+    /// A member's tightest turn. With 0 it turns on the spot.
+    turn_radius: f64 [range(0.0, 1000.0, "m"), per_member()] turn_radius_or_default = 0.0;
+    /// The share of its speed at which a member moves across its heading; 0 for a vehicle or a horse.
+    sidestep: f64 [
+        range(0.0, 1.0, ""),
+        default(f64::from(SIDESTEP_SPEED_SHARE)),
+        default_note(format!("{SIDESTEP_SPEED_SHARE}, and with a `turn_radius` 0")),
+        per_member(),
+    ];
+    /// The share of its speed at which a member moves backwards.
+    reverse: f64 [range(0.0, 1.0, ""), default(f64::from(SIDESTEP_SPEED_SHARE)), per_member()];
     /// Who gives way when two agents meet: each step down gives way twice as much.
     priority: f64 [range(-10.0, 10.0, ""), per_member()] priority_or_default = 0.0;
     /// If false, members keep their course and other agents make way.
@@ -131,7 +150,7 @@ settings! {
         quantity(SPACING),
         default(FORMATION_SPACING_METRES),
         default_note(format!(
-            "{FORMATION_SPACING_METRES}, or {FORMATION_SPACING_RADII} radii if that is more; \
+            "{FORMATION_SPACING_METRES}, or {FORMATION_SPACING_RADII} radii or a length and a radius if that is more; \
              in a herd {HERD_SPACING_RADII} radii"
         )),
         only_for(&[Formation, Herd]),
@@ -199,11 +218,68 @@ impl Settings {
                 format!("bodies {width} m wide would overlap at a `spacing` of {spacing} m");
             return Err(Invalid::new("spacing", cause, "raise `spacing`, or lower `radius`"));
         }
+        self.check_hull(kind)?;
         if self.tiles == Some(true) && self.altitude.is_some() {
             let remedy = "remove `tiles` or `altitude`";
             return Err(Invalid::new("tiles", "flyers cannot walk from tile to tile", remedy));
         }
         Ok(())
+    }
+
+    /// Checks changes for some members of a group with these settings. What the changes do not name does
+    /// not count, as a member may have its own.
+    pub(crate) fn check_for_members(&self, kind: Kind, group: &Self) -> Result<(), Invalid> {
+        let per_member = Self {
+            radius: self.radius.or(Some(0.01.into())),
+            altitude: group.altitude,
+            ..self.clone()
+        };
+        per_member.check(kind)
+    }
+
+    fn check_hull(&self, kind: Kind) -> Result<(), Invalid> {
+        let keys = [
+            ("length", self.length),
+            ("turn_radius", self.turn_radius),
+            ("sidestep", self.sidestep),
+            ("reverse", self.reverse),
+        ];
+        if let Some((key, _)) = keys.iter().find(|(_, it)| it.is_some() && self.altitude.is_some())
+        {
+            let cause = format!("only a body on the ground has a `{key}`");
+            return Err(Invalid::new(*key, cause, format!("remove `{key}` or `altitude`")));
+        }
+        let (Some(length), width) = (self.length, 2.0 * self.radius_or_default().high) else {
+            return Ok(());
+        };
+        if length < width {
+            let cause =
+                format!("a `length` of {length} m is less than the body's width of {width} m");
+            return Err(Invalid::new("length", cause, "raise `length`, or lower `radius`"));
+        }
+        if let Some(spacing) = self.spacing.filter(|&spacing| kind == Formation && spacing < length)
+        {
+            let cause =
+                format!("bodies {length} m long would overlap at a `spacing` of {spacing} m");
+            return Err(Invalid::new("spacing", cause, "raise `spacing`, or lower `length`"));
+        }
+        Ok(())
+    }
+
+    /// The length of a member with this radius.
+    pub(crate) fn length_or_default(&self, kind: Kind, radius: f64) -> f64 {
+        // A tile holds a disc.
+        let radii = if kind == Herd && !self.tiles_or_default() { HERD_LENGTH_RADII } else { 2.0 };
+        self.length.unwrap_or(radii * radius).max(2.0 * radius)
+    }
+
+    pub(crate) fn sidestep_or_default(&self) -> f64 {
+        let default = if self.turn_radius_or_default() > 0.0 { 0.0 } else { SIDESTEP_SPEED_SHARE };
+        self.sidestep.unwrap_or(default.into())
+    }
+
+    pub(crate) fn reverse_or_default(&self) -> f64 {
+        self.reverse.unwrap_or(SIDESTEP_SPEED_SHARE.into())
     }
 
     pub(crate) fn speed_or_default(&self) -> Spread {
@@ -215,7 +291,9 @@ impl Settings {
         let radius = self.radius_or_default().high;
         self.spacing.unwrap_or(match kind {
             Herd => HERD_SPACING_RADII * radius,
-            _ => FORMATION_SPACING_METRES.max(FORMATION_SPACING_RADII * radius),
+            _ => FORMATION_SPACING_METRES
+                .max(FORMATION_SPACING_RADII * radius)
+                .max(self.length_or_default(kind, radius) + radius),
         })
     }
 

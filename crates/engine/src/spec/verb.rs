@@ -7,11 +7,9 @@ use muster_geom::{Area, Invalid, Point};
 use muster_keys::{Key, KeyValue, Keys, ValueType, keys};
 use serde::{Deserialize, Serialize};
 
-use super::quantities::{AGENT_COUNT, DISTANCE, WORLD_TIME};
+use super::quantities::{AGENT_COUNT, DISTANCE, VELOCITY, WORLD_TIME};
 use super::{Form, Go, Part, Patrol, Settings};
 use crate::types::{AgentId, GroupId, MOST_AGENTS};
-
-const VELOCITY: Quantity = Quantity::new(-1e6, 1e6, "m/s");
 
 /// Declares the enum [`Verb`], and [`VerbKeys`] with a key for each verb.
 ///

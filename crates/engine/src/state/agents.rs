@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use muster_geom::{DVec2, DVec3, Point, dvec2};
+use muster_geom::{DVec2, DVec3, Point, Spine, dvec2, plane};
 use muster_nav::Terrain;
 use muster_nav::internal::{MeshPoint, PolygonRef, counter_has_room};
 use serde::{Deserialize, Serialize};
 
 use super::columns::{ColumnStorage, Interned, Sparse};
 use super::context::AgentView;
+use super::control::Control;
 use super::location::Location;
 use super::orders::IssuedOrder;
 use super::traits::Traits;
@@ -74,7 +75,14 @@ columns! {
     gait: Vec<Gait>,
     #[serde(skip)]
     phase: Vec<f64>,
+    /// The game's own number for the agent.
+    #[serde(skip)]
+    tag: Vec<u64>,
+    /// Where the agent was before the last call of `step`. No snapshot holds it.
+    #[serde(skip)]
+    previous_position: Vec<[f64; 3]>,
     traits: Interned<Traits>,
+    control: Sparse<Control>,
     location: Vec<Location>,
     /// In body times. Rises while the agent is much slower than it wants to be, and falls otherwise.
     held_up_time: Vec<f32>,
@@ -126,6 +134,33 @@ impl Agents {
         dvec2(self.velocity[row][0], self.velocity[row][1])
     }
 
+    /// The line that the body's radius is measured from.
+    #[inline]
+    pub fn spine(&self, row: usize) -> Spine {
+        let half_length = self.traits[row].half_spine();
+        let forward = if half_length > 0.0 {
+            plane::direction(self.heading[row].to_radians())
+        } else {
+            DVec2::X
+        };
+        Spine { centre: self.point(row), forward, half_length }
+    }
+
+    /// Whether walkers have to keep out of the agent.
+    #[inline]
+    pub fn has_body_on_ground(&self, row: usize) -> bool {
+        !self.location[row].flies
+    }
+
+    pub fn is_lifted(&self, row: usize) -> bool {
+        self.control.get(row).is_some_and(|control| control.is_lifted)
+    }
+
+    /// Whether the game has paused or lifted the agent.
+    pub fn is_held(&self, row: usize) -> bool {
+        self.control.get(row).is_some_and(Control::is_held)
+    }
+
     /// The centre and radius of the sphere that flyers keep out of. A walker's holds its whole body.
     #[inline]
     pub fn ball(&self, row: usize) -> (DVec3, f64) {
@@ -143,9 +178,10 @@ impl Agents {
     /// Finds the agent on its mesh again, after a jump or a change of its size.
     pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
         let traits = &self.traits[row];
-        let found = (!traits.flies()).then(|| terrain.current(traits.mesh).locate(self.feet(row)));
+        let flies = traits.flies() || self.is_lifted(row);
+        let found = (!flies).then(|| terrain.current(traits.mesh).locate(self.feet(row)));
         let polygon = found.flatten().map(PolygonRef::of);
-        self.location[row] = Location { polygon, flies: traits.flies(), ..Location::default() };
+        self.location[row] = Location { polygon, flies, ..Location::default() };
     }
 
     pub fn event(&self, row: usize, kind: EventKind) -> Event {
@@ -156,6 +192,7 @@ impl Agents {
             at: self.feet(row),
             link: None,
             seconds: None,
+            other: None,
         }
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct StepBuffers {
     /// False for a chunk whose agents all sleep and have nothing to do. Every stage skips such a chunk,
     /// until something is desired of one of its agents.
     pub busy_chunks: Vec<bool>,
+    /// False for a chunk that has not been busy since its previous positions were last noted.
+    pub moved_chunks: Vec<bool>,
 }
 
 impl Clone for StepBuffers {

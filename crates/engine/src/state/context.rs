@@ -2,7 +2,7 @@
 
 use muster_avoid::izip;
 use muster_avoid::parallel::Entries;
-use muster_geom::{DVec2, DVec3, Point, Random, plane};
+use muster_geom::{DVec2, DVec3, Point, Random, Spine, plane};
 use muster_nav::internal::MeshPoint;
 use muster_nav::{Mesh, Terrain};
 
@@ -127,6 +127,7 @@ impl<'a> AgentView<'a> {
         xyz -> DVec3 = |agents, row| agents.xyz(row);
         feet -> Point = |agents, row| agents.feet(row);
         ball -> (DVec3, f64) = |agents, row| agents.ball(row);
+        spine -> Spine = |agents, row| agents.spine(row);
         mesh_point -> Option<MeshPoint> = |agents, row| agents.mesh_point(row);
         velocity -> DVec3 = |agents, row| agents.velocity[row].into();
         velocity_xy -> DVec2 = |agents, row| agents.velocity_xy(row);

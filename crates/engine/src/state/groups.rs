@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::Agents;
 use super::columns::ColumnStorage;
+use super::context::AgentView;
 use super::orders::IssuedOrder;
 use super::spawner::Spawner;
 use super::traits::Traits;
@@ -21,6 +22,9 @@ pub(crate) struct GroupState {
     pub shape: Option<Shape>,
     /// The largest body and the slowest speeds among the members.
     pub traits: Traits,
+    /// Whether any member has a hull, and whether any walker does not yield. These spare a step a look at all.
+    pub has_hulls: bool,
+    pub has_unyielding: bool,
     /// Where a new member faces, in degrees.
     pub facing: f64,
     /// Rows, in rising order.
@@ -50,6 +54,25 @@ impl GroupState {
     pub fn update_traits(&mut self, agents: &Agents) {
         let each = agents.traits.distinct_runs(&self.members).copied();
         self.traits = each.reduce(|all, one| all.combined_with(&one)).unwrap_or(self.traits);
+        let members = std::mem::take(&mut self.members);
+        (self.has_hulls, self.has_unyielding) = (false, false);
+        agents.traits.distinct_runs(&members).for_each(|traits| self.note_member(traits));
+        self.members = members;
+    }
+
+    /// Call this for a new member.
+    pub fn note_member(&mut self, traits: &Traits) {
+        self.has_hulls |= traits.has_hull;
+        self.has_unyielding |= !traits.yields() && !traits.flies();
+    }
+
+    /// The rows of the members on the ground that do not yield.
+    pub fn unyielding<'a>(&'a self, agents: AgentView<'a>) -> impl Iterator<Item = usize> + 'a {
+        let members = if self.has_unyielding { &self.members[..] } else { &[] };
+        members
+            .iter()
+            .copied()
+            .filter(move |&row| !agents.traits(row).yields() && !agents.location(row).flies)
     }
 
     /// Drops the members in these rows, and follows the rest to their new rows. Returns the indices

@@ -24,7 +24,9 @@ pub(crate) struct Location {
     /// The agent's whole neighbourhood rested at the last neighbour search, so most stages skip it.
     pub is_asleep: bool,
     pub is_on_link: bool,
-    /// A copy of `Traits::flies`, which spares the hot loops a lookup.
+    /// The nose or the tail of a long body is in a wall.
+    pub is_in_wall: bool,
+    /// The agent is a flyer or has been lifted, so the stages on the ground pass it over.
     pub flies: bool,
 }
 

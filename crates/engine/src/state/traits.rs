@@ -1,6 +1,7 @@
 //! An agent's size, speeds and other physical traits.
 
-use muster_avoid::MoverParams;
+use muster_avoid::{MoverParams, SIDESTEP_SPEED_SHARE};
+use muster_geom::moderate::{MAX_AMOUNT, are_shares};
 use muster_geom::{Invalid, Random, plane};
 use muster_nav::internal::MeshId;
 use muster_nav::{Body, Terrain};
@@ -17,10 +18,18 @@ const TRAITS_STREAM: u64 = 3;
 pub(crate) struct Traits {
     pub radius: f64,
     pub height: f64,
+    /// From nose to tail; twice the radius for a disc.
+    pub length: f64,
     pub speed: f64,
     pub max_speed: f64,
     pub acceleration: f64,
     pub turn_rate: f64,
+    pub turn_radius: f32,
+    /// The shares of its speed at which the body moves across its heading, and against it.
+    pub sidestep: f32,
+    pub reverse: f32,
+    /// Whether the body is long, or has other limits than a person on how it moves.
+    pub has_hull: bool,
     pub avoidance_weight: f32,
     /// The sine of a flyer's steepest climb; 0 on the ground.
     pub max_climb_sine: f32,
@@ -30,9 +39,6 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    /// No valid length, speed or angle is larger, and the square of this still fits an f32.
-    const MAX_AMOUNT: f64 = muster_geom::moderate::MAX_AMOUNT;
-
     /// The traits of the member with this seed. Without a seed, those of the largest and slowest
     /// member that the group could have.
     pub fn new(
@@ -56,8 +62,22 @@ impl Traits {
             None => Body::of_party(settings.body(radius)?, group.into())
                 .ignoring_standing_bodies(!settings.yields_or_default()),
         };
+        let length = settings.length_or_default(kind, radius);
+        let [turn_radius, sidestep, reverse] = [
+            settings.turn_radius_or_default(),
+            settings.sidestep_or_default(),
+            settings.reverse_or_default(),
+        ]
+        .map(|it| it as f32);
         Ok(Self {
             radius,
+            length,
+            turn_radius,
+            sidestep,
+            reverse,
+            has_hull: length > 2.0 * radius
+                || turn_radius > 0.0
+                || [sidestep, reverse] != [SIDESTEP_SPEED_SHARE; 2],
             height: settings.height_or_default(),
             speed,
             max_speed,
@@ -91,11 +111,28 @@ impl Traits {
             slope: changes.slope.or(body.map(Body::slope)),
             speed: changes.speed.or(Some(self.speed.into())),
             turn_rate: changes.turn_rate.or(Some(self.turn_rate)),
+            turn_radius: changes.turn_radius.or(Some(self.turn_radius.into())),
+            // A `turn_radius` brings its own default.
+            sidestep: changes
+                .sidestep
+                .or(changes.turn_radius.map_or(Some(self.sidestep.into()), |_| settings.sidestep)),
+            reverse: changes.reverse.or(Some(self.reverse.into())),
+            length: changes.length.or(settings.length.map(|_| self.length)),
             yields: changes.yields.or(Some(self.yields())),
             tiles: changes.tiles.or(Some(self.keeps_to_tiles)),
+            max_speed: changes.max_speed.or(settings
+                .max_speed
+                .filter(|&most| changes.speed.is_none_or(|it| it.high <= most))),
             ..settings.clone()
         };
         let mut new = Self::new((group, kind, &merged), Some(seed), terrain)?;
+        if merged.length.is_none() && changes.tiles.is_none() {
+            // The body keeps its proportions.
+            let length =
+                Some(self.length / self.radius * new.radius).filter(|_| new.radius != self.radius);
+            let merged = Settings { length: length.or(Some(self.length)), ..merged };
+            new = Self::new((group, kind, &merged), Some(seed), terrain)?;
+        }
         if changes.speed.is_none() {
             new.max_speed = changes.max_speed.unwrap_or(self.max_speed);
             new.speed = new.speed.min(new.max_speed);
@@ -146,7 +183,10 @@ impl Traits {
             turn_rate,
             self.avoidance_weight.into(),
         ];
-        amounts.iter().all(|&amount| amount > 0.0 && amount <= Self::MAX_AMOUNT)
+        amounts.iter().all(|&amount| amount > 0.0 && amount <= MAX_AMOUNT)
+            && (2.0 * radius..=MAX_AMOUNT).contains(&self.length)
+            && (0.0..=MAX_AMOUNT).contains(&self.turn_radius.into())
+            && are_shares([self.sidestep.into(), self.reverse.into()])
             && (0.0..=1.0).contains(&self.max_climb_sine)
             && terrain.get(self.mesh).is_some()
     }
@@ -155,6 +195,7 @@ impl Traits {
     pub fn combined_with(self, other: &Self) -> Self {
         let larger = if other.radius > self.radius { *other } else { self };
         Self {
+            length: self.length.max(other.length),
             speed: self.speed.min(other.speed),
             max_speed: self.max_speed.min(other.max_speed),
             acceleration: self.acceleration.min(other.acceleration),
@@ -167,6 +208,17 @@ impl Traits {
         let (radius, cruise_speed, max_speed) =
             (self.radius as f32, self.speed as f32, self.max_speed as f32);
         MoverParams { radius, avoidance_weight: self.avoidance_weight, cruise_speed, max_speed }
+    }
+
+    /// Half the length of the line that the body's radius is measured from; 0 for a disc.
+    #[inline]
+    pub fn half_spine(&self) -> f64 {
+        self.length / 2.0 - self.radius
+    }
+
+    #[inline]
+    pub fn is_long(&self) -> bool {
+        self.length > 2.0 * self.radius
     }
 
     #[inline]

@@ -19,6 +19,8 @@ pub struct Event {
     pub link: Option<LinkId>,
     /// For `Late`, the least duration that would have been enough.
     pub seconds: Option<f64>,
+    /// For `Sighted`, the agent that has come within range.
+    pub other: Option<AgentId>,
 }
 
 /// What an [`Event`] tells.
@@ -38,4 +40,6 @@ pub enum EventKind {
     /// The agent's formation cannot change shape in the time given, and this agent has the farthest
     /// to go.
     Late,
+    /// The agent has stopped for another, as its order's `stop_for` asks.
+    Sighted,
 }

@@ -1,5 +1,6 @@
 //! The world, and the calls that a game makes on it.
 
+mod control;
 mod ground;
 mod order_speed;
 mod orders;
@@ -7,6 +8,7 @@ mod path_planning;
 mod placement;
 mod population;
 mod proximity;
+mod pushing;
 mod queries;
 mod regrouping;
 mod rows;

@@ -62,7 +62,7 @@ impl World {
         let issued = Arc::new(IssuedOrder { order, number: self.state.order_count + 1, group: id });
         let order = &issued.order;
         match (&order.verb, group) {
-            (Verb::Set(settings), _) => self.set(group, settings)?,
+            (Verb::Set(settings), _) => self.set(&rows, group, settings)?,
             (Verb::Form(form), _) => self.form(group, form)?,
             (&Verb::Role(part), _) => self.give_role(&rows, part)?,
             (&Verb::Split(into, count, part), _) => self.split(&rows, into, count, part)?,
@@ -168,7 +168,7 @@ impl World {
         })
     }
 
-    fn rows_for(&self, who: Who<'_>) -> Result<Vec<usize>, Error> {
+    pub(super) fn rows_for(&self, who: Who<'_>) -> Result<Vec<usize>, Error> {
         match who {
             Who::Group(id) => Ok(self.state.groups.get(id)?.members.clone()),
             Who::Agent(id) => self.rows_of(&[id]),

@@ -26,6 +26,8 @@ impl World {
             settings: group.settings.clone(),
             shape: (group.kind == Kind::Formation).then(|| group.shape.clone().unwrap_or_default()),
             traits,
+            has_hulls: false,
+            has_unyielding: false,
             facing: group.facing,
             members: Vec::new(),
             order: None,
@@ -94,7 +96,7 @@ impl World {
         check::point("to", to)?;
         self.apply_edits();
         self.solver.crossings.retain(|crossing| crossing.agent != agent);
-        self.set_down(row, to);
+        self.put_at(row, to);
         Ok(())
     }
 }

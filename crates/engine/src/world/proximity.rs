@@ -74,8 +74,14 @@ impl World {
     /// The agents whose centres are within `distance` metres of a point, nearest first. For a point
     /// without a z, heights do not count.
     pub fn agents_near(&self, point: impl Into<Point>, distance: f64) -> Vec<AgentId> {
-        let (point, agents, mut near): (Point, _, _) =
-            (point.into(), &self.state.agents, Vec::new());
+        self.rows_near(point.into(), distance)
+            .into_iter()
+            .map(|row| self.state.agents.id[row])
+            .collect()
+    }
+
+    pub(super) fn rows_near(&self, point: Point, distance: f64) -> Vec<usize> {
+        let (agents, mut near) = (&self.state.agents, Vec::new());
         // The margin covers rounding.
         let square = [-1.0, 1.0].map(|side| point.xy() + side * (distance + 1e-6));
         self.proximity.visit(&agents.position, square, |row, position| {
@@ -86,6 +92,6 @@ impl World {
             }
         });
         near.sort_unstable();
-        near.into_iter().map(|(_, row)| agents.id[row]).collect()
+        near.into_iter().map(|(_, row)| row).collect()
     }
 }

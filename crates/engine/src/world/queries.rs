@@ -24,6 +24,17 @@ impl World {
         &self.state.agents.position
     }
 
+    /// Where each agent was before the last call of [`World::step`], for drawing between two steps. An
+    /// agent that has entered, been teleported or been restored since has its present position.
+    pub fn previous_positions(&self) -> &[[f64; 3]] {
+        &self.state.agents.previous_position
+    }
+
+    /// The game's own number for each agent: 0 until [`World::set_tag`] gives another.
+    pub fn tags(&self) -> &[u64] {
+        &self.state.agents.tag
+    }
+
     /// In metres a second.
     pub fn velocities(&self) -> &[[f64; 3]] {
         &self.state.agents.velocity
@@ -63,6 +74,11 @@ impl World {
     /// Each agent's radius, in metres.
     pub fn radii(&self) -> impl ExactSizeIterator<Item = f64> {
         self.state.agents.traits.iter().map(|traits| traits.radius)
+    }
+
+    /// Each agent's length from nose to tail, in metres. A disc's is twice its radius.
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = f64> {
+        self.state.agents.traits.iter().map(|traits| traits.length)
     }
 }
 

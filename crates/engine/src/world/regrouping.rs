@@ -80,7 +80,7 @@ impl World {
     }
 
     /// The indices of these agents' groups.
-    fn groups_of(&self, rows: &[usize]) -> Result<Vec<usize>, Error> {
+    pub(super) fn groups_of(&self, rows: &[usize]) -> Result<Vec<usize>, Error> {
         let group_of = |&row: &usize| self.state.groups.index_of(self.state.agents.group[row]);
         let mut groups = rows.iter().map(group_of).collect::<Result<Vec<_>, _>>()?;
         groups.sort_unstable();

@@ -48,6 +48,7 @@ impl World {
         self.goals.tasks.push(self.goals.member_task(entries.group, self.state.time));
         self.paths.add_agent(&entries.traits, self.state.terrain.ground());
         self.solver.add_agent();
+        self.state.groups.all[group].note_member(&entries.traits);
         self.state.agents.push(entries);
         self.state.groups.all[group].members.push(row);
         self.restart(row, None);

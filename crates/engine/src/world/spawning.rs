@@ -1,7 +1,7 @@
 //! Letting agents enter: at once, later, or in a stream.
 
 use muster_geom::check::TIME_TOLERANCE_SECONDS;
-use muster_geom::{DVec2, Point, Random, plane};
+use muster_geom::{DVec2, DVec3, Point, Random, plane};
 
 use super::World;
 use super::placement;
@@ -153,7 +153,10 @@ impl World {
             roll: 0.0,
             gait: if traits.flies() { Gait::Flap } else { Gait::Stand },
             phase: Random::keyed(&[seed, PHASE_STREAM]).unit(),
+            tag: 0,
+            previous_position: [0.0; 3],
             traits,
+            control: None,
             location: Location::default(),
             held_up_time: 0.0,
             own_speeds: None,
@@ -161,15 +164,15 @@ impl World {
             order: None,
         };
         let row = self.push_agent(index, entries);
-        self.set_down(row, at);
+        self.put_at(row, at);
         id
     }
 
-    /// Stands an agent at a point, on the storey that the point's z picks. A flyer is put at that z,
-    /// or left at its own, and flies on.
-    pub(super) fn set_down(&mut self, row: usize, at: Point) {
+    /// Stands an agent at a point, on the storey that the point's z picks. A flyer or a lifted
+    /// agent is put at that z, or left at its own.
+    pub(super) fn put_at(&mut self, row: usize, at: Point) {
         let agents = &mut self.state.agents;
-        let z = if agents.traits[row].flies() {
+        let z = if agents.traits[row].flies() || agents.is_lifted(row) {
             at.z().unwrap_or(agents.position[row][2])
         } else {
             let mesh = self.state.terrain.current(agents.traits[row].mesh);
@@ -178,6 +181,8 @@ impl World {
             ground.map_or(0.0, |ground| mesh.height(ground))
         };
         agents.position[row] = [at.x(), at.y(), z];
+        agents.previous_position[row] = agents.position[row];
+        self.change_control(row, |control| control.shift = DVec3::ZERO);
         self.relocate(row);
     }
 }

@@ -10,6 +10,7 @@ use super::ground::PathEffect;
 
 /// Each change rebuilds parts of meshes, so changes are collected over this many steps.
 const STEPS_PER_UPDATE: u64 = 16;
+const MAX_DISCS_PER_BODY: f64 = 32.0;
 
 impl World {
     pub(super) fn update_standing_bodies(&mut self) {
@@ -32,17 +33,21 @@ impl World {
     fn standing_bodies(&self) -> BTreeMap<u64, StandingBody> {
         let context = self.state.context(0.0);
         let agents = context.agents;
-        let groups =
-            context.groups.all.iter().filter(|it| !it.traits.yields() && !it.traits.flies());
         // An agent that has just entered has not come to rest yet, but will if it has nothing to do.
-        let stands = |&&row: &&usize| {
+        let stands = |&row: &usize| {
             agents.location(row).is_resting
                 || (agents.velocity_xy(row) == DVec2::ZERO && self.goals.is_done(context, row))
         };
-        let body = |&row: &usize| {
+        // A long body is a row of discs.
+        let discs = |row: usize| {
             let (radius, height) = (agents.traits(row).radius, agents.traits(row).height);
-            (agents.id(row).0, StandingBody { feet: agents.xyz(row), radius, height })
+            let gap = radius.max(agents.traits(row).length / MAX_DISCS_PER_BODY);
+            (0_u64..).zip(agents.spine(row).points(gap)).map(move |(index, point)| {
+                let feet = point.extend(agents.xyz(row).z);
+                (agents.id(row).0 ^ index.reverse_bits(), StandingBody { feet, radius, height })
+            })
         };
-        groups.flat_map(|group| &group.members).filter(stands).map(body).collect()
+        let unyielding = context.groups.all.iter().flat_map(|group| group.unyielding(agents));
+        unyielding.filter(stands).flat_map(discs).collect()
     }
 }

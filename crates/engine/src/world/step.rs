@@ -44,7 +44,9 @@ impl World {
         if dt >= MIN_STEP_SECONDS {
             let dt = dt.min(MAX_CALL_SECONDS);
             let parts = (dt / MAX_STEP_SECONDS - 1e-9).ceil();
+            self.keep_previous_positions();
             (0..parts as u32).for_each(|_| self.advance(dt / parts, &mut finished));
+            self.forget_own_steering();
         }
     }
 
@@ -54,6 +56,7 @@ impl World {
         self.apply_edits();
         self.free_unused_meshes();
         self.spawn_due();
+        let suspended = self.suspend_tasks();
         self.plan(dt, &mut leavers);
         finished(Stage::Orders);
         self.solver.find_neighbours(&mut self.state, dt);
@@ -67,6 +70,7 @@ impl World {
         finished(Stage::Avoid);
         self.solver.integrate(&mut self.state, dt);
         self.cross_links(dt);
+        self.restore_tasks(suspended);
         self.forget_positions_from(0);
         finished(Stage::Move);
         self.solver.update_poses(&mut self.state, dt);

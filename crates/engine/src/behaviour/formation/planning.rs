@@ -118,13 +118,11 @@ pub(super) fn plan(
         });
         traffic.direct(&mut participants.collect::<Vec<_>>(), is_check_step);
     }
-    let is_unyielding =
-        |group: &&GroupState| !group.traits.yields() && group.kind != Kind::Formation;
     let unyielding_rows: Vec<usize> = groups
         .all
         .iter()
-        .filter(is_unyielding)
-        .flat_map(|group| group.members.iter().copied())
+        .filter(|group| group.kind != Kind::Formation)
+        .flat_map(|group| group.unyielding(agents))
         .collect();
     for (formation, (group, goal)) in formations_with_goals {
         formation.update_pace(&group.traits, goal, dt);
@@ -336,7 +334,7 @@ impl Formation {
         let Some(trajectory) = &mut self.trajectory else { return };
         let pace_rate = ACCELERATION_SHARE * traits.acceleration / traits.speed;
         let desired_pace = match () {
-            () if goal.destination().is_none() => 0.0,
+            () if goal.destination().is_none() || goal.is_waiting => 0.0,
             () if self.layout.is_changing() => self.sustainable_pace.min(MAX_PACE_IN_SHAPE_CHANGE),
             () => self.sustainable_pace,
         };

@@ -1,6 +1,6 @@
 //! Moves the starts that lie in a wall or off the ground, where a list or a shape has put them.
 
-use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
+use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random, Spine};
 use muster_nav::internal::MeshPoint;
 use muster_nav::{Ground, Mesh};
 
@@ -56,7 +56,8 @@ impl Footing<'_> {
         let mut occupied = DiscGrid::new(radius);
         let placed = (0..starts.len()).filter(|index| homeless.binary_search(index).is_err());
         placed.for_each(|index| occupied.add(starts[index].xy(), radius));
-        let mut placer = GroundPlacer { count: homeless.len(), mesh, z, occupied, random };
+        let mut placer =
+            GroundPlacer { count: homeless.len(), mesh, z, spine: Spine::POINT, occupied, random };
         let spots: Vec<DVec2> = placer.on_floor_round(centre, starts.len())?;
         homeless
             .into_iter()

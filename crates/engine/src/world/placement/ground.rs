@@ -1,6 +1,6 @@
 //! Where the members of a group on the ground start.
 
-use muster_geom::{Area, Bounds, DVec2, DiscGrid, Invalid, Point, Random, dvec2, plane};
+use muster_geom::{Area, Bounds, DVec2, DiscGrid, Invalid, Point, Random, Spine, dvec2, plane};
 use muster_nav::internal::MeshPoint;
 use muster_nav::{Mesh, Region};
 
@@ -16,12 +16,17 @@ const LOOSE_COVER_SHARE: f64 = 0.25;
 const REGION_SAMPLES: usize = 64;
 const MAX_REGION_TRIES: usize = 2000;
 
+/// A long body is placed as a row of discs that are this far apart.
+pub(super) const DISC_GAP_RADII: f64 = 0.6;
+
 /// Finds free spots for a group.
 pub(super) struct GroundPlacer<'a> {
     pub count: usize,
     pub mesh: &'a Mesh,
     /// Picks the storey.
     pub z: Option<f64>,
+    /// The members' spine, were they at the origin.
+    pub spine: Spine,
     pub occupied: DiscGrid,
     pub random: Random,
 }
@@ -64,7 +69,9 @@ impl GroundPlacer<'_> {
 
     /// In a disc that grows until the members fit.
     pub fn around(&mut self, centre: DVec2) -> Result<Vec<DVec2>, Invalid> {
-        let mut discs = Self::discs(centre, self.count, self.occupied.radius).into_iter();
+        let mut discs =
+            Self::discs(centre, self.count, self.occupied.radius + self.spine.half_length)
+                .into_iter();
         discs.find_map(|disc| self.in_area(&disc).ok()).ok_or_else(|| no_room(self.count, centre))
     }
 
@@ -100,12 +107,11 @@ impl GroundPlacer<'_> {
         let (mut crowded, mut outside) = (0, 0);
         while spots.len() < self.count {
             let spot = self.random.inside(bounds);
-            if !is_open(spot) {
+            if !is_open(spot) || !self.is_clear_of_walls(spot) {
                 outside += 1;
-            } else if occupied.gap(spot) < gap * occupied.radius {
+            } else if !self.take(&mut occupied, spot, gap) {
                 crowded += 1;
             } else {
-                occupied.add(spot, occupied.radius);
                 spots.push(spot);
                 (crowded, outside) = (0, 0);
             }
@@ -116,6 +122,31 @@ impl GroundPlacer<'_> {
         Some(spots)
     }
 
+    fn is_clear_of_walls(&self, centre: DVec2) -> bool {
+        let is_clear = |end: &DVec2| {
+            self.mesh
+                .locate(Point::on(centre, self.z))
+                .is_some_and(|at| self.mesh.raycast_from(at, *end).is_clear())
+        };
+        self.spine.half_length == 0.0 || Spine { centre, ..self.spine }.ends().iter().all(is_clear)
+    }
+
+    pub fn has_room_at(&self, centre: DVec2) -> bool {
+        self.discs_at(centre).all(|disc| self.occupied.gap(disc) >= 0.0)
+    }
+
+    fn discs_at(&self, centre: DVec2) -> impl Iterator<Item = DVec2> + Clone {
+        Spine { centre, ..self.spine }.points(DISC_GAP_RADII * self.occupied.radius)
+    }
+
+    /// Adds a body at this spot if it has so many radii to spare, and tells whether it has.
+    fn take(&self, occupied: &mut DiscGrid, centre: DVec2, gap: f64) -> bool {
+        let (radius, discs) = (occupied.radius, self.discs_at(centre));
+        let is_free = discs.clone().all(|disc| occupied.gap(disc) >= gap * radius);
+        discs.filter(|_| is_free).for_each(|disc| occupied.add(disc, radius));
+        is_free
+    }
+
     fn on_lattice(&mut self, bounds: Bounds, is_open: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
         let coarsest = (bounds.size().element_product() / MAX_LATTICE_POINTS).sqrt();
         let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.occupied.radius);
@@ -124,9 +155,12 @@ impl GroundPlacer<'_> {
             let stagger = f64::from(row % 2) / 2.0;
             bounds.min + 1e-6 + dvec2(f64::from(column) + stagger, row.into()) * pitch
         };
+        let mut occupied = self.occupied.clone();
         let mut spots: Vec<DVec2> = (0..rows)
             .flat_map(|row| (0..columns).map(move |column| spot(column, row)))
-            .filter(|&spot| is_open(spot) && self.occupied.gap(spot) >= 0.0)
+            .filter(|&spot| {
+                is_open(spot) && self.is_clear_of_walls(spot) && self.take(&mut occupied, spot, 0.0)
+            })
             .collect();
         while spots.len() > self.count {
             spots.swap_remove(self.random.below(spots.len()));

@@ -6,11 +6,11 @@ mod ground;
 mod perches;
 mod row_bounds;
 
-use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random};
+use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random, Spine, plane};
 
 use self::air::AirPlacer;
 use self::footing::Footing;
-use self::ground::GroundPlacer;
+use self::ground::{DISC_GAP_RADII, GroundPlacer};
 pub(super) use self::perches::home;
 pub(crate) use self::row_bounds::RowBounds;
 use crate::spec::{Group, Kind};
@@ -29,7 +29,14 @@ pub(super) fn starts(
 ) -> Result<Vec<Point>, Invalid> {
     let random = Random::keyed(&[seed, PLACEMENT_STREAM]);
     let Some(altitude) = spec.settings.altitude else {
-        return on_ground((state, row_bounds), spec, random, traits);
+        let forward = plane::direction(spec.facing.to_radians());
+        let spine = Spine { forward, half_length: traits.half_spine(), ..Spine::POINT };
+        let mut place =
+            |spine| on_ground((state, row_bounds), spec, random.clone(), (traits, spine));
+        // A herd that has room only as discs starts so and spreads out, unless its length was asked for.
+        let may_squeeze = traits.is_long() && spec.settings.length.is_none() && spec.rate.is_none();
+        return place(spine)
+            .or_else(|fault| if may_squeeze { place(Spine::POINT) } else { Err(fault) });
     };
     if spec.perched_or_default() {
         let grounded = (0..state.agents.len()).filter(|&row| is_down(state, row));
@@ -65,12 +72,12 @@ fn on_ground(
     (state, row_bounds): (&State, &mut RowBounds),
     spec: &Group,
     random: Random,
-    traits: &Traits,
+    (traits, spine): (&Traits, Spine),
 ) -> Result<Vec<Point>, Invalid> {
     let mut placer = |z: Option<f64>| {
         let (mesh, occupied) =
             (state.terrain.current(traits.mesh), bodies_near((state, row_bounds), spec, traits, z));
-        GroundPlacer { count: spec.size(), mesh, z, occupied, random }
+        GroundPlacer { count: spec.size(), mesh, z, spine, occupied, random }
     };
     let footing = footing(state, traits);
     let (spots, z) = match (&spec.positions, &spec.area, spec.at) {
@@ -84,7 +91,7 @@ fn on_ground(
         (.., Some(at)) if spec.kind != Kind::Formation => {
             let mut placer = placer(at.z());
             let alone = (spec.size() == 1).then(|| footing.on_open_ground(at, "at")).transpose()?;
-            if let Some(spot) = alone.filter(|spot| placer.occupied.gap(spot.xy()) >= 0.0) {
+            if let Some(spot) = alone.filter(|spot| placer.has_room_at(spot.xy())) {
                 return Ok(vec![spot]);
             }
             (placer.around(at.xy())?, at.z())
@@ -107,15 +114,19 @@ fn bodies_near(
     z: Option<f64>,
 ) -> DiscGrid {
     let (agents, mut bodies) = (state.agents.view(), DiscGrid::new(traits.radius));
-    let [.., widest] =
-        GroundPlacer::discs(spec.at.map_or(DVec2::ZERO, Point::xy), spec.size(), traits.radius);
-    let within = spec.area.as_ref().unwrap_or(&widest).bounds().grown(2.0 * traits.radius);
+    let [.., widest] = GroundPlacer::discs(
+        spec.at.map_or(DVec2::ZERO, Point::xy),
+        spec.size(),
+        traits.length / 2.0,
+    );
+    let within = spec.area.as_ref().unwrap_or(&widest).bounds().grown(traits.length);
     for row in row_bounds.rows_near(agents, within) {
         let (point, theirs) = (agents.point(row), agents.traits(row));
         let is_on_storey =
             z.is_none_or(|z| (agents.xyz(row).z - z).abs() < theirs.height + traits.height / 2.0);
-        if is_down(state, row) && is_on_storey && within.distance(point) <= theirs.radius {
-            bodies.add(point, theirs.radius);
+        if is_down(state, row) && is_on_storey && within.distance(point) <= theirs.length / 2.0 {
+            let discs = agents.spine(row).points(DISC_GAP_RADII * theirs.radius);
+            discs.for_each(|disc| bodies.add(disc, theirs.radius));
         }
     }
     bodies

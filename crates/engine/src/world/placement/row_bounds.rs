@@ -24,7 +24,8 @@ impl RowBounds {
     ) -> impl Iterator<Item = usize> {
         let count = agents.len();
         let rows_of = move |run: usize| run * ROWS_PER_RUN..count.min((run + 1) * ROWS_PER_RUN);
-        let body = |row: usize| Bounds::of([agents.point(row)]).grown(agents.traits(row).radius);
+        let body =
+            |row: usize| Bounds::of([agents.point(row)]).grown(agents.traits(row).length / 2.0);
         for run in self.0.len()..count.div_ceil(ROWS_PER_RUN) {
             self.0.push(rows_of(run).map(body).fold(Bounds::EMPTY, Bounds::union));
         }

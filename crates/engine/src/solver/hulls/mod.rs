@@ -1,0 +1,94 @@
+//! Vehicles and animals: bodies that are long, or that have limits of their own on how they move.
+//!
+//! Such a body first moves, along its heading as far as its limits ask, and then turns as far as
+//! walls and other bodies let it. So neither can cause an overlap.
+
+mod driver;
+mod manoeuvre;
+mod planner;
+mod wishes;
+
+use muster_avoid::{Hull, map_rows};
+use muster_geom::{DVec2, Spine, plane};
+
+pub(super) use self::driver::Bearings;
+pub(super) use self::manoeuvre::Manoeuvre;
+use super::{Solver, walls};
+use crate::state::{Agents, State, StepBuffers, Traits};
+
+/// The ends of a spine swing by no more than this in a step, so that they cannot jump a thin body.
+const MAX_SWING_RADII: f64 = 0.5;
+/// A turn stops this far short of a wall, in metres.
+const MIN_WALL_GAP_METRES: f64 = 1e-3;
+/// A body that turns by less than this in a step can rest.
+const RESTING_TURN_RADIANS: f64 = 2e-5;
+
+/// The most that a body turns in a step, in radians.
+#[inline]
+fn max_turn(traits: &Traits, dt: f64) -> f64 {
+    let lever = traits.half_spine().max(traits.radius);
+    (traits.turn_rate.to_radians() * dt).min(MAX_SWING_RADII * traits.radius / lever)
+}
+
+impl Solver {
+    /// Gives every agent its hull for this step, or none if the world has only discs.
+    pub(super) fn load_hulls(&mut self, State { agents, groups, .. }: &State, dt: f64) {
+        let StepBuffers { avoidance, busy_chunks, .. } = &mut self.buffers;
+        let has_hulls = groups.all.iter().any(|group| group.has_hulls);
+        let hulls = avoidance.hulls_mut();
+        hulls.resize(if has_hulls { agents.len() } else { 0 }, Hull::default());
+        let Agents { heading, location, traits, .. } = agents;
+        map_rows!(hulls reading [heading, location, traits] where busy_chunks => |rows|
+        for (_, hull, heading, location, traits) in rows {
+            *hull = Hull::default();
+            if traits.has_hull {
+                let forward = plane::direction(heading.to_radians()).as_vec2();
+                *hull = Hull::new(forward, traits.half_spine() as f32, max_turn(traits, dt) as f32);
+                // A body that is in a wall is pushed out, whichever way it faces.
+                if location.polygon.is_some() && !location.is_on_link && !location.is_in_wall {
+                    hull.max_sidestep = traits.sidestep * traits.speed as f32;
+                    hull.max_reverse = traits.reverse * traits.speed as f32;
+                }
+            }
+        });
+    }
+
+    /// Turns the bodies that have moved, as far as their wheels and the walls allow.
+    pub(super) fn turn_hulls(&mut self, state: &mut State, dt: f64) {
+        let StepBuffers { avoidance, active_chunks, .. } = &self.buffers;
+        let (hulls, State { agents, terrain, .. }) = (avoidance.hulls(), state);
+        if hulls.is_empty() {
+            return;
+        }
+        let Agents { heading, location, position, velocity, traits, .. } = agents;
+        map_rows!(heading, location reading [hulls, position, velocity, traits] where active_chunks => |rows|
+        for (_, heading, location, hull, position, velocity, traits) in rows {
+            let mut turn = f64::from(hull.turn);
+            if turn == 0.0 {
+                continue;
+            }
+            let mut spine = hull.spine_at(Default::default());
+            spine.centre = DVec2::from_slice(position);
+            if traits.turn_radius > 0.0 && !location.is_on_link {
+                let driven = spine.forward.dot(DVec2::from_slice(velocity)).abs() * dt;
+                turn = turn.abs().min(driven / f64::from(traits.turn_radius)).copysign(turn);
+            }
+            if let Some(polygon) = location.polygon.filter(|_| location.is_by_wall() && traits.is_long()) {
+                let (mesh, swing) = (terrain.current(traits.mesh), turn.abs() * spine.half_length);
+                let turned = Spine { forward: plane::direction(turn).rotate(spine.forward), ..spine };
+                let mut share = 1.0_f64;
+                mesh.walls_near(polygon.at(spine.centre), spine.half_length + 2.0 * swing, |wall, _| {
+                    let [before, after] = [spine, turned].map(|it| walls::Gap::of(&it, wall).distance);
+                    let spare = (before - MIN_WALL_GAP_METRES).max(0.0) / 2.0;
+                    if before - after > spare {
+                        share = share.min(spare / (before - after));
+                    }
+                });
+                turn *= share;
+            }
+            *heading = plane::wrapped(heading.to_radians() + turn).to_degrees();
+            location.is_resting &= turn.abs() < RESTING_TURN_RADIANS;
+        });
+        self.follow_manoeuvres(agents, dt);
+    }
+}

@@ -1,0 +1,182 @@
+//! Plans a manoeuvre by hybrid A* (Dolgov, Thrun, Montemerlo and Diebel): a search over short arcs,
+//! forwards and in reverse, for a pose from which the body can drive straight on along its path.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use muster_geom::{DVec2, Spine, plane};
+use muster_nav::Mesh;
+use muster_nav::internal::MeshPoint;
+
+use super::driver::backing_range;
+use super::manoeuvre::Leg;
+use crate::solver::walls::{Gap, SKIN_RADII};
+use crate::state::Traits;
+
+const MAX_EXPANDED_POSES: usize = 1500;
+/// The turn of one leg at most, in radians.
+const MAX_LEG_TURN: f64 = 0.26;
+/// The shares of the full lock that legs take. A gentle arc leads off a wall that a tail would hit.
+const LOCKS: [f64; 5] = [0.0, 1.0, -1.0, 0.25, -0.25];
+/// Arcs are planned this much wider than the tightest, so that rounding cannot put them out of reach.
+const TURN_RADIUS_FACTOR: f64 = 1.02;
+/// A pose faces its target if the cosine between the two is above this.
+const ALIGNED_COSINE: f64 = 0.985;
+/// A metre in reverse costs this many forwards.
+const REVERSE_COST: f64 = 1.6;
+/// Above 1, the search is quicker and its plans may be longer by this factor.
+const HEURISTIC_WEIGHT: f64 = 1.5;
+
+/// How far along its path a body plans, in metres.
+pub(super) fn planning_range(traits: &Traits) -> f64 {
+    2.0 * (traits.length + f64::from(traits.turn_radius))
+}
+
+pub(super) struct Problem<'a> {
+    pub mesh: &'a Mesh,
+    pub traits: &'a Traits,
+    /// The corners ahead, and then the target.
+    pub guide: &'a [DVec2],
+    /// Whether the body has to stop at the target.
+    pub ends_at_goal: bool,
+    /// The bodies that stand nearby, with their radii.
+    pub bodies: &'a [(Spine, f64)],
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    at: MeshPoint,
+    /// In radians.
+    heading: f64,
+    cost: f64,
+    /// The least gap to a wall or a body, up to the gap that is wanted.
+    gap: f64,
+    parent: Option<(usize, Leg)>,
+}
+
+impl Problem<'_> {
+    /// The legs, last first. If no pose will do, they lead to the one that seems nearest to the target.
+    pub fn solve(&self, start: MeshPoint, heading: f64) -> Vec<Leg> {
+        let Some(&target) = self.guide.last() else { return Vec::new() };
+        let (legs, mut walls) = (self.legs(), Vec::new());
+        let (step, step_turn) = (legs[0].length, legs[1].turn.abs());
+        let reach = self.traits.half_spine() + step + SKIN_RADII * self.traits.radius;
+        self.mesh.walls_near(start, reach, |wall, _| walls.push(wall));
+        let gap = self.gap(&self.spine(start.point, heading), &walls);
+        let mut nodes = vec![Node { at: start, heading, cost: 0.0, gap, parent: None }];
+        let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
+        let mut best = (self.estimate(&nodes[0], target) - step, 0);
+        while let Some(Reverse((_, index))) =
+            open.pop().filter(|_| closed.len() < MAX_EXPANDED_POSES)
+        {
+            let node = nodes[index];
+            let cell = ((node.at.point - start.point) / (0.7 * step)).round();
+            let bearing = (plane::wrapped(node.heading - heading) / (0.7 * step_turn)).round();
+            if !closed.insert([cell.x as i32, cell.y as i32, bearing as i32]) {
+                continue;
+            }
+            if index > 0 && self.can_drive_on(&node, target) {
+                best.1 = index;
+                break;
+            }
+            walls.clear();
+            self.mesh.walls_near(node.at, reach, |wall, _| walls.push(wall));
+            for next in legs.iter().filter_map(|&leg| self.after(&node, (index, leg), &walls)) {
+                let estimate = self.estimate(&next, target);
+                if estimate < best.0 {
+                    best = (estimate, nodes.len());
+                }
+                open.push(Reverse((
+                    (next.cost + HEURISTIC_WEIGHT * estimate).to_bits(),
+                    nodes.len(),
+                )));
+                nodes.push(next);
+            }
+        }
+        let steps =
+            std::iter::successors(nodes[best.1].parent, |&(parent, _)| nodes[parent].parent);
+        steps.map(|(_, leg)| leg).collect()
+    }
+
+    /// The legs that the body can drive. The first is straight ahead, and the second at full lock.
+    fn legs(&self) -> Vec<Leg> {
+        let (traits, radius) = (self.traits, self.arc_radius());
+        let step = (MAX_LEG_TURN * radius).min(traits.radius.max(0.4 * traits.half_spine()));
+        let gears = [step, -step].into_iter().take(if traits.reverse > 0.0 { 2 } else { 1 });
+        let arcs =
+            gears.flat_map(|length| LOCKS.map(|lock| Leg { length, turn: lock * step / radius }));
+        let on_the_spot = [1.0, -1.0].map(|side| Leg { length: 0.0, turn: side * step / radius });
+        arcs.chain(on_the_spot.into_iter().filter(|_| traits.turn_radius == 0.0)).collect()
+    }
+
+    fn arc_radius(&self) -> f64 {
+        let tightest = TURN_RADIUS_FACTOR * f64::from(self.traits.turn_radius);
+        tightest.max(self.traits.length / if tightest > 0.0 { 4.0 } else { 2.0 })
+    }
+
+    fn spine(&self, centre: DVec2, heading: f64) -> Spine {
+        Spine { centre, forward: plane::direction(heading), half_length: self.traits.half_spine() }
+    }
+
+    fn gap(&self, spine: &Spine, walls: &[[DVec2; 2]]) -> f64 {
+        let to_walls = walls.iter().map(|&wall| Gap::of(spine, wall).distance);
+        to_walls
+            .chain(self.gaps_to_bodies(spine))
+            .fold(1.5 * SKIN_RADII * self.traits.radius, f64::min)
+    }
+
+    fn gaps_to_bodies(&self, spine: &Spine) -> impl Iterator<Item = f64> {
+        let gap = |(other, radius): &(Spine, f64)| {
+            spine.offset_to(other).length() - radius - self.traits.radius
+        };
+        self.bodies.iter().map(gap)
+    }
+
+    /// None if the leg takes the body too near to anything, or nearer than it was.
+    fn after(&self, node: &Node, (index, leg): (usize, Leg), walls: &[[DVec2; 2]]) -> Option<Node> {
+        let centre = node.at.point + plane::direction(node.heading + leg.turn / 2.0) * leg.length;
+        let (heading, ray) = (node.heading + leg.turn, self.mesh.raycast_from(node.at, centre));
+        let gap = self.gap(&self.spine(centre, heading), walls);
+        let changes_gear = node.parent.is_some_and(|(_, last)| last.length * leg.length < 0.0);
+        let cost = node.cost
+            + leg.length.max(-REVERSE_COST * leg.length)
+            + leg.turn.abs() * self.arc_radius() * if leg.length == 0.0 { 1.0 } else { 0.05 }
+            + if changes_gear { self.traits.length / 2.0 } else { 0.0 };
+        (ray.is_clear() && gap > node.gap - 1e-5).then_some(Node {
+            at: ray.end,
+            heading,
+            cost,
+            gap,
+            parent: Some((index, leg)),
+        })
+    }
+
+    /// Roughly the cost from a pose to the target.
+    fn estimate(&self, node: &Node, target: DVec2) -> f64 {
+        let (point, mut beyond, mut last) = (node.at.point, 0.0, target);
+        for &corner in self.guide.iter().rev() {
+            (beyond, last) = (beyond + corner.distance(last), corner);
+            if self.mesh.raycast_from(node.at, corner).is_clear() {
+                break;
+            }
+        }
+        let error = plane::wrapped(plane::angle_of(last - point) - node.heading).abs();
+        let may_back = self.ends_at_goal && point.distance(target) < backing_range(self.traits);
+        let error = if may_back { error.min(std::f64::consts::PI - error) } else { error };
+        point.distance(last) + beyond + error * self.arc_radius()
+    }
+
+    /// Whether the body faces the target, or can back to it, with nothing in between.
+    fn can_drive_on(&self, node: &Node, target: DVec2) -> bool {
+        let (forward, offset) = (plane::direction(node.heading), target - node.at.point);
+        let may_back = self.ends_at_goal && offset.length() < 0.9 * backing_range(self.traits);
+        let ahead = forward.dot(offset.normalize_or_zero());
+        let is_aligned = ahead > ALIGNED_COSINE || (may_back && -ahead > ALIGNED_COSINE);
+        let is_outside_circle = offset.length_squared()
+            > 3.0 * f64::from(self.traits.turn_radius) * forward.perp_dot(offset).abs();
+        is_aligned
+            && is_outside_circle
+            && self.mesh.raycast_from(node.at, target).is_clear()
+            && self.gaps_to_bodies(&Spine::between(node.at.point, target)).all(|gap| gap > 0.0)
+    }
+}
