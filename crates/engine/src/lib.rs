@@ -26,10 +26,11 @@ pub use muster_nav::{
 };
 pub use solver::Crossing;
 pub use spec::{
-    Form, Go, Group, Kind, Order, Part, Patrol, Recovery, Rule, Settings, Shape, Spread,
+    Act, Form, Go, Group, Kind, Order, Part, Patrol, Recovery, Rule, Settings, Shape, Spread,
 };
 pub use types::{
-    AgentId, Axes, Error, Event, EventKind, Gait, GroupId, MOST_AGENTS, SnapshotError,
+    Action, AgentId, Axes, Error, Event, EventKind, Gait, GroupId, MOST_AGENTS, Performance,
+    Playback, SnapshotError,
 };
 pub use world::{Stage, Who, World};
 

@@ -5,6 +5,7 @@ pub(crate) mod flock;
 pub(crate) mod formation;
 pub(crate) mod herd;
 pub(crate) mod interface;
+pub(crate) mod panic;
 pub(crate) mod shepherd;
 
 use std::collections::BTreeMap;
@@ -41,10 +42,16 @@ behaviours! {
     shepherd: shepherd::ShepherdBehaviour,
     flock: flock::FlockBehaviour,
     herd: herd::HerdBehaviour,
+    panic: panic::PanicBehaviour,
     crowd: crowd::CrowdBehaviour,
 }
 
 impl Behaviours {
+    /// From 0 to 1.
+    pub fn alarm(&self, row: usize) -> f64 {
+        self.herd.alarm(row).max(self.panic.alarm(row))
+    }
+
     pub fn steer(&mut self, steering: &mut Steering<'_>, goals: &mut BTreeMap<GroupId, GroupGoal>) {
         // Formations go first, and so have the first claim on the step's budget of searches.
         for is_formation in [true, false] {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::state::{AgentView, IssuedOrder};
+use crate::state::{Acting, AgentView, IssuedOrder};
 use crate::types::{Event, EventKind};
 
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub(crate) enum Command {
     Leave(usize),
     /// The agent in this row has a new task, for this order.
     Restart(usize, Arc<IssuedOrder>),
+    /// The agent in this row starts an action, or ends the one that it plays.
+    Act(usize, Option<Acting>),
 }
 
 /// The world applies commands in the order in which they were written.

@@ -42,7 +42,15 @@ pub(crate) struct Dispatched {
 
 /// Refuses what these agents cannot do, and an order that names a removed agent or group.
 pub(crate) fn check_order(context: Context<'_>, rows: &[usize], verb: &Verb) -> Result<(), Error> {
+    if let Some(opponent) = verb.opponent() {
+        context.groups.get(opponent)?;
+        if !rows.is_empty() && rows.iter().all(|&row| context.agents.group(row) == opponent) {
+            let key = if matches!(verb, Verb::Fight(_)) { "fight.group" } else { "flee.from" };
+            return Err(Invalid::new(key, "this is their own group", "name another").into());
+        }
+    }
     let ground_only_key = match *verb {
+        Verb::Fight(_) => "fight",
         Verb::Drive(..) => "drive",
         Verb::Patrol(Patrol { tiles: true, .. }) => "patrol.tiles",
         Verb::Land(_) if !rows.iter().all(|&row| context.agents.traits(row).flies()) => {
@@ -65,7 +73,10 @@ pub(crate) fn check_order(context: Context<'_>, rows: &[usize], verb: &Verb) -> 
 
 /// Whether a new member of a flock or a herd shares this order just by joining the group.
 pub(crate) fn joins_mission(verb: &Verb) -> bool {
-    !matches!(verb, Verb::Go(Go { each: Some(_), .. }) | Verb::Drive(..))
+    !matches!(
+        verb,
+        Verb::Go(Go { each: Some(_), .. }) | Verb::Drive(..) | Verb::Fight(_) | Verb::Flee(_)
+    )
 }
 
 impl<'a> Dispatch<'a> {
@@ -122,7 +133,7 @@ impl<'a> Dispatch<'a> {
         match goal {
             GroupGoal::Crowd => return false,
             GroupGoal::Formation(formation) => {
-                if !formation.start(verb, agents.mean_point(&group.members)) {
+                if !formation.start(verb, agents.mean_point(&group.members), self.context.time) {
                     return false;
                 }
             }
@@ -151,6 +162,9 @@ impl<'a> Dispatch<'a> {
             Verb::Go(Go { each: Some(goals), via, leave, .. }) => {
                 let Some(&goal) = goals.get(member) else { return };
                 Some(Verb::Go(Go { via: via.clone(), leave: *leave, ..Go::to(goal) }))
+            }
+            Verb::Flee(flee) => {
+                Some(Verb::Steer(flee.from.escape_velocity(&self.context, row).into()))
             }
             verb => self.decided(verb, row, agents.feet(row), agents.traits(row).speed),
         };

@@ -227,8 +227,9 @@ pub(super) fn find_followed_in(
 ) -> Option<usize> {
     let FollowTarget::Nearest(group) = target else { return find_leader(context, target) };
     let (agents, members) = (context.agents, &context.groups.get(group).ok()?.members);
-    let mut chosen =
-        prey.and_then(|id| agents.row_of(id).ok()).filter(|&other| agents.group(other) == group);
+    let mut chosen = prey
+        .and_then(|id| agents.row_of(id).ok())
+        .filter(|&other| agents.group(other) == group && !agents.has_fallen(other));
     // All chasers look round in the same step, and so share one tree.
     if chosen.is_none() || context.step.is_multiple_of(STEPS_PER_REVIEW) {
         let entry = |&row: &usize| GeomWithData::new(agents.xyz(row).to_array(), row);

@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::arrival::ArrivalTracker;
 use super::commands::{Command, Commands};
 use super::mission::Mission;
-use crate::spec::{Go, Patrol, Verb};
+use crate::spec::{Fight, FollowTarget, Go, Patrol, Verb};
 use crate::state::{AgentView, GroupState, OrderProgress};
 use crate::types::{AgentId, EventKind};
 
 /// A patrol halts and faces about at a stop where the cosine of the turn is below this.
 const ABOUT_FACE_COSINE: f64 = -0.5;
+/// A march with a deadline leaves this long for the halt.
+const HALTING_SECONDS: f64 = 0.2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct FormationGoal {
@@ -30,6 +32,10 @@ pub(crate) struct FormationGoal {
     /// A `follow`, `chase` or `steer`, which sets one destination after another.
     pub(super) mission: Option<Mission>,
     pub(super) prey: Option<AgentId>,
+    /// The `fight` that the mission leads to.
+    pub(super) assault: Option<Fight>,
+    /// When the march is to end, in seconds.
+    deadline: Option<f64>,
     /// The share of its speed that the mission asks for, if it asks for less.
     pub speed_share: Option<f64>,
     /// In this step the march waits: its members are paused, or one has stopped for another agent.
@@ -82,10 +88,11 @@ impl FormationGoal {
     }
 
     /// Tells whether the verb can be carried out in shape, and then starts it.
-    pub(super) fn start(&mut self, verb: &Verb, members_centre: DVec2) -> bool {
+    pub(super) fn start(&mut self, verb: &Verb, members_centre: DVec2, time: f64) -> bool {
         let mut new = Self::default();
         match verb {
-            Verb::Go(Go { to: Some(to), via, facing, leave, .. }) => {
+            Verb::Go(Go { to: Some(to), via, facing, leave, duration, .. }) => {
+                new.deadline = duration.map(|seconds| time + seconds);
                 let stops = via.iter().chain([to]).copied().collect();
                 let facing = facing.map(f64::to_radians);
                 new.destination =
@@ -102,6 +109,11 @@ impl FormationGoal {
             Verb::Follow(..) | Verb::Steer(_) => {
                 new.mission = Mission::of(verb, members_centre.extend(0.0))
             }
+            &Verb::Fight(fight) => {
+                let chase = Verb::Follow(FollowTarget::Nearest(fight.group), 0.0);
+                (new.assault, new.mission) =
+                    (Some(fight), Mission::of(&chase, members_centre.extend(0.0)));
+            }
             Verb::Halt(_) => {}
             _ => return false,
         }
@@ -112,6 +124,16 @@ impl FormationGoal {
     /// Ends the order, as the members have left the formation for orders of their own.
     pub fn dismiss(&mut self) {
         (self.destination, self.circuit, self.mission, self.arrival) = Default::default();
+        self.assault = None;
+    }
+
+    /// Sets the pace at which a march that has a deadline ends on time. `march_left` is the seconds
+    /// that the march would still take at full pace.
+    pub fn keep_time(&mut self, time: f64, march_left: f64) {
+        if let Some(deadline) = self.deadline {
+            let left = deadline - time - HALTING_SECONDS;
+            self.speed_share = (left > 0.0).then(|| (march_left / left).min(1.0));
+        }
     }
 
     pub fn destination(&self) -> Option<&Destination> {
@@ -236,7 +258,11 @@ impl FormationGoal {
 
     pub(super) fn progress(&self) -> OrderProgress {
         let stops_left = self.destination.as_ref().map_or(0, |destination| destination.stops.len());
-        let progress = OrderProgress { is_blocked: self.is_blocked, ..OrderProgress::default() };
+        let progress = OrderProgress {
+            is_blocked: self.is_blocked,
+            deadline: self.deadline,
+            ..OrderProgress::default()
+        };
         match &self.circuit {
             Some(Circuit { points, offset, next }) => {
                 let leg_count = points.len();
@@ -253,7 +279,7 @@ impl FormationGoal {
     }
 
     pub(super) fn resume(&mut self, progress: &OrderProgress) {
-        self.is_blocked = progress.is_blocked;
+        (self.is_blocked, self.deadline) = (progress.is_blocked, progress.deadline);
         if let Some(Circuit { points, offset, next }) = &mut self.circuit {
             super::patrol::shift_stops(points, offset, progress.offset);
             *next = progress.leg_of(points.len());
@@ -284,6 +310,6 @@ impl FormationGoal {
                 .all(|it| it.next < it.points.len() && are_moderate(&[&it.points]))
             && self.claim.iter().all(|it| are_moderate(&[&it.points, &it.radius, &it.z]))
             && self.mission.iter().all(Mission::is_sound)
-            && are_moderate(&[&self.speed_share, &self.arrival.goal])
+            && are_moderate(&[&self.deadline, &self.speed_share, &self.arrival.goal])
     }
 }

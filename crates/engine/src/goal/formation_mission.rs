@@ -59,6 +59,9 @@ impl FormationGoal {
         steering: &mut Steering<'_>,
         body: FormationBody,
     ) -> Option<Point> {
+        if self.assault.is_some() {
+            return self.aim(steering, body);
+        }
         let (mission, agents) = (self.mission.as_ref()?, steering.agents);
         if let Target::Velocity(velocity) = mission.target(steering, body.row) {
             self.speed_share = Some((velocity.length() / body.speed).min(1.0));

@@ -1,6 +1,10 @@
 //! Goals: turns orders into targets, measures progress, and alone reports Arrived and Blocked.
 
+mod acting;
+mod alarm;
 mod arrival;
+mod assault;
+mod beat;
 mod centroid;
 mod chunk_steering;
 mod chunks;
@@ -9,6 +13,8 @@ mod curve;
 
 mod dispatch;
 mod drive;
+mod fight;
+mod flee;
 mod follow;
 mod formation;
 mod formation_mission;
@@ -22,6 +28,7 @@ mod move_order;
 mod moving;
 mod nearest;
 mod neck;
+mod party;
 mod patrol;
 mod pen;
 mod pursue;
@@ -40,6 +47,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::acting::root_actors;
+pub(crate) use self::alarm::Alarm;
 pub(crate) use self::arrival::SlotErrors;
 pub(crate) use self::centroid::Centroid;
 pub(crate) use self::chunk_steering::ChunkSteering;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::dispatch::Dispatch;
 use super::steering::Steering;
 use super::task::{Activity, Task};
-use super::{curve, gathering, moving, nearest};
+use super::{beat, curve, gathering, moving, nearest};
 use crate::path::{RouteBuilder, StallTimer};
 use crate::spec::Go;
 use crate::state::{Compliance, OrderProgress, Seniority};
@@ -43,6 +43,8 @@ pub(super) struct MoveOrder {
     pub centre: DVec2,
     /// No one gave this order: it takes an idler back to where it was pushed from.
     pub is_return: bool,
+    /// The recipients have deadlines, so they adjust their pace in every step.
+    pub is_timed: bool,
 }
 
 impl MoveOrder {
@@ -92,6 +94,8 @@ pub(super) struct MoveExtras {
     pub way_urgency: u8,
     /// The agent has been reported as blocked by other agents.
     pub is_barred: bool,
+    /// When the agent is to arrive, in seconds.
+    pub deadline: Option<f64>,
 }
 
 impl Dispatch<'_> {
@@ -124,6 +128,7 @@ impl Dispatch<'_> {
             crowd_radius,
             centre: DVec2::ZERO,
             is_return: false,
+            is_timed: go.duration.is_some(),
         };
         let mesh = self.context.terrain.current(widest.mesh);
         let gathers_at = go.to.filter(|_| rows.len() > 1 && stream_size == 0 && go.leave.is_none());
@@ -148,6 +153,9 @@ impl Dispatch<'_> {
             state.set_spot(spots.get(member).copied().flatten());
             if let Some(&offset) = lane_offsets.get(member) {
                 state.extras_mut().lane_offset = offset;
+            }
+            if let Some(seconds) = go.duration {
+                state.extras_mut().deadline = Some(self.context.time + seconds);
             }
             self.assign(row, Task::Go(state));
         }
@@ -189,6 +197,10 @@ impl MoveState {
 
     pub(super) fn lane_point(&self) -> Option<Point> {
         self.extras.as_ref()?.lane_point
+    }
+
+    pub(super) fn deadline(&self) -> Option<f64> {
+        self.extras.as_ref()?.deadline
     }
 
     pub(super) fn is_barred(&self) -> bool {
@@ -243,7 +255,9 @@ impl MoveState {
 
 impl Activity for MoveState {
     fn pursue(&mut self, steering: &mut Steering<'_>, row: usize) -> Option<Course> {
-        moving::pursue(steering, row, self)
+        let course = moving::pursue(steering, row, self)?;
+        let deadline = self.deadline().filter(|_| !(self.has_arrived || self.is_blocked));
+        Some(deadline.map_or(course, |time| beat::keep(steering, row, self, course, time)))
     }
 
     fn is_done(&self, _: f64) -> bool {
@@ -282,6 +296,7 @@ impl Activity for MoveState {
             offset: dvec2(0.0, self.extras.as_ref().map_or(0.0, |it| it.lane_offset.into())),
             is_done: self.has_arrived,
             is_blocked: self.is_blocked,
+            deadline: self.deadline(),
             ..OrderProgress::default()
         }
     }
@@ -296,12 +311,15 @@ impl Activity for MoveState {
         (self.has_arrived, self.is_settled) = (progress.is_done, progress.is_done);
         self.has_fanned_out = progress.is_done && progress.spot.is_some();
         self.is_blocked = progress.is_blocked;
+        if progress.deadline.is_some() {
+            self.extras_mut().deadline = progress.deadline;
+        }
     }
 
     fn is_sound(&self) -> bool {
         let MoveOrder { via, width, facing, crowd_radius, centre, .. } = &*self.order;
         self.leg as usize <= via.len()
             && are_moderate(&[&self.goal, width, facing, crowd_radius, centre])
-            && are_moderate(&[&self.spot(), &self.lane_point()])
+            && are_moderate(&[&self.spot(), &self.lane_point(), &self.deadline()])
     }
 }

@@ -45,7 +45,7 @@ pub(super) fn walk_on(
 ) -> Option<Course> {
     let (order, traits, point) =
         (&*state.order, context.agents.traits(row), context.agents.point(row));
-    if state.is_blocked || state.has_arrived || order.width.is_some() {
+    if state.is_blocked || state.has_arrived || order.width.is_some() || order.is_timed {
         return None;
     }
     if planner.is_review_due(path, context.tick(row), point, traits.radius) {

@@ -6,7 +6,7 @@ use muster_avoid::{Avoidance, Mover, izip};
 use super::move_order::MoveState;
 use super::steering::Steering;
 use super::task::{Activity, Task};
-use super::{gathering, moving, queues, surround};
+use super::{gathering, moving, party, queues, surround};
 use crate::path::{Cruise, Path, PathPlanner, Paths};
 use crate::state::{Compliance, Context, DesiredMotion};
 
@@ -28,6 +28,7 @@ pub(crate) fn pursue_tasks(steering: &mut Steering<'_>) {
         }
         steering.tasks[row] = task;
     }
+    party::keep_together(steering);
     queues::review(steering);
     surround::deal_places(steering);
 }

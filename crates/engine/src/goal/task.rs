@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::dispatch::{Dispatch, Recipients};
 use super::drive::DriveState;
+use super::fight::FightState;
+use super::flee::FleeState;
 use super::follow::FollowState;
 use super::move_order::MoveState;
 use super::patrol::PatrolState;
@@ -91,6 +93,8 @@ tasks! {
     Wander(WanderState),
     Track(TrackState),
     Drive(DriveState),
+    Fight(FightState),
+    Flee(FleeState),
 }
 
 impl Dispatch<'_> {
@@ -108,8 +112,15 @@ impl Dispatch<'_> {
             Verb::Wander(area) => self.assign_all(to.rows, &WanderState::task(area)),
             Verb::Track(keys) => self.track(to.rows, keys),
             Verb::Drive(herd, pen) => self.drive(to.rows, *herd, pen)?,
-            // These change a group and move no one, so the world carries them out.
-            Verb::Set(_) | Verb::Form(_) | Verb::Role(_) | Verb::Split(..) | Verb::Merge(_) => {}
+            &Verb::Fight(fight) => self.assign_all(to.rows, &FightState::task(fight, None)),
+            Verb::Flee(flee) => self.assign_all(to.rows, &FleeState::task(flee.from, None)),
+            // These move no one, so the world carries them out.
+            Verb::Act(_)
+            | Verb::Set(_)
+            | Verb::Form(_)
+            | Verb::Role(_)
+            | Verb::Split(..)
+            | Verb::Merge(_) => {}
         }
         Ok(())
     }

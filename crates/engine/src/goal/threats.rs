@@ -1,10 +1,10 @@
-//! The agents that a flock or a herd flees from.
+//! The agents that a group flees from, or waits for.
 
 use muster_avoid::{Particle, ParticleGrid};
 use muster_geom::DVec3;
 
 use super::steering::Steering;
-use crate::state::GroupState;
+use crate::state::{AgentView, GroupState};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Threats {
@@ -25,21 +25,28 @@ pub(crate) struct Danger {
 
 impl Threats {
     /// Collects the feared groups' members, and the shepherds that are still at work.
-    pub(super) fn gather(
-        &mut self,
-        steering: &Steering<'_>,
-        group: &GroupState,
-        shepherds: &[usize],
-    ) {
+    pub fn gather(&mut self, steering: &Steering<'_>, group: &GroupState, shepherds: &[usize]) {
         let (agents, groups) = (steering.agents, steering.groups);
-        (self.origin, self.fear_radius) =
-            (agents.xyz(group.members[0]), group.settings.fear_or_default());
         let feared = group.settings.fears.iter().flatten().filter(|&&other| other != group.id);
         let feared =
             feared.filter_map(|&other| groups.get(other).ok()).flat_map(|other| &other.members);
         let at_work = shepherds.iter().filter(|&&row| !steering.task(row).is_done(steering.time));
+        self.origin = agents.xyz(group.members[0]);
+        self.fill(agents, feared.chain(at_work).copied(), group.settings.fear_or_default());
+    }
+
+    /// The agents in these rows, which are felt within this many metres.
+    pub fn of(agents: AgentView<'_>, rows: &[usize], radius: f64) -> Self {
+        let origin = rows.first().map_or(DVec3::ZERO, |&row| agents.xyz(row));
+        let mut threats = Self { origin, ..Self::default() };
+        threats.fill(agents, rows.iter().copied(), radius);
+        threats
+    }
+
+    fn fill(&mut self, agents: AgentView<'_>, rows: impl Iterator<Item = usize>, radius: f64) {
+        self.fear_radius = radius;
         self.grid.particles.clear();
-        self.grid.particles.extend(feared.chain(at_work).map(|&row| Particle {
+        self.grid.particles.extend(rows.map(|row| Particle {
             position: (agents.xyz(row) - self.origin).as_vec3(),
             reach: self.fear_radius as f32,
             ..Particle::default()

@@ -15,6 +15,10 @@ use crate::state::{Compliance, Context, Seniority};
 /// The share of its goals at which an agent pauses.
 const PAUSE_CHANCE: f64 = 0.5;
 const MAX_PAUSE_SECONDS: f64 = 5.0;
+/// A party has things to talk about, and pauses this many times as long.
+const PARTY_PAUSE_RATIO: f64 = 3.0;
+/// A party has reached a goal once its middle is this near.
+const PARTY_NEAR_GOAL_RADII: f64 = 5.0;
 /// An agent has reached a goal from this far off.
 const NEAR_GOAL_RADII: f64 = 2.0;
 /// An agent that is held up this long chooses another goal.
@@ -47,6 +51,9 @@ impl WanderState {
         let bounds = Bounds::of(self.outline.iter().copied());
         let pause_share = random.unit() / PAUSE_CHANCE - (1.0 - PAUSE_CHANCE) / PAUSE_CHANCE;
         self.pause_seconds = MAX_PAUSE_SECONDS * pause_share.max(0.0);
+        if context.party_of(row).is_some_and(|party| party.len() > 1) {
+            self.pause_seconds *= PARTY_PAUSE_RATIO;
+        }
         let is_reachable = |&point: &Point| {
             plane::encloses(&self.outline, point.xy())
                 && mesh.region(point).is_some_and(|there| mesh.leads(region, there))
@@ -87,6 +94,30 @@ impl Activity for WanderState {
 
     fn extend_route(&self, _: f64, route: &mut RouteBuilder<'_>) {
         route.add_own_path();
+    }
+}
+
+impl Steering<'_> {
+    /// Has those of a party who wander take the goal of the first. Tells whether they pause.
+    pub(super) fn wander_together(&mut self, mates: &[usize]) -> bool {
+        let (agents, [first, others @ ..]) = (self.agents, mates) else { return false };
+        let Task::Wander(lead) = &mut self.tasks[*first] else { return false };
+        let near = PARTY_NEAR_GOAL_RADII * agents.traits(*first).radius;
+        let is_reached = |goal: &mut Point| goal.xy().distance(agents.mean_point(mates)) < near;
+        if !others.is_empty() && lead.goal.take_if(is_reached).is_some() {
+            self.paths.of_agent[*first].clear();
+        }
+        let (goal, pause_seconds) = (lead.goal, lead.pause_seconds);
+        for &row in others {
+            if let Task::Wander(state) = &mut self.tasks[row] {
+                // With a pause ahead, the agent chooses no goal of its own.
+                state.pause_seconds = MAX_PAUSE_SECONDS;
+                if std::mem::replace(&mut state.goal, goal) != goal {
+                    self.paths.of_agent[row].clear();
+                }
+            }
+        }
+        goal.is_none() && pause_seconds > 0.0
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use muster_nav::Terrain;
 use muster_nav::internal::StoredFixtures;
 
+use super::acting::StoredCues;
 use super::core::{
     AgentColumns, AgentExtras, AgentStatus, Core, Duty, StoredBody, StoredCrossing,
     StoredFormation, StoredGroup, StoredHull, StoredPassingLine, StoredSpawner, StoredTiles,
@@ -46,7 +47,7 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         }
         let duty = match &state.agents.order[row] {
             Some(order) => Duty::Own(orders.index_of(order)),
-            None if world.goals.tasks[row].is_with_group() => Duty::WithGroup,
+            None if world.goals.tasks[row].unalarmed().is_with_group() => Duty::WithGroup,
             None => Duty::Stand,
         };
         let progress = world.goals.progress(context, row);
@@ -58,6 +59,7 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         }
     };
     let statuses = state.agents.traits.iter().enumerate().map(status).collect();
+    let cues = StoredCues::of(&state.cues, |order| orders.index_of(order));
     Core {
         fixtures: StoredFixtures::of(&state.terrain),
         time: state.time,
@@ -73,6 +75,8 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         bodies,
         orders: orders.orders,
         events: Cow::Borrowed(&world.events),
+        action_names: state.action_names.0.clone(),
+        cues,
     }
 }
 
@@ -109,7 +113,8 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
     AgentExtras {
         own_speeds: agents.own_speeds.get(row).copied(),
         role: agents.role[row],
-        alarm: world.behaviours.herd.alarm(row),
+        alarm: world.behaviours.alarm(row),
+        action: agents.acting.get(row).copied().map(Into::into),
         tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
         crossing,
         jam: world.paths.of_agent[row].barrier(),

@@ -11,6 +11,7 @@ use muster_nav::LinkId;
 use muster_nav::internal::StoredFixtures;
 use serde::{Deserialize, Serialize};
 
+use super::acting::{StoredAction, StoredCues};
 use super::orders::{StoredOrder, StoredProgress};
 use crate::spec::{Group, Kind, Part, Settings, Shape};
 use crate::state::{Agents, Control, OwnSteering, Watch};
@@ -38,6 +39,11 @@ pub(super) struct Core<'a> {
     pub orders: Vec<StoredOrder>,
     /// What happened in the last step.
     pub events: Cow<'a, [Event]>,
+    /// The names of the actions that are not built in, in the order of their numbers.
+    #[serde(default)]
+    pub action_names: Vec<String>,
+    #[serde(default)]
+    pub cues: StoredCues,
 }
 
 macro_rules! agent_columns {
@@ -132,6 +138,7 @@ pub(super) struct AgentExtras {
     pub own_speeds: Option<[f64; 3]>,
     pub role: Option<Part>,
     pub alarm: f64,
+    pub action: Option<StoredAction>,
     pub tiles: Option<StoredTiles>,
     pub crossing: Option<StoredCrossing>,
     /// A line across the jam that the agent is walking round.

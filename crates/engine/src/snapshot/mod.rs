@@ -4,6 +4,7 @@
 //! cache is the live state as it is, and only the engine that wrote it reads it. So any field outside
 //! `core.rs`, `orders.rs` and `version1.rs` can change freely.
 
+mod acting;
 mod cache;
 mod capture;
 mod core;

@@ -3,7 +3,7 @@
 use muster_geom::{Area, DVec2, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::spec::{FollowTarget, Go, Order, Patrol, Verb};
+use crate::spec::{Act, Fight, Flee, FollowTarget, Form, Go, Order, Part, Patrol, Settings, Verb};
 use crate::state::{IssuedOrder, OrderProgress};
 use crate::types::{AgentId, GroupId};
 
@@ -18,7 +18,7 @@ pub(super) struct StoredOrder {
     pub group: Option<GroupId>,
 }
 
-/// The verbs that last. The others change a group at once, and the core holds their results.
+/// Those that change a group at once are stored only while they wait for a cue.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum StoredVerb {
@@ -31,6 +31,14 @@ pub(super) enum StoredVerb {
     Drive(GroupId, Area),
     Steer([f64; 2]),
     Follow(StoredTarget, f64),
+    Act(Act),
+    Fight(Fight),
+    Flee(Flee),
+    Set(Box<Settings>),
+    Form(Form),
+    Role(Option<Part>),
+    Split(GroupId, usize, Part),
+    Merge(GroupId),
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -58,13 +66,15 @@ impl StoredOrder {
                 };
                 StoredVerb::Follow(target, distance)
             }
-            // Of these, only a halt is ever under way.
-            Verb::Halt(_)
-            | Verb::Set(_)
-            | Verb::Form(_)
-            | Verb::Role(_)
-            | Verb::Split(..)
-            | Verb::Merge(_) => StoredVerb::Halt(true),
+            Verb::Halt(_) => StoredVerb::Halt(true),
+            Verb::Act(act) => StoredVerb::Act(act),
+            Verb::Fight(fight) => StoredVerb::Fight(fight),
+            Verb::Flee(flee) => StoredVerb::Flee(flee),
+            Verb::Set(settings) => StoredVerb::Set(settings),
+            Verb::Form(form) => StoredVerb::Form(form),
+            Verb::Role(part) => StoredVerb::Role(part),
+            Verb::Split(into, count, part) => StoredVerb::Split(into, count, part),
+            Verb::Merge(into) => StoredVerb::Merge(into),
         };
         Self { verb, speed: order.speed, number: *number, group: *group }
     }
@@ -74,6 +84,14 @@ impl StoredOrder {
             StoredVerb::Go(go) => Verb::Go(go),
             StoredVerb::Track(keys) => Verb::Track(keys),
             StoredVerb::Halt(_) => Verb::Halt(true),
+            StoredVerb::Act(act) => Verb::Act(act),
+            StoredVerb::Fight(fight) => Verb::Fight(fight),
+            StoredVerb::Flee(flee) => Verb::Flee(flee),
+            StoredVerb::Set(settings) => Verb::Set(settings),
+            StoredVerb::Form(form) => Verb::Form(form),
+            StoredVerb::Role(part) => Verb::Role(part),
+            StoredVerb::Split(into, count, part) => Verb::Split(into, count, part),
+            StoredVerb::Merge(into) => Verb::Merge(into),
             StoredVerb::Patrol(patrol) => Verb::Patrol(patrol),
             StoredVerb::Wander(area) => Verb::Wander(area),
             StoredVerb::Land(area) => Verb::Land(area),
@@ -89,7 +107,7 @@ impl StoredOrder {
             }
         };
         IssuedOrder {
-            order: Order { verb, speed: self.speed },
+            order: Order { verb, speed: self.speed, cue: None },
             number: self.number,
             group: self.group,
         }
@@ -107,20 +125,39 @@ pub(super) struct StoredProgress {
     pub is_done: bool,
     pub is_blocked: bool,
     pub is_penned: bool,
+    pub deadline: Option<f64>,
 }
 
 impl From<OrderProgress> for StoredProgress {
     fn from(progress: OrderProgress) -> Self {
-        let OrderProgress { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned } =
-            progress;
-        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned }
+        let OrderProgress {
+            leg,
+            leg_count,
+            goal,
+            spot,
+            offset,
+            is_done,
+            is_blocked,
+            is_penned,
+            deadline,
+        } = progress;
+        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned, deadline }
     }
 }
 
 impl From<StoredProgress> for OrderProgress {
     fn from(stored: StoredProgress) -> Self {
-        let StoredProgress { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned } =
-            stored;
-        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned }
+        let StoredProgress {
+            leg,
+            leg_count,
+            goal,
+            spot,
+            offset,
+            is_done,
+            is_blocked,
+            is_penned,
+            deadline,
+        } = stored;
+        Self { leg, leg_count, goal, spot, offset, is_done, is_blocked, is_penned, deadline }
     }
 }

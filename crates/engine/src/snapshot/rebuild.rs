@@ -15,7 +15,9 @@ use crate::goal::{self, GroupGoal, Task};
 use crate::path::{Path, TileStepper};
 use crate::solver::Crossing;
 use crate::spec::{Go, Settings, Verb};
-use crate::state::{AgentRow, GroupState, IssuedOrder, Location, Pose, Spawner, State, Traits};
+use crate::state::{
+    ActionNames, AgentRow, GroupState, IssuedOrder, Location, Pose, Spawner, State, Traits,
+};
 use crate::types::{GroupId, SnapshotError};
 use crate::world::World;
 
@@ -30,6 +32,10 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
         step_count: core.step_count,
         order_count: core.order_count,
         seed: core.seed,
+        action_names: ActionNames(std::mem::take(&mut core.action_names)),
+        cues: std::mem::take(&mut core.cues)
+            .into_cues(&orders)
+            .ok_or_else(|| unreadable("cues"))?,
         ..State::new(terrain)
     });
     world.state.agents.next_id = core.next_agent_id;
@@ -43,6 +49,8 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
         add_group(&mut world, group, &orders).map_err(|_| unreadable("groups"))?;
     }
     add_agents(&mut world, &core).ok_or_else(|| unreadable("agents"))?;
+    let action_of = |status: &AgentStatus| status.extras.as_ref()?.action.map(Into::into);
+    world.set_actions(core.statuses.iter().map(action_of).enumerate().collect());
     for (index, group) in core.groups.iter().enumerate() {
         resume_group(&mut world, index, group, &orders).ok_or_else(|| unreadable("groups"))?;
     }
@@ -56,6 +64,7 @@ pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, Snap
         world.behaviours.flock.resume(world.state.agents.view(), group, stored.leader);
         world.behaviours.flock.resume_wariness(group.id, stored.wary_until);
     }
+    world.update_actors();
     Ok(world)
 }
 
@@ -91,6 +100,7 @@ fn add_group(
         has_unyielding: false,
         facing,
         members,
+        fallen: Vec::new(),
         order,
         spawner,
         first_seed,
@@ -136,6 +146,7 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
             location: Location::default(),
             held_up_time: 0.0,
             own_speeds: extras.and_then(|extras| extras.own_speeds).map(Box::new),
+            acting: None,
             role: extras.and_then(|extras| extras.role),
             order: None,
         };
@@ -273,7 +284,11 @@ fn resume_agent(world: &mut World, row: usize, status: &AgentStatus) {
     let agents = &mut world.state.agents;
     world.goals.resume(agents.view(), row, &status.progress.unwrap_or_default().into());
     let extras = status.extras.as_deref();
-    world.behaviours.herd.resume(row, agents.velocity_xy(row), extras.map_or(0.0, |it| it.alarm));
+    let (velocity, alarm) = (agents.velocity_xy(row), extras.map_or(0.0, |it| it.alarm));
+    world.behaviours.herd.resume(row, velocity, alarm);
+    if world.state.groups.get(agents.group[row]).is_ok_and(|group| !group.kind.is_swarm()) {
+        world.behaviours.panic.resume(row, velocity, alarm);
+    }
     let stepper = extras.and_then(|extras| extras.tiles).map(|tiles| {
         let mut stepper = TileStepper::on(world.state.terrain.ground(), tiles.origin);
         (stepper.origin, stepper.is_in_step) = (tiles.origin, tiles.is_in_step);

@@ -119,7 +119,7 @@ impl Core<'_> {
 }
 
 fn is_progress_sound(progress: &StoredProgress) -> bool {
-    are_moderate(&[&progress.goal, &progress.spot, &progress.offset])
+    are_moderate(&[&progress.goal, &progress.spot, &progress.offset, &progress.deadline])
 }
 
 impl World {
@@ -131,7 +131,7 @@ impl World {
             ("columns", &|| self.are_columns_sound()),
             ("agents", &|| state.agents.traits.iter().all(|it| it.is_sound(&state.terrain))),
             ("groups", &|| self.are_groups_sound()),
-            ("orders", &|| self.are_orders_sound()),
+            ("orders", &|| self.are_orders_sound() && state.cues.are_sound()),
             ("behaviours", &|| self.behaviours.each().all(|it| it.is_sound(state.context(0.0)))),
         ])
     }
@@ -142,6 +142,7 @@ impl World {
             && AgentColumns::of(agents).are_sound()
             && (0..count).filter_map(|row| agents.own_speeds.get(row)).all(are_speeds)
             && (0..count).filter_map(|row| agents.control.get(row)).all(Control::is_sound)
+            && agents.view().actors().all(|(_, it)| it.is_sound(&self.state.action_names))
             && self.paths.are_sound(count)
             && self.goals.has_sound_tasks(count)
             && self.solver.is_sound(count)
@@ -158,9 +159,14 @@ impl World {
     /// Each agent is a member of its own group and of no other, and each group has its kind of goal.
     fn are_groups_sound(&self) -> bool {
         let (groups, agents) = (&self.state.groups, &self.state.agents);
+        let is_of = |group: &GroupState, row: usize, has_fallen: bool| {
+            agents.group.get(row) == Some(&group.id) && agents.view().has_fallen(row) == has_fallen
+        };
         let is_sound = |group: &GroupState| {
             group.members.is_sorted_by(|a, b| a < b)
-                && group.members.iter().all(|&row| agents.group.get(row) == Some(&group.id))
+                && group.fallen.is_sorted_by(|a, b| a < b)
+                && group.members.iter().all(|&row| is_of(group, row, false))
+                && group.fallen.iter().all(|&row| is_of(group, row, true))
                 && group.settings.check(group.kind).is_ok()
                 && group.shape.iter().all(Shape::is_sound)
                 && group.facing.is_moderate()
@@ -172,6 +178,7 @@ impl World {
         groups.all.iter().map(|group| &group.id).eq(self.goals.of_group.keys())
             && groups.all.last().is_none_or(|last| last.id.number() < groups.next_id)
             && groups.all.iter().all(is_sound)
-            && groups.all.iter().map(|group| group.members.len()).sum::<usize>() == agents.len()
+            && groups.all.iter().map(|it| it.members.len() + it.fallen.len()).sum::<usize>()
+                == agents.len()
     }
 }

@@ -202,6 +202,8 @@ impl<'a> SnapshotV1<'a> {
             seed: state.seed,
             next_agent_id: agents.next_id,
             path_budget: None,
+            action_names: Vec::new(),
+            cues: Default::default(),
             next_group_id: groups.next_id,
             groups: groups.all.into_iter().map(|group| group.into_stored(&mut orders)).collect(),
             agents: AgentColumns {
@@ -379,6 +381,7 @@ impl TripV1 {
 
     fn progress(&self) -> StoredProgress {
         StoredProgress {
+            deadline: None,
             leg: self.leg,
             leg_count: self.errand.via.len() + 1,
             goal: Some(self.goal),

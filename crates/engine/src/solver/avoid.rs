@@ -13,6 +13,10 @@ const ANTICIPATION_SHARE: f32 = 0.6;
 const PADDING_RADII: f32 = 0.15;
 /// How far avoidance looks ahead, unless the agent needs longer to stop.
 const MIN_HORIZON_SECONDS: f32 = 1.0;
+/// The same for an agent that seeks contact with an enemy.
+const CONTACT_HORIZON_SECONDS: f32 = 0.15;
+/// Scales the avoidance weight of an agent that plays an action on its spot, or charges.
+const IMMOVABLE_WEIGHT_FACTOR: f32 = 0.002;
 /// Scales the avoidance weight of a marching formation's members, so that other agents make way.
 const MARCHING_WEIGHT_FACTOR: f32 = 0.25;
 /// The same for an agent that stands firm, and for a follower at its leader's heel.
@@ -41,13 +45,16 @@ impl Solver {
             // A resting agent has not looked for walls in this step, so it sets off in the next.
             let preferred = if location.is_resting { Vec2::ZERO } else { desired.velocity.as_vec2() };
             let speed_share = (velocity.length() * params.cruise_speed.recip()).min(1.0);
+            let seeks_contact = matches!(desired.compliance, Compliance::Fighting | Compliance::Charging);
             let horizon = (2.0 * params.cruise_speed / acceleration).max(MIN_HORIZON_SECONDS);
+            let horizon = if seeks_contact { CONTACT_HORIZON_SECONDS } else { horizon };
             let is_marching = !desired.is_idle && desired.compliance == Compliance::InFormation;
             let weight_factor = match location.polygon {
                 None => OFF_MESH_WEIGHT_FACTOR,
                 Some(_) if is_marching => MARCHING_WEIGHT_FACTOR,
                 Some(_) if desired.compliance == Compliance::Firm => FIRM_WEIGHT_FACTOR,
                 Some(_) if desired.compliance == Compliance::AtHeel && traits.yields() => AT_HEEL_WEIGHT_FACTOR,
+                Some(_) if matches!(desired.compliance, Compliance::Rooted | Compliance::Charging) => IMMOVABLE_WEIGHT_FACTOR,
                 Some(_) => 1.0,
             };
             let weight = params.avoidance_weight * (1.0 + YIELDING_WEIGHT_GAIN * jam.restraint()) * weight_factor;

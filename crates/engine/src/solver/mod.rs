@@ -2,6 +2,7 @@
 
 mod air;
 mod avoid;
+mod cadence;
 mod control;
 mod flyer_pose;
 mod hulls;

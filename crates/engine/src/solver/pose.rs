@@ -7,7 +7,7 @@ use muster_avoid::parallel::{self, CHUNK_ROWS, Entries};
 use muster_geom::{DVec2, Vec2, plane};
 
 use super::Solver;
-use crate::state::{Agents, State, StepBuffers};
+use crate::state::{Agents, Compliance, State, StepBuffers};
 use crate::types::Gait;
 
 /// An agent stands below this share of its cruise speed.
@@ -16,6 +16,8 @@ const STANDING_SPEED_SHARE: f32 = 0.04;
 pub(super) const STRIDING_SPEED_SHARE: f32 = 0.4;
 /// People break into a run at about 2.3 m/s. For other sizes, that speed squared goes with height.
 const RUN_SPEED_SQUARED_PER_HEIGHT: f32 = 2.3 * 2.3 / 1.8;
+/// One who flees runs from this share of its cruise speed on.
+const HURRYING_SPEED_SHARE: f32 = 1.2;
 /// The length of two steps.
 const WALKING_STRIDE_HEIGHTS: f32 = 0.8;
 const RUNNING_STRIDE_HEIGHTS: f32 = 1.3;
@@ -93,6 +95,9 @@ impl Solver {
                     *heading = batch.heading[k].into();
                     *gait =
                         [Gait::Stand, Gait::Walk, Gait::Run, Gait::Run][batch.gait[k] as usize % 4];
+                    if desired.compliance == Compliance::Fleeing && batch.is_hurrying(k) {
+                        *gait = Gait::Run;
+                    }
                     location.is_resting &= batch.turn[k].abs() < RESTING_TURN_DEGREES;
                     *phase += f64::from(batch.cycles[k]);
                     if *phase >= 1.0 {
@@ -101,6 +106,7 @@ impl Solver {
                 }
             }
         });
+        super::cadence::keep_step(state, desired, dt);
     }
 }
 
@@ -118,6 +124,11 @@ struct PoseBatch {
 }
 
 impl PoseBatch {
+    fn is_hurrying(&self, k: usize) -> bool {
+        let [x, y, .., cruise_speed, _, _] = &self.inputs;
+        Vec2::new(x[k], y[k]).length() > HURRYING_SPEED_SHARE * cruise_speed[k]
+    }
+
     #[inline(always)]
     fn pose(&mut self, dt: f32) {
         let [x, y, desired_x, desired_y, facing, heading, cruise_speed, turn_rate, height] =

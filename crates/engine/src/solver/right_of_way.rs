@@ -386,7 +386,10 @@ impl JamContext<'_> {
             {
                 true
             }
-            Compliance::Scripted => true,
+            Compliance::Scripted
+            | Compliance::Rooted
+            | Compliance::Fighting
+            | Compliance::Charging => true,
             _ if self.is_idle(row, desired) => false,
             _ => !is_asked || (own <= claim.right_of_way && !loses_tie_break),
         }

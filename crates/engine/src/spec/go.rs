@@ -2,7 +2,7 @@ use muster_geom::{DVec3, Invalid, Point, line};
 use muster_keys::keys;
 use serde::{Deserialize, Serialize};
 
-use super::quantities::DISTANCE;
+use super::quantities::{DISTANCE, DURATION};
 
 /// A curve is sampled this far apart, or farther if it would have too many points.
 const CURVE_STEP_METRES: f64 = 1.5;
@@ -30,6 +30,8 @@ keys! {
         facing: Option<f64> [heading(), default_note("the direction of arrival")];
         /// Each member leaves the world once it is this close to its goal.
         leave: Option<f64> [quantity(DISTANCE)];
+        /// All arrive this long after the order.
+        duration: Option<f64> [quantity(DURATION)];
     }
     rules Self::check_goals;
 }
@@ -78,6 +80,13 @@ impl Go {
     #[must_use]
     pub fn leave(self, distance: f64) -> Self {
         Self { leave: Some(distance), ..self }
+    }
+
+    /// The agents arrive this many seconds after the order. If their `max_speed` is too low for that,
+    /// the world reports [`EventKind::Late`](crate::EventKind::Late).
+    #[must_use]
+    pub fn duration(self, seconds: f64) -> Self {
+        Self { duration: Some(seconds), ..self }
     }
 
     /// The same order, with its curve sampled into `via`. The curve ends in `to` if there is no goal.

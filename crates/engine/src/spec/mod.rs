@@ -1,6 +1,9 @@
 //! Groups, settings, shapes and orders as plain data, which the scene file and the API share.
 //! Each key is declared once, with its range, unit and default: see [`muster_keys`].
 
+mod act;
+mod combat;
+mod cue;
 mod drawing;
 mod form;
 mod go;
@@ -15,6 +18,9 @@ mod shape;
 mod spread;
 mod verb;
 
+pub use act::Act;
+pub(crate) use combat::{Fight, Flee, Threat};
+pub(crate) use cue::Cue;
 pub use form::{Form, Part};
 pub use go::Go;
 pub use group::{Group, Kind};

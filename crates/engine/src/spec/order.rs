@@ -1,9 +1,12 @@
-use muster_geom::{Area, Invalid};
+use muster_geom::{Area, Invalid, Point};
 use muster_keys::{Keys, keys};
 use serde::{Deserialize, Serialize};
 
 use super::quantities::SPEED;
-use super::{FollowTarget, Form, Go, Part, Patrol, Settings, Shape, Verb, VerbKeys};
+use super::{
+    Act, Cue, Fight, Flee, FollowTarget, Form, Go, Part, Patrol, Settings, Shape, Threat, Verb,
+    VerbKeys,
+};
 use crate::types::{AgentId, GroupId};
 
 /// What a group, a selection or one agent is told to do.
@@ -12,6 +15,7 @@ pub struct Order {
     #[serde(flatten)]
     pub(crate) verb: Verb,
     pub(crate) speed: Option<f64>,
+    pub(crate) cue: Option<Box<Cue>>,
 }
 
 keys! {
@@ -20,19 +24,22 @@ keys! {
     pub struct OrderKeys as "an order" [extends(VerbKeys::table())] {
         /// The speed for this order alone.
         speed: Option<f64> [quantity(SPEED)];
+        #[serde(flatten)]
+        cue: Cue [flatten()];
     }
 }
 
 impl OrderKeys {
     /// The order, if there is a verb.
     pub fn into_order(self, verb: VerbKeys) -> Option<Order> {
-        Some(Order { verb: verb.into_verb()?, speed: self.speed })
+        let cue = self.cue.is_given().then(|| Box::new(self.cue));
+        Some(Order { verb: verb.into_verb()?, speed: self.speed, cue })
     }
 }
 
 impl Order {
     fn of(verb: Verb) -> Self {
-        Self { verb, speed: None }
+        Self { verb, speed: None, cue: None }
     }
 
     /// The agents carry out the order at this speed, in m/s, and take their own again with the next
@@ -85,6 +92,22 @@ impl Order {
         Self::of(Verb::Follow(FollowTarget::Nearest(group), 0.0))
     }
 
+    /// Close with that group, and fight where the two meet. `losses` is the chance a second that one of
+    /// those ordered falls while it fights.
+    pub fn fight(enemy: GroupId, losses: f64) -> Self {
+        Self::of(Verb::Fight(Fight { group: enemy, losses: Some(losses) }))
+    }
+
+    /// Run from that group, each for itself, until told otherwise.
+    pub fn flee(group: GroupId) -> Self {
+        Self::of(Verb::Flee(Flee { from: Threat::Group(group) }))
+    }
+
+    /// Run from this point, each for itself, until told otherwise.
+    pub fn flee_point(point: impl Into<Point>) -> Self {
+        Self::of(Verb::Flee(Flee { from: Threat::Point(point.into()) }))
+    }
+
     /// As shepherds, bring a herd or a flock on the ground into an area, and keep it there.
     pub fn drive(herd: GroupId, into: Area) -> Self {
         Self::of(Verb::Drive(herd, into))
@@ -112,6 +135,12 @@ impl Order {
         self.verb.interrupts()
     }
 
+    /// Whether agents are never done with the order.
+    #[doc(hidden)]
+    pub fn is_endless(&self) -> bool {
+        self.verb.is_endless()
+    }
+
     /// What agents do under an order that sets them moving, as in "patrolling".
     #[doc(hidden)]
     pub fn activity(&self) -> Option<&'static str> {
@@ -125,7 +154,7 @@ impl Order {
     }
 
     pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
-        OrderKeys { speed: self.speed }.check_keys()?;
+        OrderKeys { speed: self.speed, cue: Cue::default() }.check_keys()?;
         if self.speed.is_some() && !self.interrupts() {
             let remedy = "remove it, or change the group's speed with `set`";
             return Err(Invalid::new(
@@ -141,6 +170,12 @@ impl Order {
 impl From<Go> for Order {
     fn from(go: Go) -> Self {
         Self::of(Verb::Go(go))
+    }
+}
+
+impl From<Act> for Order {
+    fn from(act: Act) -> Self {
+        Self::of(Verb::Act(act))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::types::{AgentId, GroupId, MOST_AGENTS};
 pub(crate) const MAX_RADIUS_METRES: f64 = 100.0;
 
 pub(super) const DISTANCE: Quantity = Quantity::new(0.0, MAX_LENGTH_METRES, "m");
+pub(super) const DURATION: Quantity = Quantity::new(0.0, 86_400.0, "s");
 pub(super) const SPACING: Quantity = Quantity::new(0.02, 1000.0, "m");
 pub(super) const SPEED: Quantity = Quantity::new(0.01, 100.0, "m/s");
 pub(crate) const VELOCITY: Quantity = Quantity::new(-1e6, 1e6, "m/s");

@@ -184,9 +184,11 @@ settings! {
     /// How restless a herd is.
     jostle: f64 [range(0.0, 10.0, ""), only_for(&[Herd])] jostle_or_default = 1.0;
     /// The groups from which members run.
-    fears: Vec<GroupId> as impl Into<Vec<GroupId>> [one_or_many(), only_for(&[Herd, Flock])];
+    fears: Vec<GroupId> as impl Into<Vec<GroupId>> [one_or_many()];
     /// Members run from feared groups and from shepherds within this distance.
-    fear: f64 [range(0.0, 10_000.0, "m"), only_for(&[Herd, Flock])] fear_or_default = 10.0;
+    fear: f64 [range(0.0, 10_000.0, "m")] fear_or_default = 10.0;
+    /// A crowd walks in parties of this many, or of `[low, high]`, side by side where there is room.
+    party: Spread as impl Into<Spread> [range(1.0, 12.0, ""), default(1.0), only_for(&[Crowd])];
 }
 
 impl Settings {
@@ -219,6 +221,9 @@ impl Settings {
             return Err(Invalid::new("spacing", cause, "raise `spacing`, or lower `radius`"));
         }
         self.check_hull(kind)?;
+        if self.party.is_some_and(|it| it.low.fract() != 0.0 || it.high.fract() != 0.0) {
+            return Err(Invalid::new("party", "a party has a whole number of members", "round it"));
+        }
         if self.tiles == Some(true) && self.altitude.is_some() {
             let remedy = "remove `tiles` or `altitude`";
             return Err(Invalid::new("tiles", "flyers cannot walk from tile to tile", remedy));

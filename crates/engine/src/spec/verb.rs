@@ -8,7 +8,7 @@ use muster_keys::{Key, KeyValue, Keys, ValueType, keys};
 use serde::{Deserialize, Serialize};
 
 use super::quantities::{AGENT_COUNT, DISTANCE, VELOCITY, WORLD_TIME};
-use super::{Form, Go, Part, Patrol, Settings};
+use super::{Act, Fight, Flee, Form, Go, Part, Patrol, Settings, Threat};
 use crate::types::{AgentId, GroupId, MOST_AGENTS};
 
 /// Declares the enum [`Verb`], and [`VerbKeys`] with a key for each verb.
@@ -88,6 +88,12 @@ verbs! {
         wander: Wander(Area);
         /// A flock lands in an area, on the ground or on what stands on it.
         land: Land(Area);
+        /// Play an action on the spot.
+        act: Act(Act);
+        /// Close with another group, and fight where the two meet.
+        fight: Fight(Fight);
+        /// Run away, each for itself.
+        flee: Flee(Flee);
     }
     converted {
         /// Some members join another group, which a scene makes if it is new.
@@ -107,11 +113,8 @@ verbs! {
     }
     variants {
         Drive(GroupId, Area),
-        #[serde(skip)]
         Role(Option<Part>),
-        #[serde(skip)]
         Split(GroupId, usize, Part),
-        #[serde(skip)]
         Merge(GroupId),
         Steer([f64; 2]),
         Follow(FollowTarget, f64),
@@ -227,6 +230,9 @@ impl Verb {
             Self::Patrol(_) => "patrolling",
             Self::Wander(_) => "wandering",
             Self::Land(_) => "landing",
+            Self::Act(_) => "acting",
+            Self::Fight(_) => "fighting",
+            Self::Flee(_) => "fleeing",
             Self::Drive(..) => "driving a herd",
             Self::Steer(_) => "being steered",
             Self::Follow(FollowTarget::Nearest(_), _) => "chasing",
@@ -238,6 +244,49 @@ impl Verb {
             | Self::Split(..)
             | Self::Merge(_) => return None,
         })
+    }
+
+    /// Whether agents are never done with the verb.
+    pub(super) fn is_endless(&self) -> bool {
+        matches!(
+            self,
+            Self::Patrol(_) | Self::Wander(_) | Self::Follow(..) | Self::Steer(_) | Self::Flee(_)
+        )
+    }
+
+    /// Whether the verb means nothing to one agent alone, so that no cue can stagger it.
+    pub fn starts_for_all_at_once(&self) -> bool {
+        match self {
+            Self::Set(settings) => settings.given_keys().any(|key| !key.is_per_member),
+            verb => matches!(verb, Self::Form(_) | Self::Split(..)),
+        }
+    }
+
+    /// Whether a group can take the verb over as one body, once its members have started it one by one.
+    pub fn can_be_carried_on_as_one(&self) -> bool {
+        match self {
+            Self::Go(go) => go.each.is_none(),
+            Self::Act(_) | Self::Fight(_) | Self::Flee(_) | Self::Drive(..) | Self::Merge(_) => {
+                false
+            }
+            verb => verb.interrupts(),
+        }
+    }
+
+    /// Whether some faults of the verb show only when it is carried out.
+    pub fn is_refused_only_by_doing(&self) -> bool {
+        self.activity().is_none() && !matches!(self, Self::Halt(_))
+            || matches!(self, Self::Drive(..))
+    }
+
+    /// The other group that the verb is about, if it has to be there when the verb is given.
+    pub fn opponent(&self) -> Option<GroupId> {
+        match *self {
+            Self::Fight(Fight { group, .. }) | Self::Flee(Flee { from: Threat::Group(group) }) => {
+                Some(group)
+            }
+            _ => None,
+        }
     }
 
     /// The verb for the agents that remain of those it was given to: `each` keeps only their goals.

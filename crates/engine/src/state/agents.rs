@@ -7,6 +7,7 @@ use muster_nav::Terrain;
 use muster_nav::internal::{MeshPoint, PolygonRef, counter_has_room};
 use serde::{Deserialize, Serialize};
 
+use super::acting::Acting;
 use super::columns::{ColumnStorage, Interned, Sparse};
 use super::context::AgentView;
 use super::control::Control;
@@ -83,6 +84,7 @@ columns! {
     previous_position: Vec<[f64; 3]>,
     traits: Interned<Traits>,
     control: Sparse<Control>,
+    acting: Sparse<Acting>,
     location: Vec<Location>,
     /// In body times. Rises while the agent is much slower than it wants to be, and falls otherwise.
     held_up_time: Vec<f32>,
@@ -178,10 +180,12 @@ impl Agents {
     /// Finds the agent on its mesh again, after a jump or a change of its size.
     pub fn relocate(&mut self, row: usize, terrain: &Terrain) {
         let traits = &self.traits[row];
-        let flies = traits.flies() || self.is_lifted(row);
+        let is_down = self.acting.get(row).is_some_and(|acting| acting.is_down);
+        let flies = traits.flies() || self.is_lifted(row) || is_down;
         let found = (!flies).then(|| terrain.current(traits.mesh).locate(self.feet(row)));
         let polygon = found.flatten().map(PolygonRef::of);
-        self.location[row] = Location { polygon, flies, ..Location::default() };
+        self.location[row] =
+            Location { polygon, flies, is_resting: is_down, ..Location::default() };
     }
 
     pub fn event(&self, row: usize, kind: EventKind) -> Event {

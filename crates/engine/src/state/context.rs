@@ -6,12 +6,13 @@ use muster_geom::{DVec2, DVec3, Point, Random, Spine, plane};
 use muster_nav::internal::MeshPoint;
 use muster_nav::{Mesh, Terrain};
 
+use super::acting::Acting;
 use super::agents::Agents;
 use super::groups::Groups;
 use super::location::Location;
 use super::traits::Traits;
 use crate::spec::Part;
-use crate::types::{AgentId, Error, Event, EventKind, GroupId};
+use crate::types::{Action, AgentId, Error, Event, EventKind, GroupId};
 
 /// An agent checks its path once in this many steps.
 pub(crate) const STEPS_PER_REVIEW: u64 = 8;
@@ -123,6 +124,11 @@ impl<'a> AgentView<'a> {
         role -> Option<Part> = |agents, row| agents.role[row];
         traits -> &'a Traits = |agents, row| &agents.traits[row];
         location -> &'a Location = |agents, row| &agents.location[row];
+        acting -> Option<&'a Acting> = |agents, row| agents.acting.get(row);
+        action -> Action = |agents, row| agents.acting.get(row).map_or(Action::NONE, |it| it.action);
+        /// Whether the agent falls or lies on the ground.
+        has_fallen -> bool = |agents, row| agents.acting.get(row).is_some_and(Acting::is_fall) && !agents.traits[row].flies();
+        has_order_speed -> bool = |agents, row| agents.own_speeds.get(row).is_some();
         point -> DVec2 = |agents, row| agents.point(row);
         xyz -> DVec3 = |agents, row| agents.xyz(row);
         feet -> Point = |agents, row| agents.feet(row);
@@ -133,6 +139,17 @@ impl<'a> AgentView<'a> {
         velocity_xy -> DVec2 = |agents, row| agents.velocity_xy(row);
         /// The unit vector along the agent's heading.
         forward -> DVec2 = |agents, row| plane::direction(agents.heading[row].to_radians());
+    }
+
+    /// The agents that play actions, by row.
+    pub fn actors(self) -> impl Iterator<Item = (usize, &'a Acting)> {
+        self.0.acting.rows().filter_map(move |row| Some((row, self.acting(row)?)))
+    }
+
+    /// Whether two agents each carry out the same order by themselves.
+    pub fn have_one_order(self, first: usize, second: usize) -> bool {
+        let number = |row: usize| self.0.order[row].as_ref().map(|order| order.number);
+        number(first).is_some() && number(first) == number(second)
     }
 
     pub fn locations(self) -> &'a [Location] {

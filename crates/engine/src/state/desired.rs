@@ -54,6 +54,14 @@ pub(crate) enum Compliance {
     AtHeel,
     /// The game or a track dictates the agent's motion, so it never steps back for another.
     Scripted,
+    /// The agent plays an action on its spot, and others go round it.
+    Rooted,
+    /// The agent seeks contact with an enemy, so it looks only a moment ahead.
+    Fighting,
+    /// The same for one that rides others down.
+    Charging,
+    /// As `Normal`, but the agent breaks into a run sooner.
+    Fleeing,
 }
 
 impl DesiredMotion {

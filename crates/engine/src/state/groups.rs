@@ -27,8 +27,10 @@ pub(crate) struct GroupState {
     pub has_unyielding: bool,
     /// Where a new member faces, in degrees.
     pub facing: f64,
-    /// Rows, in rising order.
+    /// The rows of those who stand, and of those who have fallen, each in rising order. Goals and
+    /// behaviours know only the first.
     pub members: Vec<usize>,
+    pub fallen: Vec<usize>,
     /// The last order that the group took as one body.
     #[serde(with = "muster_store::shared")]
     pub order: Option<Arc<IssuedOrder>>,
@@ -43,6 +45,15 @@ impl GroupState {
     /// What the members' traits come from.
     pub fn spec(&self) -> (GroupId, Kind, &Settings) {
         (self.id, self.kind, &self.settings)
+    }
+
+    /// The rows of the members and of the fallen, in rising order.
+    pub fn everyone(&self) -> Vec<usize> {
+        let mut rows = [&self.members[..], &self.fallen].concat();
+        if !self.fallen.is_empty() {
+            rows.sort_unstable();
+        }
+        rows
     }
 
     /// Nothing may leave a trace in such a group, so that an edited scene can still replace it.
@@ -78,17 +89,25 @@ impl GroupState {
     /// Drops the members in these rows, and follows the rest to their new rows. Returns the indices
     /// that the dropped members had.
     pub fn remove_rows(&mut self, sorted_rows: &[usize]) -> Vec<usize> {
-        let dropped = sorted_rows.iter().filter_map(|row| self.members.binary_search(row).ok());
-        let dropped: Vec<usize> = dropped.collect();
-        self.members.remove_rows(&dropped);
-        let mut rest = &mut self.members[..];
-        for (index, removed) in sorted_rows.iter().enumerate().rev() {
-            let later;
-            (rest, later) = rest.split_at_mut(rest.partition_point(|row| row < removed));
-            later.iter_mut().for_each(|row| *row -= index + 1);
-        }
-        dropped
+        remove_from(&mut self.fallen, sorted_rows);
+        remove_from(&mut self.members, sorted_rows)
     }
+}
+
+fn remove_from(rows: &mut Vec<usize>, sorted_rows: &[usize]) -> Vec<usize> {
+    if rows.is_empty() {
+        return Vec::new();
+    }
+    let dropped: Vec<usize> =
+        sorted_rows.iter().filter_map(|row| rows.binary_search(row).ok()).collect();
+    rows.remove_rows(&dropped);
+    let mut rest = &mut rows[..];
+    for (index, removed) in sorted_rows.iter().enumerate().rev() {
+        let later;
+        (rest, later) = rest.split_at_mut(rest.partition_point(|row| row < removed));
+        later.iter_mut().for_each(|row| *row -= index + 1);
+    }
+    dropped
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ pub(crate) struct Location {
     pub is_on_link: bool,
     /// The nose or the tail of a long body is in a wall.
     pub is_in_wall: bool,
-    /// The agent is a flyer or has been lifted, so the stages on the ground pass it over.
+    /// The agent is a flyer, has been lifted or lies fallen, so the stages on the ground pass it over.
     pub flies: bool,
 }
 

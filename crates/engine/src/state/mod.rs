@@ -1,16 +1,19 @@
 //! What a world knows about its agents, groups and orders, apart from how they are steered.
 
+mod acting;
 mod agents;
 mod buffers;
 mod columns;
 mod context;
 mod control;
+mod cues;
 mod desired;
 mod flight;
 mod footprint;
 mod groups;
 mod location;
 mod orders;
+mod parties;
 mod pose;
 mod spawner;
 mod traits;
@@ -19,21 +22,25 @@ mod window;
 use muster_nav::Terrain;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::acting::{Acting, ActionNames};
 pub(crate) use self::agents::{AgentRow, Agents};
 pub(crate) use self::buffers::StepBuffers;
 pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse};
 pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 pub(crate) use self::control::{Control, OwnSteering, Watch};
+pub(crate) use self::cues::{CueRecord, CuedOrder, Cues, Waiter};
 pub(crate) use self::desired::{Compliance, DesiredMotion, Seniority};
 pub(crate) use self::flight::{Flight, GRAVITY, turn_towards};
 pub(crate) use self::footprint::Footprint;
 pub(crate) use self::groups::{GroupState, Groups};
 pub(crate) use self::location::Location;
 pub(crate) use self::orders::{IssuedOrder, OrderProgress};
+pub(crate) use self::parties::Parties;
 pub(crate) use self::pose::Pose;
 pub(crate) use self::spawner::Spawner;
 pub(crate) use self::traits::Traits;
 pub(crate) use self::window::Window;
+use crate::types::Event;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct State {
@@ -45,12 +52,27 @@ pub(crate) struct State {
     pub step_count: u64,
     pub order_count: u64,
     pub seed: u64,
+    pub action_names: ActionNames,
+    pub cues: Cues,
+    /// What orders have caused since the last step, for the next one to report.
+    pub events_due: Vec<Event>,
 }
 
 impl State {
     pub fn new(terrain: Terrain) -> Self {
-        let (agents, groups) = Default::default();
-        Self { terrain, agents, groups, time: 0.0, step_count: 0, order_count: 0, seed: 0 }
+        let (agents, groups, action_names, cues, events_due) = Default::default();
+        Self {
+            terrain,
+            agents,
+            groups,
+            time: 0.0,
+            step_count: 0,
+            order_count: 0,
+            seed: 0,
+            action_names,
+            cues,
+            events_due,
+        }
     }
 
     /// The read-only view for a step of `dt` seconds. Between steps, `dt` is 0.

@@ -21,6 +21,7 @@ impl IssuedOrder {
     pub fn is_sound(&self) -> bool {
         match &self.order.verb {
             Verb::Go(Go { each: Some(goals), .. }) => self.order.check(goals.len()).is_ok(),
+            &Verb::Split(_, count, _) => self.order.check(count).is_ok(),
             _ => self.order.check(0).is_ok(),
         }
     }
@@ -42,6 +43,8 @@ pub(crate) struct OrderProgress {
     pub is_blocked: bool,
     /// A driven animal has been reported to be in its pen.
     pub is_penned: bool,
+    /// When a `go` with a `duration` is to end, in seconds.
+    pub deadline: Option<f64>,
 }
 
 impl OrderProgress {

@@ -7,6 +7,7 @@ use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use serde::{Deserialize, Serialize};
 
 use super::orders::IssuedOrder;
+use super::parties::Parties;
 use crate::spec::Group;
 use crate::types::MOST_AGENTS;
 
@@ -89,14 +90,22 @@ impl Spawner {
             return 0;
         }
         let Some(rate) = self.spec.rate else { return self.spec.size() };
+        let parties = Parties::of(&self.spec.settings, first_seed);
+        // A party enters with its first member.
+        let first_of = |member: usize| {
+            let seeds = parties.map(|parties| parties.seeds_with(first_seed + member as u64));
+            seeds.map_or(member, |seeds| (seeds.start - first_seed) as usize)
+        };
         let is_due = |&member: &usize| {
+            let member = first_of(member);
             let mut random = Random::keyed(&[first_seed + member as u64, ENTRY_TIME_STREAM]);
             self.start + (member as f64 + random.unit() * MAX_DELAY_SHARE) / rate <= time
         };
         // Members who were kept waiting catch up, but not all at once.
         let batch = (rate * RETRY_SECONDS) as usize + 1;
-        let most = self.remaining().unwrap_or(MOST_AGENTS).min(batch);
-        (self.entered..).take(most).take_while(is_due).count()
+        let in_batch =
+            (self.entered..).take_while(|&member| first_of(member) < self.entered + batch);
+        in_batch.take(self.remaining().unwrap_or(MOST_AGENTS)).take_while(is_due).count()
     }
 
     /// The next members, as a group of their own with default settings.

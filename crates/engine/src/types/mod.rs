@@ -1,11 +1,13 @@
 //! The small public types that every other layer uses.
 
+mod action;
 mod axes;
 mod error;
 mod event;
 mod gait;
 mod ids;
 
+pub use action::{Action, Performance, Playback};
 pub use axes::Axes;
 pub use error::{Error, SnapshotError};
 pub use event::{Event, EventKind};

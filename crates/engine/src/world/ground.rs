@@ -140,7 +140,7 @@ impl World {
     pub(super) fn update_meshes(&mut self) -> Result<(), Error> {
         for index in 0..self.state.groups.all.len() {
             let (party, mut last) = (self.state.groups.all[index].id.into(), None);
-            for row in self.state.groups.all[index].members.clone() {
+            for row in self.state.groups.all[index].everyone() {
                 let (terrain, traits) = (&mut self.state.terrain, self.state.agents.traits[row]);
                 let mesh = match last {
                     Some((old, new)) if old == traits.mesh => new,

@@ -1,6 +1,8 @@
 //! The world, and the calls that a game makes on it.
 
+mod acting;
 mod control;
+mod cues;
 mod ground;
 mod order_speed;
 mod orders;
@@ -16,6 +18,7 @@ mod settings;
 mod spawning;
 mod standing;
 mod step;
+mod timing;
 
 use muster_avoid::Lanes;
 use muster_nav::{Ground, Terrain};

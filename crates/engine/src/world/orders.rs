@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use muster_geom::Invalid;
+use muster_keys::Keys;
 
 use super::World;
 use crate::behaviour::interface::Change;
@@ -42,6 +43,16 @@ impl<'a, T: AsRef<[AgentId]> + ?Sized> From<&'a T> for Who<'a> {
     }
 }
 
+/// The agents that start an order together.
+#[derive(Clone, Copy)]
+pub(super) struct Cast<'a> {
+    pub rows: &'a [usize],
+    /// The index of their group, if they are all of it.
+    pub group: Option<usize>,
+    /// How many have the order in all, if some start it at other times; else 0.
+    pub crowd_size: usize,
+}
+
 impl World {
     /// Gives an order: a [`Go`], a [`Form`], new [`Settings`] for a group, or any other [`Order`].
     /// Most replace what the agents were doing.
@@ -50,51 +61,138 @@ impl World {
         who: impl Into<Who<'a>>,
         order: impl Into<Order>,
     ) -> Result<(), Error> {
-        let (who, order) = (who.into(), order.into());
-        let rows = self.rows_for(who)?;
+        let (who, mut order) = (who.into(), order.into());
         let id = if let Who::Group(id) = who { Some(id) } else { None };
         let group = id.map(|id| self.state.groups.index_of(id)).transpose()?;
+        let listed = group
+            .map_or_else(|| self.rows_for(who), |it| Ok(self.state.groups.all[it].everyone()))?;
         let full_size = group.and_then(|group| self.full_size(group, &order.verb));
-        order.check(full_size.unwrap_or(rows.len()))?;
-        goal::check_order(self.state.context(0.0), &rows, &order.verb)?;
-        self.check_order_speed(&rows, order.speed)?;
+        let cue = order.cue.take();
+        match &cue {
+            Some(cue) => cue.check_keys()?,
+            None => order.check(full_size.unwrap_or(listed.len()))?,
+        }
+        goal::check_order(self.state.context(0.0), &listed, &order.verb)?;
+        self.check_order_speed(&listed, order.speed)?;
         self.apply_edits();
         let issued = Arc::new(IssuedOrder { order, number: self.state.order_count + 1, group: id });
-        let order = &issued.order;
-        match (&order.verb, group) {
-            (Verb::Set(settings), _) => self.set(&rows, group, settings)?,
-            (Verb::Form(form), _) => self.form(group, form)?,
-            (&Verb::Role(part), _) => self.give_role(&rows, part)?,
-            (&Verb::Split(into, count, part), _) => self.split(&rows, into, count, part)?,
-            (&Verb::Merge(into), _) => self.transfer(&rows, into)?,
-            (verb, Some(group)) => {
-                let verb = match full_size.filter(|&size| size != rows.len()) {
-                    Some(_) => Cow::Owned(self.for_members(group, &rows, verb)),
-                    None => Cow::Borrowed(verb),
-                };
-                self.start(&rows, Some(group), &issued, &verb)?;
-                let spawner = self.state.groups.all[group].spawner.as_mut();
-                spawner.into_iter().for_each(|spawner| spawner.order = Some(Arc::clone(&issued)));
-            }
-            (verb, None) => self.start(&rows, None, &issued, verb)?,
+        match cue {
+            Some(cue) => self.cue((&listed, group), Arc::clone(&issued), *cue)?,
+            None => self.give_at_once((&listed, group), &issued, full_size.is_some())?,
         }
         self.state.order_count = issued.number;
+        Ok(())
+    }
+
+    /// Whether all of them who can have arrived or left, and a formation is in shape. Of a group whose
+    /// last order was only for some, those alone count.
+    pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
+        let is_done = |&row: &usize| self.has_finished(row) && !self.awaits_cue(row);
+        Ok(match who.into() {
+            Who::Group(id) => {
+                let group = self.state.groups.get(id)?;
+                let are_all_done = || group.members.iter().chain(&group.fallen).all(is_done);
+                self.is_cast_done(id).unwrap_or_else(|| group.spawner.is_none() && are_all_done())
+            }
+            who => self.rows_for(who)?.iter().all(is_done),
+        })
+    }
+
+    pub(super) fn has_finished(&self, row: usize) -> bool {
+        self.goals.is_done(self.state.context(0.0), row) && self.has_acted(row)
+    }
+
+    /// `has_goals_by_seed` if the verb lists a goal for each member that the group has had or will have.
+    fn give_at_once(
+        &mut self,
+        (listed, group): (&[usize], Option<usize>),
+        issued: &Arc<IssuedOrder>,
+        has_goals_by_seed: bool,
+    ) -> Result<(), Error> {
+        let (order, takers) = (&issued.order, self.takers(listed, &issued.order, group.is_none()));
+        let rows: Vec<usize> =
+            listed.iter().zip(&takers).filter(|it| *it.1).map(|it| *it.0).collect();
+        let verb = match group.filter(|_| has_goals_by_seed) {
+            Some(group) => Cow::Owned(self.for_members(group, &rows, &order.verb)),
+            None if rows.len() == listed.len() => Cow::Borrowed(&order.verb),
+            None => Cow::Owned(order.verb.clone().for_those(|index| takers[index])),
+        };
+        let cast = Cast { rows: &rows, group, crowd_size: 0 };
+        if order.interrupts() && rows.iter().any(|&row| self.state.agents.acting.get(row).is_some())
+        {
+            self.rehearse(cast, issued)?;
+        }
+        self.carry_out(cast, issued, &verb)?;
+        issued.group.filter(|_| order.interrupts()).into_iter().for_each(|id| self.close_cues(id));
+        Ok(())
+    }
+
+    /// Refuses an order that would fail only after a delay, or after it has ended the cast's actions.
+    pub(super) fn rehearse(&self, cast: Cast<'_>, issued: &Arc<IssuedOrder>) -> Result<(), Error> {
+        let verb = &issued.order.verb;
+        if verb.is_refused_only_by_doing() {
+            self.clone().carry_out(cast, issued, verb)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Starts an order now. `verb` is the order's verb as far as it concerns the cast.
+    pub(super) fn carry_out(
+        &mut self,
+        cast: Cast<'_>,
+        issued: &Arc<IssuedOrder>,
+        verb: &Verb,
+    ) -> Result<(), Error> {
+        let (Cast { rows, group, .. }, order) = (cast, &issued.order);
+        if order.interrupts() && !matches!(verb, Verb::Act(_)) {
+            self.stop_acting(rows);
+        }
+        match verb {
+            Verb::Set(settings) => self.set(rows, group, settings)?,
+            Verb::Form(form) => self.form(group, form)?,
+            &Verb::Role(part) => self.give_role(rows, part)?,
+            &Verb::Split(into, count, part) => self.split(rows, into, count, part)?,
+            &Verb::Merge(into) => self.transfer(rows, into)?,
+            Verb::Act(act) => {
+                self.act(rows, act);
+                let agents = self.state.agents.view();
+                let stops = |&row: &usize| !(agents.has_fallen(row) || agents.traits(row).flies());
+                let rows: Vec<usize> = rows.iter().copied().filter(stops).collect();
+                if group.is_none_or(|index| !self.state.groups.all[index].traits.flies()) {
+                    let halt = Arc::new(IssuedOrder { order: Order::halt(), ..**issued });
+                    self.set_going(Cast { rows: &rows, ..cast }, &halt, &halt.order.verb)?;
+                }
+            }
+            verb => self.set_going(cast, issued, verb)?,
+        }
         if order.interrupts() {
-            self.set_order_speed(&rows, order.speed);
+            self.set_order_speed(rows, order.speed);
+            self.supersede_cues(rows, issued.number);
+        }
+        if let Verb::Go(go) = verb {
+            let has_taken_it = |&index: &usize| {
+                self.state.groups.all[index]
+                    .order
+                    .as_ref()
+                    .is_some_and(|it| Arc::ptr_eq(it, issued))
+            };
+            self.pace_for_duration(rows, group.filter(has_taken_it), go);
         }
         Ok(())
     }
 
-    /// Whether all of them who can have arrived or left, and a formation is in shape.
-    pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
-        let is_done = |&row: &usize| self.goals.is_done(self.state.context(0.0), row);
-        Ok(match who.into() {
-            Who::Group(id) => {
-                let group = self.state.groups.get(id)?;
-                group.spawner.is_none() && group.members.iter().all(is_done)
-            }
-            who => self.rows_for(who)?.iter().all(is_done),
-        })
+    /// Starts an order that moves agents, and keeps it for those of a whole group who are yet to enter.
+    fn set_going(
+        &mut self,
+        cast: Cast<'_>,
+        issued: &Arc<IssuedOrder>,
+        verb: &Verb,
+    ) -> Result<(), Error> {
+        self.dispatch(cast, issued, verb)?;
+        let spawner = cast.group.and_then(|index| self.state.groups.all[index].spawner.as_mut());
+        spawner.into_iter().for_each(|spawner| spawner.order = Some(Arc::clone(issued)));
+        Ok(())
     }
 
     /// Gives the rows from `first` on the order that their group got before they entered.
@@ -126,12 +224,21 @@ impl World {
         issued: &Arc<IssuedOrder>,
         verb: &Verb,
     ) -> Result<(), Error> {
-        let context = self.state.context(0.0);
+        self.dispatch(Cast { rows, group: whole, crowd_size: 0 }, issued, verb)
+    }
+
+    fn dispatch(
+        &mut self,
+        cast: Cast<'_>,
+        issued: &Arc<IssuedOrder>,
+        verb: &Verb,
+    ) -> Result<(), Error> {
+        let (context, Cast { rows, group: whole, crowd_size }) = (self.state.context(0.0), cast);
         let spawner = issued.group.and_then(|id| context.groups.get(id).ok()?.spawner.as_ref());
         let recipients = Recipients {
             rows,
             whole_group: whole.map(|index| &context.groups.all[index]),
-            stream_size: spawner.map_or(0, |spawner| spawner.crowd_size()),
+            stream_size: spawner.map_or(crowd_size, |spawner| spawner.crowd_size()),
         };
         let dispatch = Dispatch::new(context, &mut self.goals, &mut self.paths, issued.number);
         let dispatched = dispatch.start(recipients, verb)?;

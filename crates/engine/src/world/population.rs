@@ -30,6 +30,7 @@ impl World {
             has_unyielding: false,
             facing: group.facing,
             members: Vec::new(),
+            fallen: Vec::new(),
             order: None,
             spawner,
             first_seed,

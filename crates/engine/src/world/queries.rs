@@ -98,16 +98,10 @@ impl World {
         self.state.groups.all.iter().map(|group| group.id)
     }
 
-    /// A group's members, oldest first.
+    /// A group's members, oldest first, with those who have fallen.
     pub fn members(&self, group: GroupId) -> Result<Vec<AgentId>, Error> {
-        Ok(self
-            .state
-            .groups
-            .get(group)?
-            .members
-            .iter()
-            .map(|&row| self.state.agents.id[row])
-            .collect())
+        let rows = self.state.groups.get(group)?.everyone();
+        Ok(rows.into_iter().map(|row| self.state.agents.id[row]).collect())
     }
 
     /// A group's kind.
@@ -127,9 +121,9 @@ impl World {
         Ok(leader.filter(|&id| self.state.agents.row_of(id).is_ok()))
     }
 
-    /// How alarmed an animal of a herd is, from 0 to 1; 0 for any other agent.
+    /// How alarmed an animal of a herd is, or a member of a crowd or a formation that fears, from 0 to 1.
     pub fn alarm(&self, agent: AgentId) -> Result<f64, Error> {
-        Ok(self.behaviours.herd.alarm(self.state.agents.row_of(agent)?))
+        Ok(self.behaviours.alarm(self.state.agents.row_of(agent)?))
     }
 
     /// What a flock's members see and feel, for drawing; none for another kind of group.

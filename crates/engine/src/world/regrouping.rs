@@ -72,7 +72,7 @@ impl World {
     }
 
     /// Returns the rows of the group's former members.
-    fn replace_members(&mut self, group: usize, sorted_rows: Vec<usize>) -> Vec<usize> {
+    pub(super) fn replace_members(&mut self, group: usize, sorted_rows: Vec<usize>) -> Vec<usize> {
         let State { groups, agents, .. } = &mut self.state;
         let former_rows = std::mem::replace(&mut groups.all[group].members, sorted_rows);
         groups.all[group].update_traits(agents);
@@ -89,7 +89,7 @@ impl World {
     }
 
     /// The agents' centre, and the heading of their formation, or else their mean heading.
-    fn pose_of(&self, rows: &[usize]) -> Pose {
+    pub(super) fn pose_of(&self, rows: &[usize]) -> Pose {
         let agents = self.state.agents.view();
         let formation =
             rows.first().and_then(|&row| self.behaviours.formation.get(agents.group(row)));

@@ -32,7 +32,7 @@ impl World {
         self.notify(index, Change::Removed);
         let group = self.state.groups.all.remove(index);
         self.goals.of_group.remove(&group.id);
-        self.remove_rows(&group.members);
+        self.remove_rows(&group.everyone());
     }
 
     /// Tells the behaviours of a change to the group with this index.

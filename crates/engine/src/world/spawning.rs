@@ -81,6 +81,7 @@ impl World {
         let spawner = &mut self.state.groups.all[index].spawner;
         spawner.iter_mut().for_each(|spawner| spawner.entered += count);
         order.iter().for_each(|order| self.order_newcomers(index, first, order));
+        self.cue_newcomers(index, first);
         self.state.groups.all[index].spawner.take_if(|spawner| spawner.remaining() == Some(0));
         Ok(())
     }
@@ -88,9 +89,13 @@ impl World {
     /// Adds the members in `spec` to the group with this index, or on an error, none.
     pub(super) fn spawn_members(&mut self, index: usize, spec: &Group) -> Result<(), Error> {
         let state = &mut self.state;
-        let GroupState { traits, next_seed, .. } = state.groups.all[index];
-        let mut starts =
-            placement::starts((state, &mut self.row_bounds), spec, next_seed, &traits)?;
+        let GroupState { traits, first_seed, next_seed, .. } = state.groups.all[index];
+        let mut starts = placement::starts(
+            (state, &mut self.row_bounds),
+            spec,
+            [first_seed, next_seed],
+            &traits,
+        )?;
         let group = &state.groups.all[index];
         let spreads = [spec.settings.radius, spec.settings.speed];
         let is_varied = spreads.iter().flatten().any(|spread| spread.low < spread.high);
@@ -160,6 +165,7 @@ impl World {
             location: Location::default(),
             held_up_time: 0.0,
             own_speeds: None,
+            acting: None,
             role: None,
             order: None,
         };

@@ -56,6 +56,8 @@ impl World {
         self.apply_edits();
         self.free_unused_meshes();
         self.spawn_due();
+        self.start_due_cues();
+        self.events.append(&mut self.state.events_due);
         let suspended = self.suspend_tasks();
         self.plan(dt, &mut leavers);
         finished(Stage::Orders);
@@ -78,6 +80,7 @@ impl World {
         finished(Stage::Pose);
         self.state.time += dt;
         self.state.step_count += 1;
+        self.update_actors();
     }
 
     fn plan(&mut self, dt: f64, leavers: &mut Vec<usize>) {
@@ -104,17 +107,21 @@ impl World {
         let mut steering = Steering::new(context, tasks, &mut self.paths, buffers, &mut commands);
         goal::pursue_tasks(&mut steering);
         self.behaviours.steer(&mut steering, &mut self.goals.of_group);
+        goal::root_actors(&mut steering);
         self.apply(commands, leavers);
     }
 
     fn apply(&mut self, commands: Commands, leavers: &mut Vec<usize>) {
+        let mut actions = Vec::new();
         for command in commands {
             match command {
                 Command::Report(event) => self.events.push(event),
                 Command::Leave(row) => leavers.push(row),
                 Command::Restart(row, order) => self.restart(row, Some(&order)),
+                Command::Act(row, acting) => actions.push((row, acting)),
             }
         }
+        self.set_actions(actions);
     }
 
     fn cross_links(&mut self, dt: f64) {

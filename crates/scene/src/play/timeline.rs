@@ -127,7 +127,9 @@ impl Timeline {
             order.time.is_none()
                 && order.after.is_none_or(|[other, index]| self.queues[other].ended[index])
                 && (queue.ready_since.is_some()
-                    || queue.current.is_none()
+                    || queue.current.is_none_or(|it| {
+                        order.order.has_trigger() && orders[it].order.is_endless()
+                    })
                     || world.is_done(group.id) == Ok(true))
         });
         let queue = &mut self.queues[number];

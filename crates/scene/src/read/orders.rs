@@ -135,7 +135,7 @@ impl DryRun<'_> {
         scheduled: &ScheduledOrder,
     ) -> Result<(), Fault> {
         scheduled
-            .give(&mut self.world, group.id, scheduled.order.clone())
+            .give(&mut self.world, group.id, scheduled.order.clone().without_delay())
             .map_err(|error| table.blame(error))?;
         if let Some(time) = table.get("time").filter(|_| scheduled.time > Some(self.duration)) {
             let remedy = "give it sooner, or raise `duration`";

@@ -32,6 +32,8 @@ pub(super) struct Participant<'a> {
     pub is_under_way: bool,
     /// The formation patrols or follows, and so may never leave another's way.
     pub is_endless: bool,
+    /// The group that it marches on.
+    enemy: Option<GroupId>,
     radius: f64,
     span: [f64; 2],
 }
@@ -54,6 +56,7 @@ impl<'a> Participant<'a> {
             speed,
             is_under_way,
             is_endless: goal.is_endless(),
+            enemy: goal.enemy(),
             radius,
             span,
         }
@@ -67,6 +70,14 @@ impl<'a> Participant<'a> {
     #[inline]
     pub fn shares_storey(&self, other: &Self) -> bool {
         self.span[0] < other.span[1] && other.span[0] < self.span[1]
+    }
+
+    /// Whether the two are bound for a fight, and so do not keep out of each other's way.
+    #[inline]
+    pub fn is_in_battle_with(&self, other: &Self) -> bool {
+        self.enemy == Some(other.id)
+            || other.enemy == Some(self.id)
+            || (self.enemy.is_some() && other.enemy.is_some())
     }
 
     /// The frame after this long at full pace.

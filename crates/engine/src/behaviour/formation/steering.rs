@@ -64,6 +64,17 @@ impl Formation {
             };
             self.needs_plan |= goal.pursue_mission(steering, body);
         }
+        if goal.release_files(steering, group, self.heading(), self.layout.spacing) {
+            self.dismiss(goal);
+        }
+        if let Some(trajectory) = &self.trajectory {
+            let stops = goal.destination().map_or(&[][..], |it| &it.stops[..]);
+            let unplanned = stops
+                .last()
+                .filter(|_| trajectory.is_partial)
+                .map_or(0.0, |goal| trajectory.frame_in(f64::MAX).pose.centre.distance(goal.xy()));
+            goal.keep_time(steering.time, trajectory.time_left() + unplanned / group.traits.speed);
+        }
         if self.is_dismissed || self.is_asleep(steering, members, goal) {
             return;
         }

@@ -117,7 +117,7 @@ impl Conflict {
     ) -> Option<Self> {
         let Overlap { pair, spacing, ref mut waiting, ref mut touching } = *overlap;
         let (a, b) = (&all[pair[0]], &all[pair[1]]);
-        if !((a.is_under_way || b.is_under_way) && a.shares_storey(b)) {
+        if !((a.is_under_way || b.is_under_way) && a.shares_storey(b)) || a.is_in_battle_with(b) {
             return None;
         }
         let ((own, at), (theirs, their_at)) =

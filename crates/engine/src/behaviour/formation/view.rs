@@ -9,7 +9,7 @@ use super::frame::Formation;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FormationView {
-    /// Each member's slot, in the order of [`World::members`](crate::World::members).
+    /// The slot of each member who has not fallen, in the order of [`World::members`](crate::World::members).
     pub slots: Vec<Point>,
     /// Each member's Voronoi cell, cut off at one spacing from the member.
     pub cells: Vec<Vec<Point>>,

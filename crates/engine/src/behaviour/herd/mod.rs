@@ -1,7 +1,6 @@
 //! Herds. Each animal seeks the herd's centroid plus a noise of its own, so the outer animals press
 //! inward and the herd jostles. Alarm spreads between neighbours, and fades.
 
-mod alarm;
 mod spacing;
 mod travel;
 
@@ -9,11 +8,10 @@ use muster_avoid::MAX_NEIGHBOURS;
 use muster_geom::{DVec2, Point, Random, plane};
 use serde::{Deserialize, Serialize};
 
-use self::alarm::Alarm;
 use self::spacing::{LANES, Spacing};
 use crate::behaviour::interface::{Behaviour, Planning};
 use crate::goal::{
-    Chunk, ChunkSteering, GroupGoal, HerdingBias, Mission, States, Steering, SwarmGoal,
+    Alarm, Chunk, ChunkSteering, GroupGoal, HerdingBias, Mission, States, Steering, SwarmGoal,
     SwarmProgress, SwarmStep, Target, Task, solo_velocity,
 };
 use crate::spec::Kind;
@@ -152,7 +150,8 @@ impl HerdBehaviour {
         for &row in &step.rows {
             let Some(mut alarm) = self.animals.get(row).map(|it| it.alarm) else { continue };
             let danger = step.threats.at(steering.agents.xyz(row));
-            alarm.update(danger, steering, &self.animals, row, spacing);
+            let alarm_of = |other: usize| self.animals.get(other).map(|animal| animal.alarm);
+            alarm.update(danger, steering, alarm_of, row, spacing);
             self.animals.get_mut(row).into_iter().for_each(|animal| animal.alarm = alarm);
         }
     }

@@ -56,8 +56,15 @@ impl Footing<'_> {
         let mut occupied = DiscGrid::new(radius);
         let placed = (0..starts.len()).filter(|index| homeless.binary_search(index).is_err());
         placed.for_each(|index| occupied.add(starts[index].xy(), radius));
-        let mut placer =
-            GroundPlacer { count: homeless.len(), mesh, z, spine: Spine::POINT, occupied, random };
+        let mut placer = GroundPlacer {
+            count: homeless.len(),
+            mesh,
+            z,
+            spine: Spine::POINT,
+            occupied,
+            random,
+            joins_party: &|_| false,
+        };
         let spots: Vec<DVec2> = placer.on_floor_round(centre, starts.len())?;
         homeless
             .into_iter()

@@ -1,5 +1,7 @@
 //! Where the members of a group on the ground start.
 
+use std::f64::consts::TAU;
+
 use muster_geom::{Area, Bounds, DVec2, DiscGrid, Invalid, Point, Random, Spine, dvec2, plane};
 use muster_nav::internal::MeshPoint;
 use muster_nav::{Mesh, Region};
@@ -7,6 +9,8 @@ use muster_nav::{Mesh, Region};
 /// The gaps between bodies that are tried, the widest first.
 const GAPS_RADII: [f64; 2] = [0.7, 0.05];
 const MAX_MISSES: usize = 400;
+/// After this many tries beside its party, a member starts anywhere.
+const MAX_MISSES_BESIDE: usize = 40;
 /// Caps the lattice that is laid over an area in which random placement has failed.
 const MAX_LATTICE_POINTS: f64 = 2e7;
 /// The share of the ground that a crowd covers when it starts round a point.
@@ -29,6 +33,8 @@ pub(super) struct GroundPlacer<'a> {
     pub spine: Spine,
     pub occupied: DiscGrid,
     pub random: Random,
+    /// Whether the member with this index is in one party with the member before it.
+    pub joins_party: &'a dyn Fn(usize) -> bool,
 }
 
 impl GroundPlacer<'_> {
@@ -106,7 +112,15 @@ impl GroundPlacer<'_> {
         let (mut occupied, mut spots) = (self.occupied.clone(), Vec::new());
         let (mut crowded, mut outside) = (0, 0);
         while spots.len() < self.count {
-            let spot = self.random.inside(bounds);
+            let is_beside =
+                crowded + outside < MAX_MISSES_BESIDE && (self.joins_party)(spots.len());
+            let spot = match spots.last().filter(|_| is_beside) {
+                Some(&mate) => {
+                    let distance = (2.05 + gap) * occupied.radius + 2.0 * self.spine.half_length;
+                    mate + plane::direction(self.random.between(0.0, TAU)) * distance
+                }
+                None => self.random.inside(bounds),
+            };
             if !is_open(spot) || !self.is_clear_of_walls(spot) {
                 outside += 1;
             } else if !self.take(&mut occupied, spot, gap) {

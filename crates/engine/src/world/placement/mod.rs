@@ -14,7 +14,7 @@ use self::ground::{DISC_GAP_RADII, GroundPlacer};
 pub(super) use self::perches::home;
 pub(crate) use self::row_bounds::RowBounds;
 use crate::spec::{Group, Kind};
-use crate::state::{State, Traits};
+use crate::state::{Parties, State, Traits};
 use crate::types::Gait;
 
 /// Keeps the random numbers for an agent's start apart from its other random numbers.
@@ -24,15 +24,20 @@ const PLACEMENT_STREAM: u64 = 1;
 pub(super) fn starts(
     (state, row_bounds): (&mut State, &mut RowBounds),
     spec: &Group,
-    seed: u64,
+    [first_seed, seed]: [u64; 2],
     traits: &Traits,
 ) -> Result<Vec<Point>, Invalid> {
     let random = Random::keyed(&[seed, PLACEMENT_STREAM]);
+    let parties = Parties::of(&spec.settings, first_seed);
+    let joins_party = |member: usize| {
+        parties.is_some_and(|it| it.seeds_with(seed + member as u64).start < seed + member as u64)
+    };
     let Some(altitude) = spec.settings.altitude else {
         let forward = plane::direction(spec.facing.to_radians());
         let spine = Spine { forward, half_length: traits.half_spine(), ..Spine::POINT };
-        let mut place =
-            |spine| on_ground((state, row_bounds), spec, random.clone(), (traits, spine));
+        let mut place = |spine| {
+            on_ground((state, row_bounds), spec, (random.clone(), &joins_party), (traits, spine))
+        };
         // A herd that has room only as discs starts so and spreads out, unless its length was asked for.
         let may_squeeze = traits.is_long() && spec.settings.length.is_none() && spec.rate.is_none();
         return place(spine)
@@ -71,13 +76,13 @@ fn footing<'a>(state: &'a State, traits: &Traits) -> Footing<'a> {
 fn on_ground(
     (state, row_bounds): (&State, &mut RowBounds),
     spec: &Group,
-    random: Random,
+    (random, joins_party): (Random, &dyn Fn(usize) -> bool),
     (traits, spine): (&Traits, Spine),
 ) -> Result<Vec<Point>, Invalid> {
     let mut placer = |z: Option<f64>| {
         let (mesh, occupied) =
             (state.terrain.current(traits.mesh), bodies_near((state, row_bounds), spec, traits, z));
-        GroundPlacer { count: spec.size(), mesh, z, spine, occupied, random }
+        GroundPlacer { count: spec.size(), mesh, z, spine, occupied, random, joins_party }
     };
     let footing = footing(state, traits);
     let (spots, z) = match (&spec.positions, &spec.area, spec.at) {

@@ -1,15 +1,14 @@
-//! Alarm: an animal catches it from a threat or from its neighbours, and slowly calms down.
+//! Alarm: an agent catches it from a threat or from its neighbours, and slowly calms down.
 
 use muster_geom::{DVec2, plane};
 use serde::{Deserialize, Serialize};
 
-use super::Animal;
-use crate::goal::{Danger, Steering};
-use crate::state::Sparse;
+use super::steering::Steering;
+use super::threats::Danger;
 
-/// An animal catches this share of a neighbour's alarm. Less than all, so that alarm dies out.
+/// An agent catches this share of a neighbour's alarm. Less than all, so that alarm dies out.
 const CONTAGION_SHARE: f64 = 0.92;
-/// An animal catches alarm from neighbours within this distance.
+/// An agent catches alarm from neighbours within this distance.
 const CONTAGION_RANGE_SPACINGS: f64 = 2.5;
 /// How fast the alarm level rises and decays.
 const RISE_PER_SECOND: f64 = 5.0;
@@ -17,19 +16,21 @@ const DECAY_PER_SECOND: f64 = 0.4;
 const MIN_ALARM_LEVEL: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Alarm {
+pub(crate) struct Alarm {
     /// From 0 to 1.
     pub level: f64,
     /// The direction away from the danger; at most 1 long.
-    pub(super) away: DVec2,
+    pub away: DVec2,
 }
 
 impl Alarm {
-    pub(super) fn update(
+    /// `alarm_of` gives the alarm that the agent in a row has to pass on.
+    #[inline]
+    pub fn update(
         &mut self,
         danger: Danger,
         steering: &Steering<'_>,
-        animals: &Sparse<Animal>,
+        alarm_of: impl Fn(usize) -> Option<Self>,
         row: usize,
         spacing: f64,
     ) {
@@ -37,12 +38,12 @@ impl Alarm {
         let away = danger.away.truncate().normalize_or_zero();
         let mut cause = Self { level: plane::ease(2.0 * danger.nearness), away };
         for other in steering.neighbours(row) {
-            if let Some(animal) = animals.get(other)
-                && CONTAGION_SHARE * animal.alarm.level > cause.level
+            if let Some(theirs) = alarm_of(other)
+                && CONTAGION_SHARE * theirs.level > cause.level
                 && agents.point(other).distance(agents.point(row))
                     < CONTAGION_RANGE_SPACINGS * spacing
             {
-                cause = Self { level: CONTAGION_SHARE * animal.alarm.level, ..animal.alarm };
+                cause = Self { level: CONTAGION_SHARE * theirs.level, ..theirs };
             }
         }
         let cause_share = cause.level / self.level.max(cause.level).max(MIN_ALARM_LEVEL);
