@@ -128,20 +128,23 @@ impl Roost {
         self.encloses(spot.truncate()) && self.height_error(spot) <= self.tolerance
     }
 
-    /// A spot at random, and if it is at an edge, the direction in which it looks over that.
+    /// The higher of two spots at random, and if it is at an edge, the direction over that.
     pub fn draw(
         &self,
         air: &Airspace,
         radius: f64,
         random: &mut Random,
     ) -> Option<(DVec3, Option<DVec2>)> {
-        let spot = self.storey.spot(air, self.draw_point(random)?, radius)?;
+        let [first, second] = [(); 2].map(|()| {
+            let spot = self.storey.spot(air, self.draw_point(random)?, radius);
+            spot.filter(|&spot| self.holds(spot))
+        });
+        let is_higher = |spot: &DVec3| first.is_none_or(|first| spot.z > first.z + STOREY_METRES);
+        let spot = second.filter(is_higher).or(first)?;
         let outward = plane::direction(random.between(0.0, std::f64::consts::TAU));
         let edge = (random.unit() < EDGE_CHANCE).then(|| edge_from(air, spot, outward, radius));
-        match edge.flatten().filter(|&edge| self.holds(edge)) {
-            Some(edge) => Some((edge, Some(outward))),
-            None => self.holds(spot).then_some((spot, None)),
-        }
+        let edge = edge.flatten().filter(|&edge| self.holds(edge));
+        Some(edge.map_or((spot, None), |edge| (edge, Some(outward))))
     }
 
     pub fn is_sound(&self) -> bool {

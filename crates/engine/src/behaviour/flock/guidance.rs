@@ -173,13 +173,11 @@ impl<'a> CoursePlanner<'a> {
         self.update.spin = spin;
         self.update.has_passed_stop |= has_passed_stop;
         if !progress.has_broken_away {
-            let desired = self.kept_together(desired, member);
-            return match &self.folding {
-                Some(it) if !desired.is_urgent => {
-                    it.carry(desired, member.position - self.centroid)
-                }
-                _ => desired,
+            let Some(folding) = self.folding.as_ref().filter(|_| !desired.is_urgent) else {
+                return self.kept_together(desired, member, None);
             };
+            let (flow, distance) = folding.at(member.position - self.centroid);
+            return self.kept_together(desired, member, Some(distance)).carried(flow);
         }
         self.update.is_leaderless |= leads;
         DesiredCourse { weight: 3.0 * desired.weight, is_urgent: true, ..desired }
@@ -393,8 +391,14 @@ impl<'a> CoursePlanner<'a> {
     }
 
     /// Under an order, outlying members close up with the flock, and a leader waits for the flock.
+    /// In a flock that folds, a member is as far out as it would be in a ball.
     #[inline]
-    fn kept_together(&self, desired: DesiredCourse, member: FlockMember) -> DesiredCourse {
+    fn kept_together(
+        &self,
+        desired: DesiredCourse,
+        member: FlockMember,
+        distance_in_ball: Option<f64>,
+    ) -> DesiredCourse {
         if desired.direction == DVec3::ZERO || matches!(self.target, Target::Prey(_)) {
             return desired;
         }
@@ -411,8 +415,7 @@ impl<'a> CoursePlanner<'a> {
             };
         }
         let range = self.params.radius * if self.leader.is_some() { 2.5 } else { 0.8 };
-        let distance =
-            self.folding.as_ref().map_or(distance, |it| it.distance_in_ball(inward * distance));
+        let distance = distance_in_ball.unwrap_or(distance);
         let pull = plane::ease(distance / range - 1.0) * self.params.cohesion.min(1.0);
         // A member that is rounding an obstacle cannot head straight for the flock.
         let aside = if self.leader.is_some() || desired.is_urgent { 0.0 } else { 0.7 * pull };

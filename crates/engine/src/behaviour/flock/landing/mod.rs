@@ -318,7 +318,8 @@ fn seek(
     };
     if steering.is_review_step(row) {
         let mut random = Random::keyed(&[steering.agents.seed(row), HESITATION_STREAM]);
-        let seconds = steering.time - perch.since - random.between(0.0, MAX_HESITATION_SECONDS);
+        let most = if perch.has_missed { 0.0 } else { MAX_HESITATION_SECONDS };
+        let seconds = steering.time - perch.since - random.between(0.0, most);
         if seconds > PATIENCE_SECONDS {
             steering.end_landing(row, false);
         }

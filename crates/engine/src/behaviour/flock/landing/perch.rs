@@ -40,6 +40,8 @@ pub(super) struct Perch {
     pub facing: DVec2,
     /// When it is to leave its spot, and which way.
     pub departure: Option<(f64, DVec2)>,
+    /// It had to break off its last descent, and so looks for another spot at once.
+    pub has_missed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,7 +61,7 @@ pub(super) enum Phase {
 impl Perch {
     pub fn new(phase: Phase, spot: Option<DVec3>, context: &Context<'_>, row: usize) -> Self {
         let facing = context.agents.forward(row);
-        Self { phase, since: context.time, spot, facing, departure: None }
+        Self { phase, since: context.time, spot, facing, departure: None, has_missed: false }
     }
 
     /// A flyer that sets out for this spot.
@@ -87,7 +89,8 @@ impl Perch {
     /// Gives up the spot. A flyer that is too slow to fly on beats its way up, towards `away`.
     pub fn leave(&mut self, away: DVec2, air: &Airspace, context: &Context<'_>, row: usize) {
         let (agents, traits) = (context.agents, context.agents.traits(row));
-        self.departure = None;
+        self.has_missed = self.departure.take().is_none() && !self.is_down();
+        self.spot.take_if(|_| self.has_missed);
         if !self.is_down() && agents.velocity(row).length() >= traits.min_speed() {
             return self.enter(Phase::Seeking, context.time);
         }
