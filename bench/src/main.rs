@@ -16,7 +16,7 @@ use std::time::Instant;
 
 type BenchResult<T> = Result<T, Box<dyn std::error::Error>>;
 
-const PARTS: [&str; 13] = [
+const PARTS: [&str; 14] = [
     "speed",
     "scaling",
     "threads",
@@ -27,6 +27,7 @@ const PARTS: [&str; 13] = [
     "ways",
     "edit",
     "levels",
+    "pieces",
     "snapshots",
     "bindings",
     "shots",
@@ -59,6 +60,7 @@ fn main() -> BenchResult<()> {
             ("formations", _) => formations::print()?,
             ("flocks", _) => flocks::print()?,
             ("edit", _) => navigation::edit::print()?,
+            ("pieces", _) => navigation::pieces::print()?,
             ("snapshots", _) => snapshots::print()?,
             ("bindings", _) => bindings::print(&peers.join("bindings"))?,
             ("shots", _) => shots::print(&peers.join("shots"))?,

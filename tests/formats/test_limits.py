@@ -123,7 +123,11 @@ CASES = {
     ),
     "triangles in glTF": (ON_GLTF, lambda: gltf(30_000, 1001), "more than 10000000 triangles"),
     "values in glTF": (ON_GLTF, lambda: "[" + "0," * 4_000_001, "more than 4000000 values"),
-    "columns of voxels": (ON_OBJ, lambda: FLOOR.format(1000) + "f 1 2 3", "too large to bake"),
+    "columns of voxels": (
+        ON_OBJ.replace(CROWD, f"{CROWD}, radius = 0.02, height = 0.1"),
+        lambda: FLOOR.format(1000) + "f 1 2 3",
+        "too large to bake",
+    ),
     "voxels": (ON_OBJ, lambda: FLOOR.format(500) + "f 1 2 3\n" * 100, "million voxels"),
     "storeys": (
         ON_OBJ,

@@ -3,6 +3,7 @@
 pub mod edit;
 pub mod levels;
 pub mod paths;
+pub mod pieces;
 
 use std::path::Path;
 

@@ -43,12 +43,13 @@ pub fn bake(BakeArgs { ground_args, outputs: paths }: &BakeArgs) -> Result<(), C
             .fault("this is not a 3D level, and needs no baking to load", "write an .obj or a .png")
             .into());
     }
-    let mesh: Vec<Vec<Point>> = survey
-        .terrain
-        .mesh(body)
-        .map_err(|invalid| ground_args.input_fault(&invalid))?
-        .polygons()
-        .collect();
+    let mesh = survey.terrain.mesh(body).map_err(|invalid| ground_args.input_fault(&invalid))?;
+    let is_vast = mesh.is_vast();
+    if is_vast && outputs.iter().any(|(format, _)| *format != BakeFormat::NavMesh) {
+        let cause = "this level is too large to bake whole, and is baked only where agents come";
+        return Err(ground_args.fault(cause, "write a .navmesh, or cut it down").into());
+    }
+    let mesh: Vec<Vec<Point>> = mesh.polygons().collect();
     if mesh.is_empty() {
         return Err(ground_args
             .fault(
@@ -88,10 +89,10 @@ pub fn bake(BakeArgs { ground_args, outputs: paths }: &BakeArgs) -> Result<(), C
     }
     OutputFile::commit_all(outputs.into_iter().map(|(_, output)| output))?;
     let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
-    print_status(&format!(
-        "wrote {}: {}",
-        names.join(", "),
-        pluralise(mesh.len() as u64, "polygon")
-    ));
+    let content = match is_vast {
+        true => "only triangles, as so large a level is baked where agents come".to_owned(),
+        false => pluralise(mesh.len() as u64, "polygon"),
+    };
+    print_status(&format!("wrote {}: {content}", names.join(", ")));
     Ok(())
 }

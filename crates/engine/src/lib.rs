@@ -22,7 +22,7 @@ mod snapshot;
 pub use behaviour::formation::FormationView;
 pub use muster_nav::{
     Area, Body, Doubt, Ground, Hit, Invalid, Level, Link, LinkId, Mesh, Method, Obstacle,
-    ObstacleId, Point, Region, Route, Search, TileMap, WaypointGraph, Zone, ZoneId,
+    ObstacleId, PieceId, Point, Region, Route, Search, TileMap, WaypointGraph, Zone, ZoneId,
 };
 pub use solver::Crossing;
 pub use spec::{

@@ -1,6 +1,7 @@
 use muster_geom::{Bounds, DVec2, Invalid, Point, check, plane};
 use serde::{Deserialize, Serialize};
 
+use crate::level::Geometry;
 use crate::quantities::TILE_WIDTH;
 use crate::solid::Solid;
 use crate::{Level, TileMap};
@@ -94,7 +95,7 @@ impl Ground {
     /// The z of the lowest floor at a point, or of the nearest floor.
     #[doc(hidden)]
     pub fn height_near(&self, point: DVec2) -> f64 {
-        self.as_level().and_then(|level| level.floor_near(point)).unwrap_or(0.0)
+        self.as_level().and_then(|level| Geometry::of(level).floor_near(point)).unwrap_or(0.0)
     }
 
     /// Whether there is any ground under a point, even if a wall stands on it.

@@ -2,7 +2,8 @@
 //!
 //! A [`Terrain`] is a [`Ground`] with [`Obstacle`]s, [`Zone`]s and [`Link`]s on it. It keeps one
 //! [`Mesh`] for each [`Body`] that is asked for, and an edit rebuilds only the tiles that it touches.
-//! The ground is flat, a [`TileMap`] or a 3D [`Level`]. Units are metres and degrees, with z up.
+//! The ground is flat, a [`TileMap`] or a 3D [`Level`], to which pieces can be added. With the
+//! `threads` feature, a level is baked on the current `rayon` pool. Units are metres and degrees, with z up.
 //!
 //! ```
 //! use muster_nav::{Area, Body, Ground, Method, Obstacle, Terrain};
@@ -37,7 +38,7 @@ mod zone;
 
 pub use body::Body;
 pub use ground::Ground;
-pub use level::{Doubt, Level};
+pub use level::{Doubt, Level, PieceId};
 pub use link::{Link, LinkId};
 pub use mesh::{Hit, Mesh, Region};
 pub use muster_geom::{Area, Invalid, Point};
@@ -52,6 +53,7 @@ pub use zone::{Zone, ZoneId};
 pub mod internal {
     pub use crate::air::{AirPath, Airspace, Flyer, Gap, Surface};
     pub use crate::build::triangulate;
+    pub use crate::level::Square;
     pub use crate::mesh::StandingBody;
     pub use crate::mesh::{MeshPoint, PolygonRef};
     pub use crate::mesh_store::MeshId;

@@ -7,6 +7,7 @@ use muster_geom::Invalid;
 use serde::{Deserialize, Serialize};
 
 use crate::fixtures::{Fixture, Fixtures};
+use crate::level::Layout;
 use crate::{Body, Ground, Mesh};
 
 /// A mesh that no one uses is dropped after this many calls of [`MeshStore::keep_only`].
@@ -31,6 +32,9 @@ pub(crate) struct MeshStore {
     /// The bodies whose meshes are never dropped.
     #[serde(skip)]
     prepared: Vec<Body>,
+    /// The last result of [`Self::preview`].
+    #[serde(skip)]
+    preview: Option<Arc<Mesh>>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,7 +44,7 @@ struct SpareMesh {
 }
 
 /// What a new mesh is built from.
-pub(crate) type Site<'a> = (&'a Ground, &'a Fixtures);
+pub(crate) type Site<'a> = (&'a Ground, &'a Fixtures, &'a Arc<Layout>);
 
 impl MeshStore {
     #[inline]
@@ -69,8 +73,28 @@ impl MeshStore {
         }
     }
 
-    pub fn rebuild(&mut self) {
-        self.in_use.iter_mut().for_each(rebuild);
+    /// The bodies of the meshes in use.
+    pub fn bodies(&self) -> impl Iterator<Item = Body> {
+        self.bodies.iter().flatten().copied()
+    }
+
+    /// Brings the meshes in use up to date.
+    pub fn rebuild(&mut self, layout: &Arc<Layout>) {
+        self.preview = None;
+        for mesh in &mut self.in_use {
+            follow(mesh, layout);
+            rebuild(mesh);
+        }
+    }
+
+    /// A mesh as it will be with another layout. Nothing that walkers use is changed.
+    pub fn preview(&mut self, id: MeshId, layout: &Arc<Layout>) -> &Mesh {
+        let current = &self.in_use[id.0 as usize];
+        self.preview.take_if(|preview| preview.body() != current.body());
+        let preview = self.preview.get_or_insert_with(|| Arc::clone(current));
+        follow(preview, layout);
+        rebuild(preview);
+        preview
     }
 
     /// The id of a mesh that stays up to date until [`Self::keep_only`] leaves it out.
@@ -120,6 +144,7 @@ impl MeshStore {
 
     /// Gives out the same ids as a store that was read from a snapshot. False if that cannot be.
     pub fn follow(&mut self, stored: &Self, site: Site<'_>) -> bool {
+        self.preview = None;
         let used =
             std::mem::take(&mut self.in_use).into_iter().zip(std::mem::take(&mut self.bodies));
         let used = used.filter(|(_, body)| body.is_some());
@@ -135,15 +160,17 @@ impl MeshStore {
     }
 
     /// An up-to-date mesh: a spare one, a variant of another, or a new one.
-    fn take(&mut self, body: Body, (ground, fixtures): Site<'_>) -> Result<Arc<Mesh>, Invalid> {
+    fn take(&mut self, body: Body, site: Site<'_>) -> Result<Arc<Mesh>, Invalid> {
+        let (_, fixtures, layout) = site;
         let mut mesh = match self.spare.iter().position(|spare| spare.mesh.body() == body) {
             Some(index) => self.spare.remove(index).mesh,
             None => {
                 let mut all = self.in_use().chain(self.spare.iter().map(|spare| &*spare.mesh));
                 let variant = all.find_map(|other| other.variant_for(body, fixtures));
-                Arc::new(variant.map_or_else(|| Mesh::new(ground, fixtures, body), Ok)?)
+                Arc::new(variant.map_or_else(|| Mesh::new(site, body), Ok)?)
             }
         };
+        follow(&mut mesh, layout);
         rebuild(&mut mesh);
         Ok(mesh)
     }
@@ -156,6 +183,12 @@ impl MeshStore {
             self.spare.remove(oldest);
         }
         &mut self.spare.push_mut(SpareMesh { mesh, idle_sweeps: 0 }).mesh
+    }
+}
+
+fn follow(mesh: &mut Arc<Mesh>, layout: &Arc<Layout>) {
+    if mesh.differs_from(layout) {
+        Arc::make_mut(mesh).follow(layout);
     }
 }
 

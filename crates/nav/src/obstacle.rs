@@ -2,6 +2,7 @@ use muster_geom::{Area, Invalid, check};
 use serde::{Deserialize, Serialize};
 
 use crate::Ground;
+use crate::level::Geometry;
 use crate::quantities::DEFAULT_OBSTACLE_HEIGHT_METRES;
 
 /// Something solid that stands on an area.
@@ -62,7 +63,11 @@ impl Obstacle {
     #[doc(hidden)]
     #[must_use]
     pub fn set_on(self, ground: &Ground) -> Self {
-        let level = ground.as_level().filter(|_| self.awaits_ground);
+        self.set_in(ground.as_level().map(Geometry::of))
+    }
+
+    pub(crate) fn set_in(self, level: Option<Geometry<'_>>) -> Self {
+        let level = level.filter(|_| self.awaits_ground);
         let floor = level.and_then(|level| level.floor_under(&self.area));
         let [base, highest] = floor.unwrap_or([self.base; 2]);
         let height = (self.height + (highest - base)).min(check::MAX_LENGTH_METRES);

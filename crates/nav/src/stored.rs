@@ -8,7 +8,7 @@ use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::GroundForm;
-
+use crate::level::{LevelChanges, StoredChanges};
 use crate::{Ground, Level, Link, LinkId, Obstacle, ObstacleId, Terrain, TileMap, Zone, ZoneId};
 
 /// The ground, which a [`Terrain`]'s own serde form leaves out. A level is large and never changes, so
@@ -32,6 +32,9 @@ enum StoredForm<'a> {
         bakes: Vec<u64>,
         #[serde(borrow, serialize_with = "muster_store::unhashed")]
         bytes: Option<Bytes<'a>>,
+        /// The pieces, with their triangles in every snapshot, and what has been visited.
+        #[serde(borrow, default)]
+        changes: StoredChanges<'a>,
     },
 }
 
@@ -43,6 +46,7 @@ impl<'a> StoredGround<'a> {
                 fingerprint: own.fingerprint(),
                 bakes: bakes_of(terrain),
                 bytes: level.map(Bytes),
+                changes: StoredChanges::of(&terrain.changes),
             },
             GroundForm::Map(map, tile) => StoredForm::Tiles(Cow::Borrowed(map), *tile),
             flat => StoredForm::Flat(Cow::Borrowed(flat)),
@@ -50,15 +54,19 @@ impl<'a> StoredGround<'a> {
         Self { form, ceiling: terrain.ground.ceiling }
     }
 
-    /// The ground, however its level bakes. None if it is a level that is neither stored nor `at_hand`.
-    pub fn ground(&self, at_hand: Option<&Level>) -> Option<Ground> {
-        self.candidates(at_hand).next()
+    /// A terrain of the ground and its pieces, however its level bakes. None if that is a level that is
+    /// neither stored nor `at_hand`, or has a piece that cannot be used.
+    pub fn bare_terrain(&self, at_hand: Option<&Terrain>) -> Option<Terrain> {
+        let mut terrain = Terrain::on(self.candidates(at_hand).next()?);
+        terrain.changes = self.changes(at_hand)?;
+        Some(terrain)
     }
 
     /// A terrain that has just been read, on this ground and with its meshes. None if that cannot be: a
     /// level has to bake just as it did for the stored terrain.
     pub fn lay_under(&self, mut stored: Terrain, at_hand: Option<&Terrain>) -> Option<Terrain> {
-        self.candidates(at_hand.and_then(|terrain| terrain.ground.as_level())).find_map(|ground| {
+        stored.changes = self.changes(at_hand)?;
+        self.candidates(at_hand).find_map(|ground| {
             stored.ground = ground;
             let terrain = stored.is_sound().then(|| stored.with_meshes(at_hand))??;
             let is_same = !matches!(&self.form, StoredForm::Level { bakes, .. } if *bakes != bakes_of(&terrain));
@@ -66,8 +74,16 @@ impl<'a> StoredGround<'a> {
         })
     }
 
+    fn changes(&self, at_hand: Option<&Terrain>) -> Option<LevelChanges> {
+        match &self.form {
+            StoredForm::Level { changes, .. } => changes.restored(at_hand.map(|it| &it.changes)),
+            _ => Some(LevelChanges::default()),
+        }
+    }
+
     /// The level at hand comes before the stored one, as it needs no reading.
-    fn candidates(&self, at_hand: Option<&Level>) -> impl Iterator<Item = Ground> {
+    fn candidates(&self, at_hand: Option<&Terrain>) -> impl Iterator<Item = Ground> {
+        let at_hand = at_hand.and_then(|terrain| terrain.ground.as_level());
         let (ready, bytes) = match &self.form {
             StoredForm::Flat(form) => (Some(GroundForm::clone(form)), None),
             StoredForm::Tiles(map, tile) => {
@@ -97,7 +113,7 @@ pub struct StoredFixtures<'a> {
     pub zones: Cow<'a, BTreeMap<ZoneId, Zone>>,
     /// The links that are there.
     pub links: Cow<'a, BTreeMap<LinkId, Link>>,
-    /// The number of the next id, of any of the three kinds.
+    /// The number of the next id, of these or of a piece.
     pub next_number: u64,
 }
 
@@ -112,9 +128,8 @@ impl<'a> StoredFixtures<'a> {
         }
     }
 
-    /// A terrain with these fixtures and no meshes yet; none if they or the ground cannot be used.
-    pub fn on(&self, ground: Ground) -> Option<Terrain> {
-        let mut terrain = Terrain::on(ground);
+    /// A bare terrain with these fixtures on it; none if they or the ground cannot be used.
+    pub fn on(&self, mut terrain: Terrain) -> Option<Terrain> {
         terrain.next_number = self.next_number;
         terrain.fixtures.obstacles.clone_from(&self.obstacles);
         terrain.fixtures.zones.clone_from(&self.zones);

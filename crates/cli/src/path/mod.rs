@@ -98,7 +98,7 @@ pub fn find(args: &PathArgs) -> Result<(), CliError> {
     let mut picture = args.output.as_ref().map(start).transpose()?;
 
     let mut terrain = survey.terrain.clone();
-    let pathfinder = args.pathfinder(&survey, &mut terrain, queries.len())?;
+    let pathfinder = args.pathfinder(&survey, &mut terrain, &queries)?;
     match (&queries[..], &args.queries) {
         (&[ends], None) => {
             print_route(ends, &pathfinder, &survey, picture.as_mut(), ground_args.width)?
@@ -116,7 +116,7 @@ impl PathArgs {
         &self,
         survey: &'a Survey,
         terrain: &'a mut Terrain,
-        queries: usize,
+        queries: &[[Point; 2]],
     ) -> Result<Pathfinder<'a>, Fault> {
         let (body, input_fault) =
             (self.ground_args.body()?, |invalid| self.ground_args.input_fault(&invalid));
@@ -126,11 +126,18 @@ impl PathArgs {
                 self.ground_args.fault(cause, "use the method `shortest` or `funnel`")
             })
         };
+        if survey.shot_info.level.is_some() {
+            (queries.iter())
+                .try_for_each(|&[from, to]| terrain.explore(body, from, to))
+                .map_err(input_fault)?;
+        }
         Ok(match self.method {
-            MethodArg::Shortest if queries >= MIN_QUERIES_FOR_LANDMARKS => Pathfinder::OnMesh(
-                terrain.mesh_with_landmarks(body).map_err(input_fault)?,
-                Method::Shortest,
-            ),
+            MethodArg::Shortest if queries.len() >= MIN_QUERIES_FOR_LANDMARKS => {
+                Pathfinder::OnMesh(
+                    terrain.mesh_with_landmarks(body).map_err(input_fault)?,
+                    Method::Shortest,
+                )
+            }
             MethodArg::Shortest => {
                 Pathfinder::OnMesh(terrain.mesh(body).map_err(input_fault)?, Method::Shortest)
             }

@@ -84,7 +84,8 @@ impl World {
     }
 
     /// A snapshot without the triangles of a 3D level, for rollback. Only [`World::restore`] on a
-    /// world with that level reads it. On any other ground it is the same as [`World::snapshot`].
+    /// world with that level reads it. It does hold the level's pieces. On any other ground it is the
+    /// same as [`World::snapshot`].
     pub fn snapshot_without_level(&self) -> Vec<u8> {
         self.write(None)
     }
@@ -141,8 +142,6 @@ impl World {
             let WithoutCache { ground, core } = document.read()?;
             (ground, core)
         };
-        let level_at_hand = at_hand.and_then(|terrain| terrain.ground().as_level());
-        let ground = ground.ground(level_at_hand).ok_or(SnapshotError::OtherLevel)?;
-        rebuild::world_of(ground, core)
+        rebuild::world_of(ground.bare_terrain(at_hand).ok_or(SnapshotError::OtherLevel)?, core)
     }
 }

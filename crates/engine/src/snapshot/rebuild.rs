@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster_geom::{Invalid, Point};
-use muster_nav::Ground;
+use muster_nav::Terrain;
 
 use super::core::{
     AgentStatus, Core, Duty, StoredBody, StoredFormation, StoredGroup, StoredPassingLine,
@@ -21,12 +21,12 @@ use crate::state::{
 use crate::types::{GroupId, SnapshotError};
 use crate::world::World;
 
-pub(super) fn world_of(ground: Ground, mut core: Core<'_>) -> Result<World, SnapshotError> {
+pub(super) fn world_of(bare: Terrain, mut core: Core<'_>) -> Result<World, SnapshotError> {
     // Earlier versions have no tags.
     core.agents.tag.to_mut().resize(core.statuses.len(), 0);
     core.unsound_part().map_or(Ok(()), |part| Err(unreadable(part)))?;
     let orders: Vec<_> = core.orders.drain(..).map(|order| Arc::new(order.into_issued())).collect();
-    let terrain = core.fixtures.on(ground).ok_or_else(|| unreadable("ground"))?;
+    let terrain = core.fixtures.on(bare).ok_or_else(|| unreadable("ground"))?;
     let mut world = World::of(State {
         time: core.time,
         step_count: core.step_count,

@@ -1,7 +1,7 @@
 //! What only a program can order survives the loss of the cache, as the scenes' orders do.
 
 use muster_geom::Area;
-use muster_nav::{Ground, Link};
+use muster_nav::{Ground, Link, Terrain};
 
 use super::{capture, rebuild};
 use crate::spec::{Go, Group, Order, Patrol, Settings, Shape};
@@ -11,7 +11,8 @@ use crate::world::World;
 const STEP_SECONDS: f64 = 1.0 / 30.0;
 
 fn without_cache(world: &World) -> World {
-    rebuild::world_of(world.ground().clone(), capture::core_of(world)).unwrap()
+    rebuild::world_of(Terrain::new(world.ground().clone()).unwrap(), capture::core_of(world))
+        .unwrap()
 }
 
 /// Drops the cache about once a second, and returns all events.

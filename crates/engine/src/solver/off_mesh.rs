@@ -58,6 +58,11 @@ impl Solver {
         }
     }
 
+    /// Call this when an agent that may have been escaping is put on another floor.
+    pub fn forget_escape(&mut self, row: usize) {
+        self.escapes.take(row);
+    }
+
     /// The rows of the agents that were built over, and have no way out.
     pub fn entombed(&self) -> impl Iterator<Item = usize> {
         self.off_mesh

@@ -1,4 +1,4 @@
-use muster_nav::{Invalid, LinkId, ObstacleId, ZoneId};
+use muster_nav::{Invalid, LinkId, ObstacleId, PieceId, ZoneId};
 
 use super::{AgentId, GroupId};
 
@@ -24,6 +24,9 @@ pub enum Error {
     /// The link was removed.
     #[error("the link is no longer in the world; forget its id once it is removed")]
     StaleLink(LinkId),
+    /// The piece of a level was removed.
+    #[error("the piece is no longer in the world; take its id from `World::pieces`")]
+    StalePiece(PieceId),
     /// A snapshot cannot be restored.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),

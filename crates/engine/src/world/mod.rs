@@ -3,10 +3,12 @@
 mod acting;
 mod control;
 mod cues;
+mod exploring;
 mod ground;
 mod order_speed;
 mod orders;
 mod path_planning;
+mod pieces;
 mod placement;
 mod population;
 mod proximity;
@@ -49,6 +51,13 @@ pub struct World {
     pub(crate) events: Vec<Event>,
     pub(crate) proximity: proximity::Proximity,
     pub(crate) row_bounds: placement::RowBounds,
+}
+
+/// An empty world on endless ground.
+impl Default for World {
+    fn default() -> Self {
+        Self::of(State::new(Terrain::default()))
+    }
 }
 
 impl World {

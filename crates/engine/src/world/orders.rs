@@ -75,6 +75,7 @@ impl World {
         goal::check_order(self.state.context(0.0), &listed, &order.verb)?;
         self.check_order_speed(&listed, order.speed)?;
         self.apply_edits();
+        self.bake_for_order(&order.verb, &listed);
         let issued = Arc::new(IssuedOrder { order, number: self.state.order_count + 1, group: id });
         match cue {
             Some(cue) => self.cue((&listed, group), Arc::clone(&issued), *cue)?,

@@ -68,6 +68,7 @@ impl World {
             .try_for_each(|shape| shape.check(group.members.len() + 1, traits.radius))?;
         let altitude = group.settings.altitude.map(|[low, high]| low.midpoint(high));
         let at = Point::on(at.xy(), at.z().or(altitude));
+        self.bake_under([at], traits);
         self.notify(index, Change::AddingMember(at));
         Ok(self.spawn(index, at, traits))
     }
@@ -96,6 +97,9 @@ impl World {
         let (row, to) = (self.state.agents.row_of(agent)?, to.into());
         check::point("to", to)?;
         self.apply_edits();
+        if !self.state.agents.is_lifted(row) {
+            self.bake_under([to], self.state.agents.traits[row]);
+        }
         self.solver.crossings.retain(|crossing| crossing.agent != agent);
         self.put_at(row, to);
         Ok(())

@@ -190,12 +190,13 @@ impl World {
         Ok(self.goals.is_cut_off(self.state.context(0.0), group))
     }
 
-    /// The mesh that a group walks on, brought up to date, for a game's own searches.
+    /// The mesh that a group walks on, brought up to date, for a game's own searches. It has the pieces
+    /// that are [still being baked](World::is_baking) for the agents, and bakes them if need be.
     pub fn mesh(&mut self, group: GroupId) -> Result<&Mesh, Error> {
         self.apply_edits();
         let traits =
             Traits::new(self.state.groups.get(group)?.spec(), None, &mut self.state.terrain)?;
-        Ok(self.state.terrain.current(traits.mesh))
+        Ok(self.state.terrain.preview(traits.mesh))
     }
 
     #[doc(hidden)]

@@ -88,6 +88,7 @@ impl World {
 
     /// Adds the members in `spec` to the group with this index, or on an error, none.
     pub(super) fn spawn_members(&mut self, index: usize, spec: &Group) -> Result<(), Error> {
+        self.bake_for_entrance(spec, self.state.groups.all[index].traits);
         let state = &mut self.state;
         let GroupState { traits, first_seed, next_seed, .. } = state.groups.all[index];
         let mut starts = placement::starts(
@@ -117,6 +118,7 @@ impl World {
         if let Some(centre) = shape_centre {
             placement::settle(state, (centre, &mut starts), next_seed, &traits)?;
         }
+        self.bake_under_starts(&mut starts, traits);
         for (start, traits) in starts.into_iter().zip(each) {
             self.spawn(index, start, traits);
             if spec.perched_or_default() {

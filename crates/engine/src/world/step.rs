@@ -53,6 +53,7 @@ impl World {
     fn advance(&mut self, dt: f64, finished: &mut dyn FnMut(Stage)) {
         let mut leavers = Vec::new();
         self.update_standing_bodies();
+        self.bake_level();
         self.apply_edits();
         self.free_unused_meshes();
         self.spawn_due();

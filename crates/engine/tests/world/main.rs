@@ -13,6 +13,7 @@ mod herds;
 mod marching;
 mod orders;
 mod patrols;
+mod pieces;
 mod planning;
 mod population;
 mod snapshots;

@@ -59,7 +59,10 @@ impl Bvh {
             return;
         }
         if solids.len() <= SOLIDS_PER_LEAF {
-            return solids.iter().for_each(visit);
+            return solids.iter().for_each(|solid| match solid {
+                AirSolid::Part(part) => part.along_vertical(point, visit),
+                solid => visit(solid),
+            });
         }
         let (first, second) = solids.split_at(solids.len() / 2);
         self.descend_vertically((2 * node + 1, first), point, visit);
@@ -79,7 +82,9 @@ impl Bvh {
         }
         if solids.len() <= SOLIDS_PER_LEAF {
             for solid in solids {
-                if !solid.is_beyond(point, best.distance) && is_wanted(solid.bounds()) {
+                if let AirSolid::Part(part) = solid {
+                    *best = part.nearest(point, *best, is_wanted);
+                } else if !solid.is_beyond(point, best.distance) && is_wanted(solid.bounds()) {
                     *best = best.nearer(solid.gap(point));
                 }
             }

@@ -6,6 +6,7 @@ mod path;
 mod solid;
 mod surfaces;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster_geom::{DVec3, plane};
@@ -14,6 +15,7 @@ use self::bvh::{Aabb, Bvh};
 pub use self::path::{AirPath, Flyer};
 use self::solid::AirSolid;
 pub use self::surfaces::Surface;
+use crate::level::Pieces;
 use crate::{Ground, Obstacle};
 
 /// A sweep that creeps along a wall counts as blocked after this many steps.
@@ -28,8 +30,13 @@ pub struct Airspace {
     ground: Ground,
     /// The lowest and the highest z.
     span: [f64; 2],
-    /// The ground's walls, or the level's triangles.
+    /// The ground's walls, or the level's triangles with those of its pieces.
     fixed: Arc<Bvh>,
+    /// The same without the pieces.
+    own: Arc<Bvh>,
+    pieces: Arc<Pieces>,
+    /// By a piece's fingerprint.
+    parts: Arc<BTreeMap<u64, Arc<Bvh>>>,
     obstacles: Bvh,
 }
 
@@ -57,12 +64,32 @@ impl Airspace {
         for ring in ground.rings() {
             solids.extend(plane::edges(&ring).map(|(from, to)| AirSolid::Wall([from, to])));
         }
+        let own = Arc::new(Bvh::of(solids));
         Self {
             ground: ground.clone(),
             span: [lowest.unwrap_or(0.0), ground.ceiling_z()],
-            fixed: Arc::new(Bvh::of(solids)),
+            fixed: Arc::clone(&own),
+            own,
+            pieces: Arc::default(),
+            parts: Arc::default(),
             obstacles: Bvh::default(),
         }
+    }
+
+    pub(crate) fn set_pieces(&mut self, pieces: &Arc<Pieces>) {
+        if std::mem::replace(&mut self.pieces, Arc::clone(pieces)) == *pieces {
+            return;
+        }
+        let parts = pieces.iter().map(|(_, piece)| {
+            let build = || Bvh::of(piece.triangles().copied().map(AirSolid::Triangle).collect());
+            let known = self.parts.get(&piece.fingerprint()).cloned();
+            (piece.fingerprint(), known.unwrap_or_else(|| Arc::new(build())))
+        });
+        self.parts = Arc::new(parts.collect());
+        let all = [&self.own].into_iter().chain(self.parts.values());
+        let all = all.filter(|part| part.bounds().is_some()).cloned();
+        self.fixed = Arc::new(Bvh::of(all.map(AirSolid::Part).collect()));
+        self.span[0] = self.fixed.bounds().map_or(0.0, |[lowest, _]| lowest.z);
     }
 
     pub(crate) fn set_obstacles<'a>(&mut self, obstacles: impl Iterator<Item = &'a Obstacle>) {

@@ -1,8 +1,11 @@
 //! The solids that bound the air.
 
+use std::sync::Arc;
+
 use muster_geom::{Bounds, DVec2, DVec3, plane};
 
 use super::Gap;
+use super::bvh::Bvh;
 use crate::Obstacle;
 
 #[derive(Clone, Debug)]
@@ -15,6 +18,8 @@ pub(super) enum AirSolid {
     Cylinder(DVec2, f64, [f64; 2]),
     /// An outline, and the z of the foot and the top.
     Prism(Vec<DVec2>, [f64; 2]),
+    /// A level's own triangles or those of a piece, whose hierarchy outlasts a change of other pieces.
+    Part(Arc<Bvh>),
 }
 
 impl AirSolid {
@@ -36,6 +41,7 @@ impl AirSolid {
     pub fn bounds(&self) -> [DVec3; 2] {
         let (flat, [foot, top]) = match self {
             &Self::Triangle([a, b, c]) => return [a.min(b).min(c), a.max(b).max(c)],
+            Self::Part(part) => return part.bounds().unwrap_or_default(),
             Self::Wall(ends) => (Bounds::of(*ends), [f64::NEG_INFINITY, f64::INFINITY]),
             &Self::Cylinder(centre, radius, span) => (Bounds::of([centre]).grown(radius), span),
             Self::Prism(ring, span) => (Bounds::of(ring.iter().copied()), *span),
@@ -60,6 +66,9 @@ impl AirSolid {
         let flat = point.truncate();
         match self {
             &Self::Triangle(corners) => between(nearest_on_triangle(point, corners), point),
+            Self::Part(part) => {
+                part.nearest(point, Gap { distance: f64::INFINITY, normal: DVec3::ZERO }, &|_| true)
+            }
             &Self::Wall([from, to]) => {
                 between(plane::nearest_on_segment(flat, from, to).extend(point.z), point)
             }

@@ -43,7 +43,7 @@ impl AirSolid {
                 let z = a.z - normal.truncate().dot(point - a.truncate()) / normal.z;
                 is_inside.then(|| (z, normal * normal.z.signum()))?
             }
-            Self::Wall(_) => return None,
+            Self::Wall(_) | Self::Part(_) => return None,
             &Self::Cylinder(centre, radius, [_, top]) => {
                 (centre.distance(point) <= radius).then_some((top, DVec3::Z))?
             }

@@ -8,15 +8,13 @@ use std::sync::Arc;
 
 use muster_geom::{Bounds, DVec2, plane};
 
-use crate::level::Surface;
+use crate::level::{Floor, SurfaceTile};
 
 /// Rings that come this near to each other count as touching.
 const TOUCH_TOLERANCE_METRES: f64 = 0.002;
 
-/// The sorted indices of some patches of a surface.
-pub(crate) type Floor = Arc<[u32]>;
-
-pub(super) fn within(tile: Bounds, surface: &Surface) -> Vec<Floor> {
+/// `tile` lies within the surface's tile.
+pub(super) fn within(tile: Bounds, surface: &Arc<SurfaceTile>) -> Vec<Floor> {
     let mut unclaimed = surface.patches_near(tile);
     unclaimed.retain(|&patch| touch(&surface.patch(patch).ring, &tile.corners()));
     let mut floors = Vec::new();
@@ -32,13 +30,13 @@ pub(super) fn within(tile: Bounds, surface: &Surface) -> Vec<Floor> {
             }
         }
         floor.sort_unstable();
-        floors.push(floor.into());
+        floors.push(Floor::new(surface, floor));
     }
     floors
 }
 
-pub(super) fn lies_over_itself(floor: &[u32], surface: &Surface, climb: f64) -> bool {
-    let patches: Vec<_> = floor.iter().map(|&patch| surface.patch(patch)).collect();
+pub(super) fn lies_over_itself(floor: &Floor, climb: f64) -> bool {
+    let patches: Vec<_> = floor.patches().collect();
     patches.iter().enumerate().any(|(index, upper)| {
         patches[..index].iter().any(|lower| {
             let heights = upper.ring.iter().zip(&upper.heights);

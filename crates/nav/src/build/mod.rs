@@ -11,7 +11,6 @@ use muster_geom::DVec2;
 
 pub use carve::triangulate;
 pub(crate) use erode::blocked_rings;
-pub(crate) use floors::Floor;
 
 /// Corners lie on a grid this fine, so that sums and products of their coordinates are exact.
 const UNITS_PER_METRE: f64 = 2048.0;

@@ -3,16 +3,18 @@
 //! An edge on a border is cut wherever a polygon across the border has a corner, so that every edge
 //! has one twin or none.
 
+use std::sync::Arc;
+
 use muster_geom::{Bounds, DVec2};
 
-use super::Floor;
 use super::merge::LinkedCorner;
 use super::tiles::{BuildInputs, MeshTile};
+use crate::level::Floor;
 use crate::mesh::{Edge, EdgeId, PolygonId, Polygons};
 
 pub(super) fn within_tile(
     rings: &[Vec<LinkedCorner>],
-    floor: Option<Floor>,
+    floor: Option<Arc<Floor>>,
     polygons: &mut Polygons,
 ) -> Vec<PolygonId> {
     let ids: Vec<PolygonId> = rings.iter().map(|_| polygons.insert()).collect();
@@ -86,11 +88,8 @@ pub(super) fn across_tiles(root: &MeshTile, rebuilt: &[Bounds], inputs: &mut Bui
             );
         });
         let is_level_with = |other: PolygonId, point: DVec2| {
-            let Some(surface) = inputs.surface else { return true };
-            let [here, there] = [id, other].map(|polygon| {
-                surface.rough_height(polygons[polygon].floor.as_deref().unwrap_or(&[]), point)
-            });
-            (here - there).abs() <= inputs.body.climb.max(inputs.body.height / 4.0)
+            let floors = [id, other].map(|polygon| polygons[polygon].floor.as_deref());
+            inputs.surface.is_none_or(|surface| surface.are_level(floors, point))
         };
         polygons[id].edges = recut(&polygons[id].edges, tile, &facing, is_level_with);
     }
@@ -160,7 +159,10 @@ fn pair_edges(id: PolygonId, polygons: &mut Polygons) {
     for index in 0..polygons[id].edges.len() {
         let Some(twin) = polygons[id].edges[index].twin else { continue };
         let end = polygons[id].end_of(index);
-        let facing = polygons[twin.polygon].edges.iter().position(|edge| edge.from == end);
+        // Where two storeys meet one edge, only the storey that the edge has chosen is linked.
+        let is_facing =
+            |edge: &Edge| edge.from == end && edge.twin.is_some_and(|it| it.polygon == id);
+        let facing = polygons[twin.polygon].edges.iter().position(is_facing);
         polygons[id].edges[index].twin = facing.map(|facing| EdgeId::new(twin.polygon, facing));
         if let Some(facing) = facing {
             polygons[twin.polygon].edges[facing].twin = Some(EdgeId::new(id, index));

@@ -10,14 +10,14 @@ use muster_geom::{Bounds, DVec2};
 
 use super::erode::BlockedRing;
 use super::stitch::Leaf;
-use super::{Floor, carve, floors, merge, stitch};
-use crate::level::Surface;
+use super::{carve, floors, merge, stitch};
+use crate::level::{Floor, Surface};
 use crate::mesh::{Polygons, regions};
 
 use crate::{Body, solid};
 
 /// Half the width of the endless plane, which is beyond any accepted coordinate.
-const ROOT_HALF_WIDTH_METRES: f64 = 131_072.0;
+pub(crate) const ROOT_HALF_WIDTH_METRES: f64 = 131_072.0;
 /// A tile that contains a corner is at most this wide, or its polygons would be long slivers.
 const MAX_DETAIL_TILE_METRES: f64 = 64.0;
 const MAX_CORNERS_PER_TILE: usize = 128;
@@ -83,6 +83,14 @@ impl MeshTile {
             self.is_stale = true;
             self.blocked_rings.retain(|blocked| !is_unwanted(blocked));
             self.quarters_mut().iter_mut().for_each(|quarter| quarter.remove(area, is_unwanted));
+        }
+    }
+
+    /// Has the leaves that touch `area` rebuilt.
+    pub fn spoil(&mut self, area: Bounds) {
+        if self.bounds.touches(area) {
+            self.is_stale = true;
+            self.quarters_mut().iter_mut().for_each(|quarter| quarter.spoil(area));
         }
     }
 
@@ -162,24 +170,18 @@ impl MeshTile {
         // Each tile hands on only what matters of the outline, or a long coast would take quadratic time.
         let outline = outline.map(|ring| carve::simplified_outside(ring, self.bounds));
         let outline = outline.as_deref();
-        let floors = inputs
-            .surface
-            .filter(|_| self.bounds.size().x <= MAX_DETAIL_TILE_METRES)
-            .map(|surface| floors::within(self.bounds, surface));
+        let baked = inputs.surface.and_then(|surface| surface.tile_around(self.bounds));
+        let floors = baked.map(|baked| floors::within(self.bounds, baked));
         let split = self.has_too_many_corners(inputs.body.radius)
-            || inputs.surface.is_some_and(|surface| {
-                self.has_complex_floors(surface, floors.as_deref(), inputs.body)
-            });
+            || inputs.surface.is_some_and(|surface| surface.has_tiles_inside(self.bounds))
+            || floors.as_ref().is_some_and(|floors| self.has_complex_floors(floors, inputs.body));
         if !split || self.quarters_mut().is_empty() {
             self.leaves(self.bounds, &mut |_, leaf| inputs.polygons.remove(&leaf.polygons));
             if !self.quarters_mut().is_empty() {
                 self.blocked_rings = self.rings(self.bounds, &|_| true);
             }
-            self.content = if split {
-                self.quartered()
-            } else {
-                self.carved(outline, inputs, floors.unwrap_or_default())
-            };
+            self.content =
+                if split { self.quartered() } else { self.carved(outline, inputs, floors) };
             rebuilt.extend((!split).then_some(self.bounds));
         }
         self.quarters_mut()
@@ -194,12 +196,10 @@ impl MeshTile {
     }
 
     /// Whether the tile must be split because a floor has too many patches or lies over itself.
-    /// `floors` is `None` for a tile wider than [`MAX_DETAIL_TILE_METRES`].
-    fn has_complex_floors(&self, surface: &Surface, floors: Option<&[Floor]>, body: Body) -> bool {
-        let Some(floors) = floors else { return !surface.patches_near(self.bounds).is_empty() };
+    fn has_complex_floors(&self, floors: &[Floor], body: Body) -> bool {
         let is_too_complex = |floor: &Floor| {
-            floor.len() > MAX_PATCHES_PER_FLOOR
-                || floors::lies_over_itself(floor, surface, body.climb)
+            floor.patches().len() > MAX_PATCHES_PER_FLOOR
+                || floors::lies_over_itself(floor, body.climb)
         };
         self.bounds.size().x > (body.height / 2.0).max(0.1) && floors.iter().any(is_too_complex)
     }
@@ -210,37 +210,43 @@ impl MeshTile {
         TileContent::Quarters(Arc::new(self.bounds.corners().map(quarter)))
     }
 
+    /// `floors` is none unless the tile lies in a baked tile of a level.
     fn carved(
         &self,
         outline: Option<&[DVec2]>,
         inputs: &mut BuildInputs<'_>,
-        floors: Vec<Floor>,
+        floors: Option<Vec<Floor>>,
     ) -> TileContent {
         let BuildInputs { surface, body, .. } = *inputs;
-        let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<Floor>| {
-            let heights = |blocked: &BlockedRing| match surface.zip(floor.as_ref()) {
-                Some((surface, floor)) => {
-                    surface.heights_in(floor, blocked.bounds.intersection(self.bounds))
+        let mut carve = |rings: Option<&[&[DVec2]]>, floor: Option<&Arc<Floor>>| {
+            let heights = |blocked: &BlockedRing| {
+                let within = blocked.bounds.intersection(self.bounds);
+                match floor {
+                    Some(floor) => floor.heights_in(within),
+                    None => [surface.and_then(|it| it.top_at(within.centre())).unwrap_or(0.0); 2],
                 }
-                None => [0.0; 2],
             };
             let blocked_rings = self.blocked_rings.iter().map(Arc::as_ref);
             let blocked_rings: Vec<&BlockedRing> = blocked_rings
                 .filter(|blocked| solid::blocks(blocked.span, body, heights(blocked)))
                 .collect();
             let triangles = carve::triangles(self.bounds, rings, &blocked_rings);
-            stitch::within_tile(&merge::convex_polygons(&triangles), floor, inputs.polygons)
+            let polygons = merge::convex_polygons(&triangles);
+            stitch::within_tile(&polygons, floor.cloned(), inputs.polygons)
         };
-        let ids = match surface {
-            None => carve(outline.as_ref().map(std::slice::from_ref), None),
-            Some(surface) => floors
-                .into_iter()
+        let ids = match (surface, floors) {
+            (None, _) => carve(outline.as_ref().map(std::slice::from_ref), None),
+            (Some(_), Some(floors)) => (floors.into_iter().map(Arc::new))
                 .flat_map(|floor| {
-                    let rings: Vec<&[DVec2]> =
-                        floor.iter().map(|&patch| &surface.patch(patch).ring[..]).collect();
-                    carve(Some(&rings), Some(floor))
+                    let rings: Vec<_> = floor.patches().map(|patch| &patch.ring[..]).collect();
+                    carve(Some(&rings), Some(&floor))
                 })
                 .collect(),
+            (Some(surface), None) => {
+                let outlines = surface.unbaked_outlines(self.bounds);
+                let rings: Vec<_> = outlines.iter().map(|ring| &ring[..]).collect();
+                if rings.is_empty() { Vec::new() } else { carve(Some(&rings), None) }
+            }
         };
         TileContent::Leaf(Leaf::new(self.bounds, ids, inputs.polygons))
     }

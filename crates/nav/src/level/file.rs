@@ -3,20 +3,20 @@
 //! The bytes start with `MAGIC`, then the version and a CRC-32 of the rest, each as 4 bytes in
 //! little-endian order. The rest is a `LevelFile` in the postcard format.
 
-use std::sync::{Arc, PoisonError};
-
 use muster_geom::{DVec2, DVec3, Invalid, check};
 use serde::{Deserialize, Serialize};
 
-use super::bake::{BakeParams, MAX_PATCH_CORNERS, check_size};
-use super::surface::{Patch, Surface};
-use super::{Level, bounding_box};
+use super::Level;
+use super::bake::MAX_PATCH_CORNERS;
+use super::baked_tile::{BakedTile, Patch};
+use super::params::BakeParams;
+use super::tiling::{TileKey, Tiling};
 use crate::build::snap;
 
 const MAGIC: &[u8] = b"MUSTERNAV";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-/// A bake extends beyond its level by less than this.
+/// A bake extends beyond its tile by less than this.
 const MAX_OVERHANG_VOXELS: f64 = 8.0;
 
 type Corners = [[f64; 3]; 3];
@@ -24,7 +24,7 @@ type Corners = [[f64; 3]; 3];
 #[derive(Serialize, Deserialize)]
 struct LevelFile {
     triangles: Vec<Corners>,
-    bakes: Vec<(BakeParams, Vec<StoredPatch>)>,
+    tiles: Vec<(BakeParams, TileKey, Vec<StoredPatch>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,13 +34,12 @@ struct StoredPatch {
 }
 
 impl Level {
-    /// The level and all its bakes, in a format that later releases read.
+    /// The level and the tiles that have been baked of it, in a format that later releases read.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let baked = self.0.baked.lock().unwrap_or_else(PoisonError::into_inner);
-        let bakes = baked.iter().map(|(params, surface)| {
-            (*params, surface.patches.iter().map(StoredPatch::of).collect())
+        let tiles = self.0.baked.without_pieces().into_iter().map(|(params, key, tile)| {
+            (params, key, tile.patches.iter().map(StoredPatch::of).collect())
         });
-        let stored = LevelFile { triangles: self.triangles().collect(), bakes: bakes.collect() };
+        let stored = LevelFile { triangles: self.triangles().collect(), tiles: tiles.collect() };
         let body = postcard::to_allocvec(&stored).unwrap_or_default();
         [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
@@ -55,9 +54,7 @@ impl Level {
     pub(crate) fn from_own_bytes(bytes: &[u8]) -> Result<Self, Invalid> {
         Self::read(bytes, |triangles| {
             let is_in_range = |length: &f64| length.abs() <= check::MAX_LENGTH_METRES;
-            if triangles.is_empty()
-                || !triangles.as_flattened().as_flattened().iter().all(is_in_range)
-            {
+            if !triangles.as_flattened().as_flattened().iter().all(is_in_range) {
                 return Err(damaged());
             }
             let triangles = triangles.into_iter().map(|corners| corners.map(DVec3::from));
@@ -72,7 +69,8 @@ impl Level {
         let rest =
             bytes.strip_prefix(MAGIC).ok_or_else(|| unreadable("this is not a baked level"))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
-        if u32::from_le_bytes(*version) > VERSION {
+        let version = u32::from_le_bytes(*version);
+        if version > VERSION {
             return Err(Invalid::new(
                 "level",
                 "the level was baked by a newer Muster",
@@ -83,23 +81,27 @@ impl Level {
             .split_first_chunk()
             .filter(|(sum, body)| u32::from_le_bytes(**sum) == crc32fast::hash(body))
             .ok_or_else(damaged)?;
-        let stored: LevelFile = postcard::from_bytes(body).map_err(|_| damaged())?;
-        let level = make(stored.triangles)?;
-        for (params, patches) in stored.bakes {
-            // The limit on a bake's size also bounds the cost of its mesh, as long as the patches
-            // stay within the level's box.
-            if !params.is_sound() || check_size(&level.0.triangles, params).is_err() {
-                return Err(damaged());
+        // Version 1 also starts with the triangles. Its bakes are not in tiles, and so of no use.
+        let stored = match version {
+            VERSION => postcard::from_bytes(body),
+            _ => {
+                postcard::from_bytes(body).map(|it| LevelFile { triangles: it, tiles: Vec::new() })
             }
-            let margin = MAX_OVERHANG_VOXELS * params.voxel().max_element() + params.height;
-            let [min, max] = bounding_box(&level.0.triangles);
+        };
+        let stored = stored.map_err(|_| damaged())?;
+        let level = make(stored.triangles)?;
+        for (params, key, patches) in stored.tiles {
+            let tiling = params.is_sound().then(|| Tiling::of(params)).ok_or_else(damaged)?;
+            let tile = tiling.bounds(key).grown(MAX_OVERHANG_VOXELS * tiling.voxel.x);
+            let top = 2.0 * check::MAX_LENGTH_METRES;
             let patches = patches
                 .iter()
-                .map(|patch| patch.restored(&patches, [min - margin, max + margin]))
+                .map(|patch| {
+                    patch.restored(&patches, [tile.min.extend(-top), tile.max.extend(top)])
+                })
                 .collect::<Option<_>>()
                 .ok_or_else(damaged)?;
-            let surface = Arc::new(Surface::new(patches, &level.0.upward_faces, params));
-            level.0.baked.lock().unwrap_or_else(PoisonError::into_inner).push((params, surface));
+            level.0.baked.insert((&tiling, key, None), BakedTile::new(Ok(patches)));
         }
         Ok(level)
     }

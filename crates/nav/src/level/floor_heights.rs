@@ -2,7 +2,7 @@
 
 use muster_geom::{Area, Bounds, DVec2, Point, dvec2, plane};
 
-use super::Level;
+use super::{Geometry, Level};
 use crate::Body;
 
 /// A face with another this near above it is no floor, as under a doorstep or a thin hill.
@@ -15,9 +15,14 @@ impl Level {
     /// The z of the floor that the point's z picks, or else of the lowest; none beside the level.
     #[doc(hidden)]
     pub fn floor_at(&self, point: Point) -> Option<f64> {
-        let near = self.0.upward_faces.near(Bounds::of([point.xy()]));
-        let under = near.filter(|facet| facet.distance(point.xy()) < 1e-6);
-        let mut heights: Vec<f64> = under.map(|facet| facet.height(point.xy())).collect();
+        Geometry::of(self).floor_at(point)
+    }
+}
+
+impl Geometry<'_> {
+    /// The z of the floor that the point's z picks, or else of the lowest; none beside the level.
+    pub fn floor_at(self, point: Point) -> Option<f64> {
+        let mut heights: Vec<f64> = self.heights_at(point.xy()).collect();
         heights.sort_by(f64::total_cmp);
         let storeys = heights.chunk_by(|lower, upper| upper - lower < HEADROOM_METRES);
         let mut floors = storeys.filter_map(|faces| faces.last().copied());
@@ -28,9 +33,11 @@ impl Level {
     }
 
     /// The z of the lowest floor at a point, or beside the level of the nearest floor.
-    pub(crate) fn floor_near(&self, point: DVec2) -> Option<f64> {
+    pub fn floor_near(self, point: DVec2) -> Option<f64> {
         let nearest_within = |reach: f64| {
-            let near = self.0.upward_faces.near(Bounds::of([point]).grown(reach));
+            let bounds = Bounds::of([point]).grown(reach);
+            let near =
+                self.grids(bounds).flat_map(|grid| grid.near(bounds)).filter(|it| it.faces_up);
             let found = near.map(|facet| (facet.distance(point), facet.height(point)));
             found.reduce(|a, b| if b < a { b } else { a }).map(|(_, height)| height)
         };
@@ -40,7 +47,7 @@ impl Level {
 
     /// The lowest and the highest z of the floor under an area. The top of a wall or the bottom of a
     /// pit that the area reaches over is no part of that floor.
-    pub(crate) fn floor_under(&self, area: &Area) -> Option<[f64; 2]> {
+    pub fn floor_under(self, area: &Area) -> Option<[f64; 2]> {
         let spacing =
             SAMPLE_SPACING_METRES.max(area.bounds().size().max_element() / MAX_SAMPLES_PER_SIDE);
         let samples = samples_of(area, spacing).into_iter();

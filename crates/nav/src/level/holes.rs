@@ -10,7 +10,7 @@ use rerecast::{CompactHeightfield, Contour, ContourSet, RegionId};
 pub(super) fn cut_open(field: &mut CompactHeightfield, contours: &ContourSet) -> bool {
     let mut cuts = BTreeMap::new();
     for hole in contours.contours.iter().filter(|contour| is_hole(contour)) {
-        let columns = hole.raw_vertices.iter().map(|vertex| vertex.0.x);
+        let columns = hole.raw_vertices.iter().map(|vertex| vertex.0.x + field.border_size);
         let new = field.max_region.bits() + 1;
         let Some((west, east)) = columns.clone().min().zip(columns.max()) else { continue };
         if new < RegionId::BORDER_REGION.bits() && !cuts.contains_key(&hole.region.bits()) {

@@ -1,43 +1,58 @@
 //! 3D levels: their triangles, and the walkable surfaces that are baked from them.
 
 mod bake;
+mod baked_tile;
+mod changes;
 mod doubts;
 mod file;
 mod floor_heights;
+mod geometry;
 mod holes;
+mod layout;
+mod params;
+mod pieces;
+mod stored;
 mod strays;
 mod surface;
+mod tile_cache;
+mod tiling;
 mod triangle_grid;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use muster_geom::{DVec3, Invalid, check};
 
-use self::bake::BakeParams;
+pub(crate) use self::baked_tile::{Floor, SurfaceTile};
+pub(crate) use self::changes::LevelChanges;
 pub use self::doubts::Doubt;
+pub(crate) use self::geometry::Geometry;
+pub(crate) use self::layout::Layout;
+pub use self::layout::Square;
+pub use self::pieces::PieceId;
+pub(crate) use self::pieces::{Piece, Pieces};
+pub(crate) use self::stored::StoredChanges;
 pub(crate) use self::surface::Surface;
+use self::tile_cache::TileCache;
 use self::triangle_grid::TriangleGrid;
 use crate::Body;
 
 type Triangle = [DVec3; 3];
 
-/// The triangles of a 3D level, and the surfaces baked from them so far. Clones share both.
+/// The triangles of a 3D level, and the tiles baked from them so far. Clones share both.
 #[derive(Clone, Debug)]
 pub struct Level(Arc<LevelData>);
 
 #[derive(Debug)]
 struct LevelData {
-    triangles: Vec<Triangle>,
-    /// The triangles that face up.
-    upward_faces: Arc<TriangleGrid>,
+    grid: TriangleGrid,
     doubts: Vec<Doubt>,
-    baked: Mutex<Vec<(BakeParams, Arc<Surface>)>>,
+    baked: TileCache,
     fingerprint: OnceLock<u64>,
 }
 
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
-        self.0.triangles == other.0.triangles
+        Arc::ptr_eq(&self.0, &other.0) || self.grid().triangles().eq(other.grid().triangles())
     }
 }
 
@@ -70,17 +85,25 @@ impl Level {
         Ok(Self::from_usable(triangles, doubts))
     }
 
+    /// A level without triangles, for a game that adds all of its ground as pieces.
+    pub fn empty() -> Self {
+        Self::from_usable(Vec::new(), Vec::new())
+    }
+
     fn from_usable(triangles: Vec<Triangle>, mut doubts: Vec<Doubt>) -> Self {
         doubts.extend(doubts::find(&triangles));
-        let upward_faces = triangles.iter().filter(|triangle| normal_of(triangle).z > 0.0);
-        let upward_faces = Arc::new(TriangleGrid::new(upward_faces.map(|&triangle| (0, triangle))));
-        let (baked, fingerprint) = Default::default();
-        Self(Arc::new(LevelData { triangles, upward_faces, doubts, baked, fingerprint }))
+        let (grid, (baked, fingerprint)) = (TriangleGrid::of(triangles), Default::default());
+        Self(Arc::new(LevelData { grid, doubts, baked, fingerprint }))
+    }
+
+    fn grid(&self) -> &TriangleGrid {
+        &self.0.grid
     }
 
     /// A hash of the triangles, which identifies the level.
     pub(crate) fn fingerprint(&self) -> u64 {
-        *self.0.fingerprint.get_or_init(|| muster_store::hash(&self.0.triangles))
+        let hash = || muster_store::hash(&self.grid().triangles().collect::<Vec<_>>());
+        *self.0.fingerprint.get_or_init(hash)
     }
 
     /// What was skipped, and what looks like a mistake of the export.
@@ -90,27 +113,13 @@ impl Level {
 
     /// The triangles that were kept.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [[f64; 3]; 3]> {
-        self.0.triangles.iter().map(|triangle| triangle.map(Into::into))
+        self.grid().triangles().map(|triangle| triangle.map(Into::into))
     }
 
-    /// Bakes for this body now, instead of when the body's mesh is first asked for.
+    /// Bakes for this body now, instead of when the body's mesh is first asked for. A
+    /// [vast](crate::Mesh::is_vast) level is only checked.
     pub fn bake(&self, body: Body) -> Result<(), Invalid> {
-        self.surface(body).map(drop)
-    }
-
-    pub(crate) fn surface(&self, body: Body) -> Result<Arc<Surface>, Invalid> {
-        let (params, mut baked) =
-            (BakeParams::of(body), self.0.baked.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some((_, surface)) = baked.iter().find(|(other, _)| *other == params) {
-            return Ok(Arc::clone(surface));
-        }
-        let surface = Arc::new(Surface::new(
-            bake::patches(&self.0.triangles, params)?,
-            &self.0.upward_faces,
-            params,
-        ));
-        baked.push((params, Arc::clone(&surface)));
-        Ok(surface)
+        Surface::new(self, &Arc::default(), body).map(drop)
     }
 }
 

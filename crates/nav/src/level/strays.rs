@@ -15,7 +15,7 @@ const SAMPLED_TRIANGLES: usize = 500;
 
 pub(super) fn remove_unusable(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
     let given = triangles.len();
-    triangles.retain(|triangle| (1e-12..f64::INFINITY).contains(&normal_of(triangle).length()));
+    triangles.retain(has_area);
     let non_degenerate = triangles.len();
     triangles.retain(|triangle| {
         triangle.iter().all(|corner| corner.abs().max_element() <= check::MAX_LENGTH_METRES)
@@ -35,6 +35,10 @@ pub(super) fn remove_unusable(triangles: &mut Vec<Triangle>) -> Vec<Doubt> {
         (non_degenerate - triangles.len(), Doubt::Stray),
     ];
     doubts.into_iter().filter(|&(count, _)| count > 0).map(|(count, doubt)| doubt(count)).collect()
+}
+
+pub(super) fn has_area(triangle: &Triangle) -> bool {
+    (1e-12..f64::INFINITY).contains(&normal_of(triangle).length())
 }
 
 fn core_box(triangles: &[Triangle]) -> [DVec3; 2] {

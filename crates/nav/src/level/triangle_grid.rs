@@ -30,6 +30,7 @@ struct GridLayout {
 pub(super) struct Facet {
     /// The index of the facet's patch; 0 for a triangle of the level itself.
     pub patch: u32,
+    pub faces_up: bool,
     pub bounds: Bounds,
     corners: Triangle,
 }
@@ -56,6 +57,7 @@ impl TriangleGrid {
     pub fn new(facets: impl Iterator<Item = (u32, Triangle)>) -> Self {
         let facet = |(patch, corners @ [a, b, c]): (u32, Triangle)| Facet {
             patch,
+            faces_up: normal_of(&corners).z > 0.0,
             bounds: Bounds { min: a.min(b).min(c).truncate(), max: a.max(b).max(c).truncate() },
             corners,
         };
@@ -93,14 +95,43 @@ impl TriangleGrid {
         Self { facets, layout, starts, listed }
     }
 
+    pub fn of(triangles: Vec<Triangle>) -> Self {
+        Self::new(triangles.into_iter().map(|triangle| (0, triangle)))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        if self.facets.is_empty() { Bounds::EMPTY } else { self.layout.bounds }
+    }
+
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = &Triangle> {
+        self.facets.iter().map(|facet| &facet.corners)
+    }
+
     /// The facets whose bounds touch `bounds`, some more than once.
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = &Facet> {
+        self.indices_near(bounds).map(|index| &self.facets[index])
+    }
+
+    /// The triangles whose bounds touch `bounds`, each once and in the order in which they were given.
+    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = Triangle> {
+        let mut indices: Vec<usize> = self.indices_near(bounds).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| self.facets[index].corners)
+    }
+
+    /// The heights of the facets that face up at a point.
+    pub fn heights_at(&self, point: DVec2) -> impl Iterator<Item = f64> {
+        self.near(Bounds::of([point]))
+            .filter(move |facet| facet.faces_up && facet.distance(point) < 1e-6)
+            .map(move |facet| facet.height(point))
+    }
+
+    fn indices_near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         let listed = self.layout.rows(bounds).flat_map(|row| {
             &self.listed[self.starts[row.start] as usize..self.starts[row.end] as usize]
         });
-        listed
-            .map(|&index| &self.facets[index as usize])
-            .filter(move |facet| facet.bounds.touches(bounds))
+        listed.map(|&it| it as usize).filter(move |&it| self.facets[it].bounds.touches(bounds))
     }
 }
 

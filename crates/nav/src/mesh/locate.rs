@@ -93,8 +93,11 @@ impl Mesh {
     /// The z of the ground at a mesh point.
     #[inline]
     pub fn height(&self, mesh_point: MeshPoint) -> f64 {
-        let floor = self.surface.as_ref().zip(self.polygons[mesh_point.polygon].floor.as_ref());
-        floor.map_or(0.0, |(surface, floor)| surface.height(floor, mesh_point.point))
+        let Some(surface) = &self.surface else { return 0.0 };
+        match &self.polygons[mesh_point.polygon].floor {
+            Some(floor) => floor.height(mesh_point.point),
+            None => surface.top_at(mesh_point.point).unwrap_or(0.0),
+        }
     }
 
     /// A mesh point as a [`Point`], with a z if the ground is a level.
@@ -103,10 +106,11 @@ impl Mesh {
     }
 
     /// Whether the mesh point is on the storey at height `z`. Storeys are at least a body's height
-    /// apart, and flat ground has only one.
+    /// apart. Flat ground has only one, and ground that is not baked may be any.
     #[inline]
     pub fn is_on_storey(&self, mesh_point: MeshPoint, z: Option<f64>) -> bool {
         !self.is_level()
+            || self.polygons[mesh_point.polygon].floor.is_none()
             || z.is_none_or(|z| (self.height(mesh_point) - z).abs() <= self.body.height / 2.0)
     }
 

@@ -8,6 +8,7 @@ mod queries;
 mod ranks;
 pub(crate) mod regions;
 mod standing;
+mod vast;
 mod window;
 
 use std::collections::BTreeMap;
@@ -26,10 +27,11 @@ pub use self::regions::Region;
 pub use self::standing::StandingBody;
 use crate::build::tiles::{BuildInputs, MeshTile};
 use crate::fixtures::{Fixture, Fixtures};
-use crate::level::Surface;
+use crate::level::{Layout, Surface};
+use crate::mesh_store::Site;
 use crate::search::CornerGraph;
 use crate::solid::Solid;
-use crate::{Body, Ground, LinkId, Zone, ZoneId, build};
+use crate::{Body, LinkId, Zone, ZoneId, build};
 
 /// The navigation mesh of one [`Body`]: convex polygons that cover every point at which the body's
 /// centre keeps its radius from the walls.
@@ -80,8 +82,10 @@ impl Mesh {
     }
 
     /// A mesh that has yet to be built by `rebuild`.
-    pub(crate) fn new(ground: &Ground, fixtures: &Fixtures, body: Body) -> Result<Self, Invalid> {
-        let surface = ground.as_level().map(|level| level.surface(body)).transpose()?;
+    pub(crate) fn new((ground, fixtures, layout): Site<'_>, body: Body) -> Result<Self, Invalid> {
+        let surface =
+            ground.as_level().map(|level| Surface::new(level, layout, body).map(Arc::new));
+        let surface = surface.transpose()?;
         let mut mesh = Self {
             body,
             outline: ground.outline_ring(),
@@ -163,6 +167,20 @@ impl Mesh {
         if self.passages.links.iter().any(|(id, _)| id.0 == number) {
             Arc::make_mut(&mut self.passages).links.retain(|(id, _)| id.0 != number);
         }
+    }
+
+    /// Whether the mesh is of a level that is laid out in another way.
+    pub(crate) fn differs_from(&self, layout: &Arc<Layout>) -> bool {
+        self.surface.as_ref().is_some_and(|surface| !surface.has_layout(layout))
+    }
+
+    /// Bakes the tiles in which the layout differs, for the next rebuild.
+    pub(crate) fn follow(&mut self, layout: &Arc<Layout>) {
+        let Some(surface) = &mut self.surface else { return };
+        // The leaves next to a changed tile touch it too. So the openings between rebuilt and
+        // unchanged leaves stay the same, on which the regions rely.
+        Arc::make_mut(surface).follow(layout).into_iter().for_each(|area| self.root.spoil(area));
+        self.is_edited = true;
     }
 
     pub(crate) fn is_edited(&self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use muster_geom::{DVec2, plane};
 
 use super::Region;
-use crate::build::Floor;
+use crate::level::Floor;
 
 /// Copies of a mesh share its polygons in pages of this many, so an edit copies only a few pages.
 const PAGE_POLYGONS: usize = 128;
@@ -51,8 +51,9 @@ pub(crate) struct Edge {
 pub(crate) struct Polygon {
     pub edges: Vec<Edge>,
     pub region: Region,
-    /// The floor of a level that the polygon lies on.
-    pub floor: Option<Floor>,
+    /// The floor of a level that the polygon lies on; none on flat ground, and where a vast level is
+    /// not baked.
+    pub floor: Option<Arc<Floor>>,
 }
 
 impl Polygon {

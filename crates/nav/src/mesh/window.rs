@@ -15,10 +15,10 @@ const MAX_CELLS_PER_SIDE: f64 = 192.0;
 
 #[doc(hidden)]
 impl Mesh {
-    /// Whether meshes for other bodies should be made only within a window. A level's never are, as one
-    /// grid cannot hold its storeys.
+    /// Whether meshes for other bodies should be made only within a window. One grid cannot hold a
+    /// level's storeys, so that is done only for a level that is vast.
     pub fn is_large(&self) -> bool {
-        self.polygons.count() >= MIN_LARGE_MESH_POLYGONS && !self.is_level()
+        self.is_vast() || (self.polygons.count() >= MIN_LARGE_MESH_POLYGONS && !self.is_level())
     }
 
     /// A copy for a body of the same size, without the obstacles in the window that this body ignores.

@@ -5,5 +5,6 @@
 mod large_maps;
 mod levels;
 mod meshes;
+mod pieces;
 mod searches;
 mod zones;

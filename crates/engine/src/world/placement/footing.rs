@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, DiscGrid, Invalid, Point, Random, Spine};
 use muster_nav::internal::MeshPoint;
-use muster_nav::{Ground, Mesh};
+use muster_nav::{Mesh, Terrain};
 
 use super::ground::GroundPlacer;
 
@@ -10,7 +10,7 @@ use super::ground::GroundPlacer;
 const EDGE_MARGIN_METRES: f64 = 1.0;
 
 pub(super) struct Footing<'a> {
-    pub ground: &'a Ground,
+    pub terrain: &'a Terrain,
     pub mesh: &'a Mesh,
 }
 
@@ -77,7 +77,7 @@ impl Footing<'_> {
     fn nearest(&self, point: Point, reach: f64, key: &str) -> Result<MeshPoint, Invalid> {
         let margin = reach + self.mesh.body().radius() + EDGE_MARGIN_METRES;
         let is_near = |nearest: &MeshPoint| {
-            nearest.point.distance(point.xy()) <= margin || self.ground.lies_under(point.xy())
+            nearest.point.distance(point.xy()) <= margin || self.terrain.lies_under(point.xy())
         };
         self.mesh.nearest_mesh_point(point, None).filter(is_near).ok_or_else(|| {
             let cause = format!("there is no ground to stand on at {}", point.xy());

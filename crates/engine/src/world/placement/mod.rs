@@ -70,7 +70,7 @@ pub(super) fn settle(
 }
 
 fn footing<'a>(state: &'a State, traits: &Traits) -> Footing<'a> {
-    Footing { ground: state.terrain.ground(), mesh: state.terrain.current(traits.mesh) }
+    Footing { terrain: &state.terrain, mesh: state.terrain.current(traits.mesh) }
 }
 
 fn on_ground(

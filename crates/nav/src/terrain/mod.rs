@@ -1,3 +1,5 @@
+mod pieces;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use crate::air::Airspace;
 use crate::fixtures::{Fixture, Fixtures, STANDING_BIT};
 use crate::ground::GroundForm;
+use crate::level::LevelChanges;
 use crate::mesh::StandingBody;
-use crate::mesh_store::{MeshId, MeshStore};
+use crate::mesh_store::{MeshId, MeshStore, Site};
 use crate::soundness::counter_has_room;
 use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId};
 
@@ -20,11 +23,17 @@ use crate::{Body, Ground, Link, LinkId, Mesh, Obstacle, ObstacleId, Zone, ZoneId
 pub struct Terrain {
     #[serde(skip)]
     pub(crate) ground: Ground,
+    /// A snapshot holds these with the ground.
+    #[serde(skip)]
+    pub(crate) changes: LevelChanges,
+    /// The meshes have yet to follow the level's layout.
+    #[serde(skip)]
+    is_layout_new: bool,
     pub(crate) fixtures: Fixtures,
     /// For each fixture that was edited since the last rebuild, its form in the meshes.
     #[serde(serialize_with = "muster_store::unhashed")]
     as_built: BTreeMap<u64, Option<Fixture<'static>>>,
-    /// Obstacles, zones and links are numbered in one series.
+    /// Obstacles, zones, links and pieces are numbered in one series.
     pub(crate) next_number: u64,
     #[serde(serialize_with = "muster_store::unhashed")]
     pub(crate) meshes: MeshStore,
@@ -33,6 +42,13 @@ pub struct Terrain {
     air: Option<Airspace>,
     #[serde(skip)]
     is_air_current: bool,
+}
+
+/// Endless ground with nothing on it.
+impl Default for Terrain {
+    fn default() -> Self {
+        Self::on(Ground::endless())
+    }
 }
 
 impl Terrain {
@@ -46,6 +62,8 @@ impl Terrain {
         let (fixtures, as_built, meshes) = Default::default();
         Self {
             ground,
+            changes: LevelChanges::default(),
+            is_layout_new: false,
             fixtures,
             as_built,
             next_number: 0,
@@ -69,7 +87,8 @@ impl Terrain {
     pub fn add_obstacle(&mut self, obstacle: impl Into<Obstacle>) -> Result<ObstacleId, Invalid> {
         let obstacle = obstacle.into();
         obstacle.check()?;
-        Ok(ObstacleId(self.add(Fixture::Obstacle(Cow::Owned(obstacle.set_on(&self.ground))))))
+        let obstacle = obstacle.set_in(self.latest_geometry());
+        Ok(ObstacleId(self.add(Fixture::Obstacle(Cow::Owned(obstacle)))))
     }
 
     /// Moves, turns or resizes an obstacle, and returns its previous form. Changes nothing if the
@@ -82,7 +101,7 @@ impl Terrain {
         let obstacle = obstacle.into();
         obstacle.check()?;
         let (old, obstacle) =
-            (self.fixtures.obstacles.get(&id).cloned(), obstacle.set_on(&self.ground));
+            (self.fixtures.obstacles.get(&id).cloned(), obstacle.set_in(self.latest_geometry()));
         Ok(old.inspect(|_| self.put(id.0, Some(Fixture::Obstacle(Cow::Owned(obstacle))))))
     }
 
@@ -116,6 +135,7 @@ impl Terrain {
     /// The mesh for this body. The first call builds the mesh, and later calls bring it up to date.
     /// Fails only for a level that cannot be baked.
     pub fn mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
+        self.finish_baking();
         let id = self.mesh_id(body)?;
         Ok(self.current(id))
     }
@@ -124,8 +144,9 @@ impl Terrain {
     /// times quicker to find. They cost about as much as a few hundred such searches, and last until
     /// the next edit. A mesh with costs or links gets no landmarks.
     pub fn mesh_with_landmarks(&mut self, body: Body) -> Result<&Mesh, Invalid> {
-        self.mesh_id(body)?;
-        let mesh = self.meshes.lend(self.plainest(body), (&self.ground, &self.fixtures))?;
+        self.mesh(body)?;
+        let (body, (meshes, site)) = (self.plainest(body), self.meshes_and_site());
+        let mesh = meshes.lend(body, site)?;
         if mesh.lacks_corner_graph() {
             Arc::make_mut(mesh).build_corner_graph();
         }
@@ -141,6 +162,10 @@ impl Terrain {
             (body.climb, body.slope) = (Body::DEFAULT_CLIMB_METRES, Body::DEFAULT_SLOPE_DEGREES);
         }
         body
+    }
+
+    fn meshes_and_site(&mut self) -> (&mut MeshStore, Site<'_>) {
+        (&mut self.meshes, (&self.ground, &self.fixtures, self.changes.built()))
     }
 
     fn add(&mut self, fixture: Fixture<'_>) -> u64 {
@@ -182,7 +207,10 @@ impl Terrain {
             .extend(self.as_built.iter().filter_map(|(&number, old)| Some((number, old.clone()?))));
         terrain.become_site_of(built);
         terrain.as_built.clear();
-        if !terrain.meshes.follow(&self.meshes, (&terrain.ground, &terrain.fixtures)) {
+        terrain.is_air_current &= terrain.changes.built().pieces == self.changes.built().pieces;
+        terrain.changes = self.changes.clone();
+        let (meshes, site) = terrain.meshes_and_site();
+        if !meshes.follow(&self.meshes, site) {
             return None;
         }
         terrain.become_site_of(self.fixtures.iter().collect());
@@ -205,19 +233,22 @@ impl Terrain {
     /// The id of the body's mesh, which is valid until [`Self::keep_meshes`] leaves it out.
     pub fn mesh_id(&mut self, body: Body) -> Result<MeshId, Invalid> {
         self.rebuild();
-        self.meshes.id_for(self.plainest(body), (&self.ground, &self.fixtures))
+        let (body, (meshes, site)) = (self.plainest(body), self.meshes_and_site());
+        meshes.id_for(body, site)
     }
 
     /// As [`Terrain::mesh`], for one plan. The mesh is dropped when it has not been used for a while.
     pub fn passing_mesh(&mut self, body: Body) -> Result<&Mesh, Invalid> {
         self.rebuild();
-        Ok(self.meshes.lend(self.plainest(body), (&self.ground, &self.fixtures))?)
+        let (body, (meshes, site)) = (self.plainest(body), self.meshes_and_site());
+        Ok(meshes.lend(body, site)?)
     }
 
     /// Builds the body's mesh, and keeps it even while no one uses it.
     pub fn prepare_mesh(&mut self, body: Body) -> Result<(), Invalid> {
         self.rebuild();
-        self.meshes.prepare(self.plainest(body), (&self.ground, &self.fixtures))
+        let (body, (meshes, site)) = (self.plainest(body), self.meshes_and_site());
+        meshes.prepare(body, site)
     }
 
     /// Frees the other ids. Their meshes are dropped after a few more calls.
@@ -235,8 +266,9 @@ impl Terrain {
     }
 
     pub fn rebuild(&mut self) {
-        if !std::mem::take(&mut self.as_built).is_empty() {
-            self.meshes.rebuild();
+        if std::mem::take(&mut self.is_layout_new) || !self.as_built.is_empty() {
+            self.as_built.clear();
+            self.meshes.rebuild(self.changes.built());
         }
     }
 
@@ -255,6 +287,7 @@ impl Terrain {
     pub fn updated_air(&mut self) -> &Airspace {
         let air = self.air.get_or_insert_with(|| Airspace::over(&self.ground));
         if !std::mem::replace(&mut self.is_air_current, true) {
+            air.set_pieces(&self.changes.built().pieces);
             air.set_obstacles(self.fixtures.obstacles.values());
         }
         air
@@ -271,6 +304,7 @@ impl Terrain {
             && self.ground.check().is_ok()
             && self.fixtures.iter().all(|(_, fixture)| fixture.is_sound())
             && self.as_built.values().flatten().all(Fixture::is_sound)
+            && self.changes.ids_are_below(self.next_number)
             && counter_has_room(self.next_number)
     }
 }
