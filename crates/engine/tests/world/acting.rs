@@ -92,7 +92,8 @@ fn a_formation_closes_its_files_and_leaves_behind_those_who_fell_for_good() {
 
 #[test]
 fn a_group_of_any_kind_that_was_told_to_fall_gets_up_for_its_next_order() {
-    for group in [Group::crowd(), Group::formation(Shape::default()), Group::herd(), Group::flock()] {
+    for group in [Group::crowd(), Group::formation(Shape::default()), Group::herd(), Group::flock()]
+    {
         let mut world = plain();
         let group = world.add_group(group.count(12).at([0.0, 0.0])).unwrap();
         run(&mut world, 1.0);

@@ -125,7 +125,9 @@ fn a_staggered_group_of_any_kind_arrives_and_a_formation_does_so_in_shape() {
         world.order(group, Order::from(Go::to([25.0, 0.0])).stagger(2.0)).unwrap();
         run(&mut world, 35.0);
         assert!(world.is_done(group).unwrap(), "{:?}", world.kind(group));
-        for (slot, spot) in world.formation(group).unwrap().iter().flat_map(|it| &it.slots).zip(spots(&world)) {
+        for (slot, spot) in
+            world.formation(group).unwrap().iter().flat_map(|it| &it.slots).zip(spots(&world))
+        {
             assert!(dvec2(slot.x(), slot.y()).distance(spot.truncate()) < 0.1 && spot.x > 22.0);
         }
     }

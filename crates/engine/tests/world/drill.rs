@@ -49,7 +49,10 @@ fn too_short_a_duration_is_reported() {
     let group = world.add_group(Group::crowd().positions([[0.0, 0.0]])).unwrap();
     world.order(group, Go::to([30.0, 0.0]).duration(5.0)).unwrap();
     let events = run(&mut world, 15.0);
-    assert_eq!(events.iter().map(|it| it.kind).collect::<Vec<_>>(), [EventKind::Late, EventKind::Arrived]);
+    assert_eq!(
+        events.iter().map(|it| it.kind).collect::<Vec<_>>(),
+        [EventKind::Late, EventKind::Arrived]
+    );
     assert!((13.4..14.5).contains(&events[0].seconds.unwrap()));
 }
 
@@ -57,10 +60,13 @@ fn too_short_a_duration_is_reported() {
 fn pairs_walk_side_by_side_though_their_speeds_differ_and_get_through_a_door() {
     let mut world = plain();
     for side in [-1.0, 1.0] {
-        world.add_obstacle(Obstacle::new(Area::rectangle([70.0, side * 20.5], [1.0, 40.0], 0.0))).unwrap();
+        world
+            .add_obstacle(Obstacle::new(Area::rectangle([70.0, side * 20.5], [1.0, 40.0], 0.0)))
+            .unwrap();
     }
     let group = Group::crowd().count(24).area(Area::rectangle([0.0, 0.0], [40.0, 16.0], 0.0));
-    let group = world.add_group(group.settings(Settings::new().party(2.0).speed([1.1, 1.6]))).unwrap();
+    let group =
+        world.add_group(group.settings(Settings::new().party(2.0).speed([1.1, 1.6]))).unwrap();
     world.order(group, Go::to([80.0, 0.0]).leave(2.0)).unwrap();
     assert!(spots(&world).chunks(2).all(|pair| pair[0].distance(pair[1]) < 1.2));
     run(&mut world, 15.0);
@@ -86,7 +92,8 @@ fn a_party_that_wanders_stays_together_and_stops_to_talk_face_to_face() {
             assert!(to_middle.length() < 3.0);
             if actions[row].is_some_and(|it| it.action == Action::TALK && it.time > 2.0) {
                 let ahead = plane::direction(world.headings()[row].to_radians());
-                (talking, facing) = (talking + 1, facing + u32::from(ahead.dot(to_middle.normalize()) > 0.7));
+                (talking, facing) =
+                    (talking + 1, facing + u32::from(ahead.dot(to_middle.normalize()) > 0.7));
             }
         }
     });

@@ -2,9 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod acting;
 mod arriving;
 mod avoidance;
+mod battles;
+mod cues;
 mod determinism;
+mod drill;
 mod edits;
 mod flight;
 mod flocks;

@@ -174,6 +174,7 @@ impl Selection<'_> {
                     if is_in_air { a.position.distance(b.position) } else { flat_distance };
                 let is_contact = (a.position.z - b.position.z).abs() < BODY_HEIGHT_METRES
                     && distance < a.radius + b.radius + gap
+                    && ![a.action, b.action].contains(&muster::Action::FALL)
                     && (self.includes(a) || self.includes(b));
                 is_contact.then(|| ([a.id, b.id], 1.0 - distance / (a.radius + b.radius)))
             })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muster::{EventKind, Gait, World};
+use muster::{Action, EventKind, Gait, World};
 use muster_geom::{DVec2, DVec3};
 use muster_scene::{Player, Scene};
 use muster_shot::ShotInfo;
@@ -15,6 +15,8 @@ pub struct Sample {
     pub id: u64,
     pub group: u32,
     pub is_flying: bool,
+    pub is_running: bool,
+    pub action: Action,
     pub position: DVec3,
     pub velocity: DVec3,
     pub radius: f64,
@@ -97,13 +99,15 @@ impl Motion {
 }
 
 fn samples(world: &World) -> Vec<Sample> {
-    let sample = |(row, radius): (usize, f64)| Sample {
+    let sample = |(row, (radius, action)): (usize, (f64, Action))| Sample {
         id: world.ids()[row].number(),
         group: world.memberships()[row].number(),
         is_flying: matches!(world.gaits()[row], Gait::Flap | Gait::Glide),
+        is_running: world.gaits()[row] == Gait::Run,
+        action,
         position: world.positions()[row].into(),
         velocity: world.velocities()[row].into(),
         radius,
     };
-    world.radii().enumerate().map(sample).collect()
+    world.radii().zip(world.actions()).enumerate().map(sample).collect()
 }

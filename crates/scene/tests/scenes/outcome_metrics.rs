@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use muster::EventKind;
+use muster::{Action, EventKind};
 
 use crate::metrics::{Selection, number, vector};
 use crate::motion::Sample;
@@ -36,6 +36,12 @@ impl Selection<'_> {
                 };
                 self.members(last).filter(touches).count() as f64
             }
+            "fallen" => self.peak_percent(|agent| agent.action == Action::FALL),
+            "fighting" => self.peak_percent(|agent| agent.action == Action::FIGHT),
+            "cheering" => self.peak_percent(|agent| agent.action == Action::CHEER),
+            "talking" => self.peak_percent(|agent| agent.action == Action::TALK),
+            "sitting" => self.peak_percent(|agent| agent.action == Action::SIT),
+            "running" => self.peak_percent(|agent| agent.is_running),
             "usual" => percentile(50, self.speeds()),
             "flow" => self.flow(),
             "warnings" => self.motion.warnings as f64,
@@ -43,6 +49,12 @@ impl Selection<'_> {
             "said_blocked" => self.reported(EventKind::Blocked),
             _ => return None,
         })
+    }
+
+    /// The greatest share of the members of whom this holds at one time, in per cent.
+    fn peak_percent(&self, holds: impl Fn(&Sample) -> bool) -> f64 {
+        let steps = self.steps.clone().filter(|&step| self.members(step).next().is_some());
+        100.0 * max(steps.map(|step| mean(self.members(step).map(|agent| f64::from(holds(agent))))))
     }
 
     /// From the positions, of all agents that are there in two steps running.
