@@ -15,9 +15,9 @@ def assert_same_columns(folder):
     found = pyarrow.parquet.read_table(folder / "shot.parquet")
     assert found.column_names == expected.column_names
     for name in found.column_names:
-        if name in ("group", "state"):
+        if name in ("group", "state", "action"):
             assert found[name].to_pylist() == [
-                text.lstrip("'") for text in expected[name].to_pylist()
+                (text or "").lstrip("'") for text in expected[name].to_pylist()
             ]
         else:
             tolerance = 0.006 if name in ("heading", "pitch", "roll") else 2e-4

@@ -21,7 +21,7 @@ export interface SceneInfo {
   /** A lens is in millimetres, on a film 36 mm wide. */
   cameras: { name: string; lens: number; aspect: number }[];
   /** A `key` changes when the model does. `hasCharacter` tells that its own mesh can be drawn. */
-  models: { key: string; figure: "walker" | "animal" | "bird"; hasCharacter: boolean }[];
+  models: { key: string; figure: "walker" | "soldier" | "animal" | "bird"; hasCharacter: boolean }[];
 }
 
 /** What is known only by playing. */
@@ -34,11 +34,15 @@ export interface PlayState {
   busy: boolean[];
 }
 
-/** A model of size 1 that faces +x with z up, in `beats` poses for each blend of its clips. */
+/**
+ * A model of size 1 that faces +x with z up, in `beats` poses for each of the `cycles` blends of its
+ * gaits, and then in the poses of its actions.
+ */
 export interface BakedPoses {
   beats: number;
   /** From one clip to the next. */
   blends: number;
+  cycles: number;
   vertices: number;
   /** Three vertices for each triangle. */
   corners: Uint32Array;
@@ -48,7 +52,9 @@ export interface BakedPoses {
 
 /**
  * The numbers of one agent among `agentSamples`. A `blend` is 0 at rest and 1 more for each gait, and a
- * `beat` runs from 0 to 1 over a stride. An agent has the colour of its `homeGroup`, in which it spawned.
+ * `beat` runs from 0 to 1 over a stride. Two baked poses of actions are laid over that, and `held` is the
+ * part of their weights that replaces the walk. The agent is a `member` of its `homeGroup`, in which it
+ * spawned. Riders follow the agents.
  */
 export const AGENT_SAMPLE = {
   x: 0,
@@ -60,10 +66,18 @@ export const AGENT_SAMPLE = {
   roll: 6,
   blend: 7,
   beat: 8,
-  group: 9,
-  gait: 10,
-  model: 11,
-  homeGroup: 12,
+  firstPose: 9,
+  firstWeight: 10,
+  secondPose: 11,
+  secondWeight: 12,
+  held: 13,
+  colour: 14,
+  group: 15,
+  gait: 16,
+  model: 17,
+  homeGroup: 18,
+  member: 19,
+  isRider: 20,
 } as const;
 export const AGENT_SAMPLE_LENGTH = Object.keys(AGENT_SAMPLE).length;
 
@@ -88,9 +102,9 @@ export function bakedPoses(
   detail: "character" | "figure" | "lod",
 ): BakedPoses {
   const all = floats(scene, { bakedPoses: { model, detail } });
-  const [beats = 1, blends = 1, vertices = 0, length = 0] = all;
-  const corners = Uint32Array.from(all.subarray(4, 4 + length));
-  return { beats, blends, vertices, corners, points: all.subarray(4 + length) };
+  const [beats = 1, blends = 1, cycles = 1, vertices = 0, length = 0] = all;
+  const corners = Uint32Array.from(all.subarray(5, 5 + length));
+  return { beats, blends, cycles, vertices, corners, points: all.subarray(5 + length) };
 }
 
 export function agentSamples(run: World): Float32Array<ArrayBuffer> {

@@ -24,7 +24,14 @@ pub fn print_status(line: &str) {
 pub fn print_clips(shot: &ShotInfo) {
     let line = |model: &Arc<Model>| {
         let clips = model.character.as_ref()?.clip_names.iter();
-        let keys: Vec<String> = clips.map(|(key, name)| format!("{key} = {name:?}")).collect();
+        let mut keys: Vec<String> = clips.map(|(key, name)| format!("{key} = {name:?}")).collect();
+        for action in &model.repertoire.actions {
+            let clips = model.repertoire.clips[action.clips.clone()].iter();
+            let names = clips.map(|it| format!("{:?}", it.name));
+            keys.extend(
+                names.reduce(|a, b| format!("{a} {b}")).map(|it| format!("{} = {it}", action.name)),
+            );
+        }
         let keys = if keys.is_empty() { "none".into() } else { keys.join(", ") };
         Some(format!("clips of {}: {keys}", model.name))
     };

@@ -58,7 +58,7 @@ fn csv_has_a_row_for_each_agent_and_frame() {
     let header: Vec<&str> = reader.headers().unwrap().iter().collect();
     assert_eq!(
         header.join(","),
-        "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase"
+        "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase,action,action_time"
     );
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 26 * 1209);

@@ -7,7 +7,8 @@ use muster_shot::{Frame, ShotInfo};
 use crate::digits::push_fixed;
 use crate::{CoordinateSystem, Exporter};
 
-const HEADER: &str = "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase\n";
+const HEADER: &str =
+    "frame,time,id,group,x,y,z,vx,vy,vz,heading,pitch,roll,state,phase,action,action_time\n";
 
 pub(crate) struct CsvExporter {
     shot: ShotInfo,
@@ -37,6 +38,7 @@ impl Exporter for CsvExporter {
         if frame.index == self.shot.first_frame {
             sink.write_all(HEADER.as_bytes())?;
         }
+        let actions: Vec<String> = frame.action_names.iter().map(escape_cell).collect();
         let row = &mut self.row;
         row.clear();
         push_field::<0>(row, frame.index as f64);
@@ -53,8 +55,16 @@ impl Exporter for CsvExporter {
             agent.attitude.iter().for_each(|&angle| push_field::<2>(row, angle));
             row.extend(agent.gait.name().as_bytes());
             row.push(b',');
-            push_fixed(row, agent.phase.min(0.9999), 4);
-            row.push(b'\n');
+            push_field::<4>(row, agent.phase.min(0.9999));
+            match actions.get(agent.action.number() as usize).filter(|name| !name.is_empty()) {
+                Some(name) => {
+                    row.extend(name.as_bytes());
+                    row.push(b',');
+                    push_fixed(row, agent.action_time, 4);
+                    row.push(b'\n');
+                }
+                None => row.extend(b",0\n"),
+            }
             sink.write_all(row)?;
         }
         Ok(())

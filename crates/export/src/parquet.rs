@@ -20,9 +20,10 @@ const SCHEMA: &str = "message shot {
     required float vx; required float vy; required float vz;
     required float heading; required float pitch; required float roll;
     required binary state (STRING); required float phase;
+    required binary action (STRING); required float action_time;
 }";
 /// The columns with few distinct values, which get dictionary encoding.
-const DICTIONARY_COLUMNS: [&str; 5] = ["frame", "time", "id", "group", "state"];
+const DICTIONARY_COLUMNS: [&str; 6] = ["frame", "time", "id", "group", "state", "action"];
 /// The size of a row group, which bounds the rows held in memory.
 const ROWS_PER_GROUP: usize = 1 << 18;
 const ROWS_PER_BATCH: usize = 1 << 12;
@@ -31,6 +32,7 @@ pub(crate) struct ParquetExporter {
     shot: ShotInfo,
     space: CoordinateSystem,
     rows: Vec<ParquetRow>,
+    action_names: Vec<String>,
     /// The writer's buffer is drained into the sink after each row group.
     writer: Option<SerializedFileWriter<Vec<u8>>>,
 }
@@ -45,6 +47,8 @@ struct ParquetRow {
     motion: [f32; 6],
     gait: muster::Gait,
     phase: f32,
+    action: u32,
+    action_time: f32,
 }
 
 fn open() -> Result<SerializedFileWriter<Vec<u8>>> {
@@ -91,7 +95,7 @@ fn string_interner<'a>() -> impl FnMut(&'a str) -> ByteArray {
 
 impl ParquetExporter {
     pub fn new(shot: &ShotInfo, space: CoordinateSystem) -> Self {
-        Self { shot: shot.clone(), space, rows: Vec::new(), writer: None }
+        Self { shot: shot.clone(), space, rows: Vec::new(), action_names: Vec::new(), writer: None }
     }
 
     /// Writes the buffered rows as a row group, and returns the writer.
@@ -114,6 +118,10 @@ impl ParquetExporter {
             .try_for_each(|k| write_column::<FloatType>(&mut group, rows, |row| row.motion[k]))?;
         write_column::<ByteArrayType>(&mut group, rows, |row| text(row.gait.name()))?;
         write_column::<FloatType>(&mut group, rows, |row| row.phase)?;
+        write_column::<ByteArrayType>(&mut group, rows, |row| {
+            text(self.action_names.get(row.action as usize).map_or("", String::as_str))
+        })?;
+        write_column::<FloatType>(&mut group, rows, |row| row.action_time)?;
         group.close()?;
         self.rows.clear();
         Ok(writer)
@@ -122,6 +130,7 @@ impl ParquetExporter {
 
 impl Exporter for ParquetExporter {
     fn frame(&mut self, frame: &Frame, sink: &mut dyn Write) -> io::Result<()> {
+        self.action_names.clone_from(&frame.action_names);
         for agent in &frame.agents {
             let ([vx, vy, vz], [heading, pitch, roll]) =
                 (self.space.point(agent.velocity).to_array(), agent.attitude);
@@ -134,6 +143,8 @@ impl Exporter for ParquetExporter {
                 motion: [vx, vy, vz, heading, pitch, roll].map(|number| number as f32),
                 gait: agent.gait,
                 phase: (agent.phase as f32).min(1.0f32.next_down()),
+                action: agent.action.number(),
+                action_time: agent.action_time as f32,
             });
             if self.rows.len() == ROWS_PER_GROUP {
                 let mut writer = self.flush()?;

@@ -43,6 +43,8 @@ pub enum ValueType {
     ListOrFile(Box<Self>),
     /// A table of keys.
     Table(&'static Table),
+    /// A table whose keys are the user's own names, with values of this type.
+    Map(Box<Self>),
     /// A table whose `kind` tells which other keys it has.
     Tagged(&'static Tagged),
     /// Either of two types that are written differently, such as a string and a table.

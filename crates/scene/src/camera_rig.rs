@@ -3,12 +3,16 @@
 use glam::DVec3;
 use muster_shot::Camera;
 
+use crate::camera_path::KeyedPath;
+
 /// A camera and its placement.
 #[derive(Clone, Debug)]
 pub(crate) struct CameraRig {
     pub camera: Camera,
     /// The eye and the target.
     pub anchors: [CameraAnchor; 2],
+    /// What its keys add to each anchor.
+    pub paths: [KeyedPath; 2],
     /// The seconds by which the camera trails a group, which smooths the camera's path.
     pub lag: f64,
 }

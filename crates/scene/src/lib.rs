@@ -12,6 +12,7 @@
 //! ```
 
 mod archive;
+mod camera_path;
 mod camera_rig;
 mod fault;
 mod file_kind;
@@ -21,6 +22,7 @@ mod looks;
 mod play;
 mod read;
 mod resolver;
+mod retouch;
 mod scene;
 mod schema;
 mod source;

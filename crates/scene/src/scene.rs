@@ -1,8 +1,11 @@
 //! A scene that has been read and checked.
 
+use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use muster::{Error, GroupId, Invalid, Order, World};
+use muster_shot::model::Model;
 use muster_shot::{Prop, ShotInfo, default_colour};
 
 use crate::camera_rig::CameraRig;
@@ -117,18 +120,26 @@ impl Scene {
         self.step
     }
 
+    /// The models of [`Scene::shot_info`].
+    #[doc(hidden)]
+    pub fn models(&self) -> &[Arc<Model>] {
+        &self.looks.models
+    }
+
     /// What exporters need before the first frame.
     #[doc(hidden)]
     pub fn shot_info(&self) -> ShotInfo {
         let colour = |group: usize| {
-            let own = self.looks.groups.get(group).and_then(|look| look.colour);
-            own.unwrap_or(default_colour(group as u32))
+            self.looks.groups.get(group).map_or(default_colour(group as u32), |it| it.colours[0])
         };
+        let palette = self.looks.groups.iter().flat_map(|look| &look.colours).copied();
+        let palette = palette.chain(self.looks.retouches.colours());
         ShotInfo {
             props: self.props.clone(),
             groups: self.groups.iter().map(|group| group.name.clone()).collect(),
             fps: self.fps,
             colours: (0..self.groups.len()).map(colour).collect(),
+            palette: Vec::from_iter(palette.collect::<BTreeSet<u32>>()),
             models: self.looks.models.clone(),
             cameras: self.cameras.iter().map(|rig| rig.camera.clone()).collect(),
             first_frame: self.first_frame(),

@@ -99,6 +99,7 @@ impl SchemaWriter {
             ValueType::Array(item, length) => list_of(*length, *length, of(item)),
             ValueType::OneOrMany(item) => any_of([of(item), list(of(item))]),
             ValueType::ListOrFile(item) => any_of([list(of(item)), of(&ValueType::Text)]),
+            ValueType::Map(item) => json!({ "type": "object", "additionalProperties": of(item) }),
             ValueType::Either(types) => any_of(types.iter().map(of)),
             ValueType::Table(table) if SHARED_TABLES.contains(&table.name) => {
                 self.define(table.name, |writer| writer.table(table))

@@ -27,8 +27,10 @@ pub struct ShotInfo {
     pub props: Vec<Prop>,
     /// The groups' names.
     pub groups: Vec<String>,
-    /// The groups' colours, as `0xRRGGBB`.
+    /// Each group's first colour, as `0xRRGGBB`.
     pub colours: Vec<u32>,
+    /// Every colour that an agent may have.
+    pub palette: Vec<u32>,
     /// The models that agents use.
     pub models: Vec<Arc<Model>>,
     /// The scene's cameras.

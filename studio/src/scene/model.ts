@@ -66,7 +66,19 @@ export interface Camera {
   follow?: string;
   offset?: Point;
   look_at?: Point | string;
+  keys?: { time: number; at?: Point; offset?: Point; look_at?: Point }[];
   lens?: number;
+}
+
+export interface Retouch {
+  group: string;
+  members?: number | number[];
+  hide?: boolean;
+  offset?: Point;
+  delay?: number;
+  colour?: string;
+  color?: string;
+  scale?: number;
 }
 
 export interface Ground {
@@ -92,9 +104,10 @@ export interface Scene {
   group?: Group[];
   order?: Order[];
   camera?: Camera[];
+  retouch?: Retouch[];
 }
 
-export const SELECTABLE_LISTS = ["obstacle", "edit", "group", "order", "camera"] as const;
+export const SELECTABLE_LISTS = ["obstacle", "edit", "group", "order", "camera", "retouch"] as const;
 
 /** Identifies one table of the scene file, by its top-level list and its index. */
 export interface TableRef {

@@ -8,7 +8,7 @@ import { accepted, frame } from "./playback";
 
 export const agents = computed(() => {
   const agentSamples = frame.value?.agentSamples ?? [];
-  return Array.from({ length: agentSamples.length / AGENT_SAMPLE_LENGTH }, (_, row) => {
+  const figures = Array.from({ length: agentSamples.length / AGENT_SAMPLE_LENGTH }, (_, row) => {
     const field = (key: keyof typeof AGENT_SAMPLE) =>
       agentSamples[row * AGENT_SAMPLE_LENGTH + AGENT_SAMPLE[key]] ?? 0;
     return {
@@ -16,8 +16,13 @@ export const agents = computed(() => {
       group: field("group"),
       gait: field("gait"),
       size: field("size"),
+      colour: field("colour"),
+      homeGroup: field("homeGroup"),
+      member: field("member"),
+      isRider: field("isRider") > 0,
     };
   });
+  return figures.filter(({ isRider }) => !isRider);
 });
 
 export const membersByGroup = computed(() =>

@@ -6,6 +6,8 @@ import type { Building } from "../scene/buildings";
 import { type GroupKind, keysAt } from "../scene/groups";
 import type { Point, TableRef } from "../scene/model";
 import { ordersOf, type Situation, type StartTimes } from "../scene/orders";
+import type { Figure } from "../scene/retouches";
+import { agents } from "../sim/agents";
 import { accepted, frame, now, progress, scene } from "../sim/playback";
 import type { ScreenPoint } from "../view/viewport";
 
@@ -20,6 +22,19 @@ export interface Drag {
 
 export const tool = signal<ToolName>("select");
 export const selection = signal<TableRef | null>(null);
+/** The last click on a figure, and the selection that the click made. */
+export const lastPick = signal<{ figure: Figure; selection: TableRef } | null>(null);
+/** The figure that was clicked, until something else is selected. */
+export const pickedFigure = computed(() =>
+  lastPick.value?.selection === selection.value ? lastPick.value?.figure : undefined,
+);
+/** That figure in the displayed frame, unless it is hidden or not in the scene. */
+export const pickedAgent = computed(() => {
+  const figure = pickedFigure.value;
+  if (!figure) return undefined;
+  const group = accepted.value?.sceneInfo.groups.indexOf(figure.group);
+  return agents.value.find((it) => it.homeGroup === group && it.member === figure.member);
+});
 /** A preview of a drag's result, shown until the engine has accepted the changed scene. */
 export const preview = signal<{
   building?: Building;

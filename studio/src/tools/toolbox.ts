@@ -14,7 +14,7 @@ import { removeBuilding } from "../scene/buildings";
 import { removeGroup } from "../scene/groups";
 import { removeAll } from "../scene/toml";
 import { agents } from "../sim/agents";
-import { scene } from "../sim/playback";
+import { accepted, scene } from "../sim/playback";
 import { isCutAway } from "../view/cutaway";
 import type { ScreenPoint, Viewport } from "../view/viewport";
 import { moveBuildingDrag, placeBuilding } from "./building";
@@ -22,10 +22,12 @@ import type { PressHandler } from "./drag";
 import { apply } from "./editing";
 import { dragGroup, drawPath, placeGroup, sendGroup } from "./orders";
 import { leadShepherd } from "./shepherd";
-import { selection, type ToolName } from "./state";
+import { lastPick, selection, type ToolName } from "./state";
 
 /** A press within this distance of an agent selects the agent's group. */
 const PICK_RADIUS_PIXELS = 12;
+/** The shares of an agent's height from which that distance is measured. */
+const PICK_HEIGHTS = [0.1, 0.3, 0.5, 0.7, 0.9];
 
 interface Tool {
   label: string;
@@ -35,27 +37,38 @@ interface Tool {
   press: PressHandler;
 }
 
-function groupAt(view: Viewport, { clientX, clientY }: ScreenPoint): number | undefined {
+/** The agent that is nearest to the pointer on the screen. */
+function agentAt(view: Viewport, { clientX, clientY }: ScreenPoint) {
   const canvasRect = view.canvas.getBoundingClientRect();
-  return agents.value.find(({ at: [x = 0, y = 0, z = 0], size, gait }) => {
-    const pixel = !isCutAway(z, gait) && view.toScreen([x, y, z + size / 2]);
-    return (
-      pixel &&
-      Math.hypot(canvasRect.x + pixel[0] - clientX, canvasRect.y + pixel[1] - clientY) <
-        PICK_RADIUS_PIXELS
-    );
-  })?.group;
+  let nearest: (typeof agents.value)[number] | undefined;
+  let limit = PICK_RADIUS_PIXELS;
+  for (const agent of agents.value) {
+    const [x = 0, y = 0, z = 0] = agent.at;
+    if (isCutAway(z, agent.gait)) continue;
+    for (const share of PICK_HEIGHTS) {
+      const pixel = view.toScreen([x, y, z + share * agent.size]);
+      if (!pixel) continue;
+      const distance = Math.hypot(
+        canvasRect.x + pixel[0] - clientX,
+        canvasRect.y + pixel[1] - clientY,
+      );
+      if (distance < limit) [nearest, limit] = [agent, distance];
+    }
+  }
+  return nearest;
 }
 
 const select: PressHandler = (view, pointer) => {
-  const [hit, group] = [view.buildingAt(pointer), groupAt(view, pointer)];
+  const [hit, agent] = [view.buildingAt(pointer), agentAt(view, pointer)];
   if (hit) {
     selection.value = { list: "obstacle", index: hit.building.index };
     return moveBuildingDrag(hit.building, hit.z)(view, pointer);
   }
-  if (group === undefined) return undefined;
-  selection.value = { list: "group", index: group };
-  return dragGroup(group)(view, pointer);
+  if (!agent) return undefined;
+  selection.value = { list: "group", index: agent.group };
+  const group = accepted.value?.sceneInfo.groups[agent.homeGroup] ?? "";
+  lastPick.value = { figure: { group, member: agent.member }, selection: selection.value };
+  return dragGroup(agent.group)(view, pointer);
 };
 
 export const TOOLS: Record<ToolName, Tool> = {
@@ -64,7 +77,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     key: "v",
     icon: MousePointer2,
     press: select,
-    hint: "Click or drag a building or a group. Drag the ground to look round, and scroll to zoom.",
+    hint: "Click or drag a building or a group; a click on a figure can retouch it. Drag the ground to look round, and scroll to zoom.",
   },
   house: {
     label: "House",
@@ -119,6 +132,7 @@ export function deleteSelection(): void {
     order: undefined,
     edit: undefined,
     camera: undefined,
+    retouch: undefined,
   }[item.list];
   if (apply(remove?.(item.index) ?? ((text) => removeAll(text, item.list, [item.index]))))
     selection.value = null;

@@ -30,6 +30,7 @@ export function CameraForm({ index }: { index: number }) {
         value={cameras[index]?.name ?? ""}
         onChange={(name) => setKey("name", name)}
       />
+      {camera.keys ? (<p>It moves along its keys, which are in the scene's text.</p>) : (<>
       <SelectField
         label="Moves with"
         value={camera.follow ?? NO_GROUP}
@@ -42,6 +43,7 @@ export function CameraForm({ index }: { index: number }) {
         options={[FIXED_POINT, ...groups]}
         onChange={(name) => setKey("look_at", name === FIXED_POINT ? point : name)}
       />
+</>)}
       <Slider
         label="Lens"
         value={camera.lens ?? KEYS.Camera.lens.default}

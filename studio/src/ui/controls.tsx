@@ -119,6 +119,11 @@ export function NumberField({
   );
 }
 
+export function ColourField({ label, value, onChange }: FieldProps<string>) {
+  const draft = useDraft(value.toLowerCase(), (text) => onChange(text.toUpperCase()));
+  return <FieldRow label={label}>{(id) => <input id={id} type="color" {...draft} />}</FieldRow>;
+}
+
 export function CountField({
   value,
   onChange,

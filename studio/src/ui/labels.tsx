@@ -6,7 +6,7 @@ import { accepted } from "../sim/playback";
 import { buildingHandles } from "../tools/building";
 import { beginDrag } from "../tools/drag";
 import { orderHandles } from "../tools/orders";
-import { activeGroup, selection, tool } from "../tools/state";
+import { activeGroup, pickedAgent, selection, tool } from "../tools/state";
 import { isCutAway } from "../view/cutaway";
 import { sceneCamera, viewport } from "../view/sync";
 import type { Viewport } from "../view/viewport";
@@ -41,8 +41,11 @@ export function Labels() {
   const [view, sceneInfo] = [viewport.value, accepted.value?.sceneInfo];
   if (!view?.drawCount.value || !sceneInfo || sceneCamera.value) return null;
   const handles = tool.value === "select" ? [...buildingHandles.value, ...orderHandles.value] : [];
+  const picked = tool.value === "select" ? pickedAgent.value : undefined;
+  const middle = picked?.at.with(2, (picked.at[2] ?? 0) + picked.size / 2);
   return (
     <div class="labels">
+      {middle && <div class="picked" style={positionStyle(view.toScreen(middle))} />}
       {sceneInfo.groups.map((name, index) => (
         <button
           key={name}

@@ -1,14 +1,16 @@
 // The scene's outline, and the inspector for the selected item.
 
 import { computed } from "@preact/signals";
-import { Castle, House, Map as MapIcon, Video } from "lucide-preact";
+import { Castle, House, Map as MapIcon, Paintbrush, Video } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Group, TableRef } from "../scene/model";
+import { describeRetouch } from "../scene/retouches";
 import { accepted, scene } from "../sim/playback";
 import {
   activeGroup,
   editsFromPlayhead,
   editTime,
+  pickedFigure,
   selectedObstacle,
   selection,
   tool,
@@ -18,6 +20,7 @@ import { COMMANDS } from "./commands";
 import { Button, cssColour, SegmentedControl, scrollIntoView } from "./controls";
 import { GroupForm, NewGroupForm } from "./group-form";
 import { BuildingForm, OrderForm, SceneForm } from "./other-forms";
+import { FigureForm, RetouchForm } from "./retouch-form";
 
 function OutlineEntry({
   item,
@@ -87,6 +90,16 @@ function Outline() {
           <Video size={14} /> <span>{name}</span>
         </OutlineEntry>
       ))}
+      {scene.value.retouch?.map((retouch, index) => (
+        <OutlineEntry
+          key={`retouch ${index}`}
+          item={{ list: "retouch", index }}
+          isSelected={selection.value?.list === "retouch" && selection.value.index === index}
+        >
+          <Paintbrush size={14} /> <span>{describeRetouch(retouch)}</span>
+          {retouch.hide && <small>hidden</small>}
+        </OutlineEntry>
+      ))}
     </nav>
   );
 }
@@ -112,11 +125,22 @@ function Inspector() {
       obstacle: ["Building", BuildingForm],
       edit: ["A building's move", BuildingForm],
       camera: ["Camera", CameraForm],
+      retouch: ["Retouch", RetouchForm],
     } as const
   )[item.list];
   return (
     <Section title={title} canDelete>
       <Form key={`${item.list} ${item.index}`} index={item.index} />
+    </Section>
+  );
+}
+
+function PickedFigure() {
+  const figure = pickedFigure.value;
+  if (!figure || tool.value !== "select") return null;
+  return (
+    <Section title={`Retouch ${figure.group} no. ${figure.member}`}>
+      <FigureForm key={`${figure.group} ${figure.member}`} figure={figure} />
     </Section>
   );
 }
@@ -171,6 +195,7 @@ export function Sidebar() {
       <h2>In the scene</h2>
       <Outline />
       <Inspector />
+      <PickedFigure />
       <EditTimeSwitch />
     </aside>
   );

@@ -1,7 +1,7 @@
 // Play and pause, the clock, and how far the shot has been simulated.
 
 import { Pause } from "lucide-preact";
-import { AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
+import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
 import { rounded } from "../scene/model";
 import { accepted, frame, isPlaying, now, playbackSpeed, progress } from "../sim/playback";
 import { COMMANDS } from "./commands";
@@ -45,7 +45,10 @@ function Clock() {
 
 function Status() {
   const { simulatedUntil = 0, resumedFrom = 0, hash, memoryBytes = 0 } = progress.value ?? {};
-  const count = (frame.value?.agentSamples.length ?? 0) / AGENT_SAMPLE_LENGTH;
+  const samples = frame.value?.agentSamples ?? [];
+  // Riders come last, and are no agents.
+  let count = samples.length / AGENT_SAMPLE_LENGTH;
+  while (samples[(count - 1) * AGENT_SAMPLE_LENGTH + AGENT_SAMPLE.isRider]) count--;
   return (
     <p class="status">
       <span>{count.toLocaleString("en")} agents</span>

@@ -1,7 +1,8 @@
-// A dot in its group's colour under each agent. From above, a figure alone covers too few pixels.
+// A dot under each agent, in its colour. From above, a figure alone covers too few pixels.
 
 import { AGENT_SAMPLE, AGENT_SAMPLE_LENGTH } from "muster-crowd/editing";
-import { BufferAttribute, BufferGeometry, type Color, Points, PointsMaterial } from "three";
+import { BufferAttribute, BufferGeometry, Points, PointsMaterial } from "three";
+import { plainTint } from "./tints";
 
 const DOT_PIXELS = 6;
 const GROUND_OFFSET_METRES = 0.15;
@@ -19,13 +20,13 @@ export class AgentDots extends Points<BufferGeometry, PointsMaterial> {
     [this.position.z, this.frustumCulled] = [GROUND_OFFSET_METRES, false];
   }
 
-  show(agentSamples: Float32Array, colours: Color[]): void {
+  show(agentSamples: Float32Array): void {
     const count = agentSamples.length / AGENT_SAMPLE_LENGTH;
     const [points, tints] = [new Float32Array(3 * count), new Float32Array(3 * count)];
     for (let row = 0; row < count; row++) {
       const start = row * AGENT_SAMPLE_LENGTH;
       points.set(agentSamples.subarray(start, start + 3), 3 * row);
-      colours[agentSamples[start + AGENT_SAMPLE.homeGroup] ?? 0]?.toArray(tints, 3 * row);
+      plainTint(agentSamples[start + AGENT_SAMPLE.colour] ?? 0).toArray(tints, 3 * row);
     }
     this.geometry.dispose();
     this.geometry = new BufferGeometry()

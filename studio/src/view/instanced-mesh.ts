@@ -19,37 +19,46 @@ import {
 } from "three";
 
 /** The attributes before the colour are copied from the start of the agent's `AGENT_SAMPLE` record. */
-const INSTANCE_ATTRIBUTES = { placement: 4, angles: 3, animation: 2, groupColour: 3 };
+const INSTANCE_ATTRIBUTES = { placement: 4, angles: 3, animation: 2, actions: 4, held: 1, agentColour: 3 };
 const FLOATS_PER_INSTANCE = Object.values(INSTANCE_ATTRIBUTES).reduce((sum, size) => sum + size);
-const COLOUR_OFFSET = FLOATS_PER_INSTANCE - INSTANCE_ATTRIBUTES.groupColour;
+const COLOUR_OFFSET = FLOATS_PER_INSTANCE - INSTANCE_ATTRIBUTES.agentColour;
 /** The widest texture that WebGL2 guarantees. */
 const TEXTURE_WIDTH_TEXELS = 2048;
 
 const SHADER_DECLARATIONS = `
-  attribute vec4 placement;
-  attribute vec3 angles, groupColour;
+  attribute vec4 placement, actions;
+  attribute vec3 angles, agentColour;
   attribute vec2 animation;
+  attribute float held;
   uniform highp sampler2D bakedPoses;
   uniform int beats, blends, cycles, vertices;
   varying vec3 tint;
   vec2 rotate2d(vec2 v, float angle) { return v * cos(angle) + vec2(-v.y, v.x) * sin(angle); }
-  vec4 bakedPose(int cycle, int beat) {
-    int texel = (min(cycle, cycles - 1) * beats + beat % beats) * vertices + gl_VertexID;
+  vec4 bakedPose(int pose) {
+    int texel = pose * vertices + gl_VertexID;
     return texelFetch(bakedPoses, ivec2(texel % ${TEXTURE_WIDTH_TEXELS}, texel / ${TEXTURE_WIDTH_TEXELS}), 0);
   }
   vec4 sampleCycle(int cycle, float beat) {
-    return mix(bakedPose(cycle, int(beat)), bakedPose(cycle, int(beat) + 1), fract(beat));
+    int first = min(cycle, cycles - 1) * beats;
+    return mix(bakedPose(first + int(beat) % beats), bakedPose(first + (int(beat) + 1) % beats), fract(beat));
+  }
+  vec3 sampleAction(float pose) {
+    return mix(bakedPose(int(pose)), bakedPose(int(ceil(pose))), fract(pose)).xyz;
   }
 `;
 const POSE_SHADER = `
   vec2 cursor = animation * vec2(blends, beats);
   vec4 point = mix(sampleCycle(int(cursor.x), cursor.y), sampleCycle(int(cursor.x) + 1, cursor.y), fract(cursor.x));
   vec3 transformed = point.xyz;
+  if (actions.y > 0.0) {
+    vec3 acted = sampleAction(actions.x) * actions.y + sampleAction(actions.z) * actions.w;
+    transformed += acted - held * point.xyz - (actions.y + actions.w - held) * bakedPose(0).xyz;
+  }
   transformed.yz = rotate2d(transformed.yz, radians(angles.z));
   transformed.xz = rotate2d(transformed.xz, radians(angles.y));
   transformed.xy = rotate2d(transformed.xy, radians(angles.x));
   transformed = placement.xyz + placement.w * transformed;
-  tint = mix(groupColour, vec3(0.034, 0.037, 0.047), point.w);
+  tint = mix(agentColour, vec3(0.034, 0.037, 0.047), point.w);
 `;
 
 export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> {
@@ -57,14 +66,13 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
   readonly #texture: DataTexture;
   #buffer = new InstancedInterleavedBuffer(new Float32Array(), FLOATS_PER_INSTANCE);
 
-  constructor({ beats, blends, vertices, corners, points }: BakedPoses) {
+  constructor({ beats, blends, cycles, vertices, corners, points }: BakedPoses) {
     super(new InstancedBufferGeometry());
     const rows = Math.ceil(points.length / 4 / TEXTURE_WIDTH_TEXELS);
     const texels = new Float32Array(4 * TEXTURE_WIDTH_TEXELS * rows);
     texels.set(points);
     this.#texture = new DataTexture(texels, TEXTURE_WIDTH_TEXELS, rows, RGBAFormat, FloatType);
     this.#texture.needsUpdate = true;
-    const cycles = points.length / 4 / vertices / beats;
     const uniforms = { bakedPoses: this.#texture, beats, blends, cycles, vertices };
     this.material = withPoseShader(
       new MeshLambertMaterial({ flatShading: true, side: DoubleSide }),
@@ -78,11 +86,11 @@ export class InstancedAgentMesh extends Mesh<InstancedBufferGeometry, Material> 
     [this.castShadow, this.frustumCulled, this.visible] = [true, false, false];
   }
 
-  show(agentSamples: Float32Array[], groupColours: Color[]): void {
+  show(agentSamples: Float32Array[], tint: (colour: number) => Color): void {
     if (agentSamples.length > this.#buffer.count) this.#grow(2 * agentSamples.length);
     agentSamples.forEach((sample, row) => {
       this.#buffer.array.set(sample.subarray(0, COLOUR_OFFSET), row * FLOATS_PER_INSTANCE);
-      groupColours[sample[AGENT_SAMPLE.homeGroup] ?? 0]?.toArray(
+      tint(sample[AGENT_SAMPLE.colour] ?? 0).toArray(
         this.#buffer.array,
         row * FLOATS_PER_INSTANCE + COLOUR_OFFSET,
       );

@@ -108,8 +108,8 @@ export function syncViewport(view: Viewport): void {
   });
   draw(() => view.cameras.select(viewpoint.value, sceneCamera.value));
   draw(() => {
-    view.agents.show(modelLods.value, shownSamples.value, colours.value);
-    view.agentDots.show(shownSamples.value, colours.value);
+    view.agents.show(modelLods.value, shownSamples.value);
+    view.agentDots.show(shownSamples.value);
   });
   draw(() => view.overlayLines.show(frame.value?.lines ?? [], colours.value, OVERLAY_COLOUR));
   draw(() => {

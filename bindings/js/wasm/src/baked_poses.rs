@@ -3,9 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use muster_host::{Error, Session};
-use muster_shot::model::{
-    AnimationState, BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE, Model, MorphMesh,
-};
+use muster_shot::model::{BAKED_BLENDS_PER_CLIP, BAKED_POSES_PER_STRIDE, Model, MorphMesh};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,11 +22,10 @@ pub enum Detail {
 
 /// As `SceneInfo.models` in `src/editing.ts` has it.
 pub fn summary(model: &Model) -> Value {
-    let vertices =
-        model.vertices(AnimationState::of_baked_pose(model.locomotion.baked_pose_count() - 1));
+    let vertices = model.baked_vertices(model.baked_pose_count() - 1);
     let mut key = DefaultHasher::new();
     vertices.iter().for_each(|vertex| vertex.to_array().map(f64::to_bits).hash(&mut key));
-    format!("{:?} {:?}", model.figure, model.locomotion).hash(&mut key);
+    format!("{:?} {:?} {:?}", model.figure, model.locomotion, model.repertoire).hash(&mut key);
     let has_character = model.character.is_some() && vertices.len() <= MAX_CHARACTER_VERTICES;
     json!({ "key": key.finish().to_string(), "figure": model.figure.name(), "hasCharacter": has_character })
 }
@@ -46,8 +43,8 @@ pub fn of(session: &Session, model: usize, detail: Detail) -> Result<Vec<u8>, Er
     let surfaces =
         morph_mesh.map_or_else(|| model.submeshes(), |morph_mesh| morph_mesh.submeshes().into());
     let pose = |number: u32| match morph_mesh {
-        Some(morph_mesh) => morph_mesh.vertices(AnimationState::of_baked_pose(number)),
-        None => model.vertices(AnimationState::of_baked_pose(number)),
+        Some(morph_mesh) => model.baked_figure(morph_mesh, number),
+        None => model.baked_vertices(number),
     };
     let (mut corners, mut trim) = (Vec::new(), vec![0.0; pose(0).len()]);
     for surface in &surfaces {
@@ -60,11 +57,12 @@ pub fn of(session: &Session, model: usize, detail: Detail) -> Result<Vec<u8>, Er
     let head = [
         BAKED_POSES_PER_STRIDE.into(),
         BAKED_BLENDS_PER_CLIP.into(),
+        (model.baked_gait_poses() / BAKED_POSES_PER_STRIDE).into(),
         trim.len() as f64,
         corners.len() as f64,
     ];
-    let vertices = (0..model.locomotion.baked_pose_count())
-        .flat_map(|number| pose(number).into_iter().zip(&trim));
+    let vertices =
+        (0..model.baked_pose_count()).flat_map(|number| pose(number).into_iter().zip(&trim));
     let vertices = vertices.flat_map(|(at, &trim)| at.extend(trim).to_array());
     Ok(floats(head.into_iter().chain(corners).chain(vertices)).collect())
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use muster_host::{Error, Session};
 use muster_scene::{Player, Scene};
-use muster_shot::{AgentSample, Camera, CameraPose};
+use muster_shot::{AgentSample, Appearance, Camera, CameraPose};
 use serde_json::{Value, json};
 
 use crate::baked_poses;
@@ -50,17 +50,29 @@ pub fn final_warnings(session: &Session) -> Result<Value, Error> {
 
 /// As `AGENT_SAMPLE` in `src/editing.ts` lists them.
 pub fn agent_samples(session: &Session) -> Result<Vec<u8>, Error> {
-    let numbers = |AgentSample {
-                       position, attitude, group, gait, appearance, animation, ..
-                   }| {
-        let ([x, y, z], [heading, pitch, roll]) = (position, attitude);
-        let [size, group, gait, model]: [f64; 4] =
-            [appearance.size.into(), group.into(), (gait as u8).into(), appearance.model.into()];
-        let (blend, beat) = (animation.blend, animation.strides.rem_euclid(1.0));
-        let home_group = appearance.home_group.into();
-        [x, y, z, size, heading, pitch, roll, blend, beat, group, gait, model, home_group]
+    let player = player(session)?;
+    let models = player.scene().models();
+    let numbers = |agent: AgentSample| {
+        let AgentSample { position: [x, y, z], attitude, appearance, animation, .. } = agent;
+        let mut acting = [0.0; 5];
+        if let Some(model) =
+            models.get(appearance.model as usize).filter(|_| animation.acting.is_active())
+        {
+            let mut layers: Vec<_> = model.repertoire.layers(animation.acting).collect();
+            layers.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            for (k, &layer) in layers.iter().take(2).enumerate() {
+                (acting[2 * k], acting[2 * k + 1]) = (model.baked_pose_of(layer), layer.weight);
+                acting[4] += if layer.is_held { layer.weight } else { 0.0 };
+            }
+        }
+        let Appearance { model, size, colour, home_group, member } = appearance;
+        let pose = [animation.blend, animation.strides.rem_euclid(1.0)];
+        let is_rider = agent.mount_id().is_some().into();
+        let whole = [colour, agent.group, agent.gait as u32, model, home_group, member, is_rider];
+        let placement = [x, y, z, size.into()].into_iter().chain(attitude);
+        placement.chain(pose).chain(acting).chain(whole.map(f64::from))
     };
-    Ok(floats(player(session)?.agent_samples().into_iter().flat_map(numbers)).collect())
+    Ok(floats(player.agent_samples().into_iter().flat_map(numbers)).collect())
 }
 
 /// The bytes of a `Float32Array`.

@@ -35,6 +35,16 @@ fn accessor(view: usize, component: u32, count: usize, width: usize) -> Value {
     json!({ "bufferView": view, "componentType": component, "count": count, "type": element_type })
 }
 
+/// The times of all tracks' keys, since glTF gives a node's weights the same keys. `None` if no
+/// track needs an animation.
+fn merged_keys<const N: usize>(tracks: &[KeyTrack<N>]) -> Option<Vec<(f32, ())>> {
+    let moving = tracks.iter().filter(|track| !track.is_constant());
+    let mut keys: Vec<_> = moving.flat_map(|track| &track.keys).map(|key| (key.0, ())).collect();
+    keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+    keys.dedup_by_key(|key| key.0);
+    (!keys.is_empty()).then_some(keys)
+}
+
 impl GltfBuilder {
     /// Appends an entry to a top-level list, and returns its index.
     pub fn add(&mut self, list: &'static str, entry: Value) -> usize {
@@ -111,37 +121,30 @@ impl GltfBuilder {
         }
     }
 
-    /// Like `add_track`, for the weights of this many morph targets, each stored as a byte.
-    pub fn add_weight_track<const N: usize>(
+    /// Like `add_track`, for a figure's first `targets` morph targets, each stored as a byte.
+    pub fn add_byte_weights<const N: usize>(
         &mut self,
         node: &mut Value,
         targets: usize,
-        keys: &KeyTrack<N>,
+        tracks: &[KeyTrack<N>],
     ) {
-        node["weights"] = keys.first()[..targets].into();
-        if !keys.is_constant() {
-            let weights = keys.keys.iter().flat_map(|key| &key.1[..targets]);
-            let mut accessor =
-                accessor(KEYS_BUFFER_VIEW, UNSIGNED_BYTE, targets * keys.keys.len(), 1);
-            accessor["normalized"] = true.into();
-            let output =
-                self.add_key_data(weights.map(|weight| (255.0 * weight).round() as u8), accessor);
-            self.add_channel("weights", "LINEAR", &keys.keys, output);
-        }
+        node["weights"] = tracks.iter().flat_map(KeyTrack::first).take(targets).collect();
+        let Some(keys) = merged_keys(tracks) else { return };
+        let weights = |time| tracks.iter().flat_map(move |track| track.at(time)).take(targets);
+        let bytes = keys.iter().flat_map(|key| weights(key.0)).map(|it| (255.0 * it).round() as u8);
+        let mut accessor = accessor(KEYS_BUFFER_VIEW, UNSIGNED_BYTE, targets * keys.len(), 1);
+        accessor["normalized"] = true.into();
+        let output = self.add_key_data(bytes, accessor);
+        self.add_channel("weights", "LINEAR", &keys, output);
     }
 
-    /// Like `add_track`, for morph targets that have a track each. glTF gives them all the same keys.
+    /// Like `add_track`, for a character's morph targets, which have a track each.
     pub fn add_weight_tracks(&mut self, node: &mut Value, tracks: &[KeyTrack<1>]) {
         if !tracks.is_empty() {
             node["weights"] = tracks.iter().flat_map(KeyTrack::first).collect();
         }
-        if tracks.iter().all(KeyTrack::is_constant) {
-            return;
-        }
-        let mut keys: Vec<_> = tracks.iter().flat_map(|track| track.keys.clone()).collect();
-        keys.sort_by(|a, b| a.0.total_cmp(&b.0));
-        keys.dedup_by_key(|key| key.0);
-        let weights = keys.iter().flat_map(|key| tracks.iter().map(|track| track.at(key.0)));
+        let Some(keys) = merged_keys(tracks) else { return };
+        let weights = keys.iter().flat_map(|key| tracks.iter().flat_map(|track| track.at(key.0)));
         let accessor = accessor(KEYS_BUFFER_VIEW, FLOAT, tracks.len() * keys.len(), 1);
         let output = self.add_key_data(weights.flat_map(f32::to_le_bytes), accessor);
         self.add_channel("weights", "LINEAR", &keys, output);

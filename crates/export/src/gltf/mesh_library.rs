@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use muster_shot::ShotInfo;
 use muster_shot::model::{MorphMesh, Submesh};
+use muster_shot::{Appearance, ShotInfo};
 use serde_json::{Value, json};
 
 use super::MODEL_TO_GLTF;
@@ -18,8 +18,8 @@ pub(super) struct MeshLibrary {
     /// For each model: its primitives, and the accessor of its inverse bind matrices if it is
     /// skinned.
     geometries: BTreeMap<u32, (Vec<Value>, Option<usize>)>,
-    /// The mesh for each pair of model and group.
-    meshes: BTreeMap<(u32, u32), usize>,
+    /// The mesh for each model, group and colour.
+    meshes: BTreeMap<[u32; 3], usize>,
 }
 
 impl MeshLibrary {
@@ -31,14 +31,13 @@ impl MeshLibrary {
         })
     }
 
-    /// A model's mesh in a group's colour, and the accessor of its inverse bind matrices if it is
+    /// A model's mesh in an agent's colour, and the accessor of its inverse bind matrices if it is
     /// skinned.
     pub fn mesh(
         &mut self,
         document: &mut GltfBuilder,
         shot: &ShotInfo,
-        model_index: u32,
-        group: u32,
+        Appearance { model: model_index, home_group: group, colour, .. }: Appearance,
     ) -> (usize, Option<usize>) {
         let model = &shot.models[model_index as usize];
         if !self.geometries.contains_key(&model_index) {
@@ -52,18 +51,17 @@ impl MeshLibrary {
             self.geometries.insert(model_index, geometry);
         }
         let inverse_binds = self.geometries[&model_index].1;
-        if let Some(&mesh) = self.meshes.get(&(model_index, group)) {
+        if let Some(&mesh) = self.meshes.get(&[model_index, group, colour]) {
             return (mesh, inverse_binds);
         }
         let mut primitives = self.geometries[&model_index].0.clone();
         for primitive in
             primitives.iter_mut().filter(|primitive| primitive.get("material").is_none())
         {
-            primitive["material"] =
-                self.material(document, shot.group_name(group), shot.group_colour(group)).into();
+            primitive["material"] = self.material(document, shot.group_name(group), colour).into();
         }
         let mesh = document.add("meshes", json!({ "name": model.name, "primitives": primitives }));
-        self.meshes.insert((model_index, group), mesh);
+        self.meshes.insert([model_index, group, colour], mesh);
         (mesh, inverse_binds)
     }
 }

@@ -74,7 +74,7 @@ impl GlbExporter {
         });
         let mesh =
             document.add("meshes", json!({ "name": scenery.name, "primitives": [primitive] }));
-        let scale = [animate_visibility(document, &self.shot, scenery.frames, 1.0); 3];
+        let scale = [animate_visibility(document, &self.shot, &[scenery.frames], 1.0); 3];
         document.add("nodes", json!({ "name": scenery.name, "mesh": mesh, "scale": scale }))
     }
 
@@ -106,7 +106,7 @@ impl GlbExporter {
 impl Exporter for GlbExporter {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
         self.extent.record(frame);
-        for agent in &frame.agents {
+        for agent in frame.figures() {
             let (index, model) = (
                 self.agent_index.index_of(agent.id),
                 &self.shot.models[agent.appearance.model as usize],
@@ -115,7 +115,7 @@ impl Exporter for GlbExporter {
                 self.agents.push(AnimatedAgent::new(agent, frame, model));
                 self.node_count += self.agents[index].node_count();
             }
-            self.agents[index].record(agent, frame, model, self.extent.origin());
+            self.agents[index].record(agent, frame, &self.shot, self.extent.origin());
         }
         self.camera_poses.push((frame.time, frame.cameras.clone()));
         Ok(())
@@ -172,17 +172,18 @@ impl Exporter for GlbExporter {
     }
 }
 
-/// Scales the next node to 0 outside the frames `from..until`, since glTF cannot hide a node.
+/// Scales the next node to 0 outside the spans of frames `from..until`, since glTF cannot hide a node.
 /// Returns the node's scale in the shot's first frame.
 fn animate_visibility(
     document: &mut GltfBuilder,
     shot: &ShotInfo,
-    [from, until]: [u64; 2],
+    spans: &[[u64; 2]],
     size: f32,
 ) -> f32 {
-    let initial_scale = if from > shot.first_frame { 0.0 } else { size };
+    let initial_scale =
+        if spans.iter().all(|span| span[0] > shot.first_frame) { 0.0 } else { size };
     let mut keys = vec![((shot.first_frame as f64 / shot.fps) as f32, [initial_scale; 3])];
-    for (frame, size) in [(from, size), (until, 0.0)] {
+    for (frame, size) in spans.iter().flat_map(|&[from, until]| [(from, size), (until, 0.0)]) {
         // Half a frame early, so that no rounding puts the change a frame late.
         let time = ((frame as f64 - 0.5) / shot.fps) as f32;
         if frame <= shot.last_frame() && keys.last().is_some_and(|last| last.0 < time) {

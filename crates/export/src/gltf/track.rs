@@ -48,24 +48,22 @@ impl<const N: usize> KeyTrack<N> {
         self.keys.first().map_or([0.0; N], |key| key.1)
     }
 
+    pub fn at(&self, time: f32) -> [f32; N] {
+        let later = self.keys.partition_point(|key| key.0 <= time);
+        match (self.keys.get(later.wrapping_sub(1)), self.keys.get(later)) {
+            (Some(&(start, from)), Some(&(end, to))) => std::array::from_fn(|k| {
+                from[k] + (to[k] - from[k]) * (time - start) / (end - start)
+            }),
+            (earlier, later) => earlier.or(later).map_or([0.0; N], |key| key.1),
+        }
+    }
+
     /// Whether all keys are so near to the first that the track needs no animation.
     pub fn is_constant(&self) -> bool {
         let first = self.first();
         let is_near =
             |value: &[f32; N]| (0..N).all(|k| (value[k] - first[k]).abs() < self.tolerance / 20.0);
         self.keys.iter().all(|(_, value)| is_near(value))
-    }
-}
-
-impl KeyTrack<1> {
-    pub fn at(&self, time: f32) -> f32 {
-        let later = self.keys.partition_point(|key| key.0 <= time);
-        match (self.keys.get(later.wrapping_sub(1)), self.keys.get(later)) {
-            (Some(&(start, [from])), Some(&(end, [to]))) => {
-                from + (to - from) * (time - start) / (end - start)
-            }
-            (earlier, later) => earlier.or(later).map_or(0.0, |key| key.1[0]),
-        }
     }
 }
 

@@ -37,7 +37,7 @@ impl TopDownFrame {
     pub fn of(frame: &Frame, shot: &ShotInfo) -> Self {
         let markers = frame.agents.iter().map(|agent| Marker {
             id: agent.id,
-            colour: shot.group_colour(agent.appearance.home_group),
+            colour: agent.appearance.colour,
             at: dvec2(agent.position[0], agent.position[1]),
             heading: agent.attitude[0] as f32,
             radius: agent.radius as f32,

@@ -16,6 +16,10 @@ const BIRD: [[f64; 2]; 7] =
 /// Half an animal's outline, in units of its radius.
 const ANIMAL: [[f64; 2]; 6] =
     [[0.85, 0.2], [0.55, 0.55], [0.0, 0.66], [-0.6, 0.62], [-0.98, 0.35], [-1.08, 0.0]];
+/// Half the outline of a body that lies, in units of its radius.
+const LYING: [[f64; 2]; 4] = [[2.0, 0.25], [0.2, 0.45], [-1.2, 0.65], [-2.0, 0.2]];
+/// The fallen are faint, so that those who step over them stand out.
+const LYING_OPACITY: f32 = 0.4;
 /// A wing is drawn at least this long, so that a distant bird's heading shows.
 const MIN_WING_PIXELS: f64 = 3.5;
 
@@ -23,6 +27,8 @@ const MIN_WING_PIXELS: f64 = 3.5;
 pub(super) enum Silhouette {
     Disc,
     Animal,
+    /// An agent that has fallen.
+    Lying,
     /// `spread` is the fraction of the wingspan that shows as the bird flaps and banks.
     Bird {
         spread: f32,
@@ -32,7 +38,8 @@ pub(super) enum Silhouette {
 impl Silhouette {
     pub fn of(agent: &AgentSample, model: &Model) -> Self {
         match model.figure {
-            BuiltinFigure::Walker => Self::Disc,
+            _ if agent.action == muster::Action::FALL => Self::Lying,
+            BuiltinFigure::Walker | BuiltinFigure::Soldier => Self::Disc,
             BuiltinFigure::Animal => Self::Animal,
             BuiltinFigure::Bird => {
                 let AgentSample { animation, attitude: [.., roll], .. } = agent;
@@ -62,6 +69,10 @@ pub(super) fn draw(canvas: &mut Canvas, marker: &Marker, opacity: f32) {
         Silhouette::Bird { spread } => {
             let wing = (1.5 * radius).max(MIN_WING_PIXELS / canvas.pixels_per_metre);
             canvas.fill([mirrored(&BIRD, DVec2::new(wing, wing * f64::from(spread)))], brush);
+        }
+        Silhouette::Lying => {
+            let faint = Brush(marker.colour, LYING_OPACITY * opacity);
+            canvas.fill([mirrored(&LYING, DVec2::splat(radius))], faint);
         }
         Silhouette::Animal if pixels >= 2.0 => {
             canvas.fill([mirrored(&ANIMAL, DVec2::splat(radius))], brush);

@@ -181,7 +181,11 @@ impl OverlapGrid {
 }
 
 /// The overlap as a fraction of the summed radii. Flyers are spheres, and walkers upright capsules.
+/// The fallen are stepped over.
 fn overlap(pair: [&AgentSample; 2], shot: &ShotInfo) -> f64 {
+    if pair.iter().any(|agent| agent.action == muster::Action::FALL) {
+        return f64::NEG_INFINITY;
+    }
     let [[a_low, a_high], [b_low, b_high]] = pair.map(|agent| {
         let flies = shot.models[agent.appearance.model as usize].locomotion.flies;
         let axis =
@@ -202,7 +206,7 @@ mod tests {
 
     #[test]
     fn the_grid_finds_what_a_test_of_all_pairs_finds() {
-        let models = vec![Model::builtin(BuiltinFigure::Walker, false).into()];
+        let models = vec![Model::builtin(BuiltinFigure::Walker, Default::default()).into()];
         let shot = ShotInfo { models, ..ShotInfo::default() };
         let (mut random, mut grid) = (Random::keyed(&[1]), OverlapGrid::default());
         for trial in 0..2000 {
@@ -215,7 +219,10 @@ mod tests {
                 attitude: [0.0; 3],
                 gait: muster::Gait::Stand,
                 phase: 0.0,
+                action: muster::Action::NONE,
+                action_time: 0.0,
                 radius: random.between(0.2, if trial % 3 == 0 && id < 3 { 6.0 } else { 0.4 }),
+                length: 0.0,
                 appearance: Default::default(),
                 animation: Default::default(),
             }));

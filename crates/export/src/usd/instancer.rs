@@ -30,12 +30,15 @@ pub(super) struct PointInstancer {
     first_clips: Vec<usize>,
     scales: SampledAttribute,
     attributes: [SampledAttribute; 10],
+    /// The indices of the primvar `action`, and `actionTime`, if the scene has actions.
+    actions: Option<[SampledAttribute; 2]>,
+    action_names: Vec<String>,
 }
 
 impl PointInstancer {
     pub fn new(shot: &ShotInfo) -> Self {
         let lengths = ValueFormat::array(3, 4);
-        let counts = shot.models.iter().map(|model| model.locomotion.clips.len());
+        let counts = shot.models.iter().map(|model| model.clips().count());
         Self {
             agent_index: AgentIndex::default(),
             lifetimes: Vec::new(),
@@ -58,6 +61,13 @@ impl PointInstancer {
                 SampledAttribute::new("int[] primvars:clipName:indices", ValueFormat::INTEGERS),
                 SampledAttribute::new("float[] primvars:clipTime", ValueFormat::array(1, 3)),
             ],
+            actions: shot.models.iter().any(|it| !it.repertoire.actions.is_empty()).then(|| {
+                [
+                    SampledAttribute::new("int[] primvars:action:indices", ValueFormat::INTEGERS),
+                    SampledAttribute::new("float[] primvars:actionTime", ValueFormat::array(1, 3)),
+                ]
+            }),
+            action_names: Vec::new(),
         }
     }
 
@@ -81,7 +91,7 @@ impl PointInstancer {
             times,
         ] = &mut self.attributes;
         let (space, mut corners) = (options.space, None);
-        for agent in &frame.agents {
+        for agent in frame.figures() {
             let (index, model) =
                 (self.agent_index.index_of(agent.id), agent.appearance.model as usize);
             let size = f64::from(agent.appearance.size) / space.metres_per_unit;
@@ -108,13 +118,19 @@ impl PointInstancer {
             states.set(index, [state.unwrap_or(self.states.len()) as f64]);
             self.states.extend(state.is_none().then(|| agent.gait.name()));
             phases.set(index, [agent.phase.min(0.9999)]);
-            let (clip, time) = shot.models[model].locomotion.playing(agent.animation);
+            let (clip, time) = shot.models[model].playing(agent.animation);
             clips.set(index, [(self.first_clips[model] + clip) as f64]);
             times.set(index, [time]);
+            if let Some([actions, times]) = &mut self.actions {
+                actions.set(index, [agent.action.number().into()]);
+                times.set(index, [agent.action_time]);
+            }
         }
+        self.action_names.clone_from(&frame.action_names);
         (0..2).for_each(|k| extent.set(k, corners.unwrap_or_default()[k].into()));
         self.attributes
             .iter_mut()
+            .chain(self.actions.iter_mut().flatten())
             .try_for_each(|attribute| attribute.sample(frame.index, options.spool_factory.as_ref()))
     }
 
@@ -135,13 +151,18 @@ impl PointInstancer {
             sink,
         )?;
         self.write_invisible_ids(shot, sink)?;
-        let clips = shot.models.iter().flat_map(|model| &model.locomotion.clips);
+        let clips = shot.models.iter().flat_map(|model| model.clips());
         let primvars: [(&str, Vec<&str>); 3] = [
             ("group", (0..=self.last_group).map(|group| shot.group_name(group)).collect()),
             ("state", self.states),
             ("clipName", clips.map(|clip| clip.name.as_str()).collect()),
         ];
-        for (name, values) in primvars {
+        let actions = self.action_names.iter().map(String::as_str).collect();
+        let actions = self.actions.is_some().then_some(("action", actions));
+        if actions.is_some() {
+            writeln!(sink, "{INDENT}float[] primvars:actionTime {VERTEX_INTERPOLATION}")?;
+        }
+        for (name, values) in primvars.into_iter().chain(actions) {
             let values: Vec<String> = values.into_iter().map(quoted).collect();
             writeln!(
                 sink,
@@ -156,6 +177,7 @@ impl PointInstancer {
         [self.scales]
             .into_iter()
             .chain(self.attributes)
+            .chain(self.actions.into_iter().flatten())
             .try_for_each(|attribute| attribute.write(INDENT, sink))?;
         writeln!(sink, "    }}")
     }

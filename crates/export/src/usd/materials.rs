@@ -14,7 +14,8 @@ pub(super) enum UsdMaterial {
     Ground,
     Obstacle,
     Trim,
-    Group(u32),
+    /// A group's index, and a colour that members of it have.
+    Group(u32, u32),
 }
 
 impl UsdMaterial {
@@ -23,10 +24,13 @@ impl UsdMaterial {
             Self::Ground => ("ground".into(), colours::GROUND),
             Self::Obstacle => ("obstacle".into(), colours::OBSTACLE),
             Self::Trim => ("trim".into(), colours::TRIM),
-            Self::Group(group) => (
-                PrimNames::default().unique(&format!("group{group} {}", shot.group_name(group))),
-                shot.group_colour(group),
-            ),
+            Self::Group(group, colour) => {
+                let mut label = format!("group{group} {}", shot.group_name(group));
+                if colour != shot.group_colour(group) {
+                    label += &format!(" {colour:06X}");
+                }
+                (PrimNames::default().unique(&label), colour)
+            }
         };
         let [red, green, blue] = linear(colour);
         (name, format!("({red:.4}, {green:.4}, {blue:.4})"))
@@ -45,13 +49,13 @@ pub(super) fn bind_material(
     writeln!(sink, "{indent}color3f[] primvars:displayColor = [{colour}]")
 }
 
-/// Writes the scenery's materials, and a material for each of these groups.
+/// Writes the scenery's materials, and those of the groups.
 pub(super) fn write(
     shot: &ShotInfo,
-    groups: impl Iterator<Item = u32>,
+    groups: impl Iterator<Item = UsdMaterial>,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
-    let groups: BTreeSet<UsdMaterial> = groups.map(UsdMaterial::Group).collect();
+    let groups: BTreeSet<UsdMaterial> = groups.collect();
     writeln!(sink, "    def Scope \"Materials\"\n    {{")?;
     for material in
         [UsdMaterial::Ground, UsdMaterial::Obstacle, UsdMaterial::Trim].into_iter().chain(groups)

@@ -77,7 +77,7 @@ impl Exporter for UsdExporter {
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
         self.write_header(sink)?;
         let Self { shot, options, extent, instancer, cameras } = *self;
-        materials::write(&shot, instancer.prototypes.groups(), sink)?;
+        materials::write(&shot, instancer.prototypes.materials(), sink)?;
         scenery::write(&shot, extent, options.space, sink)?;
         cameras.write(&shot, options.space, extent.origin(), sink)?;
         instancer.prototypes.write_poses(&shot, options.space, sink)?;

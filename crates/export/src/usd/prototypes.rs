@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use glam::DVec3;
-use muster_shot::model::{AnimationState, Model, Submesh, UsdAsset};
+use muster_shot::model::{Model, Submesh, UsdAsset};
 use muster_shot::{AgentSample, Appearance, ShotInfo};
 
 use super::materials::{UsdMaterial, bind_material};
@@ -17,20 +17,21 @@ type BakedPoseId = (u32, u32);
 
 #[derive(Default)]
 pub(super) struct Prototypes {
-    /// The prototype index for each group and pose, given out in order of first use.
-    indices: BTreeMap<(u32, BakedPoseId), usize>,
+    /// The prototype index for each group, colour and pose, given out in order of first use.
+    indices: BTreeMap<([u32; 2], BakedPoseId), usize>,
 }
 
 impl Prototypes {
     pub fn index_of(&mut self, agent: &AgentSample, model: &Model) -> usize {
-        let pose = if model.asset.is_some() { 0 } else { agent.animation.nearest_baked_pose() };
+        let pose =
+            if model.asset.is_some() { 0 } else { model.nearest_baked_pose(agent.animation) };
         let next = self.indices.len();
-        let Appearance { home_group, model, .. } = agent.appearance;
-        *self.indices.entry((home_group, (model, pose))).or_insert(next)
+        let Appearance { home_group, colour, model, .. } = agent.appearance;
+        *self.indices.entry(([home_group, colour], (model, pose))).or_insert(next)
     }
 
-    pub fn groups(&self) -> impl Iterator<Item = u32> {
-        self.indices.keys().map(|&(group, _)| group)
+    pub fn materials(&self) -> impl Iterator<Item = UsdMaterial> {
+        self.indices.keys().map(|&([group, colour], _)| UsdMaterial::Group(group, colour))
     }
 
     /// Writes the prototype prims, and the instancer's `prototypes` relationship.
@@ -43,7 +44,7 @@ impl Prototypes {
         let (mut names, mut paths) =
             (PrimNames::default(), vec![String::new(); self.indices.len()]);
         writeln!(sink, "        def Scope \"Prototypes\"\n        {{")?;
-        for (&(group, (model_index, pose)), &index) in &self.indices {
+        for (&([group, colour], (model_index, pose)), &index) in &self.indices {
             let model = &shot.models[model_index as usize];
             let label = format!("{} {}", shot.group_name(group), model.name);
             let label = if pose > 0 { format!("{label} {pose}") } else { label };
@@ -59,8 +60,11 @@ impl Prototypes {
                     "; references = </Shot/Poses/model{model_index}_{pose}>)\n            {{"
                 )?;
                 for (k, submesh) in model.submeshes().iter().enumerate() {
-                    let material =
-                        if submesh.is_trim { UsdMaterial::Trim } else { UsdMaterial::Group(group) };
+                    let material = if submesh.is_trim {
+                        UsdMaterial::Trim
+                    } else {
+                        UsdMaterial::Group(group, colour)
+                    };
                     writeln!(
                         sink,
                         "                over \"part{k}\" (prepend apiSchemas = [\"MaterialBindingAPI\"])\n                {{"
@@ -99,7 +103,7 @@ impl Prototypes {
                 }
                 writeln!(sink, "        }}")?;
             }
-            let vertices = model.vertices(AnimationState::of_baked_pose(pose));
+            let vertices = model.baked_vertices(pose);
             writeln!(
                 sink,
                 "        def Xform \"model{model_index}_{pose}\" (references = </Shot/Poses/model{model_index}>)\n        {{"

@@ -132,7 +132,7 @@ fn type_of(value_type: &ValueType, key: &Key) -> String {
         ValueType::Either(types) => type_of(&types[0], key),
         ValueType::Tagged(tagged) => tagged.name.into(),
         ValueType::Table(table) if ["Area", "Rule"].contains(&table.name) => table.name.into(),
-        ValueType::Table(_) => "Words".into(),
+        ValueType::Table(_) | ValueType::Map(_) => "Words".into(),
     }
 }
 

@@ -97,6 +97,7 @@ fn written_out(value_type: &ValueType) -> String {
         ValueType::ListOrFile(item) => union([list(item), "string".into()]),
         ValueType::Either(types) => union(types.iter().map(reference)),
         ValueType::Table(table) => intersection(table),
+        ValueType::Map(item) => format!("Record<string, {}>", reference(item)),
         ValueType::Tagged(tagged) => union(tagged.variants.iter().map(|variant| {
             let kind = variant.name.to_lowercase();
             let tag = format!("/** {} */\n{}: \"{kind}\";\n", variant.doc, Tagged::TAG);

@@ -21,8 +21,13 @@ impl PreviousState {
     }
 }
 
-/// Moves the agents back towards `previous` by a share of a step. Both lists are sorted by id.
-pub(super) fn rewind(agents: &mut [AgentSample], previous: &[PreviousState], share: f64) {
+/// Moves the agents back towards `previous` by a share of a `step`. Both lists are sorted by id.
+pub(super) fn rewind(
+    agents: &mut [AgentSample],
+    previous: &[PreviousState],
+    share: f64,
+    step: f64,
+) {
     let lerp = |now: f64, then: f64| now + (then - now) * share;
     let lerp_periodic = |now: f64, then: f64, period: f64, lowest: f64| {
         let change = (then - now + period / 2.0).rem_euclid(period) - period / 2.0;
@@ -38,6 +43,7 @@ pub(super) fn rewind(agents: &mut [AgentSample], previous: &[PreviousState], sha
             agent.attitude[axis] =
                 lerp_periodic(agent.attitude[axis], then.attitude[axis], 360.0, -180.0);
         }
+        agent.action_time = (agent.action_time - share * step).max(0.0);
         agent.animation = agent.animation.lerp(then.animation, share);
         agent.phase = lerp_periodic(agent.phase, then.phase, 1.0, 0.0);
     }

@@ -1,8 +1,11 @@
 //! Plays a scene: steps its world, and takes frames between the steps.
 
+mod acting;
+mod cadence;
 mod fixture;
 mod interpolation;
 mod overlays;
+mod retouching;
 mod revision;
 mod snapshot;
 mod timeline;
@@ -100,18 +103,19 @@ impl<S: Deref<Target = Scene>> Player<S> {
         &self.frame
     }
 
-    /// The agents as of the latest step, with their looks.
+    /// The agents as of the latest step, with their looks, and then their riders.
     #[doc(hidden)]
     pub fn agent_samples(&self) -> Vec<AgentSample> {
         let mut samples = Vec::new();
         self.visuals.clone().capture(&self.scene, &self.world, &mut samples);
+        samples.extend(self.scene.looks.riders(&samples, self.world.ground().as_level()));
         samples
     }
 
     /// The cameras as of the latest step.
     #[doc(hidden)]
     pub fn camera_poses(&self) -> Vec<CameraPose> {
-        self.visuals.camera_poses(0.0)
+        self.visuals.camera_poses(&self.scene, self.step_index as f64 * self.scene.step, 0.0)
     }
 
     /// The geometry of these overlays as of the latest step.
@@ -171,15 +175,22 @@ impl<S: Deref<Target = Scene>> Player<S> {
             self.step()?;
         }
         self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
-        self.frame.cameras = self.visuals.camera_poses((self.step_index as f64 - due).max(0.0));
+        self.frame.cameras =
+            self.visuals.camera_poses(&self.scene, time, (self.step_index as f64 - due).max(0.0));
         self.frame.events = std::mem::take(&mut self.pending_events);
         if self.step_index as f64 > due + FRAME_TOLERANCE_STEPS {
             interpolation::rewind(
                 &mut self.frame.agents,
                 &self.previous,
                 self.step_index as f64 - due,
+                self.scene.step,
             );
         }
+        if self.animates {
+            let level = self.world.ground().as_level();
+            self.frame.riders = self.scene.looks.riders(&self.frame.agents, level);
+        }
+        self.frame.action_names = self.world.action_names().map(String::from).collect();
         if self.overlays.mesh && std::mem::take(&mut self.mesh_is_stale) {
             self.frame.overlays.mesh = overlays::mesh(&self.world);
         }
@@ -212,9 +223,10 @@ impl<S: Deref<Target = Scene>> Player<S> {
         self.timeline.give_due_orders(&self.scene, &mut self.world, time)?;
         self.world.step(self.scene.step);
         self.step_index += 1;
+        // The visuals still know the agents that have left in this step.
+        let events = shot_events(&self.world, self.step_index as f64 * self.scene.step);
+        self.pending_events.extend(events.filter_map(|it| self.visuals.retouched(&self.scene, it)));
         self.visuals.update(&self.scene, &self.world, self.animates);
-        self.pending_events
-            .extend(shot_events(&self.world, self.step_index as f64 * self.scene.step));
         self.warn_of_blocked_groups();
         self.warn_of_late_formations();
         self.warn_of_full_entrances();

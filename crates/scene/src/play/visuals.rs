@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3};
-use muster::World;
+use muster::{Action, World};
 use muster_avoid::parallel::{CHUNK_ROWS, for_each_chunk};
 use muster_geom::{Random, plane};
 use muster_nav::internal::counter_has_room;
-use muster_shot::model::{AnimationState, Animator};
-use muster_shot::{AgentSample, Appearance, CameraPose};
+use muster_shot::model::{Acting, AnimationState, Animator};
+use muster_shot::{AgentEvent, AgentSample, Appearance, CameraPose};
 
+use super::retouching::Delays;
+use super::{acting, cadence};
 use crate::Scene;
-use crate::camera_rig::CameraAnchor;
+use crate::camera_rig::{CameraAnchor, CameraRig};
 
 /// Keeps the random numbers for looks apart from the engine's.
 const LOOKS_RANDOM_KEY: u64 = u64::from_be_bytes(*b"\0\0\0looks");
@@ -26,6 +28,7 @@ pub(super) struct Visuals {
     pub spawn_counts: Vec<u64>,
     /// Each camera's eye and target.
     pub cameras: Vec<[SmoothedPoint; 2]>,
+    pub delays: Delays,
 }
 
 /// Follows a goal through two low-pass filters, so that even a jump of the goal is gentle.
@@ -54,6 +57,7 @@ impl Visuals {
             SmoothedPoint { once: at, twice: at, previous: at }
         };
         let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
+        visuals.record_delays(scene, world, true);
         Self { cameras, ..visuals }
     }
 
@@ -63,6 +67,12 @@ impl Visuals {
         self.cameras.len() == scene.cameras.len()
             && self.spawn_counts.iter().all(|&count| counter_has_room(count))
             && self.agents.iter().all(|agent| (agent.appearance.model as usize) < models)
+            && self
+                .delays
+                .0
+                .values()
+                .flat_map(|line| &line.steps)
+                .all(|it| (it.1.appearance.model as usize) < models)
     }
 
     /// Gives each restored agent whose home group is not known the group that it is in.
@@ -89,7 +99,15 @@ impl Visuals {
             scene.cameras.iter().map(|rig| (rig.anchors, rig.lag)).collect()
         };
         let mut seen = (0..self.spawn_counts.len()).filter(|&group| self.spawn_counts[group] > 0);
-        (a.seed, camera_placements(a)) == (b.seed, camera_placements(b))
+        let has_acted = self.agents.iter().any(|agent| agent.animation.acting.is_active());
+        // A delayed member's past has the colours that it had then.
+        let colours =
+            |scene: &Scene| Vec::from_iter(scene.looks.groups.iter().map(|it| it.colours.clone()));
+        a.looks.retouches.with_a_past() == b.looks.retouches.with_a_past()
+            && (!a.looks.retouches.has_delays()
+                || (colours(a), &a.looks.actions) == (colours(b), &b.looks.actions))
+            && (!has_acted || a.looks.actions == b.looks.actions)
+            && (a.seed, camera_placements(a)) == (b.seed, camera_placements(b))
             && seen.all(|group| group_look(a, group) == group_look(b, group))
     }
 
@@ -99,6 +117,10 @@ impl Visuals {
         if animates {
             self.animate(scene, world, scene.step);
         }
+        if !scene.looks.actions.is_empty() {
+            acting::advance(&mut self.agents, &scene.looks, world, scene.step);
+        }
+        self.record_delays(scene, world, false);
         let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
             let mut centroid =
@@ -113,14 +135,50 @@ impl Visuals {
         }
     }
 
-    /// Fills the list with every agent and its looks.
+    /// Fills the list with the agents of the shot, as they look and as they are retouched.
     pub fn capture(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
+        self.sample_world(scene, world, samples);
+        let level = world.ground().as_level();
+        if !scene.looks.retouches.is_empty() {
+            self.delays.retouch(&scene.looks, samples, world.time(), level);
+        }
+        if let Some(level) = level {
+            for_each_chunk(samples, CHUNK_ROWS, |_, chunk| {
+                for agent in chunk {
+                    let model = scene.looks.models.get(agent.appearance.model as usize);
+                    if let Some([pitch, roll]) = model.and_then(|model| model.slant(level, agent)) {
+                        agent.attitude = [agent.attitude[0], pitch, roll];
+                    }
+                }
+            });
+        }
+    }
+
+    /// An event as the shot shows it, unless its agent is hidden.
+    pub fn retouched(&self, scene: &Scene, event: AgentEvent) -> Option<AgentEvent> {
+        let row = || self.agents.binary_search_by_key(&event.id, |agent| agent.id).ok();
+        let Some(row) = (!scene.looks.retouches.is_empty()).then(row).flatten() else {
+            return Some(event);
+        };
+        let retouch = scene.looks.retouches.of(self.agents[row].appearance);
+        (!retouch.hides).then_some(AgentEvent { time: event.time + retouch.delay, ..event })
+    }
+
+    fn record_delays(&mut self, scene: &Scene, world: &World, is_start: bool) {
+        if scene.looks.retouches.has_delays() {
+            let mut samples = Vec::new();
+            self.sample_world(scene, world, &mut samples);
+            self.delays.record(&scene.looks, &samples, world.time(), is_start);
+        }
+    }
+
+    fn sample_world(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
         self.sync_agents(scene, world);
         let (ids, groups, gaits) = (world.ids(), world.memberships(), world.gaits());
         let (positions, velocities, phases) =
             (world.positions(), world.velocities(), world.phases());
         let (headings, pitches, rolls) = (world.headings(), world.pitches(), world.rolls());
-        let radii: Vec<f64> = world.radii().collect();
+        let bodies: Vec<(f64, f64)> = world.radii().zip(world.lengths()).collect();
         let sample = |row: usize| AgentSample {
             id: ids[row].number(),
             group: groups[row].number(),
@@ -129,8 +187,14 @@ impl Visuals {
             attitude: [headings[row], pitches[row], rolls[row]],
             gait: gaits[row],
             phase: phases[row],
-            radius: radii[row],
-            appearance: self.agents[row].appearance,
+            action: Action::NONE,
+            action_time: 0.0,
+            radius: bodies[row].0,
+            length: bodies[row].1,
+            appearance: Appearance {
+                colour: scene.looks.colour(self.agents[row].appearance, scene.seed),
+                ..self.agents[row].appearance
+            },
             animation: self.agents[row].animation,
         };
         let count = ids.len().min(self.agents.len());
@@ -139,15 +203,24 @@ impl Visuals {
             chunk.iter_mut().zip(first..).for_each(|(slot, row)| *slot = sample(row));
         });
         samples.extend((samples.len()..count).map(sample));
+        for (sample, performance) in samples.iter_mut().zip(world.performances()) {
+            if let Some(performance) = performance {
+                (sample.action, sample.action_time) = (performance.action, performance.time);
+            }
+        }
     }
 
-    /// The cameras as they were this share of a step ago.
-    pub fn camera_poses(&self, ago: f64) -> Vec<CameraPose> {
-        let then = |point: &SmoothedPoint| point.twice + (point.previous - point.twice) * ago;
-        self.cameras
-            .iter()
-            .map(|[eye, target]| CameraPose { eye: then(eye), target: then(target) })
-            .collect()
+    /// The cameras at this time, which was this share of a step `ago`.
+    pub fn camera_poses(&self, scene: &Scene, time: f64, ago: f64) -> Vec<CameraPose> {
+        let pose = |(points, rig): (&[SmoothedPoint; 2], &CameraRig)| {
+            let [eye, target] = [0, 1].map(|k| {
+                points[k].twice
+                    + (points[k].previous - points[k].twice) * ago
+                    + rig.paths[k].at(time)
+            });
+            CameraPose { eye, target }
+        };
+        self.cameras.iter().zip(&scene.cameras).map(pose).collect()
     }
 
     /// Drops the agents that have left, and picks a look for each new agent.
@@ -161,7 +234,7 @@ impl Visuals {
         }
         let mut present = ids.iter().map(|id| id.number()).peekable();
         self.agents.retain(|agent| present.next_if_eq(&agent.id).is_some());
-        for (row, radius) in world.radii().enumerate().skip(self.agents.len()) {
+        for (row, body) in world.radii().zip(world.lengths()).enumerate().skip(self.agents.len()) {
             let group = world.memberships()[row].number() as usize;
             self.spawn_counts.resize(self.spawn_counts.len().max(group + 1), 0);
             let name = scene.groups.get(group).map_or("", |listed| &listed.name);
@@ -169,8 +242,9 @@ impl Visuals {
                 .into_iter()
                 .chain(name.bytes().map(u64::from));
             let mut random = Random::keyed(&keys.collect::<Vec<_>>());
+            let member = self.spawn_counts[group] as u32;
             self.spawn_counts[group] += 1;
-            let appearance = scene.looks.pick(group, radius, &mut random);
+            let appearance = scene.looks.pick(group, member, body.into(), &mut random);
             let speed = DVec3::from(world.velocities()[row]).length() / f64::from(appearance.size);
             let blend = Animator::new(&scene.looks.models[appearance.model as usize].locomotion)
                 .blend_for(speed, world.gaits()[row]);
@@ -178,6 +252,7 @@ impl Visuals {
                 blend,
                 strides: random.between(0.0, 12.0),
                 clock: random.between(0.0, 60.0),
+                acting: Acting { seed: random.bits() as u32, ..Acting::default() },
             };
             self.agents.push(AgentVisual { id: ids[row].number(), appearance, animation });
         }
@@ -197,7 +272,8 @@ impl Visuals {
                 };
                 let (speed, strides) =
                     (signed_speed(velocities[row].into(), headings[row]), animation.strides);
-                animator.advance(animation, speed / f64::from(appearance.size), gaits[row], dt);
+                let size = f64::from(appearance.size) * scene.looks.retouches.of(*appearance).scale;
+                animator.advance(animation, speed / size, gaits[row], dt);
                 if model.locomotion.flies && model.character.is_none() {
                     // A built-in flyer has no clip, so its wings follow the engine's phase.
                     animation.strides =
@@ -205,6 +281,8 @@ impl Visuals {
                 }
             }
         });
+        let marches: Vec<bool> = models.iter().map(|model| !model.is_long()).collect();
+        cadence::keep_step(&mut self.agents, &marches, world, dt);
     }
 
     /// The mean of the members' centres, if the group has members.

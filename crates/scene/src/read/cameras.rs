@@ -6,6 +6,7 @@ use muster_keys::{Raw, ValueType, keys};
 use muster_shot::Camera;
 use serde::Deserialize;
 
+use super::camera_keys::{self, CameraKeyframe};
 use super::entry::Entry;
 use super::names::Names;
 use crate::Fault;
@@ -17,7 +18,7 @@ const EYE_LEVEL_METRES: f64 = 1.7;
 keys! {
     #[derive(Deserialize)]
     pub(super) struct CameraKeys as "a camera" [
-        one_of(&["at", "follow"], "the camera has no place", "give it an `at`, or a group to `follow`"),
+        one_of(&["at", "follow"], "the camera has no place", "give it an `at`, `keys`, or a group to `follow`"),
     ] {
         /// For the flag `--camera`.
         name: Option<String> [default_note("camera1, camera2 and so on")];
@@ -32,6 +33,8 @@ keys! {
             written_as(ValueType::Either(Box::new([ValueType::Point, ValueType::Group]))),
             default_note("the group that the camera follows"),
         ];
+        /// Where it is and what it looks at, at some times between which it moves smoothly.
+        keys: Option<Raw> [written_as(ValueType::tables(CameraKeyframe::table())), sufficient()];
         /// The focal length.
         lens: Option<f64> [range(4.0, 2000.0, "mm")] lens_or_default = 35.0;
         /// The picture's width over its height.
@@ -59,31 +62,38 @@ pub(super) fn read(
         let keys: CameraKeys = table.parse()?;
         let name = keys.name.clone().unwrap_or(format!("camera{number}"));
         names.add(table.get("name").unwrap_or(table), &name, ())?;
-        let (eye, subject) = match (keys.at, table.get("offset")) {
-            (Some(_), Some(offset)) => {
+        let paths = camera_keys::read(table, |point| above(ground, point, EYE_LEVEL_METRES))?;
+        let [moves, turns] = paths.each_ref().map(|path| !path.0.is_empty());
+        let (follow, origin) = (table.get("follow"), CameraAnchor::Point(DVec3::ZERO));
+        let eye = match (follow, table.get("offset")) {
+            (Some(group), _) if moves => on_group(group, DVec3::ZERO)?,
+            (Some(group), _) => on_group(group, keys.offset_or_default().xyz())?,
+            (None, Some(offset)) => {
                 return Err(offset.fault(
                     "only a camera that follows a group has an `offset`",
                     "remove it, or write `follow` for `at`",
                 ));
             }
-            (Some(at), None) => (on_point(at), table.required("look_at", "[0, 0, 1]")?),
-            (None, _) => {
-                let group = table.get("follow").unwrap_or(table);
-                let eye = on_group(group, keys.offset_or_default().xyz())?;
-                (eye, table.get("look_at").unwrap_or(group))
-            }
+            (None, None) if moves => origin,
+            (None, None) => on_point(table.required("at", "[0, -20, 5]")?.parse()?),
         };
-        let target = match subject.as_text() {
-            Some(_) => on_group(subject, DVec3::ZERO)?,
-            None => on_point(subject.parse()?),
+        let subject = match table.get("look_at").or(follow) {
+            _ if turns => None,
+            Some(subject) => Some(subject),
+            None => Some(table.required("look_at", "[0, 0, 1]")?),
         };
-        if target == eye {
+        let target = match subject {
+            Some(group) if group.as_text().is_some() => on_group(group, DVec3::ZERO)?,
+            Some(point) => on_point(point.parse()?),
+            None => origin,
+        };
+        if let Some(subject) = subject.filter(|_| target == eye && !moves) {
             let remedy = "move it away from what it looks at";
             return Err(subject.fault("the camera looks at its own place", remedy));
         }
         let camera =
             Camera { name, lens: keys.lens_or_default(), aspect: keys.aspect_or_default() };
-        rigs.push(CameraRig { camera, anchors: [eye, target], lag: keys.lag_or_default() });
+        rigs.push(CameraRig { camera, anchors: [eye, target], paths, lag: keys.lag_or_default() });
     }
     Ok(rigs)
 }

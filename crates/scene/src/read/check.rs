@@ -85,6 +85,9 @@ impl Origin {
                 let fitting = types.iter().find(|value_type| self.accepts(value_type, value));
                 fitting.map_or(Ok(()), |value_type| self.check_as(entry, key, value_type))
             }
+            (ValueType::Map(item), _) => {
+                entry.pairs().try_for_each(|(_, value)| self.check_as(value, key, item))
+            }
             (ValueType::Choice(choices), _) => check_choice(entry, choices.names().collect()),
             (ValueType::Interval | ValueType::Spread, NodeValue::List(_)) => {
                 let ends = numbers(&[2])?;
@@ -145,7 +148,7 @@ impl Origin {
             | (Type::Group | Type::ListOrFile(_), NodeValue::Text(_))
             | (Type::Point | Type::Triangle | Type::Keyframe, NodeValue::List(_))
             | (Type::Interval | Type::Spread, NodeValue::List(_))
-            | (Type::Table(_) | Type::Tagged(_), NodeValue::Table(_)) => true,
+            | (Type::Table(_) | Type::Map(_) | Type::Tagged(_), NodeValue::Table(_)) => true,
             (_, NodeValue::List(_)) => value_type.item().is_some(),
             _ => false,
         }
@@ -185,7 +188,7 @@ impl Origin {
             ValueType::ListOrFile(item) => {
                 format!("a file's name, or a list with each item {}", self.describe(item))
             }
-            ValueType::Table(_) | ValueType::Tagged(_) => {
+            ValueType::Table(_) | ValueType::Map(_) | ValueType::Tagged(_) => {
                 "a table in braces, such as `{ key = value }`".into()
             }
             ValueType::Either(types) => types.each_ref().map(|it| self.describe(it)).join(", or "),

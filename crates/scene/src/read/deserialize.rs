@@ -111,6 +111,9 @@ impl<'a> TypedEntry<'a> {
         let is_wanted =
             move |key: &&Key| self.find_group().is_some() || !key.value_type.names_groups();
         let pairs = self.entry.pairs().filter_map(move |(_, entry)| {
+            if let ValueType::Map(value_type) = self.value_type {
+                return Some((entry.key, Self { entry, value_type, ..self }));
+            }
             let key = table?.key(entry.key).filter(is_wanted)?;
             Some((key.name, Self { entry, value_type: &key.value_type, ..self }))
         });

@@ -4,6 +4,7 @@
 //! turns it into the structs that declare them. The other modules each read one part of a scene.
 
 mod axes;
+mod camera_keys;
 mod cameras;
 mod character;
 mod check;
@@ -42,6 +43,7 @@ use self::check::Origin;
 use self::entry::Entry;
 use self::ground::GroundKeys;
 use self::groups::SceneGroupKeys;
+use self::looks::retouches::RetouchKeys;
 use self::node::{Node, NodeValue};
 use self::orders::{DryRun, ScheduleKeys};
 use self::props::{EditKeys, SCENE_LINK, SCENE_OBSTACLE, SCENE_ZONE};
@@ -87,6 +89,8 @@ keys! {
         order: Option<Raw> [written_as(ValueType::tables(ScheduleKeys::table()))];
         /// Where the shot is seen from.
         camera: Option<Raw> [written_as(ValueType::tables(CameraKeys::table()))];
+        /// A change to what is written of some members, which leaves everyone else as they are.
+        retouch: Option<Raw> [written_as(ValueType::tables(RetouchKeys::table()))];
     }
 }
 
@@ -142,6 +146,7 @@ fn scene_of(
     dry_run.check_entrances(root, &groups, &world)?;
     orders::read(root, resolver, &group_names, &mut groups, &mut dry_run)?;
     let cameras = cameras::read(root, &group_names, world.ground())?;
+    let looks = looks::read(root, resolver, &world, step, &mut warnings.0)?;
     Ok(Scene {
         source: source.clone(),
         world,
@@ -151,7 +156,7 @@ fn scene_of(
         seed,
         first_step,
         frame_range: None,
-        looks: looks::read(root, resolver, &mut warnings.0)?,
+        looks,
         cameras,
         props,
         fixture_ids,

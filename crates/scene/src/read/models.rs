@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 use muster_keys::{Choices, Keys, Raw, ValueType, keys};
-use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model};
+use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model, Role};
 use serde::Deserialize;
 
 use super::character::{ClipRole, FLYER_CLIPS, Rig, WALKER_CLIPS};
 use super::clip_files;
 use super::entry::Entry;
+use super::looks::actions;
 use super::names::check_left_out;
 use super::usd_asset::{self, UsdAssetKeys};
 use crate::fault::suggest;
@@ -53,6 +54,8 @@ keys! {
         glide: Option<Raw>;
         /// The name of a flyer's clip for beating its wings.
         fly: Option<Raw>;
+        /// For each action, the name of its clip, or a list of clips.
+        actions: Option<Raw> [written_as(actions::value_type())];
     }
 }
 
@@ -61,28 +64,42 @@ pub(super) fn value_type() -> ValueType {
     ValueType::Table(ModelKeys::table()).or_text()
 }
 
+/// A model's `figure`, `file` and `usd`. A string stands for one of them.
+fn parts_of(entry: Entry<'_>) -> [Option<Entry<'_>>; 3] {
+    match entry.as_text().map(extension_of).as_deref() {
+        Some("") => [Some(entry), None, None],
+        Some(extension) if USD_EXTENSIONS.contains(&extension) => [None, None, Some(entry)],
+        Some(_) => [None, Some(entry), None],
+        None => ["figure", "file", "usd"].map(|key| entry.get(key)),
+    }
+}
+
+/// The figure that a model names.
+pub(super) fn figure_of(entry: Entry<'_>) -> Result<Option<BuiltinFigure>, Fault> {
+    parts_of(entry)[0].map(builtin_figure).transpose()
+}
+
+/// Whether a model is no more than one of Muster's figures.
+pub(super) fn is_figure(entry: Entry<'_>) -> bool {
+    matches!(parts_of(entry), [_, None, None])
+}
+
 pub(super) fn read(
     entry: Entry<'_>,
-    default_figure: BuiltinFigure,
-    flies: bool,
+    figure: BuiltinFigure,
+    role: Role<'_>,
     resolver: &dyn Resolver,
     warnings: &mut Vec<Fault>,
 ) -> Result<Model, Fault> {
-    let (mut figure, mut file, mut usd) =
-        (entry.get("figure"), entry.get("file"), entry.get("usd"));
-    match entry.as_text().map(extension_of).as_deref() {
-        Some("") => figure = Some(entry),
-        Some(extension) if USD_EXTENSIONS.contains(&extension) => usd = Some(entry),
-        Some(_) => file = Some(entry),
-        None => refuse_foreign_clips(entry, flies)?,
-    }
-    let mut model = Model::builtin(figure.map_or(Ok(default_figure), builtin_figure)?, flies);
+    let ([_, file, usd], flies) = (parts_of(entry), role.flies);
+    refuse_foreign_clips(entry, flies)?;
+    let mut model = Model::builtin(figure, role);
     if let Some(usd) = usd {
         let asset = usd_asset::read(usd, resolver)?;
         (model.name, model.asset) = (stem(&asset.file), Some(asset));
     }
     if let Some(file) = file {
-        return character(model, [entry, file], resolver, warnings);
+        return character(model, [entry, file], role, resolver, warnings);
     }
     if let Some(forward) = entry.get("forward") {
         return Err(forward.fault(
@@ -95,6 +112,7 @@ pub(super) fn read(
             timing.name = name.text().into();
         }
     }
+    actions::rename_clips(entry, &mut model.repertoire);
     Ok(model)
 }
 
@@ -130,8 +148,9 @@ pub(super) fn stem(file: &str) -> String {
 }
 
 fn character(
-    model: Model,
+    mut model: Model,
     [table, file]: [Entry<'_>; 2],
+    role: Role<'_>,
     resolver: &dyn Resolver,
     warnings: &mut Vec<Fault>,
 ) -> Result<Model, Fault> {
@@ -166,11 +185,15 @@ fn character(
         clips.push(clip);
         timings.push(timing);
     }
+    let names = rig.clip_names();
+    let find_named = |entry: Entry<'_>| named_clip(entry, &names);
+    let (action_clips, repertoire) = actions::of_character(table, &rig, role, find_named, refusal)?;
     if clips.iter().all(Vec::is_empty) {
         clips[0].push(rig.rest);
     }
-    let character = Character { clips, clip_names, ..rig.character };
-    let model = Model { name: stem(name), ..model }.with_character(character, timings, forward);
+    let character = Character { clips, action_clips, clip_names, ..rig.character };
+    model.name = stem(name);
+    let model = model.with_character(character, timings, repertoire, forward);
     model.ok_or_else(|| refusal("it has no size".into()))
 }
 
@@ -182,24 +205,17 @@ fn choose_clips(
     forward: Option<DVec3>,
 ) -> Result<Vec<Option<usize>>, Fault> {
     let (roles, names) = (roles_of(flies), rig.clip_names());
-    let quoted: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
-    let listing = match names[..] {
-        [] => "the file has no clips; export it with its animations".to_owned(),
-        _ => format!("the file has the clips {}", quoted.join(", ")),
-    };
     if roles.iter().any(|(key, _)| table.get(key).is_some()) {
-        let named = |entry: Entry<'_>| {
-            let name = entry.text();
-            let found = names.iter().position(|other| other == name);
-            found.ok_or_else(|| entry.fault(format!("the model has no clip `{name}`"), &listing))
-        };
+        let named = |entry: Entry<'_>| named_clip(entry, &names);
         return roles.iter().map(|(key, _)| table.get(key).map(named).transpose()).collect();
     }
     let found = rig.find_clips(flies, forward);
     if !names.is_empty() && found.iter().all(Option::is_none) {
         let remedy = format!(
-            "name it, as in `model = {{ file = …, {} = \"{}\" }}`; {listing}",
-            roles[1].0, names[0]
+            "name it, as in `model = {{ file = …, {} = \"{}\" }}`; {}",
+            roles[1].0,
+            names[0],
+            listing(&names)
         );
         return Err(file.fault(
             format!("no clip's name tells that it is the one to {} with", roles[1].0),
@@ -207,4 +223,18 @@ fn choose_clips(
         ));
     }
     Ok(found)
+}
+
+fn named_clip(entry: Entry<'_>, names: &[String]) -> Result<usize, Fault> {
+    let name = entry.text();
+    let found = names.iter().position(|other| other == name);
+    found.ok_or_else(|| entry.fault(format!("the model has no clip `{name}`"), listing(names)))
+}
+
+fn listing(names: &[String]) -> String {
+    let quoted: Vec<String> = names.iter().map(|name| format!("`{name}`")).collect();
+    match names {
+        [] => "the file has no clips; export it with its animations".to_owned(),
+        _ => format!("the file has the clips {}", quoted.join(", ")),
+    }
 }

@@ -117,3 +117,29 @@ fn each_fault_has_its_remedy() {
         assert!(said.contains(remedy) && said.contains("scene.toml:"), "{said}");
     }
 }
+
+#[test]
+fn a_camera_passes_smoothly_through_its_keys() {
+    let keys = "keys = [{ time = 0.5, at = [0, -9, 1] }, { time = 1.5, at = [6, -9, 1] }, { time = 3, at = [20, 0, 9] }]";
+    let cameras = format!(
+        "camera = [{{ look_at = 'a', {keys} }}, {{ follow = 'a', {} }}, {{ follow = 'a', offset = [0, 0, 0], look_at = [0, 0] }}]",
+        keys.replace("at =", "offset =")
+    );
+    let text = WALK.replace("camera = ", &format!("{cameras}\n#"));
+    let keyed = scene(&text).unwrap();
+    let mut player = Player::new(&keyed, Lanes::Widest, Overlays::default());
+    let frames: Vec<_> =
+        std::iter::from_fn(|| player.next_frame().unwrap().map(|it| it.cameras.clone())).collect();
+    for (frame, at) in [(0, [0, -9, 1]), (15, [0, -9, 1]), (45, [6, -9, 1]), (120, [20, 0, 9])] {
+        let ([fixed, following, centre], at) =
+            (frames[frame].as_array().unwrap(), at.map(f64::from));
+        assert!(fixed.eye.distance(at.into()) < 1e-9);
+        assert!((following.eye - centre.eye).distance(at.into()) < 1e-9);
+        assert!(fixed.target.distance(centre.eye) < 1e-9);
+    }
+    for [a, b, c] in frames.array_windows().map(|all| all.each_ref().map(|it| it[0].eye)) {
+        assert!(b.z >= 1.0 - 1e-9 && (a - 2.0 * b + c).length() < 0.05);
+    }
+    let fault = scene(&text.replace("time = 3", "time = 1")).unwrap_err();
+    assert!(fault.to_string().contains("list keys by time"));
+}

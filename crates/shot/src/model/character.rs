@@ -5,7 +5,9 @@ use serde_json::Value;
 
 use super::foot_contacts::PHASE_SAMPLES;
 use super::pose::sample;
-use super::{AnimationState, Clip, FootPaths, Locomotion, MorphTarget, Pose, Transform};
+use super::{
+    AnimationState, Clip, FootPaths, Footing, Locomotion, Model, MorphTarget, Pose, Transform,
+};
 
 /// A skeleton, its skin and its clips.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +23,10 @@ pub struct Character {
     pub textures: Vec<Texture>,
     /// One for each of [`Locomotion::clips`].
     pub clips: Vec<Clip>,
+    /// One for each of [`Repertoire::clips`](super::Repertoire::clips).
+    pub action_clips: Vec<Clip>,
+    /// For each bone, whether it is of a leg or carries one. Set like `foot_paths`.
+    pub lower_body: Vec<bool>,
     /// The scene's key and the file's name for each clip that was taken from the file.
     pub clip_names: Vec<(&'static str, String)>,
     /// The paths that keep planted feet from sliding. Set by
@@ -78,23 +84,8 @@ pub struct Texture {
 }
 
 impl Character {
-    /// The posed vertices of all primitives, for an agent that moves straight at a constant speed.
-    pub(super) fn vertices_at(
-        &self,
-        locomotion: &Locomotion,
-        animation: AnimationState,
-    ) -> Vec<DVec3> {
-        self.vertices(&self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO))
-    }
-
-    /// Like `vertices_at`, for ascending indices among the vertices of all primitives.
-    pub(super) fn some_vertices_at(
-        &self,
-        locomotion: &Locomotion,
-        animation: AnimationState,
-        mut indices: &[usize],
-    ) -> Vec<DVec3> {
-        let pose = self.pose_with_foot_offsets(locomotion, animation, |_| DVec3::ZERO);
+    /// The vertices that have these ascending indices among the vertices of all primitives.
+    pub(super) fn some_vertices(&self, pose: &Pose, mut indices: &[usize]) -> Vec<DVec3> {
         let skin_matrices = self.skin_matrices(&pose.transforms);
         let (mut vertices, mut first) = (Vec::with_capacity(indices.len()), 0);
         for (number, primitive) in self.primitives.iter().enumerate() {
@@ -109,16 +100,23 @@ impl Character {
         vertices
     }
 
-    /// The blended pose with its feet planted. `foot_offset` gives each leg's offset from its foot
-    /// path.
-    pub(super) fn pose_with_foot_offsets(
+    /// The walk with its feet planted, the actions over it, and the feet then fitted to the ground.
+    /// `foot_offset` gives each leg's offset from its foot path.
+    pub(super) fn pose(
         &self,
-        locomotion: &Locomotion,
+        model: &Model,
         animation: AnimationState,
+        footing: Option<&Footing>,
         foot_offset: impl Fn(usize) -> DVec3,
     ) -> Pose {
-        let mut pose = self.blend(locomotion, animation);
+        let mut pose = self.blend(&model.locomotion, animation);
         self.foot_paths.plant(self, &mut pose.transforms, animation, foot_offset);
+        if animation.acting.is_active() {
+            self.act(&mut pose, model.repertoire.layers(animation.acting), animation.blend);
+        }
+        if let Some(footing) = footing {
+            self.foot_paths.fit(self, &mut pose.transforms, footing);
+        }
         pose
     }
 
@@ -142,7 +140,7 @@ impl Character {
         let at = |phase: usize| AnimationState {
             blend,
             strides: phase as f64 / PHASE_SAMPLES as f64,
-            clock: 0.0,
+            ..AnimationState::default()
         };
         (0..PHASE_SAMPLES).map(|phase| self.blend(locomotion, at(phase)).transforms).collect()
     }

@@ -6,7 +6,9 @@ use super::character::SkinVertex;
 use super::foot_contacts::{CONTACT_HEIGHT, PHASE_SAMPLES, minimum};
 use super::leg::MIN_FOOT_TRAVEL;
 use super::pose::sample;
-use super::{Character, Clip, ClipTiming, FootPaths, Locomotion, Model, Pose, Transform};
+use super::{
+    Character, Clip, ClipTiming, FootPaths, Locomotion, Model, Pose, Repertoire, Transform,
+};
 
 /// Vertices below this fraction of the character's height are its soles.
 const SOLE_HEIGHT: f64 = 0.04;
@@ -25,11 +27,12 @@ impl Model {
     ///
     /// The character has y up. It faces `forward`, or else the direction in which its feet move it.
     /// `timings` has an entry for each clip. The first clip is empty if the character has no idle
-    /// clip.
+    /// clip. `repertoire` lists its action clips.
     pub fn with_character(
         self,
         mut character: Character,
         timings: Vec<ClipTiming>,
+        repertoire: Repertoire,
         forward: Option<DVec3>,
     ) -> Option<Self> {
         let (flies, has_idle_clip) = (self.locomotion.flies, !character.clips[0].is_empty());
@@ -50,7 +53,23 @@ impl Model {
                 (character.foot_paths, locomotion.stride_lengths) = found;
             }
         }
-        Some(Self { character: Some(character), locomotion, ..self })
+        character.find_lower_body();
+        let length = length_of(character.vertices(&character.clips[0][0]));
+        let model = Self { character: Some(character), locomotion, repertoire, length, ..self };
+        Some(model.able_to_fall())
+    }
+
+    /// Gives a character that has no clip for the scene's `fall` one in which it keels over.
+    fn able_to_fall(mut self) -> Self {
+        let (is_long, Repertoire { actions, clips, .. }) = (self.is_long(), &mut self.repertoire);
+        let fall = actions.iter_mut().find(|it| it.name == "fall" && it.clips.is_empty());
+        if let Some((fall, character)) = fall.zip(self.character.as_mut()) {
+            let (clip, timing) = character.topple(is_long);
+            fall.clips = clips.len()..clips.len() + 1;
+            character.action_clips.push(clip);
+            clips.push(timing);
+        }
+        self
     }
 }
 
@@ -90,6 +109,12 @@ fn mean_pose(clip: &Clip) -> Pose {
 fn extent(vertices: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
     let grow = |[low, high]: [DVec3; 2], vertex| [low.min(vertex), high.max(vertex)];
     vertices.into_iter().fold([DVec3::INFINITY, DVec3::NEG_INFINITY], grow)
+}
+
+/// From the rearmost vertex to the foremost.
+pub(super) fn length_of(vertices: impl IntoIterator<Item = DVec3>) -> f64 {
+    let [low, high] = extent(vertices);
+    high.x - low.x
 }
 
 fn squared_difference(a: &[DVec3], b: &[DVec3]) -> f64 {
@@ -145,7 +170,8 @@ impl Character {
             (high.z - low.z, soles[0].midpoint(soles[1]).with_z(low.z))
         };
         let root = Transform { translation: -origin / size, scale: DVec3::ONE / size, ..rotated };
-        self.clips.iter_mut().flatten().for_each(|pose| pose.transforms[0] = root);
+        let clips = self.clips.iter_mut().chain(&mut self.action_clips);
+        clips.flatten().for_each(|pose| pose.transforms[0] = root);
         (1e-9..1e12).contains(&size).then_some(())
     }
 

@@ -4,9 +4,10 @@
 use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec2, DVec3};
+use muster::Level;
 
 use super::foot_contacts::smoothstep;
-use super::{AnimationState, Character, Locomotion, Pose, Transform};
+use super::{AnimationState, Character, Locomotion, Model, Pose, Transform};
 
 /// A pinned foot slides once it is this far from its path, in heights.
 const MAX_FOOT_OFFSET: f64 = 0.2;
@@ -32,14 +33,20 @@ pub struct FootLock {
 }
 
 impl FootLock {
-    /// The next pose, for a model whose world transform is `body`.
+    /// The next pose of a model's character, whose world transform is `body`: with its actions, and
+    /// with its feet on the level if there is one. `None` for a model without a character.
     pub fn pose(
         &mut self,
-        character: &Character,
-        locomotion: &Locomotion,
+        model: &Model,
         animation: AnimationState,
         body: Transform,
-    ) -> Pose {
+        level: Option<&Level>,
+    ) -> Option<Pose> {
+        let (character, locomotion) = (model.character.as_ref()?, &model.locomotion);
+        if model.seat.is_some() {
+            return Some(character.pose(model, animation, None, |_| DVec3::ZERO));
+        }
+        let footing = level.map(|level| model.footing(level, animation, body));
         let body = body.matrix();
         self.offsets.resize(character.foot_paths.leg_count(), DVec2::ZERO);
         if let Some((before, previous_body)) = self.previous.replace((animation, body)) {
@@ -51,12 +58,12 @@ impl FootLock {
             );
             self.step_back_to_paths(animation.blend, animation.clock - before.clock);
         }
-        character.pose_with_foot_offsets(locomotion, animation, |leg| {
+        Some(character.pose(model, animation, footing.as_ref(), |leg| {
             let step = self.corrective_step.filter(|&(stepping_leg, _)| stepping_leg == leg);
             self.offsets[leg].extend(
                 step.map_or(0.0, |(_, progress)| CORRECTION_LIFT * libm::sin(PI * progress)),
             )
-        })
+        }))
     }
 
     /// `previous_to_current` maps a point of the ground from the previous model space to the

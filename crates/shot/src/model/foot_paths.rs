@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 use super::foot_contacts::{FootContacts, FootTrack, PHASE_SAMPLES, phase_distance, smoothstep};
 use super::leg::{MIN_FOOT_TRAVEL, RigLeg};
 use super::locomotion::lerp_weights;
-use super::{AnimationState, Character, Locomotion, Transform};
+use super::{AnimationState, Character, Footing, Locomotion, Transform};
 
 /// Paths are computed for this many step lengths between standing and the full walk.
 const STEP_LENGTH_LEVELS: usize = 4;
@@ -71,6 +71,10 @@ impl FootPaths {
         Some((Self { legs, strides }, [0.0].into_iter().chain(lengths).collect()))
     }
 
+    pub(super) fn legs(&self) -> &[RigLeg] {
+        &self.legs
+    }
+
     pub(super) fn leg_count(&self) -> usize {
         self.legs.len()
     }
@@ -111,6 +115,20 @@ impl FootPaths {
                 original.lerp(self.foot(index, animation).0, ik_weight) + foot_offset(index);
             if target != original {
                 leg.solve_ik(character, pose, target);
+            }
+        }
+    }
+
+    /// Lowers the body and lifts and tilts each foot, as the ground asks.
+    pub(super) fn fit(&self, character: &Character, pose: &mut [Transform], footing: &Footing) {
+        pose[0].translation.z -= footing.sink;
+        for ((leg, lift), tilt) in self.legs.iter().zip(footing.lifts).zip(footing.tilts) {
+            if lift > 0.0 {
+                let foot = character.global_transform(pose, leg.foot).translation;
+                leg.solve_ik(character, pose, foot + DVec3::Z * lift);
+            }
+            if tilt != 0.0 {
+                leg.tilt(character, pose, tilt);
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Finds a character's legs, and bends them with two-bone inverse kinematics.
 
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 
 use super::character::SkinVertex;
-use super::{Character, Transform};
+use super::{Character, Transform, orientation};
 
 /// A bone counts as a foot only if it moves farther than this in a stride, in heights.
 pub(super) const MIN_FOOT_TRAVEL: f64 = 0.05;
@@ -117,11 +117,22 @@ impl Character {
 }
 
 impl RigLeg {
+    /// The position of the hip joint, if the leg has one.
+    pub fn hip(&self, character: &Character, pose: &[Transform]) -> Option<DVec3> {
+        Some(character.global_transform(pose, self.ik_chain?.hip).translation)
+    }
+
+    /// Turns the toes up by an angle in radians.
+    pub fn tilt(&self, character: &Character, pose: &mut [Transform], angle: f64) {
+        let parent = character.global_transform(pose, character.bones[self.foot].parent);
+        let turn = DAffine3::from_quat(orientation([0.0, angle.to_degrees(), 0.0]));
+        let local = parent.inverse() * turn * parent;
+        rotate(&mut pose[self.foot], local.to_scale_rotation_translation().1);
+    }
+
     /// How far a point is ahead of the leg's hip.
     pub fn ahead_of_hip(&self, character: &Character, pose: &[Transform], point: DVec3) -> f64 {
-        self.ik_chain.map_or(0.0, |chain| {
-            point.x - character.global_transform(pose, chain.hip).translation.x
-        })
+        self.hip(character, pose).map_or(0.0, |hip| point.x - hip.x)
     }
 
     /// How far the pelvis must drop for the foot to reach `target`.

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::Acting;
+
 /// An agent's playback position in its model's clips.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct AnimationState {
@@ -11,6 +13,8 @@ pub struct AnimationState {
     pub strides: f64,
     /// Seconds so far, from a random start. Drives the idle or glide clip.
     pub clock: f64,
+    /// The actions that are laid over the walk.
+    pub acting: Acting,
 }
 
 impl AnimationState {
@@ -22,6 +26,7 @@ impl AnimationState {
             blend: mix(self.blend, other.blend),
             strides: mix(self.strides, other.strides),
             clock: mix(self.clock, other.clock),
+            acting: self.acting.lerp(other.acting, fraction),
         }
     }
 

@@ -2,27 +2,30 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 
-use super::{AnimationState, Submesh};
+use super::{MorphLayout, MorphWeights, Submesh};
 
 /// A planted foot moves linearly from each pose to the next, and so does not slide.
 pub const POSES_PER_STRIDE: usize = 6;
+/// The poses from the start to the end of an action's clip.
+pub const POSES_PER_ACTION: usize = 8;
 /// The low-detail mesh leaves out tubes shorter than this fraction of the model's size.
 const MIN_LOD_TUBE_LENGTH: f64 = 0.14;
 
 /// A mesh and its morph targets.
 #[derive(Clone, Debug)]
 pub struct MorphMesh {
-    /// The vertices at rest, and then in each pose of each gait.
+    /// The vertices at rest, and then in each other pose of the layout.
     pub poses: Vec<Vec<DVec3>>,
+    pub(super) layout: MorphLayout,
     main_triangles: Vec<[u32; 3]>,
     trim_triangles: Vec<[u32; 3]>,
 }
 
 impl MorphMesh {
     /// Every pose has the same tubes in the same order. The first is the rest pose.
-    pub(super) fn new(tube_poses: &[TubeModel]) -> Self {
+    pub(super) fn new(tube_poses: &[TubeModel], layout: MorphLayout) -> Self {
         let (mut poses, mut triangles) = (Vec::new(), Default::default());
         for TubeModel(tubes) in tube_poses {
             triangles = Default::default();
@@ -30,16 +33,16 @@ impl MorphMesh {
             tubes.iter().for_each(|tube| tube.tessellate(vertices, &mut triangles));
         }
         let [main_triangles, trim_triangles] = triangles;
-        Self { poses, main_triangles, trim_triangles }
+        Self { poses, layout, main_triangles, trim_triangles }
     }
 
     /// Like `new`, with about a fifth of the triangles.
-    pub(super) fn low_detail(tube_poses: &[TubeModel]) -> Self {
+    pub(super) fn low_detail(tube_poses: &[TubeModel], layout: MorphLayout) -> Self {
         let low_detail = |TubeModel(tubes): &TubeModel| {
             let pairs = tubes.iter().zip(&tube_poses[0].0);
             TubeModel(pairs.filter_map(|(tube, at_rest)| tube.low_detail(at_rest)).collect())
         };
-        Self::new(&tube_poses.iter().map(low_detail).collect::<Vec<_>>())
+        Self::new(&tube_poses.iter().map(low_detail).collect::<Vec<_>>(), layout)
     }
 
     /// The submesh in the group's colour, and the dark trim.
@@ -48,42 +51,9 @@ impl MorphMesh {
             .map(|(triangles, is_trim)| Submesh { triangles, first_vertex: 0, is_trim })
     }
 
-    /// The indices and weights of the poses to blend. The weights add up to 1, and a pose may
-    /// repeat.
-    pub fn weights(&self, animation: AnimationState) -> [(usize, f64); 4] {
-        Self::pose_weights(1 + self.poses.len() / POSES_PER_STRIDE, animation)
-    }
-
-    /// The animation state that each pose shows, for a model with this many `clips`.
-    pub fn pose_states(clips: usize) -> impl Iterator<Item = AnimationState> {
-        let moving = (POSES_PER_STRIDE..clips * POSES_PER_STRIDE).map(|k| AnimationState {
-            blend: (k / POSES_PER_STRIDE) as f64,
-            strides: (k % POSES_PER_STRIDE) as f64 / POSES_PER_STRIDE as f64,
-            clock: 0.0,
-        });
-        [AnimationState::default()].into_iter().chain(moving)
-    }
-
-    /// Like [`MorphMesh::weights`], for the poses of [`MorphMesh::pose_states`].
-    #[inline]
-    pub fn pose_weights(clips: usize, animation: AnimationState) -> [(usize, f64); 4] {
-        let phase = (animation.strides - animation.strides.floor()) * POSES_PER_STRIDE as f64;
-        let pose = |clip: usize, later: usize| match clip {
-            0 => 0,
-            _ => 1 + (clip - 1) * POSES_PER_STRIDE + (phase as usize + later) % POSES_PER_STRIDE,
-        };
-        let clips = animation.weights(clips);
-        std::array::from_fn(|k| {
-            let (clip, weight) = clips[k / 2];
-            (pose(clip, k % 2), weight * [1.0 - phase.fract(), phase.fract()][k % 2])
-        })
-    }
-
     /// The posed vertices, in model space.
-    pub fn vertices(&self, animation: AnimationState) -> Vec<DVec3> {
-        let weights = self.weights(animation).map(|(pose, weight)| (&self.poses[pose], weight));
-        let blended = |k: usize| weights.iter().map(|(pose, weight)| pose[k] * *weight).sum();
-        (0..self.poses[0].len()).map(blended).collect()
+    pub fn vertices(&self, weights: &MorphWeights) -> Vec<DVec3> {
+        (0..self.poses[0].len()).map(|k| weights.blend(|pose| self.poses[pose][k])).collect()
     }
 }
 
@@ -118,6 +88,15 @@ impl TubeModel {
         sections: &[CrossSection],
     ) {
         self.0.push(MeshTube { material, sides, width_axis, sections: sections.into() });
+    }
+
+    /// Moves the tubes' centre lines. The tubes keep their thickness.
+    pub fn transformed(mut self, transform: DAffine3) -> Self {
+        for tube in &mut self.0 {
+            tube.width_axis = transform.transform_vector3(tube.width_axis).normalize();
+            tube.sections.iter_mut().for_each(|it| it.0 = transform.transform_point3(it.0));
+        }
+        self
     }
 }
 

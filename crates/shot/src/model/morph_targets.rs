@@ -41,7 +41,7 @@ impl SkinnedPrimitive {
 impl Character {
     /// Makes each morph target that no clip moves a part of the mesh. A face has dozens of those.
     pub(super) fn bake_still_morph_targets(&mut self) {
-        let poses = || self.clips.iter().flatten();
+        let poses = || self.clips.iter().chain(&self.action_clips).flatten();
         let Some(first) = poses().next().map(|pose| pose.weights.clone()) else { return };
         let moves = |&index: &usize| poses().any(|pose| pose.weights[index] != first[index]);
         let moving: Vec<usize> = (0..first.len()).filter(moves).collect();
@@ -53,7 +53,7 @@ impl Character {
                 }
             }
         }
-        for pose in self.clips.iter_mut().flatten() {
+        for pose in self.clips.iter_mut().chain(&mut self.action_clips).flatten() {
             pose.weights = moving.iter().map(|&index| pose.weights[index]).collect();
         }
     }

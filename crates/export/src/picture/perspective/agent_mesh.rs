@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use fearless_simd::Simd;
 use glam::DVec3;
-use muster_shot::model::{AnimationState, Model, MorphMesh, Submesh};
+use muster::Level;
+use muster_shot::AgentSample;
+use muster_shot::model::{Model, MorphMesh, Submesh};
 
 use super::batches::{Corners, Faces, MorphBatches, gather};
 use super::decimation::Decimator;
@@ -12,7 +14,7 @@ use super::inflation::{inflate, surface_area};
 use super::welding::{closed_vertices, weld};
 
 /// Below this size on screen, a built-in figure has its low-detail mesh, and a character blends
-/// morph targets instead of being skinned.
+/// morph targets instead of being skinned. Neither has its feet fitted to a level.
 const SMALL_BELOW_SAMPLES: f64 = 44.0;
 /// The sizes on screen below which a character's levels of detail are drawn, in multiples of
 /// [`SMALL_BELOW_SAMPLES`].
@@ -48,8 +50,7 @@ enum Posing {
 impl AgentMesh {
     pub fn new(model: &Arc<Model>) -> Self {
         let (reach, levels) = if model.character.is_some() {
-            let states = MorphMesh::pose_states(model.locomotion.clips.len());
-            let poses: Vec<_> = states.map(|animation| model.vertices(animation)).collect();
+            let poses = model.morph_poses();
             (CHARACTER_REACH_MARGIN * reach(&poses), character_levels(model, &poses))
         } else {
             let levels = vec![
@@ -66,19 +67,23 @@ impl AgentMesh {
     pub fn pose<S: Simd>(
         &self,
         simd: S,
-        animation: AnimationState,
+        agent: &AgentSample,
+        ground: Option<&Level>,
         samples: f64,
         batches: &mut Vec<Corners>,
     ) -> &[Faces] {
         let coarsest = self.levels.iter().rfind(|level| samples < level.below_samples);
         let level = coarsest.unwrap_or(&self.levels[0]);
+        let (model, animation) = (&self.model, agent.animation);
+        let ground = ground.filter(|_| samples >= SMALL_BELOW_SAMPLES);
+        let footing = ground.map(|ground| model.footing(ground, animation, agent.body()));
         match &level.posing {
             Posing::Morphed(targets) => {
-                let clips = self.model.locomotion.clips.len();
-                targets.blend(simd, MorphMesh::pose_weights(clips, animation), batches);
+                let weights = model.morph_weights(animation, footing.as_ref());
+                targets.blend(simd, weights.entries(), batches);
             }
-            Posing::Skinned(vertices, triangles) => {
-                gather(triangles, &self.model.some_vertices(animation, vertices), batches);
+            Posing::Skinned(used, triangles) => {
+                gather(triangles, &model.some_vertices(animation, footing.as_ref(), used), batches);
             }
         }
         &level.faces
@@ -123,7 +128,8 @@ fn character_levels(model: &Model, poses: &[Vec<DVec3>]) -> Vec<DetailLevel> {
     };
     let mut levels = vec![level(&triangles, f64::INFINITY)];
     // The rest pose and a pose of the fastest gait, in which the joints are bent.
-    let mut decimator = Decimator::new(triangles, [&poses[0], &poses[poses.len() - 1]]);
+    let bent = &poses[model.morph_layout().first_action_pose() - 1];
+    let mut decimator = Decimator::new(triangles, [&poses[0], bent]);
     for below_samples in CHARACTER_LEVELS.map(|multiple| multiple * SMALL_BELOW_SAMPLES) {
         levels.push(level(decimator.decimate(MAX_ERROR_SAMPLES / below_samples), below_samples));
     }

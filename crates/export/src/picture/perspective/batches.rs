@@ -63,14 +63,14 @@ impl MorphBatches {
     }
 
     #[inline(always)]
-    pub fn blend<S: Simd>(&self, simd: S, weights: [(usize, f64); 4], batches: &mut Vec<Corners>) {
+    pub fn blend<S: Simd>(&self, simd: S, weights: &[(u32, f32)], batches: &mut Vec<Corners>) {
         batches.resize(self.poses[0].len(), Corners::default());
         for (batch, Corners(corners)) in batches.iter_mut().enumerate() {
             for (k, corner) in corners.iter_mut().enumerate() {
                 let mut sum = Vec3x16::splat(simd, Vec3::ZERO);
-                for &(pose, weight) in &weights {
-                    let target = Vec3x16::load(simd, &self.poses[pose][batch].0[k]);
-                    sum = sum.plus(target.times(f32x16::splat(simd, weight as f32)));
+                for &(pose, weight) in weights {
+                    let target = Vec3x16::load(simd, &self.poses[pose as usize][batch].0[k]);
+                    sum = sum.plus(target.times(f32x16::splat(simd, weight)));
                 }
                 *corner = sum.packed();
             }

@@ -75,7 +75,7 @@ impl PerspectiveRenderer {
     /// RGBA pixels of the colours that any frame may have, from which a GIF's palette is built.
     pub fn palette_samples(&self) -> Vec<u8> {
         let mut pixels = Vec::new();
-        for colour in self.shot.colours.iter().copied().chain([TRIM, OBSTACLE, GROUND]) {
+        for colour in self.shot.palette.iter().copied().chain([TRIM, OBSTACLE, GROUND]) {
             for (light, haze) in (5..12)
                 .flat_map(|light| (0..3).map(move |haze| (light as f32 / 10.0, haze as f32 / 4.0)))
             {
@@ -97,7 +97,7 @@ impl PerspectiveRenderer {
         let mut pixels = vec![0; 4 * width * height];
         for (strip, agents) in self.bin_by_first_strip(frame, &view).into_iter().enumerate() {
             for agent in agents {
-                dispatch!(level, simd => self.draw_agent(simd, agent, &view));
+                dispatch!(level, simd => self.draw_agent(simd, agent, frame.mount_of(agent), &view));
             }
             let rows = &mut pixels[8 * width * strip..][..8 * width];
             dispatch!(level, simd => {
@@ -110,11 +110,11 @@ impl PerspectiveRenderer {
     /// The agents in view, by the highest strip that they or their shadows may touch.
     fn bin_by_first_strip<'a>(&self, frame: &'a Frame, view: &View) -> Vec<Vec<&'a AgentSample>> {
         let mut bins = vec![Vec::new(); self.framebuffer.strips.len()];
-        for agent in &frame.agents {
+        for agent in frame.figures() {
             let position = DVec3::from(agent.position);
             let reach = self.meshes[agent.appearance.model as usize].reach;
             let radius = reach * f64::from(agent.appearance.size) / SUN_DIRECTION.z;
-            let shadow = shadow_point(self.floor_under(agent), position);
+            let shadow = shadow_point(self.floor_under(frame.mount_of(agent)), position);
             let rows = [position, shadow].map(|centre| view.top_row(centre, radius));
             let top_row = rows.into_iter().flatten().min();
             if let Some(bin) = top_row.and_then(|row| bins.get_mut(row / BLOCK_SIDE)) {
@@ -131,13 +131,18 @@ impl PerspectiveRenderer {
     }
 
     #[inline(always)]
-    fn draw_agent<S: Simd>(&mut self, simd: S, agent: &AgentSample, view: &View) {
-        let colour = self.shot.group_colour(agent.appearance.home_group);
-        let instance = Instance::new(agent, colour, self.floor_under(agent), view);
+    fn draw_agent<S: Simd>(
+        &mut self,
+        simd: S,
+        agent: &AgentSample,
+        mount: &AgentSample,
+        view: &View,
+    ) {
+        let instance = Instance::new(agent, agent.appearance.colour, self.floor_under(mount), view);
         let samples =
             f64::from(agent.appearance.size) * view.samples_per_metre(agent.position.into());
         let mesh = &self.meshes[agent.appearance.model as usize];
-        let faces = mesh.pose(simd, agent.animation, samples, &mut self.posed);
+        let faces = mesh.pose(simd, agent, self.shot.level.as_ref(), samples, &mut self.posed);
         for (corners, &faces) in self.posed.iter().zip(faces) {
             instance.draw(simd, corners, faces, &mut self.framebuffer);
         }

@@ -3,9 +3,9 @@
 //! Fields are stored by name, and every later release must read them. Each `alias` is the field's
 //! name in version 1, which has the same shape and a few more fields that are skipped.
 
-use muster::{LinkId, ObstacleId, ZoneId};
-use muster_shot::Appearance;
-use muster_shot::model::AnimationState;
+use muster::{Action, Gait, LinkId, ObstacleId, Playback, ZoneId};
+use muster_shot::model::{Acting, ActionTime, AnimationState};
+use muster_shot::{AgentSample, Appearance};
 use muster_store::Bytes;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use crate::Fault;
 use crate::fault::Excerpt;
 use crate::play::FixtureId;
 use crate::play::interpolation::PreviousState;
+use crate::play::retouching::{DelayLine, Delays};
 use crate::play::timeline::{OrderQueue, Timeline};
 use crate::play::visuals::{AgentVisual, SmoothedPoint, Visuals};
 
@@ -72,6 +73,29 @@ pub(super) struct StoredVisuals {
     #[serde(alias = "entered")]
     spawn_counts: Vec<u64>,
     cameras: Vec<[StoredSmoothedPoint; 2]>,
+    #[serde(default)]
+    delays: Vec<StoredDelayLine>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDelayLine {
+    id: u64,
+    waits: bool,
+    steps: Vec<StoredDelayedStep>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDelayedStep {
+    time: f64,
+    motion: StoredPreviousState,
+    group: u32,
+    gait: Gait,
+    action: Action,
+    action_time: f64,
+    radius: f64,
+    length: f64,
+    appearance: StoredAppearance,
+    colour: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +114,8 @@ struct StoredAppearance {
     /// Version 1 has none, and there an agent has the colour of the group that it is in.
     #[serde(default = "unknown_group")]
     home_group: u32,
+    #[serde(default)]
+    member: u32,
 }
 
 fn unknown_group() -> u32 {
@@ -101,6 +127,16 @@ struct StoredAnimation {
     blend: f64,
     strides: f64,
     clock: f64,
+    #[serde(default)]
+    acting: StoredActing,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct StoredActing {
+    /// The current and the previous action: its number, how it is played, and its seconds.
+    actions: [(u32, Option<Playback>, f32); 2],
+    previous_age: f32,
+    seed: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -197,14 +233,10 @@ impl From<StoredTimeline> for Timeline {
 }
 
 impl From<&Visuals> for StoredVisuals {
-    fn from(Visuals { agents, spawn_counts, cameras }: &Visuals) -> Self {
+    fn from(Visuals { agents, spawn_counts, cameras, delays }: &Visuals) -> Self {
         let store_agent = |agent: &AgentVisual| StoredAgentVisual {
             id: agent.id,
-            appearance: StoredAppearance {
-                model: agent.appearance.model,
-                size: agent.appearance.size,
-                home_group: agent.appearance.home_group,
-            },
+            appearance: agent.appearance.into(),
             animation: agent.animation.into(),
         };
         let store_point = |point: SmoothedPoint| StoredSmoothedPoint {
@@ -212,7 +244,13 @@ impl From<&Visuals> for StoredVisuals {
             twice: point.twice.into(),
             previous: point.previous.into(),
         };
+        let store_line = |(&id, line): (&u64, &DelayLine)| StoredDelayLine {
+            id,
+            waits: line.waits,
+            steps: line.steps.iter().map(StoredDelayedStep::from).collect(),
+        };
         Self {
+            delays: delays.0.iter().map(store_line).collect(),
             agents: agents.iter().map(store_agent).collect(),
             spawn_counts: spawn_counts.clone(),
             cameras: cameras.iter().map(|points| points.map(store_point)).collect(),
@@ -221,14 +259,10 @@ impl From<&Visuals> for StoredVisuals {
 }
 
 impl From<StoredVisuals> for Visuals {
-    fn from(StoredVisuals { agents, spawn_counts, cameras }: StoredVisuals) -> Self {
+    fn from(StoredVisuals { agents, spawn_counts, cameras, delays }: StoredVisuals) -> Self {
         let load_agent = |agent: StoredAgentVisual| AgentVisual {
             id: agent.id,
-            appearance: Appearance {
-                model: agent.appearance.model,
-                size: agent.appearance.size,
-                home_group: agent.appearance.home_group,
-            },
+            appearance: agent.appearance.into(),
             animation: agent.animation.into(),
         };
         let load_point = |point: StoredSmoothedPoint| SmoothedPoint {
@@ -236,7 +270,11 @@ impl From<StoredVisuals> for Visuals {
             twice: point.twice.into(),
             previous: point.previous.into(),
         };
+        let load_line = |StoredDelayLine { id, waits, steps }| {
+            (id, DelayLine { steps: load_all(steps).into(), waits })
+        };
         Self {
+            delays: Delays(delays.into_iter().map(load_line).collect()),
             agents: agents.into_iter().map(load_agent).collect(),
             spawn_counts,
             cameras: cameras.into_iter().map(|points| points.map(load_point)).collect(),
@@ -244,15 +282,81 @@ impl From<StoredVisuals> for Visuals {
     }
 }
 
+impl From<Appearance> for StoredAppearance {
+    fn from(Appearance { model, size, home_group, member, colour: _ }: Appearance) -> Self {
+        Self { model, size, home_group, member }
+    }
+}
+
+/// The colour is worked out anew for each frame.
+impl From<StoredAppearance> for Appearance {
+    fn from(StoredAppearance { model, size, home_group, member }: StoredAppearance) -> Self {
+        Self { model, size, home_group, member, colour: 0 }
+    }
+}
+
+impl From<&(f64, AgentSample)> for StoredDelayedStep {
+    fn from(&(time, ref agent): &(f64, AgentSample)) -> Self {
+        let AgentSample { group, gait, action, action_time, radius, length, appearance, .. } =
+            *agent;
+        let (motion, colour) = ((&PreviousState::of(agent)).into(), appearance.colour);
+        let appearance = appearance.into();
+        Self { time, motion, group, gait, action, action_time, radius, length, appearance, colour }
+    }
+}
+
+impl From<StoredDelayedStep> for (f64, AgentSample) {
+    fn from(step: StoredDelayedStep) -> Self {
+        let StoredDelayedStep {
+            time,
+            group,
+            gait,
+            action,
+            action_time,
+            radius,
+            length,
+            colour,
+            ..
+        } = step;
+        let PreviousState { id, position, velocity, attitude, phase, animation } =
+            step.motion.into();
+        let appearance = Appearance { colour, ..step.appearance.into() };
+        let agent = AgentSample {
+            id,
+            group,
+            position,
+            velocity,
+            attitude,
+            gait,
+            phase,
+            action,
+            action_time,
+            radius,
+            length,
+            appearance,
+            animation,
+        };
+        (time, agent)
+    }
+}
+
 impl From<AnimationState> for StoredAnimation {
-    fn from(AnimationState { blend, strides, clock }: AnimationState) -> Self {
-        Self { blend, strides, clock }
+    fn from(AnimationState { blend, strides, clock, acting }: AnimationState) -> Self {
+        let Acting { current, previous, previous_age, seed } = acting;
+        let actions = [current, previous].map(|it| (it.action.into(), it.playback, it.seconds));
+        Self { blend, strides, clock, acting: StoredActing { actions, previous_age, seed } }
     }
 }
 
 impl From<StoredAnimation> for AnimationState {
-    fn from(StoredAnimation { blend, strides, clock }: StoredAnimation) -> Self {
-        Self { blend, strides, clock }
+    fn from(StoredAnimation { blend, strides, clock, acting }: StoredAnimation) -> Self {
+        let StoredActing { actions, previous_age, seed } = acting;
+        let [current, previous] = actions.map(|(action, playback, seconds)| ActionTime {
+            action: action as u16,
+            playback,
+            seconds,
+        });
+        Self { blend, strides, clock, acting: Acting { current, previous, previous_age, seed } }
     }
 }
 

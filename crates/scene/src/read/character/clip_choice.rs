@@ -55,6 +55,11 @@ impl Rig<'_> {
         found
     }
 
+    /// The words of each clip's name.
+    pub fn clip_words(&self) -> Vec<Vec<String>> {
+        self.clip_names().iter().map(|name| words_of(name)).collect()
+    }
+
     /// Until `forward` is known, a plain name tells it, or else it is +z as glTF asks.
     fn gait_that_goes_ahead(
         &mut self,

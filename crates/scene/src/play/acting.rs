@@ -1,0 +1,26 @@
+//! Starts and ends the agents' action clips as the engine's actions change.
+
+use muster::{Action, Gait, Playback, World};
+
+use super::visuals::AgentVisual;
+use crate::looks::Looks;
+
+pub(super) fn advance(agents: &mut [AgentVisual], looks: &Looks, world: &World, dt: f64) {
+    let indices: Vec<_> = world.action_names().map(|name| looks.action_index(name)).collect();
+    let index_of = |action: Action| indices.get(action.number() as usize).copied().flatten();
+    let rows = agents.iter_mut().zip(world.performances()).zip(world.gaits());
+    for ((AgentVisual { appearance, animation, .. }, performance), gait) in rows {
+        let is_perched = matches!(gait, Gait::Stand | Gait::Walk)
+            && looks.models.get(appearance.model as usize).is_some_and(|it| it.locomotion.flies);
+        let action = performance.map(|it| it.action).or(is_perched.then_some(Action::SIT));
+        let (action, acting) = (action.and_then(index_of), &mut animation.acting);
+        let playback = performance.map_or(Playback::Hold, |it| it.playback);
+        let starts_again =
+            playback == Playback::Once && performance.is_some_and(|it| it.time < 1.5 * dt);
+        if action != acting.action() || starts_again {
+            acting.start(action, playback);
+        }
+        acting.current.playback = action.and(Some(playback));
+        acting.advance(dt);
+    }
+}
