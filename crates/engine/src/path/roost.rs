@@ -92,6 +92,8 @@ pub(crate) struct Roost {
     tolerance: f64,
     /// The middle of the spots, at a height from which nearly all are in sight.
     pub lookout: Point,
+    /// The flock was under a roof at the time of the survey.
+    pub is_indoors: bool,
 }
 
 impl Roost {
@@ -104,6 +106,7 @@ impl Roost {
             outline: area.ring(),
             storey: area.z().map_or(Storey::Top(limit), Storey::Near),
             tolerance: 0.0,
+            is_indoors: indoors,
             lookout: bounds.centre().into(),
         };
         let mut random = Random::keyed(&[]);

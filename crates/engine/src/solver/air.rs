@@ -125,7 +125,7 @@ impl Solver {
 /// False for a walker, and for a flyer that sits still.
 #[inline]
 fn moves_in_air(agents: &Agents, desired: &[DesiredMotion], row: usize) -> bool {
-    agents.location[row].flies
+    agents.traits[row].flies()
         && (desired[row].flight != Flight::Perch || agents.velocity[row] != [0.0; 3])
 }
 

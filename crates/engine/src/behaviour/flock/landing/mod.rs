@@ -8,7 +8,7 @@ mod perch;
 mod surroundings;
 mod wave;
 
-use muster_geom::{Area, Bounds, DVec2, DVec3, Point, Random};
+use muster_geom::{Area, Bounds, DVec3, Point};
 use muster_nav::internal::Airspace;
 use serde::{Deserialize, Serialize};
 
@@ -18,23 +18,17 @@ use self::surroundings::Surroundings;
 use super::courses::circle_radius;
 use super::rules::FlockParams;
 use super::{Boid, Flock, FlockBehaviour};
-use crate::goal::{Mission, Steering, SwarmGoal, Target, Threats};
-use crate::path::{Roost, is_spot};
+use crate::goal::{Mission, Steering, SwarmGoal};
+use crate::path::Roost;
 use crate::state::{ColumnStorage, Context, GroupState, Sparse};
 use crate::types::GroupId;
 
 /// A flock circles this much travel time above the surfaces on which it is to land.
 const CIRCLE_HEIGHT_SECONDS: f64 = 0.9;
-/// Once over the area, each member flies on for up to this long before it looks for a spot.
-const MAX_HESITATION_SECONDS: f64 = 3.5;
-/// A member that has looked for a spot for this long is reported as blocked. It keeps looking.
-const PATIENCE_SECONDS: f64 = 20.0;
 /// A frightened flock stays up for this long.
 const WARY_SECONDS: f64 = 8.0;
 /// A flyer looks for threats, and checks that its spot is still one, once in this many steps.
 const STEPS_PER_CHECK: u64 = 2;
-/// Keeps the random numbers for a flyer's hesitation apart from its other random numbers.
-const HESITATION_STREAM: u64 = u64::from_be_bytes(*b"\0\0\0\0land");
 
 /// The flyers of all flocks that are to land, or are not yet back in their flocks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -124,7 +118,7 @@ impl FlockBehaviour {
         let Self { flocks, landers: Landers { perches, surroundings }, boids, .. } = self;
         let (context, rows) = (**steering, &mut step.rows);
         let (Some(Flock { landing, .. }), Some(air)) =
-            (flocks.get_mut(&group.id), context.terrain.air())
+            (flocks.get_mut(&group.id).filter(|_| !rows.is_empty()), context.terrain.air())
         else {
             return;
         };
@@ -141,12 +135,14 @@ impl FlockBehaviour {
         if bounds != Bounds::EMPTY {
             surroundings.gather(&context, perches, bounds);
         }
-        landing.take_fright(perches, rows, &step.threats, &context);
+        if wave::take_fright(perches, rows, &step.threats, &context) {
+            landing.wary_until = Some(context.time + WARY_SECONDS);
+        }
         let roost = |member: usize| roost_of[member].map(|index| &landing.roosts[index]);
         let is_wanted = |member: usize, spot| {
             landing.wary_until.is_none() && roost(member).is_some_and(|it| it.holds(spot))
         };
-        send_off(perches, rows, is_wanted, mission, steering);
+        wave::send_off(perches, rows, is_wanted, mission, steering);
         let mut chooser = Chooser { context, air, threats: &step.threats, surroundings };
         let flock_radius = FlockParams::of(group, rows.len(), context.time).radius;
         let mut members = 0..;
@@ -164,9 +160,9 @@ impl FlockBehaviour {
                     let is_near = waypoint.is_some_and(|(_, ends_short)| ends_short)
                         || is_over(roost, flock_radius, &context, row);
                     let may_land = is_near && landing.wary_until.is_none();
-                    seek(&mut perch, may_land.then_some(roost), &mut chooser, steering, row);
+                    chooser.wait_for_spot(&mut perch, row, may_land.then_some(roost), steering);
                 }
-                None => keep_or_leave(&mut perch, roost, &mut chooser, row),
+                None => chooser.keep_or_leave(&mut perch, row, roost),
             }
             let motion = perch.advance(&context, row);
             if let Some(motion) = motion {
@@ -207,8 +203,9 @@ impl FlockLanding {
                 self.roosts.push(survey(area));
                 self.roosts.len() - 1
             });
-            let lookout = self.roosts[index].lookout;
+            let Roost { lookout, is_indoors, .. } = self.roosts[index];
             let low = lookout.z().map(|z| z + CIRCLE_HEIGHT_SECONDS * traits.speed);
+            let low = low.filter(|&low| !is_indoors || low < highest);
             // A frightened flock keeps to its own altitudes, unless the roost is above those.
             let z = low.filter(|&low| self.wary_until.is_none() || low > highest);
             mission.circle_over(Point::on(lookout.xy(), z));
@@ -219,77 +216,12 @@ impl FlockLanding {
             .map(|&row| steering.own_mission_mut(row).map_or(shared, &mut roost_of))
             .collect()
     }
-
-    /// A threat near any sitting member puts up the whole flock, from that member outwards.
-    fn take_fright(
-        &mut self,
-        perches: &mut Sparse<Perch>,
-        rows: &[usize],
-        threats: &Threats,
-        context: &Context<'_>,
-    ) {
-        if threats.is_empty() {
-            return;
-        }
-        let stays = |&row: &usize| {
-            perches.get(row).is_some_and(|it| it.claim().is_some() && it.departure.is_none())
-        };
-        let staying = || rows.iter().copied().filter(stays);
-        let watchers = staying().filter(|&row| {
-            context.tick(row).is_every(STEPS_PER_CHECK)
-                && perches.get(row).is_some_and(Perch::is_down)
-        });
-        let dangers = watchers.map(|row| context.agents.xyz(row)).map(|at| (at, threats.at(at)));
-        let worst = dangers.max_by(|a, b| a.1.nearness.total_cmp(&b.1.nearness));
-        if let Some((origin, danger)) = worst.filter(|(_, danger)| danger.nearness > 0.0) {
-            let (away, rows) = (danger.away.truncate(), staying().collect::<Vec<_>>());
-            let way = |at: DVec3| away + (at - origin).truncate().normalize_or_zero();
-            wave::send(perches, &rows, origin, way, context);
-            self.wary_until = Some(context.time + WARY_SECONDS);
-        }
-    }
 }
 
 fn is_under_roof(air: &Airspace, point: DVec3) -> bool {
     let mut is_under = false;
     air.surfaces_at(point.truncate(), |it| is_under |= it.point.z > point.z);
     is_under
-}
-
-/// Times the departure of the members whose spots are no longer wanted. Those of the flock's own
-/// order go in a wave from the one that is nearest to the target, and the others each by itself.
-fn send_off(
-    perches: &mut Sparse<Perch>,
-    rows: &[usize],
-    is_wanted: impl Fn(usize, DVec3) -> bool,
-    mission: &mut Mission,
-    steering: &mut Steering<'_>,
-) {
-    let context = **steering;
-    let send = |perches: &mut Sparse<Perch>, rows: &[usize], mission: &mut Mission| {
-        let Some(&first) = rows.first() else { return };
-        mission.take_off();
-        let way = |at: DVec3| match mission.target(&context, first) {
-            Target::Pass(to) | Target::Stay(to, _) | Target::Exit(to, _) => to.xy() - at.truncate(),
-            Target::Velocity(velocity) => velocity,
-            Target::Nothing | Target::Standstill | Target::Prey(_) => DVec2::ZERO,
-        };
-        let onward = way(context.agents.mean_xyz(rows)).extend(0.0);
-        let points = rows.iter().map(|&row| context.agents.xyz(row));
-        let foremost = points.max_by(|a, b| a.dot(onward).total_cmp(&b.dot(onward)));
-        wave::send(perches, rows, foremost.unwrap_or_default(), way, &context);
-    };
-    let mut together = Vec::new();
-    for (member, &row) in rows.iter().enumerate() {
-        let spot = perches.get(row).filter(|it| it.departure.is_none()).and_then(Perch::claim);
-        if spot.is_some_and(|spot| !is_wanted(member, spot)) {
-            match steering.own_mission_mut(row) {
-                Some(own) => send(perches, &[row], own),
-                None => together.push(row),
-            }
-        }
-    }
-    send(perches, &together, mission);
 }
 
 /// Whether a flyer is as near to the roost as it gets by circling.
@@ -301,58 +233,4 @@ fn is_over(roost: &Roost, flock_radius: f64, context: &Context<'_>, row: usize) 
             .lookout
             .z()
             .is_none_or(|z| (position.z - z).abs() <= range + CIRCLE_HEIGHT_SECONDS * traits.speed)
-}
-
-/// Lets a flyer look for a spot while it has a roost at hand, and reports one that finds none.
-fn seek(
-    perch: &mut Perch,
-    roost: Option<&Roost>,
-    chooser: &mut Chooser<'_>,
-    steering: &mut Steering<'_>,
-    row: usize,
-) {
-    let Some(roost) = roost else {
-        // The flyer's wait is put off, and not begun anew, as its circle may lead out of range.
-        perch.since += steering.dt;
-        return;
-    };
-    if steering.is_review_step(row) {
-        let mut random = Random::keyed(&[steering.agents.seed(row), HESITATION_STREAM]);
-        let most = if perch.has_missed { 0.0 } else { MAX_HESITATION_SECONDS };
-        let seconds = steering.time - perch.since - random.between(0.0, most);
-        if seconds > PATIENCE_SECONDS {
-            steering.end_landing(row, false);
-        }
-        if seconds >= 0.0 {
-            chooser.seek(perch, row, roost, seconds);
-        }
-    }
-}
-
-/// Has a flyer leave its spot if it is due to, or if it cannot have the spot any longer.
-fn keep_or_leave(perch: &mut Perch, roost: Option<&Roost>, chooser: &mut Chooser<'_>, row: usize) {
-    let (context, Some(spot)) = (chooser.context, perch.claim()) else { return };
-    let (radius, is_review) = (context.agents.traits(row).radius, context.is_review_step(row));
-    let is_lost = || match perch.phase {
-        Phase::Descending { deadline } => {
-            context.time > deadline
-                || (is_review
-                    && (!chooser.is_in_sight(spot, row) || chooser.threats.at(spot).nearness > 0.0))
-        }
-        // A game may have moved it.
-        _ => context.agents.xyz(row).distance(spot) > 4.0 * radius,
-    };
-    let is_gone =
-        || context.tick(row).is_every(STEPS_PER_CHECK) && !is_spot(chooser.air, spot, radius);
-    let due = perch.departure.filter(|&(time, _)| context.time >= time).map(|(_, way)| way);
-    let way = due
-        .or_else(|| Some(chooser.surroundings.way_from_walker(spot, radius)?.truncate()))
-        .or_else(|| (is_lost() || is_gone()).then_some(DVec2::ZERO));
-    match (way, roost) {
-        (Some(way), _) => perch.leave(way, chooser.air, &context, row),
-        (None, Some(roost)) if is_review && perch.phase == Phase::Sitting => {
-            chooser.fidget(perch, row, roost);
-        }
-        _ => {}
-    }
 }
