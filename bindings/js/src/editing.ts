@@ -21,7 +21,11 @@ export interface SceneInfo {
   /** A lens is in millimetres, on a film 36 mm wide. */
   cameras: { name: string; lens: number; aspect: number }[];
   /** A `key` changes when the model does. `hasCharacter` tells that its own mesh can be drawn. */
-  models: { key: string; figure: "walker" | "soldier" | "animal" | "bird"; hasCharacter: boolean }[];
+  models: {
+    key: string;
+    figure: "walker" | "soldier" | "animal" | "bird" | "fish";
+    hasCharacter: boolean;
+  }[];
 }
 
 /** What is known only by playing. */

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use muster::Gait;
 use muster_geom::{DVec2, plane};
 use muster_shot::AgentSample;
 use muster_shot::model::{BuiltinFigure, Model};
@@ -13,6 +14,13 @@ use super::painter::{DARK_LINE, WHITE};
 /// Half a bird's outline, from the beak over a wing to the tail, in units of half the wingspan.
 const BIRD: [[f64; 2]; 7] =
     [[0.6, 0.0], [0.3, 0.12], [0.3, 0.45], [-0.2, 1.0], [-0.1, 0.4], [-0.2, 0.1], [-0.65, 0.16]];
+/// A perched bird is this share of its wingspan wide.
+const FOLDED_SPREAD: f64 = 0.3;
+/// Half a fish's outline, from the snout to the fork of the tail, in units of half its length.
+const FISH: [[f64; 2]; 6] =
+    [[1.0, 0.0], [0.6, 0.2], [0.1, 0.24], [-0.65, 0.05], [-1.0, 0.24], [-0.87, 0.0]];
+/// A swimming fish's tail swings aside by this share of half its length.
+const TAIL_SWING: f64 = 0.26;
 /// Half an animal's outline, in units of its radius.
 const ANIMAL: [[f64; 2]; 6] =
     [[0.85, 0.2], [0.55, 0.55], [0.0, 0.66], [-0.6, 0.62], [-0.98, 0.35], [-1.08, 0.0]];
@@ -33,6 +41,10 @@ pub(super) enum Silhouette {
     Bird {
         spread: f32,
     },
+    /// `swing` is how far its tail is to the left, from -1 to 1.
+    Fish {
+        swing: f32,
+    },
 }
 
 impl Silhouette {
@@ -41,6 +53,17 @@ impl Silhouette {
             _ if agent.action == muster::Action::FALL => Self::Lying,
             BuiltinFigure::Walker | BuiltinFigure::Soldier => Self::Disc,
             BuiltinFigure::Animal => Self::Animal,
+            BuiltinFigure::Fish => {
+                let animation = agent.animation;
+                Self::Fish {
+                    swing: (animation.blend.min(1.0) * libm::sin(TAU * animation.strides)) as f32,
+                }
+            }
+            BuiltinFigure::Bird
+                if model.locomotion.flies && matches!(agent.gait, Gait::Stand | Gait::Walk) =>
+            {
+                Self::Bird { spread: FOLDED_SPREAD as f32 }
+            }
             BuiltinFigure::Bird => {
                 let AgentSample { animation, attitude: [.., roll], .. } = agent;
                 let raised = animation.blend * libm::cos(TAU * animation.strides).max(0.0);
@@ -73,6 +96,14 @@ pub(super) fn draw(canvas: &mut Canvas, marker: &Marker, opacity: f32) {
         Silhouette::Lying => {
             let faint = Brush(marker.colour, LYING_OPACITY * opacity);
             canvas.fill([mirrored(&LYING, DVec2::splat(radius))], faint);
+        }
+        Silhouette::Fish { swing } => {
+            let half_length = (1.5 * radius).max(MIN_WING_PIXELS / canvas.pixels_per_metre);
+            let bent = mirrored(&FISH, DVec2::splat(half_length)).map(|corner| {
+                let aft = (1.0 - (corner - marker.at).dot(ahead) / half_length) / 2.0;
+                corner + ahead.perp() * (TAIL_SWING * half_length * f64::from(swing) * aft * aft)
+            });
+            canvas.fill([bent], brush);
         }
         Silhouette::Animal if pixels >= 2.0 => {
             canvas.fill([mirrored(&ANIMAL, DVec2::splat(radius))], brush);

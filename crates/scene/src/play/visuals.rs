@@ -7,7 +7,7 @@ use muster::{Action, World};
 use muster_avoid::parallel::{CHUNK_ROWS, for_each_chunk};
 use muster_geom::{Random, plane};
 use muster_nav::internal::counter_has_room;
-use muster_shot::model::{Acting, AnimationState, Animator};
+use muster_shot::model::{AnimationState, Animator};
 use muster_shot::{AgentEvent, AgentSample, Appearance, CameraPose};
 
 use super::retouching::Delays;
@@ -252,7 +252,12 @@ impl Visuals {
                 blend,
                 strides: random.between(0.0, 12.0),
                 clock: random.between(0.0, 60.0),
-                acting: Acting { seed: random.bits() as u32, ..Acting::default() },
+                acting: acting::at_entrance(
+                    &scene.looks,
+                    appearance,
+                    world.gaits()[row],
+                    random.bits() as u32,
+                ),
             };
             self.agents.push(AgentVisual { id: ids[row].number(), appearance, animation });
         }

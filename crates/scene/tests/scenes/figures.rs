@@ -203,3 +203,36 @@ fn feet_meet_slopes_and_stairs() {
         assert!(errors.len() > 60 && errors[errors.len() / 2] < 0.03, "{errors:.2?}");
     }
 }
+
+#[test]
+fn a_perched_bird_stands_on_its_roof_with_folded_wings_and_spreads_them_to_fly() {
+    let Recording { info, frames, warnings } = Recording::of(
+        "duration = 5\nobstacle = [{ box = { at = [0, 0], size = [8, 8] }, height = 4 }]
+        order = [{ group = 'a', time = 1, go = { to = [90, 0] } }]
+        [[group]]\nname = 'a'\nkind = 'flock'\ncount = 6\nspeed = 6\naltitude = [8, 12]
+        at = [0, 0]\nperched = true\nscale = 1.4",
+    );
+    assert_eq!(warnings, [""; 0]);
+    let width = |agent: &AgentSample| {
+        let model = &info.models[agent.appearance.model as usize];
+        2.0 * max(model.vertices(agent.animation).iter().map(|at| at.y))
+    };
+    for (row, bird) in frames[0].iter().enumerate() {
+        assert!((min(drawn(&info, bird).iter().map(|at| at.z)) - 4.0).abs() < 0.02);
+        assert!(width(bird) < 0.2 && max(frames[120..].iter().map(|it| width(&it[row]))) > 0.9);
+    }
+}
+
+#[test]
+fn a_fish_swings_its_tail_to_both_sides_and_hardly_its_head() {
+    let Recording { info, frames, .. } = Recording::of(
+        "duration = 6\ngroup = [{ name = 'a', kind = 'flock', model = 'fish', count = 3, at = [0, 0], altitude = [2, 4] }]",
+    );
+    let model = &info.models[frames[0][0].appearance.model as usize];
+    let vertices: Vec<DVec3> =
+        frames.iter().flatten().flat_map(|fish| model.vertices(fish.animation)).collect();
+    let sideways = |end: f64| vertices.iter().filter(move |at| at.x * end > 0.45).map(|at| at.y);
+    assert!(min(sideways(-1.0)) < -0.09 && max(sideways(-1.0)) > 0.09);
+    assert!(max(sideways(1.0).map(f64::abs)) < 0.03);
+    assert!((frames[0][0].appearance.size - 0.9).abs() < 1e-6);
+}

@@ -50,7 +50,9 @@ impl<'a> Animator<'a> {
     fn target_blend(&self, blend: f64, speed: f64, gait: Gait) -> f64 {
         let Some(walk) = self.walk_speed else { return 0.0 };
         if self.locomotion.flies {
-            if gait == Gait::Glide && self.locomotion.has_idle_clip { 0.0 } else { 1.0 }
+            let is_beating =
+                gait == Gait::Flap || (gait == Gait::Glide && !self.locomotion.has_idle_clip);
+            f64::from(is_beating)
         } else if gait == Gait::Stand {
             0.0
         } else if speed > self.run_thresholds[usize::from(blend < 1.5)] {

@@ -1,7 +1,7 @@
 //! The agents' models: built-in figures, and users' skinned characters and USD assets.
 //!
 //! In model space a model faces +x with z up. A walker is 1 high with its feet at the origin. A
-//! flyer is 1 wide with its centre at the origin.
+//! flyer is 1 wide, or as a fish 1 long, with its centre at the origin.
 
 mod acting;
 mod animator;
@@ -10,6 +10,7 @@ mod character;
 mod character_actions;
 mod figures;
 mod fitting;
+mod flyers;
 mod foot_contacts;
 mod foot_lock;
 mod foot_paths;

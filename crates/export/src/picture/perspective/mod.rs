@@ -127,7 +127,11 @@ impl PerspectiveRenderer {
     /// The height at which an agent's shadow lies.
     fn floor_under(&self, agent: &AgentSample) -> f64 {
         let flies = self.shot.models[agent.appearance.model as usize].locomotion.flies;
-        if flies { 0.0 } else { agent.position[2] }
+        match agent.gait {
+            _ if !flies => agent.position[2],
+            muster::Gait::Stand => agent.position[2] - agent.radius,
+            _ => 0.0,
+        }
     }
 
     #[inline(always)]

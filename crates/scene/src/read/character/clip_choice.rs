@@ -12,7 +12,7 @@ pub(in crate::read) const WALKER_CLIPS: &[ClipRole] = &[
     ("run", &["run", "gallop", "jog", "sprint"]),
 ];
 pub(in crate::read) const FLYER_CLIPS: &[ClipRole] =
-    &[("glide", &["glid", "soar"]), ("fly", &["fly", "flap", "flight"])];
+    &[("glide", &["glid", "soar"]), ("fly", &["fly", "flap", "flight", "swim"])];
 
 /// Words that only start or end as a role's word does.
 const FALSE_FRIENDS: [&str; 3] = ["standard", "butterfly", "dragonfly"];

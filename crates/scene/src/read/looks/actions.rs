@@ -19,7 +19,7 @@ const SYNONYMS: [(&str, &[&str]); 6] = [
     ("cheer", &["cheer", "cheering", "victory"]),
     ("wave", &["wave", "waving"]),
     ("talk", &["talk", "talking"]),
-    ("sit", &["sit", "sitting"]),
+    ("sit", &["sit", "sitting", "perch", "perched"]),
 ];
 /// A clip with one of these words is only a part of the action, or needs a prop.
 const UNSUITED_WORDS: [&str; 8] = ["pose", "idle", "to", "up", "block", "ranged", "chair", "end"];

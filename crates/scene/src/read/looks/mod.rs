@@ -24,6 +24,7 @@ const ANIMAL_HEIGHT_RADII: f64 = 2.0;
 /// The factors between which the animal is stretched to the length of its body.
 const ANIMAL_STRETCH: [f64; 2] = [0.7, 1.6];
 const WINGSPAN_RADII: f64 = 3.0;
+const FISH_LENGTH_RADII: f64 = 3.0;
 
 keys! {
     #[derive(Deserialize)]
@@ -151,10 +152,16 @@ impl ModelLibrary<'_> {
             Ok::<_, Fault>((model, height / metres))
         });
         let rider = rider.transpose()?;
-        let role =
-            Role { is_ridden: rider.is_some(), length: is_stretched.then_some(length), ..role };
-        let model = self.index(entry, figure, role, rider)?;
         let [low, high] = group.parse::<LookKeys>()?.scale_or_default();
+        let perch_depth = (100.0 * body.radius / (metres * low.midpoint(high))).round() / 100.0;
+        let may_perch = role.flies && role.actions.iter().any(|action| action == "sit");
+        let role = Role {
+            is_ridden: rider.is_some(),
+            length: is_stretched.then_some(length),
+            perch_depth: may_perch.then_some(perch_depth),
+            ..role
+        };
+        let model = self.index(entry, figure, role, rider)?;
         let blamed = entry.or(group.get("height")).unwrap_or(group);
         let drawn = &self.models[model as usize];
         self.warnings.extend(bodies::overhang(blamed, drawn, metres * low.midpoint(high), body));
@@ -180,6 +187,7 @@ impl ModelLibrary<'_> {
                 Some(entry) => models::read(entry, figure, role, self.resolver, self.warnings)?,
                 None => Model::builtin(figure, role),
             };
+            let model = if role.flies { model.fitted_to_flight(role) } else { model };
             self.models.push(Arc::new(match rider {
                 Some((rider, scale)) => model.with_rider(rider, scale),
                 None if role.rides => {
@@ -218,6 +226,7 @@ fn default_size(
     let height = group.get("height").and_then(|height| height.value().as_number());
     match (figure, height) {
         (BuiltinFigure::Bird, _) if role.flies => ModelSize::Radii(WINGSPAN_RADII),
+        (BuiltinFigure::Fish, _) => ModelSize::Radii(FISH_LENGTH_RADII),
         (_, Some(metres)) => ModelSize::Metres(metres),
         _ if is_animal_figure => ModelSize::Lengths(1.0 / BuiltinFigure::ANIMAL_LENGTH),
         (BuiltinFigure::Walker | BuiltinFigure::Soldier, None) => {

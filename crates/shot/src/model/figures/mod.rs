@@ -1,7 +1,8 @@
-//! The built-in figures: a walker, a soldier, a four-legged animal and a bird.
+//! The built-in figures: a walker, a soldier, a four-legged animal, a bird and a fish.
 
 mod animal;
 mod bird;
+mod fish;
 mod gestures;
 mod limbs;
 mod walker;
@@ -23,6 +24,8 @@ pub enum BuiltinFigure {
     Animal,
     /// A bird.
     Bird,
+    /// A fish.
+    Fish,
 }
 
 /// What a scene asks of a model. A figure has poses only for that, since each costs room in glTF.
@@ -40,6 +43,8 @@ pub struct Role<'a> {
     pub is_ridden: bool,
     /// The length over the height to which the animal is stretched.
     pub length: Option<f64>,
+    /// For a flyer that may perch, how far below its centre the perch is, in units of its size.
+    pub perch_depth: Option<f64>,
 }
 
 /// All that a figure can do.
@@ -57,13 +62,13 @@ type FigureClip<Stance> = (f64, [Stance; POSES_PER_ACTION]);
 
 impl BuiltinFigure {
     /// Every built-in figure.
-    pub const ALL: [Self; 4] = [Self::Walker, Self::Soldier, Self::Animal, Self::Bird];
+    pub const ALL: [Self; 5] = [Self::Walker, Self::Soldier, Self::Animal, Self::Bird, Self::Fish];
     /// The animal's length over its height, unless it is stretched.
     pub const ANIMAL_LENGTH: f64 = animal::LENGTH;
 
     /// The figure's name in a scene file.
     pub fn name(self) -> &'static str {
-        ["walker", "soldier", "animal", "bird"][self as usize]
+        ["walker", "soldier", "animal", "bird", "fish"][self as usize]
     }
 
     /// The actions that the figure can show.
@@ -71,7 +76,8 @@ impl BuiltinFigure {
         match self {
             Self::Walker | Self::Soldier => &["fight", "fall", "cheer", "wave", "talk", "sit"],
             Self::Animal => &["fight", "fall", "cheer", "sit"],
-            Self::Bird => &[],
+            Self::Bird => &["sit"],
+            Self::Fish => &[],
         }
     }
 
@@ -79,7 +85,8 @@ impl BuiltinFigure {
         match self {
             Self::Walker | Self::Soldier => walker::poses(role, self == Self::Soldier),
             Self::Animal => animal::poses(role),
-            Self::Bird => bird::poses().with_actions(role, |_| Vec::new(), |tubes| tubes),
+            Self::Bird => bird::poses(role),
+            Self::Fish => fish::poses(role).with_actions(role, |_| Vec::new(), |tubes| tubes),
         }
     }
 }
