@@ -1,6 +1,8 @@
 //! `muster._native`: the shared session, with the GIL released while it works. `_native.pyi` has its
 //! Python types.
 
+mod take;
+
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
@@ -130,5 +132,8 @@ fn set_threads(py: Python<'_>, count: usize) -> PyResult<()> {
 fn fill(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(set_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(take::form_schema, module)?)?;
+    module.add_function(wrap_pyfunction!(take::likely_clips, module)?)?;
+    module.add_class::<take::Take>()?;
     module.add_class::<Session>()
 }

@@ -7,6 +7,7 @@ mod bounds;
 mod colours;
 mod csv;
 mod digits;
+pub mod editor;
 mod gltf;
 mod obj;
 mod options;
@@ -16,6 +17,7 @@ mod parquet;
 mod picture;
 mod report;
 mod scenery_meshes;
+mod tracks;
 mod usd;
 
 use std::io::{self, Write};
@@ -27,6 +29,7 @@ pub use self::options::{CoordinateSystem, ExportOptions, Spool, SpoolFactory};
 #[cfg(feature = "pictures")]
 pub use self::picture::NavMeshPlot;
 pub use self::report::Report;
+pub use self::usd::usd_textures;
 
 /// Takes a shot frame by frame, and puts its bytes into a sink.
 pub trait Exporter {
@@ -48,7 +51,7 @@ pub trait Exporter {
 pub enum ExportFormat {
     /// Binary glTF: a node for each agent.
     Glb,
-    /// USD as text: one point instancer.
+    /// USD as text: one point instancer, or a skeleton for each agent.
     Usda,
     /// CSV: a row for each agent and frame.
     Csv,

@@ -24,6 +24,10 @@ pub struct ExportOptions {
     pub agent_bounds: Bounds,
     /// The relative path from a USD file's folder to the scene's, ending in `/` unless it is empty.
     pub scene_folder: String,
+    /// Whether USD has a skeleton for each agent, instead of one point instancer.
+    pub skeletons: bool,
+    /// The name of the folder beside such a USD file that holds its [textures](crate::usd_textures).
+    pub texture_folder: String,
     /// Makes the temporary files for USD's time samples; `None` keeps the samples in memory.
     pub spool_factory: Option<SpoolFactory>,
 }
@@ -38,6 +42,8 @@ impl Default for ExportOptions {
             camera: None,
             agent_bounds: Bounds::EMPTY,
             scene_folder: String::new(),
+            skeletons: false,
+            texture_folder: String::new(),
             spool_factory: None,
         }
     }

@@ -36,9 +36,10 @@ pub use scene::Scene;
 // For Muster's other crates. What is hidden may change in any release.
 #[doc(hidden)]
 pub use {
+    read::editing::likely_clips,
     read::json::JsonReader,
     read::level::{LevelOptions, Up},
-    schema::schema,
+    schema::{form_schema, schema},
     source::text_of,
     survey::Survey,
 };

@@ -13,7 +13,17 @@ const SHARED_TABLES: [&str; 5] = ["Area", "Circle", "Box", "Rule", "Model"];
 /// What a scene file may hold, in draft 7 of JSON Schema. A key can also have the annotations
 /// `x-unit`, and `x-kinds` for the kinds of group that have it.
 pub fn schema() -> Value {
-    let (mut writer, table) = (SchemaWriter::default(), JsonReader::scene_table());
+    schema_by(SchemaWriter::default())
+}
+
+/// The same without the keys' other spellings, for an editor that builds forms from it. Each key has
+/// its place in its table as `x-rank`, and `x-names-group` if it names a group.
+pub fn form_schema() -> Value {
+    schema_by(SchemaWriter { is_for_forms: true, ..SchemaWriter::default() })
+}
+
+fn schema_by(mut writer: SchemaWriter) -> Value {
+    let table = JsonReader::scene_table();
     let mut scene = writer.table(table);
     scene["properties"]["version"]["enum"] = (1..=VERSION).collect();
     scene["$schema"] = "http://json-schema.org/draft-07/schema#".into();
@@ -26,6 +36,7 @@ pub fn schema() -> Value {
 #[derive(Default)]
 struct SchemaWriter {
     definitions: Map<String, Value>,
+    is_for_forms: bool,
 }
 
 impl SchemaWriter {
@@ -33,9 +44,15 @@ impl SchemaWriter {
         let keys: Vec<&Key> = table.all_keys().filter(|key| !key.is_for_calls_only).collect();
         let mut schema =
             json!({ "type": "object", "properties": {}, "additionalProperties": false });
-        for key in &keys {
-            let property = self.property(key);
-            key.spellings().for_each(|name| schema["properties"][name] = property.clone());
+        for (rank, key) in keys.iter().enumerate() {
+            let (mut property, mut spellings) = (self.property(key), usize::MAX);
+            if self.is_for_forms {
+                (property["x-rank"], spellings) = (rank.into(), 1);
+                property["x-names-group"] = key.value_type.names_groups().into();
+            }
+            key.spellings()
+                .take(spellings)
+                .for_each(|name| schema["properties"][name] = property.clone());
         }
         let required = keys.iter().filter(|key| key.required_example.is_some());
         let mut required: Vec<&str> = required.map(|key| key.name).collect();

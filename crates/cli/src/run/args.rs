@@ -32,6 +32,9 @@ pub struct RunArgs {
     /// The axis that is up in USD and tables: y or z [default: z]
     #[arg(long, value_name = "AXIS")]
     up: Option<Up>,
+    /// In USD, give each agent a skeleton, with its character's materials and textures
+    #[arg(long)]
+    pub skeletons: bool,
     /// See a GIF or a video through this camera [default: the scene's first, if it has one]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["above", "show"])]
     camera: Option<String>,
@@ -136,6 +139,7 @@ impl RunArgs {
             camera,
             width: self.width,
             playback: self.playback,
+            skeletons: self.skeletons,
             ..ExportOptions::default()
         })
     }

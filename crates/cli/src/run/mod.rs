@@ -1,6 +1,7 @@
 //! `muster run`.
 
 mod args;
+mod textures;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -78,6 +79,11 @@ fn simulate_and_export(args: &RunArgs) -> Result<(), CliError> {
         output.flush()?;
         outputs.push(output);
     }
+    for (path, &format) in args.outputs.iter().zip(&formats) {
+        if args.skeletons && format == ExportFormat::Usda {
+            outputs.extend(textures::write(path, &shot, &inputs)?);
+        }
+    }
     let times = [played - ready - writing, writing + played.elapsed(), started.elapsed()];
     let [simulating, writing, total] = times.map(|time| time.as_secs_f64());
     let hash = format!("{:016x}", player.world().state_hash());
@@ -135,6 +141,13 @@ fn start_exports<'a>(
             ));
         }
     }
+    if args.skeletons && !formats.contains(&ExportFormat::Usda) {
+        warn(&Fault::new(
+            "--skeletons",
+            "this changes only USD",
+            "add an output that ends in .usda",
+        ));
+    }
     if formats.contains(&ExportFormat::Video) && options.camera.is_none() {
         // A top-down video needs the agents' bounds first. Simulating twice finds them without
         // caching frames.
@@ -150,6 +163,7 @@ fn start_exports<'a>(
         let scene_folder = output.relative_folder_of(&args.scene);
         let job_options = ExportOptions {
             scene_folder,
+            texture_folder: textures::folder_name(path),
             spool_factory: Some(output.spool_factory()),
             ..options.clone()
         };

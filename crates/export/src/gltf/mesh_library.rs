@@ -7,10 +7,10 @@ use muster_shot::model::{MorphMesh, Submesh};
 use muster_shot::{Appearance, ShotInfo};
 use serde_json::{Value, json};
 
-use super::MODEL_TO_GLTF;
 use super::character::add_character;
 use super::document::GltfBuilder;
 use crate::colours::{TRIM, linear};
+use crate::tracks::MODEL_TO_GLTF;
 
 #[derive(Default)]
 pub(super) struct MeshLibrary {

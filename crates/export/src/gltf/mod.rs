@@ -4,31 +4,21 @@ mod agent;
 mod character;
 mod document;
 mod mesh_library;
-mod track;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use glam::DQuat;
 use muster_shot::{Camera, Frame, ShotInfo};
 use serde_json::json;
 
-use self::agent::AnimatedAgent;
 use self::document::GltfBuilder;
 use self::mesh_library::MeshLibrary;
-use self::track::KeyTrack;
-use crate::agent_index::AgentIndex;
 use crate::bounds::ShotBounds;
 use crate::scenery_meshes::{self, SceneryMesh};
+use crate::tracks::{CrowdTracks, KeyTrack, POSITION_TOLERANCE_METRES};
 use crate::{CoordinateSystem, Exporter};
 
-/// The rotation from model space to glTF's convention, in which a model faces +z with y up.
-const MODEL_TO_GLTF: DQuat = DQuat::from_xyzw(-0.5, -0.5, -0.5, 0.5);
-/// The keyframe error allowed along each axis: under 1.4 mm in total.
-const POSITION_TOLERANCE_METRES: f32 = 0.0008;
-/// The keyframe error allowed in each component of a quaternion: under half a degree in total.
-const ROTATION_TOLERANCE: f32 = 0.0015;
-/// Tighter than `ROTATION_TOLERANCE`, since a long lens magnifies any error in a camera's rotation.
+/// Tighter than an agent's, since a long lens magnifies any error in a camera's rotation.
 const CAMERA_ROTATION_TOLERANCE: f32 = 0.00002;
 /// From this many agents or nodes on, importers take minutes.
 const SLOW_IMPORT_AGENTS: usize = 10_000;
@@ -37,24 +27,22 @@ const SLOW_IMPORT_NODES: usize = 30_000;
 pub(crate) struct GlbExporter {
     shot: ShotInfo,
     extent: ShotBounds,
-    agent_index: AgentIndex,
-    agents: Vec<AnimatedAgent>,
-    node_count: usize,
+    crowd: CrowdTracks,
+    has_set: bool,
     /// Each frame's time and camera poses. They become keys only once the local origin is known.
     camera_poses: Vec<(f64, Vec<muster_shot::CameraPose>)>,
 }
 
 impl GlbExporter {
     pub fn new(shot: &ShotInfo) -> Self {
-        let (agent_index, agents, camera_poses) = Default::default();
-        Self {
-            shot: shot.clone(),
-            extent: ShotBounds::EMPTY,
-            agent_index,
-            agents,
-            node_count: 0,
-            camera_poses,
-        }
+        let (crowd, camera_poses) = Default::default();
+        Self { shot: shot.clone(), extent: ShotBounds::EMPTY, crowd, camera_poses, has_set: true }
+    }
+
+    /// Writes the agents alone.
+    pub fn without_set(mut self) -> Self {
+        self.shot.cameras.clear();
+        Self { has_set: false, ..self }
     }
 
     fn add_scenery(
@@ -106,17 +94,7 @@ impl GlbExporter {
 impl Exporter for GlbExporter {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
         self.extent.record(frame);
-        for agent in frame.figures() {
-            let (index, model) = (
-                self.agent_index.index_of(agent.id),
-                &self.shot.models[agent.appearance.model as usize],
-            );
-            if index == self.agents.len() {
-                self.agents.push(AnimatedAgent::new(agent, frame, model));
-                self.node_count += self.agents[index].node_count();
-            }
-            self.agents[index].record(agent, frame, &self.shot, self.extent.origin());
-        }
+        self.crowd.record(frame, &self.shot, self.extent.origin());
         self.camera_poses.push((frame.time, frame.cameras.clone()));
         Ok(())
     }
@@ -124,15 +102,16 @@ impl Exporter for GlbExporter {
     fn finish(mut self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
         let (mut document, mut mesh_library) = (GltfBuilder::default(), MeshLibrary::default());
         let (mut groups, mut roots) = (BTreeMap::<u32, Vec<usize>>::new(), Vec::new());
-        for agent in std::mem::take(&mut self.agents) {
+        for agent in std::mem::take(&mut self.crowd.agents) {
             let members = groups.entry(agent.first_sample.group).or_default();
-            let (node, skin) = agent.write(&mut document, &mut mesh_library, &self.shot);
+            let (node, skin) = agent.write_nodes(&mut document, &mut mesh_library, &self.shot);
             members.push(node);
             roots.extend(skin);
         }
-        let meshes = scenery_meshes::build(&self.shot, self.extent.bounds);
+        let meshes = self.has_set.then(|| scenery_meshes::build(&self.shot, self.extent.bounds));
         let scenery_nodes = meshes
             .iter()
+            .flatten()
             .map(|scenery| self.add_scenery(&mut document, &mut mesh_library, scenery))
             .collect();
         let cameras = (0..self.shot.cameras.len())
@@ -159,16 +138,16 @@ impl Exporter for GlbExporter {
     }
 
     fn warning(&self) -> Option<(String, &'static str)> {
-        (self.agents.len() >= SLOW_IMPORT_AGENTS || self.node_count >= SLOW_IMPORT_NODES).then(
-            || {
+        (self.crowd.agents.len() >= SLOW_IMPORT_AGENTS
+            || self.crowd.node_count >= SLOW_IMPORT_NODES)
+            .then(|| {
                 let cause = format!(
                     "{} agents make {} nodes in glTF, which programs take minutes to import",
-                    self.agents.len(),
-                    self.node_count
+                    self.crowd.agents.len(),
+                    self.crowd.node_count
                 );
                 (cause, "write .usda, which is made for crowds of this size")
-            },
-        )
+            })
     }
 }
 

@@ -15,7 +15,7 @@ use crate::agent_index::AgentIndex;
 
 const INDENT: &str = "        ";
 /// No vertex is farther than this from its model's origin, as a multiple of the model's size.
-const MAX_MODEL_RADIUS: f64 = 2.0;
+pub(super) const MAX_MODEL_RADIUS: f64 = 2.0;
 const VERTEX_INTERPOLATION: &str = "(interpolation = \"vertex\")";
 
 pub(super) struct PointInstancer {

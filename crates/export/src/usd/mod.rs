@@ -1,4 +1,4 @@
-//! USD as text: the scenery, the cameras, and all agents as one point instancer.
+//! USD as text: the scenery, the cameras, and all agents as one point instancer or as skeletons.
 
 mod attribute;
 mod cameras;
@@ -6,6 +6,7 @@ mod instancer;
 mod materials;
 mod prototypes;
 mod scenery;
+mod skeletons;
 mod text;
 
 use std::io::{self, Write};
@@ -14,6 +15,8 @@ use muster_shot::{Frame, ShotInfo};
 
 use self::cameras::CameraTracks;
 use self::instancer::PointInstancer;
+use self::skeletons::SkeletonCrowd;
+pub use self::skeletons::usd_textures;
 use crate::bounds::ShotBounds;
 use crate::{ExportOptions, Exporter};
 
@@ -23,19 +26,27 @@ pub(crate) struct UsdExporter {
     shot: ShotInfo,
     options: ExportOptions,
     extent: ShotBounds,
-    instancer: PointInstancer,
+    crowd: Crowd,
     cameras: CameraTracks,
+}
+
+enum Crowd {
+    Instancer(Box<PointInstancer>),
+    Skeletons(SkeletonCrowd),
 }
 
 impl UsdExporter {
     pub fn new(shot: &ShotInfo, options: &ExportOptions) -> Self {
-        let (instancer, cameras) = (PointInstancer::new(shot), CameraTracks::new(shot));
+        let crowd = match options.skeletons {
+            true => Crowd::Skeletons(SkeletonCrowd::default()),
+            false => Crowd::Instancer(Box::new(PointInstancer::new(shot))),
+        };
         Self {
             shot: shot.clone(),
             options: options.clone(),
             extent: ShotBounds::EMPTY,
-            instancer,
-            cameras,
+            crowd,
+            cameras: CameraTracks::new(shot),
         }
     }
 
@@ -71,17 +82,34 @@ impl Exporter for UsdExporter {
     fn frame(&mut self, frame: &Frame, _: &mut dyn Write) -> io::Result<()> {
         self.extent.record(frame);
         self.cameras.record(frame, &self.options)?;
-        self.instancer.record(frame, &self.shot, &self.options, self.extent.origin())
+        let (shot, origin) = (&self.shot, self.extent.origin());
+        match &mut self.crowd {
+            Crowd::Instancer(instancer) => instancer.record(frame, shot, &self.options, origin)?,
+            Crowd::Skeletons(skeletons) => skeletons.record(frame, shot, origin),
+        }
+        Ok(())
     }
 
     fn finish(self: Box<Self>, sink: &mut dyn Write) -> io::Result<()> {
         self.write_header(sink)?;
-        let Self { shot, options, extent, instancer, cameras } = *self;
-        materials::write(&shot, instancer.prototypes.materials(), sink)?;
+        let Self { shot, options, extent, crowd, cameras } = *self;
+        match &crowd {
+            Crowd::Instancer(it) => materials::write(&shot, it.prototypes.materials(), sink)?,
+            Crowd::Skeletons(it) => materials::write(&shot, it.materials(&shot), sink)?,
+        }
         scenery::write(&shot, extent, options.space, sink)?;
         cameras.write(&shot, options.space, extent.origin(), sink)?;
-        instancer.prototypes.write_poses(&shot, options.space, sink)?;
-        instancer.write(&shot, &options, sink)?;
+        match crowd {
+            Crowd::Instancer(instancer) => {
+                instancer.prototypes.write_poses(&shot, options.space, sink)?;
+                instancer.write(&shot, &options, sink)?;
+            }
+            Crowd::Skeletons(skeletons) => skeletons.write(&shot, &options, sink)?,
+        }
         writeln!(sink, "}}")
+    }
+
+    fn warning(&self) -> Option<(String, &'static str)> {
+        if let Crowd::Skeletons(skeletons) = &self.crowd { skeletons.warning() } else { None }
     }
 }

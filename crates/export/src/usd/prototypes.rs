@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use muster_shot::model::{Model, Submesh, UsdAsset};
 use muster_shot::{AgentSample, Appearance, ShotInfo};
 
@@ -53,7 +53,7 @@ impl Prototypes {
             write!(sink, "            def Xform \"{name}\" (displayName = {}", quoted(&label))?;
             if let Some(asset) = &model.asset {
                 writeln!(sink, ")\n            {{")?;
-                write_asset_reference(asset, options, sink)?;
+                write_asset_reference(asset, options.space.rotation(), options, sink)?;
             } else {
                 writeln!(
                     sink,
@@ -122,9 +122,10 @@ impl Prototypes {
 }
 
 /// References the asset under an Xform that maps it to model space, so the asset keeps its own
-/// transform.
-fn write_asset_reference(
+/// transform. `axes` turns model space into that of the prim above.
+pub(super) fn write_asset_reference(
     asset: &UsdAsset,
+    axes: DQuat,
     options: &ExportOptions,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
@@ -137,7 +138,7 @@ fn write_asset_reference(
         "./"
     };
     let prim = asset.prim.as_ref().map_or(String::new(), |prim| format!("<{prim}>"));
-    let ([w, x, y, z], scale) = (wxyz(options.space.rotation() * asset.rotation), 1.0 / asset.size);
+    let ([w, x, y, z], scale) = (wxyz(axes * asset.rotation), 1.0 / asset.size);
     writeln!(
         sink,
         r#"                def Xform "fit"

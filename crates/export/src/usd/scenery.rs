@@ -35,7 +35,9 @@ pub(super) fn write(
             shot,
             sink,
         )?;
-        write_visibility(&mesh, shot, sink)?;
+        if text::write_visibility(INDENT, &[mesh.frames], 1.0, shot, sink)? {
+            writeln!(sink, "{INDENT}uniform token[] xformOpOrder = [\"xformOp:scale\"]")?;
+        }
         writeln!(sink, "        }}")?;
     }
     writeln!(sink, "    }}")
@@ -50,26 +52,4 @@ fn write_normals(mesh: &SceneryMesh, points: &[DVec3], sink: &mut dyn Write) -> 
     write!(sink, "{INDENT}normal3f[] normals = ")?;
     ValueFormat::array(3, 3).write(normals.flatten(), sink)?;
     writeln!(sink, " (interpolation = \"faceVarying\")")
-}
-
-/// Blender ignores animated `visibility`, so a hidden mesh is also scaled to 0.
-fn write_visibility(mesh: &SceneryMesh, shot: &ShotInfo, sink: &mut dyn Write) -> io::Result<()> {
-    let [from, until] = mesh.frames;
-    let is_within =
-        |&(frame, _): &(u64, bool)| shot.first_frame < frame && frame <= shot.last_frame();
-    let (mut states, mut scales) = (Vec::new(), Vec::new());
-    for (frame, appears) in [(from, true), (until, false)].into_iter().filter(is_within) {
-        for (time, is_visible) in [(frame as f64 - 0.501, !appears), (frame as f64 - 0.5, appears)]
-        {
-            let (state, scale) = if is_visible { ("inherited", 1) } else { ("invisible", 0) };
-            states.push(format!("{time:.3}: \"{state}\""));
-            scales.push(format!("{time:.3}: ({scale}, {scale}, {scale})"));
-        }
-    }
-    if states.is_empty() {
-        return Ok(());
-    }
-    writeln!(sink, "{INDENT}token visibility.timeSamples = {{ {} }}", states.join(", "))?;
-    writeln!(sink, "{INDENT}float3 xformOp:scale.timeSamples = {{ {} }}", scales.join(", "))?;
-    writeln!(sink, "{INDENT}uniform token[] xformOpOrder = [\"xformOp:scale\"]")
 }

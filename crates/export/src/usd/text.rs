@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use glam::{DQuat, DVec3};
+use muster_shot::ShotInfo;
 
 use crate::digits::push_trimmed;
 
@@ -112,9 +113,47 @@ pub(super) fn write_faces(
     ValueFormat::INTEGERS.assign(&format!("{indent}int[] faceVertexIndices"), corners, sink)
 }
 
+/// Shows a prim only in the spans of frames `from..until`, and returns whether that took any samples.
+/// Blender ignores animated `visibility`, so the prim's `xformOp:scale` also drops from `size` to 0.
+pub(super) fn write_visibility(
+    indent: &str,
+    spans: &[[u64; 2]],
+    size: f32,
+    shot: &ShotInfo,
+    sink: &mut dyn Write,
+) -> io::Result<bool> {
+    let is_within =
+        |&(frame, _): &(u64, bool)| shot.first_frame < frame && frame <= shot.last_frame();
+    let changes = spans.iter().flat_map(|&[from, until]| [(from, true), (until, false)]);
+    let (mut states, mut scales) = (Vec::new(), Vec::new());
+    for (frame, appears) in changes.filter(is_within) {
+        for (time, is_visible) in [(frame as f64 - 0.501, !appears), (frame as f64 - 0.5, appears)]
+        {
+            let (state, scale) = if is_visible { ("inherited", size) } else { ("invisible", 0.0) };
+            states.push(format!("{time:.3}: \"{state}\""));
+            scales.push(format!("{time:.3}: ({scale}, {scale}, {scale})"));
+        }
+    }
+    if !states.is_empty() {
+        writeln!(sink, "{indent}token visibility.timeSamples = {{ {} }}", states.join(", "))?;
+        writeln!(sink, "{indent}float3 xformOp:scale.timeSamples = {{ {} }}", scales.join(", "))?;
+    }
+    Ok(!states.is_empty())
+}
+
 /// Writes a mesh's points and their extent.
 pub(super) fn write_points(indent: &str, points: &[DVec3], sink: &mut dyn Write) -> io::Result<()> {
-    let value_format = ValueFormat::array(3, 4);
+    write_points_with(4, indent, points, sink)
+}
+
+/// As [`write_points`] with this many decimals, for a mesh whose unit is not known.
+pub(super) fn write_points_with(
+    decimals: u32,
+    indent: &str,
+    points: &[DVec3],
+    sink: &mut dyn Write,
+) -> io::Result<()> {
+    let value_format = ValueFormat::array(3, decimals);
     let extent = [DVec3::min, DVec3::max]
         .map(|pick| points.iter().copied().reduce(pick).unwrap_or_default());
     value_format.assign(

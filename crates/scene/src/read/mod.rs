@@ -11,6 +11,7 @@ mod check;
 mod clip_files;
 mod csv_table;
 mod deserialize;
+pub(crate) mod editing;
 mod entry;
 #[cfg(not(target_family = "wasm"))]
 mod fbx;

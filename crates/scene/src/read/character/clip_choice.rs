@@ -26,6 +26,8 @@ const OTHER_MANNERS: &str =
     "start stop end to up down jump crouch crouched sit lie attack fight death";
 /// Measuring a clip takes as long as reading it, so only the likeliest are measured.
 const MAX_MEASURED_CLIPS: usize = 8;
+/// An editor exports this many for each role, in case the first does not go ahead.
+const LIKELY_CLIPS: usize = 2;
 
 /// A clip that may fill a role. The least is the likeliest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,11 +57,6 @@ impl Rig<'_> {
         found
     }
 
-    /// The words of each clip's name.
-    pub fn clip_words(&self) -> Vec<Vec<String>> {
-        self.clip_names().iter().map(|name| words_of(name)).collect()
-    }
-
     /// Until `forward` is known, a plain name tells it, or else it is +z as glTF asks.
     fn gait_that_goes_ahead(
         &mut self,
@@ -77,6 +74,12 @@ impl Rig<'_> {
         }
         candidates.first().copied()
     }
+}
+
+/// The indices of the clips that a walker or a flyer is likeliest to take.
+pub(in crate::read) fn likely_gaits(names: &[String]) -> impl Iterator<Item = usize> {
+    let likeliest = |(_, words): &ClipRole| candidates(names, words).into_iter().take(LIKELY_CLIPS);
+    WALKER_CLIPS.iter().chain(FLYER_CLIPS).flat_map(likeliest).map(|candidate| candidate.number)
 }
 
 /// The clips whose names suit a role, the likeliest first.
@@ -111,7 +114,7 @@ fn candidates(names: &[String], role_words: &[&str]) -> Vec<Candidate> {
 }
 
 /// The words of a name such as `Rig|MM_WalkFwd.001`, in lower case.
-fn words_of(name: &str) -> Vec<String> {
+pub(in crate::read) fn words_of(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), ' ');
     for letter in name.chars() {
         if !letter.is_alphabetic() || (letter.is_uppercase() && previous.is_lowercase()) {

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use muster_shot::model::{Character, Clip, ClipTiming, Pose};
 use serde_json::Value;
 
-pub(super) use self::clip_choice::{ClipRole, FLYER_CLIPS, WALKER_CLIPS};
+pub(super) use self::clip_choice::{ClipRole, FLYER_CLIPS, WALKER_CLIPS, likely_gaits, words_of};
 use self::clip_source::ClipSource;
 use self::skeleton::Skeleton;
 use super::gltf::{GltfFile, GltfUse, list};

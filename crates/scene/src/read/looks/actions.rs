@@ -5,7 +5,7 @@ use muster_shot::model::{Clip, Model, Repertoire, Role};
 
 use crate::Fault;
 use crate::fault::suggest;
-use crate::read::character::Rig;
+use crate::read::character::{Rig, words_of};
 use crate::read::entry::Entry;
 
 /// Each action costs every figure some morph targets.
@@ -112,7 +112,7 @@ pub(in crate::read) fn of_character(
     for action in role.actions {
         let numbers = match given.and_then(|given| given.get(action)) {
             Some(list) => named(list)?,
-            None if role.shows(action) => find(rig, action).into_iter().collect(),
+            None if role.shows(action) => find(&rig.clip_names(), action).into_iter().collect(),
             None => Vec::new(),
         };
         let read = numbers.into_iter().map(|number| rig.clip(number).map_err(&refusal));
@@ -133,11 +133,20 @@ pub(in crate::read) fn rename_clips(table: Entry<'_>, repertoire: &mut Repertoir
     }
 }
 
+/// The indices of the clips that would be found for Muster's own actions, and for these.
+pub(in crate::read) fn likely_actions(
+    names: &[String],
+    actions: &[String],
+) -> impl Iterator<Item = usize> {
+    let own = SYNONYMS.iter().map(|(action, _)| action.to_string());
+    own.chain(actions.iter().map(|it| it.to_lowercase())).filter_map(|action| find(names, &action))
+}
+
 /// The clip with the shortest name that tells of an action.
-fn find(rig: &Rig<'_>, action: &str) -> Option<usize> {
+fn find(names: &[String], action: &str) -> Option<usize> {
     let synonyms = SYNONYMS.iter().find(|(name, _)| *name == action);
     let own = [action];
-    let (names, words) = (rig.clip_names(), rig.clip_words());
+    let words: Vec<Vec<String>> = names.iter().map(|name| words_of(name)).collect();
     let exact = names.iter().position(|name| name.eq_ignore_ascii_case(action));
     exact.or_else(|| {
         synonyms.map_or(&own[..], |(_, words)| words).iter().find_map(|wanted| {

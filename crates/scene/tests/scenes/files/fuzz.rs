@@ -9,7 +9,7 @@ use muster_scene::{Fault, LevelOptions, Player, Scene, Survey};
 use muster_shot::Overlays;
 
 use super::samples::{self, MAP, OBJ, SCEN, SVG, TABLE};
-use super::{archives, gltf};
+use super::{archives, fbx, gltf};
 use crate::recording::Files;
 
 const NUMBERS: &[&str] = &[
@@ -190,6 +190,13 @@ fn characters() {
             sample.as_bytes(),
         );
     }
+}
+
+#[test]
+fn fbx_files() {
+    let (sample, keys) = (fbx::SLAB.as_bytes(), "kind = 'crowd'\npositions = [[0, 0]]\nmodel = ");
+    survives(200, |random| survey_is_accepted("a.fbx", &mutated(sample, random)));
+    fuzz_file_of_scene(500, &format!("{keys}{{ file = 'a.fbx', run = 'a.fbx' }}"), "a.fbx", sample);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Files as people save them, and damaged files.
 
 mod archives;
+mod fbx;
 mod forgery;
 mod fuzz;
 mod gltf;

@@ -1,13 +1,13 @@
 //! Streaming keyframe reduction.
 
-use glam::DQuat;
+use glam::{DQuat, DVec3};
 
 /// Keys whose linear interpolation matches every sample within a tolerance, in each component.
 ///
 /// The track does not store the samples since the last fixed key, only the range of slopes that
 /// fits them (the swinging door algorithm).
 #[derive(Clone)]
-pub(super) struct KeyTrack<const N: usize> {
+pub(crate) struct KeyTrack<const N: usize> {
     tolerance: f32,
     /// Times and values. The last key is the latest sample, which the next sample may replace.
     pub keys: Vec<(f32, [f32; N])>,
@@ -67,7 +67,17 @@ impl<const N: usize> KeyTrack<N> {
     }
 }
 
+impl KeyTrack<3> {
+    pub fn vector_at(&self, time: f32) -> DVec3 {
+        self.at(time).map(f64::from).into()
+    }
+}
+
 impl KeyTrack<4> {
+    pub fn rotation_at(&self, time: f32) -> DQuat {
+        DQuat::from_array(self.at(time).map(f64::from)).normalize()
+    }
+
     /// Adds whichever of `rotation` and its negation is nearer to the previous key, so that
     /// interpolation takes the short arc.
     pub fn add_rotation(&mut self, time: f64, rotation: DQuat) {
