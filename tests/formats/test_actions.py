@@ -86,3 +86,20 @@ def test_a_rider_is_drawn_but_is_no_agent(tmp_path):
     )
     assert list(CsvShot.read(tmp_path / "shot.csv").frames[0]) == [0, 1]
     assert json.loads((tmp_path / "report.json").read_text())["agents"] == 2
+
+
+def test_a_colour_changes_on_cue_in_gltf_and_usd(tmp_path):
+    scene = SCENE.format(action="", keys='colour = "#0000FF"')
+    scene = scene.replace('act = { action = "" }', 'set = { colour = "#FF0000" }')
+    run_scene(tmp_path, scene, OUTPUTS)
+    gltf = read_gltf(tmp_path / "shot.glb", [0.5, 2])
+    parts = [node for node in gltf["nodes"] if node["parent"] == "a_0"]
+    shown = [[part["colour"] for part in parts if part["frames"][k, :3].any()] for k in (0, 1)]
+    assert shown == [["0000ff"], ["ff0000"]]
+    stage = open_usd(tmp_path / "shot.usda")
+    crowd = UsdGeom.PointInstancer(stage.GetPrimAtPath("/Shot/Crowd"))
+    paths = crowd.GetPrototypesRel().GetTargets()
+    for frame, expected in [(5, [(0, 0, 1), (0, 0, 1)]), (20, [(1, 0, 0), (0, 0, 1)])]:
+        indices = crowd.GetProtoIndicesAttr().Get(frame)
+        meshes = [UsdGeom.Mesh.Get(stage, paths[index].AppendChild("part0")) for index in indices]
+        assert [tuple(mesh.GetDisplayColorAttr().Get()[0]) for mesh in meshes] == expected

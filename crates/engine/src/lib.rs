@@ -26,7 +26,8 @@ pub use muster_nav::{
 };
 pub use solver::Crossing;
 pub use spec::{
-    Act, Form, Go, Group, Kind, Order, Part, Patrol, Recovery, Rule, Settings, Shape, Spread,
+    Act, Colour, Form, Go, Group, Kind, Order, Part, Patrol, Recovery, Rule, Settings, Shape,
+    Spread,
 };
 pub use types::{
     Action, AgentId, Axes, Error, Event, EventKind, Gait, GroupId, MOST_AGENTS, Performance,

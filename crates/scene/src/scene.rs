@@ -1,6 +1,5 @@
 //! A scene that has been read and checked.
 
-use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
@@ -130,16 +129,17 @@ impl Scene {
     #[doc(hidden)]
     pub fn shot_info(&self) -> ShotInfo {
         let colour = |group: usize| {
-            self.looks.groups.get(group).map_or(default_colour(group as u32), |it| it.colours[0])
+            self.looks
+                .groups
+                .get(group)
+                .map_or(default_colour(group as u32), |it| it.colours[0].rgb())
         };
-        let palette = self.looks.groups.iter().flat_map(|look| &look.colours).copied();
-        let palette = palette.chain(self.looks.retouches.colours());
         ShotInfo {
             props: self.props.clone(),
             groups: self.groups.iter().map(|group| group.name.clone()).collect(),
             fps: self.fps,
             colours: (0..self.groups.len()).map(colour).collect(),
-            palette: Vec::from_iter(palette.collect::<BTreeSet<u32>>()),
+            palette: self.looks.palette(),
             models: self.looks.models.clone(),
             cameras: self.cameras.iter().map(|rig| rig.camera.clone()).collect(),
             first_frame: self.first_frame(),

@@ -107,7 +107,14 @@ export interface Scene {
   retouch?: Retouch[];
 }
 
-export const SELECTABLE_LISTS = ["obstacle", "edit", "group", "order", "camera", "retouch"] as const;
+export const SELECTABLE_LISTS = [
+  "obstacle",
+  "edit",
+  "group",
+  "order",
+  "camera",
+  "retouch",
+] as const;
 
 /** Identifies one table of the scene file, by its top-level list and its index. */
 export interface TableRef {

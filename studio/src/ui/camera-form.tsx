@@ -30,20 +30,24 @@ export function CameraForm({ index }: { index: number }) {
         value={cameras[index]?.name ?? ""}
         onChange={(name) => setKey("name", name)}
       />
-      {camera.keys ? (<p>It moves along its keys, which are in the scene's text.</p>) : (<>
-      <SelectField
-        label="Moves with"
-        value={camera.follow ?? NO_GROUP}
-        options={[NO_GROUP, ...groups]}
-        onChange={mount}
-      />
-      <SelectField
-        label="Looks at"
-        value={typeof subject === "string" ? subject : FIXED_POINT}
-        options={[FIXED_POINT, ...groups]}
-        onChange={(name) => setKey("look_at", name === FIXED_POINT ? point : name)}
-      />
-</>)}
+      {camera.keys ? (
+        <p>It moves along its keys, which are in the scene's text.</p>
+      ) : (
+        <>
+          <SelectField
+            label="Moves with"
+            value={camera.follow ?? NO_GROUP}
+            options={[NO_GROUP, ...groups]}
+            onChange={mount}
+          />
+          <SelectField
+            label="Looks at"
+            value={typeof subject === "string" ? subject : FIXED_POINT}
+            options={[FIXED_POINT, ...groups]}
+            onChange={(name) => setKey("look_at", name === FIXED_POINT ? point : name)}
+          />
+        </>
+      )}
       <Slider
         label="Lens"
         value={camera.lens ?? KEYS.Camera.lens.default}

@@ -19,7 +19,14 @@ import {
 } from "three";
 
 /** The attributes before the colour are copied from the start of the agent's `AGENT_SAMPLE` record. */
-const INSTANCE_ATTRIBUTES = { placement: 4, angles: 3, animation: 2, actions: 4, held: 1, agentColour: 3 };
+const INSTANCE_ATTRIBUTES = {
+  placement: 4,
+  angles: 3,
+  animation: 2,
+  actions: 4,
+  held: 1,
+  agentColour: 3,
+};
 const FLOATS_PER_INSTANCE = Object.values(INSTANCE_ATTRIBUTES).reduce((sum, size) => sum + size);
 const COLOUR_OFFSET = FLOATS_PER_INSTANCE - INSTANCE_ATTRIBUTES.agentColour;
 /** The widest texture that WebGL2 guarantees. */

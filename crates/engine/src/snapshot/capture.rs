@@ -121,6 +121,7 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
         control: agents.control.get(row).map(Into::into),
         perch: world.behaviours.flock.spot(row),
         is_taking_off: world.behaviours.flock.is_taking_off(row),
+        colour: agents.colour.get(row).copied(),
     }
 }
 

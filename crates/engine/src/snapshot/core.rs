@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::acting::{StoredAction, StoredCues};
 use super::orders::{StoredOrder, StoredProgress};
-use crate::spec::{Group, Kind, Part, Settings, Shape};
+use crate::spec::{Colour, Group, Kind, Part, Settings, Shape};
 use crate::state::{Agents, Control, OwnSteering, Watch};
 use crate::types::{AgentId, Event, Gait, GroupId};
 
@@ -148,6 +148,7 @@ pub(super) struct AgentExtras {
     pub perch: Option<DVec3>,
     #[serde(default)]
     pub is_taking_off: bool,
+    pub colour: Option<Colour>,
 }
 
 impl AgentExtras {

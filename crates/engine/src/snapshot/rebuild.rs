@@ -140,6 +140,7 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
             gait: columns.gait[row],
             phase: columns.phase[row],
             tag: columns.tag[row],
+            colour: extras.and_then(|extras| extras.colour).map(Box::new),
             previous_position: columns.position[row],
             traits,
             control: extras.and_then(|extras| extras.control).map(|it| Box::new(it.into())),

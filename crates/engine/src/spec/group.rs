@@ -177,6 +177,14 @@ impl Group {
         Self { settings: self.settings.updated(&settings), ..self }
     }
 
+    /// A scene keeps its groups' colours with its other looks, out of the world's state.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_colour(mut self) -> Self {
+        self.settings.colour = None;
+        self
+    }
+
     /// How many members it is given; 0 for a stream without a count.
     #[doc(hidden)]
     pub fn size(&self) -> usize {

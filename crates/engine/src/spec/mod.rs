@@ -2,6 +2,7 @@
 //! Each key is declared once, with its range, unit and default: see [`muster_keys`].
 
 mod act;
+mod colour;
 mod combat;
 mod cue;
 mod drawing;
@@ -19,6 +20,7 @@ mod spread;
 mod verb;
 
 pub use act::Act;
+pub use colour::Colour;
 pub(crate) use combat::{Fight, Flee, Threat};
 pub(crate) use cue::Cue;
 pub use form::{Form, Part};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Kind::{Crowd, Flock, Formation, Herd};
 use super::quantities::{MAX_RADIUS_METRES, POSITIVE_AGENT_COUNT, SPACING, SPEED};
-use super::{Kind, Rule, Spread};
+use super::{Colour, Kind, Rule, Spread};
 use crate::types::GroupId;
 
 // The defaults that depend on other keys, or on the kind of group.
@@ -189,6 +189,8 @@ settings! {
     fear: f64 [range(0.0, 10_000.0, "m")] fear_or_default = 10.0;
     /// A crowd walks in parties of this many, or of `[low, high]`, side by side where there is room.
     party: Spread as impl Into<Spread> [range(1.0, 12.0, ""), default(1.0), only_for(&[Crowd])];
+    /// What members are drawn in, as in "#C8402B", or a list that is dealt out among them.
+    colour: Vec<Colour> as impl Into<Vec<Colour>> [one_or_many(), alias("color"), per_member()];
 }
 
 impl Settings {
@@ -339,7 +341,11 @@ impl Settings {
 
     /// Whether any key is given that belongs to each member, and not to the group as a whole.
     pub(crate) fn concerns_members(&self) -> bool {
-        self.given_keys().any(|key| key.is_per_member)
+        self.given_keys().any(|key| key.is_per_member && key.name != "colour")
+    }
+
+    pub(crate) fn is_only_colour(&self) -> bool {
+        self.given_keys().map(|key| key.name).eq(["colour"])
     }
 
     /// The navigation body of a member with this radius.

@@ -14,7 +14,7 @@ use super::control::Control;
 use super::location::Location;
 use super::orders::IssuedOrder;
 use super::traits::Traits;
-use crate::spec::Part;
+use crate::spec::{Colour, Part};
 use crate::types::{AgentId, Error, Event, EventKind, Gait, GroupId};
 
 macro_rules! columns {
@@ -84,6 +84,7 @@ columns! {
     previous_position: Vec<[f64; 3]>,
     traits: Interned<Traits>,
     control: Sparse<Control>,
+    colour: Sparse<Colour>,
     acting: Sparse<Acting>,
     location: Vec<Location>,
     /// In body times. Rises while the agent is much slower than it wants to be, and falls otherwise.

@@ -1,6 +1,7 @@
 //! The world, and the calls that a game makes on it.
 
 mod acting;
+mod colours;
 mod control;
 mod cues;
 mod exploring;

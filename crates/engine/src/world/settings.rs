@@ -43,8 +43,8 @@ impl World {
             merged.insert(group.id, (group.kind, settings));
         }
         let spec_of = |id: GroupId| (id, merged[&id].0, &merged[&id].1);
-        let rows = if changes.concerns_members() { rows } else { &[] };
-        let each = rows.iter().map(|&row| {
+        let changed_rows = if changes.concerns_members() { rows } else { &[] };
+        let each = changed_rows.iter().map(|&row| {
             let mut own = agents.traits[row];
             agents
                 .own_speeds
@@ -66,7 +66,13 @@ impl World {
             if changes.concerns_members() {
                 group.traits = traits;
             }
-            self.notify(index, Change::SettingsChanged);
+            if !changes.is_only_colour() {
+                self.notify(index, Change::SettingsChanged);
+            }
+        }
+        self.paint(rows, changes);
+        if changes.is_only_colour() {
+            return Ok(());
         }
         for (row, mut traits) in each {
             let agents = &mut self.state.agents;

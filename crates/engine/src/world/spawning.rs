@@ -6,7 +6,7 @@ use muster_geom::{DVec2, DVec3, Point, Random, plane};
 use super::World;
 use super::placement;
 use crate::path::lowered_onto_surface;
-use crate::spec::Group;
+use crate::spec::{Colour, Group};
 use crate::state::{AgentRow, GroupState, Location, State, Traits};
 use crate::types::{AgentId, Error, Gait, GroupId, MOST_AGENTS};
 
@@ -161,6 +161,12 @@ impl World {
             gait: if traits.flies() { Gait::Flap } else { Gait::Stand },
             phase: Random::keyed(&[seed, PHASE_STREAM]).unit(),
             tag: 0,
+            colour: group
+                .settings
+                .colour
+                .as_ref()
+                .and_then(|all| Colour::dealt(all, 0, seed))
+                .map(Box::new),
             previous_position: [0.0; 3],
             traits,
             control: None,

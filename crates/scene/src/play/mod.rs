@@ -2,6 +2,7 @@
 
 mod acting;
 mod cadence;
+mod colouring;
 mod fixture;
 mod interpolation;
 mod overlays;
@@ -58,10 +59,11 @@ impl<S: Deref<Target = Scene>> Player<S> {
     pub fn new(scene: S, lanes: Lanes, overlays: Overlays) -> Self {
         let mut world = scene.world.clone();
         world.set_lanes(lanes);
+        let timeline = Timeline::new(&scene);
         Self {
-            visuals: Visuals::new(&scene, &world),
+            visuals: Visuals::new(&scene, &world, &timeline),
             world,
-            timeline: Timeline::new(&scene),
+            timeline,
             step_index: scene.first_step,
             next_frame_index: scene.first_frame(),
             overlays,
@@ -107,7 +109,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     #[doc(hidden)]
     pub fn agent_samples(&self) -> Vec<AgentSample> {
         let mut samples = Vec::new();
-        self.visuals.clone().capture(&self.scene, &self.world, &mut samples);
+        self.visuals.clone().capture(&self.scene, &self.world, &self.timeline, &mut samples);
         samples.extend(self.scene.looks.riders(&samples, self.world.ground().as_level()));
         samples
     }
@@ -168,13 +170,18 @@ impl<S: Deref<Target = Scene>> Player<S> {
         let due = time / self.scene.step;
         while (self.step_index as f64) < due - FRAME_TOLERANCE_STEPS {
             if (self.step_index + 1) as f64 > due + FRAME_TOLERANCE_STEPS {
-                self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
+                self.visuals.capture(
+                    &self.scene,
+                    &self.world,
+                    &self.timeline,
+                    &mut self.frame.agents,
+                );
                 self.previous.clear();
                 self.previous.extend(self.frame.agents.iter().map(PreviousState::of));
             }
             self.step()?;
         }
-        self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
+        self.visuals.capture(&self.scene, &self.world, &self.timeline, &mut self.frame.agents);
         self.frame.cameras =
             self.visuals.camera_poses(&self.scene, time, (self.step_index as f64 - due).max(0.0));
         self.frame.events = std::mem::take(&mut self.pending_events);
@@ -226,7 +233,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
         // The visuals still know the agents that have left in this step.
         let events = shot_events(&self.world, self.step_index as f64 * self.scene.step);
         self.pending_events.extend(events.filter_map(|it| self.visuals.retouched(&self.scene, it)));
-        self.visuals.update(&self.scene, &self.world, self.animates);
+        self.visuals.update(&self.scene, &self.world, &self.timeline, self.animates);
         self.warn_of_blocked_groups();
         self.warn_of_late_formations();
         self.warn_of_full_entrances();

@@ -11,7 +11,8 @@ use muster_shot::model::{AnimationState, Animator};
 use muster_shot::{AgentEvent, AgentSample, Appearance, CameraPose};
 
 use super::retouching::Delays;
-use super::{acting, cadence};
+use super::timeline::Timeline;
+use super::{acting, cadence, colouring};
 use crate::Scene;
 use crate::camera_rig::{CameraAnchor, CameraRig};
 
@@ -48,7 +49,7 @@ pub(super) struct AgentVisual {
 }
 
 impl Visuals {
-    pub fn new(scene: &Scene, world: &World) -> Self {
+    pub fn new(scene: &Scene, world: &World, timeline: &Timeline) -> Self {
         let mut visuals = Self::default();
         visuals.sync_agents(scene, world);
         let start = |anchor| {
@@ -57,7 +58,7 @@ impl Visuals {
             SmoothedPoint { once: at, twice: at, previous: at }
         };
         let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
-        visuals.record_delays(scene, world, true);
+        visuals.record_delays(scene, world, timeline, true);
         Self { cameras, ..visuals }
     }
 
@@ -101,8 +102,10 @@ impl Visuals {
         let mut seen = (0..self.spawn_counts.len()).filter(|&group| self.spawn_counts[group] > 0);
         let has_acted = self.agents.iter().any(|agent| agent.animation.acting.is_active());
         // A delayed member's past has the colours that it had then.
-        let colours =
-            |scene: &Scene| Vec::from_iter(scene.looks.groups.iter().map(|it| it.colours.clone()));
+        let colours = |scene: &Scene| {
+            let lists = scene.looks.groups.iter().map(|it| it.colours.clone());
+            (Vec::from_iter(lists), scene.looks.palette())
+        };
         a.looks.retouches.with_a_past() == b.looks.retouches.with_a_past()
             && (!a.looks.retouches.has_delays()
                 || (colours(a), &a.looks.actions) == (colours(b), &b.looks.actions))
@@ -112,7 +115,7 @@ impl Visuals {
     }
 
     /// Catches up with a world that has taken a step.
-    pub fn update(&mut self, scene: &Scene, world: &World, animates: bool) {
+    pub fn update(&mut self, scene: &Scene, world: &World, timeline: &Timeline, animates: bool) {
         self.sync_agents(scene, world);
         if animates {
             self.animate(scene, world, scene.step);
@@ -120,7 +123,7 @@ impl Visuals {
         if !scene.looks.actions.is_empty() {
             acting::advance(&mut self.agents, &scene.looks, world, scene.step);
         }
-        self.record_delays(scene, world, false);
+        self.record_delays(scene, world, timeline, false);
         let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
             let mut centroid =
@@ -136,8 +139,14 @@ impl Visuals {
     }
 
     /// Fills the list with the agents of the shot, as they look and as they are retouched.
-    pub fn capture(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
-        self.sample_world(scene, world, samples);
+    pub fn capture(
+        &mut self,
+        scene: &Scene,
+        world: &World,
+        timeline: &Timeline,
+        samples: &mut Vec<AgentSample>,
+    ) {
+        self.sample_world(scene, world, timeline, samples);
         let level = world.ground().as_level();
         if !scene.looks.retouches.is_empty() {
             self.delays.retouch(&scene.looks, samples, world.time(), level);
@@ -164,15 +173,21 @@ impl Visuals {
         (!retouch.hides).then_some(AgentEvent { time: event.time + retouch.delay, ..event })
     }
 
-    fn record_delays(&mut self, scene: &Scene, world: &World, is_start: bool) {
+    fn record_delays(&mut self, scene: &Scene, world: &World, timeline: &Timeline, is_start: bool) {
         if scene.looks.retouches.has_delays() {
             let mut samples = Vec::new();
-            self.sample_world(scene, world, &mut samples);
+            self.sample_world(scene, world, timeline, &mut samples);
             self.delays.record(&scene.looks, &samples, world.time(), is_start);
         }
     }
 
-    fn sample_world(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
+    fn sample_world(
+        &mut self,
+        scene: &Scene,
+        world: &World,
+        timeline: &Timeline,
+        samples: &mut Vec<AgentSample>,
+    ) {
         self.sync_agents(scene, world);
         let (ids, groups, gaits) = (world.ids(), world.memberships(), world.gaits());
         let (positions, velocities, phases) =
@@ -208,6 +223,7 @@ impl Visuals {
                 (sample.action, sample.action_time) = (performance.action, performance.time);
             }
         }
+        colouring::apply(scene, world, timeline, samples);
     }
 
     /// The cameras at this time, which was this share of a step `ago`.

@@ -88,6 +88,9 @@ impl Origin {
             (ValueType::Map(item), _) => {
                 entry.pairs().try_for_each(|(_, value)| self.check_as(value, key, item))
             }
+            (ValueType::Colour, NodeValue::Text(text)) if muster::Colour::parse(text).is_none() => {
+                Err(entry.fault("this is not a colour", "write it as in \"#C8402B\""))
+            }
             (ValueType::Choice(choices), _) => check_choice(entry, choices.names().collect()),
             (ValueType::Interval | ValueType::Spread, NodeValue::List(_)) => {
                 let ends = numbers(&[2])?;

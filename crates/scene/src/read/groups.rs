@@ -109,7 +109,7 @@ fn check_count(last: Entry<'_>, count: usize) -> Result<(), Fault> {
 
 /// Leaves out the settings that name groups. Without a `seed`, the group's name decides it.
 fn scene_group(table: Entry<'_>, resolver: &dyn Resolver) -> Result<Group, Fault> {
-    let group = group(table, NameScope { resolver, find_group: None })?;
+    let group = group(table, NameScope { resolver, find_group: None })?.without_colour();
     if group.size() == 0 && (table.get("rate").is_none() || table.get("count").is_some()) {
         let entry = table.get("count").or(table.get("positions")).unwrap_or(table);
         let remedy = "give a `count` of 1 or more, or list `positions`";

@@ -2,7 +2,7 @@
 
 use muster::Shape;
 
-type Pixel = [u8; 4];
+pub(super) type Pixel = [u8; 4];
 type Colour = [u8; 3];
 
 const WHITE: Colour = [255; 3];
@@ -16,6 +16,14 @@ const MIN_RIM_SHARE: f64 = 0.95;
 const MIN_AREA_SHARE: f64 = 0.4;
 
 pub(super) fn shape_of(width: u16, pixels: &[Pixel]) -> Shape {
+    let (columns, is_ink) = (usize::from(width.max(1)), test_for(width, pixels));
+    Shape::image(width, (pixels.len() / columns) as u16, |column, row| {
+        is_ink(pixels[usize::from(row) * columns + usize::from(column)])
+    })
+}
+
+/// Tells whether a pixel of this picture is ink.
+pub(super) fn test_for(width: u16, pixels: &[Pixel]) -> impl Fn(Pixel) -> bool + use<> {
     let (columns, [faint, strong]) = (usize::from(width.max(1)), CONTRAST_RANGE);
     let (rows, rim) = (pixels.len() / columns, rim_of(pixels, columns));
     let stands_out = |background| pixels.iter().any(|&it| contrast(it, background) > strong);
@@ -26,10 +34,9 @@ pub(super) fn shape_of(width: u16, pixels: &[Pixel]) -> Shape {
     // White on a clear background is paper, unless the picture has nothing darker.
     let is_white_ink = !is_opaque && !stands_out(WHITE);
     let threshold = noise(&rim, background).saturating_mul(2).clamp(faint, strong);
-    Shape::image(width, rows as u16, |column, row| {
-        let pixel = pixels[usize::from(row) * columns + usize::from(column)];
+    move |pixel| {
         if is_white_ink { pixel[3] > faint } else { contrast(pixel, background) > threshold }
-    })
+    }
 }
 
 /// By how much a pixel differs from a background that it is drawn over.

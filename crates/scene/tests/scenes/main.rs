@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod cache_loss;
+mod colours;
 mod drawings;
 mod examples;
 mod expectations;

@@ -4,6 +4,7 @@ use muster_geom::voronoi::{self, Cell};
 use muster_geom::{DVec2, Point};
 
 use super::frame::Formation;
+use crate::spec::Shape;
 
 /// What a formation steers by, at one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +21,12 @@ pub struct FormationView {
 }
 
 impl Formation {
+    /// As [`World::slots_in_shape`](crate::World::slots_in_shape).
+    pub fn slots_in_shape(&self) -> (&Shape, &[DVec2], bool) {
+        let layout = &self.layout;
+        (&layout.shape, &layout.slots, layout.change_left().is_some() && !layout.is_changing())
+    }
+
     pub fn view(&self, points: &[DVec2]) -> FormationView {
         let mut cells: Vec<Cell> =
             points.iter().map(|&point| Cell::disc(point, self.layout.spacing)).collect();

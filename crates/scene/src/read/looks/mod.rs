@@ -2,12 +2,13 @@
 
 pub(super) mod actions;
 mod bodies;
+mod colours;
 pub(super) mod retouches;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use muster::{Kind, World};
+use muster::{Colour, Kind, World};
 use muster_keys::{Keys, Raw, ValueType, keys};
 use muster_shot::default_colour;
 use muster_shot::model::{BuiltinFigure, Model, Role};
@@ -34,8 +35,8 @@ keys! {
         /// A factor on the model's size, or `[low, high]` from which each member draws its own.
         scale: Option<[f64; 2]> [written_as(ValueType::Spread), range(0.01, 100.0, "")]
             scale_or_default = [1.0; 2];
-        /// As in "#C8402B", or a list from which each member gets one.
-        colour: Option<Raw> [written_as(ValueType::Colour), one_or_many(), alias("color")];
+        /// A formation's members take the colours of the drawing or the picture that it fills.
+        colour_from_drawing: Option<bool> [] colour_from_drawing_or_default = false;
     }
 }
 
@@ -82,9 +83,13 @@ pub(super) fn read(
         let placed = || world.members(id).ok().map(|all| all.len()).filter(|&count| count > 0);
         counts.push(count.map(|count| count as usize).or_else(placed));
         let choices = library.choices(root, (table, body), role)?;
-        let scale = table.parse::<LookKeys>()?.scale_or_default();
-        let colours = colours(table)?.unwrap_or(vec![default_colour(index)]);
-        groups.push(GroupLook { choices, scale, colours });
+        let keys: LookKeys = table.parse()?;
+        let colours = colours::listed(table)?.unwrap_or(vec![Colour::new(default_colour(index))]);
+        let shapes = match keys.colour_from_drawing_or_default() {
+            true => colours::filled_shapes(root, table, resolver)?,
+            false => Vec::new(),
+        };
+        groups.push(GroupLook { choices, scale: keys.scale_or_default(), colours, shapes });
     }
     let ModelLibrary { models, warnings, .. } = library;
     let models_of = |name: &str| {
@@ -95,7 +100,7 @@ pub(super) fn read(
     };
     actions::warn_of_missing(root, models_of, warnings);
     let retouches = retouches::read(root, resolver, &counts, step)?;
-    Ok(Looks { models, groups, actions, retouches })
+    Ok(Looks { models, groups, actions, retouches, ordered_colours: colours::ordered(root) })
 }
 
 impl ModelLibrary<'_> {
@@ -235,23 +240,5 @@ fn default_size(
         (BuiltinFigure::Animal | BuiltinFigure::Bird, None) => {
             ModelSize::Radii(ANIMAL_HEIGHT_RADII)
         }
-    }
-}
-
-/// The table's `colour`, as a list that is not empty.
-pub(super) fn colours(table: Entry<'_>) -> Result<Option<Vec<u32>>, Fault> {
-    let Some(list) = table.get("colour").or(table.get("color")) else { return Ok(None) };
-    if list.items().len() == 0 {
-        return Err(list.fault("the list has no colour", "add one, as in \"#C8402B\""));
-    }
-    list.items().map(colour).collect::<Result<_, _>>().map(Some)
-}
-
-fn colour(entry: Entry<'_>) -> Result<u32, Fault> {
-    let digits = entry.text().strip_prefix('#').unwrap_or(entry.text());
-    let is_six_digits = digits.len() == 6 && !digits.starts_with('+');
-    match u32::from_str_radix(digits, 16) {
-        Ok(colour) if is_six_digits => Ok(colour),
-        _ => Err(entry.fault("this is not a colour", "write it as in \"#C8402B\"")),
     }
 }

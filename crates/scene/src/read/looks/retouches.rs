@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use glam::DVec3;
-use muster::Point;
-use muster_keys::{Raw, ValueType, keys};
+use muster::{Colour, Point};
+use muster_keys::{ValueType, keys};
 use serde::Deserialize;
 
 use crate::fault::suggest;
@@ -30,7 +30,7 @@ keys! {
         /// They do everything this much later.
         delay: Option<f64> [range(0.0, 600.0, "s")] delay_or_default = 0.0;
         /// As in "#C8402B".
-        colour: Option<Raw> [written_as(ValueType::Colour), alias("color")];
+        colour: Option<Colour> [alias("color")];
         /// A factor on their size.
         scale: Option<f64> [range(0.01, 100.0, "")] scale_or_default = 1.0;
     }
@@ -76,7 +76,7 @@ pub(super) fn read(
             hides: keys.hide_or_default(),
             offset: keys.offset.map_or(DVec3::ZERO, Point::xyz),
             delay: keys.delay_or_default(),
-            colour: super::colours(table)?.map(|colours| colours[0]),
+            colour: keys.colour.map(Colour::rgb),
             scale: keys.scale_or_default(),
         };
         let count = members.as_ref().map(Vec::len).or(counts[group]).unwrap_or(1);

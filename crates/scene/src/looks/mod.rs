@@ -1,12 +1,16 @@
 //! The models that a scene gives its groups. Looks have no effect on the motion.
 
+mod painting;
+
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use muster::Level;
+use muster::{Colour, Level, Shape};
 use muster_geom::Random;
 use muster_shot::model::Model;
 use muster_shot::{AgentSample, Appearance, default_colour};
 
+pub(crate) use self::painting::Painting;
 use crate::retouch::Retouches;
 
 /// The models, and which groups use them.
@@ -19,6 +23,8 @@ pub(crate) struct Looks {
     /// The actions that the models have clips for, in lower case and in order.
     pub actions: Vec<String>,
     pub retouches: Retouches,
+    /// The colours that orders set.
+    pub ordered_colours: Vec<Colour>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +33,18 @@ pub(crate) struct GroupLook {
     pub choices: Vec<ModelChoice>,
     pub scale: [f64; 2],
     /// Never empty.
-    pub colours: Vec<u32>,
+    pub colours: Vec<Colour>,
+    /// Empty unless the group takes its colours from the drawings that it fills.
+    pub shapes: Vec<FilledShape>,
+}
+
+/// A shape that a formation takes at some time.
+#[derive(Clone, Debug)]
+pub(crate) struct FilledShape {
+    /// An index into the group's orders; `None` for the shape that it starts in.
+    pub order: Option<usize>,
+    /// `None` for a shape that is no picture.
+    pub drawing: Option<(Shape, Arc<Painting>)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,18 +72,6 @@ impl ModelSize {
     }
 }
 
-/// One of a list of colours for a member. Each run of as many members as colours has them all, so
-/// that their shares are equal in a group of any size.
-#[inline]
-pub(crate) fn dealt_colour(colours: &[u32], seed: u64, member: u32) -> Option<u32> {
-    let (member, count) = (member as usize, colours.len());
-    if count < 2 {
-        return colours.first().copied();
-    }
-    let mut random = Random::keyed(&[seed, colours[0].into(), (member / count) as u64]);
-    Some(colours[(member + random.below(count)) % count])
-}
-
 impl Looks {
     /// An action's index in `actions`.
     pub fn action_index(&self, name: &str) -> Option<usize> {
@@ -77,8 +82,17 @@ impl Looks {
     #[inline]
     pub fn colour(&self, Appearance { home_group, member, .. }: Appearance, seed: u64) -> u32 {
         let look = self.groups.get(home_group as usize);
-        look.and_then(|look| dealt_colour(&look.colours, seed, member))
-            .unwrap_or_else(|| default_colour(home_group))
+        look.and_then(|look| Colour::dealt(&look.colours, seed, member.into()))
+            .map_or_else(|| default_colour(home_group), Colour::rgb)
+    }
+
+    /// Every colour that an agent may have, once.
+    pub fn palette(&self) -> Vec<u32> {
+        let listed = self.groups.iter().flat_map(|look| &look.colours).chain(&self.ordered_colours);
+        let drawings = self.groups.iter().flat_map(|look| &look.shapes).flat_map(|it| &it.drawing);
+        let drawn = drawings.flat_map(|(_, painting)| painting.palette.iter().copied());
+        let all = listed.map(|colour| colour.rgb()).chain(drawn).chain(self.retouches.colours());
+        Vec::from_iter(all.collect::<BTreeSet<u32>>())
     }
 
     /// The riders of those agents that have one.
