@@ -88,11 +88,7 @@ public:
     return World(detail::get<MusterWorld *>(muster_new, ground.c_str(), &options));
   }
   static World on_level(std::span<const Point> corners, const Options &options = {}) {
-    if (corners.size() % 3 != 0) {
-      throw std::invalid_argument("a level needs three corners for each triangle");
-    }
-    return World(detail::get<MusterWorld *>(muster_new_on_level, corners.data(), corners.size() / 3,
-                                            &options));
+    return World(detail::get<MusterWorld *>(muster_new_on_level, corners.data(), triangle_count(corners), &options));
   }
   static World load(const std::string &path, const Options &options = {}) {
     return World(detail::get<MusterWorld *>(muster_load, path.c_str(), &options));
@@ -124,6 +120,24 @@ public:
   void prepare(const std::string &words) { call(muster_prepare, words.c_str()); }
   void set_path_budget(uint32_t polygons) { call(muster_set_path_budget, polygons); }
 
+  Id add_piece(std::span<const Point> corners) { return get<Id>(muster_add_piece, corners.data(), triangle_count(corners)); }
+  void replace_piece(Id piece, std::span<const Point> corners) { call(muster_replace_piece, piece, corners.data(), triangle_count(corners)); }
+  void remove_piece(Id piece) { call(muster_remove_piece, piece); }
+  bool is_baking() { return get<bool>(muster_is_baking); }
+  void finish_baking() { call(muster_finish_baking); }
+
+  void push(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_push, ids, vectors); }
+  void set_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_set_desired_velocities, ids, vectors); }
+  void add_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_add_desired_velocities, ids, vectors); }
+  void pause(Who who) { call(muster_pause, who); }
+  void resume(Who who) { call(muster_resume, who); }
+  void lift(Id agent, Point to) { call(muster_lift, agent, to); }
+  void set_down(Id agent, Point at) { call(muster_set_down, agent, at); }
+  void set_tag(Id agent, uint64_t tag) { call(muster_set_tag, agent, tag); }
+  bool is_paused(Id agent) { return get<bool>(muster_is_paused, agent); }
+  bool is_lifted(Id agent) { return get<bool>(muster_is_lifted, agent); }
+  size_t queue_length(Id agent) { return get<size_t>(muster_queue_length, agent); }
+
   void order(Who who, const std::string &words) { call(muster_order, who, words.c_str()); }
   void go(Who who, Point to) { call(muster_go, who, to); }
   void steer(Who who, Point velocity) { call(muster_steer, who, velocity); }
@@ -142,6 +156,12 @@ public:
   std::span<const double> phases() { return {muster_phases(handle()), size()}; }
   std::span<const double> radii() { return {muster_radii(handle()), size()}; }
   std::span<const uint8_t> gaits() { return {muster_gaits(handle()), size()}; }
+  std::span<const double> lengths() { return {muster_lengths(handle()), size()}; }
+  std::span<const Point> previous_positions() { return {muster_previous_positions(handle()), size()}; }
+  std::span<const uint64_t> tags() { return {muster_tags(handle()), size()}; }
+  std::span<const uint32_t> actions() { return {muster_actions(handle()), size()}; }
+  std::span<const double> action_times() { return {muster_action_times(handle()), size()}; }
+  std::string action_name(uint32_t action) { return muster_action_name(handle(), action); }
 
   std::vector<Id> groups() { return copy(get<MusterIds>(muster_groups)); }
   std::vector<Id> obstacles() { return copy(get<MusterIds>(muster_obstacles)); }
@@ -193,6 +213,18 @@ private:
     const Lent *items = nullptr;
     const auto count = get<size_t>(function, arguments..., &items);
     return std::vector<Item>(items, items + count);
+  }
+  void apply(auto function, std::span<const Id> ids, std::span<const Point> vectors) {
+    if (ids.size() != vectors.size()) {
+      throw std::invalid_argument("each agent needs one vector");
+    }
+    call(function, ids.data(), vectors.data(), ids.size());
+  }
+  static size_t triangle_count(std::span<const Point> corners) {
+    if (corners.size() % 3 != 0) {
+      throw std::invalid_argument("a level needs three corners for each triangle");
+    }
+    return corners.size() / 3;
   }
   static std::vector<Id> copy(MusterIds ids) { return {ids.items, ids.items + ids.count}; }
   static Path copy(MusterPath path) {

@@ -1,7 +1,10 @@
 //! The agents' state, as arrays with `muster_count` entries in the order of the ids.
 
+use std::ffi::{CString, c_char};
+
 use muster_host::Column;
 
+use crate::error::c_text;
 use crate::types::{MusterId, MusterPoint};
 use crate::world::MusterWorld;
 
@@ -23,6 +26,9 @@ pub(crate) struct Columns {
     ids: Vec<MusterId>,
     groups: Vec<MusterId>,
     gaits: Vec<u8>,
+    tags: Vec<u64>,
+    actions: Vec<u32>,
+    action_name: CString,
 }
 
 fn lend<T>(
@@ -105,4 +111,48 @@ pub extern "C" fn muster_radii(world: Option<&mut MusterWorld>) -> *const f64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_gaits(world: Option<&mut MusterWorld>) -> *const u8 {
     lend(world, Column::Gaits, |columns| &mut columns.gaits, |gait| gait as u8)
+}
+
+/// From nose to tail, in metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_lengths(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::Lengths)
+}
+
+/// Where each agent was before the last step, for drawing between two steps.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_previous_positions(world: Option<&mut MusterWorld>) -> *const MusterPoint {
+    numbers(world, Column::PreviousPositions).cast()
+}
+
+/// The game's own numbers: 0 until muster_set_tag gives another.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_tags(world: Option<&mut MusterWorld>) -> *const u64 {
+    let Some(MusterWorld { native, lent }) = world else { return std::ptr::null() };
+    lent.columns.tags = native.session.tags();
+    lent.columns.tags.as_ptr()
+}
+
+/// The action that each agent plays, or 0 for none. muster_action_name names it.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_actions(world: Option<&mut MusterWorld>) -> *const u32 {
+    lend(world, Column::Actions, |columns| &mut columns.actions, |action| action as u32)
+}
+
+/// The seconds for which each agent has played its action.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_action_times(world: Option<&mut MusterWorld>) -> *const f64 {
+    numbers(world, Column::ActionTimes)
+}
+
+/// The name of a number in muster_actions. It is empty for 0, and for a number that names no action.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_action_name(
+    world: Option<&mut MusterWorld>,
+    action: u32,
+) -> *const c_char {
+    let Some(MusterWorld { native, lent }) = world else { return c"".as_ptr() };
+    lent.columns.action_name =
+        c_text(native.session.world().action_names().nth(action as usize).unwrap_or(""));
+    lent.columns.action_name.as_ptr()
 }

@@ -27,6 +27,8 @@ pub enum MusterEventKind {
     LeftLink,
     /// The agent's formation cannot change shape in the time given.
     Late,
+    /// The agent has stopped for another, as its order's `stop_for` asks.
+    Sighted,
     /// Something that this interface has no name for.
     Other = 255,
 }
@@ -42,6 +44,8 @@ pub struct MusterEvent {
     link: MusterId,
     /// For a late change of shape, how long it takes; else 0.
     seconds: f64,
+    /// The agent that was sighted, or MUSTER_NONE.
+    other: MusterId,
 }
 
 fn kind_of(kind: EventKind) -> MusterEventKind {
@@ -52,6 +56,7 @@ fn kind_of(kind: EventKind) -> MusterEventKind {
         EventKind::EnteredLink => MusterEventKind::EnteredLink,
         EventKind::LeftLink => MusterEventKind::LeftLink,
         EventKind::Late => MusterEventKind::Late,
+        EventKind::Sighted => MusterEventKind::Sighted,
         _ => MusterEventKind::Other,
     }
 }
@@ -74,6 +79,7 @@ pub extern "C" fn muster_events(
             at: session.axes().outward(event.at).into(),
             link: json!(event.link).as_u64().unwrap_or(MUSTER_NONE),
             seconds: event.seconds.unwrap_or(0.0),
+            other: event.other.map_or(MUSTER_NONE, |other| other.number()),
         }));
         write_out(events, lent.events.as_ptr());
         write_out(count, lent.events.len());

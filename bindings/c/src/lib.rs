@@ -11,6 +11,8 @@ mod world;
 mod edits;
 mod error;
 mod orders;
+mod pieces;
+mod units;
 
 mod columns;
 mod events;

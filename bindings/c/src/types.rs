@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 
 use crate::raw;
 
-/// Names an agent, group, obstacle, zone or link of one world. A stale one is an error.
+/// Names an agent, group, obstacle, zone, link or piece of one world. A stale one is an error.
 pub type MusterId = u64;
 
-/// No group or link.
+/// No agent, group or link.
 pub const MUSTER_NONE: MusterId = 0xFFFF_FFFF_FFFF_FFFF;
 
 /// The axes of all that goes into a world and comes out. Scene files always have z up.

@@ -75,6 +75,31 @@ export class State {
     return this.#column("radii");
   }
 
+  /** From nose to tail. */
+  get lengths(): Float64Array {
+    return this.#column("lengths");
+  }
+
+  /** Three numbers for each agent: where it was before the last step, for drawing between two steps. */
+  get previousPositions(): Float64Array {
+    return this.#column("previous_positions");
+  }
+
+  /** The game's own numbers: 0 until `setTag` gives another. */
+  get tags(): BigUint64Array {
+    return new BigUint64Array(ask<Uint8Array>(this[SESSION], "tags").buffer);
+  }
+
+  /** Indices into `actionNames()`; 0 for none. */
+  get actions(): Uint32Array {
+    return new Uint32Array(this.#column("actions"));
+  }
+
+  /** The seconds for which each agent has played its action. */
+  get actionTimes(): Float64Array {
+    return this.#column("action_times");
+  }
+
   /** 16 hexadecimal digits: the same for the same state, in every language. */
   stateHash(): string {
     return ask(this[SESSION], "hash");

@@ -24,13 +24,15 @@ export interface Route {
 }
 
 export interface WorldEvent {
-  kind: "arrived" | "blocked" | "left" | "entered_link" | "left_link" | "late" | (string & {});
+  kind: "arrived" | "blocked" | "left" | "entered_link" | "left_link" | "late" | "sighted" | (string & {});
   agent: number;
   group: number;
   at: Vector;
   link: number | null;
   /** For `late`, the least duration that would have done. */
   seconds: number | null;
+  /** For `sighted`, the agent that has come within range. */
+  other: number | null;
 }
 
 /** The names of the numbers in `World.gaits`. */

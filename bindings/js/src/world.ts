@@ -101,6 +101,89 @@ export class World extends State {
     this.#call("teleport", { agent, to });
   }
 
+  /**
+   * Moves each agent by its vector, as far as walls and other bodies allow. Its order goes on.
+   * `vectors` has three numbers for each agent, or two on the ground.
+   */
+  push(agents: ArrayLike<number>, vectors: ArrayLike<number>): void {
+    this.#apply("push", agents, vectors);
+  }
+
+  /** In the next step, each agent desires its velocity instead of what its order asks for. */
+  setDesiredVelocities(agents: ArrayLike<number>, velocities: ArrayLike<number>): void {
+    this.#apply("set_desired_velocities", agents, velocities);
+  }
+
+  /** In the next step, each agent adds its velocity to what its order asks for. */
+  addDesiredVelocities(agents: ArrayLike<number>, velocities: ArrayLike<number>): void {
+    this.#apply("add_desired_velocities", agents, velocities);
+  }
+
+  /** Stops the agents where they are. They keep their orders. */
+  pause(who: Types.Who): void {
+    this.#call("pause", { who });
+  }
+
+  resume(who: Types.Who): void {
+    this.#call("resume", { who });
+  }
+
+  isPaused(agent: number): boolean {
+    return this.#call("is_paused", { agent });
+  }
+
+  /** Takes an agent off the ground and puts it at a point. Call it again to carry the agent on. */
+  lift(agent: number, to: Types.Point): void {
+    this.#call("lift", { agent, to });
+  }
+
+  /** Puts a lifted agent back on the ground. Its order goes on from there. */
+  setDown(agent: number, at: Types.Point): void {
+    this.#call("set_down", { agent, at });
+  }
+
+  isLifted(agent: number): boolean {
+    return this.#call("is_lifted", { agent });
+  }
+
+  /** Gives an agent a number of the game's own, of 64 bits. Snapshots keep it. */
+  setTag(agent: number, tag: bigint | number): void {
+    this.#call("set_tag", { agent, tag: `${tag}` });
+  }
+
+  /** How many queued orders an agent has yet to start. */
+  queueLength(agent: number): number {
+    return this.#call("queue_length", { agent });
+  }
+
+  /** The names of the numbers in `actions`. The first is empty. */
+  actionNames(): string[] {
+    return this.#call("action_names");
+  }
+
+  /** Adds triangles to the level, and gives the piece's id. They take effect once they are baked. */
+  addPiece(triangles: NonNullable<Keys.Ground["triangles"]>): number {
+    return this.#call("add_piece", { triangles });
+  }
+
+  replacePiece(id: number, triangles: NonNullable<Keys.Ground["triangles"]>): void {
+    this.#call("replace_piece", { id, triangles });
+  }
+
+  removePiece(id: number): void {
+    this.#call("remove_piece", { id });
+  }
+
+  /** Whether an edit of a piece has yet to take effect. */
+  isBaking(): boolean {
+    return this.#call("is_baking");
+  }
+
+  /** Lets all edits of pieces take effect now, however long their bake takes. */
+  finishBaking(): void {
+    this.#call("finish_baking");
+  }
+
   /** Agents that stand there walk out. */
   addObstacle(obstacle: Keys.Obstacle): number {
     return this.#call("add_obstacle", obstacle);
@@ -207,6 +290,13 @@ export class World extends State {
   /** A scene's timing, or null for a world that was built by calls. */
   scene(): { fps: number; frames: number; step: number } | null {
     return this.#call("scene");
+  }
+
+  #apply(method: string, agents: ArrayLike<number>, vectors: ArrayLike<number>): void {
+    const numbers = new Float64Array(agents.length + vectors.length);
+    numbers.set(agents);
+    numbers.set(vectors, agents.length);
+    ask(this[SESSION], { vectors: { method, count: agents.length } }, new Uint8Array(numbers.buffer));
   }
 
   #call<T>(method: string, keys: object = {}, files?: Files): T {

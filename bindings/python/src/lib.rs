@@ -109,6 +109,23 @@ impl Session {
         Ok(PyByteArray::new(py, bytemuck::cast_slice(native.session.column(column))))
     }
 
+    fn tags<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyByteArray>> {
+        let tags = self.with(py, |native| Ok(native.session.tags()))?;
+        Ok(PyByteArray::new(py, bytemuck::cast_slice(&tags)))
+    }
+
+    fn apply_vectors(
+        &self,
+        py: Python<'_>,
+        method: &str,
+        agents: &[u8],
+        numbers: &[u8],
+    ) -> PyResult<()> {
+        let agents = Vec::from_iter(agents.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
+        let numbers = Vec::from_iter(numbers.as_chunks().0.iter().copied().map(f64::from_ne_bytes));
+        self.with(py, |native| native.session.apply_vectors(method, &agents, &numbers))
+    }
+
     fn snapshot(&self, py: Python<'_>, with_level: bool) -> PyResult<Vec<u8>> {
         self.with(py, |native| Ok(native.snapshot(with_level)))
     }

@@ -222,7 +222,11 @@ impl OrcaPass<'_> {
             // A large agent may have more neighbours than its list holds, so the smaller agent marks the pair.
             let [mut own_radius, mut other_radius] = [own[2].abs(), other[2].abs()];
             let mut reach = own_radius + other_radius + (own[3] + other[3]) * self.dt;
+            let mut is_lanky = S::mask32s::splat(simd, false);
             if let Some(own_spine) = &own_spine {
+                // The middles of such bodies tell little of who is nearest, so either may miss the other.
+                is_lanky =
+                    own_spine.half_length.simd_gt(own_radius) & other_agent.simd_ne(own_agent);
                 let theirs = WideSpine::load(simd, self.hulls, others, lane);
                 let offset = WideVec2 { x: other[0] - own[0], y: other[1] - own[1] };
                 let offset = own_spine.offset_to(&theirs, offset);
@@ -233,7 +237,8 @@ impl OrcaPass<'_> {
             }
             let offset = WideVec2::<S> { x: other[0] - own[0], y: other[1] - own[1] };
             let could_touch = offset.dot(offset).simd_lt(reach * reach);
-            let is_first = own_radius.simd_lt(other_radius)
+            let is_first = is_lanky
+                | own_radius.simd_lt(other_radius)
                 | (own_radius.simd_eq(other_radius) & own_agent.simd_lt(other_agent));
             *close |= ((is_first & could_touch).to_bitmask() << lane) as u16;
             let is_avoided = other_agent.simd_ne(own_agent) & own[2].max(other[2]).simd_gt(0.0);

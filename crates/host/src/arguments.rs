@@ -24,7 +24,6 @@ impl Recipients {
     pub fn who(&self) -> Who<'_> {
         match self {
             Self::Group(group) => (*group).into(),
-            Self::Agents(agents) if agents.len() == 1 => agents[0].into(),
             Self::Agents(agents) => agents.into(),
         }
     }
@@ -60,7 +59,7 @@ impl<'a> Arguments<'a> {
         self.take_as(&Key::new::<Point>(name, "").range(f64::MIN, f64::MAX, "m"))
     }
 
-    /// The id of an obstacle, a zone or a link.
+    /// The id of an obstacle, a zone, a link or a piece.
     pub fn id<T: DeserializeOwned>(&mut self) -> Result<T, Error> {
         self.take_as(&Key::new::<u64>("id", ""))
     }

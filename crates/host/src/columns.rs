@@ -30,11 +30,19 @@ pub enum Column {
     Phases,
     /// In metres.
     Radii,
+    /// From nose to tail, in metres.
+    Lengths,
+    /// The positions before the last step. A scene's frame has its own.
+    PreviousPositions,
+    /// 0 for none; else the number of the action's name.
+    Actions,
+    /// The seconds for which it has played its action.
+    ActionTimes,
 }
 
 impl Column {
     /// Each column, with its name.
-    pub const ALL: [(Self, &str); 10] = [
+    pub const ALL: [(Self, &str); 14] = [
         (Self::Ids, "ids"),
         (Self::Groups, "groups"),
         (Self::Positions, "positions"),
@@ -45,11 +53,19 @@ impl Column {
         (Self::Gaits, "gaits"),
         (Self::Phases, "phases"),
         (Self::Radii, "radii"),
+        (Self::Lengths, "lengths"),
+        (Self::PreviousPositions, "previous_positions"),
+        (Self::Actions, "actions"),
+        (Self::ActionTimes, "action_times"),
     ];
 
     /// How many numbers each agent has in the column.
     pub fn width(self) -> usize {
-        if matches!(self, Self::Positions | Self::Velocities) { 3 } else { 1 }
+        if matches!(self, Self::Positions | Self::PreviousPositions | Self::Velocities) {
+            3
+        } else {
+            1
+        }
     }
 }
 
@@ -74,6 +90,9 @@ impl<'a> Rows<'a> {
         let Self::World(world) = self else { return None };
         match (column, axes) {
             (Column::Positions, Axes::ZUp) => Some(world.positions().as_flattened()),
+            (Column::PreviousPositions, Axes::ZUp) => {
+                Some(world.previous_positions().as_flattened())
+            }
             (Column::Velocities, Axes::ZUp) => Some(world.velocities().as_flattened()),
             (Column::Headings, Axes::ZUp | Axes::YUp) => Some(world.headings()),
             (Column::Pitches, _) => Some(world.pitches()),
@@ -104,6 +123,12 @@ impl<'a> Rows<'a> {
                     into.extend(world.gaits().iter().map(|&gait| cast((gait as u8).into())));
                 }
                 Column::Radii => into.extend(world.radii().map(&cast)),
+                Column::Lengths => into.extend(world.lengths().map(&cast)),
+                Column::PreviousPositions => {
+                    into.extend(world.previous_positions().iter().flat_map(turned))
+                }
+                Column::Actions => into.extend(world.actions().map(|it| cast(it.number().into()))),
+                Column::ActionTimes => into.extend(world.action_times().map(&cast)),
                 // `lend` always has these.
                 Column::Pitches | Column::Rolls | Column::Phases => {}
             },
@@ -112,7 +137,9 @@ impl<'a> Rows<'a> {
                 match column {
                     Column::Ids => into.extend(all.map(|agent| cast(agent.id as f64))),
                     Column::Groups => into.extend(all.map(|agent| cast(agent.group.into()))),
-                    Column::Positions => into.extend(all.flat_map(|agent| turned(&agent.position))),
+                    Column::Positions | Column::PreviousPositions => {
+                        into.extend(all.flat_map(|agent| turned(&agent.position)))
+                    }
                     Column::Velocities => {
                         into.extend(all.flat_map(|agent| turned(&agent.velocity)))
                     }
@@ -122,6 +149,11 @@ impl<'a> Rows<'a> {
                     Column::Gaits => into.extend(all.map(|agent| cast((agent.gait as u8).into()))),
                     Column::Phases => into.extend(all.map(|agent| cast(agent.phase))),
                     Column::Radii => into.extend(all.map(|agent| cast(agent.radius))),
+                    Column::Lengths => into.extend(all.map(|agent| cast(agent.length))),
+                    Column::Actions => {
+                        into.extend(all.map(|agent| cast(agent.action.number().into())))
+                    }
+                    Column::ActionTimes => into.extend(all.map(|agent| cast(agent.action_time))),
                 }
             }
         }

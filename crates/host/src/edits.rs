@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use crate::arguments::Recipients;
 use crate::{Error, Session};
 
+type Triangles = Vec<[[f64; 3]; 3]>;
+
 impl Session {
     /// Each method reads all its arguments before it changes anything.
     pub(crate) fn edit(
@@ -79,6 +81,47 @@ impl Session {
             "teleport" => {
                 let (to, agent) = (arguments.point("to")?, arguments.last("agent")?);
                 json!(self.world_mut().teleport(agent, to)?)
+            }
+            "pause" | "resume" => {
+                let recipients = arguments.recipients().and_then(|who| arguments.finish(who))?;
+                let (world, who) = (self.world_mut(), recipients.who());
+                json!(if method == "pause" { world.pause(who) } else { world.resume(who) }?)
+            }
+            "lift" => {
+                let (to, agent) = (arguments.point("to")?, arguments.last("agent")?);
+                json!(self.world_mut().lift(agent, to)?)
+            }
+            "set_down" => {
+                let (at, agent) = (arguments.point("at")?, arguments.last("agent")?);
+                json!(self.world_mut().set_down(agent, at)?)
+            }
+            "set_tag" => {
+                let (digits, agent): (String, _) =
+                    (arguments.take("tag")?, arguments.last("agent")?);
+                let tag = digits.parse().map_err(|_| {
+                    Error::new(
+                        format!("{digits} cannot be a tag"),
+                        "give a whole number from 0 to 2^64 - 1",
+                    )
+                })?;
+                json!(self.world_mut().set_tag(agent, tag)?)
+            }
+            "add_piece" => {
+                let triangles: Triangles = arguments.last("triangles")?;
+                json!(self.world_mut().add_piece(triangles)?)
+            }
+            "replace_piece" => {
+                let (id, triangles): (_, Triangles) =
+                    (arguments.id()?, arguments.last("triangles")?);
+                json!(self.world_mut().replace_piece(id, triangles)?)
+            }
+            "remove_piece" => {
+                let id = arguments.id().and_then(|id| arguments.finish(id))?;
+                json!(self.world_mut().remove_piece(id)?)
+            }
+            "finish_baking" => {
+                arguments.finish(())?;
+                json!(self.world_mut().finish_baking())
             }
             "order" => {
                 let recipients = arguments.recipients()?;

@@ -14,12 +14,21 @@
 //! | `add_agent` | `group`, `at` | its id |
 //! | `remove_agents` | `agents` | |
 //! | `teleport` | `agent`, `to` | |
+//! | `pause`, `resume` | `who` | |
+//! | `lift`, `set_down` | `agent`, and `to` or `at` | |
+//! | `set_tag` | `agent`, and `tag` as a text of digits, since JSON's numbers may lose bits | |
+//! | `add_piece` | `triangles` | its id |
+//! | `replace_piece` | `id`, `triangles` | |
+//! | `finish_baking` | | |
 //! | `add_obstacle`, `add_zone`, `add_link` | `OBSTACLE`, `ZONE`, `LINK` | its id |
 //! | `replace_obstacle` | `id`, `OBSTACLE` | |
-//! | `remove_obstacle`, `remove_zone`, `remove_link` | `id` | |
+//! | `remove_obstacle`, `remove_zone`, `remove_link`, `remove_piece` | `id` | |
 //! | `order` | `who`, and a verb of `ORDER`, `steer: [vx, vy]` or `follow: {agent, distance}` | |
 //! | `is_done` | `who` | a boolean |
-//! | `is_path_pending` | `agent` | a boolean |
+//! | `is_path_pending`, `is_paused`, `is_lifted` | `agent` | a boolean |
+//! | `queue_length` | `agent` | a number |
+//! | `is_baking` | | a boolean |
+//! | `action_names` | | the names of the numbers in the column `actions` |
 //! | `groups` | | `[{id, name}]` |
 //! | `group` | `group` | `{id, name}` |
 //! | `members` | `group` | ids |
@@ -31,13 +40,14 @@
 //! | `path` | `from`, `to`, and `group` or `radius` | `{points, length}` or null |
 //! | `nearest` | `at`, and `group` or `radius` | a point or null |
 //! | `raycast` | `from`, `to`, and `group` or `radius` | `{at, normal}` or null |
-//! | `events` | | `[{kind, agent, group, at, link, seconds}]`, of the last step |
+//! | `events` | | `[{kind, agent, group, at, link, seconds, other}]`, of the last step |
 //! | `warnings` | | a list of [`Error`]s |
 //! | `scene` | | `{fps, frames, step}`, or null for a world that was built |
 //!
 //! Points that come out have three numbers.
 
 mod arguments;
+mod batches;
 mod columns;
 mod edits;
 mod error;

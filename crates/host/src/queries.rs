@@ -34,6 +34,9 @@ impl Session {
             "members" => json!(world.members(arguments.last("group")?)?),
             "index_of" => json!(world.index_of(arguments.last("agent")?)?),
             "is_path_pending" => json!(world.is_path_pending(arguments.last("agent")?)?),
+            "is_paused" => json!(world.is_paused(arguments.last("agent")?)?),
+            "is_lifted" => json!(world.is_lifted(arguments.last("agent")?)?),
+            "queue_length" => json!(world.queue_length(arguments.last("agent")?)?),
             "agents_near" => {
                 json!(world.agents_near(arguments.point("at")?, arguments.last("distance")?))
             }
@@ -69,6 +72,8 @@ impl Session {
         Ok(match method {
             "events" => world.events().iter().map(|event| self.event_json(event)).collect(),
             "warnings" => self.warnings().iter().map(|it| json!(Error::from(it.clone()))).collect(),
+            "is_baking" => json!(world.is_baking()),
+            "action_names" => world.action_names().collect(),
             "groups" => world.groups().map(|id| self.group_json(id)).collect(),
             "obstacles" => (world.obstacles())
                 .map(|(id, obstacle)| {
@@ -100,6 +105,7 @@ impl Session {
             "at": self.axes.outward(event.at),
             "link": event.link,
             "seconds": event.seconds,
+            "other": event.other,
         })
     }
 

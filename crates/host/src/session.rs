@@ -14,6 +14,15 @@ use crate::{Axes, Column, Error};
 /// For a world that was built by calls. A scene has its own step.
 const DEFAULT_STEP_SECONDS: f64 = 1.0 / 30.0;
 
+/// How the names of the methods that change the world begin.
+const EDITING_PREFIXES: [&str; 11] = [
+    "add_", "finish_", "lift", "order", "pause", "prepare", "remove_", "replace_", "resume",
+    "set_", "teleport",
+];
+/// The edits that change no answer about paths.
+const AGENTS_ONLY_METHODS: [&str; 7] =
+    ["add_agent", "lift", "pause", "resume", "set_down", "set_tag", "teleport"];
+
 /// All that a binding holds of one world.
 #[derive(Clone, Debug)]
 pub struct Session {
@@ -102,12 +111,9 @@ impl Session {
         json: &str,
         files: &dyn Resolver,
     ) -> Result<String, Error> {
-        let answer = if ["add_", "remove_", "replace_", "teleport", "order", "prepare", "set_"]
-            .iter()
-            .any(|prefix| method.starts_with(prefix))
-        {
+        let answer = if EDITING_PREFIXES.iter().any(|prefix| method.starts_with(prefix)) {
             self.shows_frame = false;
-            self.query_world.take_if(|_| !matches!(method, "teleport" | "add_agent"));
+            self.query_world.take_if(|_| !AGENTS_ONLY_METHODS.contains(&method));
             self.edit(method, json, files)
         } else {
             self.query(method, json, files)
@@ -168,6 +174,16 @@ impl Session {
     /// As [`Session::column`], cast into a buffer of the caller's.
     pub fn copy_column<T>(&self, column: Column, into: &mut Vec<T>, cast: impl Fn(f64) -> T) {
         self.run.rows(self.shows_frame).copy(column, self.axes, into, cast);
+    }
+
+    /// The tag of each agent in the columns, whose numbers cannot hold all of its bits.
+    pub fn tags(&self) -> Vec<u64> {
+        let world = self.world();
+        let Rows::Frame(samples) = self.run.rows(self.shows_frame) else {
+            return world.tags().to_vec();
+        };
+        let row_of = |id: u64| world.ids().binary_search_by_key(&id, |id| id.number());
+        samples.iter().map(|agent| row_of(agent.id).map_or(0, |row| world.tags()[row])).collect()
     }
 
     /// The world's state, and for a scene how far its orders have come.
@@ -235,6 +251,12 @@ impl Session {
             Run::Built(world, _) => world,
             Run::Played(player) => player.world_mut(),
         }
+    }
+
+    /// As [`Session::world_mut`], and the columns then show the world.
+    pub(crate) fn edited_world(&mut self) -> &mut World {
+        self.shows_frame = false;
+        self.world_mut()
     }
 
     pub(crate) fn warnings(&self) -> &[Fault] {

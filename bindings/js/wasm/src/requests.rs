@@ -28,11 +28,13 @@ enum Request {
     Revise { run: u32, edited: u32 },
     Free,
     Call { method: String, json: String },
+    Vectors { method: String, count: usize },
     Step { dt: Option<f64> },
     NextFrame,
     Time,
     Count,
     Column(String),
+    Tags,
     Snapshot,
     Restore,
     Hash,
@@ -109,6 +111,19 @@ impl Sessions {
             Request::Call { method, json } => {
                 return self.session(id)?.call(&method, &json, files).map(Reply::Json);
             }
+            Request::Vectors { method, count } => {
+                let mut numbers = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes);
+                // What is no id must not round to one.
+                let agent = |number: f64| {
+                    if number >= 0.0 && number.fract() == 0.0 { number as u64 } else { u64::MAX }
+                };
+                let agents = Vec::from_iter(numbers.by_ref().take(count).map(agent));
+                json!(self.session(id)?.apply_vectors(
+                    &method,
+                    &agents,
+                    &Vec::from_iter(numbers)
+                )?)
+            }
             Request::Step { dt } => json!(self.session(id)?.step(dt)?),
             Request::NextFrame => json!(self.session(id)?.next_frame()?),
             Request::Time => json!(self.session(id)?.time()),
@@ -116,6 +131,11 @@ impl Sessions {
             Request::Column(name) => {
                 let numbers = self.session(id)?.column(name.parse()?);
                 return Ok(Reply::Bytes(numbers.iter().flat_map(|it| it.to_le_bytes()).collect()));
+            }
+            Request::Tags => {
+                return Ok(Reply::Bytes(
+                    self.session(id)?.tags().into_iter().flat_map(u64::to_le_bytes).collect(),
+                ));
             }
             Request::Snapshot => return Ok(Reply::Bytes(self.session(id)?.snapshot())),
             Request::Restore => json!(self.session(id)?.restore(bytes)?),

@@ -41,10 +41,22 @@ class Party(ABC):
         via: Points | None = None,
         facing: float | None = None,
         leave: float | None = None,
+        queue: bool | None = None,
+        formation: str | Table | None = None,
+        stop_for: tuple[Group | str, float] | None = None,
         **more: object,
     ) -> None:
-        """Sends the agents `to` one goal, or `each` to its own. Each leaves once within `leave` of it."""
-        self.order(go=dict(to=to, each=each, via=via, facing=facing, leave=leave, **more))
+        """Sends the agents `to` one goal, or `each` to its own. Each leaves once within `leave` of it.
+
+        With `queue` they first finish their earlier orders, and with `formation` they march in that
+        shape. `stop_for` is a group and a range: each stops while one of that group is so near.
+        """
+        self.order(
+            go=dict(to=to, each=each, via=via, facing=facing, leave=leave, **more),
+            queue=queue,
+            formation=shape_of(formation),
+            stop_for=stop_for and {"group": stop_for[0], "range": stop_for[1]},
+        )
 
     def patrol(self, points: Points, **more: object) -> None:
         """Makes the agents repeat a closed pattern."""
@@ -67,12 +79,20 @@ class Party(ABC):
         self.order(chase=group)
 
     def set(self, **settings: object) -> None:
-        """Changes keys of the group, such as `speed`. This interrupts nothing."""
+        """Changes settings, such as `speed`. This interrupts nothing."""
         self.order(set=settings)
 
     def halt(self) -> None:
         """Stops the agents."""
         self.order(halt=True)
+
+    def pause(self) -> None:
+        """Stops the agents where they are. They keep their orders."""
+        self.world._call("pause", who=self._who())
+
+    def resume(self) -> None:
+        """Lets paused agents go on."""
+        self.world._call("resume", who=self._who())
 
 
 @dataclass(frozen=True)

@@ -25,13 +25,15 @@ class Event:
     """Something that happened to an agent."""
 
     kind: str
-    """`arrived`, `blocked`, `left`, `entered_link`, `left_link` or `late`. More may come."""
+    """`arrived`, `blocked`, `left`, `entered_link`, `left_link`, `late`, `sighted` or a later one."""
     agent: int
     group: int
     at: Floats
     link: int | None
     seconds: float | None
     """For a late change of shape, how long it takes."""
+    other: int | None
+    """The agent that was sighted."""
 
 
 @dataclass(frozen=True, kw_only=True)

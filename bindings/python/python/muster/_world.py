@@ -16,6 +16,7 @@ from ._types import Agents, Area, Axes, Point, Points, Table, as_json, shape_of
 
 Scene: TypeAlias = str | os.PathLike[str] | Table
 Files: TypeAlias = Mapping[str, bytes]
+Triangles: TypeAlias = Sequence[Points] | NDArray[Any]
 
 
 class World:
@@ -140,6 +141,63 @@ class World:
         """Puts an agent down somewhere else."""
         self._call("teleport", agent=agent, to=to)
 
+    def push(self, agents: Agents, vectors: Point | Points) -> None:
+        """Moves each agent by its vector, or all by one, as far as walls and other bodies allow."""
+        self._apply("push", agents, vectors)
+
+    def set_desired_velocities(self, agents: Agents, velocities: Point | Points) -> None:
+        """In the next step, each agent desires its velocity instead of what its order asks for."""
+        self._apply("set_desired_velocities", agents, velocities)
+
+    def add_desired_velocities(self, agents: Agents, velocities: Point | Points) -> None:
+        """In the next step, each agent adds its velocity to what its order asks for."""
+        self._apply("add_desired_velocities", agents, velocities)
+
+    def lift(self, agent: int, to: Point) -> None:
+        """Takes an agent off the ground and puts it at a point. Call it again to carry it on."""
+        self._call("lift", agent=agent, to=to)
+
+    def set_down(self, agent: int, at: Point) -> None:
+        """Puts a lifted agent back on the ground. Its order goes on from there."""
+        self._call("set_down", agent=agent, at=at)
+
+    def set_tag(self, agent: int, tag: int) -> None:
+        """Gives an agent a number of the game's own, of 64 bits. Snapshots keep it."""
+        self._call("set_tag", agent=agent, tag=str(tag))
+
+    def is_paused(self, agent: int) -> bool:
+        """Whether an agent is paused."""
+        return bool(self._call("is_paused", agent=agent))
+
+    def is_lifted(self, agent: int) -> bool:
+        """Whether an agent is lifted."""
+        return bool(self._call("is_lifted", agent=agent))
+
+    def queue_length(self, agent: int) -> int:
+        """How many queued orders an agent has yet to start."""
+        return int(self._call("queue_length", agent=agent))
+
+    def add_piece(self, triangles: Triangles) -> int:
+        """Adds triangles to the level, and gives the piece's id. They take effect once baked."""
+        return int(self._call("add_piece", triangles=triangles))
+
+    def replace_piece(self, piece: int, triangles: Triangles) -> None:
+        """Gives a piece other triangles."""
+        self._call("replace_piece", id=piece, triangles=triangles)
+
+    def remove_piece(self, piece: int) -> None:
+        """Takes a piece away."""
+        self._call("remove_piece", id=piece)
+
+    def finish_baking(self) -> None:
+        """Lets all edits of pieces take effect now, however long their bake takes."""
+        self._call("finish_baking")
+
+    @property
+    def is_baking(self) -> bool:
+        """Whether an edit of a piece has yet to take effect."""
+        return bool(self._call("is_baking"))
+
     def select(self, agents: Agents) -> Selection:
         """The agents with these ids, to give them orders."""
         return Selection(self, tuple(agent.__index__() for agent in agents))
@@ -231,6 +289,36 @@ class World:
         """In metres."""
         return self._column("radii")
 
+    @property
+    def lengths(self) -> Floats:
+        """From nose to tail, in metres."""
+        return self._column("lengths")
+
+    @property
+    def previous_positions(self) -> Floats:
+        """Agents by 3: where each was before the last step, for drawing between two steps."""
+        return self._column("previous_positions").reshape(-1, 3)
+
+    @property
+    def tags(self) -> NDArray[np.uint64]:
+        """The game's own numbers: 0 until `set_tag` gives another."""
+        return np.frombuffer(self._session.tags(), dtype=np.uint64)
+
+    @property
+    def actions(self) -> NDArray[np.int64]:
+        """The action that each agent plays, as an index into `action_names`; 0 for none."""
+        return self._column("actions").astype(np.int64)
+
+    @property
+    def action_times(self) -> Floats:
+        """The seconds for which each agent has played its action."""
+        return self._column("action_times")
+
+    @property
+    def action_names(self) -> list[str]:
+        """The names of the numbers in `actions`. The first is empty."""
+        return list(self._call("action_names"))
+
     def index_of(self, agent: int) -> int:
         """An agent's row in the arrays. It holds until an agent leaves or is removed."""
         return int(self._call("index_of", agent=agent))
@@ -293,6 +381,11 @@ class World:
 
     def _call(self, method: str, /, **keys: object) -> Any:
         return json.loads(self._session.call(method, as_json(keys)))
+
+    def _apply(self, method: str, agents: Agents, vectors: Point | Points) -> None:
+        ids, numbers = np.fromiter(agents, dtype=np.uint64), np.asarray(vectors, dtype=np.float64)
+        numbers = np.tile(numbers, len(ids)) if numbers.ndim == 1 else numbers
+        self._session.apply_vectors(method, ids.tobytes(), numbers.tobytes())
 
     def _column(self, name: str) -> Floats:
         return np.frombuffer(self._session.column(name))

@@ -12,7 +12,7 @@ use super::steering::Steering;
 use super::task::Task;
 use crate::path::{Resort, StallTimer, nearest_reachable};
 use crate::spec::Go;
-use crate::state::{IssuedOrder, OrderProgress};
+use crate::state::{GroupState, IssuedOrder, OrderProgress};
 use crate::types::{AgentId, EventKind};
 
 /// Getting this much nearer to the slots counts as progress.
@@ -21,8 +21,7 @@ const MIN_GAIN_SPACINGS: f64 = 0.2;
 /// How far a formation's members are from their slots.
 #[derive(Clone, Copy)]
 pub(crate) struct SlotErrors<'a> {
-    /// The members' rows.
-    pub members: &'a [usize],
+    pub group: &'a GroupState,
     /// By member, the offset from its slot; zero for a member that is away on its own order.
     pub errors: &'a [DVec2],
     pub spacing: f64,
@@ -36,7 +35,7 @@ impl SlotErrors<'_> {
 
     /// How far a member has yet to walk to its slot.
     fn distance_left(&self, steering: &Steering<'_>, member: usize) -> f64 {
-        let (row, error) = (self.members[member], self.errors[member].length());
+        let (row, error) = (self.group.members[member], self.errors[member].length());
         let path = steering.path(row);
         let is_on_path = path.is_planned() && error > 0.0;
         error.max(if is_on_path { path.distance_from(steering.agents.point(row)) } else { 0.0 })
@@ -70,7 +69,7 @@ impl ArrivalTracker {
     }
 
     fn has_come_to_rest(&mut self, steering: &Steering<'_>, slots: SlotErrors<'_>) -> bool {
-        let SlotErrors { members, errors, spacing } = slots;
+        let SlotErrors { group: GroupState { members, .. }, errors, spacing } = slots;
         let Some(&first) = members.first() else { return true };
         let left = (0..members.len()).map(|member| slots.distance_left(steering, member)).sum();
         self.stall.update(left, MIN_GAIN_SPACINGS * spacing, steering.body_dt(first));
@@ -84,8 +83,9 @@ impl Straggler {
     fn update(&mut self, steering: &mut Steering<'_>, slots: SlotErrors<'_>, goal: Point) -> bool {
         let agents = steering.agents;
         let Ok(row) = agents.row_of(self.id) else { return false };
-        let member = slots.members.binary_search(&row).ok();
-        let Some(member) = member.filter(|_| steering.task(row).is_with_group()) else {
+        let member = slots.group.members.binary_search(&row).ok();
+        let Some(member) = member.filter(|_| steering.task(row).is_in_ranks(slots.group.is_squad))
+        else {
             return false;
         };
         if agents.mesh_point(row).is_none() || (self.is_blocked && !steering.is_replan_step(row)) {
@@ -105,7 +105,7 @@ impl Straggler {
         }
         self.stall.update(left, MIN_GAIN_SPACINGS * slots.spacing, steering.body_dt(row));
         if self.stall.calls_for(Resort::BreakAway) {
-            send_off(steering, &[row], goal, None);
+            send_off(steering, (&[row], slots.group), goal, None);
         }
         true
     }
@@ -117,7 +117,7 @@ impl FormationGoal {
     pub fn file_out(
         &self,
         steering: &mut Steering<'_>,
-        members: &[usize],
+        group: &GroupState,
         (centre, front): (DVec2, f64),
         has_march: bool,
     ) -> bool {
@@ -129,7 +129,7 @@ impl FormationGoal {
         };
         let is_there = !has_march || centre.distance(goal.xy()) <= exit + front;
         if is_there {
-            send_off(steering, members, goal, Some(exit));
+            send_off(steering, (&group.members, group), goal, Some(exit));
         }
         is_there
     }
@@ -145,25 +145,29 @@ impl FormationGoal {
         if is_standing && !self.is_formed {
             self.is_formed = self.arrival.has_come_to_rest(steering, slots);
             if self.is_done() {
-                self.end_order(steering, slots.members);
+                self.end_order(steering, slots.group);
             }
         }
         let ArrivalTracker { stragglers, goal, .. } = &mut self.arrival;
         stragglers.retain_mut(|straggler| straggler.update(steering, slots, *goal));
     }
 
-    fn end_order(&mut self, steering: &mut Steering<'_>, members: &[usize]) {
+    fn end_order(&mut self, steering: &mut Steering<'_>, group: &GroupState) {
         let Some(destination) = &self.destination else { return };
         let Some(&goal) = destination.stops.last() else { return };
         let agents = steering.agents;
-        let present = members.iter().copied().filter(|&row| steering.task(row).is_with_group());
+        let present = group
+            .members
+            .iter()
+            .copied()
+            .filter(|&row| steering.task(row).is_in_ranks(group.is_squad));
         if self.is_blocked {
             // Members that are beyond the obstacle go on without the rest.
             let is_beyond = |&row: &usize| {
                 can_reach(steering, row, goal, move_order::reach(agents.traits(row).radius, None))
             };
             let beyond: Vec<usize> = present.filter(is_beyond).collect();
-            return send_off(steering, &beyond, goal, destination.leave);
+            return send_off(steering, (&beyond, group), goal, destination.leave);
         }
         let straggler =
             |row| Straggler { id: agents.id(row), is_blocked: false, stall: StallTimer::default() };
@@ -194,12 +198,17 @@ fn can_reach(steering: &Steering<'_>, row: usize, goal: Point, reach: f64) -> bo
 }
 
 /// Each of these agents that is in the formation goes to the goal by itself.
-fn send_off(steering: &mut Steering<'_>, rows: &[usize], goal: Point, leave: Option<f64>) {
+fn send_off(
+    steering: &mut Steering<'_>,
+    (rows, group): (&[usize], &GroupState),
+    goal: Point,
+    leave: Option<f64>,
+) {
     let order = Go { leave, ..Go::to(goal) }.into();
     let issued = Arc::new(IssuedOrder { order, number: 0, group: None });
     let shared = Arc::new(MoveOrder { leave, is_goal_shared: true, ..MoveOrder::default() });
     for &row in rows {
-        if steering.task(row).is_with_group() {
+        if steering.task(row).is_in_ranks(group.is_squad) {
             steering.tasks[row] = Task::Go(MoveState::new(&shared, goal));
             steering.paths.restart(row, steering.context.agents.traits(row));
             let desired = &mut steering.desired[row];

@@ -147,7 +147,11 @@ impl<'a> Dispatch<'a> {
                 swarm.mission = mission;
             }
         }
-        let task = goal.member_task(self.context.time);
+        let task = if group.is_squad {
+            Task::InSquad(group.id)
+        } else {
+            goal.member_task(self.context.time)
+        };
         self.assign_all(&group.members, &task);
         for &row in group.members.iter().filter(|_| stepper.is_some()) {
             self.paths.tile_steppers.set(row, stepper.clone());
@@ -177,7 +181,7 @@ impl<'a> Dispatch<'a> {
         let &first = group.members.first().filter(|_| group.kind != Kind::Crowd)?;
         let agents = self.context.agents;
         let centre = Point::on(agents.mean_point(&group.members), Some(agents.xyz(first).z));
-        let radius = gathering::crowd_radius(4.0 * group.members.len() as f64, group.traits.radius);
+        let radius = gathering::crowd_radius(4.0 * group.members.len() as f64, group.traits.room());
         self.decided(verb, first, centre, radius)
     }
 

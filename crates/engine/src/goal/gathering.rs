@@ -47,7 +47,7 @@ impl Dispatch<'_> {
         (goal, centre): (Point, MeshPoint),
         widest: &Traits,
     ) -> Vec<Option<Point>> {
-        let (agents, mut radius) = (self.context.agents, widest.radius);
+        let (agents, mut radius) = (self.context.agents, widest.room());
         let (mut others, mut taken) = (Vec::new(), Vec::new());
         let recipients = OnceCell::new();
         let mesh = self.context.terrain.current(widest.mesh);
@@ -72,16 +72,16 @@ impl Dispatch<'_> {
                 && !state.is_blocked
                 && !recipients.get_or_init(|| BTreeSet::from_iter(rows)).contains(&row)
             {
-                let ratio = agents.traits(row).radius / widest.radius;
+                let ratio = agents.traits(row).room() / widest.room();
                 if state.has_arrived
                     || state.goal != goal
                     || ratio.max(1.0 / ratio) > MAX_RADIUS_RATIO
                 {
-                    taken.push((spot.xy(), agents.traits(row).radius));
+                    taken.push((spot.xy(), agents.traits(row).room()));
                 } else {
                     let last_stop = state.order.via.last().filter(|_| !state.is_on_last_leg());
                     starts.push(last_stop.copied().unwrap_or(agents.feet(row)));
-                    radius = radius.max(agents.traits(row).radius);
+                    radius = radius.max(agents.traits(row).room());
                     others.push(row);
                 }
             }

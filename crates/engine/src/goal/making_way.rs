@@ -33,7 +33,7 @@ pub(super) fn update(steering: &Steering<'_>, row: usize, state: &mut MoveState)
     };
     let urgency = |other: usize| match steering.task(other) {
         Task::Go(theirs) if theirs.has_arrived => theirs.way_urgency().saturating_sub(1),
-        Task::InFormation
+        Task::InFormation | Task::InSquad(_)
             if agents.velocity_xy(other).length() > 0.5 * agents.traits(other).speed =>
         {
             MAX_HANDOVERS

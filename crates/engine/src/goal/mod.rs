@@ -160,8 +160,19 @@ impl Goals {
 
     /// The goal of the formation that steers the agent, if one does.
     pub fn formation_of(&self, agents: AgentView<'_>, row: usize) -> Option<&FormationGoal> {
-        match (&self.tasks[row], self.of_group.get(&agents.group(row))?) {
-            (Task::InFormation, GroupGoal::Formation(formation)) => Some(formation),
+        match self.of_group.get(&self.tasks[row].formation(agents.group(row))?)? {
+            GroupGoal::Formation(formation) => Some(formation),
+            _ => None,
+        }
+    }
+
+    pub fn formation_of_mut(
+        &mut self,
+        agents: AgentView<'_>,
+        row: usize,
+    ) -> Option<&mut FormationGoal> {
+        match self.of_group.get_mut(&self.tasks[row].formation(agents.group(row))?)? {
+            GroupGoal::Formation(formation) => Some(formation),
             _ => None,
         }
     }
@@ -186,11 +197,9 @@ impl Goals {
     /// Skips ahead in an agent's task that has just been given again. Call it in the order of the
     /// rows, and after [`GroupGoal::resume`].
     pub fn resume(&mut self, agents: AgentView<'_>, row: usize, progress: &OrderProgress) {
-        match (&mut self.tasks[row], self.of_group.get_mut(&agents.group(row))) {
-            (Task::InFormation, Some(GroupGoal::Formation(formation))) => {
-                formation.resume_member(agents.id(row), progress);
-            }
-            (task, _) => task.resume(progress),
+        match self.formation_of_mut(agents, row) {
+            Some(formation) => formation.resume_member(agents.id(row), progress),
+            None => self.tasks[row].resume(progress),
         }
     }
 

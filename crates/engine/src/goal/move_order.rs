@@ -113,9 +113,9 @@ impl Dispatch<'_> {
             return;
         }
         let traits = rows.iter().map(|&row| agents.traits(row));
-        let Some(widest) = traits.max_by(|a, b| a.radius.total_cmp(&b.radius)) else { return };
+        let Some(widest) = traits.max_by(|a, b| a.length.total_cmp(&b.length)) else { return };
         let count = rows.len().max(stream_size);
-        let crowd_radius = gathering::crowd_radius(count as f64, widest.radius);
+        let crowd_radius = gathering::crowd_radius(count as f64, widest.room());
         let default_width = if count > 1 { 2.0 * CURVE_WIDTH_SHARE * crowd_radius } else { 0.0 };
         let mut order = MoveOrder {
             number: self.order_number,

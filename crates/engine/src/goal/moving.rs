@@ -238,9 +238,11 @@ fn update_settled(
     distance: f64,
     ahead: DVec2,
 ) -> bool {
-    let radius = steering.agents.traits(row).radius;
+    let (traits, radius) = (steering.agents.traits(row), steering.agents.traits(row).room());
     if state.is_settled {
-        state.is_settled = distance < f64::from(state.settled_distance) + DISPLACED_RADII * radius;
+        // A body that cannot step aside would have to drive off to get back.
+        let slack = if traits.sidestep == 0.0 { traits.length } else { DISPLACED_RADII * radius };
+        state.is_settled = distance < f64::from(state.settled_distance) + slack;
         return state.is_settled;
     }
     let is_on_spot = distance < ON_THE_SPOT_RADII * radius && steering.path(row).is_straight();

@@ -112,7 +112,9 @@ impl WalkingPass<'_> {
                     }
                     None => others.push(row),
                 },
-                Task::InFormation => desired.compliance = Compliance::InFormation,
+                Task::InFormation | Task::InSquad(_) => {
+                    desired.compliance = Compliance::InFormation
+                }
                 Task::Stand if location.has_just_moved && location.polygon.is_some() => {
                     others.push(row)
                 }

@@ -19,7 +19,7 @@ use super::wander::WanderState;
 use crate::path::RouteBuilder;
 use crate::spec::Verb;
 use crate::state::{AgentView, Compliance, OrderProgress, Seniority};
-use crate::types::{Error, Event, EventKind};
+use crate::types::{Error, Event, EventKind, GroupId};
 
 /// How one agent carries out a verb. The defaults suit an order that has no legs and never ends.
 pub(super) trait Activity {
@@ -62,20 +62,22 @@ macro_rules! tasks {
             Stand,
             /// The agent's formation steers it.
             InFormation,
+            /// The squad with this id steers it.
+            InSquad(GroupId),
             $($(#[$doc])* $name(Box<$state>),)*
         }
 
         impl Task {
             fn activity(&self) -> Option<&dyn Activity> {
                 match self {
-                    Self::Stand | Self::InFormation => None,
+                    Self::Stand | Self::InFormation | Self::InSquad(_) => None,
                     $(Self::$name(state) => Some(&**state),)*
                 }
             }
 
             pub(super) fn activity_mut(&mut self) -> Option<&mut dyn Activity> {
                 match self {
-                    Self::Stand | Self::InFormation => None,
+                    Self::Stand | Self::InFormation | Self::InSquad(_) => None,
                     $(Self::$name(state) => Some(&mut **state),)*
                 }
             }
@@ -139,7 +141,7 @@ impl Task {
     pub fn priority(&self) -> (Seniority, Compliance) {
         match self.activity() {
             Some(activity) => activity.priority(),
-            None if self.is_with_group() => (Seniority::FIRST, Compliance::InFormation),
+            None if !matches!(self, Self::Stand) => (Seniority::FIRST, Compliance::InFormation),
             None => (Seniority::FIRST, Compliance::Normal),
         }
     }
@@ -153,6 +155,22 @@ impl Task {
         }
     }
 
+    /// The formation or the squad that steers an agent of this group, if one does.
+    #[inline]
+    pub fn formation(&self, own_group: GroupId) -> Option<GroupId> {
+        match *self {
+            Self::InFormation => Some(own_group),
+            Self::InSquad(squad) => Some(squad),
+            _ => None,
+        }
+    }
+
+    /// Whether a member of a formation, or of a squad, is in its ranks, and not away on another order.
+    #[inline]
+    pub fn is_in_ranks(&self, is_squad: bool) -> bool {
+        if is_squad { matches!(self, Self::InSquad(_)) } else { matches!(self, Self::InFormation) }
+    }
+
     /// Whether the agent stands without an order, or goes back to where it stood.
     fn is_idle(&self) -> bool {
         matches!(self, Self::Stand) || matches!(self, Self::Go(state) if state.order.is_return)
@@ -160,7 +178,7 @@ impl Task {
 
     /// Whether the agent carries out an order by itself.
     pub fn has_own_order(&self) -> bool {
-        !(self.is_idle() || self.is_with_group())
+        !(self.is_idle() || self.is_with_group() || matches!(self, Self::InSquad(_)))
     }
 
     /// The agent's place in a crowd that gathers round a goal.

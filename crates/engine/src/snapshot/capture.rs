@@ -15,7 +15,7 @@ use super::core::{
 };
 use super::orders::StoredOrder;
 use crate::behaviour::formation::{FormationStatus, PassingLine};
-use crate::goal::GroupGoal;
+use crate::goal::{GroupGoal, Task};
 use crate::spec::Shape;
 use crate::state::{GroupState, IssuedOrder, OrderProgress, Traits};
 use crate::types::GroupId;
@@ -45,10 +45,11 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         if last_traits.replace(*traits) != Some(*traits) {
             bodies.push(body_of(traits, &state.terrain));
         }
-        let duty = match &state.agents.order[row] {
-            Some(order) => Duty::Own(orders.index_of(order)),
-            None if world.goals.tasks[row].unalarmed().is_with_group() => Duty::WithGroup,
-            None => Duty::Stand,
+        let duty = match (&state.agents.order[row], world.goals.tasks[row].unalarmed()) {
+            (Some(order), _) => Duty::Own(orders.index_of(order)),
+            (None, &Task::InSquad(squad)) => Duty::InSquad(squad),
+            (None, task) if task.is_with_group() => Duty::WithGroup,
+            (None, _) => Duty::Stand,
         };
         let progress = world.goals.progress(context, row);
         AgentStatus {
@@ -60,6 +61,8 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
     };
     let statuses = state.agents.traits.iter().enumerate().map(status).collect();
     let cues = StoredCues::of(&state.cues, |order| orders.index_of(order));
+    let queue =
+        state.queue.iter().map(|it| (orders.index_of(&it.order), it.agents.clone())).collect();
     Core {
         fixtures: StoredFixtures::of(&state.terrain),
         time: state.time,
@@ -77,6 +80,7 @@ pub(super) fn core_of(world: &World) -> Core<'_> {
         events: Cow::Borrowed(&world.events),
         action_names: state.action_names.0.clone(),
         cues,
+        queue,
     }
 }
 
@@ -144,6 +148,7 @@ fn group_of(world: &World, group: &GroupState, orders: &mut OrderTable) -> Store
     StoredGroup {
         id: group.id,
         kind: group.kind,
+        is_squad: group.is_squad,
         settings: group.settings.clone(),
         facing: group.facing,
         seeds: [group.first_seed, group.next_seed],

@@ -44,6 +44,9 @@ pub(super) struct Core<'a> {
     pub action_names: Vec<String>,
     #[serde(default)]
     pub cues: StoredCues,
+    /// The index of each order that waits for earlier ones, with the agents that it is for.
+    #[serde(default)]
+    pub queue: Vec<(u32, Vec<AgentId>)>,
 }
 
 macro_rules! agent_columns {
@@ -129,6 +132,7 @@ pub(super) enum Duty {
     WithGroup,
     /// The agent carries out the order with this index by itself.
     Own(u32),
+    InSquad(GroupId),
 }
 
 /// What few agents have.
@@ -209,6 +213,9 @@ pub(super) struct StoredCrossing {
 pub(super) struct StoredGroup {
     pub id: GroupId,
     pub kind: Kind,
+    /// Its members are those whose duty names it.
+    #[serde(default)]
+    pub is_squad: bool,
     pub settings: Settings,
     /// Where a new member faces, in degrees.
     pub facing: f64,

@@ -27,7 +27,7 @@ use crate::types::{Error, SnapshotError};
 use crate::world::World;
 
 /// A release that adds to the core raises the version, so that earlier releases refuse its snapshots.
-const FORMAT: Format = Format { magic: b"MUSTERWORLD", version: 2 };
+const FORMAT: Format = Format { magic: b"MUSTERWORLD", version: 3 };
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot<'a> {

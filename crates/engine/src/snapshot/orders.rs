@@ -3,7 +3,9 @@
 use muster_geom::{Area, DVec2, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::spec::{Act, Fight, Flee, FollowTarget, Form, Go, Order, Part, Patrol, Settings, Verb};
+use crate::spec::{
+    Act, Cue, Fight, Flee, FollowTarget, Form, Go, Order, Part, Patrol, Settings, Tactics, Verb,
+};
 use crate::state::{IssuedOrder, OrderProgress};
 use crate::types::{AgentId, GroupId};
 
@@ -12,6 +14,9 @@ use crate::types::{AgentId, GroupId};
 pub(super) struct StoredOrder {
     pub verb: StoredVerb,
     pub speed: Option<f64>,
+    /// Only while it is in the queue.
+    pub cue: Option<Box<Cue>>,
+    pub tactics: Option<Box<Tactics>>,
     /// Later orders have higher numbers.
     pub number: u64,
     /// The group that got the order, unless an agent or a selection did.
@@ -76,7 +81,8 @@ impl StoredOrder {
             Verb::Split(into, count, part) => StoredVerb::Split(into, count, part),
             Verb::Merge(into) => StoredVerb::Merge(into),
         };
-        Self { verb, speed: order.speed, number: *number, group: *group }
+        let (cue, tactics) = (order.cue.clone(), order.tactics.clone());
+        Self { verb, speed: order.speed, cue, tactics, number: *number, group: *group }
     }
 
     pub fn into_issued(self) -> IssuedOrder {
@@ -107,7 +113,7 @@ impl StoredOrder {
             }
         };
         IssuedOrder {
-            order: Order { verb, speed: self.speed, cue: None },
+            order: Order { verb, speed: self.speed, cue: self.cue, tactics: self.tactics },
             number: self.number,
             group: self.group,
         }

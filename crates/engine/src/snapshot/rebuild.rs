@@ -16,7 +16,8 @@ use crate::path::{Path, TileStepper};
 use crate::solver::Crossing;
 use crate::spec::{Go, Settings, Verb};
 use crate::state::{
-    ActionNames, AgentRow, GroupState, IssuedOrder, Location, Pose, Spawner, State, Traits,
+    ActionNames, AgentRow, GroupState, IssuedOrder, Location, Pose, QueuedOrder, Spawner, State,
+    Traits,
 };
 use crate::types::{GroupId, SnapshotError};
 use crate::world::World;
@@ -51,6 +52,11 @@ pub(super) fn world_of(bare: Terrain, mut core: Core<'_>) -> Result<World, Snaps
     add_agents(&mut world, &core).ok_or_else(|| unreadable("agents"))?;
     let action_of = |status: &AgentStatus| status.extras.as_ref()?.action.map(Into::into);
     world.set_actions(core.statuses.iter().map(action_of).enumerate().collect());
+    fill_squads(&mut world, &core.statuses);
+    for (order, agents) in std::mem::take(&mut core.queue) {
+        let order = Arc::clone(orders.get(order as usize).ok_or_else(|| unreadable("orders"))?);
+        world.state.queue.push(QueuedOrder { order, agents });
+    }
     for (index, group) in core.groups.iter().enumerate() {
         resume_group(&mut world, index, group, &orders).ok_or_else(|| unreadable("groups"))?;
     }
@@ -89,22 +95,14 @@ fn add_group(
         })
     });
     let traits = Traits::new((id, kind, settings), None, &mut world.state.terrain)?;
-    let (settings, members, order) = (settings.clone(), Vec::new(), None);
     world.insert_group(GroupState {
-        id,
-        kind,
-        settings,
+        is_squad: stored.is_squad,
         shape,
-        traits,
-        has_hulls: false,
-        has_unyielding: false,
         facing,
-        members,
-        fallen: Vec::new(),
-        order,
         spawner,
         first_seed,
         next_seed,
+        ..GroupState::new(id, kind, settings.clone(), traits)
     });
     Ok(())
 }
@@ -120,7 +118,9 @@ fn check_shape(group: &StoredGroup, count: usize) -> Result<(), Invalid> {
 fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
     let (columns, mut known) = (&core.agents, BTreeMap::<(u32, GroupId), Traits>::new());
     for (row, status) in core.statuses.iter().enumerate() {
-        let index = world.state.groups.index_of(columns.group[row]).ok()?;
+        let groups = &world.state.groups;
+        let index =
+            groups.index_of(columns.group[row]).ok().filter(|&it| !groups.all[it].is_squad)?;
         let key = (status.body, columns.group[row]);
         let traits = match known.get(&key) {
             Some(&traits) => traits,
@@ -155,6 +155,18 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
         world.relocate(row);
     }
     Some(())
+}
+
+fn fill_squads(world: &mut World, statuses: &[AgentStatus]) {
+    let groups = &mut world.state.groups;
+    for (row, status) in statuses.iter().enumerate() {
+        if let Duty::InSquad(id) = status.duty
+            && let Ok(index) = groups.index_of(id)
+            && groups.all[index].is_squad
+        {
+            groups.all[index].members.push(row);
+        }
+    }
 }
 
 fn traits_of(body: &StoredBody, group: usize, state: &mut State) -> Option<Traits> {

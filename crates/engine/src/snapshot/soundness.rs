@@ -151,8 +151,8 @@ impl World {
     /// Many agents share an order, which is checked once.
     fn are_orders_sound(&self) -> bool {
         let of_groups = self.state.groups.all.iter().map(|group| &group.order);
-        let mut seen = BTreeSet::new();
-        (of_groups.chain(&self.state.agents.order).flatten())
+        let (queued, mut seen) = (self.state.queue.iter().map(|it| &it.order), BTreeSet::new());
+        (of_groups.chain(&self.state.agents.order).flatten().chain(queued))
             .all(|order| !seen.insert(Arc::as_ptr(order)) || order.is_sound())
     }
 
@@ -160,6 +160,9 @@ impl World {
     fn are_groups_sound(&self) -> bool {
         let (groups, agents) = (&self.state.groups, &self.state.agents);
         let is_of = |group: &GroupState, row: usize, has_fallen: bool| {
+            if group.is_squad {
+                return row < agents.len() && !has_fallen && group.kind == Kind::Formation;
+            }
             agents.group.get(row) == Some(&group.id) && agents.view().has_fallen(row) == has_fallen
         };
         let is_sound = |group: &GroupState| {
@@ -178,7 +181,12 @@ impl World {
         groups.all.iter().map(|group| &group.id).eq(self.goals.of_group.keys())
             && groups.all.last().is_none_or(|last| last.id.number() < groups.next_id)
             && groups.all.iter().all(is_sound)
-            && groups.all.iter().map(|it| it.members.len() + it.fallen.len()).sum::<usize>()
+            && groups
+                .all
+                .iter()
+                .filter(|it| !it.is_squad)
+                .map(|it| it.members.len() + it.fallen.len())
+                .sum::<usize>()
                 == agents.len()
     }
 }

@@ -157,7 +157,7 @@ struct OrdersV1 {
 
 impl OrdersV1 {
     fn add(&mut self, verb: StoredVerb, number: u64, group: Option<GroupId>) -> u32 {
-        self.all.push(StoredOrder { verb, speed: None, number, group });
+        self.all.push(StoredOrder { verb, cue: None, tactics: None, speed: None, number, group });
         self.all.len() as u32 - 1
     }
 
@@ -202,6 +202,7 @@ impl<'a> SnapshotV1<'a> {
             seed: state.seed,
             next_agent_id: agents.next_id,
             path_budget: None,
+            queue: Vec::new(),
             action_names: Vec::new(),
             cues: Default::default(),
             next_group_id: groups.next_id,
@@ -472,7 +473,14 @@ impl EntranceV1 {
                 to.take_if(|to| Some(to.xy()) == end);
                 via.clear();
             }
-            orders.all.push(StoredOrder { verb, speed, number, group: Some(group) });
+            orders.all.push(StoredOrder {
+                verb,
+                cue: None,
+                tactics: None,
+                speed,
+                number,
+                group: Some(group),
+            });
             orders.all.len() as u32 - 1
         });
         StoredSpawner { group: self.group, start: self.start, entered: self.entered, order }
@@ -489,6 +497,7 @@ impl GroupV1 {
         StoredGroup {
             id: self.id,
             kind: self.kind,
+            is_squad: false,
             settings: self.settings,
             facing: self.facing,
             seeds: [self.first_lot, self.next_lot],

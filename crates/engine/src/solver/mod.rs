@@ -83,10 +83,14 @@ impl Solver {
     /// Wakes a resting agent for a new task, with no memory of its last jam.
     pub fn wake(&mut self, state: &mut State, row: usize) {
         self.stir();
-        self.manoeuvres.take(row);
         if std::mem::take(&mut state.agents.location[row].is_resting) {
             (self.jams[row], state.agents.held_up_time[row]) = Default::default();
         }
+    }
+
+    /// Call this when an agent has a new task, or is somewhere else.
+    pub fn drop_manoeuvre(&mut self, row: usize) {
+        self.manoeuvres.take(row);
     }
 
     /// Takes over another world's memory and its limit on the SIMD lanes.

@@ -17,6 +17,7 @@ mod rule;
 mod settings;
 mod shape;
 mod spread;
+mod tactics;
 mod verb;
 
 pub use act::Act;
@@ -34,6 +35,7 @@ pub use settings::{Recovery, Settings};
 pub(crate) use shape::Slots;
 pub use shape::{Shape, ShapeFile};
 pub use spread::Spread;
+pub(crate) use tactics::{StopFor, Tactics};
 pub use verb::VerbKeys;
 pub(crate) use verb::{FollowTarget, Verb};
 

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::quantities::SPEED;
 use super::{
-    Act, Cue, Fight, Flee, FollowTarget, Form, Go, Part, Patrol, Settings, Shape, Threat, Verb,
-    VerbKeys,
+    Act, Cue, Fight, Flee, FollowTarget, Form, Go, Part, Patrol, Settings, Shape, Tactics, Threat,
+    Verb, VerbKeys,
 };
 use crate::types::{AgentId, GroupId};
 
@@ -16,6 +16,7 @@ pub struct Order {
     pub(crate) verb: Verb,
     pub(crate) speed: Option<f64>,
     pub(crate) cue: Option<Box<Cue>>,
+    pub(crate) tactics: Option<Box<Tactics>>,
 }
 
 keys! {
@@ -26,6 +27,8 @@ keys! {
         speed: Option<f64> [quantity(SPEED)];
         #[serde(flatten)]
         cue: Cue [flatten()];
+        #[serde(flatten)]
+        tactics: Tactics [flatten()];
     }
 }
 
@@ -33,13 +36,14 @@ impl OrderKeys {
     /// The order, if there is a verb.
     pub fn into_order(self, verb: VerbKeys) -> Option<Order> {
         let cue = self.cue.is_given().then(|| Box::new(self.cue));
-        Some(Order { verb: verb.into_verb()?, speed: self.speed, cue })
+        let tactics = (self.tactics != Tactics::default()).then(|| Box::new(self.tactics));
+        Some(Order { verb: verb.into_verb()?, speed: self.speed, cue, tactics })
     }
 }
 
 impl Order {
     fn of(verb: Verb) -> Self {
-        Self { verb, speed: None, cue: None }
+        Self { verb, speed: None, cue: None, tactics: None }
     }
 
     /// The agents carry out the order at this speed, in m/s, and take their own again with the next
@@ -153,8 +157,16 @@ impl Order {
         if let Verb::Form(form) = &mut self.verb { form.shape.as_mut() } else { None }
     }
 
+    /// `count` agents are ordered, of which the widest has this radius.
+    pub(crate) fn check_tactics(&self, count: usize, radius: f64) -> Result<(), Invalid> {
+        self.tactics.iter().try_for_each(|tactics| tactics.check(self))?;
+        self.formation_shape()
+            .map_or(Ok(()), |shape| shape.check(count, radius).map_err(|it| it.within("formation")))
+    }
+
     pub(crate) fn check(&self, count: usize) -> Result<(), Invalid> {
-        OrderKeys { speed: self.speed, cue: Cue::default() }.check_keys()?;
+        OrderKeys { speed: self.speed, cue: Cue::default(), tactics: Tactics::default() }
+            .check_keys()?;
         if self.speed.is_some() && !self.interrupts() {
             let remedy = "remove it, or change the group's speed with `set`";
             return Err(Invalid::new(

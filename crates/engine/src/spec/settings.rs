@@ -151,7 +151,7 @@ settings! {
         default(FORMATION_SPACING_METRES),
         default_note(format!(
             "{FORMATION_SPACING_METRES}, or {FORMATION_SPACING_RADII} radii or a length and a radius if that is more; \
-             in a herd {HERD_SPACING_RADII} radii"
+             in a herd its length, or {HERD_SPACING_RADII} radii if that is more"
         )),
         only_for(&[Formation, Herd]),
     ];
@@ -297,7 +297,7 @@ impl Settings {
     pub(crate) fn spacing_or_default(&self, kind: Kind) -> f64 {
         let radius = self.radius_or_default().high;
         self.spacing.unwrap_or(match kind {
-            Herd => HERD_SPACING_RADII * radius,
+            Herd => (HERD_SPACING_RADII * radius).max(self.length_or_default(kind, radius)),
             _ => FORMATION_SPACING_METRES
                 .max(FORMATION_SPACING_RADII * radius)
                 .max(self.length_or_default(kind, radius) + radius),

@@ -17,6 +17,8 @@ use crate::types::{Error, GroupId};
 pub(crate) struct GroupState {
     pub id: GroupId,
     pub kind: Kind,
+    /// A formation for one order, which users do not see. Its members also belong to their own groups.
+    pub is_squad: bool,
     pub settings: Settings,
     /// A formation's present shape; none for any other kind.
     pub shape: Option<Shape>,
@@ -42,6 +44,27 @@ pub(crate) struct GroupState {
 }
 
 impl GroupState {
+    /// A group without members, which faces +x.
+    pub fn new(id: GroupId, kind: Kind, settings: Settings, traits: Traits) -> Self {
+        Self {
+            id,
+            kind,
+            is_squad: false,
+            settings,
+            shape: None,
+            traits,
+            has_hulls: false,
+            has_unyielding: false,
+            facing: 0.0,
+            members: Vec::new(),
+            fallen: Vec::new(),
+            order: None,
+            spawner: None,
+            first_seed: 0,
+            next_seed: 0,
+        }
+    }
+
     /// What the members' traits come from.
     pub fn spec(&self) -> (GroupId, Kind, &Settings) {
         (self.id, self.kind, &self.settings)
@@ -73,8 +96,8 @@ impl GroupState {
 
     /// Call this for a new member.
     pub fn note_member(&mut self, traits: &Traits) {
-        self.has_hulls |= traits.has_hull;
-        self.has_unyielding |= !traits.yields() && !traits.flies();
+        self.has_hulls |= traits.has_hull && !self.is_squad;
+        self.has_unyielding |= !(traits.yields() || traits.flies() || self.is_squad);
     }
 
     /// The rows of the members on the ground that do not yield.

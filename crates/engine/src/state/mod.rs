@@ -34,7 +34,7 @@ pub(crate) use self::flight::{Flight, GRAVITY, turn_towards};
 pub(crate) use self::footprint::Footprint;
 pub(crate) use self::groups::{GroupState, Groups};
 pub(crate) use self::location::Location;
-pub(crate) use self::orders::{IssuedOrder, OrderProgress};
+pub(crate) use self::orders::{IssuedOrder, OrderProgress, QueuedOrder};
 pub(crate) use self::parties::Parties;
 pub(crate) use self::pose::Pose;
 pub(crate) use self::spawner::Spawner;
@@ -54,13 +54,15 @@ pub(crate) struct State {
     pub seed: u64,
     pub action_names: ActionNames,
     pub cues: Cues,
+    /// Oldest first.
+    pub queue: Vec<QueuedOrder>,
     /// What orders have caused since the last step, for the next one to report.
     pub events_due: Vec<Event>,
 }
 
 impl State {
     pub fn new(terrain: Terrain) -> Self {
-        let (agents, groups, action_names, cues, events_due) = Default::default();
+        let (agents, groups, action_names, cues, queue, events_due) = Default::default();
         Self {
             terrain,
             agents,
@@ -71,6 +73,7 @@ impl State {
             seed: 0,
             action_names,
             cues,
+            queue,
             events_due,
         }
     }

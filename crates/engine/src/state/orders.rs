@@ -1,10 +1,12 @@
 //! Orders under way, as plain data. Everything that carries an order out can be rebuilt from these.
 
+use std::sync::Arc;
+
 use muster_geom::{DVec2, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::spec::{Go, Order, Verb};
-use crate::types::GroupId;
+use crate::types::{AgentId, GroupId};
 
 /// An order as it was given. All of its recipients share one.
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,12 +21,22 @@ pub(crate) struct IssuedOrder {
 impl IssuedOrder {
     /// Whether an order that was read from a snapshot could have been given.
     pub fn is_sound(&self) -> bool {
-        match &self.order.verb {
-            Verb::Go(Go { each: Some(goals), .. }) => self.order.check(goals.len()).is_ok(),
-            &Verb::Split(_, count, _) => self.order.check(count).is_ok(),
-            _ => self.order.check(0).is_ok(),
-        }
+        self.order.check_tactics(0, 0.01).is_ok()
+            && match &self.order.verb {
+                Verb::Go(Go { each: Some(goals), .. }) => self.order.check(goals.len()).is_ok(),
+                &Verb::Split(_, count, _) => self.order.check(count).is_ok(),
+                _ => self.order.check(0).is_ok(),
+            }
     }
+}
+
+/// An order that waits until its agents are done with their earlier ones.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct QueuedOrder {
+    #[serde(with = "muster_store::shared")]
+    pub order: Arc<IssuedOrder>,
+    /// As they were listed. Some may be gone.
+    pub agents: Vec<AgentId>,
 }
 
 /// How far an agent or a group has come with an order.

@@ -216,6 +216,12 @@ impl Traits {
         self.length / 2.0 - self.radius
     }
 
+    /// The radius of the ground that the body needs to stand among others, and still turn.
+    #[inline]
+    pub fn room(&self) -> f64 {
+        self.radius + 0.75 * self.half_spine()
+    }
+
     #[inline]
     pub fn is_long(&self) -> bool {
         self.length > 2.0 * self.radius

@@ -122,9 +122,7 @@ impl World {
         let agents = &mut self.state.agents;
         if agents.is_held(row) {
             agents.velocity[row] = [0.0; 3];
-        } else if let (Task::InFormation, Some(GroupGoal::Formation(formation))) =
-            (&self.goals.tasks[row], self.goals.of_group.get_mut(&agents.group[row]))
-        {
+        } else if let Some(formation) = self.goals.formation_of_mut(agents.view(), row) {
             formation.unsettle();
         }
         self.rouse(row);
@@ -139,12 +137,11 @@ impl World {
             if !control.is_held() && control.sighted().is_none() {
                 continue;
             }
-            let task = &mut self.goals.tasks[row];
-            if let (Task::InFormation, Some(GroupGoal::Formation(formation)), Ok(group)) = (
-                &*task,
-                self.goals.of_group.get_mut(&agents.group[row]),
-                self.state.groups.get(agents.group[row]),
-            ) {
+            let id = self.goals.tasks[row].formation(agents.group[row]);
+            let group = id.and_then(|id| self.state.groups.get(id).ok());
+            if let Some((formation, group)) =
+                self.goals.formation_of_mut(agents.view(), row).zip(group)
+            {
                 if !control.is_held() {
                     formation.is_waiting = true;
                     continue;
@@ -152,7 +149,7 @@ impl World {
                 formation.is_waiting |= group.members.first() == Some(&row)
                     && group.members.iter().all(|&member| agents.is_held(member));
             }
-            suspended.push((row, std::mem::take(task)));
+            suspended.push((row, std::mem::take(&mut self.goals.tasks[row])));
         }
         suspended
     }

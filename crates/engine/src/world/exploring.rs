@@ -185,9 +185,10 @@ impl World {
     /// The goal of an agent's own `go` order, or of its group's.
     fn goal_of(&self, row: usize) -> Option<Point> {
         let of_group = || {
-            let group = self.state.groups.get(self.state.agents.group[row]).ok()?;
+            let (task, own) = (&self.goals.tasks[row], self.state.agents.group[row]);
+            let group = self.state.groups.get(task.formation(own).unwrap_or(own)).ok()?;
             let Verb::Go(go) = &group.order.as_ref()?.order.verb else { return None };
-            go.to.filter(|_| self.goals.tasks[row].is_with_group())
+            go.to.filter(|_| task.is_with_group() || group.is_squad)
         };
         self.goals.progress(self.state.context(0.0), row).goal.or_else(of_group)
     }

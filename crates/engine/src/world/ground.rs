@@ -139,6 +139,9 @@ impl World {
     /// A group to which a zone is closed walks on a mesh of its own.
     pub(super) fn update_meshes(&mut self) -> Result<(), Error> {
         for index in 0..self.state.groups.all.len() {
+            if self.state.groups.all[index].is_squad {
+                continue;
+            }
             let (party, mut last) = (self.state.groups.all[index].id.into(), None);
             for row in self.state.groups.all[index].everyone() {
                 let (terrain, traits) = (&mut self.state.terrain, self.state.agents.traits[row]);

@@ -21,7 +21,8 @@ pub enum Who<'a> {
     Group(GroupId),
     /// One agent. A formation's member leaves its slot empty.
     Agent(AgentId),
-    /// Any agents, who then move as a crowd.
+    /// Any agents, who move as a crowd unless the order is [in formation](Order::in_formation). Ids that
+    /// are no longer in the world are skipped.
     Selection(&'a [AgentId]),
 }
 
@@ -54,7 +55,7 @@ pub(super) struct Cast<'a> {
 }
 
 impl World {
-    /// Gives an order: a [`Go`], a [`Form`], new [`Settings`] for a group, or any other [`Order`].
+    /// Gives an order: a [`Go`], a [`Form`], new [`Settings`], or any other [`Order`].
     /// Most replace what the agents were doing.
     pub fn order<'a>(
         &mut self,
@@ -62,18 +63,61 @@ impl World {
         order: impl Into<Order>,
     ) -> Result<(), Error> {
         let (who, mut order) = (who.into(), order.into());
+        if order.take_from_queue() {
+            let (listed, group) = self.check_order(who, &mut order)?;
+            self.enqueue(&listed, group.map(|index| self.state.groups.all[index].id), order);
+            return Ok(());
+        }
+        let empties_queue = order.interrupts() && !self.state.queue.is_empty();
+        let rows = if empties_queue { self.rows_for(who)? } else { Vec::new() };
+        self.give(who, order)?;
+        self.leave_queue(&rows);
+        Ok(())
+    }
+
+    /// Returns the rows that the order is for, and the index of their group if they are all of it. The
+    /// goals of a selection's agents that are no longer in the world are dropped from the order.
+    fn check_order(
+        &self,
+        who: Who<'_>,
+        order: &mut Order,
+    ) -> Result<(Vec<usize>, Option<usize>), Error> {
         let id = if let Who::Group(id) = who { Some(id) } else { None };
         let group = id.map(|id| self.state.groups.index_of(id)).transpose()?;
         let listed = group
             .map_or_else(|| self.rows_for(who), |it| Ok(self.state.groups.all[it].everyone()))?;
+        if let Who::Selection(ids) = who
+            && listed.len() < ids.len()
+            && order.cue.is_none()
+        {
+            order.check(ids.len())?;
+            order.verb =
+                order.verb.clone().for_those(|it| self.state.agents.row_of(ids[it]).is_ok());
+            if let Verb::Split(_, count, _) = &mut order.verb {
+                *count = listed.len().min(*count);
+            }
+        }
         let full_size = group.and_then(|group| self.full_size(group, &order.verb));
-        let cue = order.cue.take();
-        match &cue {
+        match &order.cue {
             Some(cue) => cue.check_keys()?,
             None => order.check(full_size.unwrap_or(listed.len()))?,
         }
+        if order.tactics.is_some() {
+            let radii = self.state.agents.traits.distinct_runs(&listed).map(|traits| traits.radius);
+            order.check_tactics(listed.len(), radii.fold(0.01, f64::max))?;
+            order.lookout().iter().try_for_each(|it| self.state.groups.get(it.group).map(drop))?;
+        }
         goal::check_order(self.state.context(0.0), &listed, &order.verb)?;
         self.check_order_speed(&listed, order.speed)?;
+        Ok((listed, group))
+    }
+
+    /// Gives an order that does not wait in the queue.
+    pub(super) fn give(&mut self, who: Who<'_>, mut order: Order) -> Result<(), Error> {
+        let (listed, group) = self.check_order(who, &mut order)?;
+        let id = group.map(|index| self.state.groups.all[index].id);
+        let full_size = group.and_then(|group| self.full_size(group, &order.verb));
+        let cue = order.cue.take();
         self.apply_edits();
         self.bake_for_order(&order.verb, &listed);
         let issued = Arc::new(IssuedOrder { order, number: self.state.order_count + 1, group: id });
@@ -89,7 +133,11 @@ impl World {
     /// last order was only for some, those alone count.
     pub fn is_done<'a>(&self, who: impl Into<Who<'a>>) -> Result<bool, Error> {
         let is_done = |&row: &usize| self.has_finished(row) && !self.awaits_cue(row);
-        Ok(match who.into() {
+        let who = who.into();
+        if !self.state.queue.is_empty() && self.has_queued_orders(&self.rows_for(who)?) {
+            return Ok(false);
+        }
+        Ok(match who {
             Who::Group(id) => {
                 let group = self.state.groups.get(id)?;
                 let are_all_done = || group.members.iter().chain(&group.fallen).all(is_done);
@@ -145,6 +193,25 @@ impl World {
         issued: &Arc<IssuedOrder>,
         verb: &Verb,
     ) -> Result<(), Error> {
+        let Some(shape) = issued.order.formation_shape() else {
+            return self.carry_out_as_cast(cast, issued, verb);
+        };
+        self.stop_acting(cast.rows);
+        let (walkers, flyers) = self.walkers_and_flyers(cast);
+        self.carry_out_as_cast(Cast { rows: &flyers, group: None, ..cast }, issued, verb)?;
+        if walkers.is_empty() {
+            return Ok(());
+        }
+        let group = Some(self.squad_of(&walkers, shape, verb));
+        self.carry_out_as_cast(Cast { rows: &walkers, group, ..cast }, issued, verb)
+    }
+
+    fn carry_out_as_cast(
+        &mut self,
+        cast: Cast<'_>,
+        issued: &Arc<IssuedOrder>,
+        verb: &Verb,
+    ) -> Result<(), Error> {
         let (Cast { rows, group, .. }, order) = (cast, &issued.order);
         if order.interrupts() && !matches!(verb, Verb::Act(_)) {
             self.stop_acting(rows);
@@ -169,6 +236,7 @@ impl World {
         }
         if order.interrupts() {
             self.set_order_speed(rows, order.speed);
+            self.set_lookout(rows, order.lookout());
             self.supersede_cues(rows, issued.number);
         }
         if let Verb::Go(go) = verb {
@@ -214,6 +282,7 @@ impl World {
             self.start(&rows, whole, issued, &verb).unwrap_or_default();
         }
         self.set_order_speed(&rows, order.speed);
+        self.set_lookout(&rows, order.lookout());
     }
 
     /// Starts an order that moves agents. `whole` is the index of their group if they are all of it,
@@ -280,7 +349,9 @@ impl World {
         match who {
             Who::Group(id) => Ok(self.state.groups.get(id)?.members.clone()),
             Who::Agent(id) => self.rows_of(&[id]),
-            Who::Selection(ids) => self.rows_of(ids),
+            Who::Selection(ids) => {
+                Ok(ids.iter().flat_map(|&id| self.state.agents.row_of(id)).collect())
+            }
         }
     }
 

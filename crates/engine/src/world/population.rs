@@ -21,20 +21,12 @@ impl World {
         let spawner = Spawner::of(&group, self.state.time).filter(|it| it.remaining() != Some(0));
         let enters_now = spawner.is_none();
         self.insert_group(GroupState {
-            id,
-            kind: group.kind,
-            settings: group.settings.clone(),
             shape: (group.kind == Kind::Formation).then(|| group.shape.clone().unwrap_or_default()),
-            traits,
-            has_hulls: false,
-            has_unyielding: false,
             facing: group.facing,
-            members: Vec::new(),
-            fallen: Vec::new(),
-            order: None,
             spawner,
             first_seed,
             next_seed: first_seed,
+            ..GroupState::new(id, group.kind, group.settings.clone(), traits)
         });
         if enters_now {
             self.spawn_members(index, &group).inspect_err(|_| self.delete_group(index))?;

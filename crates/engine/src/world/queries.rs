@@ -95,7 +95,8 @@ impl World {
 
     /// The groups, oldest first.
     pub fn groups(&self) -> impl ExactSizeIterator<Item = GroupId> {
-        self.state.groups.all.iter().map(|group| group.id)
+        let groups = self.state.groups.all.iter().filter(|group| !group.is_squad);
+        Vec::from_iter(groups.map(|group| group.id)).into_iter()
     }
 
     /// A group's members, oldest first, with those who have fallen.

@@ -90,6 +90,7 @@ impl World {
         let group = || self.state.groups.get(agents.group[row]).ok();
         let swarm = matches!(task, Task::InSwarm(_)).then(group).flatten().map(|group| group.kind);
         self.behaviours.each_mut().for_each(|behaviour| behaviour.restart(row, swarm));
+        self.solver.drop_manoeuvre(row);
         self.solver.wake(&mut self.state, row);
     }
 
@@ -108,6 +109,7 @@ impl World {
         self.state.agents.relocate(row, &self.state.terrain);
         self.forget_positions_from(row);
         self.solver.stir();
+        self.solver.drop_manoeuvre(row);
         self.goals.tasks[row].reconsider();
         self.paths.of_agent[row].clear();
     }

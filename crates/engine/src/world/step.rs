@@ -58,6 +58,9 @@ impl World {
         self.free_unused_meshes();
         self.spawn_due();
         self.start_due_cues();
+        self.start_queued_orders();
+        self.thin_out_squads();
+        self.look_out();
         self.events.append(&mut self.state.events_due);
         let suspended = self.suspend_tasks();
         self.plan(dt, &mut leavers);

@@ -43,5 +43,7 @@ namespace Muster
         LeftLink,
         /// <summary>The agent's formation cannot change shape in the time given.</summary>
         Late,
+        /// <summary>The agent has stopped for another, as its order asks.</summary>
+        Sighted,
     }
 }

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace Muster
 {
@@ -47,6 +48,22 @@ namespace Muster
 
         /// <inheritdoc/>
         public override void Remove() => World.Edit(handle => Native.muster_remove_zone(handle, Id));
+    }
+
+    /// <summary>Triangles that were added to a level.</summary>
+    public sealed class Piece : Fixture
+    {
+        internal Piece(World world, ulong id) : base(world, id) { }
+
+        /// <summary>Gives it other triangles.</summary>
+        public void Replace(IEnumerable<Point> corners)
+        {
+            NativePoint[] points = World.Triangles(corners, World.Axes);
+            World.Edit(handle => Native.muster_replace_piece(handle, Id, points, (nuint)(points.Length / 3)));
+        }
+
+        /// <inheritdoc/>
+        public override void Remove() => World.Edit(handle => Native.muster_remove_piece(handle, Id));
     }
 
     /// <summary>A ladder or a jump between two points.</summary>

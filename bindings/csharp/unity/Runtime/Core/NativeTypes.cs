@@ -79,6 +79,7 @@ namespace Muster
         public NativePoint At;
         public ulong Link;
         public double Seconds;
+        public ulong Other;
     }
 
     [StructLayout(LayoutKind.Sequential)]

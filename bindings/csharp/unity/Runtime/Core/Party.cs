@@ -25,8 +25,14 @@ namespace Muster
         }
 
         /// <summary>Gives any order of the scene file: one verb, with its value.</summary>
-        public void Order(string verb, object value) => World.Edit(handle =>
-            Address(handle, (world, who) => Native.muster_order(world, who, new Words { [verb] = value }.ToUtf8())));
+        public void Order(string verb, object value) => Order(verb, value, new Words());
+
+        /// <summary>Gives an order with further keys, such as <see cref="Tactics"/> or a cue.</summary>
+        public void Order(string verb, object value, Words keys) => World.Edit(handle =>
+            Address(handle, (world, who) => Native.muster_order(world, who, new Words { [verb] = value }.With(keys).ToUtf8())));
+
+        /// <summary>Sends the agents to a point as a player would: queued, in formation, or on the lookout.</summary>
+        public void Send(Point to, Tactics tactics) => Order("go", new Words { ["to"] = to }, tactics);
 
         /// <summary>Sends the agents to a point. With <paramref name="leave"/>, each leaves once it is that close.</summary>
         public void Go(Point to, IEnumerable<Point>? via = null, double? facing = null, double? leave = null) =>
@@ -57,7 +63,30 @@ namespace Muster
         /// <summary>Stops the agents.</summary>
         public void Halt() => Order("halt", true);
 
+        /// <summary>Stops the agents where they are. They keep their orders.</summary>
+        public void Pause() => World.Edit(handle => Address(handle, Native.muster_pause));
+
+        /// <summary>Lets paused agents go on.</summary>
+        public void Resume() => World.Edit(handle => Address(handle, Native.muster_resume));
+
         private protected abstract byte Address(WorldHandle handle, Request request);
+    }
+
+    /// <summary>How an order is carried out.</summary>
+    public sealed class Tactics : Words
+    {
+        /// <summary>If true, the order waits until the agents are done with their earlier orders.</summary>
+        public bool? Queue { get => Get<bool?>(); set => Set(value); }
+
+        /// <summary>The agents march in this shape, whatever their groups.</summary>
+        public Shape? Formation { get => Get<Shape?>(); set => Set(value); }
+
+        /// <summary>Each agent stops while a member of this group is within so many metres.</summary>
+        public Tactics StopFor(Group group, double range)
+        {
+            this["stop_for"] = new Words { ["group"] = group, ["range"] = range };
+            return this;
+        }
     }
 
     /// <summary>Some agents, of any groups.</summary>

@@ -49,6 +49,9 @@ namespace Muster
 
         /// <summary>For a late change of shape, how long it takes.</summary>
         public double Seconds => native.Seconds;
+
+        /// <summary>The agent that was sighted, if any.</summary>
+        public AgentId? Other => native.Other == Native.None ? null : new AgentId(native.Other);
     }
 
     /// <summary>Where a straight line meets a wall.</summary>

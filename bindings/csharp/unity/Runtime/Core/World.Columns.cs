@@ -18,6 +18,11 @@ namespace Muster
         private readonly Column<float> phases = new(Native.muster_phases, Narrow);
         private readonly Column<float> radii = new(Native.muster_radii, Narrow);
         private readonly Column<Gait> gaits = new(Native.muster_gaits, Copy);
+        private readonly Column<float> lengths = new(Native.muster_lengths, Narrow);
+        private readonly Column<Vector3> previousPositions = new(Native.muster_previous_positions, Narrow);
+        private readonly Column<ulong> tags = new(Native.muster_tags, Copy);
+        private readonly Column<uint> actions = new(Native.muster_actions, Copy);
+        private readonly Column<float> actionTimes = new(Native.muster_action_times, Narrow);
 
         private delegate void* Source(WorldHandle world);
 
@@ -61,6 +66,21 @@ namespace Muster
 
         /// <summary>Which animation suits each agent.</summary>
         public ReadOnlySpan<Gait> Gaits => gaits.Of(this);
+
+        /// <summary>From nose to tail, in metres.</summary>
+        public ReadOnlySpan<float> Lengths => lengths.Of(this);
+
+        /// <summary>Where each agent was before the last step, for drawing between two steps.</summary>
+        public ReadOnlySpan<Vector3> PreviousPositions => previousPositions.Of(this);
+
+        /// <summary>The game's own numbers: 0 until <see cref="SetTag"/> gives another.</summary>
+        public ReadOnlySpan<ulong> Tags => tags.Of(this);
+
+        /// <summary>The action that each agent plays, or 0 for none. <see cref="ActionName"/> names it.</summary>
+        public ReadOnlySpan<uint> Actions => actions.Of(this);
+
+        /// <summary>The seconds for which each agent has played its action.</summary>
+        public ReadOnlySpan<float> ActionTimes => actionTimes.Of(this);
 
         /// <summary>The positions in full precision: three numbers for each agent.</summary>
         public double[] ExactPositions() =>

@@ -76,11 +76,7 @@ namespace Muster
         /// </summary>
         public static World OnLevel(IEnumerable<Point> corners, Axes axes = Axes.ZUp, ulong? seed = null)
         {
-            NativePoint[] points = corners.Select(corner => corner.ToNative(axes)).ToArray();
-            if (points.Length % 3 != 0)
-            {
-                throw new ArgumentException("a level needs three corners for each triangle", nameof(corners));
-            }
+            NativePoint[] points = Triangles(corners, axes);
             return new World(axes, seed, null, (in NativeOptions options, out WorldHandle made) =>
                 Native.muster_new_on_level(points, (nuint)(points.Length / 3), options, out made));
         }

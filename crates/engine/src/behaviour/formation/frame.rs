@@ -311,7 +311,8 @@ impl Formation {
     ) -> Vec<Point> {
         let (mut frame, mut slots) = (self.frame, self.layout.slots.clone());
         frame.z = z;
-        let context = slot_context_of((agents, &[]), &[], mesh, None, frame, self.layout.spacing);
+        let context =
+            slot_context_of((agents, &[]), (&[], false), mesh, None, frame, self.layout.spacing);
         context.fit(&mut slots);
         slots.into_iter().map(|slot| Point::on(context.to_world(slot), z)).collect()
     }

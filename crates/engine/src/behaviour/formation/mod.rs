@@ -181,7 +181,7 @@ impl Behaviour for FormationBehaviour {
         row: usize,
         route: &mut RouteBuilder<'_>,
     ) {
-        let id = context.agents.group(row);
+        let Some(id) = goals.tasks[row].formation(context.agents.group(row)) else { return };
         let destination =
             goals.formation_of(context.agents, row).and_then(FormationGoal::destination);
         let member = context.groups.get(id).ok().and_then(|it| it.members.binary_search(&row).ok());

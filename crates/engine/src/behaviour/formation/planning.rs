@@ -123,6 +123,7 @@ pub(super) fn plan(
         .iter()
         .filter(|group| group.kind != Kind::Formation)
         .flat_map(|group| group.unyielding(agents))
+        .filter(|&row| !matches!(goals.tasks[row], Task::InSquad(_)))
         .collect();
     for (formation, (group, goal)) in formations_with_goals {
         formation.update_pace(&group.traits, goal, dt);
@@ -313,7 +314,7 @@ impl Formation {
         }
         let slot_context = slot_context_of(
             agents,
-            members,
+            (members, group.is_squad),
             terrain.current(traits.mesh),
             self.trajectory.as_ref(),
             self.frame,

@@ -21,6 +21,7 @@ pub(super) struct MembersOnGround<'a, P> {
     agents: AgentView<'a>,
     tasks: &'a [Task],
     members: &'a [usize],
+    is_squad: bool,
     /// The mesh and the formation's centre on that mesh; none while the formation has a trajectory.
     ground: Option<(&'a Mesh, MeshPoint)>,
     frame: FrameState,
@@ -30,7 +31,7 @@ pub(super) struct MembersOnGround<'a, P> {
 
 pub(super) fn slot_context_of<'a>(
     (agents, tasks): (AgentView<'a>, &'a [Task]),
-    members: &'a [usize],
+    (members, is_squad): (&'a [usize], bool),
     mesh: &'a Mesh,
     trajectory: Option<&'a Trajectory>,
     frame: FrameState,
@@ -42,6 +43,7 @@ pub(super) fn slot_context_of<'a>(
         agents,
         tasks,
         members,
+        is_squad,
         ground,
         frame,
         spacing,
@@ -79,7 +81,7 @@ impl<P: Fn(DVec2) -> DVec2> SlotContext for MembersOnGround<'_, P> {
     /// slot.
     fn member_points(&self, slots: &[DVec2]) -> Vec<DVec2> {
         let point = |(&row, &slot): (&usize, &DVec2)| {
-            if self.tasks[row].is_with_group() {
+            if self.tasks[row].is_in_ranks(self.is_squad) {
                 self.agents.point(row)
             } else {
                 self.to_world(slot)

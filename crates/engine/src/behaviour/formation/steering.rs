@@ -14,7 +14,7 @@ use super::trajectory::Trajectory;
 use super::{lloyd, wall_field};
 use crate::goal::{
     Chunk, ChunkSteering, FormationBody, FormationGoal, MIN_CHUNKED_MEMBERS, SlotErrors, States,
-    Steering, Task,
+    Steering,
 };
 use crate::state::{Context, DesiredMotion, Footprint, GroupState, Traits};
 
@@ -101,7 +101,7 @@ impl Formation {
         let awaits_plan = self.needs_plan && goal.destination().is_some() && !goal.is_on_mission();
         if goal.file_out(
             steering,
-            members,
+            group,
             (self.frame.pose.centre, front),
             self.trajectory.is_some() || awaits_plan,
         ) {
@@ -111,20 +111,20 @@ impl Formation {
         let is_marching = awaits_plan
             || self.is_under_way(goal)
             || (self.trajectory.is_some() && self.pace > 0.0);
-        let slots = SlotErrors { members, errors: &self.slot_errors, spacing };
+        let slots = SlotErrors { group, errors: &self.slot_errors, spacing };
         goal.track_arrival(steering, slots, !is_marching && !self.layout.is_busy());
     }
 
     fn steer_members(&mut self, steering: &mut Steering<'_>, group: &GroupState) {
         let members = &group.members;
-        let is_strained = self.move_slots(steering, members);
+        let is_strained = self.move_slots(steering, group);
         let stiffness = if is_strained { group.settings.stiffness_or_default() } else { 0.0 };
         let mut springs = std::mem::take(&mut self.springs);
         springs.resize(members.len(), Springs::default());
         let steer = |chunk: &mut Chunk<'_, Springs, ()>| {
             let Chunk { steering, tasks, states: springs, .. } = chunk;
             for (member, row) in chunk.members.clone() {
-                if !matches!(tasks[row], Task::InFormation) {
+                if !tasks[row].is_in_ranks(group.is_squad) {
                     continue;
                 }
                 let (springs, slot_velocity) =
@@ -170,7 +170,8 @@ impl Formation {
 
     /// Finds each member's offset from its slot, and sets its desired velocity to the slot's
     /// velocity. Tells whether any member is off its slot.
-    fn move_slots(&mut self, steering: &mut Steering<'_>, members: &[usize]) -> bool {
+    fn move_slots(&mut self, steering: &mut Steering<'_>, group: &GroupState) -> bool {
+        let members = &group.members;
         let (mut slot_errors, dt) = (std::mem::take(&mut self.slot_errors), steering.dt);
         slot_errors.resize(members.len(), DVec2::ZERO);
         let (now, next) = (self.slot_to_world(self.frame), self.slot_to_world(self.next_frame));
@@ -179,7 +180,7 @@ impl Formation {
             let mut is_strained = false;
             for (member, row) in chunk.members.clone() {
                 let mut error = DVec2::ZERO;
-                if matches!(chunk.tasks[row], Task::InFormation) {
+                if chunk.tasks[row].is_in_ranks(group.is_squad) {
                     let (slot, next_slot) =
                         (self.slot(member, &now, 0.0), self.slot(member, &next, dt));
                     error = chunk.steering.agents.point(row) - slot;

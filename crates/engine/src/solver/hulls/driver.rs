@@ -50,7 +50,7 @@ impl Solver {
         });
         self.bearings.clear();
         self.bearings.extend(bearings);
-        wishes::adjust(&state.agents, &mut self.buffers);
+        wishes::adjust(state, &mut self.buffers);
         self.plan_manoeuvres(state, paths);
     }
 

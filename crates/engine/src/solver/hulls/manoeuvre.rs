@@ -198,7 +198,8 @@ impl Solver {
             self.buffers.avoidance.neighbours(row).filter(is_standing).map(body).collect();
         let (mesh, heading) =
             (state.terrain.current(traits.mesh), agents.heading[row].to_radians());
-        Problem { mesh, traits, guide: &guide[1..], ends_at_goal, bodies: &bodies }
+        let onward = (guide[guide.len() - 1] - guide[guide.len() - 2]).normalize_or_zero();
+        Problem { mesh, traits, guide: &guide[1..], onward, ends_at_goal, bodies: &bodies }
             .solve(start, heading)
     }
 }

@@ -24,6 +24,8 @@ const TURN_RADIUS_FACTOR: f64 = 1.02;
 const ALIGNED_COSINE: f64 = 0.985;
 /// A metre in reverse costs this many forwards.
 const REVERSE_COST: f64 = 1.6;
+/// Of two poses that are as far along, the one that is cheaper to reach is better.
+const SHORTFALL_COST_SHARE: f64 = 0.1;
 /// Above 1, the search is quicker and its plans may be longer by this factor.
 const HEURISTIC_WEIGHT: f64 = 1.5;
 
@@ -37,6 +39,8 @@ pub(super) struct Problem<'a> {
     pub traits: &'a Traits,
     /// The corners ahead, and then the target.
     pub guide: &'a [DVec2],
+    /// The direction in which the path reaches the target.
+    pub onward: DVec2,
     /// Whether the body has to stop at the target.
     pub ends_at_goal: bool,
     /// The bodies that stand nearby, with their radii.
@@ -65,7 +69,7 @@ impl Problem<'_> {
         let gap = self.gap(&self.spine(start.point, heading), &walls);
         let mut nodes = vec![Node { at: start, heading, cost: 0.0, gap, parent: None }];
         let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
-        let mut best = (self.estimate(&nodes[0], target) - step, 0);
+        let mut best = (self.shortfall(&nodes[0], target) - step / 2.0, 0);
         while let Some(Reverse((_, index))) =
             open.pop().filter(|_| closed.len() < MAX_EXPANDED_POSES)
         {
@@ -82,9 +86,10 @@ impl Problem<'_> {
             walls.clear();
             self.mesh.walls_near(node.at, reach, |wall, _| walls.push(wall));
             for next in legs.iter().filter_map(|&leg| self.after(&node, (index, leg), &walls)) {
-                let estimate = self.estimate(&next, target);
-                if estimate < best.0 {
-                    best = (estimate, nodes.len());
+                let (estimate, shortfall) =
+                    (self.estimate(&next, target), self.shortfall(&next, target));
+                if shortfall < best.0 {
+                    best = (shortfall, nodes.len());
                 }
                 open.push(Reverse((
                     (next.cost + HEURISTIC_WEIGHT * estimate).to_bits(),
@@ -151,8 +156,8 @@ impl Problem<'_> {
         })
     }
 
-    /// Roughly the cost from a pose to the target.
-    fn estimate(&self, node: &Node, target: DVec2) -> f64 {
+    /// The corner to head for, and the length of the way by it to the target.
+    fn way(&self, node: &Node, target: DVec2) -> (DVec2, f64) {
         let (point, mut beyond, mut last) = (node.at.point, 0.0, target);
         for &corner in self.guide.iter().rev() {
             (beyond, last) = (beyond + corner.distance(last), corner);
@@ -160,10 +165,23 @@ impl Problem<'_> {
                 break;
             }
         }
-        let error = plane::wrapped(plane::angle_of(last - point) - node.heading).abs();
+        (last, point.distance(last) + beyond)
+    }
+
+    /// Ranks the poses from which the body cannot drive on. The best is far along the path, and in
+    /// line with it either way, so that the next plan can go on from there.
+    fn shortfall(&self, node: &Node, target: DVec2) -> f64 {
+        let askew = plane::direction(node.heading).perp_dot(self.onward).abs();
+        self.way(node, target).1 + askew * self.traits.length + SHORTFALL_COST_SHARE * node.cost
+    }
+
+    /// Roughly the cost from a pose to the target.
+    fn estimate(&self, node: &Node, target: DVec2) -> f64 {
+        let (point, (corner, length)) = (node.at.point, self.way(node, target));
+        let error = plane::wrapped(plane::angle_of(corner - point) - node.heading).abs();
         let may_back = self.ends_at_goal && point.distance(target) < backing_range(self.traits);
         let error = if may_back { error.min(std::f64::consts::PI - error) } else { error };
-        point.distance(last) + beyond + error * self.arc_radius()
+        length + error * self.arc_radius()
     }
 
     /// Whether the body faces the target, or can back to it, with nothing in between.
@@ -175,6 +193,7 @@ impl Problem<'_> {
         let is_outside_circle = offset.length_squared()
             > 3.0 * f64::from(self.traits.turn_radius) * forward.perp_dot(offset).abs();
         is_aligned
+            && (self.ends_at_goal || forward.dot(self.onward) > 0.0)
             && is_outside_circle
             && self.mesh.raycast_from(node.at, target).is_clear()
             && self.gaps_to_bodies(&Spine::between(node.at.point, target)).all(|gap| gap > 0.0)

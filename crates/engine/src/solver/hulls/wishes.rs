@@ -1,9 +1,9 @@
 //! What length changes in the desired motion: long bodies keep off walls, and others go round them.
 
 use muster_avoid::map_rows;
-use muster_geom::DVec2;
+use muster_geom::{DVec2, Spine};
 
-use crate::state::{Agents, StepBuffers};
+use crate::state::{Agents, State, StepBuffers};
 
 /// A long body steers away from a wall within this gap, so that it has room to swing its tail.
 const WALL_COMFORT_RADII: f32 = 0.6;
@@ -11,33 +11,34 @@ const WALL_COMFORT_RADII: f32 = 0.6;
 const WALL_SHYNESS_SHARE: f32 = 0.4;
 /// An agent walks round a body whose spine reaches this far from its middle, in the agent's radii.
 const MIN_BARRING_SPINE_RADII: f64 = 1.5;
-/// It does so within this gap, once it has been held up for this long.
-const BARRED_GAP_RADII: f64 = 3.0;
-const BARRED_BODY_TIMES: f32 = 1.0;
+/// It looks this far ahead for one, which has to be slower than this share of the agent's speed.
+const LOOKAHEAD_SECONDS: f64 = 3.0;
+const MAX_BARRING_SPEED_SHARE: f64 = 0.5;
+/// It passes the body's end at this distance between the two spines.
+const PASSING_RADIUS_SUMS: f64 = 1.2;
 /// How much the direction of its goal counts in the choice of an end, against 1 for the nearer end.
 const GOAL_WEIGHT: f64 = 0.4;
 
-pub(super) fn adjust(agents: &Agents, buffers: &mut StepBuffers) {
+pub(super) fn adjust(State { agents, groups, .. }: &State, buffers: &mut StepBuffers) {
     let StepBuffers { avoidance, movers, desired, walls, active_chunks, .. } = buffers;
-    let Agents { location, held_up_time, traits, .. } = agents;
+    let Agents { location, traits, .. } = agents;
+    let longest = groups.all.iter().map(|group| group.traits.half_spine()).fold(0.0, f64::max);
     let spine = |row: usize| avoidance.hulls()[row].spine_at(movers[row].position());
-    map_rows!(desired reading [location, held_up_time, traits] where active_chunks => |rows|
-    for (row, desired, location, &held_up, traits) in rows {
-        if held_up > BARRED_BODY_TIMES && location.is_active() {
-            let is_long = |&other: &usize| spine(other).half_length > MIN_BARRING_SPINE_RADII * traits.radius;
-            let way_round = avoidance.neighbours(row).filter(is_long).find_map(|other| {
-                let (own, theirs, wish) = (spine(row), spine(other), desired.velocity);
-                let [own_ahead, ahead] = own.nearest(&theirs);
-                let (towards, distance) = (theirs.at(ahead) - own.at(own_ahead)).normalize_and_length();
-                let gap = distance - traits.radius - agents.traits[other].radius;
-                let is_barred = ahead.abs() < theirs.half_length
-                    && gap < BARRED_GAP_RADII * traits.radius
-                    && towards.dot(wish) > 0.5 * wish.length()
-                    && f64::from(movers[row].course().distance) > distance;
-                let end = ahead / theirs.half_length + GOAL_WEIGHT * wish.normalize_or_zero().dot(theirs.forward);
-                is_barred.then(|| theirs.forward * wish.length().copysign(end))
-            });
-            desired.velocity = way_round.unwrap_or(desired.velocity);
+    map_rows!(desired reading [location, traits] where active_chunks => |rows|
+    for (row, desired, location, traits) in rows {
+        let (course, barring_length) = (movers[row].course(), MIN_BARRING_SPINE_RADII * traits.radius);
+        if longest > barring_length && course.speed > 0.0 {
+            let ahead = course.direction.as_dvec2() * (LOOKAHEAD_SECONDS * traits.speed).min(course.distance.into());
+            let way = Spine::between(spine(row).centre, spine(row).centre + ahead);
+            let bars = |&other: &usize| {
+                spine(other).half_length > barring_length
+                    && f64::from(movers[other].velocity().length()) < MAX_BARRING_SPEED_SHARE * traits.speed
+            };
+            let radius_sum = |other: usize| traits.radius + agents.traits[other].radius;
+            let mut barring = avoidance.neighbours(row).filter(bars);
+            if let Some(turn) = barring.find_map(|other| turn_round(&way, &spine(other), radius_sum(other))) {
+                desired.velocity = turn.rotate(desired.velocity);
+            }
         }
         if location.is_by_wall() && traits.is_long() {
             let comfort = WALL_COMFORT_RADII * traits.radius as f32;
@@ -48,4 +49,35 @@ pub(super) fn adjust(agents: &Agents, buffers: &mut StepBuffers) {
             desired.velocity = (direction + away).normalize_or_zero() * speed;
         }
     });
+}
+
+/// The turn, as a unit vector, that takes a way past an end of a body that lies across it. Avoidance
+/// sees only the body's nearest point, and would stop in front of that.
+fn turn_round(way: &Spine, body: &Spine, radius_sum: f64) -> Option<DVec2> {
+    let ([start, goal], [_, ahead]) = (way.ends(), way.nearest(body));
+    let is_clear_of = |point: DVec2| {
+        Spine { centre: point, ..Spine::POINT }.offset_to(body).length() > radius_sum
+    };
+    let lies_across = way.forward.perp_dot(body.forward).abs() > 0.5
+        && way.forward.dot(body.at(ahead) - start) > 0.0;
+    let is_beyond = body.forward.perp_dot(start - body.centre)
+        * body.forward.perp_dot(goal - body.centre)
+        < 0.0;
+    if !(lies_across
+        && way.offset_to(body).length() < radius_sum
+        && (is_beyond || is_clear_of(goal)))
+    {
+        return None;
+    }
+    let side = (start - body.centre).dot(body.forward) / body.half_length
+        + GOAL_WEIGHT * way.forward.dot(body.forward);
+    let (to_end, distance) =
+        (body.at(body.half_length.copysign(side)) - start).normalize_and_length();
+    let sine = (PASSING_RADIUS_SUMS * radius_sum / distance).min(1.0);
+    let outward = DVec2::new(
+        (1.0 - sine * sine).sqrt(),
+        sine.copysign((body.centre - start).perp_dot(to_end)),
+    );
+    let tangent = outward.rotate(to_end);
+    Some(DVec2::new(way.forward.dot(tangent), way.forward.perp_dot(tangent)))
 }
