@@ -161,6 +161,7 @@ public:
   std::span<const uint64_t> tags() { return {muster_tags(handle()), size()}; }
   std::span<const uint32_t> actions() { return {muster_actions(handle()), size()}; }
   std::span<const double> action_times() { return {muster_action_times(handle()), size()}; }
+  std::span<const int32_t> colours() { return {muster_colours(handle()), size()}; }
   std::string action_name(uint32_t action) { return muster_action_name(handle(), action); }
 
   std::vector<Id> groups() { return copy(get<MusterIds>(muster_groups)); }

@@ -28,6 +28,7 @@ pub(crate) struct Columns {
     gaits: Vec<u8>,
     tags: Vec<u64>,
     actions: Vec<u32>,
+    colours: Vec<i32>,
     action_name: CString,
 }
 
@@ -143,6 +144,12 @@ pub extern "C" fn muster_actions(world: Option<&mut MusterWorld>) -> *const u32 
 #[unsafe(no_mangle)]
 pub extern "C" fn muster_action_times(world: Option<&mut MusterWorld>) -> *const f64 {
     numbers(world, Column::ActionTimes)
+}
+
+/// As 0xRRGGBB; -1 for an agent that has been given no `colour`.
+#[unsafe(no_mangle)]
+pub extern "C" fn muster_colours(world: Option<&mut MusterWorld>) -> *const i32 {
+    lend(world, Column::Colours, |columns| &mut columns.colours, |rgb| rgb as i32)
 }
 
 /// The name of a number in muster_actions. It is empty for 0, and for a number that names no action.

@@ -100,6 +100,11 @@ export class State {
     return this.#column("action_times");
   }
 
+  /** As 0xRRGGBB; -1 for an agent that has been given no `colour`. */
+  get colours(): Int32Array {
+    return new Int32Array(this.#column("colours"));
+  }
+
   /** 16 hexadecimal digits: the same for the same state, in every language. */
   stateHash(): string {
     return ask(this[SESSION], "hash");

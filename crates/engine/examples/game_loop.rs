@@ -10,7 +10,7 @@ fn main() -> Result<(), Error> {
     let guard = world.add_group(Group::formation(Shape::block(4)).count(24).at([-20.0, 0.0]))?;
     world.order(guard, Go::to([20.0, 0.0]))?;
 
-    let (mut before, mut unspent, mut arrivals) = (world.positions().to_vec(), 0.0, 0);
+    let (mut unspent, mut arrivals) = (0.0, 0);
     // A game would read these from its clock.
     let frame_times = [0.016, 0.021, 0.012, 0.040].into_iter().cycle();
     for (frame, seconds) in frame_times.enumerate() {
@@ -18,16 +18,20 @@ fn main() -> Result<(), Error> {
             // The player builds in the guard's way.
             world.add_obstacle(Area::rectangle([0.0, 0.0], [4.0, 6.0], 0.0))?;
         }
+        if frame == 400 {
+            // Two of the guard fall, and a recruit joins it.
+            world.remove_agents(&world.members(guard)?[..2])?;
+            world.add_agent(guard, [-15.0, 5.0])?;
+        }
         unspent += seconds;
         while unspent >= STEP {
-            before.copy_from_slice(world.positions());
             world.step(STEP);
             unspent -= STEP;
             let events = world.events().iter();
             arrivals += events.filter(|event| event.kind == EventKind::Arrived).count();
         }
         if frame % 700 == 0 {
-            draw(&before, world.positions(), unspent / STEP);
+            draw(world.previous_positions(), world.positions(), unspent / STEP);
         }
         if world.is_done(guard)? {
             break;

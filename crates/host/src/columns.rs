@@ -38,11 +38,13 @@ pub enum Column {
     Actions,
     /// The seconds for which it has played its action.
     ActionTimes,
+    /// As 0xRRGGBB; -1 for an agent that has been given none.
+    Colours,
 }
 
 impl Column {
     /// Each column, with its name.
-    pub const ALL: [(Self, &str); 14] = [
+    pub const ALL: [(Self, &str); 15] = [
         (Self::Ids, "ids"),
         (Self::Groups, "groups"),
         (Self::Positions, "positions"),
@@ -57,6 +59,7 @@ impl Column {
         (Self::PreviousPositions, "previous_positions"),
         (Self::Actions, "actions"),
         (Self::ActionTimes, "action_times"),
+        (Self::Colours, "colours"),
     ];
 
     /// How many numbers each agent has in the column.
@@ -129,6 +132,8 @@ impl<'a> Rows<'a> {
                 }
                 Column::Actions => into.extend(world.actions().map(|it| cast(it.number().into()))),
                 Column::ActionTimes => into.extend(world.action_times().map(&cast)),
+                Column::Colours => into
+                    .extend(world.colours().map(|it| cast(it.map_or(-1.0, |it| it.rgb().into())))),
                 // `lend` always has these.
                 Column::Pitches | Column::Rolls | Column::Phases => {}
             },
@@ -149,6 +154,9 @@ impl<'a> Rows<'a> {
                     Column::Gaits => into.extend(all.map(|agent| cast((agent.gait as u8).into()))),
                     Column::Phases => into.extend(all.map(|agent| cast(agent.phase))),
                     Column::Radii => into.extend(all.map(|agent| cast(agent.radius))),
+                    Column::Colours => {
+                        into.extend(all.map(|agent| cast(agent.appearance.colour.into())))
+                    }
                     Column::Lengths => into.extend(all.map(|agent| cast(agent.length))),
                     Column::Actions => {
                         into.extend(all.map(|agent| cast(agent.action.number().into())))

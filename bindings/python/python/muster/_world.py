@@ -315,6 +315,11 @@ class World:
         return self._column("action_times")
 
     @property
+    def colours(self) -> NDArray[np.int64]:
+        """As 0xRRGGBB; -1 for an agent that has been given no `colour`."""
+        return self._column("colours").astype(np.int64)
+
+    @property
     def action_names(self) -> list[str]:
         """The names of the numbers in `actions`. The first is empty."""
         return list(self._call("action_names"))

@@ -116,6 +116,10 @@ impl World {
         if let Some(at) = found {
             location.polygon = Some(PolygonRef::of(at));
             (location.wall_clearance, location.polygon_depth) = (0.0, 0.0);
+            // A long body looks whether its nose or its tail has been built over.
+            let (point, length) = (at.point, agents.traits[row].length);
+            location.is_resting &= !agents.traits[row].is_long()
+                || edits.iter().all(|edit| edit.bounds.distance(point) > length);
             path.notice_edits(edits, mesh, at, known);
             if path.is_stale() {
                 task.reconsider();

@@ -6,6 +6,7 @@ mod acting;
 mod arriving;
 mod avoidance;
 mod battles;
+mod control;
 mod cues;
 mod determinism;
 mod drill;
@@ -22,7 +23,10 @@ mod patrols;
 mod pieces;
 mod planning;
 mod population;
+mod skirmish;
 mod snapshots;
+mod tactics;
+mod vehicles;
 
 use muster::{AgentId, Event, Ground, Group, Settings, World};
 use muster_geom::{DVec2, DVec3, dvec2};

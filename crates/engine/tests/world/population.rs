@@ -13,7 +13,7 @@ fn a_stale_id_is_an_error() {
     world.remove_obstacle(tower).unwrap();
     walker(&mut world, [0.0, 0.0]);
     assert_eq!(world.position(agent), Err(Error::StaleAgent(agent)));
-    assert_eq!(world.order(&[other, agent], Order::halt()), Err(Error::StaleAgent(agent)));
+    assert_eq!(world.order(agent, Order::halt()), Err(Error::StaleAgent(agent)));
     assert_eq!(world.order(other, Order::follow(agent, 1.0)), Err(Error::StaleAgent(agent)));
     assert_eq!(world.remove_agents(&[other, agent]), Err(Error::StaleAgent(agent)));
     assert_eq!(world.order(group, Order::halt()), Err(Error::StaleGroup(group)));

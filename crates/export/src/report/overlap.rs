@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use muster_geom::{DVec2, DVec3};
+use muster_geom::{DVec2, Spine, plane};
 use muster_shot::{AgentSample, ShotInfo};
 
 /// A cell is as wide as the widest agent, but for giants: agents whose radius is more than this
@@ -82,7 +82,7 @@ impl OverlapGrid {
         let (mut squares, mut largest) = (0.0, 0.0);
         self.discs.clear();
         self.discs.extend(agents.iter().map(|agent| {
-            let radius = agent.radius * scale;
+            let radius = agent.radius * scale + half_spine(agent);
             squares += radius * radius;
             largest = if radius > largest { radius } else { largest };
             (DVec2::from_slice(&agent.position), radius)
@@ -192,9 +192,23 @@ fn overlap(pair: [&AgentSample; 2], shot: &ShotInfo) -> f64 {
             if flies { 0.0 } else { (f64::from(agent.appearance.size) - agent.radius).max(0.0) };
         [agent.position[2], agent.position[2] + axis]
     });
-    let apart = DVec3::from(pair[0].position) - DVec3::from(pair[1].position);
+    let apart = spine(pair[0]).offset_to(&spine(pair[1]));
     let gap = (a_low - b_high).max(b_low - a_high).max(0.0);
-    1.0 - apart.with_z(gap).length() / (pair[0].radius + pair[1].radius)
+    1.0 - apart.extend(gap).length() / (pair[0].radius + pair[1].radius)
+}
+
+#[inline]
+fn half_spine(agent: &AgentSample) -> f64 {
+    (agent.length / 2.0 - agent.radius).max(0.0)
+}
+
+/// The line that a body's radius is measured from, seen from above.
+#[inline]
+fn spine(agent: &AgentSample) -> Spine {
+    let half_length = half_spine(agent);
+    let forward =
+        if half_length > 0.0 { plane::direction(agent.attitude[0].to_radians()) } else { DVec2::X };
+    Spine { centre: DVec2::from_slice(&agent.position), forward, half_length }
 }
 
 #[cfg(test)]
@@ -216,13 +230,13 @@ mod tests {
                 group: 0,
                 position: [random.between(-side, side), random.between(-side, side), 0.0],
                 velocity: [0.0; 3],
-                attitude: [0.0; 3],
+                attitude: [random.between(-180.0, 180.0), 0.0, 0.0],
                 gait: muster::Gait::Stand,
                 phase: 0.0,
                 action: muster::Action::NONE,
                 action_time: 0.0,
                 radius: random.between(0.2, if trial % 3 == 0 && id < 3 { 6.0 } else { 0.4 }),
-                length: 0.0,
+                length: if trial % 4 == 0 { random.between(0.0, 4.0) } else { 0.0 },
                 appearance: Default::default(),
                 animation: Default::default(),
             }));

@@ -47,6 +47,7 @@ namespace Muster
         [DllImport(Library)] public static extern void* muster_gaits(WorldHandle world);
         [DllImport(Library)] public static extern void* muster_lengths(WorldHandle world);
         [DllImport(Library)] public static extern void* muster_previous_positions(WorldHandle world);
+        [DllImport(Library)] public static extern void* muster_colours(WorldHandle world);
         [DllImport(Library)] public static extern void* muster_tags(WorldHandle world);
         [DllImport(Library)] public static extern void* muster_actions(WorldHandle world);
         [DllImport(Library)] public static extern void* muster_action_times(WorldHandle world);

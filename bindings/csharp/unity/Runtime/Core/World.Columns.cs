@@ -20,6 +20,7 @@ namespace Muster
         private readonly Column<Gait> gaits = new(Native.muster_gaits, Copy);
         private readonly Column<float> lengths = new(Native.muster_lengths, Narrow);
         private readonly Column<Vector3> previousPositions = new(Native.muster_previous_positions, Narrow);
+        private readonly Column<int> colours = new(Native.muster_colours, Copy);
         private readonly Column<ulong> tags = new(Native.muster_tags, Copy);
         private readonly Column<uint> actions = new(Native.muster_actions, Copy);
         private readonly Column<float> actionTimes = new(Native.muster_action_times, Narrow);
@@ -81,6 +82,9 @@ namespace Muster
 
         /// <summary>The seconds for which each agent has played its action.</summary>
         public ReadOnlySpan<float> ActionTimes => actionTimes.Of(this);
+
+        /// <summary>As 0xRRGGBB; -1 for an agent that has been given no colour.</summary>
+        public ReadOnlySpan<int> Colours => colours.Of(this);
 
         /// <summary>The positions in full precision: three numbers for each agent.</summary>
         public double[] ExactPositions() =>

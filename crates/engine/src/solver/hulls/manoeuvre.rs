@@ -1,5 +1,7 @@
 //! Manoeuvres: when a body that cannot step aside needs one, and how far it has come with it.
 
+use std::f64::consts::PI;
+
 use muster_geom::moderate::are_moderate;
 use muster_geom::{DVec2, Spine, plane};
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,10 @@ const RETRY_BODY_TIMES: f64 = 6.0;
 const SHARP_TURN_DEGREES: f64 = 60.0;
 /// No manoeuvre is worth it for a goal this near.
 const MIN_GOAL_DISTANCE_RADII: f64 = 0.5;
+/// After this much effort without a gain, a body counts as held up, and is in time reported as blocked.
+/// It then plans again only after being stuck for this long.
+const MAX_EFFORT: f64 = 4.0;
+const WEARY_BODY_TIMES: f64 = 30.0;
 /// A plan can take much of a frame.
 const MAX_PLANS_PER_STEP: usize = 2;
 
@@ -43,6 +49,10 @@ pub(in crate::solver) struct Manoeuvre {
     stuck_time: f64,
     /// The heading after the last step, in degrees.
     heading: f64,
+    /// The shortest that its path has been, in metres, and its effort since: the half turns that it has
+    /// turned, and the planning ranges that it has driven.
+    least_distance: Option<f64>,
+    effort: f64,
 }
 
 impl Manoeuvre {
@@ -64,7 +74,7 @@ impl Manoeuvre {
     }
 
     pub fn is_sound(&self) -> bool {
-        are_moderate(&[&self.stuck_time, &self.heading])
+        are_moderate(&[&self.stuck_time, &self.heading, &self.least_distance, &self.effort])
             && self.legs.iter().all(|leg| {
                 are_moderate(&[&leg.length, &leg.turn]) && [leg.length, leg.turn] != [0.0; 2]
             })
@@ -102,7 +112,9 @@ impl Solver {
             if is_new {
                 own.heading = state.agents.heading[row];
             }
-            let (is_stuck, may_plan) = (own.stuck_time > STUCK_BODY_TIMES, own.stuck_time >= 0.0);
+            let is_stuck = own.stuck_time > STUCK_BODY_TIMES;
+            let rests = own.effort >= MAX_EFFORT && own.stuck_time < WEARY_BODY_TIMES;
+            let may_plan = own.stuck_time >= 0.0 && !rests;
             if is_stuck && !own.legs.is_empty() {
                 (own.legs, own.stuck_time) = (Vec::new(), 0.0);
             } else if own.legs.is_empty()
@@ -113,22 +125,21 @@ impl Solver {
                 plans_left -= 1;
                 let legs = self.plan(state, row, &paths[row]);
                 let stuck_time = if legs.is_empty() { -RETRY_BODY_TIMES } else { 0.0 };
-                let new = Manoeuvre { legs, stuck_time, heading: state.agents.heading[row] };
-                self.manoeuvres.set(row, Some(Box::new(new)));
+                if let Some(own) = self.manoeuvres.get_mut(row) {
+                    (own.legs, own.stuck_time) = (legs, stuck_time);
+                }
             }
             if let Some((_, speed)) =
                 self.manoeuvres.get(row).and_then(|it| it.next(&state.agents.traits[row]))
             {
                 // On the spot, a desire of zero would let the body rest and drop its plan.
                 self.buffers.desired[row].velocity = hull.forward().as_dvec2() * (speed + 1e-6);
-                // The body makes no headway meanwhile, and would else settle for where it is.
-                state.agents.held_up_time[row] = 0.0;
             }
         }
     }
 
     /// Call this once the bodies have moved and turned.
-    pub(super) fn follow_manoeuvres(&mut self, agents: &Agents, dt: f64) {
+    pub(super) fn follow_manoeuvres(&mut self, agents: &mut Agents, dt: f64) {
         for row in self.manoeuvres.rows() {
             let Some(own) = self.manoeuvres.get_mut(row) else { continue };
             let (traits, heading) = (&agents.traits[row], agents.heading[row]);
@@ -145,6 +156,19 @@ impl Solver {
             let elapsed = own.stuck_time + dt / traits.body_time();
             own.stuck_time = if is_stuck { elapsed } else { elapsed.min(0.0) };
             own.advance(speed * dt, turned);
+            let distance = self.bearings[row].distance.map(f64::from);
+            if distance
+                .zip(own.least_distance)
+                .is_none_or(|(now, least)| now < least - traits.radius)
+            {
+                (own.least_distance, own.effort) = (distance, 0.0);
+            }
+            own.effort += turned.abs() / PI + (speed * dt).abs() / planning_range(traits);
+            // A body makes no headway while it turns or manoeuvres, and would else settle for where it is.
+            let is_busy = !own.legs.is_empty() || turned.abs() > max_turn(traits, dt) / 2.0;
+            if is_busy && !is_stuck && own.effort < MAX_EFFORT {
+                agents.held_up_time[row] = 0.0;
+            }
         }
     }
 

@@ -111,7 +111,7 @@ impl<'a> ArrivalCheck<'a> {
     /// Two agents that do not yield stop short of each other, whatever room is beside them.
     fn is_stopped_short(&self, body: &TrackedAgent, bodies: &BodyCheck<'_>) -> bool {
         let is_in_front = |other: &TrackedAgent| {
-            let is_near = other.at.distance(body.at) < 1.5 * (body.radius + other.radius);
+            let is_near = other.at.distance(body.at) < 1.5 * (body.reach() + other.reach());
             other.is_present && other.group != body.group && !self.facts(other).yields && is_near
         };
         !self.facts(body).yields && bodies.all.iter().any(is_in_front)
@@ -148,7 +148,7 @@ impl<'a> ArrivalCheck<'a> {
     /// How far from its goal an agent may be when it arrives, in metres.
     fn arrival_tolerance(&self, body: &TrackedAgent) -> f64 {
         let facts = self.facts(body);
-        let (count, radius) = (facts.count as f64, facts.radius.max(body.radius));
+        let (count, radius) = (facts.count as f64, facts.radius.max(body.reach()));
         let (circling, size) = (4.5 * facts.speed[1], (radius / 0.4).max(1.0));
         let own = match (&facts.last_order, facts.kind) {
             (Some(LastOrder::Penned { radius, .. }), _) => radius + 0.01,

@@ -1,7 +1,7 @@
 //! After each step: all numbers are finite, no agent is in a wall, and no two agents overlap.
 
 use muster::{EventKind, World};
-use muster_geom::{DVec3, plane};
+use muster_geom::{DVec2, DVec3, Spine, plane};
 
 use super::Findings;
 use crate::generate::{Archetype, RandomScene};
@@ -21,10 +21,23 @@ pub struct TrackedAgent {
     pub group: u32,
     pub at: DVec3,
     pub radius: f64,
+    /// From the centre to where the radius of the nose is measured from; zero for a disc.
+    pub to_nose: DVec2,
     pub flies: bool,
     pub is_present: bool,
     pub is_on_link: bool,
     pub excused_until: f64,
+}
+
+impl TrackedAgent {
+    fn spine(&self) -> Spine {
+        Spine::between(self.at.truncate() - self.to_nose, self.at.truncate() + self.to_nose)
+    }
+
+    /// The radius of the disc that holds the whole body.
+    pub fn reach(&self) -> f64 {
+        self.radius + self.to_nose.length()
+    }
 }
 
 impl std::fmt::Display for TrackedAgent {
@@ -56,13 +69,14 @@ impl<'a> BodyCheck<'a> {
         let watched = |body: &&TrackedAgent| body.is_present && world.time() > body.excused_until;
         let mut watched: Vec<&TrackedAgent> = self.all.iter().filter(watched).collect();
         watched.sort_by(|a, b| a.at.x.total_cmp(&b.at.x));
-        let largest = watched.iter().map(|body| body.radius).fold(0.0, f64::max);
+        let largest = watched.iter().map(|body| body.reach()).fold(0.0, f64::max);
         for (index, body) in watched.iter().enumerate() {
             let depth = self.depth_in_walls(body, body.at, time);
             if depth > MAX_WALL_DEPTH_METRES && !body.is_on_link {
                 findings.fault("wall", || format!("{} is {depth:.3} m in a wall", self.name(body)));
             }
-            let may_touch = |other: &&&TrackedAgent| body.at.x - other.at.x < body.radius + largest;
+            let may_touch =
+                |other: &&&TrackedAgent| body.at.x - other.at.x < body.reach() + largest;
             for other in watched[..index].iter().rev().take_while(may_touch) {
                 let share = overlap(body, other);
                 findings.overlap = findings.overlap.max(share);
@@ -84,7 +98,7 @@ impl<'a> BodyCheck<'a> {
         let is_edit = |edit: &f64| (before - 1e-6..world.time() - 1e-6).contains(edit);
         let is_edited = self.generated.edits.iter().any(is_edit);
         self.all.iter_mut().for_each(|body| body.is_present = false);
-        for (row, radius) in world.radii().enumerate() {
+        for (row, (radius, length)) in world.radii().zip(world.lengths()).enumerate() {
             let (id, group) =
                 (world.ids()[row].number() as usize, world.memberships()[row].number());
             let (facts, old) = (&self.generated.groups[group as usize], self.all.get(id));
@@ -93,12 +107,21 @@ impl<'a> BodyCheck<'a> {
                 group,
                 at: world.positions()[row].into(),
                 radius,
+                to_nose: plane::direction(world.headings()[row].to_radians())
+                    * (length / 2.0 - radius),
                 flies: facts.kind == Archetype::Flyers,
                 is_present: true,
                 is_on_link: old.is_some_and(|old| old.is_on_link),
                 excused_until: old.map_or(f64::MIN, |old| old.excused_until),
             };
-            if is_edited || old.is_none_or(|old| (old.group, old.radius) != (group, radius)) {
+            // One that the game holds cannot get out of anything, and may be set down anywhere.
+            let agent = world.ids()[row];
+            let is_held = world.is_lifted(agent) == Ok(true)
+                || (world.is_paused(agent) == Ok(true) && before < body.excused_until);
+            if is_edited
+                || is_held
+                || old.is_none_or(|old| (old.group, old.radius) != (group, radius))
+            {
                 // An agent deep inside a new wall gets the time that walking out takes.
                 let needed = 1.0 + self.exit_distance(&body, time) / facts.speed[0];
                 body.excused_until =
@@ -121,7 +144,11 @@ impl<'a> BodyCheck<'a> {
         if body.flies {
             radius - geometry.air_clearance(at, time, radius)
         } else {
-            radius - geometry.clearance(at, body.group, time, [radius, BAKED_SLACK_RADII * radius])
+            let clearance = |point: DVec2| {
+                let point = at + (point - body.at.truncate()).extend(0.0);
+                geometry.clearance(point, body.group, time, [radius, BAKED_SLACK_RADII * radius])
+            };
+            radius - body.spine().points(radius / 2.0).map(clearance).fold(f64::INFINITY, f64::min)
         }
     }
 
@@ -141,7 +168,9 @@ impl<'a> BodyCheck<'a> {
 
 /// The overlap as a share of the two radii. A flyer is a ball, and a walker a cylinder.
 fn overlap(a: &TrackedAgent, b: &TrackedAgent) -> f64 {
-    let (offset, touching) = (b.at - a.at, a.radius + b.radius);
+    let apart =
+        if a.flies || b.flies { (b.at - a.at).truncate() } else { a.spine().offset_to(&b.spine()) };
+    let (offset, touching) = (apart.extend(b.at.z - a.at.z), a.radius + b.radius);
     if offset.truncate().length_squared() >= touching * touching {
         return 0.0;
     }

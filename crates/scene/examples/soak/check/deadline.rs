@@ -29,14 +29,14 @@ pub fn deadline(generated: &RandomScene, bodies: &BodyCheck<'_>) -> f64 {
         let pace = facts.speed[0] * if is_driven { MIN_DRIVEN_PACE_SHARE } else { MIN_PACE_SHARE };
         let metres = route_length(body, facts, diagonal) + detour;
         longest_walk =
-            longest_walk.max(metres / pace + SETTLING_RADII * body.radius / facts.speed[0]);
+            longest_walk.max(metres / pace + SETTLING_RADII * body.reach() / facts.speed[0]);
         let lanes = geometry
             .gate_widths
             .iter()
             .map(|width| width / (2.0 * body.radius))
             .filter(|&lanes| lanes >= 1.0);
         if let Some(lanes) = lanes.reduce(f64::min).filter(|_| facts.kind != Archetype::Flyers) {
-            queue += HEADWAY_RADII * body.radius / facts.speed[0] / lanes.floor();
+            queue += HEADWAY_RADII * body.reach() / facts.speed[0] / lanes.floor();
         }
     }
     LAST_EDIT_SECONDS + SETTLING_SECONDS + longest_walk + queue

@@ -4,6 +4,7 @@ mod arrivals;
 mod bodies;
 mod deadline;
 mod flood_fill;
+mod game;
 mod progress;
 mod reachability;
 
@@ -81,12 +82,14 @@ fn play_and_check(
         (ProgressCheck::new(generated), LAST_ORDERS_SECONDS, None);
     loop {
         let before = player.world().time();
+        game::play(generated, player.world_mut(), scene.step())?;
         player.advance()?;
         let (world, time) = (player.world(), player.world().time());
         findings.seconds = time;
         bodies.check_step(world, before, findings);
         arrivals.check_step(world, before, &bodies, findings);
         if let Some((other, until)) = &mut copy {
+            game::play(generated, Player::world_mut(other), scene.step())?;
             Player::advance(other)?;
             if time > *until {
                 compare(world, Player::world(other), findings);

@@ -68,10 +68,11 @@ impl<'a> Reachability<'a> {
     fn probe(&self, body: &TrackedAgent, bodies: &BodyCheck<'_>, is_optimistic: bool) -> Probe {
         let (geometry, facts) =
             (&self.generated.geometry, &self.generated.groups[body.group as usize]);
-        let radii =
-            bodies.all.iter().filter(|other| other.group == body.group).map(|other| other.radius);
+        // A vehicle surely gets through only where it has room to turn round.
+        let size = |it: &TrackedAgent| if facts.is_vehicle { 1.2 * it.reach() } else { it.radius };
+        let members = bodies.all.iter().filter(|other| other.group == body.group);
         let (smallest, largest) =
-            radii.fold((f64::MAX, 0.0), |(a, b), radius| (radius.min(a), radius.max(b)));
+            members.fold((f64::MAX, 0.0), |(a, b), it| (it.radius.min(a), size(it).max(b)));
         let slack = if geometry.deck.is_some() { BAKED_SLACK_RADII } else { 0.0 };
         let radius = match (is_optimistic, body.flies) {
             (true, _) => smallest * (1.0 - slack) - 0.71 * CELL_METRES,
@@ -103,7 +104,7 @@ impl<'a> Reachability<'a> {
             let unyielding = bodies.all.iter().filter(is_unyielding);
             let is_alone = unyielding.clone().count() == 1;
             let unyielding = unyielding.filter(|body| !is_alone || body.group != probe.group);
-            let unyielding: Vec<_> = unyielding.map(|body| (body.at, body.radius)).collect();
+            let unyielding: Vec<_> = unyielding.map(|body| (body.at, body.reach())).collect();
             self.fills.push((probe, FloodFill::new(&self.generated.geometry, probe, &unyielding)));
             self.fills.len() - 1
         });

@@ -15,6 +15,7 @@ impl GroupFacts {
             speed: [speed; 2],
             yields: kind != Archetype::Cart,
             is_on_tiles: false,
+            is_vehicle: false,
             has_long_shape: false,
             last_order: None,
             stops: Vec::new(),
@@ -55,6 +56,7 @@ impl Generator {
         let mut row = format!("name = \"g{number}\", kind = \"{name}\"");
         row += &self.body_keys(&mut facts);
         row += &self.behaviour_keys(&mut facts, groups);
+        row += &self.vehicle_keys(&mut facts);
         row += &self.spawn_keys(&mut facts);
         row += &self.placement_keys(&facts, number);
         self.write("group", row);
@@ -133,6 +135,21 @@ impl Generator {
             keys += &format!(", fears = [\"g{feared}\"]");
         }
         keys
+    }
+
+    fn vehicle_keys(&mut self, facts: &mut GroupFacts) -> String {
+        facts.is_vehicle =
+            matches!(facts.kind, Archetype::Crowd | Archetype::Cart | Archetype::Herd)
+                && !facts.is_on_tiles
+                && facts.count <= 12
+                && self.chance(0.3);
+        if !facts.is_vehicle {
+            return String::new();
+        }
+        let length = self.number(2.5 * facts.radius, 5.0 * facts.radius);
+        let chance_of_wheels = if facts.kind == Archetype::Herd { 0.0 } else { 0.5 };
+        format!(", length = {length}, sidestep = 0")
+            + &self.optional_key(chance_of_wheels, "turn_radius", [0.5 * length, 1.5 * length])
     }
 
     /// Each shape has room for every agent that could join the formation.

@@ -39,6 +39,8 @@ pub struct GroupFacts {
     pub speed: [f64; 2],
     pub yields: bool,
     pub is_on_tiles: bool,
+    /// Whether its bodies are long, and cannot step aside.
+    pub is_vehicle: bool,
     /// Whether the group ever takes a shape whose length grows with the number of members.
     pub has_long_shape: bool,
     pub last_order: Option<LastOrder>,
