@@ -132,6 +132,50 @@ void ways_follow_edits() {
   REFUSES(world.remove_zone(zone), "no longer");
 }
 
+void a_game_moves_and_commands_its_units() {
+  auto world = World::on("", MUSTER_Y_UP);
+  const Id pair = world.add_group("kind = 'crowd', positions = [[0, 0], [0, 4]], length = 1");
+  const Id foe = world.add_group("kind = 'crowd', name = 'foe', positions = [[12, 2]], colour = '#102030'");
+  const std::vector<Id> first{0};
+  world.set_tag(1, UINT64_MAX);
+  world.push(first, std::vector<Point>{{1, MUSTER_ANY_HEIGHT, -1}});
+  world.lift(2, {12, 3, 2});
+  world.step();
+  EXPECT(is_near(world.positions()[0], {1, 0, -1}) && is_near(world.previous_positions()[0], {0, 0, 0}));
+  EXPECT(world.is_lifted(2) && world.tags()[1] == UINT64_MAX && world.lengths()[0] == 1 && world.colours()[2] == 0x102030);
+  world.set_down(2, {12, 0, 2});
+  world.pause(foe);
+  world.set_desired_velocities(first, std::vector<Point>{{0, 0, -0.5}});
+  world.add_desired_velocities(first, std::vector<Point>{{0.2, 0, 0}});
+  world.step(1);
+  EXPECT(is_near(world.velocities()[0], {0.2, 0, -0.5}, 0.01) && world.is_paused(2));
+  world.order(pair, "go = { to = [4, 0] }, formation = { kind = 'line' }");
+  world.order(pair, "go = { to = [20, 2] }, queue = true, stop_for = { group = 'foe', range = 4 }");
+  EXPECT(world.queue_length(0) == 1);
+  const auto last = finish(world, pair).back();
+  EXPECT(last.kind == MUSTER_EVENT_KIND_SIGHTED && last.other == 2);
+  world.resume(foe);
+  world.order(foe, "act = { action = 'wave' }");
+  world.step();
+  EXPECT(world.action_name(world.actions()[2]) == "wave" && world.action_times()[2] > 0);
+}
+
+void a_piece_extends_a_level() {
+  const auto slab = [](double west, double east) {
+    const Point a{west, -2, 0}, b{east, -2, 0}, c{east, 2, 0}, d{west, 2, 0};
+    return std::vector{a, b, c, a, c, d};
+  };
+  auto world = World::on_level(slab(0, 4));
+  const auto has_floor = [&] { return world.nearest(muster::Body::of_radius(0.3), {7, 0, 0})->x > 6.9; };
+  const Id bridge = world.add_piece(slab(3, 5));
+  world.replace_piece(bridge, slab(3, 9));
+  EXPECT(world.is_baking());
+  world.finish_baking();
+  EXPECT(has_floor());
+  world.remove_piece(bridge);
+  EXPECT(!has_floor());
+}
+
 void a_level_has_heights() {
   const Point a{0, 0, 0}, b{12, 3, 0}, c{12, 3, 6}, d{0, 0, 6};
   auto world = World::on_level(std::vector{a, d, c, a, c, b}, MUSTER_Y_UP_LEFT);
@@ -207,6 +251,8 @@ int main() {
   all_axes_give_one_motion();
   columns_can_be_held_together();
   ways_follow_edits();
+  a_game_moves_and_commands_its_units();
+  a_piece_extends_a_level();
   a_level_has_heights();
   a_scene_plays_and_rolls_back_on_any_thread();
   mistakes_are_errors();

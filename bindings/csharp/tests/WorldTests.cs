@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Numerics;
 using System.Runtime.InteropServices;
 using System.Text;
 using System.Threading.Tasks;
@@ -28,6 +29,53 @@ namespace Muster.Tests
             Expect(IsNear(arrival.At, 1, 0, 5, 0.5f) && Math.Abs(world.Headings[0] + 90) < 1 && arrival.Link is null);
             Expect((float)world.ExactPositions()[2] == world.Positions[0].Z && world.Ids[0] == agent);
             Expect(world.FindGroup("a \"ü\"\n").Name == "a \"ü\"\n" && world.Memberships[0] == one.Id);
+        }
+
+        public static void AGameMovesAndCommandsItsUnits()
+        {
+            using var world = new World(axes: Axes.YUp);
+            Group pair = world.AddGroup(GroupKind.Crowd, new GroupOptions { Length = 1 });
+            Group foes = world.AddGroup(GroupKind.Crowd);
+            AgentId[] first = { pair.AddAgent((0, 0)) };
+            AgentId second = pair.AddAgent((0, 4)), foe = foes.AddAgent((12, 2));
+            world.SetTag(second, ulong.MaxValue);
+            world.Push(first, new[] { new Vector3(1, 0, -1) });
+            world.Lift(foe, (12, 3, 2));
+            world.Step();
+            Expect(IsNear(world.Positions[0], 1, 0, -1) && IsNear(world.PreviousPositions[0], 0, 0, 0));
+            Expect(world.IsLifted(foe) && world.Tags[1] == ulong.MaxValue && world.Lengths[0] == 1 && world.Colours[0] == -1);
+            world.SetDown(foe, (12, 2));
+            foes.Pause();
+            world.SetDesiredVelocities(first, new[] { new Vector3(0, 0, -0.5f) });
+            world.AddDesiredVelocities(first, new[] { new Vector3(0.2f, 0, 0) });
+            world.Step(1);
+            Expect(IsNear(world.Velocities[0], 0.2f, 0, -0.5f, 0.01f) && world.IsPaused(foe));
+            pair.Send((4, 0), new Tactics { Formation = Shape.Line() });
+            pair.Send((20, 2), new Tactics { Queue = true }.StopFor(foes, 4));
+            Expect(world.QueueLength(second) == 1);
+            while (!world.Events().Any(it => it.Kind == EventKind.Sighted && it.Other == foe))
+            {
+                Expect(world.Time < 60);
+                world.Step();
+            }
+            foes.Resume();
+            foes.Order("act", new Words { ["action"] = "wave" });
+            world.Step();
+            Expect(world.ActionName(world.Actions[2]) == "wave" && world.ActionTimes[2] > 0);
+        }
+
+        public static void APieceExtendsALevel()
+        {
+            static Point[] Slab(double west, double east) =>
+                new Point[] { (west, -2, 0), (east, -2, 0), (east, 2, 0), (west, -2, 0), (east, 2, 0), (west, 2, 0) };
+            using World world = World.OnLevel(Slab(0, 4));
+            Piece piece = world.AddPiece(Slab(3, 5));
+            piece.Replace(Slab(3, 9));
+            Expect(world.IsBaking);
+            world.FinishBaking();
+            Expect(IsNear(world.Nearest((7, 0)), 7, 0, 0));
+            piece.Remove();
+            Expect(!IsNear(world.Nearest((7, 0)), 7, 0, 0));
         }
 
         public static void EveryPropertyAndShapeIsAWordOfTheEngine()

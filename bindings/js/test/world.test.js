@@ -123,3 +123,46 @@ test("a path is pending while the budget is too small", () => {
   });
   assert.deepEqual(isPending, [true, false]);
 });
+
+test("a game moves and commands its units", () => {
+  const world = new World({ axes: "y_up" });
+  const pair = world.addGroup({ kind: "crowd", positions: [[0, 0], [0, 4]], length: 1 });
+  const foe = world.addGroup({ kind: "crowd", positions: [[12, 2]], colour: "#102030" });
+  const rounded = (numbers) => Array.from(numbers, (number) => Math.round(number * 100) / 100 + 0);
+  world.setTag(1, 2n ** 64n - 1n);
+  world.push([0, 1, -1], [1, -1, 1, -1, 5, 5]);
+  world.lift(2, [12, 3, 2]);
+  world.step();
+  assert.deepEqual(rounded(world.positions), [1, 0, -1, 1, 0, 3, 12, 3, 2]);
+  assert.deepEqual(rounded(world.previousPositions.slice(3, 6)), [0, 0, 4]);
+  assert.deepEqual([[...world.tags], [...world.lengths], [...world.colours]], [[0n, 2n ** 64n - 1n, 0n], [1, 1, 0.6], [-1, -1, 0x102030]]);
+  world.setDown(2, [12, 2]);
+  world.pause(foe);
+  world.setDesiredVelocities([0], [0, 0, -0.5]);
+  world.addDesiredVelocities([0], [0.2, 0]);
+  world.step(1);
+  assert.deepEqual(rounded(world.velocities.slice(0, 3)), [0.2, 0, -0.5]);
+  world.order(pair, { go: { to: [4, 0] }, formation: { kind: "line" } });
+  world.order(pair, { go: { to: [20, 2] }, queue: true, stop_for: { group: foe, range: 4 } });
+  assert.deepEqual([world.queueLength(0), world.isPaused(2), world.isLifted(2)], [1, true, false]);
+  while (!world.events().some((event) => event.other === 2)) {
+    assert.ok(world.time < 60);
+    world.step();
+  }
+  world.resume(foe);
+  world.order(foe, { act: { action: "wave" } });
+  world.step();
+  assert.ok(world.actionNames()[world.actions[2]] === "wave" && world.actionTimes[2] > 0);
+});
+
+test("a piece joins two floors", () => {
+  const slab = (west, east) => [[[west, -2, 0], [east, -2, 0], [east, 2, 0]], [[west, -2, 0], [east, 2, 0], [west, 2, 0]]];
+  const world = new World({ ground: { triangles: [...slab(0, 4), ...slab(6, 10)] } });
+  const bridge = world.addPiece(slab(3, 5));
+  world.replacePiece(bridge, slab(3, 7));
+  assert.ok(world.isBaking());
+  world.finishBaking();
+  assert.ok(world.path([1, 0], [9, 0]));
+  world.removePiece(bridge);
+  assert.equal(world.path([1, 0], [9, 0]), null);
+});

@@ -196,3 +196,50 @@ def test_a_path_is_pending_while_the_budget_is_too_small():
         world.set_path_budget(budget)
         world.step()
         assert world.is_path_pending(int(world.ids[0])) == is_pending
+
+
+def test_a_game_moves_and_commands_its_units():
+    world = muster.World(axes="y_up")
+    pair = world.add_group("crowd", positions=[(0, 0), (0, 4)], length=1, colour="#102030")
+    foe = world.add_group("crowd", positions=[(12, 2)])
+    world.set_tag(1, 2**64 - 1)
+    world.push([0, 1, 99], (1, -1))
+    world.lift(2, (12, 3, 2))
+    world.step()
+    assert world.positions == pytest.approx(np.array([(1, 0, -1), (1, 0, 3), (12, 3, 2)]))
+    assert world.previous_positions[1] == pytest.approx((0, 0, 4))
+    assert (list(world.tags), list(world.lengths)) == ([0, 2**64 - 1, 0], [1, 1, 0.6])
+    assert world.is_lifted(2) and list(world.colours) == [0x102030, 0x102030, -1]
+    world.set_down(2, (12, 2))
+    foe.pause()
+    world.set_desired_velocities([0], [(0, 0, -0.5)])
+    world.add_desired_velocities([0], [(0.2, 0)])
+    world.step(1)
+    assert world.velocities[0] == pytest.approx((0.2, 0, -0.5), abs=0.01) and world.is_paused(2)
+    pair.go((4, 0), formation="line")
+    pair.go((20, 2), queue=True, stop_for=(foe, 4))
+    assert world.queue_length(0) == 1
+    while not any(event.other == 2 for event in world.events):
+        assert world.time < 60
+        world.step()
+    foe.resume()
+    foe.order(act={"action": "wave"})
+    world.step()
+    assert world.action_names[world.actions[2]] == "wave" and world.action_times[2] > 0
+    with pytest.raises(muster.MusterError, match="two or three numbers"):
+        world.push([0], [(1, 2, 3, 4)])
+
+
+def test_a_piece_joins_two_floors():
+    def slab(west, east):
+        a, b, c, d = (west, 0, -2), (east, 0, -2), (east, 0, 2), (west, 0, 2)
+        return [(a, c, b), (a, d, c)]
+
+    world = muster.World(axes="y_up", triangles=slab(0, 4) + slab(6, 10))
+    bridge = world.add_piece(slab(3, 5))
+    world.replace_piece(bridge, np.array(slab(3, 7)))
+    assert world.is_baking
+    world.finish_baking()
+    assert world.path((1, 0), (9, 0)) and not world.is_baking
+    world.remove_piece(bridge)
+    assert world.path((1, 0), (9, 0)) is None

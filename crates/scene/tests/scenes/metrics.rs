@@ -94,6 +94,11 @@ impl Selection<'_> {
             "wall" => 100.0 * max(steps.map(|step| self.depth_in_walls(step))),
             "walked" => self.longest_walk(steps),
             "rest" => 100.0 * self.longest_walk(last - self.motion.step_at(REST_SECONDS)..last + 1),
+            "skid" => max(self.samples().map(|agent| {
+                plane::direction(agent.heading.to_radians())
+                    .perp_dot(agent.velocity.truncate())
+                    .abs()
+            })),
             "shake" => self.reversals_a_minute(),
             "done" => match (0..=last).rev().find(|&step| !self.has_arrived(step)) {
                 Some(step) if step == last => f64::INFINITY,
@@ -165,10 +170,11 @@ impl Selection<'_> {
         let steps =
             self.motion.steps[self.steps.clone()].iter().filter(|agents| !agents.is_empty());
         steps.flat_map(move |agents| {
-            let reach = gap + 2.0 * max(agents.iter().map(|agent| agent.radius));
+            let reach = gap + max(agents.iter().map(|agent| agent.length));
             let points: Vec<DVec2> = agents.iter().map(Sample::xy).collect();
-            close_pairs(&points, reach).into_iter().filter_map(move |(a, b, flat_distance)| {
+            close_pairs(&points, reach).into_iter().filter_map(move |(a, b, _)| {
                 let (a, b) = (&agents[a], &agents[b]);
+                let flat_distance = a.spine().offset_to(&b.spine()).length();
                 let is_in_air = a.is_flying || b.is_flying;
                 let distance =
                     if is_in_air { a.position.distance(b.position) } else { flat_distance };
@@ -190,13 +196,16 @@ impl Selection<'_> {
         });
         let obstacles: Vec<_> = props.filter_map(|prop| prop.obstacle()).collect();
         let ground = info.ground.first().map(|ring| muster::Area::polygon(ring.iter().copied()));
-        let depths = self.members(step).flat_map(|agent| {
+        let discs = self
+            .members(step)
+            .flat_map(|it| it.spine().points(it.radius / 2.0).map(move |at| (it, at)));
+        let depths = discs.flat_map(|(agent, at)| {
             obstacles
                 .iter()
-                .filter(|obstacle| !agent.is_flying || agent.position.z < obstacle.span()[1])
-                .map(|obstacle| obstacle.area().depth(agent.xy()))
-                .chain(ground.iter().map(|ground| -ground.depth(agent.xy())))
-                .map(|depth| depth + agent.radius)
+                .filter(move |obstacle| !agent.is_flying || agent.position.z < obstacle.span()[1])
+                .map(move |obstacle| obstacle.area().depth(at))
+                .chain(ground.iter().map(move |ground| -ground.depth(at)))
+                .map(move |depth| depth + agent.radius)
         });
         max(depths.chain([0.0]))
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use muster::{Action, EventKind, Gait, World};
-use muster_geom::{DVec2, DVec3};
+use muster_geom::{DVec2, DVec3, Spine, plane};
 use muster_scene::{Player, Scene};
 use muster_shot::ShotInfo;
 
@@ -20,11 +20,22 @@ pub struct Sample {
     pub position: DVec3,
     pub velocity: DVec3,
     pub radius: f64,
+    pub length: f64,
+    /// In degrees.
+    pub heading: f64,
 }
 
 impl Sample {
     pub fn xy(&self) -> DVec2 {
         self.position.truncate()
+    }
+
+    /// The line that the radius is measured from.
+    pub fn spine(&self) -> Spine {
+        let half_length = self.length / 2.0 - self.radius;
+        let forward =
+            if half_length > 0.0 { plane::direction(self.heading.to_radians()) } else { DVec2::X };
+        Spine { centre: self.xy(), forward, half_length }
     }
 }
 
@@ -99,7 +110,7 @@ impl Motion {
 }
 
 fn samples(world: &World) -> Vec<Sample> {
-    let sample = |(row, (radius, action)): (usize, (f64, Action))| Sample {
+    let sample = |(row, ((radius, length), action)): (usize, ((f64, f64), Action))| Sample {
         id: world.ids()[row].number(),
         group: world.memberships()[row].number(),
         is_flying: matches!(world.gaits()[row], Gait::Flap | Gait::Glide),
@@ -108,6 +119,8 @@ fn samples(world: &World) -> Vec<Sample> {
         position: world.positions()[row].into(),
         velocity: world.velocities()[row].into(),
         radius,
+        length,
+        heading: world.headings()[row],
     };
-    world.radii().zip(world.actions()).enumerate().map(sample).collect()
+    world.radii().zip(world.lengths()).zip(world.actions()).enumerate().map(sample).collect()
 }
