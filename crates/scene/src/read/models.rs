@@ -42,18 +42,12 @@ keys! {
         leave_out: Option<Vec<String>> [needs("file")];
         /// The model's height, or a flyer's wingspan.
         size: Option<f64> [range(0.001, 1000.0, "m")];
-        /// How often members get this model, against the others of its list.
-        share: Option<f64> [range(0.001, 1000.0, "")] share_or_default = 1.0;
         /// The name of a walker's clip for standing.
         stand: Option<Raw>;
         /// The name of a walker's clip for walking.
         walk: Option<Raw>;
         /// The name of a walker's clip for running.
         run: Option<Raw>;
-        /// The name of a flyer's clip for gliding.
-        glide: Option<Raw>;
-        /// The name of a flyer's clip for beating its wings.
-        fly: Option<Raw>;
         /// For each action, the name of its clip, or a list of clips.
         actions: Option<Raw> [written_as(actions::value_type())];
     }

@@ -14,8 +14,9 @@ pub(super) const SEAT_HEIGHT: f64 = 0.47;
 const SEAT_DEPTH: f64 = 0.05;
 /// How far a rider leans forwards at a gallop.
 const GALLOP_LEAN_DEGREES: f64 = 10.0;
-/// Where a thrown rider lands, in its mount's model space: clear of the legs of a fallen animal.
-const THROWN_TO: DVec3 = dvec3(0.25, -0.5, 0.0);
+/// Where a thrown rider lands in its mount's model space, in sums of both their sizes: behind the
+/// back of a fallen animal.
+const THROWN_TO: DVec3 = dvec3(0.12, -0.27, 0.0);
 /// From a rider's hip to its foot, in lengths of its leg, for the left leg.
 const STIRRUP: DVec3 = dvec3(0.15, 0.5, -0.68);
 
@@ -61,7 +62,7 @@ impl Model {
         let (body, animation) = (mount.body(), mount.animation);
         let sink = level.map_or(0.0, |level| self.footing(level, animation, body).sink);
         let saddle = self.morph_weights(animation, None).blend(|pose| saddle[pose]);
-        let [saddle, landing] = [saddle - DVec3::Z * sink, THROWN_TO]
+        let [saddle, landing] = [saddle - DVec3::Z * sink, THROWN_TO * (1.0 + scale)]
             .map(|point| body.matrix().transform_point3(point));
         let (thrown, [heading, pitch, roll]) =
             (model.repertoire.lowness(animation.acting), mount.attitude);

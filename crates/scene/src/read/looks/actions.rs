@@ -77,13 +77,18 @@ pub(super) fn warn_of_missing<'a>(
             model.asset.is_some() || actions.any(|it| it.name == action && !it.clips.is_empty())
         };
         let models = models_of(group);
-        let Some(model) = models.first().filter(|_| !models.iter().any(shows)) else { continue };
+        // A rider comes before its mount, but does not sit down.
+        let blamed = models.iter().find(|model| model.seat.is_none() || action != "sit");
+        let Some(model) = blamed.filter(|_| !models.iter().any(shows)) else { continue };
         let cause =
             format!("`{}` has no clip for `{action}`, so `{group}` just stands", model.name);
         if !warned.contains(&cause) {
             let remedy = match model.character {
                 Some(_) => format!("name one in its model, as in `actions = {{ {action} = … }}`"),
-                None => suggest(&action, model.figure.actions()) + ", or give it a character",
+                None if model.figure.actions().is_empty() => {
+                    "give the group a character that has one".into()
+                }
+                None => suggest(&action, model.figure.actions()),
             };
             warnings.push(entry.fault(&cause, remedy));
             warned.push(cause);

@@ -9,10 +9,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use muster::{Colour, Kind, World};
-use muster_keys::{Keys, Raw, ValueType, keys};
+use muster_keys::{KeyValue, Keys, Raw, ValueType, keys};
 use muster_shot::default_colour;
 use muster_shot::model::{BuiltinFigure, Model, Role};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use self::bodies::MeanBody;
 use super::entry::Entry;
@@ -24,6 +25,7 @@ const WALKER_HEIGHT_METRES: f64 = 1.8;
 const ANIMAL_HEIGHT_RADII: f64 = 2.0;
 /// The factors between which the animal is stretched to the length of its body.
 const ANIMAL_STRETCH: [f64; 2] = [0.7, 1.6];
+const MOUNT_HEIGHT_METRES: f64 = 1.6;
 const WINGSPAN_RADII: f64 = 3.0;
 const FISH_LENGTH_RADII: f64 = 3.0;
 
@@ -41,8 +43,15 @@ keys! {
 }
 
 keys! {
-    #[derive(Deserialize)]
+    /// A group's model has the keys that a rider has, and these.
+    #[derive(Default, Deserialize)]
     struct MountKeys as "a model" [extends(ModelKeys::table())] {
+        /// How often members get this model, against the others of its list.
+        share: Option<f64> [range(0.001, 1000.0, "")] share_or_default = 1.0;
+        /// The name of a flyer's clip for gliding.
+        glide: Option<Raw>;
+        /// The name of a flyer's clip for beating its wings.
+        fly: Option<Raw>;
         /// Another model, which sits on this one.
         rider: Option<Raw> [written_as(models::value_type())];
     }
@@ -138,22 +147,29 @@ impl ModelLibrary<'_> {
         let default_figure =
             if rider.is_some() && !role.flies { BuiltinFigure::Animal } else { default_figure };
         let figure = entry.map_or(Ok(None), models::figure_of)?.unwrap_or(default_figure);
-        let keys = keys_of(entry)?;
+        let keys: ModelKeys = keys_of(entry)?;
         let is_animal_figure =
             figure == BuiltinFigure::Animal && entry.is_none_or(models::is_figure);
-        let size = keys
-            .size
-            .map_or(default_size(group, figure, role, is_animal_figure), ModelSize::Metres);
+        let is_disc = body.length < 2.01 * body.radius;
+        let size = match default_size(group, figure, role, is_animal_figure) {
+            _ if let Some(metres) = keys.size => ModelSize::Metres(metres),
+            ModelSize::Radii(_) | ModelSize::Lengths(_)
+                if rider.is_some() && !role.flies && (is_disc || !is_animal_figure) =>
+            {
+                ModelSize::Metres(MOUNT_HEIGHT_METRES)
+            }
+            size => size,
+        };
         let metres = size.metres([body.radius, body.length]);
         // A disc says nothing of an animal's length, and one that has its own size is not the body.
-        let is_stretched =
-            is_animal_figure && keys.size.is_none() && body.length > 2.01 * body.radius;
+        let is_stretched = is_animal_figure && keys.size.is_none() && !is_disc;
         let [shortest, longest] = ANIMAL_STRETCH.map(|it| it * BuiltinFigure::ANIMAL_LENGTH);
         let length = (100.0 * (body.length / metres).clamp(shortest, longest)).round() / 100.0;
         let rider = rider.map(|rider| {
             let role = Role { rides: true, flies: false, ..role };
-            let model = self.index(Some(rider), rider_figure, role, None)?;
-            let height = keys_of(Some(rider))?.size.unwrap_or(WALKER_HEIGHT_METRES);
+            let figure = models::figure_of(rider)?.unwrap_or(rider_figure);
+            let model = self.index(Some(rider), figure, role, None)?;
+            let height = keys_of::<ModelKeys>(Some(rider))?.size.unwrap_or(WALKER_HEIGHT_METRES);
             Ok::<_, Fault>((model, height / metres))
         });
         let rider = rider.transpose()?;
@@ -170,7 +186,7 @@ impl ModelLibrary<'_> {
         let blamed = entry.or(group.get("height")).unwrap_or(group);
         let drawn = &self.models[model as usize];
         self.warnings.extend(bodies::overhang(blamed, drawn, metres * low.midpoint(high), body));
-        Ok(ModelChoice { model, size, share: keys.share_or_default() })
+        Ok(ModelChoice { model, size, share: keys_of::<MountKeys>(entry)?.share_or_default() })
     }
 
     /// `rider` is a model's index, and its size over its mount's.
@@ -205,7 +221,7 @@ impl ModelLibrary<'_> {
     }
 }
 
-fn keys_of(model: Option<Entry<'_>>) -> Result<ModelKeys, Fault> {
+fn keys_of<T: KeyValue + DeserializeOwned + Default>(model: Option<Entry<'_>>) -> Result<T, Fault> {
     let table = model.filter(|entry| entry.as_text().is_none());
     Ok(table.map(Entry::parse).transpose()?.unwrap_or_default())
 }

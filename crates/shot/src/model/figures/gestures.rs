@@ -160,7 +160,7 @@ fn cheer(rest: Stance) -> FigureClip<Stance> {
 
 fn wave(rest: Stance) -> FigureClip<Stance> {
     looped(2.0, |beat| {
-        let arms = [rest.arms[0], Arm(2.5, 3.05, 0.4 + 0.42 * beat)];
+        let arms = [rest.arms[0], Arm(2.5, 3.05, 0.55 + 0.38 * beat)];
         Stance { lean: -0.02, twist: 0.015, arms, blade: 3.1, ..rest }
     })
 }
