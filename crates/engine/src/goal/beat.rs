@@ -10,6 +10,10 @@ use crate::state::DesiredMotion;
 /// The last steps onto a spot are slow, so an agent aims to be there this much sooner.
 const SETTLING_SECONDS: f64 = 0.3;
 
+/// An agent goes this much faster than it needs to, and so slower and slower. That leaves time for the
+/// jostling at the goal.
+const HEAD_START: f64 = 1.3;
+
 /// The course, at the speed that ends the agent's way at the deadline.
 pub(super) fn keep(
     steering: &mut Steering<'_>,
@@ -29,8 +33,8 @@ pub(super) fn keep(
     };
     let way = (f64::from(course.distance) + beyond - state.order.leave.unwrap_or(0.0)).max(0.0);
     let seconds = deadline - steering.time - SETTLING_SECONDS;
-    let mut speed =
-        if seconds > 0.0 { way / seconds } else { traits.max_speed }.min(traits.max_speed);
+    let mut speed = if seconds > 0.0 { HEAD_START * way / seconds } else { traits.max_speed }
+        .min(traits.max_speed);
     if state.order.leave.is_none() {
         speed = speed.min(traits.approach_speed(way));
     }

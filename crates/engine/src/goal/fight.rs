@@ -20,9 +20,12 @@ const REACH_HEIGHTS: f64 = 0.5;
 /// They keep this gap, and stop fighting beyond that.
 const GUARD_REACHES: f64 = 0.55;
 const BREAK_OFF_REACHES: f64 = 1.3;
-/// One who fights shifts its feet at up to this speed, and changes its mind about this often.
-const FOOTWORK_HEIGHTS_PER_SECOND: f64 = 0.22;
+/// One who fights shifts its feet by up to this much round its post, and changes its mind about this often.
+const FOOTWORK_HEIGHTS: f64 = 0.13;
 const FOOTWORK_SECONDS: f64 = 0.7;
+const FOOTWORK_PER_SECOND: f64 = 3.0;
+/// One who is pushed farther than this from its post takes the post along.
+const MAX_OFF_POST_HEIGHTS: f64 = 0.25;
 /// Faster than this share of its cruise speed, a body would turn its back on its enemy.
 const MAX_FOOTWORK_SPEED_SHARE: f64 = 0.35;
 /// The rate at which an agent closes on its place: before its enemy, behind a comrade or in its file.
@@ -38,14 +41,16 @@ const FILE_GAP_SPACINGS: f64 = 1.7;
 const PICKING_SPACINGS: f64 = 2.0;
 /// A file that has come abreast of the enemy goes on with this weight, against 1 towards the enemy.
 const WHEELING_WEIGHT: f64 = 0.6;
+/// One who cannot get at the enemy's flank goes on along it, until the enemy's direction has this cosine.
+const PAST_THE_FLANK_COSINE: f64 = -0.5;
 /// A file breaks up if the enemy is not ahead and farther off than this.
 const MAX_WHEELING_SPACINGS: f64 = 16.0;
-/// Those who have no file keep this distance from centre to centre.
-const LOOSE_SPACING_RADII: f64 = 3.0;
+/// Those who have no file keep this gap between their bodies.
+const LOOSE_GAP_RADII: f64 = 1.0;
 /// An agent that is held up this long looks for a path.
 const MAX_HELD_UP_BODY_TIMES: f64 = 8.0;
 
-/// A body that is this much wider than its enemy rides into the ranks, if it comes at a gallop.
+/// A body that is this much longer or wider than its enemy rides into the ranks, if it comes at a gallop.
 const MIN_CHARGING_SIZE_RATIO: f64 = 1.3;
 const MIN_CHARGING_HEIGHTS_PER_SECOND: f64 = 1.3;
 /// A charge is spent this long after it has struck.
@@ -58,6 +63,8 @@ pub(crate) struct FightState {
     foe: Option<AgentId>,
     /// None for one who does not fight in ranks.
     file: Option<File>,
+    /// Where the agent stands while it fights.
+    post: Option<DVec2>,
     /// The seconds that a charge has left.
     impetus: f64,
     is_near_foe: bool,
@@ -118,8 +125,8 @@ impl Duel {
 
 impl FightState {
     pub(super) fn task(order: Fight, file: Option<File>) -> Task {
-        let (foe, impetus, is_near_foe, is_over) = Default::default();
-        Task::Fight(Box::new(Self { order, foe, file, impetus, is_near_foe, is_over }))
+        let (foe, post, impetus, is_near_foe, is_over) = Default::default();
+        Task::Fight(Box::new(Self { order, foe, file, post, impetus, is_near_foe, is_over }))
     }
 
     /// The nearest of the enemy, or a neighbour who is nearer still and attacks the agent's group.
@@ -136,9 +143,13 @@ impl FightState {
         if steering.random(row).unit() < self.order.losses_or_default() * steering.dt {
             return steering.commands.push(Command::Act(row, Some(Acting::slain(steering.time))));
         }
-        let footwork = Random::smooth_noise(agents.seed(row), steering.time / FOOTWORK_SECONDS)
-            * (FOOTWORK_HEIGHTS_PER_SECOND * traits.height);
-        let velocity = duel.towards * duel.slack() * CLOSING_PER_SECOND + footwork;
+        let (point, post) = (agents.point(row), self.post.unwrap_or(agents.point(row)));
+        let to_post = plane::cap(post - point, MAX_OFF_POST_HEIGHTS * traits.height);
+        let slack = duel.slack() - to_post.dot(duel.towards);
+        self.post = Some(point + to_post + duel.towards * slack * CLOSING_PER_SECOND * steering.dt);
+        let footwork = Random::smooth_noise(agents.seed(row), steering.time / FOOTWORK_SECONDS);
+        let velocity =
+            (to_post + footwork * FOOTWORK_HEIGHTS * traits.height) * FOOTWORK_PER_SECOND;
         let most = (MAX_FOOTWORK_SPEED_SHARE * traits.speed).min(traits.height / 2.0);
         steering.desire(row, facing(plane::cap(velocity, most), duel.towards));
         self.file.iter_mut().for_each(|file| file.lane = None);
@@ -153,7 +164,7 @@ impl FightState {
         if !(has_struck && self.impetus > 0.0) {
             let gallops = velocity.dot(duel.towards)
                 > MIN_CHARGING_HEIGHTS_PER_SECOND * traits.height
-                && traits.radius > MIN_CHARGING_SIZE_RATIO * agents.traits(duel.foe).radius;
+                && traits.length > MIN_CHARGING_SIZE_RATIO * agents.traits(duel.foe).length;
             self.impetus = if gallops { IMPETUS_SECONDS } else { 0.0 };
             return false;
         }
@@ -170,12 +181,12 @@ impl FightState {
         if agents.location(row).is_asleep && !steering.is_replan_step(row) {
             return None;
         }
-        let flees = matches!(steering.task(duel.foe), Task::Flee(_));
         self.file.take_if(|file| {
             let is_ahead = duel.towards.dot(file.axis) > 0.5;
-            flees || (!is_ahead && duel.distance > MAX_WHEELING_SPACINGS * file.spacing)
+            !is_ahead && duel.distance > MAX_WHEELING_SPACINGS * file.spacing
         });
-        let spacing = self.file.map_or(LOOSE_SPACING_RADII * traits.radius, |file| file.spacing);
+        let spacing =
+            self.file.map_or(traits.length + LOOSE_GAP_RADII * traits.radius, |file| file.spacing);
         let is_hindered = agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
             || (agents.location(row).is_by_wall() && !duel.is_open(steering));
         let receding = agents.velocity_xy(duel.foe).dot(duel.towards);
@@ -213,21 +224,29 @@ impl FightState {
 impl File {
     /// The unit vector along which the agent advances, and its speed to the left of that.
     fn direction(&mut self, steering: &Steering<'_>, duel: Duel) -> (DVec2, f64) {
-        let lateral = self.axis.perp_dot(steering.agents.point(duel.row));
-        let leader = comrade_ahead(steering, duel.row, self.axis, self.spacing);
-        let is_led = leader.is_some_and(|(_, along)| along < FILE_GAP_SPACINGS * self.spacing);
+        let (row, bearing) = (duel.row, duel.towards.dot(self.axis));
+        let is_barred = |direction: DVec2| {
+            let comrade = comrade_ahead(steering, row, direction, self.spacing);
+            comrade.is_some_and(|(_, along)| along < FILE_GAP_SPACINGS * self.spacing)
+        };
         let is_near = duel.gap < PICKING_SPACINGS * self.spacing;
-        let is_abreast = duel.towards.dot(self.axis) * duel.distance < self.spacing;
-        if !(is_near || is_abreast) || (is_led && !(is_near && is_abreast)) {
-            let drift = self.lane.get_or_insert(lateral).to_owned() - lateral;
-            return (
-                self.axis,
-                (drift * CLOSING_PER_SECOND).clamp(-self.spacing, self.spacing) / 2.0,
-            );
-        }
-        self.lane = None;
+        // Whole files do not turn aside for a straggler.
+        let is_abreast = bearing * duel.distance < self.spacing
+            && (is_near || !matches!(steering.task(duel.foe), Task::Flee(_)));
         let onward = if is_near { 0.0 } else { WHEELING_WEIGHT };
-        ((duel.towards + self.axis * onward).normalize_or_zero(), 0.0)
+        let inward = (duel.towards + self.axis * onward).normalize_or_zero();
+        let turns_in = match is_abreast {
+            true if bearing < PAST_THE_FLANK_COSINE => is_near || !is_barred(self.axis),
+            true => !is_barred(inward),
+            false => is_near && !is_barred(self.axis) && !is_barred(inward),
+        };
+        if turns_in {
+            self.lane = None;
+            return (inward, 0.0);
+        }
+        let lateral = self.axis.perp_dot(steering.agents.point(row));
+        let drift = *self.lane.get_or_insert(lateral) - lateral;
+        (self.axis, (drift * CLOSING_PER_SECOND).clamp(-self.spacing, self.spacing) / 2.0)
     }
 }
 
@@ -278,6 +297,7 @@ impl Activity for FightState {
             steering.groups.get(self.order.group).is_ok_and(|it| it.spawner.is_some());
         self.is_over = duel.is_none() && !is_yet_to_enter;
         self.is_near_foe = duel.is_some_and(|it| self.file.is_some() || it.gap < 2.0 * speed);
+        self.post = self.post.filter(|_| fights);
         let duel = duel?;
         if self.charge(steering, duel, fights) {
             return None;
@@ -316,6 +336,6 @@ impl Activity for FightState {
     fn is_sound(&self) -> bool {
         let is_sound =
             |it: &File| it.spacing > 0.0 && are_moderate(&[&it.axis, &it.spacing, &it.lane]);
-        self.file.iter().all(is_sound) && are_moderate(&[&self.impetus])
+        self.file.iter().all(is_sound) && are_moderate(&[&self.impetus, &self.post])
     }
 }

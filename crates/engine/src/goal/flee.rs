@@ -14,8 +14,11 @@ use crate::path::RouteBuilder;
 use crate::spec::Threat;
 use crate::state::{Compliance, Context, OrderProgress, Seniority};
 
-/// Keeps the random numbers for an agent's pace apart from its other random numbers.
+/// These keep the random numbers for an agent's pace and direction apart from its others.
 const PACE_STREAM: u64 = 22;
+const BEND_STREAM: u64 = 26;
+/// An agent's way out is up to this far off straight away.
+const MAX_BEND_RADIANS: f64 = 0.8;
 /// The slowest run at this share of the pace of the fastest.
 const MIN_PACE_SHARE: f64 = 0.88;
 /// The same under an order's own speed, which leaves room to differ in both directions.
@@ -27,14 +30,16 @@ const NEAR_REFUGE_RADII: f64 = 6.0;
 const REFUGE_TRIES: u32 = 10;
 /// A refuge that cannot be seen counts for this share, since the way there may lead past the threat.
 const HIDDEN_REFUGE_SHARE: f64 = 0.3;
-/// Whim changes the worth of a refuge by up to this share, so that a crowd fans out.
+/// Whim changes the worth of a refuge by up to this share, and so does being straight ahead.
 const WHIM_SHARE: f64 = 0.35;
-/// An agent is cornered if no refuge is this much farther from the threat than it is.
+/// An agent is cornered if no refuge lies this far along its way out.
 const MIN_GAIN_RADII: f64 = 8.0;
 /// An agent that is held up this long looks for another refuge.
 const MAX_HELD_UP_BODY_TIMES: f64 = 8.0;
-/// The middle of a feared group is judged by at most this many of its members.
-const SAMPLED_MEMBERS: usize = 24;
+/// A feared group is judged by at most this many of its members. The nearer count for more, but those
+/// within this distance about alike.
+const SAMPLED_MEMBERS: usize = 32;
+const BLUR_RADII: f64 = 20.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FleeState {
@@ -51,13 +56,11 @@ impl FleeState {
         Task::Flee(Box::new(Self { threat, refuge: None, is_cornered: false, suspended }))
     }
 
-    /// The farthest from the threat among some points that the agent can reach.
+    /// The farthest along its way out, among some points that the agent can reach.
     fn choose_refuge(&self, context: &Context<'_>, row: usize) -> Option<Point> {
         let (agents, mesh, mut random) = (context.agents, context.mesh(row), context.random(row));
         let (start, radius) = (agents.mesh_point(row)?, agents.traits(row).radius);
-        let danger = self.threat.as_seen_by(context, row)?;
-        let (away, distance) = (start.point - danger).normalize_and_length();
-        let away = if distance > 0.0 { away } else { agents.forward(row) };
+        let away = self.threat.way_out(context, row)?;
         let (length, onward) = (
             random.between(REFUGE_RADII[0], REFUGE_RADII[1]) * radius,
             agents.velocity_xy(row) / agents.traits(row).max_speed,
@@ -68,7 +71,7 @@ impl FleeState {
             let direction = plane::direction(random.between(-spread, spread)).rotate(away);
             let far = Point::on(start.point + direction * length, mesh.point_of(start).z());
             let ray = mesh.raycast_from(start, far.xy());
-            let gain = |point: Point| point.xy().distance(danger) - distance;
+            let gain = |point: Point| (point.xy() - start.point).dot(away);
             let (seen, region) = (mesh.point_of(ray.end), mesh.region_of(start));
             let is_better_hidden = !ray.is_clear()
                 && HIDDEN_REFUGE_SHARE * gain(far) > gain(seen)
@@ -85,34 +88,41 @@ impl FleeState {
     /// Whether the threat has come between the agent and a refuge in sight, or others bar the way.
     fn is_thwarted(&self, steering: &Steering<'_>, row: usize, refuge: Point) -> bool {
         let (agents, point) = (steering.agents, steering.agents.point(row));
-        let danger =
-            self.threat.as_seen_by(steering, row).filter(|_| steering.path(row).is_straight());
+        let away = self.threat.way_out(steering, row).filter(|_| steering.path(row).is_straight());
         agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
-            || danger.is_some_and(|danger| (refuge.xy() - point).dot(danger - point) > 0.0)
+            || away.is_some_and(|away| (refuge.xy() - point).dot(away) < 0.0)
     }
 }
 
 impl Threat {
-    /// The point that an agent runs from: between a group's middle and its nearest member.
-    fn as_seen_by(self, context: &Context<'_>, row: usize) -> Option<DVec2> {
-        let members = match self {
-            Self::Point(point) => return Some(point.xy()),
-            Self::Group(group) => &context.groups.get(group).ok()?.members,
+    /// The unit vector along which an agent would run on open ground; none if the threat is gone. It
+    /// points away from the threat, bent to a side that is the agent's own, so that a crowd fans out.
+    fn way_out(self, context: &Context<'_>, row: usize) -> Option<DVec2> {
+        let (agents, point) = (context.agents, context.agents.point(row));
+        let away = match self {
+            Self::Point(danger) => point - danger.xy(),
+            Self::Group(group) => {
+                let members = &context.groups.get(group).ok()?.members;
+                let (count, mut random) = (members.len(), Random::keyed(&[agents.seed(row)]));
+                let stride = count.div_ceil(SAMPLED_MEMBERS).max(1);
+                // Every nth member of a formation could all be in one file.
+                let sample = members.chunks(stride).map(|run| run[random.below(run.len())]);
+                let blur = BLUR_RADII * agents.traits(row).radius;
+                let push = |other: usize| {
+                    let offset = point - agents.point(other);
+                    offset.normalize_or_zero() / (offset.length_squared() + blur * blur)
+                };
+                sample.map(push).reduce(|sum, push| sum + push)?
+            }
         };
-        let sample = members.iter().step_by(members.len().div_ceil(SAMPLED_MEMBERS).max(1));
-        let points = sample.filter(|&&other| other != row).map(|&it| context.agents.point(it));
-        let distance = |point: &DVec2| point.distance_squared(context.agents.point(row));
-        let nearest = points.clone().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        Some(nearest.midpoint(plane::mean(points)))
+        let mut random = Random::keyed(&[agents.seed(row), BEND_STREAM]);
+        let bend = plane::direction((random.unit() - random.unit()) * MAX_BEND_RADIANS);
+        Some(bend.rotate(away.normalize_or(agents.forward(row))))
     }
 
-    /// For a flyer, which has no walls to mind: about straight away.
+    /// For a flyer, which has no walls to mind.
     pub(super) fn escape_velocity(self, context: &Context<'_>, row: usize) -> DVec2 {
-        let (point, forward) = (context.agents.point(row), context.agents.forward(row));
-        let away =
-            self.as_seen_by(context, row).and_then(|danger| (point - danger).try_normalize());
-        let whim = plane::direction(context.random(row).between(-WHIM_SHARE, WHIM_SHARE));
-        whim.rotate(away.unwrap_or(forward)) * pace(context, row)
+        self.way_out(context, row).unwrap_or(context.agents.forward(row)) * pace(context, row)
     }
 }
 

@@ -82,6 +82,10 @@ impl Activity for WanderState {
         if distance < NEAR_GOAL_RADII * traits.radius
             || agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
         {
+            // A party that stopped to talk in a jam would make the jam last.
+            if distance >= NEAR_GOAL_RADII * traits.radius && steering.party_of(row).is_some() {
+                self.pause_seconds = 0.0;
+            }
             self.goal = None;
             steering.clear_path(row);
         }

@@ -28,7 +28,16 @@ impl From<Acting> for StoredAction {
 impl From<StoredAction> for Acting {
     fn from(stored: StoredAction) -> Self {
         let StoredAction { action, playback, start, end, is_rooted, is_for_good } = stored;
-        Self { action, playback, start, end, is_rooted, is_for_good, is_down: false }
+        Self {
+            action,
+            playback,
+            start,
+            end,
+            is_rooted,
+            is_for_good,
+            is_down: false,
+            is_rising: false,
+        }
     }
 }
 

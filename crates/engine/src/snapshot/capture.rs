@@ -118,7 +118,7 @@ fn extras_of(world: &World, row: usize) -> AgentExtras {
         own_speeds: agents.own_speeds.get(row).copied(),
         role: agents.role[row],
         alarm: world.behaviours.alarm(row),
-        action: agents.acting.get(row).copied().map(Into::into),
+        action: agents.acting.get(row).filter(|it| !it.is_rising).copied().map(Into::into),
         tiles: stepper.map(|it| StoredTiles { origin: it.origin, is_in_step: it.is_in_step }),
         crossing,
         jam: world.paths.of_agent[row].barrier(),

@@ -23,6 +23,8 @@ pub(crate) struct Acting {
     pub is_for_good: bool,
     /// The agent has fallen and come to rest, so it has no body for others to avoid.
     pub is_down: bool,
+    /// The agent is back among its group's members, and gets up as soon as no one stands over it.
+    pub is_rising: bool,
 }
 
 impl Acting {
@@ -40,6 +42,7 @@ impl Acting {
             end,
             is_rooted: true,
             is_for_good: act.for_good,
+            is_rising: false,
             is_down: false,
         }
     }
@@ -54,6 +57,7 @@ impl Acting {
             end: None,
             is_rooted: false,
             is_for_good: false,
+            is_rising: false,
             is_down: false,
         }
     }
@@ -65,7 +69,7 @@ impl Acting {
     }
 
     pub fn is_fall(&self) -> bool {
-        self.action == Action::FALL && self.is_rooted
+        self.action == Action::FALL && self.is_rooted && !self.is_rising
     }
 
     pub fn is_over(&self, time: f64) -> bool {

@@ -10,6 +10,9 @@ use crate::types::{Action, AgentId, Error, Gait, Performance};
 /// One who falls stops within this time, even if others jostle it.
 const MAX_STAGGERING_SECONDS: f64 = 0.4;
 
+/// One who is to get up waits no longer than this for those who stand over it.
+const MAX_RISING_SECONDS: f64 = 5.0;
+
 /// The iterators have one entry for each agent, in the order of [`World::ids`].
 impl World {
     /// The action that each agent plays, or [`Action::NONE`].
@@ -51,7 +54,12 @@ impl World {
         let new = Acting::ordered(action, act, self.state.time);
         let of_row = |&row: &usize| match self.state.agents.acting.get(row) {
             // One who sits or lies already does not get up to do it again.
-            Some(old) if old.action == action && old.playback == new.playback && act.is_held() => {
+            Some(old)
+                if old.action == action
+                    && !old.is_rising
+                    && old.playback == new.playback
+                    && act.is_held() =>
+            {
                 let is_for_good = (old.is_for_good && new.end.is_none()) || new.is_for_good;
                 (row, Some(Acting { start: old.start, is_for_good, ..new }))
             }
@@ -91,8 +99,17 @@ impl World {
         for (row, acting) in actions {
             let agents = &mut self.state.agents;
             let had_fallen = agents.view().has_fallen(row);
-            let was_down = agents.acting.get(row).is_some_and(|old| old.is_down);
-            let acting = acting.map(|new| Acting { is_down: was_down && new.is_fall(), ..new });
+            let lying = agents.acting.get(row).filter(|old| old.is_down).copied();
+            let end = Some(self.state.time + MAX_RISING_SECONDS);
+            let rising = lying.filter(|it| !it.is_rising).map(|it| Acting {
+                is_rising: true,
+                is_for_good: false,
+                end,
+                ..it
+            });
+            let acting = acting
+                .map(|new| Acting { is_down: lying.is_some() && new.is_fall(), ..new })
+                .or(rising);
             agents.acting.set(row, acting.map(Box::new));
             let (has_fallen, group) = (agents.view().has_fallen(row), agents.group[row]);
             self.solver.stir();
@@ -101,7 +118,7 @@ impl World {
                 self.assign(row, if has_fallen { Task::Stand } else { own });
                 changed_groups.extend(self.state.groups.index_of(group));
             }
-            if was_down && !has_fallen {
+            if lying.is_some() && !acting.is_some_and(|it| it.is_down) {
                 self.relocate(row);
                 self.solver.drop_neighbour_lists();
             }
@@ -114,11 +131,13 @@ impl World {
     /// Ends the actions whose time is up, and takes the bodies of the fallen out of everyone's way.
     pub(crate) fn update_actors(&mut self) {
         let (agents, time) = (self.state.agents.view(), self.state.time);
-        let (mut ended, mut landed) = (Vec::new(), Vec::new());
+        let (mut ended, mut landed, mut rising) = (Vec::new(), Vec::new(), Vec::new());
         for (row, acting) in agents.actors() {
             let location = agents.location(row);
             if acting.is_over(time) {
                 ended.push((row, None));
+            } else if acting.is_rising {
+                rising.push(row);
             } else if agents.has_fallen(row)
                 && !(acting.is_down || location.is_on_link)
                 && (location.is_resting || time - acting.start > MAX_STAGGERING_SECONDS)
@@ -126,6 +145,7 @@ impl World {
                 landed.push(row);
             }
         }
+        ended.extend(self.unhindered(&rising).into_iter().map(|row| (row, None)));
         self.set_actions(ended);
         for row in landed {
             let agents = &mut self.state.agents;
@@ -134,6 +154,25 @@ impl World {
             self.relocate(row);
             self.solver.drop_neighbour_lists();
         }
+    }
+
+    /// Those of these sorted rows who can all get up without touching anyone.
+    fn unhindered(&self, rising: &[usize]) -> Vec<usize> {
+        let (State { agents, groups, .. }, mut free) = (&self.state, Vec::new());
+        for &row in rising {
+            let longest = groups.all.iter().map(|group| group.traits.length).fold(0.0, f64::max);
+            let traits = &agents.traits[row];
+            let is_in_the_way = |other: usize| {
+                let gap = agents.spine(row).offset_to(&agents.spine(other)).length();
+                (agents.has_body_on_ground(other) || free.binary_search(&other).is_ok())
+                    && gap < traits.radius + agents.traits[other].radius
+            };
+            let near = self.rows_near(agents.feet(row), traits.length + longest);
+            if !near.into_iter().any(is_in_the_way) {
+                free.push(row);
+            }
+        }
+        free
     }
 
     /// Sorts a group's agents into its members and its fallen anew.

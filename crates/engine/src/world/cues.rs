@@ -206,7 +206,26 @@ impl World {
         }
         let cast = Cast { rows: &rows, group: None, crowd_size };
         self.carry_out(cast, &order, &verb).unwrap_or_default();
+        if is_last {
+            self.gather_round_goal(&order, &verb);
+        }
         group.into_iter().for_each(|group| self.close_ranks(group, &order, &verb));
+    }
+
+    /// Those who set off one by one for one goal have no spots round it. They get them once all are known.
+    fn gather_round_goal(&mut self, order: &Arc<IssuedOrder>, verb: &Verb) {
+        let Verb::Go(go @ Go { to: Some(_), leave: None, along: None, .. }) = verb else { return };
+        let group = order.group.and_then(|id| self.state.groups.get(id).ok());
+        let is_under_way = |&row: &usize| {
+            let own = self.state.agents.order[row].as_ref();
+            own.is_some_and(|it| Arc::ptr_eq(it, order)) && !self.has_finished(row)
+        };
+        let members = group.iter().flat_map(|group| &group.members);
+        let rows: Vec<usize> = members.copied().filter(is_under_way).collect();
+        // They would go back to the points that they have passed.
+        if go.via.is_empty() {
+            self.start(&rows, None, order, verb).unwrap_or_default();
+        }
     }
 
     /// The last member of a group has started an order, so the group carries it on as one body if it can.

@@ -109,6 +109,22 @@ fn a_group_of_any_kind_that_was_told_to_fall_gets_up_for_its_next_order() {
 }
 
 #[test]
+fn one_who_is_to_get_up_waits_for_those_who_stand_over_it() {
+    let mut world = plain();
+    let (fallen, passer) = (walker(&mut world, [0.0, 0.0]), walker(&mut world, [-1.0, 0.0]));
+    world.order(fallen, Act::new("fall")).unwrap();
+    world.order(passer, Go::to([0.1, 0.0])).unwrap();
+    run(&mut world, 3.0);
+    world.order(fallen, Go::to([0.0, 4.0])).unwrap();
+    run(&mut world, 1.0);
+    world.order(passer, Go::to([4.0, 0.0])).unwrap();
+    watch(&mut world, 6.0, |world| {
+        assert!(count_of(world, Action::FALL) == 1 || crate::least_distance(world) > 0.595);
+    });
+    assert!(at(&world, fallen).y > 3.9);
+}
+
+#[test]
 fn a_group_is_removed_with_its_fallen() {
     let mut world = plain();
     let group = world.add_group(Group::crowd().count(4).at([0.0, 0.0])).unwrap();

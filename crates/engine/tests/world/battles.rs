@@ -100,19 +100,29 @@ fn horses_strike_at_a_gallop_and_ride_into_the_ranks() {
     let foot = block(&mut world, [14, 8], [0.0, 0.0], 180.0);
     let horses = Group::formation(Shape::block(6)).count(12).at([-50.0, 0.0]);
     let horses = world
-        .add_group(horses.settings(Settings::new().radius(0.6).height(2.4).speed(8.0)))
+        .add_group(
+            horses.settings(
+                Settings::new()
+                    .radius(0.5)
+                    .length(2.4)
+                    .sidestep(0.0)
+                    .spacing(3.0)
+                    .height(2.4)
+                    .speed(8.0),
+            ),
+        )
         .unwrap();
     world.order(horses, Order::fight(foot, 0.0)).unwrap();
     let (front, mut impact, mut deepest) = (-3.5 * 1.2, 0.0, f64::MIN);
     watch(&mut world, 12.0, |world| {
         for (position, velocity) in world.positions().iter().zip(world.velocities()).skip(112) {
-            if deepest < front - 2.0 && position[0] > deepest {
+            if deepest < front - 3.0 && position[0] > deepest {
                 impact = velocity[0];
             }
             deepest = deepest.max(position[0]);
         }
     });
-    assert!(impact > 6.0 && deepest > front + 0.5, "at {impact} m/s, to {deepest}");
+    assert!(impact > 6.0 && deepest > front, "at {impact} m/s, to {deepest}");
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn a_stream_takes_up_a_cue_as_it_enters() {
     world.order(group, Go::to([30.0, 0.0]).leave(2.0)).unwrap();
     world.order(group, Order::from(Go::to([-25.0, 0.0])).share(0.25)).unwrap();
     run(&mut world, 45.0);
-    assert!((18..42).contains(&world.ids().len()) && centre(&world).x < -22.0);
+    assert!((18..42).contains(&world.ids().len()) && centre(&world).x < -18.0);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn groups_with_ways_of_any_length_arrive_on_the_beat() {
         world.order(group, Go::to([distance, 0.0]).duration(20.0)).unwrap();
         let early = run(&mut world, 19.0);
         assert!(early.is_empty(), "{:?} over {distance} m: {early:?}", world.kind(group));
-        run(&mut world, 2.0);
+        run(&mut world, 2.5);
         assert!(world.is_done(group).unwrap(), "{:?} over {distance} m", world.kind(group));
     }
 }

@@ -218,7 +218,9 @@ impl<S: Deref<Target = Scene>> Player<S> {
             group: group.number(),
             is_cut_off: world.is_cut_off(group) == Ok(true),
             sent_at: self.timeline.last_sent_at(&self.scene, index),
-            activity: self.timeline.current(&self.scene, index).and_then(|it| it.order.activity()),
+            activity: self.timeline.current(&self.scene, index).and_then(|it| {
+                if it.order.is_selective() { Some("under orders") } else { it.order.activity() }
+            }),
             busy: world.members(group).into_iter().flatten().filter(is_busy).count(),
         }
     }
@@ -305,11 +307,20 @@ impl<S: Deref<Target = Scene>> Player<S> {
             let Some(order) = self.timeline.latest(&self.scene, group) else { continue };
             let name = &self.scene.groups[group].name;
             let seconds = (10.0 * event.seconds.unwrap_or(0.0)).ceil() / 10.0;
-            self.warnings.push(self.scene.source.fault(
+            let task = if order.order.activity().is_some() { "arrive" } else { "change shape" };
+            let warning = self.scene.source.fault(
                 order.bytes.clone(),
-                format!("`{name}` cannot change shape so soon, and takes {seconds} s"),
+                format!("`{name}` cannot {task} so soon, and takes {seconds} s"),
                 format!("give a `duration` of {seconds} or more, or raise `max_speed`"),
-            ));
+            );
+            // Members who start one by one are each late in turn.
+            if !self
+                .warnings
+                .iter()
+                .any(|known| known.place() == warning.place() && known.cause().contains("so soon"))
+            {
+                self.warnings.push(warning);
+            }
         }
     }
 }

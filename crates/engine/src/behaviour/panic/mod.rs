@@ -11,9 +11,9 @@ use crate::state::{ColumnStorage, Context, GroupState, Sparse};
 /// Keeps the random numbers for an agent's nerve apart from its other random numbers.
 const NERVE_STREAM: u64 = 23;
 /// The alarm at which the most timid and the boldest start to run.
-const NERVE_LEVELS: [f64; 2] = [0.15, 0.7];
+const NERVE_LEVELS: [f64; 2] = [0.06, 0.4];
 /// An agent stops running once its alarm is down to this share of its nerve.
-const CALM_SHARE: f64 = 0.2;
+const CALM_SHARE: f64 = 0.3;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct PanicBehaviour {

@@ -8,7 +8,7 @@ use super::{max_turn, wishes};
 use crate::path::Path;
 use crate::solver::Solver;
 use crate::solver::pose::{SNAP_TURN_DEGREES, STRIDING_SPEED_SHARE, TURN_SMOOTHING_PER_SECOND};
-use crate::state::{Agents, State, StepBuffers, Traits};
+use crate::state::{Agents, Compliance, State, StepBuffers, Traits};
 
 /// A body that cannot step aside turns towards a velocity of this share of its cruise speed. If it
 /// has somewhere to face, it takes the second share.
@@ -184,7 +184,10 @@ impl Driver<'_> {
         };
         walls.of(row).iter().for_each(|wall| brake_for(-wall.normal, wall.distance, 0.0));
         let spine = |row: usize| avoidance.hulls()[row].spine_at(movers[row].position());
-        for other in avoidance.neighbours(row) {
+        let charges = self.buffers.desired[row].compliance == Compliance::Charging;
+        let is_ridden_down =
+            |other: usize| charges && self.agents.traits[other].length < self.traits.length;
+        for other in avoidance.neighbours(row).filter(|&other| !is_ridden_down(other)) {
             let (towards, distance) =
                 spine(row).offset_to(&spine(other)).as_vec2().normalize_and_length();
             let gap = distance - movers[row].params().radius - movers[other].params().radius;
