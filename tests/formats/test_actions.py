@@ -93,7 +93,7 @@ def test_a_colour_changes_on_cue_in_gltf_and_usd(tmp_path):
     scene = scene.replace('act = { action = "" }', 'set = { colour = "#FF0000" }')
     run_scene(tmp_path, scene, OUTPUTS)
     gltf = read_gltf(tmp_path / "shot.glb", [0.5, 2])
-    parts = [node for node in gltf["nodes"] if node["parent"] == "a_0"]
+    parts = [node for node in gltf["nodes"] if node.get("parent") == "a_0"]
     shown = [[part["colour"] for part in parts if part["frames"][k, :3].any()] for k in (0, 1)]
     assert shown == [["0000ff"], ["ff0000"]]
     stage = open_usd(tmp_path / "shot.usda")

@@ -7,7 +7,7 @@ use super::foot_contacts::smoothstep;
 use super::{AnimationState, Model, MorphWeights, Transform, orientation};
 use crate::AgentSample;
 
-/// A foot is lifted, and a body sinks, by at most this, in heights.
+/// A foot is lifted, and a body sinks or rises, by at most this, in heights.
 pub(super) const MAX_FOOT_LIFT: f64 = 0.3;
 /// In radians.
 pub(super) const MAX_FOOT_TILT: f64 = 0.6;
@@ -23,7 +23,8 @@ const SWING_HEIGHT: f64 = 0.03;
 /// How a pose is changed so that its feet meet the ground. Lengths are in heights.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Footing {
-    /// How far the body is lowered, so that the lowest foot reaches the ground.
+    /// How far the body is lowered, so that the lowest foot reaches the ground. Below 0 if it is
+    /// raised.
     pub(super) sink: f64,
     /// For each leg, how far its foot is then lifted.
     pub(super) lifts: [f64; MAX_FITTED_LEGS],
@@ -111,8 +112,9 @@ impl Model {
             let swung = if swing > 0.0 { probe.mean_height(sole, reach) } else { 0.0 };
             footing.lifts[leg] = share * (planted + (swung - planted) * swing);
             footing.tilts[leg] = share * (1.0 - swing) * tilt.clamp(-MAX_FOOT_TILT, MAX_FOOT_TILT);
-            footing.sink = footing.sink.max(-footing.lifts[leg]).min(MAX_FOOT_LIFT);
         }
+        let lowest = footing.lifts[..legs].iter().copied().reduce(f64::min).unwrap_or(0.0);
+        footing.sink = -lowest.clamp(-MAX_FOOT_LIFT, MAX_FOOT_LIFT);
         for lift in &mut footing.lifts[..legs] {
             *lift = (*lift + footing.sink).clamp(0.0, MAX_FOOT_LIFT);
         }
@@ -130,7 +132,8 @@ impl Model {
     /// Where a foot is, and its swing weight: 0 on the ground, and 1 in full swing.
     fn sole(&self, leg: usize, animation: AnimationState) -> (DVec3, f64) {
         if let Some(character) = &self.character {
-            return character.foot_paths.foot(leg, animation);
+            let (ankle, swing) = character.foot_paths.foot(leg, animation);
+            return (ankle + DVec3::X * HALF_SOLE, swing);
         }
         let weights = MorphWeights::of_gaits(self.locomotion.clips.len(), animation);
         let sole = weights.blend(|pose| self.soles[pose][leg]);

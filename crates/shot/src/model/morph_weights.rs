@@ -1,7 +1,7 @@
 //! Which of a model's morph poses to blend.
 //!
 //! The poses are the rest pose; [`POSES_PER_STRIDE`] for each gait; [`POSES_PER_ACTION`] for each
-//! clip of an action; and for a figure on a level: sunk, toes up, toes down, and each foot lifted.
+//! clip of an action; and for a figure on a level: sunk, raised, toes up, toes down, and each foot lifted.
 
 use glam::DVec3;
 
@@ -133,9 +133,9 @@ impl Model {
             let first = layout.first_footing_pose();
             let tilt = tilts[..legs].iter().map(|tilt| tilt / MAX_FOOT_TILT);
             let tilt = tilt.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(0.0);
-            weights.push(first, sink / MAX_FOOT_LIFT);
-            weights.push(first + if tilt > 0.0 { 1 } else { 2 }, tilt.abs());
-            (0..legs).for_each(|leg| weights.push(first + 3 + leg, lifts[leg] / MAX_FOOT_LIFT));
+            weights.push(first + usize::from(*sink < 0.0), sink.abs() / MAX_FOOT_LIFT);
+            weights.push(first + if tilt > 0.0 { 2 } else { 3 }, tilt.abs());
+            (0..legs).for_each(|leg| weights.push(first + 4 + leg, lifts[leg] / MAX_FOOT_LIFT));
         }
         weights.balanced()
     }

@@ -69,7 +69,7 @@ impl Model {
         let lean = GALLOP_LEAN_DEGREES * (animation.blend - 1.0).max(0.0) * (1.0 - thrown);
         let attitude = match self.locomotion.flies {
             true => mount.attitude,
-            false => [heading, pitch * thrown.max(0.4) - lean, roll],
+            false => [heading, pitch * thrown - lean, roll],
         };
         let size = body.scale.z * scale;
         let seated = saddle - orientation(attitude) * model.seat.unwrap_or_default() * size;

@@ -7,6 +7,7 @@ use muster_shot::AgentSample;
 use muster_shot::model::orientation;
 
 use super::batches::{Corners, Faces};
+use super::floor::Floor;
 use super::framebuffer::Framebuffer;
 use super::half_space::draw_triangles;
 use super::lanes::Vec3x16;
@@ -32,16 +33,16 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub fn new(agent: &AgentSample, colour: u32, floor: f64, view: &View) -> Self {
+    pub fn new(agent: &AgentSample, colour: u32, floor: Floor, view: &View) -> Self {
         let (position, size) = (DVec3::from(agent.position), f64::from(agent.appearance.size));
         let rotation = DMat3::from_quat(orientation(agent.attitude));
         let (to_screen, to_model) = (view.world_to_screen * rotation * size, rotation.transpose());
         Self {
             to_screen: [0, 1, 2].map(|row| to_screen.row(row).as_vec3()),
             origin_on_screen: view.project(position).as_vec3(),
-            to_height: (rotation.row(2) * size).as_vec3(),
-            origin_height: (position.z - floor) as f32,
-            shadow_offset: (view.world_to_screen * SUN_DIRECTION / -SUN_DIRECTION.z).as_vec3(),
+            to_height: (to_model * floor.up * size).as_vec3(),
+            origin_height: floor.height_of(position) as f32,
+            shadow_offset: (view.world_to_screen * floor.shadow_offset()).as_vec3(),
             eye: (to_model * (view.eye - position) / size).as_vec3(),
             sun_direction: (to_model * SUN_DIRECTION).as_vec3(),
             sky_light: (to_model * SKY_LIGHT).as_vec3(),

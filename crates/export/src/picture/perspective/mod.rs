@@ -5,6 +5,7 @@ mod background;
 mod batches;
 mod block;
 mod decimation;
+mod floor;
 mod framebuffer;
 mod half_space;
 mod inflation;
@@ -24,6 +25,7 @@ use muster_shot::{AgentSample, Frame, ShotInfo};
 use self::agent_mesh::AgentMesh;
 use self::batches::Corners;
 use self::block::BLOCK_SIDE;
+use self::floor::{Floor, MAX_SHADOW_STRETCH};
 use self::framebuffer::Framebuffer;
 use self::instance::Instance;
 use self::resolve::{FloorDarkening, HORIZON_COLOUR, Resolver};
@@ -110,10 +112,11 @@ impl PerspectiveRenderer {
     /// The agents in view, by the highest strip that they or their shadows may touch.
     fn bin_by_first_strip<'a>(&self, frame: &'a Frame, view: &View) -> Vec<Vec<&'a AgentSample>> {
         let mut bins = vec![Vec::new(); self.framebuffer.strips.len()];
+        let stretch = if self.shot.level.is_some() { MAX_SHADOW_STRETCH } else { 1.0 };
         for agent in frame.figures() {
             let position = DVec3::from(agent.position);
             let reach = self.meshes[agent.appearance.model as usize].reach;
-            let radius = reach * f64::from(agent.appearance.size) / SUN_DIRECTION.z;
+            let radius = stretch * reach * f64::from(agent.appearance.size) / SUN_DIRECTION.z;
             let shadow = shadow_point(self.floor_under(frame.mount_of(agent)), position);
             let rows = [position, shadow].map(|centre| view.top_row(centre, radius));
             let top_row = rows.into_iter().flatten().min();
@@ -142,7 +145,12 @@ impl PerspectiveRenderer {
         mount: &AgentSample,
         view: &View,
     ) {
-        let instance = Instance::new(agent, agent.appearance.colour, self.floor_under(mount), view);
+        let flies = self.shot.models[mount.appearance.model as usize].locomotion.flies;
+        let floor = match self.shot.level.as_ref().filter(|_| !flies) {
+            Some(level) => Floor::of_level(level, mount.position.into()),
+            None => Floor::flat(self.floor_under(mount)),
+        };
+        let instance = Instance::new(agent, agent.appearance.colour, floor, view);
         let samples =
             f64::from(agent.appearance.size) * view.samples_per_metre(agent.position.into());
         let mesh = &self.meshes[agent.appearance.model as usize];

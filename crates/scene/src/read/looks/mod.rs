@@ -151,7 +151,12 @@ impl ModelLibrary<'_> {
         let is_animal_figure =
             figure == BuiltinFigure::Animal && entry.is_none_or(models::is_figure);
         let is_disc = body.length < 2.01 * body.radius;
-        let size = match default_size(group, figure, role, is_animal_figure) {
+        let size = match default_size(
+            group,
+            figure,
+            Role { is_ridden: rider.is_some(), ..role },
+            is_animal_figure,
+        ) {
             _ if let Some(metres) = keys.size => ModelSize::Metres(metres),
             ModelSize::Radii(_) | ModelSize::Lengths(_)
                 if rider.is_some() && !role.flies && (is_disc || !is_animal_figure) =>
@@ -245,6 +250,8 @@ fn default_size(
     is_animal_figure: bool,
 ) -> ModelSize {
     let height = group.get("height").and_then(|height| height.value().as_number());
+    // A body's height includes its rider.
+    let height = height.filter(|_| !(role.is_ridden && is_animal_figure));
     match (figure, height) {
         (BuiltinFigure::Bird, _) if role.flies => ModelSize::Radii(WINGSPAN_RADII),
         (BuiltinFigure::Fish, _) => ModelSize::Radii(FISH_LENGTH_RADII),

@@ -55,7 +55,7 @@ pub(super) fn poses(role: Role<'_>) -> FigurePoses {
             stance
         });
         // A hoof is too short to need a tilt.
-        let footing = [Stance { sink: MAX_FOOT_LIFT, ..rest }, rest, rest];
+        let footing = [MAX_FOOT_LIFT, -MAX_FOOT_LIFT, 0.0, 0.0].map(|sink| Stance { sink, ..rest });
         poses.tubes.extend(footing.into_iter().chain(lifted).map(model));
         let sole = |hoof: DVec3| hoof.with_x((hoof.x - MIDDLE) * stretch);
         let soles = |stance: &Stance| (0..LEGS.len()).map(|leg| sole(stance.hoof(leg))).collect();

@@ -60,6 +60,7 @@ pub(super) fn poses(role: Role<'_>, is_armed: bool) -> FigurePoses {
         let [left, right] = rest.soles;
         let footing = [
             Stance { hips: rest.hips - lift, soles: [left - lift, right - lift], ..rest },
+            Stance { hips: rest.hips + lift, soles: [left + lift, right + lift], ..rest },
             Stance { toes: MAX_FOOT_TILT, ..rest },
             Stance { toes: -MAX_FOOT_TILT, ..rest },
             Stance { soles: [left + lift, right], ..rest },
