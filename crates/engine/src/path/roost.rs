@@ -18,12 +18,14 @@ const STOREY_METRES: f64 = 1.5;
 const SURVEYED_POINTS: usize = 256;
 /// Enough to hit a thin area that lies across its bounds.
 const MAX_DRAWS_PER_POINT: usize = 200;
-/// Birds like a view, so this share of them look for the edge of what they land on.
+/// Birds like a view, so this share of them look for an edge or a ridge of what they land on.
 const EDGE_CHANCE: f64 = 0.65;
 /// The search for an edge takes this many strides, and then halves the last one this often.
 const EDGE_STRIDES: usize = 16;
 const EDGE_STRIDE_RADII: f64 = 1.5;
-const EDGE_HALVINGS: usize = 3;
+const EDGE_HALVINGS: u32 = 3;
+/// A crest counts as an edge after a slope this steep, as a rise over a run.
+const MIN_RIDGE_GRADIENT: f64 = 0.3;
 
 /// Which of the surfaces over one point is meant.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -77,7 +79,9 @@ pub(crate) fn spot_beside(
     stride: DVec2,
     radius: f64,
 ) -> Option<DVec3> {
-    let next = Storey::Near(spot.z - radius).spot(air, spot.truncate() + stride, radius)?;
+    let gap = air.gap(spot, 2.0 * radius);
+    let foot = spot - gap.normal * gap.distance;
+    let next = Storey::Near(foot.z).spot(air, foot.truncate() + stride, radius)?;
     ((next.z - spot.z).abs() <= stride.length() + radius).then_some(next)
 }
 
@@ -171,15 +175,26 @@ impl Roost {
     }
 }
 
-/// The last spot before the surface drops away in this direction, if it does so nearby.
+/// The last spot before the surface drops away in this direction, or the spot on a ridge, if either
+/// is nearby.
 fn edge_from(air: &Airspace, mut spot: DVec3, outward: DVec2, radius: f64) -> Option<DVec3> {
-    let mut stride = outward * (EDGE_STRIDE_RADII * radius);
-    (0..EDGE_STRIDES)
-        .find(|_| spot_beside(air, spot, stride, radius).map(|it| spot = it).is_none())?;
-    let is_drop = air.gap(spot + (2.0 * stride).extend(0.0), 2.0 * radius).distance > 1.1 * radius;
-    for _ in 0..EDGE_HALVINGS {
-        stride /= 2.0;
-        spot = spot_beside(air, spot, stride, radius).unwrap_or(spot);
+    let (stride, mut has_climbed) = (outward * (EDGE_STRIDE_RADII * radius), false);
+    let halves = || (1..=EDGE_HALVINGS).map(|k| stride / f64::from(1 << k));
+    for _ in 0..EDGE_STRIDES {
+        let Some(next) = spot_beside(air, spot, stride, radius) else {
+            let beyond = air.gap(spot + (2.0 * stride).extend(0.0), 2.0 * radius);
+            let creep = |spot, half| spot_beside(air, spot, half, radius).unwrap_or(spot);
+            return (beyond.distance > 1.1 * radius).then(|| halves().fold(spot, creep));
+        };
+        if has_climbed && next.z < spot.z {
+            let climb = |spot: DVec3, half: DVec2| {
+                let around = [half, -half].map(|it| spot_beside(air, spot, it, radius));
+                around.into_iter().flatten().find(|it| it.z > spot.z).unwrap_or(spot)
+            };
+            return Some(halves().fold(spot, climb));
+        }
+        has_climbed |= next.z - spot.z > MIN_RIDGE_GRADIENT * stride.length();
+        spot = next;
     }
-    is_drop.then_some(spot)
+    None
 }

@@ -75,7 +75,15 @@ impl World {
         let (group, first) = (&self.state.groups.all[index], self.state.agents.len());
         let Some(spawner) = &group.spawner else { return Ok(()) };
         let order = spawner.order.clone();
-        let newcomers = Group { settings: group.settings.clone(), ..spawner.next_members(count) };
+        let mut newcomers =
+            Group { settings: group.settings.clone(), ..spawner.next_members(count) };
+        if newcomers.perched_or_default()
+            && newcomers.positions.is_none()
+            && newcomers.count != spawner.spec.count
+        {
+            // The members of a stream share the room of the whole flock.
+            newcomers.area = placement::home(&spawner.spec);
+        }
         newcomers.check(MOST_AGENTS - first)?;
         self.spawn_members(index, &newcomers)?;
         let spawner = &mut self.state.groups.all[index].spawner;

@@ -207,6 +207,13 @@ fn birds_for_whom_there_is_no_room_are_blocked_and_fly_on() {
     assert_eq!(world.is_done(flock), Ok(true));
 }
 
+#[test]
+fn a_flock_that_is_to_land_off_the_ground_is_blocked() {
+    let mut world = World::new(Ground::size(60.0, 60.0)).unwrap();
+    add_landing(&mut world, 10, [0.0, 0.0], Area::circle([90.0, 0.0], 5.0));
+    assert_eq!(count_of(EventKind::Blocked, &run(&mut world, 25.0)), 10);
+}
+
 /// A floor, a wall with a ledge at z = 5 under an eave, and a pitched roof behind the wall.
 fn facade() -> World {
     let quads = [
@@ -237,11 +244,12 @@ fn a_flock_starts_perched_at_its_positions_or_round_its_centre_or_later() {
     let perched = Group::flock().perched().settings(birds().radius([0.2, 0.3]));
     world.add_group(perched.clone().positions([[5.0, 3.0], [8.0, 0.0]])).unwrap();
     world.add_group(perched.clone().count(20).at([30.0, 0.0])).unwrap();
-    world.add_group(perched.count(10).area(roof()).enters_at(1.0)).unwrap();
+    world.add_group(perched.clone().count(10).area(roof()).enters_at(1.0)).unwrap();
+    world.add_group(perched.count(20).at([-30.0, 0.0]).rate(5.0)).unwrap();
     let all = spots(&world);
     assert!(all[0].distance(dvec3(5.0, 3.0, 7.25)) < 0.06 && all[1].z < 0.31);
     watch(&mut world, 5.0, |world| assert!(world.gaits().iter().all(is_down)));
-    assert_eq!(world.ids().len(), 32);
+    assert_eq!(world.ids().len(), 52);
 }
 
 #[test]

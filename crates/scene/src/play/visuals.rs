@@ -53,8 +53,8 @@ impl Visuals {
         let mut visuals = Self::default();
         visuals.sync_agents(scene, world);
         let start = |anchor| {
-            let at =
-                locate(anchor, |group| visuals.centroid(group, world)).unwrap_or_else(|home| home);
+            let at = locate(anchor, |group| visuals.centroid(group, scene, world))
+                .unwrap_or_else(|home| home);
             SmoothedPoint { once: at, twice: at, previous: at }
         };
         let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
@@ -126,8 +126,9 @@ impl Visuals {
         self.record_delays(scene, world, timeline, false);
         let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
-            let mut centroid =
-                |group| *centroids.entry(group).or_insert_with(|| self.centroid(group, world));
+            let mut centroid = |group| {
+                *centroids.entry(group).or_insert_with(|| self.centroid(group, scene, world))
+            };
             let goals = rig.anchors.map(|anchor| locate(anchor, &mut centroid));
             let share = scene.step / (scene.step + rig.lag / 2.0);
             for (point, goal) in self.cameras.get_mut(number).into_iter().flatten().zip(goals) {
@@ -307,12 +308,16 @@ impl Visuals {
     }
 
     /// The mean of the members' centres, if the group has members.
-    fn centroid(&self, group: usize, world: &World) -> Option<DVec3> {
+    fn centroid(&self, group: usize, scene: &Scene, world: &World) -> Option<DVec3> {
         let (mut sum, mut count) = (DVec3::ZERO, 0.0);
         let rows = self.agents.iter().zip(world.memberships()).zip(world.positions());
         for ((agent, membership), &position) in rows {
             if membership.number() as usize == group {
-                sum += DVec3::from(position) + DVec3::Z * f64::from(agent.appearance.size / 2.0);
+                // A flyer's position is its centre already.
+                let model = scene.looks.models.get(agent.appearance.model as usize);
+                let flies = model.is_some_and(|model| model.locomotion.flies);
+                let rise = if flies { 0.0 } else { f64::from(agent.appearance.size / 2.0) };
+                sum += DVec3::from(position) + DVec3::Z * rise;
                 count += 1.0;
             }
         }

@@ -9,11 +9,14 @@ use crate::spec::Group;
 const MAX_MISSES: usize = 2000;
 /// Without an area, each member has a square this wide.
 const ROOM_RADII: f64 = 6.0;
+/// A stream without a count has room for this many.
+const ENDLESS_STREAM_MEMBERS: usize = 100;
 
 /// The area that a perched flock keeps to until it gets an order.
 pub(in crate::world) fn home(spec: &Group) -> Option<Area> {
     let room = ROOM_RADII * spec.settings.radius_or_default().high;
-    let side = room * (spec.size().max(1) as f64).sqrt();
+    let count = spec.count.unwrap_or(ENDLESS_STREAM_MEMBERS).max(1);
+    let side = room * (count as f64).sqrt();
     match (&spec.positions, &spec.area, spec.at) {
         (Some(listed), ..) if !listed.is_empty() => {
             let bounds = Bounds::of(listed.iter().map(|point| point.xy())).grown(room);

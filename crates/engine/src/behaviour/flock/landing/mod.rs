@@ -224,13 +224,12 @@ fn is_under_roof(air: &Airspace, point: DVec3) -> bool {
     is_under
 }
 
-/// Whether a flyer is as near to the roost as it gets by circling.
+/// Whether a flyer is as near to the roost as it gets by circling, or the roost has nothing to land on.
 fn is_over(roost: &Roost, flock_radius: f64, context: &Context<'_>, row: usize) -> bool {
     let (traits, position) = (context.agents.traits(row), context.agents.xyz(row));
     let range = 1.5 * circle_radius(traits, flock_radius) + flock_radius;
-    roost.bounds.distance(position.truncate()) <= range
-        && roost
-            .lookout
-            .z()
-            .is_none_or(|z| (position.z - z).abs() <= range + CIRCLE_HEIGHT_SECONDS * traits.speed)
+    roost.lookout.z().is_none_or(|z| {
+        roost.bounds.distance(position.truncate()) <= range
+            && (position.z - z).abs() <= range + CIRCLE_HEIGHT_SECONDS * traits.speed
+    })
 }
