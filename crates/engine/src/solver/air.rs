@@ -65,7 +65,8 @@ impl Solver {
             let (traits, desired, previous) =
                 (&agents.traits[row], &buffers.desired[row], air.velocities[dodge.particle]);
             let desired_velocity = desired.velocity.extend(desired.climb.into());
-            let swerve = dodge.acceleration.as_dvec3().clamp_length_max(traits.acceleration);
+            let most = if traits.yields() { traits.acceleration } else { 0.0 };
+            let swerve = dodge.acceleration.as_dvec3().clamp_length_max(most);
             air.velocities[dodge.particle] = match desired.flight {
                 Flight::Cruise => {
                     let acceleration = swerve
