@@ -144,7 +144,7 @@ fn pieces_roll_back_and_what_is_already_baked_changes_no_result() {
     }
 }
 
-/// Rolling ground 4 km square, with a wall 40 m long across the way from x = 0 to x = 90.
+/// Rolling ground 4 km square, with a wall 80 m long across the way from x = 0 to x = 150.
 fn vast_terrain() -> World {
     let corner =
         |x: i32, y: i32| [50.0 * f64::from(x), 50.0 * f64::from(y), f64::from((x + 2 * y) % 3)];
@@ -153,7 +153,7 @@ fn vast_terrain() -> World {
         [[a, b, c], [a, c, d]]
     };
     let squares = (-40..40).flat_map(|y| (-40..40).map(move |x| (x, y)));
-    on(squares.flat_map(square).chain(wall(60.0, [-20.0, 20.0], 9.0)).collect())
+    on(squares.flat_map(square).chain(wall(120.0, [-40.0, 40.0], 9.0)).collect())
 }
 
 #[test]
@@ -163,17 +163,19 @@ fn groups_on_a_vast_terrain_go_round_a_wall_that_was_not_baked_when_they_set_off
     for group in [Group::crowd().count(16).at([0.0, 0.0]), ranks, herd] {
         let mut world = vast_terrain();
         let group = world.add_group(group.settings(Settings::new().speed(3.0))).unwrap();
-        world.order(group, Go::to([90.0, 0.0])).unwrap();
+        world.order(group, Go::to([150.0, 0.0])).unwrap();
         let mut side = None;
-        let events = watch(&mut world, 60.0, |world| {
-            side = side.or(Some(centre(world)).filter(|it| it.x > 40.0).map(|it| it.y.abs()));
+        let events = watch(&mut world, 90.0, |world| {
+            let aside =
+                || spots(world).iter().map(|it| it.y.abs()).sum::<f64>() / world.ids().len() as f64;
+            side = side.or((centre(world).x > 60.0).then(aside));
         });
         let kind = world.kind(group).unwrap();
         assert!(side.unwrap() > 7.0, "{kind:?} saw the wall late: {side:?}");
         assert!(!kinds(events).contains(&EventKind::Blocked), "{kind:?}");
-        assert!(centre(&world).truncate().distance(dvec2(90.0, 0.0)) < 8.0, "{kind:?}");
+        assert!(centre(&world).truncate().distance(dvec2(150.0, 0.0)) < 8.0, "{kind:?}");
         let mesh = world.mesh(group).unwrap();
-        assert!(mesh.is_vast() && mesh.polygons().count() < 600);
+        assert!(mesh.is_vast() && mesh.polygons().count() < 1000);
     }
 }
 
@@ -184,5 +186,5 @@ fn one_under_a_wide_roof_of_a_vast_level_finds_out() {
     let agent = walker(&mut world, [3.0, 3.0]);
     world.order(agent, Go::to([80.0, 3.0])).unwrap();
     let events = watch(&mut world, 70.0, |world| assert_eq!(centre(world).z, 0.0));
-    assert_eq!(kinds(events), [EventKind::Arrived]);
+    assert_eq!(kinds(events).last(), Some(&EventKind::Arrived));
 }

@@ -31,17 +31,19 @@ impl Square {
         (south..=north).flat_map(move |row| (west..=east).map(move |column| Self([column, row])))
     }
 
-    /// The squares that a line passes through, in its order and some more than once.
+    /// The squares that a line passes through, in its order and each once.
     pub fn all_along(points: impl Iterator<Item = DVec2>) -> impl Iterator<Item = Self> {
         let legs = points.scan(None, |last, to| Some((last.replace(to).unwrap_or(to), to)));
-        legs.flat_map(|(from, to)| {
+        let squares = legs.flat_map(|(from, to)| {
             let count = (from.distance(to) / SQUARE_METRES).ceil().max(1.0);
             (0..count as u32).flat_map(move |k| {
                 let [a, b] = [k, k + 1].map(|k| from.lerp(to, f64::from(k) / count));
                 Self::all_in(Bounds::of([a, b]).grown(1e-3))
                     .filter(move |square| square.bounds().grown(1e-3).meets(a, b))
             })
-        })
+        });
+        let mut seen = BTreeSet::new();
+        squares.filter(move |&square| seen.insert(square))
     }
 
     /// Its extent, in metres.
