@@ -55,6 +55,8 @@ export interface Order {
   track?: number[][] | string;
   set?: Settings;
   halt?: true;
+  act?: { action: string };
+  fight?: { group: string };
   split?: { into: string };
   merge?: { into: string };
   role?: object;
@@ -135,7 +137,12 @@ export const interrupts = (order: Order) =>
   !["set", "role", "split", "wait"].includes(verbOf(order)) && !order.form?.marching;
 
 /** Whether the order sets the group moving. */
-export const moves = (order: Order) => interrupts(order) && !order.form && !order.halt;
+export const moves = (order: Order) =>
+  interrupts(order) && !order.form && !order.halt && !order.act;
+
+/** Whether the order may leave some of the group's members to their earlier orders. */
+export const isForSome = (order: Order) =>
+  ["members", "share", "within", "when"].some((key) => key in order);
 
 export const isDue = (moment: number, time: number) => moment <= time + TIME_EPSILON_SECONDS;
 

@@ -3,6 +3,7 @@
 import {
   interrupts,
   isDue,
+  isForSome,
   type Order,
   rounded,
   type Scene,
@@ -41,7 +42,7 @@ export const giveOrder =
   (group: string, verb: Verb): SceneChange =>
   (text, time) => {
     const orders = interruptingOrders(text, group);
-    const replaced = orders.findLast((entry) => entry.time === time);
+    const replaced = orders.findLast((entry) => entry.time === time && !isForSome(entry.order));
     if (!replaced)
       return append(text, "order", {
         group,

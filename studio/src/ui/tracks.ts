@@ -30,6 +30,8 @@ function describe(order: Order): string {
   const shape = order.form?.shape;
   if (shape) return `form ${shape.kind === "text" ? `“${shape.text}”` : shape.kind}`;
   if (verbOf(order) === "wait") return `pause of ${order.wait} s ends`;
+  if (order.act) return order.act.action;
+  if (order.fight) return `fight ${order.fight.group}`;
   if (order.go?.to) return `go to ${order.go.to.slice(0, 2).map(Math.round).join(", ")}`;
   return `${verbOf(order)} ${Object.keys(order.set ?? {}).join(", ")}${order.drive?.herd ?? ""}`.trim();
 }

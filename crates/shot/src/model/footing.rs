@@ -101,9 +101,14 @@ impl Model {
 
     /// How the feet meet a level, for a model whose world transform is `body`.
     pub fn footing(&self, level: &Level, animation: AnimationState, body: Transform) -> Footing {
+        if self.fitted_legs() == 0 {
+            return Footing::default();
+        }
         let held = self.repertoire.layers(animation.acting).filter(|layer| layer.is_held);
         let share = 1.0 - held.map(|layer| layer.weight).sum::<f64>();
         let (probe, mut footing) = (GroundProbe::new(level, body), Footing::default());
+        // A body on a ladder or in a jump leaves the ground behind.
+        let share = share * smoothstep(2.0 + 2.0 * probe.height(DVec3::ZERO) / MAX_FOOT_LIFT);
         let reach = 0.2 * self.locomotion.stride_length(animation.blend);
         let legs = if share > 0.0 { self.fitted_legs() } else { 0 };
         for leg in 0..legs {
