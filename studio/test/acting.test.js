@@ -15,7 +15,7 @@ group = [{ name = "a", kind = "crowd", positions = [[0, 0]] }]
 order = [{ group = "a", time = 0.5, act = { action = "fall" } }]
 camera = [{ at = [3, 0, 1.4], look_at = [0, 0, 1.4], lens = 80 }]`,
   );
-  await user.page.keyboard.press("c");
+  for (const key of "cc") await user.page.keyboard.press(key);
   await user.scrubTo(0);
   assert.ok((await user.countPixels(isRed)) > 2000);
   await user.scrubTo(2.5);

@@ -52,6 +52,8 @@ impl Retouch {
         }
         agent.appearance.colour = self.colour.unwrap_or(agent.appearance.colour);
         agent.appearance.size *= self.scale as f32;
+        // A larger body takes fewer strides over the same distance.
+        agent.animation.strides /= self.scale;
     }
 }
 
@@ -84,13 +86,12 @@ impl Retouches {
     }
 
     pub fn has_delays(&self) -> bool {
-        self.all().any(|(_, retouch)| retouch.delay > 0.0)
+        self.delays().next().is_some()
     }
 
-    /// Who is delayed or scaled, and by how much. Only those retouches depend on the shot so far.
-    pub fn with_a_past(&self) -> Vec<((u32, Option<u32>), [f64; 2])> {
-        let changes = self.all().map(|(whom, retouch)| (whom, [retouch.delay, retouch.scale]));
-        changes.filter(|(_, change)| *change != [0.0, 1.0]).collect()
+    /// Who is delayed, and by how much. Only those retouches depend on the shot so far.
+    pub fn delays(&self) -> impl Iterator<Item = ((u32, Option<u32>), f64)> {
+        self.all().map(|(whom, retouch)| (whom, retouch.delay)).filter(|(_, delay)| *delay > 0.0)
     }
 
     fn all(&self) -> impl Iterator<Item = ((u32, Option<u32>), &Retouch)> {

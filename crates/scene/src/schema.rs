@@ -8,7 +8,7 @@ use crate::JsonReader;
 use crate::read::VERSION;
 
 /// The tables that stand under `definitions`, because several keys have them.
-const SHARED_TABLES: [&str; 5] = ["Area", "Circle", "Box", "Rule", "Model"];
+const SHARED_TABLES: [&str; 7] = ["Area", "Circle", "Box", "Rule", "Model", "Mount", "UsdAsset"];
 
 /// What a scene file may hold, in draft 7 of JSON Schema. A key can also have the annotations
 /// `x-unit`, and `x-kinds` for the kinds of group that have it.

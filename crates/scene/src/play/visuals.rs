@@ -106,7 +106,7 @@ impl Visuals {
             let lists = scene.looks.groups.iter().map(|it| it.colours.clone());
             (Vec::from_iter(lists), scene.looks.palette())
         };
-        a.looks.retouches.with_a_past() == b.looks.retouches.with_a_past()
+        a.looks.retouches.delays().eq(b.looks.retouches.delays())
             && (!a.looks.retouches.has_delays()
                 || (colours(a), &a.looks.actions) == (colours(b), &b.looks.actions))
             && (!has_acted || a.looks.actions == b.looks.actions)
@@ -294,8 +294,7 @@ impl Visuals {
                 };
                 let (speed, strides) =
                     (signed_speed(velocities[row].into(), headings[row]), animation.strides);
-                let size = f64::from(appearance.size) * scene.looks.retouches.of(*appearance).scale;
-                animator.advance(animation, speed / size, gaits[row], dt);
+                animator.advance(animation, speed / f64::from(appearance.size), gaits[row], dt);
                 if model.locomotion.flies && model.character.is_none() {
                     // A built-in flyer has no clip, so its wings follow the engine's phase.
                     animation.strides =

@@ -37,6 +37,7 @@ const GROUPS: &[&str] = &[
     "kind = 'flock', count = 2, at = [0, 0], cohesion = { weight = 2 }, model = { size = 1 }",
     "kind = 'flock', count = 2, at = [0, 0], altitude = [3, 9], model = [{ figure = 'bird' }]",
     "kind = 'crowd', positions = 'a.csv', model = { usd = { file = 'a.usd' } }, colour = '#102030'",
+    "kind = 'crowd', count = 1, at = [0, 0], length = 2, model = { rider = { size = 1 } }",
 ];
 const SHAPES: &[&str] = &[
     "kind = 'block', files = 2",
@@ -65,10 +66,19 @@ const ORDERS: &[&str] = &[
     "group = 'a', split = { into = 'd', count = 1, part = 'rear' }",
     "group = 'c', merge = { into = 'a' }",
     "group = 'b', set = { speed = [1, 2], fears = ['c'] }",
+    "group = 'c', act = { action = 'wave' }, ripple = { from = [0, 0], speed = 9 }",
+    "group = 'a', fight = { group = 'c', losses = 0.1 }",
+    "group = 'c', flee = { from = 'a' }, when = { near = 'a', distance = 9 }",
+    "group = 'c', go = { to = [3, 3] }, stop_for = { group = 'a', range = 2 }",
     "group = 'a', halt = true",
     "group = 'a', wait = 1",
 ];
-const CAMERAS: &str = "camera = [{ follow = 'a' }, { at = [9, 9], look_at = [0, 0] }]";
+const CAMERAS: &str = "camera = [
+    { follow = 'a' },
+    { at = [9, 9], look_at = [0, 0] },
+    { look_at = 'a', keys = [{ time = 0, at = [9, 9] }, { time = 0.1, at = [5, 9] }] },
+]
+retouch = [{ group = 'a', members = [1], delay = 0.1 }]";
 
 /// Scenes that keep much in their caches after this many steps.
 pub const BUSY_MOMENTS: &[(u32, &str)] = &[

@@ -79,7 +79,7 @@ impl SchemaProbe<'_> {
         for index in 0..value.as_array().map_or(0, Vec::len) {
             descend(&index.to_string(), &form["items"]);
         }
-        if let Some(table) = value.as_object() {
+        if let Some(table) = value.as_object().filter(|_| form["properties"].is_object()) {
             table.keys().for_each(|key| descend(key, &form["properties"][key]));
             SchemaProbe { form, ..*self }.spoil(findings);
         }
@@ -160,9 +160,12 @@ impl SchemaProbe<'_> {
     }
 }
 
-/// Every table of the schema, with a pointer to it.
+/// Every table of the schema whose keys are fixed, with a pointer to it.
 fn tables<'a>(form: &'a Value, path: &str, all: &mut Vec<(String, &'a Value)>) {
-    all.extend((form["type"] == "object").then(|| (path.to_owned(), form)));
+    all.extend(
+        (form["type"] == "object" && form["properties"].is_object())
+            .then(|| (path.to_owned(), form)),
+    );
     for (key, inner) in form.as_object().into_iter().flatten() {
         tables(inner, &format!("{path}/{key}"), all);
     }
