@@ -31,7 +31,7 @@ group = [{ name = "a", kind = "crowd", positions = [[-6, 0], [0, 0], [6, 0]] }]`
   const { page } = user;
   const hash = await user.hash();
   await user.drag([[0.5, 0.5]]);
-  await user.see("Retouch a no. 1");
+  await page.getByText("Retouch a no. 1").click();
   await page.getByLabel("Colour").fill("#ff00ff");
   await user.enter("Delay", 0.5);
   const retouch = { group: "a", members: [1], colour: "#FF00FF", delay: 0.5 };

@@ -77,7 +77,7 @@ export const TOOLS: Record<ToolName, Tool> = {
     key: "v",
     icon: MousePointer2,
     press: select,
-    hint: "Click or drag a building or a group; a click on a figure can retouch it. Drag the ground to look round, and scroll to zoom.",
+    hint: "Click or drag a building or a figure. Drag the ground to look round, and scroll to zoom.",
   },
   house: {
     label: "House",

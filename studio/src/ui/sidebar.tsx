@@ -1,6 +1,6 @@
 // The scene's outline, and the inspector for the selected item.
 
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { Castle, House, Map as MapIcon, Paintbrush, Video } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Group, TableRef } from "../scene/model";
@@ -135,13 +135,25 @@ function Inspector() {
   );
 }
 
+/** Closed at first, which leaves the room to the form of the figure's group. */
+const isRetouching = signal(false);
+
 function PickedFigure() {
   const figure = pickedFigure.value;
   if (!figure || tool.value !== "select") return null;
   return (
-    <Section title={`Retouch ${figure.group} no. ${figure.member}`}>
+    <details
+      class="inspector"
+      open={isRetouching.value}
+      onToggle={({ currentTarget }) => {
+        isRetouching.value = currentTarget.open;
+      }}
+    >
+      <summary>
+        Retouch {figure.group} no. {figure.member}
+      </summary>
       <FigureForm key={`${figure.group} ${figure.member}`} figure={figure} />
-    </Section>
+    </details>
   );
 }
 

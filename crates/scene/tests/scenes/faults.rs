@@ -44,7 +44,7 @@ fn each_fault_is_shown_at_its_line_with_a_remedy() {
         ("to = [3, 0]", "to = [3]", "`[x, y]` or `[x, y, z]`"),
         ("to = [3, 0]", "to = [3e9, 0]", "from -100000 to 100000"),
         ("facing = 0", "facng = 0", "did you mean `facing`?"),
-        ("group = \"legion\"", "member = 3", "use one of `"),
+        ("group = \"legion\"", "recruit = 3", "use one of `"),
         ("\"block\"", "\"box\"", "use one of `"),
         ("go = {", "go = {{", "mend the line"),
     ] {
