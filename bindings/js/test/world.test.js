@@ -100,6 +100,12 @@ test("a scene with a level is exported byte for byte as the program writes it", 
   assert.ok(Buffer.concat(pieces).equals(readFileSync(table)));
 });
 
+test("an FBX file is refused with what to do", () => {
+  const files = { "set.fbx": new TextEncoder().encode("; FBX 7.4.0 project file") };
+  const build = () => new World({ ground: { level: "set.fbx" }, files });
+  assert.throws(build, /the program `muster` reads FBX.*export it again as plain glTF/s);
+});
+
 test("the packed package installs elsewhere, and runs its example", (t) => {
   const folder = scratch(t);
   run("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], inProject("bindings/js"));

@@ -26,6 +26,8 @@ pub struct ExportOptions {
     pub scene_folder: String,
     /// Whether USD has a skeleton for each agent, instead of one point instancer.
     pub skeletons: bool,
+    /// Whether those agents are marked as instances, so that a renderer shares their meshes.
+    pub instancing: bool,
     /// The name of the folder beside such a USD file that holds its [textures](crate::usd_textures).
     pub texture_folder: String,
     /// Makes the temporary files for USD's time samples; `None` keeps the samples in memory.
@@ -43,6 +45,7 @@ impl Default for ExportOptions {
             agent_bounds: Bounds::EMPTY,
             scene_folder: String::new(),
             skeletons: false,
+            instancing: true,
             texture_folder: String::new(),
             spool_factory: None,
         }

@@ -32,9 +32,13 @@ pub struct RunArgs {
     /// The axis that is up in USD and tables: y or z [default: z]
     #[arg(long, value_name = "AXIS")]
     up: Option<Up>,
-    /// In USD, give each agent a skeleton, with its character's materials and textures
+    /// In USD, give each agent a skeleton, with its character's materials and textures. For Blender, add
+    /// --no-instancing
     #[arg(long)]
     pub skeletons: bool,
+    /// Do not mark those agents as instances, whose skins Blender's importer cannot bind
+    #[arg(long, requires = "skeletons")]
+    no_instancing: bool,
     /// See a GIF or a video through this camera [default: the scene's first, if it has one]
     #[arg(long, value_name = "NAME", conflicts_with_all = ["above", "show"])]
     camera: Option<String>,
@@ -140,6 +144,7 @@ impl RunArgs {
             width: self.width,
             playback: self.playback,
             skeletons: self.skeletons,
+            instancing: !self.no_instancing,
             ..ExportOptions::default()
         })
     }

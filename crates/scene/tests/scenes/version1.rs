@@ -12,7 +12,7 @@ use muster_nav::{Body, Ground, Terrain};
 use muster_scene::{Folder, Player, Resolver, Scene};
 
 /// Each scene, and how many warnings it gives.
-const SCENES: [(&str, usize); 11] = [
+const SCENES: [(&str, usize); 12] = [
     ("every_key", 0),
     ("throng", 1),
     ("size", 0),
@@ -21,6 +21,7 @@ const SCENES: [(&str, usize); 11] = [
     ("baked", 0),
     ("leave_out", 0),
     ("perches", 0),
+    ("clips", 0),
     ("acting", 0),
     ("looks", 0),
     ("vehicles", 0),

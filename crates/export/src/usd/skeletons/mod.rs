@@ -87,7 +87,7 @@ impl SkeletonCrowd {
                 for (number, (tint, spans)) in tints.iter().enumerate() {
                     let spans = Some(&spans[..]).filter(|_| tints.len() > 1);
                     let paths = [&*name, &prototypes[&(model, *tint)]];
-                    write_instance(number, paths, spans, shot, sink)?;
+                    write_instance(number, paths, spans, shot, options.instancing, sink)?;
                 }
             } else if let Some(asset) = &shot.models[model as usize].asset {
                 write_asset_reference(asset, MODEL_TO_GLTF, options, sink)?;
@@ -156,13 +156,14 @@ fn write_instance(
     [agent, prototype]: [&str; 2],
     spans: Option<&[[u64; 2]]>,
     shot: &ShotInfo,
+    is_instanceable: bool,
     sink: &mut dyn Write,
 ) -> io::Result<()> {
     let suffix = if number > 0 { number.to_string() } else { String::new() };
     writeln!(
         sink,
         r#"            def SkelRoot "character{suffix}" (
-                instanceable = true
+                instanceable = {is_instanceable}
                 prepend apiSchemas = ["SkelBindingAPI"]
                 references = </Shot/Characters/{prototype}>
             )

@@ -23,6 +23,17 @@ pub(super) struct ClipSource<'a> {
     pub weights_of_node: BTreeMap<usize, Range<usize>>,
     /// For each bone, how its transform in this file becomes the character's. Empty for its own file.
     pub conversions: Vec<Conversion>,
+    /// Parents first. Empty for the character's own file.
+    pub carriers: Vec<Carrier>,
+}
+
+/// A node above all skin, such as an armature's object. Exporters turn it to suit their axes, and
+/// turn its children back. Clips of two files blend only if it stays as the character has it.
+pub(super) struct Carrier {
+    bone: usize,
+    rest: Transform,
+    /// Those that the clips' file also has.
+    children: Vec<usize>,
 }
 
 /// Makes up for two files that hang a skeleton under different nodes, or measure it in different units.
@@ -37,7 +48,7 @@ pub(super) struct Conversion {
 impl Conversion {
     const NONE: Self = Self { parent: Transform::IDENTITY, own_scale: 1.0 };
 
-    pub fn apply(self, Transform { translation, rotation, scale }: Transform) -> Transform {
+    fn apply(self, Transform { translation, rotation, scale }: Transform) -> Transform {
         let parent = self.parent;
         Transform {
             translation: as_matrix(parent).transform_point3(translation),
@@ -53,7 +64,8 @@ impl<'a> ClipSource<'a> {
     pub fn matched(&self, character: &Character, file: GltfFile<'a>) -> Result<Self, String> {
         let nodes = file.place(&file.scenes()[0], &BTreeSet::new())?;
         let bones = self.match_bones(character, &nodes);
-        check_coverage(character, &bones)?;
+        let skinned = skinned_bones(character);
+        check_coverage(character, &skinned, &bones)?;
         let frames = rest_frames(character, &self.rest);
         let (mut rest, mut conversions) = (self.rest.clone(), vec![Conversion::NONE; frames.len()]);
         let (mut bone_of_node, mut weights_of_node) = (BTreeMap::new(), BTreeMap::new());
@@ -69,14 +81,11 @@ impl<'a> ClipSource<'a> {
                     frames[parent].inverse() * above.map_or(DMat4::IDENTITY, |it| nodes[it].frame)
                 }
             };
-            let (scale, rotation, translation) = to_parent.to_scale_rotation_translation();
-            if !(scale.is_finite() && rotation.is_finite()) {
-                continue;
-            }
+            let Some(to_parent) = decomposed(to_parent) else { continue };
             let ratio = libm::cbrt((frames[bone].determinant() / node.frame.determinant()).abs());
             let is_other_unit = ratio.is_normal() && ratio.max(1.0 / ratio) > MAX_SCALE_RATIO;
             conversions[bone] = Conversion {
-                parent: Transform { translation, rotation: rotation.normalize(), scale },
+                parent: to_parent,
                 own_scale: if is_other_unit { ratio } else { 1.0 },
             };
             rest.transforms[bone] = transform_of(node.json).ok_or_else(|| damaged("skeleton"))?;
@@ -85,7 +94,41 @@ impl<'a> ClipSource<'a> {
             let weights = own_weights.get(&bone).filter(|weights| weights.len() == targets);
             weights_of_node.extend(weights.map(|&weights| (node.number, weights.clone())));
         }
-        Ok(Self { file, rest, bone_of_node, weights_of_node, conversions })
+        let carriers =
+            self.carriers(character, &skinned, &bone_of_node.values().copied().collect());
+        Ok(Self { file, rest, bone_of_node, weights_of_node, conversions, carriers })
+    }
+
+    /// Turns a pose of this file into one of the character.
+    pub fn convert(&self, pose: &mut [Transform]) {
+        for (transform, conversion) in pose.iter_mut().zip(&self.conversions) {
+            *transform = conversion.apply(*transform);
+        }
+        for Carrier { bone, rest, children } in &self.carriers {
+            let moved = as_matrix(*rest).inverse() * as_matrix(pose[*bone]);
+            let Some(parent) = decomposed(moved) else { continue };
+            let conversion = Conversion { parent, ..Conversion::NONE };
+            children.iter().for_each(|&child| pose[child] = conversion.apply(pose[child]));
+            pose[*bone] = *rest;
+        }
+    }
+
+    fn carriers(
+        &self,
+        character: &Character,
+        skinned: &BTreeSet<usize>,
+        matched: &BTreeSet<usize>,
+    ) -> Vec<Carrier> {
+        let (mut is_above_skin, mut carriers) = (vec![true], BTreeMap::new());
+        for (bone, parent) in character.bones.iter().map(|it| it.parent).enumerate().skip(1) {
+            is_above_skin.push(is_above_skin[parent] && !skinned.contains(&bone));
+            if is_above_skin[parent] && matched.contains(&parent) && matched.contains(&bone) {
+                let rest = self.rest.transforms[parent];
+                let carrier = Carrier { bone: parent, rest, children: Vec::new() };
+                carriers.entry(parent).or_insert(carrier).children.push(bone);
+            }
+        }
+        carriers.into_values().collect()
     }
 
     /// For each node, the bone of its name. Namesakes are paired in their order.
@@ -99,6 +142,17 @@ impl<'a> ClipSource<'a> {
             |node: &PlacedNode<'_>| free.get_mut(bare_name(node.json["name"].as_str()?))?.pop();
         nodes.iter().map(take).collect()
     }
+}
+
+/// `None` for a matrix that flattens.
+fn decomposed(matrix: DMat4) -> Option<Transform> {
+    let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+    let rotation = rotation.normalize();
+    (matrix.is_finite() && rotation.is_finite()).then_some(Transform {
+        translation,
+        rotation,
+        scale,
+    })
 }
 
 /// A name without its namespace, which Mixamo numbers: `mixamorig1:Hips`.
@@ -115,11 +169,17 @@ fn rest_frames(character: &Character, rest: &Pose) -> Vec<DMat4> {
     frames
 }
 
-fn check_coverage(character: &Character, matched: &[Option<usize>]) -> Result<(), String> {
+fn skinned_bones(character: &Character) -> BTreeSet<usize> {
     let vertices = character.primitives.iter().flat_map(|it| it.joints.iter().zip(&it.weights));
     let influences = vertices.flat_map(|(joints, weights)| joints.iter().zip(weights));
-    let skinned: BTreeSet<usize> =
-        influences.filter(|(_, weight)| **weight > 0.0).map(|(&bone, _)| bone.into()).collect();
+    influences.filter(|(_, weight)| **weight > 0.0).map(|(&bone, _)| bone.into()).collect()
+}
+
+fn check_coverage(
+    character: &Character,
+    skinned: &BTreeSet<usize>,
+    matched: &[Option<usize>],
+) -> Result<(), String> {
     let matched: BTreeSet<usize> = matched.iter().flatten().copied().collect();
     let missing: Vec<&usize> = skinned.difference(&matched).collect();
     match missing.first() {

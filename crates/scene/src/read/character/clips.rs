@@ -82,9 +82,7 @@ pub(super) fn read(
         let (mut pose, time) =
             (source.rest.clone(), start + duration * k as f64 / intervals as f64);
         channels.iter().try_for_each(|channel| channel.apply(time, &mut pose))?;
-        for (transform, conversion) in pose.transforms.iter_mut().zip(&source.conversions) {
-            *transform = conversion.apply(*transform);
-        }
+        source.convert(&mut pose.transforms);
         Some(pose)
     };
     let timing =

@@ -78,6 +78,7 @@ impl<'a> Rig<'a> {
             bone_of_node: skeleton.bone_of_node,
             weights_of_node: skin.weights_of_node,
             conversions: Vec::new(),
+            carriers: Vec::new(),
         };
         Ok(Self {
             character,
