@@ -144,8 +144,7 @@ impl<S: Simd> WideSpine<S> {
 }
 
 impl Avoidance {
-    /// Cuts each hull's turn short, so that it uses at most half of the gap to any other body that
-    /// is left after a step of `dt`.
+    /// Cuts the hulls' turns short, so that they stay within the gaps that are left after a step of `dt`.
     pub(crate) fn limit_turns(&mut self, movers: &[Mover], dt: f32) {
         let (agents, velocities) =
             (self.grid.agents.as_flattened(), self.velocities.as_flattened());
@@ -159,14 +158,10 @@ impl Avoidance {
                 });
                 let distance = bodies[0].1.offset_to(&bodies[1].1).length();
                 let radii = bodies.map(|(agent, _)| movers[agent].params().radius);
-                let spare = (distance - f64::from(radii[0] + radii[1])).max(0.0) / 2.0;
-                for [(agent, spine), (_, other)] in [bodies, [bodies[1], bodies[0]]] {
-                    let turn = f64::from(hulls[agent].turn);
-                    if turn.abs() * spine.half_length > spare {
-                        let forward = (spine.forward + spine.forward.perp() * turn).normalize();
-                        let loss = distance - Spine { forward, ..spine }.offset_to(&other).length();
-                        cuts.extend((loss > spare).then(|| (agent, (turn * spare / loss) as f32)));
-                    }
+                let gap = (distance - f64::from(radii[0] + radii[1])).max(0.0);
+                let wanted = bodies.map(|(agent, _)| f64::from(hulls[agent].turn));
+                if let Some(turns) = turns_within(gap, distance, bodies.map(|it| it.1), wanted) {
+                    cuts.extend([0, 1].map(|k| (bodies[k].0, turns[k] as f32)));
                 }
             }
             cuts
@@ -176,4 +171,24 @@ impl Avoidance {
             *held = if turn.abs() < held.abs() { turn } else { *held };
         }
     }
+}
+
+/// How far two spines that are `distance` apart may turn without coming nearer by more than `gap`.
+/// None if they are too far apart to care. Something else may cut either turn further, so each has
+/// to be safe alone as well as with the other.
+fn turns_within(gap: f64, distance: f64, spines: [Spine; 2], turns: [f64; 2]) -> Option<[f64; 2]> {
+    if turns[0].abs() * spines[0].half_length + turns[1].abs() * spines[1].half_length <= gap {
+        return None;
+    }
+    let safe_share = |turns: [f64; 2]| {
+        let [own, other] = [0, 1].map(|k| {
+            let forward = spines[k].forward + spines[k].forward.perp() * turns[k];
+            Spine { forward: forward.normalize(), ..spines[k] }
+        });
+        let loss = distance - own.offset_to(&other).length();
+        if loss > gap { gap / loss } else { 1.0 }
+    };
+    let alone = [turns[0] * safe_share([turns[0], 0.0]), turns[1] * safe_share([0.0, turns[1]])];
+    let share = safe_share(alone);
+    Some(alone.map(|turn| turn * share))
 }

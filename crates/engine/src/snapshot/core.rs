@@ -188,7 +188,7 @@ impl From<StoredControl> for Control {
     fn from(StoredControl { is_paused, is_lifted, steering, watch }: StoredControl) -> Self {
         let steering = steering.map(|(velocity, replaces)| OwnSteering { velocity, replaces });
         let watch = watch.map(|(group, range, sighted)| Watch { group, range, sighted });
-        Self { is_paused, is_lifted, steering, watch, shift: DVec3::ZERO }
+        Self { is_paused, is_lifted, steering, watch, moved_from: None }
     }
 }
 

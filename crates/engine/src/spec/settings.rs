@@ -22,6 +22,7 @@ const HERD_LENGTH_RADII: f64 = 3.5;
 const FORMATION_SPACING_METRES: f64 = 1.2;
 const FORMATION_SPACING_RADII: f64 = 4.0;
 const HERD_SPACING_RADII: f64 = 3.0;
+const HERD_SPACING_LENGTHS: f64 = 0.85;
 const SEPARATION_METRES: f64 = 3.0;
 const ALIGNMENT_METRES: f64 = 6.0;
 const COHESION_METRES: f64 = 6.0;
@@ -151,7 +152,7 @@ settings! {
         default(FORMATION_SPACING_METRES),
         default_note(format!(
             "{FORMATION_SPACING_METRES}, or {FORMATION_SPACING_RADII} radii or a length and a radius if that is more; \
-             in a herd its length, or {HERD_SPACING_RADII} radii if that is more"
+             in a herd {HERD_SPACING_RADII} radii, or {HERD_SPACING_LENGTHS} of its length if that is more"
         )),
         only_for(&[Formation, Herd]),
     ];
@@ -297,7 +298,8 @@ impl Settings {
     pub(crate) fn spacing_or_default(&self, kind: Kind) -> f64 {
         let radius = self.radius_or_default().high;
         self.spacing.unwrap_or(match kind {
-            Herd => (HERD_SPACING_RADII * radius).max(self.length_or_default(kind, radius)),
+            Herd => (HERD_SPACING_RADII * radius)
+                .max(HERD_SPACING_LENGTHS * self.length_or_default(kind, radius)),
             _ => FORMATION_SPACING_METRES
                 .max(FORMATION_SPACING_RADII * radius)
                 .max(self.length_or_default(kind, radius) + radius),

@@ -12,8 +12,8 @@ pub(crate) struct Control {
     pub is_lifted: bool,
     /// For the next call of `step`.
     pub steering: Option<OwnSteering>,
-    /// How far the game has pushed or carried the agent since the last step.
-    pub shift: DVec3,
+    /// Where the last step left the agent, if the game has pushed or carried it since.
+    pub moved_from: Option<DVec3>,
     pub watch: Option<Watch>,
 }
 
@@ -47,7 +47,7 @@ impl Control {
 
     pub fn is_sound(&self) -> bool {
         are_moderate(&[
-            &self.shift,
+            &self.moved_from,
             &self.steering.map(|it| it.velocity),
             &self.watch.map(|it| it.range),
         ])

@@ -176,10 +176,9 @@ impl World {
             }
         }
         for row in self.state.agents.control.rows() {
-            if self.state.agents.control.get(row).is_some_and(|it| it.shift != DVec3::ZERO) {
-                let shift = self.change_control(row, |control| std::mem::take(&mut control.shift));
-                self.state.agents.previous_position[row] =
-                    (self.state.agents.xyz(row) - shift).into();
+            if let Some(start) = self.state.agents.control.get(row).and_then(|it| it.moved_from) {
+                self.change_control(row, |control| control.moved_from = None);
+                self.state.agents.previous_position[row] = start.into();
             }
         }
     }

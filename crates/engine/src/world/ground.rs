@@ -109,17 +109,17 @@ impl World {
     fn notice_edits(&mut self, row: usize, edits: &[GroundEdit], known: &mut KnownTails) {
         let (agents, task) = (&mut self.state.agents, &mut self.goals.tasks[row]);
         task.notice_edits();
-        let mesh = self.state.terrain.current(agents.traits[row].mesh);
+        // A long body looks whether its nose or its tail has been built over.
+        let (point, traits) = (agents.point(row), &agents.traits[row]);
+        agents.location[row].is_resting &= !traits.is_long()
+            || edits.iter().all(|edit| edit.bounds.distance(point) > traits.length);
+        let mesh = self.state.terrain.current(traits.mesh);
         let found =
             agents.mesh_point(row).and_then(|at| mesh.relocate(at, agents.position[row][2]));
         let (location, path) = (&mut agents.location[row], &mut self.paths.of_agent[row]);
         if let Some(at) = found {
             location.polygon = Some(PolygonRef::of(at));
             (location.wall_clearance, location.polygon_depth) = (0.0, 0.0);
-            // A long body looks whether its nose or its tail has been built over.
-            let (point, length) = (at.point, agents.traits[row].length);
-            location.is_resting &= !agents.traits[row].is_long()
-                || edits.iter().all(|edit| edit.bounds.distance(point) > length);
             path.notice_edits(edits, mesh, at, known);
             if path.is_stale() {
                 task.reconsider();

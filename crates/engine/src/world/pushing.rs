@@ -55,7 +55,7 @@ impl World {
         }
         push::carry_out(&mut self.state, &mut pushes);
         for (row, start) in by_row.into_keys().zip(starts) {
-            self.note_shift(row, start);
+            self.change_control(row, |control| _ = control.moved_from.get_or_insert(start));
             self.state.agents.location[row].wall_clearance = 0.0;
             self.paths.of_agent[row].cruise = Cruise::NONE;
             self.rouse(row);
@@ -83,9 +83,9 @@ impl World {
     fn carry(&mut self, agent: AgentId, to: Point, is_lifted: bool) -> Result<(), Error> {
         let row = self.state.agents.row_of(agent)?;
         check::point(if is_lifted { "to" } else { "at" }, to)?;
-        let (start, previous) =
-            (self.state.agents.xyz(row), self.state.agents.previous_position[row]);
-        let shift = self.state.agents.control.get(row).map_or(DVec3::ZERO, |it| it.shift);
+        let agents = &self.state.agents;
+        let start = agents.control.get(row).and_then(|it| it.moved_from).unwrap_or(agents.xyz(row));
+        let previous = agents.previous_position[row];
         if self.state.agents.is_lifted(row) != is_lifted {
             self.change_control(row, |control| control.is_lifted = is_lifted);
             self.solver.drop_neighbour_lists();
@@ -94,13 +94,7 @@ impl World {
         self.teleport(agent, to)?;
         // Unlike a jump by `teleport`, this motion is to be seen between two steps.
         self.state.agents.previous_position[row] = previous;
-        self.change_control(row, |control| control.shift = shift);
-        self.note_shift(row, start);
+        self.change_control(row, |control| control.moved_from = Some(start));
         Ok(())
-    }
-
-    fn note_shift(&mut self, row: usize, start: DVec3) {
-        let shift = self.state.agents.xyz(row) - start;
-        self.change_control(row, |control| control.shift += shift);
     }
 }

@@ -1,7 +1,7 @@
 //! Letting agents enter: at once, later, or in a stream.
 
 use muster_geom::check::TIME_TOLERANCE_SECONDS;
-use muster_geom::{DVec2, DVec3, Point, Random, plane};
+use muster_geom::{DVec2, Point, Random, plane};
 
 use super::World;
 use super::placement;
@@ -204,7 +204,7 @@ impl World {
         };
         agents.position[row] = [at.x(), at.y(), z];
         agents.previous_position[row] = agents.position[row];
-        self.change_control(row, |control| control.shift = DVec3::ZERO);
+        self.change_control(row, |control| control.moved_from = None);
         self.relocate(row);
     }
 }

@@ -55,8 +55,8 @@ fn drive(world: &mut World, dogs: GroupId, herd: GroupId, pen: &Area) -> f64 {
 
 #[test]
 fn a_herd_starts_clear_draws_together_and_keeps_its_least_distance() {
-    for spacing in [1.2, 2.0] {
-        let (mut world, _) = sheep(Settings::new().spacing(spacing));
+    for (spacing, length) in [(1.2, 0.9), (2.0, 1.6)] {
+        let (mut world, _) = sheep(Settings::new().spacing(spacing).length(length));
         assert!(least_distance(&world) > 0.9);
         run(&mut world, 40.0);
         watch(&mut world, 20.0, |world| {

@@ -202,9 +202,10 @@ fn people_walk_round_a_bus_that_stands_across_their_way() {
         let bus =
             Settings::new().radius(1.2).length(12.0).turn_radius(8.0).priority(8.0).yields(yields);
         world.add_group(Group::crowd().positions([[0.0, 0.0]]).facing(90.0).settings(bus)).unwrap();
-        let people = Vec::from_iter([-2.0, 0.0, 3.0].map(|y| walker(&mut world, [-8.0, y])));
+        let people =
+            Vec::from_iter([-4.0, -2.0, 0.0, 1.0, 3.0, 5.0].map(|y| walker(&mut world, [-8.0, y])));
         world.order(&people, Go::to([8.0, 0.0])).unwrap();
-        watch(&mut world, 22.0, |world| assert!(deepest_overlap(world) < 0.01));
+        watch(&mut world, 26.0, |world| assert!(deepest_overlap(world) < 0.01));
         assert!(world.is_done(&people).unwrap(), "yields = {yields}");
     }
 }

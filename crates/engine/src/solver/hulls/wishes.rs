@@ -76,7 +76,7 @@ fn turn_round(way: &Spine, body: &Spine, radius_sum: f64) -> Option<DVec2> {
     let sine = (PASSING_RADIUS_SUMS * radius_sum / distance).min(1.0);
     let outward = DVec2::new(
         (1.0 - sine * sine).sqrt(),
-        sine.copysign((body.centre - start).perp_dot(to_end)),
+        sine.copysign(side * way.forward.perp_dot(body.forward)),
     );
     let tangent = outward.rotate(to_end);
     Some(DVec2::new(way.forward.dot(tangent), way.forward.perp_dot(tangent)))
