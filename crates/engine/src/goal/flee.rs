@@ -18,7 +18,7 @@ use crate::state::{Compliance, Context, OrderProgress, Seniority};
 const PACE_STREAM: u64 = 22;
 const BEND_STREAM: u64 = 26;
 /// An agent's way out is up to this far off straight away.
-const MAX_BEND_RADIANS: f64 = 0.8;
+const MAX_BEND_RADIANS: f64 = 0.6;
 /// The slowest run at this share of the pace of the fastest.
 const MIN_PACE_SHARE: f64 = 0.88;
 /// The same under an order's own speed, which leaves room to differ in both directions.
@@ -67,7 +67,7 @@ impl FleeState {
         );
         let weigh = |attempt: u32| {
             // The tries widen from straight away to all round.
-            let spread = PI * f64::from(attempt + 2) / f64::from(REFUGE_TRIES + 1);
+            let spread = PI * f64::from(attempt + 1) / f64::from(REFUGE_TRIES);
             let direction = plane::direction(random.between(-spread, spread)).rotate(away);
             let far = Point::on(start.point + direction * length, mesh.point_of(start).z());
             let ray = mesh.raycast_from(start, far.xy());

@@ -7,7 +7,7 @@ use muster_geom::{DVec2, Vec2, plane};
 use super::commands::Command;
 use super::steering::Steering;
 use super::task::Task;
-use crate::state::{Acting, DesiredMotion};
+use crate::state::{Acting, Compliance, DesiredMotion};
 use crate::types::Action;
 
 /// The distance between the centres of two who walk side by side.
@@ -21,7 +21,7 @@ const PACE_SHARES: [f64; 2] = [0.3, 1.3];
 const MAX_SIDESTEP_SHARE: f64 = 0.45;
 /// Members whose directions agree by less than this mean cosine are parted by walls or by their goals.
 const MIN_AGREEMENT: f64 = 0.6;
-/// Within this distance of a wall or of its path's end, a member keeps more and more to its own line.
+/// Within this distance of a wall, of a stranger in its way or of its path's end, a member keeps more and more to its own line.
 const ROOM_RADII: f64 = 3.0;
 /// A member that is held up this long has no room to walk abreast.
 const MAX_HELD_UP_BODY_TIMES: f64 = 3.0;
@@ -72,13 +72,7 @@ fn walk_abreast(steering: &mut Steering<'_>, mates: &mut [usize]) {
     let depth = gap * (mates.len().div_ceil(files) - 1) as f64;
     for (rank, &row) in mates.iter().enumerate() {
         let (course, traits) = (steering.course(row), agents.traits(row));
-        let wall = steering.walls(row).first().map_or(f32::MAX, |wall| wall.distance);
-        let room = match agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES) {
-            true => 0.0,
-            false => {
-                plane::ease(f64::from(wall.min(course.distance)) / (ROOM_RADII * traits.radius))
-            }
-        };
+        let room = room_for(steering, (mates, row), ahead * pace);
         let lane = gap * (files - 1) as f64 * (rank as f64 / (mates.len() - 1) as f64 - 0.5);
         let aside = ((lane - left_of(row)) * CLOSING_PER_SECOND)
             .clamp(-MAX_SIDESTEP_SHARE * pace, MAX_SIDESTEP_SHARE * pace);
@@ -96,6 +90,28 @@ fn walk_abreast(steering: &mut Steering<'_>, mates: &mut [usize]) {
     }
 }
 
+/// From 0 to 1: how free a member is to keep its place in a party that walks at this velocity. A rank that
+/// never parted would sweep others along before it.
+fn room_for(steering: &Steering<'_>, (mates, row): (&[usize], usize), velocity: DVec2) -> f64 {
+    let (agents, radius) = (steering.agents, steering.agents.traits(row).radius);
+    if agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES) {
+        return 0.0;
+    }
+    let gap_to = |other: usize| {
+        let offset = agents.point(other) - agents.point(row);
+        let is_met = (velocity / 2.0 - agents.velocity_xy(other)).dot(velocity) > 0.0
+            && offset.dot(velocity) > 0.0;
+        (is_met && !mates.contains(&other))
+            .then(|| offset.length() - 2.0 * radius - agents.traits(other).radius)
+    };
+    let wall = steering.walls(row).first().map_or(f32::MAX, |wall| wall.distance);
+    let gap = steering
+        .neighbours(row)
+        .filter_map(gap_to)
+        .fold(wall.min(steering.course(row).distance).into(), f64::min);
+    plane::ease(gap / (ROOM_RADII * radius))
+}
+
 /// In a pause, the member steps into a ring with its mates and talks.
 fn talk(steering: &mut Steering<'_>, mates: &[usize], row: usize, pauses: bool) {
     let (agents, traits) = (steering.agents, steering.agents.traits(row));
@@ -110,6 +126,9 @@ fn talk(steering: &mut Steering<'_>, mates: &[usize], row: usize, pauses: bool) 
         let motion = DesiredMotion::at(if stands { DVec2::ZERO } else { velocity });
         steering.drop_course(row);
         steering.desire(row, motion.facing(Some(plane::angle_of(to_centre).to_degrees())));
+        if stands {
+            steering.desired[row].compliance = Compliance::Rooted;
+        }
         should_talk = talks || to_centre.length() < distance * mates.len().max(3) as f64 / 3.0;
     }
     if should_talk != talks {

@@ -79,13 +79,16 @@ impl Activity for WanderState {
             traits.speed
         };
         let course = path.course(point, waypoint, speed);
+        let is_held_up = agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES);
+        // A party that stopped to talk in a jam would make the jam last, and one that changed its goal
+        // in every step would lose its members.
+        let is_jammed_party = is_held_up && steering.party_of(row).is_some();
+        if is_jammed_party {
+            self.pause_seconds = 0.0;
+        }
         if distance < NEAR_GOAL_RADII * traits.radius
-            || agents.is_held_up_for(row, MAX_HELD_UP_BODY_TIMES)
+            || (is_held_up && (!is_jammed_party || steering.is_replan_step(row)))
         {
-            // A party that stopped to talk in a jam would make the jam last.
-            if distance >= NEAR_GOAL_RADII * traits.radius && steering.party_of(row).is_some() {
-                self.pause_seconds = 0.0;
-            }
             self.goal = None;
             steering.clear_path(row);
         }

@@ -17,6 +17,8 @@ use crate::types::{AgentId, Error, GroupId};
 /// These keep the random numbers for a share and for a delay apart from an agent's others.
 const SHARE_STREAM: u64 = 20;
 const DELAY_STREAM: u64 = 21;
+/// What triggers a member of a party also triggers its mates within this distance.
+const PARTY_RADII: f64 = 8.0;
 
 impl World {
     /// Gives an order to those of `listed` whom its cue picks. `group` is the index of their group if
@@ -206,10 +208,12 @@ impl World {
         }
         let cast = Cast { rows: &rows, group: None, crowd_size };
         self.carry_out(cast, &order, &verb).unwrap_or_default();
-        if is_last {
+        if is_last && !self.state.cues.pending[index].is_open {
             self.gather_round_goal(&order, &verb);
         }
-        group.into_iter().for_each(|group| self.close_ranks(group, &order, &verb));
+        if group.is_some_and(|group| self.close_ranks(group, &order, &verb)) {
+            self.state.cues.pending[index].is_open = false;
+        }
     }
 
     /// Those who set off one by one for one goal have no spots round it. They get them once all are known.
@@ -229,15 +233,18 @@ impl World {
     }
 
     /// The last member of a group has started an order, so the group carries it on as one body if it can.
-    fn close_ranks(&mut self, group: usize, order: &Arc<IssuedOrder>, verb: &Verb) {
+    /// Tells whether it does, since its newcomers then need no cue.
+    fn close_ranks(&mut self, group: usize, order: &Arc<IssuedOrder>, verb: &Verb) -> bool {
         let GroupState { kind, members, .. } = &self.state.groups.all[group];
         let is_body = *kind != Kind::Crowd;
         if matches!(verb, Verb::Set(_)) || (is_body && verb.can_be_carried_on_as_one()) {
             let cast = Cast { rows: &members.clone(), group: Some(group), crowd_size: 0 };
-            self.carry_out(cast, order, verb).unwrap_or_default();
-        } else if is_body && order.order.interrupts() && !matches!(verb, Verb::Merge(_)) {
+            return self.carry_out(cast, order, verb).is_ok();
+        }
+        if is_body && order.order.interrupts() && !matches!(verb, Verb::Merge(_)) {
             self.notify(group, Change::Dismissed);
         }
+        false
     }
 
     fn drop_spent_cues(&mut self) {
@@ -334,8 +341,13 @@ fn take_due(
             if agents.acting(row).is_some_and(|it| it.is_for_good && it.start > cued.time) {
                 return false;
             }
+            let is_at_hand = |&mate: &usize| {
+                agents.point(mate).distance(agents.point(row))
+                    < PARTY_RADII * agents.traits(row).radius
+            };
             let party = || context.party_of(row).unwrap_or(std::slice::from_ref(&row));
-            if waiter.due.is_none() && party().iter().copied().any(is_triggered) {
+            if waiter.due.is_none() && party().iter().copied().filter(is_at_hand).any(is_triggered)
+            {
                 let share = draw(context, row, [DELAY_STREAM, cued.key]);
                 waiter.due = Some(time + share * cue.stagger.unwrap_or(0.0));
             }

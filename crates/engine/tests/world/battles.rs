@@ -135,7 +135,10 @@ fn those_of_any_kind_who_flee_run_apart_and_are_never_done() {
         run(&mut world, 12.0);
         let [low, high] =
             [f64::min, f64::max].map(|it| world.positions().iter().map(|at| at[1]).fold(0.0, it));
-        assert!(world.positions().iter().all(|at| at[0] > 5.0) && high - low > 20.0);
+        assert!(
+            crate::spots(&world).iter().all(|at| at.x > -5.0 && at.length() > 15.0)
+                && high - low > 20.0
+        );
         assert!(world.gaits().iter().filter(|&&gait| gait == Gait::Run).count() > 30);
         assert!(!world.is_done(group).unwrap());
     }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod acting;
 mod cache_loss;
 mod colours;
 mod drawings;
