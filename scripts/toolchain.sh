@@ -6,7 +6,7 @@ need_program() {
   command -v "$1" >/dev/null || install_package "$@"
 }
 
-# Usage: install_package WHAT DEBIAN_PACKAGE
+# Usage: install_package WHAT DEBIAN_PACKAGE...
 install_package() {
   if ! command -v apt-get >/dev/null; then
     echo "error: $1 is missing; install it with your system's package manager" >&2
@@ -15,7 +15,7 @@ install_package() {
   local as_root=()
   [ "$(id -u)" = 0 ] || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" apt-get install -qq --yes "$2" >&2
+  "${as_root[@]}" apt-get install -qq --yes "${@:2}" >&2
 }
 
 PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
@@ -37,6 +37,22 @@ need_python() {
     cp $wanted "$own"
   fi
   PATH="$own/bin:$PATH"
+}
+
+# From the project's root: installs Blender as a module of the Python that BPY then names. It has an
+# environment of its own, as it needs Python 3.11 and an older NumPy.
+need_bpy() {
+  local own=$PWD/target/tools/bpy wanted=bindings/blender/requirements.txt
+  BPY=$own/bin/python
+  if ! cmp --silent $wanted "$own/requirements.txt"; then
+    need_program python3.11 python3.11
+    python3.11 -c 'import ensurepip' 2>/dev/null || install_package python3.11-venv python3.11-venv
+    python3.11 -m venv "$own"
+    "$own/bin/pip" install --quiet --disable-pip-version-check --no-compile --requirement $wanted >&2
+    "$BPY" -c 'import bpy' 2>/dev/null ||
+      install_package "A library that Blender needs" libgl1 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1
+    cp $wanted "$own"
+  fi
 }
 
 # From the project's root: puts a .NET SDK, 8 or newer, on the path.

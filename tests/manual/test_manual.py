@@ -20,9 +20,9 @@ RUN_ELSEWHERE = {
         for language in ("c", "cpp", "csharp", "js", "python")
     },
 }
-TESTED_SCRIPTS = [".ci/run", "bindings/test", "bindings/install.sh"]
+TESTED_SCRIPTS = [".ci/run", "bindings/test", "bindings/install.sh", "bindings/blender/test"]
 SERVERS = ["npm --prefix studio start", "npm --prefix bindings/js run sandbox"]
-# Blender is too large to install for a test.
+# The tests have Blender only as a Python module.
 NOT_RUN = ("blender ",)
 
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._error import MusterWarning
-from ._native import likely_clips as likely_clips
 
 INSTANCE = np.dtype(
     [
@@ -65,6 +64,11 @@ def form_schema() -> dict[str, Any]:
     return schema
 
 
+def likely_clips(names: Sequence[str], actions: Sequence[str]) -> list[str]:
+    """Those of a character's clips that may be taken by their names, for a gait or an action."""
+    return _native.likely_clips(list(names), list(actions))
+
+
 class Take:
     def __init__(self, path: str, files: Mapping[str, bytes] | None = None) -> None:
         self._take = _native.Take.load(path, dict(files or {}))
@@ -106,7 +110,9 @@ class Take:
         return np.frombuffer(self._take.instances(), INSTANCE)
 
     def figures(self) -> list[Figure]:
-        return [Figure(id, self.groups[group], member) for id, group, member in self._take.figures()]
+        return [
+            Figure(id, self.groups[group], member) for id, group, member in self._take.figures()
+        ]
 
     def prototypes(self) -> list[Prototype]:
         """Those that `instances` has named."""
