@@ -76,6 +76,7 @@ def test_a_figure_stands_on_the_ground_and_its_feet_do_not_slide(tmp_path, figur
         positions = [[0, 0]]
         speed = {speed}
         height = 1.5
+        length = {2.25 if figure == "animal" else 0.6}
         model = "{figure}"
     """
     run_scene(tmp_path, scene, "-o shot.glb")

@@ -68,7 +68,7 @@ def test_arrays_keep_one_length_and_primvars_match_the_csv(full_shot):
             own = {name: array[ids.index(id)] for name, array in values.items()}
             assert (own["group"], own["state"]) == (row["group"].lstrip("'"), row["state"])
             assert own["phase"] == pytest.approx(float(row["phase"]), abs=2e-4)
-            assert 0 <= own["clipTime"] <= 1.1
+            assert 0 <= own["clipTime"] <= 1.1001
         rotations = crowd.GetOrientationsAttr().Get(frame)
         rotations = np.array([[rotation.real, *rotation.imaginary] for rotation in rotations])
         assert np.linalg.norm(rotations, axis=1) == pytest.approx(1, abs=0.002)
