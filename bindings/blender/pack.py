@@ -1,6 +1,6 @@
-"""Packs the extension and the Python package's wheels into dist/, and prints the zip's path.
+"""Packs the extension and the Python package's wheels into a zip, and prints its path.
 
-Usage: python pack.py WHEEL...
+Usage: python pack.py FOLDER WHEEL...
 """
 
 import json
@@ -23,14 +23,14 @@ def platform_of(wheel: Path) -> str:
     return f"{names[0][0]}-{names[1][0]}"
 
 
-def pack(wheels: list[Path]) -> Path:
+def pack(folder: Path, wheels: list[Path]) -> Path:
     platforms, version = sorted(map(platform_of, wheels)), wheels[0].name.split("-")[1]
     keys = {"version": version, "platforms": platforms}
     keys["wheels"] = [f"./wheels/{wheel.name}" for wheel in wheels]
     source = HERE / "extension"
     manifest = "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
-    target = HERE / "dist" / f"muster_crowd-{version}-{'+'.join(platforms)}.zip"
-    target.parent.mkdir(exist_ok=True)
+    target = folder / f"muster_crowd-{version}-{'+'.join(platforms)}.zip"
+    folder.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, manifest + (source / MANIFEST).read_text("utf-8"))
         for path in sorted(source.rglob("*.py")):
@@ -43,6 +43,6 @@ def pack(wheels: list[Path]) -> Path:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
-    print(pack([Path(argument) for argument in sys.argv[1:]]))
+    print(pack(Path(sys.argv[1]), [Path(argument) for argument in sys.argv[2:]]))

@@ -42,8 +42,6 @@ class Prism:
 
 def prisms(shape: Shape) -> list[Prism]:
     corners = shape.corners
-    if np.ptp(corners[..., 2]) < MIN_BAND_METRES:
-        return []
     # Blender triangulates in single precision, which is finest near the origin.
     centre = np.round(corners.mean(axis=(0, 1)) * (1, 1, 0))
     corners = corners - centre

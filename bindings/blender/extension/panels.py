@@ -26,7 +26,9 @@ class MUSTER_PT_shot(Panel):
         row = layout.row(align=True)
         row.scale_y = 1.5
         if job := running.job:
-            row.progress(factor=job.progress, text=f"Simulating: {job.progress:.0%}")
+            waits = not job.is_running() and context.mode != "OBJECT"
+            text = "Go to Object Mode" if waits else f"Simulating: {job.progress:.0%}"
+            row.progress(factor=job.progress, text=text)
             row.operator("muster.cancel", text="", icon="X")
         else:
             row.operator("muster.simulate", icon="PLAY")

@@ -12,6 +12,7 @@ from muster._take import Take
 
 from . import set_up
 from .errors import SetUpError, quoted
+from .footprints import MIN_BAND_METRES
 from .keys import sections
 from .keys.fields import Writing
 from .keys.sections import remember
@@ -100,6 +101,11 @@ def _split(table: Table, keys: tuple[str, ...]) -> tuple[Table, Table]:
     return chosen, {key: value for key, value in table.items() if key not in keys}
 
 
+def _unless_named(obj: bpy.types.Object, keys: Table) -> Table:
+    """Without a `name` that the object has anyway, so that a duplicate of it gets its own."""
+    return _split(keys, ("name",))[1] if keys.get("name") == obj.name else keys
+
+
 class _Reader:
     def __init__(self, markers: Markers, document: Table) -> None:
         self.markers, self.scene, self.document = markers, markers.scene, document
@@ -165,12 +171,13 @@ class _Reader:
         outline = _outline(piece)
         count, centre = len(outline), np.mean(outline, axis=0).tolist()
         # Around its own origin, so that it turns and scales on the spot.
-        points = [[x - centre[0], y - centre[1], z - span[0]] for z in span for x, y in outline]
+        height = max(span[1] - span[0], 2 * MIN_BAND_METRES)
+        points = [[x - centre[0], y - centre[1], z] for z in (0, height) for x, y in outline]
         sides = [(k, (k + 1) % count, (k + 1) % count + count, k + count) for k in range(count)]
         lids = [range(count)[::-1], range(count, 2 * count)]
         obj = self.markers.mesh(keys.get("name", "obstacle"), points, [*sides, *lids])
         obj.location = self.markers.position([*centre, span[0]])
-        writing = Writing(self.markers, obj.name)
+        keys, writing = _unless_named(obj, keys), Writing(self.markers, obj.name)
         sections.OBSTACLE.write(self._mark(obj, "OBSTACLE").muster.obstacle, keys, writing)
         self.obstacles[obj] = keys | {"pieces": [piece]}
 
@@ -183,6 +190,8 @@ class _Reader:
         else:
             obj = self.markers.point(table["name"], table.get("at", [0, 0]), "ARROWS")
         obj.rotation_euler.z = np.radians(place.get("facing", 0))
-        sections.GROUP.write(obj.muster.group, keys, Writing(self.markers, obj.name))
+        sections.GROUP.write(
+            obj.muster.group, _unless_named(obj, keys), Writing(self.markers, obj.name)
+        )
         self.groups[self._mark(obj, "GROUP")] = table
         return obj

@@ -67,8 +67,8 @@ def flat_outline(shape: Shape) -> list[list[float]] | None:
 
 def pieces(obj: bpy.types.Object, shapes: list[Shape]) -> list[Table]:
     """An obstacle's prisms. One that is only in a marked collection may be flat, and has none."""
-    prisms = [prism for shape in shapes for prism in footprints.prisms(shape)]
-    if not prisms and obj.muster.role != "NONE":
+    solids = [it for it in shapes if np.ptp(it.corners[..., 2]) >= footprints.MIN_BAND_METRES]
+    if not solids and obj.muster.role != "NONE":
         remedy = "give it a height, or mark it as ground"
         raise SetUpError(quoted(obj.name), "an obstacle cannot be flat", remedy)
     return [
@@ -77,7 +77,8 @@ def pieces(obj: bpy.types.Object, shapes: list[Shape]) -> list[Table]:
             "base": rounded(prism.bottom),
             "height": rounded(prism.top - prism.bottom),
         }
-        for prism in prisms
+        for solid in solids
+        for prism in footprints.prisms(solid)
     ]
 
 

@@ -86,7 +86,9 @@ def test_what_was_read_follows_its_objects_once_they_change(scene, tmp_path):
     town.orders[0].go.to.location.y, town.group.count = 4, 6
     bpy.data.objects["well"].location.x += 2
     bpy.data.objects["ground"].scale.x = 2
+    scene.collection.objects.link(bpy.data.objects["well"].copy())
     edited = written(tmp_path / "b.toml")
+    assert [obstacle["name"] for obstacle in edited["obstacle"]] == ["well", "well.001"]
     assert edited["order"] == [{"group": "town", "go": {"to": [9, 4]}}]
     assert (edited["group"][0]["count"], edited["group"][0]["speed"]) == (6, 1.23456789)
     assert max(x for x, _ in edited["obstacle"][0]["polygon"]) == pytest.approx(6.2346)

@@ -22,7 +22,7 @@ use super::text::{PrimNames, quoted, write_visibility};
 use crate::ExportOptions;
 use crate::tracks::{AgentTracks, CrowdTracks, MODEL_TO_GLTF};
 
-/// From this many joints on, a second of the shot takes some 100 MB of text.
+/// From this many joints on, a second of the shot takes some 50 MB of text.
 const MANY_JOINTS: usize = 50_000;
 const AGENT_INDENT: &str = "            ";
 

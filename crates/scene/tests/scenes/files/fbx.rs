@@ -12,6 +12,7 @@ GlobalSettings: { Properties70: {
   P: "UpAxis", "int", "Integer", "",2
   P: "FrontAxis", "int", "Integer", "",1
   P: "FrontAxisSign", "int", "Integer", "",-1
+  P: "CoordAxis", "int", "Integer", "",0
   P: "UnitScaleFactor", "double", "Number", "",1
 } }
 Objects: {
