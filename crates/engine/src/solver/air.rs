@@ -211,9 +211,16 @@ impl AirSolver {
                 } {
                     continue;
                 }
-                let pushed_flyers =
-                    &particles[..if particles[1] < self.flyer_count { 2 } else { 1 }];
-                for (&particle, sign) in pushed_flyers.iter().zip([-1.0, 1.0]) {
+                let yields = particles.map(|particle| agents.traits[self.rows[particle]].yields());
+                // A flyer that does not yield is pushed only if the other has not got clear.
+                let sides = match yields {
+                    _ if particles[1] >= self.flyer_count => 0..1,
+                    [true, false] if pass < MAX_PUSH_PASSES / 2 => 0..1,
+                    [false, true] if pass < MAX_PUSH_PASSES / 2 => 1..2,
+                    _ => 0..2,
+                };
+                let pushed_flyers = &particles[sides.clone()];
+                for (&particle, sign) in pushed_flyers.iter().zip(&[-1.0, 1.0][sides]) {
                     let pushed = self.velocities[particle]
                         + normal * (sign * excess / pushed_flyers.len() as f64);
                     let velocity = if pass < MAX_PUSH_PASSES {

@@ -33,23 +33,22 @@ fn flocks_that_meet_head_on_neither_touch_nor_hover() {
 
 #[test]
 fn a_flyer_that_does_not_yield_keeps_its_course_through_a_flock() {
-    let [yielding, firm] = [true, false].map(|yields| {
+    let end = |yields: bool, count: usize| {
         let mut world = plain();
         let hawk = Group::flock().positions([[-25.0, 0.0, 20.0]]);
         let hawk = world.add_group(hawk.settings(birds().radius(0.8).yields(yields))).unwrap();
         world.order(hawk, Go::to([500.0, 0.0, 20.0])).unwrap();
-        let flock = Group::flock().count(200).at([25.0, 0.0]).facing(180.0);
+        let flock = Group::flock().count(count).at([25.0, 0.0]).facing(180.0);
         let flock = world.add_group(flock.settings(birds())).unwrap();
         world.order(flock, Go::to([-500.0, 0.0])).unwrap();
-        let mut swerves = 0.0;
-        watch(&mut world, 8.0, |world| {
+        watch(&mut world, 7.0, |world| {
             let all = spots(world);
             assert!(all[1..].iter().all(|bird| bird.distance(all[0]) > 1.09));
-            swerves += DVec3::from(world.velocities()[0]).with_x(0.0).length() * STEP;
         });
-        swerves
-    });
-    assert!(firm < 0.7 * yielding, "{firm} {yielding}");
+        spots(&world)[0]
+    };
+    let [yielding, firm] = [true, false].map(|yields| end(yields, 200).distance(end(yields, 0)));
+    assert!(firm < 0.25 * yielding, "{firm} {yielding}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! `MUSTER_SEED=7` picks other moments for the drops.
 
-use muster::World;
+use muster::{Gait, World};
 use muster_geom::Random;
 use muster_scene::Scene;
 use twox_hash::XxHash3_64;
@@ -67,4 +67,25 @@ fn each_example_meets_its_expectations_when_the_cache_is_dropped_at_random_momen
     assert_no_failures(results.iter().map(|(name, (misses, _))| (name, misses)));
     let changed = results.values().filter(|(_, has_changed)| *has_changed).count();
     assert!(2 * changed > results.len(), "only {changed} scenes lost anything with their cache");
+}
+
+#[test]
+fn crows_rise_and_settle_much_as_before_though_the_cache_is_dropped_every_second() {
+    let scene = Scene::load(examples().join("film/roofs.toml")).unwrap();
+    let [kept, dropped] = [false, true].map(|drops| {
+        let mut world = scene.world().clone();
+        let man = world.groups().nth(1).unwrap();
+        world.order(man, muster::Go::to([40.0, -3.0])).unwrap();
+        let down_after_a_second = |_| {
+            assert!(!drops || drop_cache(&mut world));
+            (0..30).for_each(|_| world.step(1.0 / 30.0));
+            let is_down = |gait: &&Gait| matches!(gait, Gait::Stand | Gait::Walk);
+            world.gaits()[..180].iter().filter(is_down).count()
+        };
+        (0..27).map(down_after_a_second).collect::<Vec<_>>()
+    });
+    for counts in [&kept, &dropped] {
+        assert!(counts[..2] == [180; 2] && counts[7..11] == [0; 4], "{counts:?}");
+        assert!(counts[26] >= 175, "{counts:?}");
+    }
 }
