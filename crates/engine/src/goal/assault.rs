@@ -18,6 +18,8 @@ use crate::types::GroupId;
 /// The files are let go once the two sides would meet within this time, or are this near.
 const RELEASE_SECONDS: f64 = 1.5;
 const RELEASE_SPACINGS: f64 = 2.5;
+/// A formation would rather fight to its front than to a side, by this factor.
+const FRONT_WEIGHT: f64 = 1.15;
 
 impl FormationGoal {
     /// The group that the formation marches on.
@@ -69,8 +71,12 @@ impl FormationGoal {
             return false;
         }
         // A formation that is taken in the flank or the rear fights along its ranks, or faces about.
-        let ahead = plane::direction(heading);
-        let sides = [ahead * 1.5, ahead.perp(), -ahead.perp(), -ahead].into_iter();
+        let (ahead, enemies) = (plane::direction(heading), steering.groups.get(fight.group));
+        let to_middle =
+            enemies.map(|it| agents.mean_point(&it.members) - agents.mean_point(&group.members));
+        let towards =
+            towards.normalize_or_zero() + to_middle.unwrap_or_default().normalize_or_zero();
+        let sides = [ahead * FRONT_WEIGHT, ahead.perp(), -ahead.perp(), -ahead].into_iter();
         let axis = sides.max_by(|a, b| a.dot(towards).total_cmp(&b.dot(towards))).unwrap_or(ahead);
         let file = File { axis: axis.normalize(), spacing, lane: None };
         for &row in &group.members {

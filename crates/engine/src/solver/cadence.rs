@@ -13,6 +13,9 @@ const OUT_OF_STEP_LOOSENESS: f64 = 0.6;
 const MAX_CYCLES_PER_SECOND: f64 = 0.9;
 /// The beat is the mean phase of at most this many members.
 const SAMPLED_MEMBERS: usize = 24;
+/// While the sample is in step to within this, all members are looked at only once in so many steps.
+const IN_STEP_CYCLES: f64 = 0.01;
+const STEPS_PER_ROLL_CALL: u64 = 8;
 /// Keeps the random numbers for how far a member is off the beat apart from its others.
 const OFFBEAT_STREAM: u64 = 25;
 
@@ -25,13 +28,19 @@ pub(super) fn keep_step(state: &mut State, desired: &[DesiredMotion], dt: f64) {
             true => slack * (Random::keyed(&[seed[row], OFFBEAT_STREAM]).unit() - 0.5),
             false => 0.0,
         };
-        let sample =
-            group.members.iter().step_by(group.members.len().div_ceil(SAMPLED_MEMBERS).max(1));
+        // Every nth member could be in one file, which keeps step in a wheel by itself.
+        let runs = group.members.chunks(group.members.len().div_ceil(SAMPLED_MEMBERS).max(1));
+        let sample = runs.enumerate().map(|(index, run)| &run[index % run.len()]);
         let marching = sample.filter(is_in_ranks).filter(|&&row| gait[row] != Gait::Stand);
         let mut beats = marching.map(|&row| phase[row] - offbeat(row));
         let Some(first) = beats.next().filter(|_| slack < 1.0) else { continue };
-        let (sum, count) =
-            beats.fold((0.0, 1.0), |(sum, count), it| (sum + wrapped(it - first), count + 1.0));
+        let leads = beats.map(|it| wrapped(it - first));
+        let (sum, count, worst) = leads.fold((0.0, 1.0, 0.0), |(sum, count, worst), lead| {
+            (sum + lead, count + 1.0, lead.abs().max(worst))
+        });
+        if worst < IN_STEP_CYCLES && !state.step_count.is_multiple_of(STEPS_PER_ROLL_CALL) {
+            continue;
+        }
         let (beat, most) = (first + sum / count, MAX_CYCLES_PER_SECOND * dt);
         for &row in group.members.iter().filter(is_in_ranks) {
             let drawn = phase[row] + wrapped(beat + offbeat(row) - phase[row]).clamp(-most, most);
