@@ -14,11 +14,13 @@ impl World {
         (0..agents.len()).map(|row| agents.colour.get(row).copied())
     }
 
-    /// A formation's shape, each member's slot in the formation's own frame, and whether those are
-    /// still the slots of the shape before.
+    /// A formation's shape, the rows of its standing members, and each one's slot in the formation's
+    /// own frame. `None` while the slots are being worked out.
     #[doc(hidden)]
-    pub fn slots_in_shape(&self, group: GroupId) -> Option<(&Shape, &[DVec2], bool)> {
-        Some(self.behaviours.formation.get(group)?.slots_in_shape())
+    pub fn slots_in_shape(&self, group: GroupId) -> Option<(&Shape, &[usize], &[DVec2])> {
+        let (shape, slots) = self.behaviours.formation.get(group)?.slots_in_shape()?;
+        let rows = &self.state.groups.get(group).ok()?.members;
+        (rows.len() == slots.len()).then_some((shape, rows, slots))
     }
 
     /// Deals out the colours that these settings have, if any.

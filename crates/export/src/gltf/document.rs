@@ -130,11 +130,18 @@ impl GltfBuilder {
     ) {
         node["weights"] = tracks.iter().flat_map(KeyTrack::first).take(targets).collect();
         let Some(keys) = merged_keys(tracks) else { return };
-        let weights = |time| tracks.iter().flat_map(move |track| track.at(time)).take(targets);
-        let bytes = keys.iter().flat_map(|key| weights(key.0)).map(|it| (255.0 * it).round() as u8);
+        let mut bytes = Vec::with_capacity(keys.len() * tracks.len() * N);
+        for (index, &(time, ())) in keys.iter().enumerate() {
+            for track in tracks {
+                let own = track.keys.get(index).filter(|key| key.0 == time);
+                let weights = own.map_or_else(|| track.at(time), |key| key.1);
+                bytes.extend(weights.map(|weight| (255.0 * weight + 0.5) as u8));
+            }
+            bytes.truncate((index + 1) * targets);
+        }
         let mut accessor = accessor(KEYS_BUFFER_VIEW, UNSIGNED_BYTE, targets * keys.len(), 1);
         accessor["normalized"] = true.into();
-        let output = self.add_key_data(bytes, accessor);
+        let output = self.add_key_data(bytes.into_iter(), accessor);
         self.add_channel("weights", "LINEAR", &keys, output);
     }
 

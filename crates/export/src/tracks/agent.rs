@@ -39,6 +39,8 @@ pub(crate) struct AgentTracks {
     pub weights: Vec<KeyTrack<TARGETS_PER_TRACK>>,
     /// Each colour that the agent takes, and the frame from which it has it.
     colours: Vec<(u64, u32)>,
+    /// The last of those, where each frame can compare it without a miss of the cache.
+    latest_colour: u32,
     /// Each joint's translation, rotation and scale tracks.
     pub joints: Vec<(KeyTrack<3>, KeyTrack<4>, KeyTrack<3>)>,
     /// The weight of each of a character's morph targets.
@@ -99,6 +101,7 @@ impl AgentTracks {
             rotation: KeyTrack::with_tolerance(ROTATION_TOLERANCE),
             weights: vec![weights; targets.div_ceil(TARGETS_PER_TRACK)],
             colours: vec![(frame.index, agent.appearance.colour)],
+            latest_colour: agent.appearance.colour,
             joints,
             target_weights,
         }
@@ -123,7 +126,9 @@ impl AgentTracks {
             CoordinateSystem::GLTF.rotation() * now.body.rotation * MODEL_TO_GLTF.conjugate();
         self.rotation.add_rotation(frame.time, rotation);
         self.frames[1] = frame.index + 1;
-        if self.colours.last().is_some_and(|last| last.1 != agent.appearance.colour) {
+        if std::mem::replace(&mut self.latest_colour, agent.appearance.colour)
+            != agent.appearance.colour
+        {
             self.colours.push((frame.index, agent.appearance.colour));
         }
 

@@ -39,7 +39,7 @@ pub(crate) struct GroupLook {
 }
 
 /// A shape that a formation takes at some time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FilledShape {
     /// An index into the group's orders; `None` for the shape that it starts in.
     pub order: Option<usize>,

@@ -16,7 +16,7 @@ const MAX_SIDE_CELLS: usize = 400;
 const MAX_SEARCH_CELLS: i64 = 12;
 
 /// A drawing's ink, in a few colours.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct Painting {
     /// As `0xRRGGBB`, the commonest first. Never empty.
     pub palette: Vec<u32>,

@@ -109,7 +109,7 @@ impl<S: Deref<Target = Scene>> Player<S> {
     #[doc(hidden)]
     pub fn agent_samples(&self) -> Vec<AgentSample> {
         let mut samples = Vec::new();
-        self.visuals.clone().capture(&self.scene, &self.world, &self.timeline, &mut samples);
+        self.visuals.clone().capture(&self.scene, &self.world, &mut samples);
         samples.extend(self.scene.looks.riders(&samples, self.world.ground().as_level()));
         samples
     }
@@ -170,18 +170,13 @@ impl<S: Deref<Target = Scene>> Player<S> {
         let due = time / self.scene.step;
         while (self.step_index as f64) < due - FRAME_TOLERANCE_STEPS {
             if (self.step_index + 1) as f64 > due + FRAME_TOLERANCE_STEPS {
-                self.visuals.capture(
-                    &self.scene,
-                    &self.world,
-                    &self.timeline,
-                    &mut self.frame.agents,
-                );
+                self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
                 self.previous.clear();
                 self.previous.extend(self.frame.agents.iter().map(PreviousState::of));
             }
             self.step()?;
         }
-        self.visuals.capture(&self.scene, &self.world, &self.timeline, &mut self.frame.agents);
+        self.visuals.capture(&self.scene, &self.world, &mut self.frame.agents);
         self.frame.cameras =
             self.visuals.camera_poses(&self.scene, time, (self.step_index as f64 - due).max(0.0));
         self.frame.events = std::mem::take(&mut self.pending_events);

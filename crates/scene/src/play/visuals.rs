@@ -46,6 +46,8 @@ pub(super) struct AgentVisual {
     pub id: u64,
     pub appearance: Appearance,
     pub animation: AnimationState,
+    /// The colour that it has from its formation's drawing.
+    pub drawn_colour: Option<u32>,
 }
 
 impl Visuals {
@@ -58,7 +60,8 @@ impl Visuals {
             SmoothedPoint { once: at, twice: at, previous: at }
         };
         let cameras = scene.cameras.iter().map(|rig| rig.anchors.map(start)).collect();
-        visuals.record_delays(scene, world, timeline, true);
+        colouring::update(&mut visuals.agents, scene, world, timeline);
+        visuals.record_delays(scene, world, true);
         Self { cameras, ..visuals }
     }
 
@@ -94,7 +97,13 @@ impl Visuals {
             let models =
                 look.choices.iter().map(|choice| &scene.looks.models[choice.model as usize]);
             let locomotions: Vec<_> = models.map(|model| model.locomotion.clone()).collect();
-            Some((listed.name.clone(), look.choices.clone(), look.scale, locomotions))
+            Some((
+                listed.name.clone(),
+                look.choices.clone(),
+                look.scale,
+                locomotions,
+                look.shapes.clone(),
+            ))
         };
         let camera_placements = |scene: &Scene| -> Vec<_> {
             scene.cameras.iter().map(|rig| (rig.anchors, rig.lag)).collect()
@@ -123,7 +132,8 @@ impl Visuals {
         if !scene.looks.actions.is_empty() {
             acting::advance(&mut self.agents, &scene.looks, world, scene.step);
         }
-        self.record_delays(scene, world, timeline, false);
+        colouring::update(&mut self.agents, scene, world, timeline);
+        self.record_delays(scene, world, false);
         let mut centroids = BTreeMap::new();
         for (number, rig) in scene.cameras.iter().enumerate() {
             let mut centroid = |group| {
@@ -140,14 +150,8 @@ impl Visuals {
     }
 
     /// Fills the list with the agents of the shot, as they look and as they are retouched.
-    pub fn capture(
-        &mut self,
-        scene: &Scene,
-        world: &World,
-        timeline: &Timeline,
-        samples: &mut Vec<AgentSample>,
-    ) {
-        self.sample_world(scene, world, timeline, samples);
+    pub fn capture(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
+        self.sample_world(scene, world, samples);
         let level = world.ground().as_level();
         if !scene.looks.retouches.is_empty() {
             self.delays.retouch(&scene.looks, samples, world.time(), level);
@@ -174,21 +178,15 @@ impl Visuals {
         (!retouch.hides).then_some(AgentEvent { time: event.time + retouch.delay, ..event })
     }
 
-    fn record_delays(&mut self, scene: &Scene, world: &World, timeline: &Timeline, is_start: bool) {
+    fn record_delays(&mut self, scene: &Scene, world: &World, is_start: bool) {
         if scene.looks.retouches.has_delays() {
             let mut samples = Vec::new();
-            self.sample_world(scene, world, timeline, &mut samples);
+            self.sample_world(scene, world, &mut samples);
             self.delays.record(&scene.looks, &samples, world.time(), is_start);
         }
     }
 
-    fn sample_world(
-        &mut self,
-        scene: &Scene,
-        world: &World,
-        timeline: &Timeline,
-        samples: &mut Vec<AgentSample>,
-    ) {
+    fn sample_world(&mut self, scene: &Scene, world: &World, samples: &mut Vec<AgentSample>) {
         self.sync_agents(scene, world);
         let (ids, groups, gaits) = (world.ids(), world.memberships(), world.gaits());
         let (positions, velocities, phases) =
@@ -208,7 +206,9 @@ impl Visuals {
             radius: bodies[row].0,
             length: bodies[row].1,
             appearance: Appearance {
-                colour: scene.looks.colour(self.agents[row].appearance, scene.seed),
+                colour: self.agents[row]
+                    .drawn_colour
+                    .unwrap_or_else(|| scene.looks.colour(self.agents[row].appearance, scene.seed)),
                 ..self.agents[row].appearance
             },
             animation: self.agents[row].animation,
@@ -224,7 +224,11 @@ impl Visuals {
                 (sample.action, sample.action_time) = (performance.action, performance.time);
             }
         }
-        colouring::apply(scene, world, timeline, samples);
+        for (sample, colour) in samples.iter_mut().zip(world.colours()) {
+            if let Some(colour) = colour {
+                sample.appearance.colour = colour.rgb();
+            }
+        }
     }
 
     /// The cameras at this time, which was this share of a step `ago`.
@@ -276,7 +280,12 @@ impl Visuals {
                     random.bits() as u32,
                 ),
             };
-            self.agents.push(AgentVisual { id: ids[row].number(), appearance, animation });
+            self.agents.push(AgentVisual {
+                id: ids[row].number(),
+                appearance,
+                animation,
+                drawn_colour: None,
+            });
         }
     }
 

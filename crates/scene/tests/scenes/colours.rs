@@ -60,7 +60,8 @@ fn members_take_the_colours_of_the_drawing_that_they_fill() {
         group = [{ name = 'a', kind = 'formation', count = 300, at = [0, 0], colour = '#000001', colour_from_drawing = true, shape = { kind = 'svg', file = 'right.svg' } }]
         order = [
           { group = 'a', time = 2, form = { shape = { kind = 'svg', file = 'top.svg' } } },
-          { group = 'a', time = 6, form = { shape = { kind = 'block' } } },
+          { group = 'a', time = 5.8, members = [0, 150], act = { action = 'fall' } },
+          { group = 'a', time = 6, form = { shape = { kind = 'block' }, marching = true } },
         ]";
     let files = [
         ("scene.toml", text.as_bytes()),
@@ -77,5 +78,9 @@ fn members_take_the_colours_of_the_drawing_that_they_fill() {
         }
     }
     assert!(frames[..180].iter().all(|agents| count(agents, 1) == 0));
-    assert_eq!(count(&frames[240], 1), 300);
+    for (row, agent) in frames[240].iter().enumerate() {
+        let has_fallen = [0, 150].contains(&row);
+        let expected = if has_fallen { frames[170][row].appearance.colour } else { 1 };
+        assert_eq!(agent.appearance.colour, expected);
+    }
 }

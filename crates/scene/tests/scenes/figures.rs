@@ -51,7 +51,7 @@ fn each_action_shows_without_a_jump_and_gives_way_to_standing() {
         let change =
             |a: Vec<DVec3>, b: Vec<DVec3>| max(a.iter().zip(b).map(|(a, b)| a.distance(b)));
         for row in 0..12 {
-            let tops = (90..140).map(|frame| top(&info, &frames[frame][row]));
+            let tops = frames[90..140].iter().map(|agents| top(&info, &agents[row]));
             let mean = tops.sum::<f64>() / 50.0;
             assert!(heights.contains(&mean), "{action}: {mean}");
             assert!(change(local(0, row), local(120, row)) > 0.1, "{action}");

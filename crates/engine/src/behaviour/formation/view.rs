@@ -22,9 +22,9 @@ pub struct FormationView {
 
 impl Formation {
     /// As [`World::slots_in_shape`](crate::World::slots_in_shape).
-    pub fn slots_in_shape(&self) -> (&Shape, &[DVec2], bool) {
+    pub fn slots_in_shape(&self) -> Option<(&Shape, &[DVec2])> {
         let layout = &self.layout;
-        (&layout.shape, &layout.slots, layout.change_left().is_some() && !layout.is_changing())
+        (!layout.is_busy() || layout.is_changing()).then_some((&layout.shape, &layout.slots))
     }
 
     pub fn view(&self, points: &[DVec2]) -> FormationView {

@@ -105,6 +105,8 @@ struct StoredAgentVisual {
     appearance: StoredAppearance,
     #[serde(alias = "footwork")]
     animation: StoredAnimation,
+    #[serde(default)]
+    drawn_colour: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -238,6 +240,7 @@ impl From<&Visuals> for StoredVisuals {
             id: agent.id,
             appearance: agent.appearance.into(),
             animation: agent.animation.into(),
+            drawn_colour: agent.drawn_colour,
         };
         let store_point = |point: SmoothedPoint| StoredSmoothedPoint {
             once: point.once.into(),
@@ -264,6 +267,7 @@ impl From<StoredVisuals> for Visuals {
             id: agent.id,
             appearance: agent.appearance.into(),
             animation: agent.animation.into(),
+            drawn_colour: agent.drawn_colour,
         };
         let load_point = |point: StoredSmoothedPoint| SmoothedPoint {
             once: point.once.into(),

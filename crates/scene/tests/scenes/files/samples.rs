@@ -69,7 +69,6 @@ const ORDERS: &[&str] = &[
     "group = 'c', act = { action = 'wave' }, ripple = { from = [0, 0], speed = 9 }",
     "group = 'a', fight = { group = 'c', losses = 0.1 }",
     "group = 'c', flee = { from = 'a' }, when = { near = 'a', distance = 9 }",
-    "group = 'c', go = { to = [3, 3] }, stop_for = { group = 'a', range = 2 }",
     "group = 'a', halt = true",
     "group = 'a', wait = 1",
 ];
