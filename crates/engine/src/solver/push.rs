@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, DVec3};
 
-use super::walls::Gap;
+use super::walls::{Gap, SKIN_RADII};
 use crate::state::{Agents, State};
 
 /// A push is carried out in parts of this length, so that it jumps nothing.
@@ -97,7 +97,8 @@ fn advance(
         if traits.is_long() {
             mesh.walls_near(at, spine.half_length + part.length(), |wall, _| {
                 let gap = Gap::of(&spine, wall);
-                limits.push((-gap.normal.extend(0.0), gap.distance.max(0.0)));
+                let spare = (gap.distance - SKIN_RADII * traits.radius).max(0.0);
+                limits.push((-gap.normal.extend(0.0), spare));
             });
         }
         let target: DVec2 = at.point + limited(part, &limits).truncate();

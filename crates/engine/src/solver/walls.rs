@@ -156,21 +156,15 @@ impl Gap {
         if distance > 1e-4 {
             return Self { normal, distance, on_wall };
         }
-        // The shortest way out is back from the wall, or sideways off one of its ends.
         let inward = wall.forward.perp();
         let depth =
             spine.half_length * spine.forward.dot(inward).abs() - (spine.centre - from).dot(inward);
-        let sides = [from, to].map(|end| spine.forward.perp_dot(end - spine.centre));
-        let side = if sides[0].abs() < sides[1].abs() { sides[0] } else { sides[1] };
-        if side.abs() < depth {
-            let normal = spine.forward.perp() * (2.0 * side - sides[0] - sides[1]).signum();
-            Self {
-                normal,
-                distance: -side.abs(),
-                on_wall: spine.centre + spine.forward.perp() * side,
-            }
-        } else {
-            Self { normal: inward, distance: -depth, on_wall }
-        }
+        Self { normal: inward, distance: -depth, on_wall }
+    }
+
+    /// How much nearer to the wall the spine is in a `later` gap, even if it has swept over the wall.
+    pub fn loss_to(&self, later: &Self) -> f64 {
+        let has_passed = later.normal.dot(self.normal) < 0.0;
+        self.distance - if has_passed { -later.distance.abs() } else { later.distance }
     }
 }

@@ -78,10 +78,10 @@ impl Solver {
                 let turned = Spine { forward: plane::direction(turn).rotate(spine.forward), ..spine };
                 let mut share = 1.0_f64;
                 mesh.walls_near(polygon.at(spine.centre), spine.half_length + 2.0 * swing, |wall, _| {
-                    let [before, after] = [spine, turned].map(|it| walls::Gap::of(&it, wall).distance);
-                    let spare = (before - MIN_WALL_GAP_METRES).max(0.0) / 2.0;
-                    if before - after > spare {
-                        share = share.min(spare / (before - after));
+                    let [before, after] = [spine, turned].map(|it| walls::Gap::of(&it, wall));
+                    let spare = (before.distance - MIN_WALL_GAP_METRES).max(0.0) / 2.0;
+                    if before.loss_to(&after) > spare {
+                        share = share.min(spare / before.loss_to(&after));
                     }
                 });
                 turn *= share;
