@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::DVec3;
 use muster_keys::{Choices, Keys, Raw, ValueType, keys};
-use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model, Role};
+use muster_shot::model::{BuiltinFigure, Character, ClipTiming, Model, RIDING_POSE, Role};
 use serde::Deserialize;
 
 use super::character::{ClipRole, FLYER_CLIPS, Rig, WALKER_CLIPS};
@@ -167,7 +167,13 @@ fn character(
     let forward =
         table.get("forward").map(|entry| usd_asset::forward_axis(entry, DVec3::Y)).transpose()?;
     let flies = model.locomotion.flies;
-    let choices = choose_clips([table, file], &mut rig, flies, forward)?;
+    let mut choices = choose_clips([table, file], &mut rig, flies, forward)?;
+    // A rider is measured, and its legs are found, on foot.
+    let riding = choices[0].filter(|_| role.rides && table.get("stand").is_some());
+    if riding.is_some() {
+        let found = rig.find_clips(false, forward);
+        choices = vec![found[0], choices[1].or(found[1]), choices[2].or(found[2])];
+    }
     let (mut clips, mut timings, mut clip_names) = (Vec::new(), Vec::new(), Vec::new());
     for (choice, &(key, _)) in choices.into_iter().zip(roles_of(flies)) {
         let (clip, timing) = match choice {
@@ -181,7 +187,13 @@ fn character(
     }
     let names = rig.clip_names();
     let find_named = |entry: Entry<'_>| named_clip(entry, &names);
-    let (action_clips, repertoire) = actions::of_character(table, &rig, role, find_named, refusal)?;
+    let (mut action_clips, mut repertoire) =
+        actions::of_character(table, &rig, role, find_named, refusal)?;
+    if let Some(number) = riding {
+        let (clip, timing) = rig.clip(number).map_err(refusal)?;
+        action_clips.push(clip);
+        repertoire.push(RIDING_POSE, [timing]);
+    }
     if clips.iter().all(Vec::is_empty) {
         clips[0].push(rig.rest);
     }

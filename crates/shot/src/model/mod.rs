@@ -39,7 +39,7 @@ pub use self::morph_mesh::{MorphMesh, POSES_PER_ACTION, POSES_PER_STRIDE};
 pub use self::morph_targets::MorphTarget;
 pub use self::morph_weights::{MorphLayout, MorphWeights};
 pub use self::pose::{Clip, Pose, Transform};
-pub use self::riding::{RIDER_ID_BIT, Rider};
+pub use self::riding::{RIDER_ID_BIT, RIDING_POSE, Rider};
 
 /// A model that is longer than this many heights lies along the ground, as an animal or a cart does.
 const MIN_LONG_LENGTH: f64 = 0.8;

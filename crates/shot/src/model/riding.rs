@@ -8,6 +8,8 @@ use crate::{AgentSample, Appearance};
 
 /// Set in a rider's id, which is otherwise its mount's. The sum stays exact as a float.
 pub const RIDER_ID_BIT: u64 = 1 << 40;
+/// The name under which a rider's repertoire has the clip that it sits in. No action has capitals.
+pub const RIDING_POSE: &str = "Riding";
 /// The height of the seat of a figure, or of a character whose legs are not found, in heights.
 pub(super) const SEAT_HEIGHT: f64 = 0.47;
 /// From the hip joints down to the seat, in heights.
@@ -83,12 +85,19 @@ impl Model {
         })
     }
 
-    /// Makes a character a rider. Unless its idle clip `is_seated` already, its legs are bent astride.
+    /// Makes a character a rider. It idles in its clip for [`RIDING_POSE`], or else with its legs
+    /// bent astride.
     #[must_use]
-    pub fn seated(mut self, is_seated: bool) -> Self {
+    pub fn seated(mut self) -> Self {
         let Some(character) = &mut self.character else { return self };
+        let riding = self.repertoire.actions.iter().rfind(|action| action.name == RIDING_POSE);
+        let riding = riding.and_then(|action| action.clips.clone().next());
+        if let Some(clip) = riding {
+            character.clips[0] = character.action_clips[clip].clone();
+            self.locomotion.clips[0] = self.repertoire.clips[clip].clone();
+        }
         let mut idle = character.clips[0][0].transforms.clone();
-        if !is_seated {
+        if riding.is_none() {
             character.straddle(&mut idle);
         }
         let held = self.repertoire.actions.iter().filter(|action| action.is_held);

@@ -216,9 +216,7 @@ impl ModelLibrary<'_> {
             let model = if role.flies { model.fitted_to_flight(role) } else { model };
             self.models.push(Arc::new(match rider {
                 Some((rider, scale)) => model.with_rider(rider, scale),
-                None if role.rides => {
-                    model.seated(entry.is_some_and(|it| it.get("stand").is_some()))
-                }
+                None if role.rides => model.seated(),
                 None => model,
             }));
         }
