@@ -17,7 +17,7 @@ const MAX_ABREAST: usize = 4;
 /// The rate at which a member closes on its place in the party.
 const CLOSING_PER_SECOND: f64 = 1.2;
 /// To get there, it goes between these shares of the party's pace, and this share sideways.
-const PACE_SHARES: [f64; 2] = [0.3, 1.3];
+const PACE_SHARES: [f64; 2] = [0.02, 1.3];
 const MAX_SIDESTEP_SHARE: f64 = 0.45;
 /// Members whose directions agree by less than this mean cosine are parted by walls or by their goals.
 const MIN_AGREEMENT: f64 = 0.6;
@@ -27,6 +27,8 @@ const ROOM_RADII: f64 = 3.0;
 const MAX_HELD_UP_BODY_TIMES: f64 = 3.0;
 /// Those who talk stand this far apart, and start within twice that.
 const TALKING_RADII: f64 = 3.3;
+/// One who is nearer than this share of that to the ring's centre steps out.
+const MIN_RING_SHARE: f64 = 0.4;
 /// They stand still rather than shuffle at less than this share of their speed.
 const MIN_SHUFFLE_SHARE: f64 = 0.12;
 
@@ -120,8 +122,13 @@ fn talk(steering: &mut Steering<'_>, mates: &[usize], row: usize, pauses: bool) 
     if pauses {
         let offsets = mates.iter().map(|&other| agents.point(other) - agents.point(row));
         let pulls = offsets.map(|offset| offset - offset.normalize_or_zero() * distance);
-        let velocity = plane::cap(pulls.sum::<DVec2>() * CLOSING_PER_SECOND, traits.speed);
         let to_centre = agents.mean_point(mates) - agents.point(row);
+        // Three in a row are in balance, so the one in the middle has to step out.
+        let is_in_the_middle = mates.len() > 2 && to_centre.length() < MIN_RING_SHARE * distance;
+        let across = (agents.point(mates[0]) - agents.point(mates[mates.len() - 1])).perp();
+        let outward = across.normalize_or_zero() * -across.dot(to_centre).signum() * distance / 2.0;
+        let pull = pulls.sum::<DVec2>() + if is_in_the_middle { outward } else { DVec2::ZERO };
+        let velocity = plane::cap(pull * CLOSING_PER_SECOND, traits.speed);
         let stands = velocity.length() < MIN_SHUFFLE_SHARE * traits.speed;
         let motion = DesiredMotion::at(if stands { DVec2::ZERO } else { velocity });
         steering.drop_course(row);

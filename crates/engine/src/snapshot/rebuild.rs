@@ -50,8 +50,11 @@ pub(super) fn world_of(bare: Terrain, mut core: Core<'_>) -> Result<World, Snaps
         add_group(&mut world, group, &orders).map_err(|_| unreadable("groups"))?;
     }
     add_agents(&mut world, &core).ok_or_else(|| unreadable("agents"))?;
-    let action_of = |status: &AgentStatus| status.extras.as_ref()?.action.map(Into::into);
-    world.set_actions(core.statuses.iter().map(action_of).enumerate().collect());
+    let State { groups, agents, .. } = &mut world.state;
+    for group in &mut groups.all {
+        (group.fallen, group.members) =
+            group.members.iter().partition(|&&row| agents.view().has_fallen(row));
+    }
     fill_squads(&mut world, &core.statuses);
     for (order, agents) in std::mem::take(&mut core.queue) {
         let order = Arc::clone(orders.get(order as usize).ok_or_else(|| unreadable("orders"))?);
@@ -147,7 +150,7 @@ fn add_agents(world: &mut World, core: &Core<'_>) -> Option<()> {
             location: Location::default(),
             held_up_time: 0.0,
             own_speeds: extras.and_then(|extras| extras.own_speeds).map(Box::new),
-            acting: None,
+            acting: extras.and_then(|extras| extras.action).map(|it| Box::new(it.into())),
             role: extras.and_then(|extras| extras.role),
             order: None,
         };

@@ -41,6 +41,9 @@ const RETREAT_SPEED_SHARE: f32 = 0.8;
 /// A claim that is passed on keeps this share of its strength, so that no claim circles for ever.
 const INHERITED_STRENGTH_SHARE: f32 = 0.98;
 const MIN_CLAIM_STRENGTH: f32 = 0.1;
+/// An agent that plays an action makes way only for a claim this strong. Paths do not lead round such
+/// agents, so a row of them would else be a trap.
+const MIN_UPROOTING_STRENGTH: f32 = 0.9;
 /// How fast restraint, retreat and pressure rise, and how fast restraint and pressure fall.
 const ONSET_PER_BODY_TIME: f32 = 0.85;
 const RELEASE_PER_BODY_TIME: f32 = 0.13;
@@ -386,10 +389,8 @@ impl JamContext<'_> {
             {
                 true
             }
-            Compliance::Scripted
-            | Compliance::Rooted
-            | Compliance::Fighting
-            | Compliance::Charging => true,
+            Compliance::Scripted | Compliance::Fighting | Compliance::Charging => true,
+            Compliance::Rooted => claim.strength < MIN_UPROOTING_STRENGTH,
             _ if self.is_idle(row, desired) => false,
             _ => !is_asked || (own <= claim.right_of_way && !loses_tie_break),
         }

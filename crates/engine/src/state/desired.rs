@@ -54,7 +54,7 @@ pub(crate) enum Compliance {
     AtHeel,
     /// The game or a track dictates the agent's motion, so it never steps back for another.
     Scripted,
-    /// The agent plays an action on its spot, and others go round it.
+    /// The agent plays an action on its spot, and makes way only for one who cannot get round it.
     Rooted,
     /// The agent seeks contact with an enemy, so it looks only a moment ahead.
     Fighting,

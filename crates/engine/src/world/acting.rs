@@ -94,7 +94,7 @@ impl World {
 
     /// Starts or ends the actions of these rows. Those who fall leave their groups' ranks, and those
     /// who rise return to them.
-    pub(crate) fn set_actions(&mut self, actions: Vec<(usize, Option<Acting>)>) {
+    pub(super) fn set_actions(&mut self, actions: Vec<(usize, Option<Acting>)>) {
         let mut changed_groups = Vec::new();
         for (row, acting) in actions {
             let agents = &mut self.state.agents;

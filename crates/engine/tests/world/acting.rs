@@ -45,6 +45,17 @@ fn one_who_sits_is_not_shoved_and_gets_up_for_the_next_order() {
 }
 
 #[test]
+fn a_row_of_those_who_sit_traps_no_one() {
+    let mut world = plain();
+    let row = Group::crowd().positions((-5..5).map(|it| [0.0, 0.8 * f64::from(it)]));
+    let (row, passer) = (world.add_group(row).unwrap(), walker(&mut world, [-5.0, 0.3]));
+    world.order(row, Act::new("sit")).unwrap();
+    world.order(passer, Go::to([5.0, 0.3])).unwrap();
+    run(&mut world, 20.0);
+    assert!(at(&world, passer).x > 4.9 && count_of(&world, Action::SIT) == 10);
+}
+
+#[test]
 fn others_walk_straight_over_the_fallen() {
     let mut world = plain();
     let (fallen, passer) = (walker(&mut world, [0.0, 0.0]), walker(&mut world, [-4.0, 0.0]));

@@ -52,7 +52,7 @@ fn a_world_that_acts_goes_on_bit_for_bit_from_any_snapshot() {
 
 #[test]
 fn another_release_keeps_the_actions_the_fallen_the_cues_and_the_beat() {
-    for world in each_second(SKIRMISH).into_iter().step_by(3) {
+    for world in each_second(SKIRMISH).into_iter().skip(2).step_by(3) {
         let restored = World::from_snapshot(&snapshot_of_another_release(&world)).unwrap();
         assert!(restored.performances().eq(world.performances()));
         let band = world.groups().nth(4).unwrap();
