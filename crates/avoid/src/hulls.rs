@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
-use muster_geom::{Spine, Vec2};
+use muster_geom::{Spine, Vec2, plane};
 
 use crate::grid::BLOCK;
 use crate::lanes::{Quad, WideVec2, at_least, at_most, transposed};
@@ -181,11 +181,13 @@ fn turns_within(gap: f64, distance: f64, spines: [Spine; 2], turns: [f64; 2]) ->
         return None;
     }
     let safe_share = |turns: [f64; 2]| {
-        let [own, other] = [0, 1].map(|k| {
-            let forward = spines[k].forward + spines[k].forward.perp() * turns[k];
-            Spine { forward: forward.normalize(), ..spines[k] }
+        let [own, other] = [0, 1].map(|k| Spine {
+            forward: plane::direction(turns[k]).rotate(spines[k].forward),
+            ..spines[k]
         });
-        let loss = distance - own.offset_to(&other).length();
+        // An end moves on an arc, so part of a turn can lose more than its share.
+        let bulge = |k: usize| spines[k].half_length * turns[k] * turns[k] / 2.0;
+        let loss = distance - own.offset_to(&other).length() + bulge(0) + bulge(1);
         if loss > gap { gap / loss } else { 1.0 }
     };
     let alone = [turns[0] * safe_share([turns[0], 0.0]), turns[1] * safe_share([0.0, turns[1]])];
