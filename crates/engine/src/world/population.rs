@@ -4,7 +4,7 @@ use muster_geom::{Point, Random, check};
 
 use super::{World, placement};
 use crate::behaviour::interface::Change;
-use crate::spec::{Group, Kind, Order};
+use crate::spec::{Group, Kind, Order, Settings};
 use crate::state::{GroupState, Spawner, Traits};
 use crate::types::{AgentId, Error, GroupId, MOST_AGENTS};
 
@@ -28,8 +28,14 @@ impl World {
             next_seed: first_seed,
             ..GroupState::new(id, group.kind, group.settings.clone(), traits)
         });
-        if enters_now {
-            self.spawn_members(index, &group).inspect_err(|_| self.delete_group(index))?;
+        if enters_now && let Err(fault) = self.spawn_members(index, &group) {
+            self.delete_group(index);
+            // A herd that is packed too tightly for its default length has round bodies.
+            let width = 2.0 * group.settings.radius_or_default().low;
+            return match traits.is_long() && group.settings.length.is_none() {
+                true => self.add_group(group.settings(Settings::new().length(width))),
+                false => Err(fault),
+            };
         }
         self.state.groups.next_id += 1;
         if let Some(home) = group.perched_or_default().then(|| placement::home(&group)).flatten() {

@@ -221,3 +221,14 @@ fn a_nose_that_is_built_over_comes_out_of_the_wall() {
     run(&mut world, 3.0);
     assert!(depth_in_obstacles(&world) < 0.01);
 }
+
+#[test]
+fn a_packed_herd_starts_without_overlap_and_is_round_only_if_it_has_to_be() {
+    for (count, length) in [(90, 1.75), (200, 1.0)] {
+        let mut world = plain();
+        let herd = Group::herd().count(count).area(Area::circle([3.0, 4.0], 8.0)).facing(33.0);
+        world.add_group(herd.settings(Settings::new().radius(0.5))).unwrap();
+        assert!(world.lengths().all(|it| it == length), "{count}");
+        assert!(deepest_overlap(&world) < 1e-3, "{count}");
+    }
+}

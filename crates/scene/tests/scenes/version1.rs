@@ -12,7 +12,7 @@ use muster_nav::{Body, Ground, Terrain};
 use muster_scene::{Folder, Player, Resolver, Scene};
 
 /// Each scene, and how many warnings it gives.
-const SCENES: [(&str, usize); 12] = [
+const SCENES: [(&str, usize); 13] = [
     ("every_key", 0),
     ("throng", 1),
     ("size", 0),
@@ -25,6 +25,7 @@ const SCENES: [(&str, usize); 12] = [
     ("acting", 0),
     ("looks", 0),
     ("vehicles", 0),
+    ("resized", 0),
 ];
 
 fn path(name: &str) -> PathBuf {

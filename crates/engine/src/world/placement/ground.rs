@@ -161,13 +161,23 @@ impl GroundPlacer<'_> {
         is_free
     }
 
+    /// In staggered rows, which run along the spines of long bodies.
     fn on_lattice(&mut self, bounds: Bounds, is_open: impl Fn(DVec2) -> bool) -> Vec<DVec2> {
+        let Spine { forward, half_length, .. } = self.spine;
+        let along = if half_length > 0.0 { forward } else { DVec2::X };
+        let Bounds { min, max } = bounds;
+        let corners = [min, max, min.with_x(max.x), min.with_y(max.y)];
+        let bounds = Bounds::of(corners.map(|it| dvec2(along.dot(it), along.perp_dot(it))));
         let coarsest = (bounds.size().element_product() / MAX_LATTICE_POINTS).sqrt();
-        let pitch = dvec2(1.0, 0.75_f64.sqrt()) * coarsest.max(2.02 * self.occupied.radius);
+        let width = coarsest.max(2.02 * self.occupied.radius);
+        // A row sinks into the notches of the next, as far as they are wider than a spine.
+        let notch_widths = (0.5 - half_length / width).max(0.0);
+        let pitch =
+            dvec2(width + 2.0 * half_length, width * (1.0 - notch_widths * notch_widths).sqrt());
         let [columns, rows] = (bounds.size() / pitch).ceil().to_array().map(|n| n as u32);
         let spot = |column: u32, row: u32| {
             let stagger = f64::from(row % 2) / 2.0;
-            bounds.min + 1e-6 + dvec2(f64::from(column) + stagger, row.into()) * pitch
+            along.rotate(bounds.min + 1e-6 + dvec2(f64::from(column) + stagger, row.into()) * pitch)
         };
         let mut occupied = self.occupied.clone();
         let mut spots: Vec<DVec2> = (0..rows)

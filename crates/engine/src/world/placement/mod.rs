@@ -35,13 +35,7 @@ pub(super) fn starts(
     let Some(altitude) = spec.settings.altitude else {
         let forward = plane::direction(spec.facing.to_radians());
         let spine = Spine { forward, half_length: traits.half_spine(), ..Spine::POINT };
-        let mut place = |spine| {
-            on_ground((state, row_bounds), spec, (random.clone(), &joins_party), (traits, spine))
-        };
-        // A herd that has room only as discs starts so and spreads out, unless its length was asked for.
-        let may_squeeze = traits.is_long() && spec.settings.length.is_none() && spec.rate.is_none();
-        return place(spine)
-            .or_else(|fault| if may_squeeze { place(Spine::POINT) } else { Err(fault) });
+        return on_ground((state, row_bounds), spec, (random, &joins_party), (traits, spine));
     };
     if spec.perched_or_default() {
         let grounded = (0..state.agents.len()).filter(|&row| is_down(state, row));
