@@ -6,6 +6,7 @@ use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
+use muster_avoid::parallel;
 use muster_scene::{Folder, Resolver};
 
 pub use self::threads::set_threads;
@@ -62,7 +63,9 @@ impl Native {
         let on_disk = Some(Path::new(path)).filter(|_| !files.has(path));
         let parts = on_disk.and_then(|path| path.parent().zip(path.file_name()?.to_str()));
         let (folder, name) = parts.unwrap_or((Path::new(""), path));
-        let session = Session::load(name, &MemoryOrDisk(&files, Folder::new(folder)), seed, axes)?;
+        let load = || Session::load(name, &MemoryOrDisk(&files, Folder::new(folder)), seed, axes);
+        // The scene may have a level to bake.
+        let session = threads::run_if(true, load)?;
         Ok(Self { session, files })
     }
 
@@ -81,7 +84,12 @@ impl Native {
 
     /// As [`Session::call`].
     pub fn call(&mut self, method: &str, json: &str) -> Result<String, Error> {
-        self.session.call(method, json, &MemoryOrDisk::in_working_folder(&self.files))
+        // Handing a call to another thread takes longer than most calls do.
+        let may_bake = ["add_group", "prepare", "finish_baking"].contains(&method)
+            && self.session.world().ground().as_level().is_some();
+        threads::run_if(may_bake, || {
+            self.session.call(method, json, &MemoryOrDisk::in_working_folder(&self.files))
+        })
     }
 
     /// As [`Session::step`].
@@ -104,12 +112,15 @@ impl Native {
     }
 }
 
-/// Turns a panic into an error, since no panic may unwind into another language.
+/// Turns a panic into an error, since no panic may unwind into another language. The work uses no
+/// threads but the bindings' own.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        Err(defect(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")))
-    })
+    parallel::single_threaded(|| panic::catch_unwind(AssertUnwindSafe(work))).unwrap_or_else(
+        |panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            Err(defect(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")))
+        },
+    )
 }
 
 /// An error that is no fault of the caller's.

@@ -1,4 +1,4 @@
-//! The threads that share a step. Rayon's global pool could not be resized, and would hang a process
+//! The threads that share a step or a bake. Rayon's global pool could not be resized, and would hang a process
 //! that is forked, as Python's often are.
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -34,7 +34,11 @@ pub fn set_threads(count: usize) -> Result<(), Error> {
 }
 
 pub(super) fn run<T: Send>(agents: usize, work: impl FnOnce() -> T + Send) -> T {
-    match (agents >= MIN_AGENTS_FOR_THREADS).then(pool).flatten() {
+    run_if(agents >= MIN_AGENTS_FOR_THREADS, work)
+}
+
+pub(super) fn run_if<T: Send>(gains_from_threads: bool, work: impl FnOnce() -> T + Send) -> T {
+    match gains_from_threads.then(pool).flatten() {
         Some(pool) => pool.install(work),
         None => parallel::single_threaded(work),
     }
