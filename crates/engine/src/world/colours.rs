@@ -15,7 +15,7 @@ impl World {
     }
 
     /// A formation's shape, the rows of its standing members, and each one's slot in the formation's
-    /// own frame. `None` while the slots are being worked out.
+    /// own frame. `None` while the slots of a new shape are being worked out.
     #[doc(hidden)]
     pub fn slots_in_shape(&self, group: GroupId) -> Option<(&Shape, &[usize], &[DVec2])> {
         let (shape, slots) = self.behaviours.formation.get(group)?.slots_in_shape()?;

@@ -24,7 +24,8 @@ impl Formation {
     /// As [`World::slots_in_shape`](crate::World::slots_in_shape).
     pub fn slots_in_shape(&self) -> Option<(&Shape, &[DVec2])> {
         let layout = &self.layout;
-        (!layout.is_busy() || layout.is_changing()).then_some((&layout.shape, &layout.slots))
+        (layout.change_left().is_none() || layout.is_changing())
+            .then_some((&layout.shape, &layout.slots))
     }
 
     pub fn view(&self, points: &[DVec2]) -> FormationView {
