@@ -9,6 +9,9 @@ use crate::types::Action;
 /// An agent that talks turns to those who talk within this distance.
 const CONVERSATION_RADII: f64 = 7.0;
 
+/// One who stands over another who is to get up steps off at this share of its speed.
+const STEPPING_OFF_SPEED_SHARE: f64 = 0.6;
+
 /// Call this after all other steering.
 pub(crate) fn root_actors(steering: &mut Steering<'_>) {
     let agents = steering.agents;
@@ -25,6 +28,16 @@ pub(crate) fn root_actors(steering: &mut Steering<'_>) {
         if let Some(facing) = talks.then(|| towards_listeners(steering, row)).flatten() {
             steering.desire(row, steering.desired[row].facing(Some(facing)));
         }
+    }
+    for (row, other) in
+        agents.actors().filter_map(|(row, it)| Some((row, agents.row_of(it.under?).ok()?)))
+    {
+        let away = (agents.point(other) - agents.point(row)).normalize_or(agents.forward(other));
+        steering.drop_course(other);
+        steering.desire(
+            other,
+            DesiredMotion::at(away * STEPPING_OFF_SPEED_SHARE * agents.traits(other).speed),
+        );
     }
 }
 

@@ -37,6 +37,7 @@ impl From<StoredAction> for Acting {
             is_for_good,
             is_down: false,
             is_rising: false,
+            under: None,
         }
     }
 }

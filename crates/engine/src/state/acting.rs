@@ -4,7 +4,7 @@ use muster_geom::check::TIME_TOLERANCE_SECONDS;
 use serde::{Deserialize, Serialize};
 
 use crate::spec::Act;
-use crate::types::{Action, Performance, Playback};
+use crate::types::{Action, AgentId, Performance, Playback};
 
 /// How long an action takes to play once. The engine knows no clips, so they are fitted to this.
 const ONCE_SECONDS: f64 = 2.0;
@@ -25,6 +25,8 @@ pub(crate) struct Acting {
     pub is_down: bool,
     /// The agent is back among its group's members, and gets up as soon as no one stands over it.
     pub is_rising: bool,
+    /// One who does stand over it, and has to step off.
+    pub under: Option<AgentId>,
 }
 
 impl Acting {
@@ -43,6 +45,7 @@ impl Acting {
             is_rooted: true,
             is_for_good: act.for_good,
             is_rising: false,
+            under: None,
             is_down: false,
         }
     }
@@ -58,6 +61,7 @@ impl Acting {
             is_rooted: false,
             is_for_good: false,
             is_rising: false,
+            under: None,
             is_down: false,
         }
     }

@@ -101,11 +101,12 @@ impl World {
             let had_fallen = agents.view().has_fallen(row);
             let lying = agents.acting.get(row).filter(|old| old.is_down).copied();
             let end = Some(self.state.time + MAX_RISING_SECONDS);
-            let rising = lying.filter(|it| !it.is_rising).map(|it| Acting {
-                is_rising: true,
-                is_for_good: false,
-                end,
-                ..it
+            let rising = lying.map(|it| {
+                if it.is_rising {
+                    it
+                } else {
+                    Acting { is_rising: true, is_for_good: false, end, ..it }
+                }
             });
             let acting = acting
                 .map(|new| Acting { is_down: lying.is_some() && new.is_fall(), ..new })
@@ -119,8 +120,7 @@ impl World {
                 changed_groups.extend(self.state.groups.index_of(group));
             }
             if lying.is_some() && !acting.is_some_and(|it| it.is_down) {
-                self.relocate(row);
-                self.solver.drop_neighbour_lists();
+                self.refit_body(row);
             }
         }
         changed_groups.sort_unstable();
@@ -134,10 +134,10 @@ impl World {
         let (mut ended, mut landed, mut rising) = (Vec::new(), Vec::new(), Vec::new());
         for (row, acting) in agents.actors() {
             let location = agents.location(row);
-            if acting.is_over(time) {
-                ended.push((row, None));
-            } else if acting.is_rising {
+            if acting.is_rising {
                 rising.push(row);
+            } else if acting.is_over(time) {
+                ended.push((row, None));
             } else if agents.has_fallen(row)
                 && !(acting.is_down || location.is_on_link)
                 && (location.is_resting || time - acting.start > MAX_STAGGERING_SECONDS)
@@ -145,34 +145,46 @@ impl World {
                 landed.push(row);
             }
         }
-        ended.extend(self.unhindered(&rising).into_iter().map(|row| (row, None)));
+        self.raise(&rising);
         self.set_actions(ended);
         for row in landed {
             let agents = &mut self.state.agents;
             agents.acting.get_mut(row).into_iter().for_each(|acting| acting.is_down = true);
             (agents.velocity[row], agents.gait[row]) = ([0.0; 3], Gait::Stand);
-            self.relocate(row);
-            self.solver.drop_neighbour_lists();
+            self.refit_body(row);
         }
     }
 
-    /// Those of these sorted rows who can all get up without touching anyone.
-    fn unhindered(&self, rising: &[usize]) -> Vec<usize> {
-        let (State { agents, groups, .. }, mut free) = (&self.state, Vec::new());
-        for &row in rising {
-            let longest = groups.all.iter().map(|group| group.traits.length).fold(0.0, f64::max);
-            let traits = &agents.traits[row];
-            let is_in_the_way = |other: usize| {
+    /// Call this when an agent has lost its body on the ground, or has it again.
+    fn refit_body(&mut self, row: usize) {
+        self.relocate(row);
+        self.solver.drop_neighbour_lists();
+    }
+
+    /// Those of these rows get up whom no one stands over, or who have waited long enough.
+    fn raise(&mut self, rows: &[usize]) {
+        let State { agents, groups, time, .. } = &self.state;
+        let (longest, time) =
+            (|| groups.all.iter().map(|it| it.traits.length).fold(0.0, f64::max), *time);
+        let near =
+            |&row: &usize| self.rows_near(agents.feet(row), agents.traits[row].length + longest());
+        // Each one who gets up voids the index of positions, so all look round first.
+        for (&row, near) in rows.iter().zip(rows.iter().map(near).collect::<Vec<_>>()) {
+            let agents = &mut self.state.agents;
+            let is_in_the_way = |&other: &usize| {
                 let gap = agents.spine(row).offset_to(&agents.spine(other)).length();
-                (agents.has_body_on_ground(other) || free.binary_search(&other).is_ok())
-                    && gap < traits.radius + agents.traits[other].radius
+                agents.has_body_on_ground(other)
+                    && gap < agents.traits[row].radius + agents.traits[other].radius
             };
-            let near = self.rows_near(agents.feet(row), traits.length + longest);
-            if !near.into_iter().any(is_in_the_way) {
-                free.push(row);
+            let under = near.into_iter().find(is_in_the_way).map(|other| agents.id[other]);
+            match agents.acting.get_mut(row).filter(|it| under.is_some() && !it.is_over(time)) {
+                Some(acting) => acting.under = under,
+                None => {
+                    agents.acting.take(row);
+                    self.refit_body(row);
+                }
             }
         }
-        free
     }
 
     /// Sorts a group's agents into its members and its fallen anew.

@@ -120,15 +120,13 @@ fn a_group_of_any_kind_that_was_told_to_fall_gets_up_for_its_next_order() {
 }
 
 #[test]
-fn one_who_is_to_get_up_waits_for_those_who_stand_over_it() {
+fn one_who_stands_over_another_steps_off_before_the_other_gets_up() {
     let mut world = plain();
     let (fallen, passer) = (walker(&mut world, [0.0, 0.0]), walker(&mut world, [-1.0, 0.0]));
     world.order(fallen, Act::new("fall")).unwrap();
     world.order(passer, Go::to([0.1, 0.0])).unwrap();
     run(&mut world, 3.0);
     world.order(fallen, Go::to([0.0, 4.0])).unwrap();
-    run(&mut world, 1.0);
-    world.order(passer, Go::to([4.0, 0.0])).unwrap();
     watch(&mut world, 6.0, |world| {
         assert!(count_of(world, Action::FALL) == 1 || crate::least_distance(world) > 0.595);
     });
