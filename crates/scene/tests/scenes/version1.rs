@@ -126,10 +126,11 @@ fn its_snapshot_of_a_world_brings_its_level_along() {
 
 #[test]
 fn its_baked_level_serves_its_own_body_and_any_other() {
-    let level = Level::from_bytes(&bytes("ramp.navmesh")).unwrap();
-    assert_eq!(level.triangles().len(), 6);
-    let mut terrain = Terrain::new(Ground::level(level)).unwrap();
-    for radius in [0.3, 0.6] {
+    let files = ["ramp.navmesh", "../version2/ramp.navmesh"];
+    for (file, radius) in files.into_iter().flat_map(|file| [(file, 0.3), (file, 0.6)]) {
+        let level = Level::from_bytes(&bytes(file)).unwrap();
+        assert_eq!(level.triangles().len(), 6);
+        let mut terrain = Terrain::new(Ground::level(level)).unwrap();
         let mesh = terrain.mesh(Body::new(radius, 1.8).unwrap()).unwrap();
         let route = mesh.route([2.0, 3.0], [16.0, 3.0], Method::Shortest).unwrap();
         assert!((13.9..14.5).contains(&route.length()));
