@@ -111,7 +111,7 @@ impl Perch {
 
     /// Goes on to the next phase if this one is over. Returns the motion, unless the flock steers.
     pub fn advance(&mut self, context: &Context<'_>, row: usize) -> Option<DesiredMotion> {
-        let (agents, age) = (context.agents, context.time - self.since);
+        let (agents, age) = (context.agents, (context.time - self.since).max(0.0));
         let (traits, position) = (agents.traits(row), agents.xyz(row));
         let spot = self.spot.unwrap_or(position);
         let is_there = position.distance(spot) <= TOUCHDOWN_RADII * traits.radius;
