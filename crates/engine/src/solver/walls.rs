@@ -161,10 +161,4 @@ impl Gap {
             spine.half_length * spine.forward.dot(inward).abs() - (spine.centre - from).dot(inward);
         Self { normal: inward, distance: -depth, on_wall }
     }
-
-    /// How much nearer to the wall the spine is in a `later` gap, even if it has swept over the wall.
-    pub fn loss_to(&self, later: &Self) -> f64 {
-        let has_passed = later.normal.dot(self.normal) < 0.0;
-        self.distance - if has_passed { -later.distance.abs() } else { later.distance }
-    }
 }

@@ -80,8 +80,9 @@ impl Solver {
                 mesh.walls_near(polygon.at(spine.centre), spine.half_length + 2.0 * swing, |wall, _| {
                     let [before, after] = [spine, turned].map(|it| walls::Gap::of(&it, wall));
                     let spare = (before.distance - MIN_WALL_GAP_METRES).max(0.0) / 2.0;
-                    if before.loss_to(&after) > spare {
-                        share = share.min(spare / before.loss_to(&after));
+                    let has_swept_over = after.normal.dot(before.normal) < 0.0;
+                    if has_swept_over || before.distance - after.distance > spare {
+                        share = share.min(spare / swing);
                     }
                 });
                 turn *= share;
