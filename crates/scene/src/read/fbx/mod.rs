@@ -14,6 +14,9 @@ use self::materials::FetchFile;
 use self::meshes::Meshes;
 use super::gltf::GltfUse;
 use crate::limits::MAX_EXPANDED_GLTF_MEGABYTES;
+use crate::source::text_of;
+
+const BINARY_START: &[u8] = b"Kaydara FBX";
 
 /// The error is a clause such as "it is cut short". `fetch` reads a file beside this one.
 pub(super) fn to_gltf(
@@ -22,6 +25,8 @@ pub(super) fn to_gltf(
     fetch: FetchFile<'_>,
 ) -> Result<Document, String> {
     let has_looks = purpose == GltfUse::Character;
+    let text = (!bytes.starts_with(BINARY_START)).then(|| text_of(bytes));
+    let bytes = text.as_ref().map_or(bytes, String::as_bytes);
     let scene = ufbx::load_memory(bytes, load_options(has_looks)).map_err(clause)?;
     let (mut document, mut meshes) = (Document::default(), Meshes::new(has_looks));
     for node in &scene.nodes {

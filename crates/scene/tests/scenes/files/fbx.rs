@@ -79,7 +79,7 @@ fn a_level_is_turned_and_scaled_as_its_file_tells() {
 #[test]
 fn a_clip_is_named_after_its_file_and_a_texture_is_found_beside_it() {
     let text = "duration = 0\n[[group]]\nname = 'a'\nkind = 'crowd'\npositions = [[0, 0]]
-        model = { file = 'art/a.fbx', clips = ['art/Happy Idle.fbx'] }";
+        model = { file = 'art/a.fbx', clips = ['art/Happy Idle.fbx'], size = 0.2 }";
     let (clips, png) =
         (SLAB.replace("rig:", "rig2:"), super::samples::picture(image::ImageFormat::Png));
     let files = [
