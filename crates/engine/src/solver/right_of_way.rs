@@ -44,6 +44,8 @@ const MIN_CLAIM_STRENGTH: f32 = 0.1;
 /// An agent that plays an action makes way only for a claim this strong. Paths do not lead round such
 /// agents, so a row of them would else be a trap.
 const MIN_UPROOTING_STRENGTH: f32 = 0.9;
+/// A claimant does all the avoiding of such an agent, and so halts this much farther from it.
+const ROOTED_GAP_RADIUS_SUMS: f32 = 0.5;
 /// How fast restraint, retreat and pressure rise, and how fast restraint and pressure fall.
 const ONSET_PER_BODY_TIME: f32 = 0.85;
 const RELEASE_PER_BODY_TIME: f32 = 0.13;
@@ -338,6 +340,8 @@ impl JamContext<'_> {
         let (offset, radius_sum) =
             (mover.position() - own.position(), own.params().radius + mover.params().radius);
         let (away, gap) = (offset.normalize_or_zero(), offset.length() / radius_sum - 1.0);
+        let gap = gap
+            - if desired.compliance == Compliance::Rooted { ROOTED_GAP_RADIUS_SUMS } else { 0.0 };
         let in_the_way = [
             WAIT_GAP_RADIUS_SUMS - gap,
             1.1 - claim.direction.perp_dot(offset).abs() / radius_sum,

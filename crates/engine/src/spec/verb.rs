@@ -266,9 +266,7 @@ impl Verb {
     pub fn can_be_carried_on_as_one(&self) -> bool {
         match self {
             Self::Go(go) => go.each.is_none(),
-            Self::Act(_) | Self::Fight(_) | Self::Flee(_) | Self::Drive(..) | Self::Merge(_) => {
-                false
-            }
+            Self::Act(_) | Self::Flee(_) | Self::Drive(..) | Self::Merge(_) => false,
             verb => verb.interrupts(),
         }
     }
