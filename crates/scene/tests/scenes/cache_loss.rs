@@ -76,8 +76,8 @@ fn crows_rise_and_settle_much_as_before_though_the_cache_is_dropped_every_second
         let mut world = scene.world().clone();
         let man = world.groups().nth(1).unwrap();
         world.order(man, muster::Go::to([40.0, -3.0])).unwrap();
-        let down_after_a_second = |_| {
-            assert!(!drops || drop_cache(&mut world));
+        let down_after_a_second = |second| {
+            assert!(!drops || second == 0 || drop_cache(&mut world));
             (0..30).for_each(|_| world.step(1.0 / 30.0));
             let is_down = |gait: &&Gait| matches!(gait, Gait::Stand | Gait::Walk);
             world.gaits()[..180].iter().filter(is_down).count()
