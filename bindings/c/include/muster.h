@@ -36,6 +36,8 @@ typedef enum MusterEventKind {
   MUSTER_EVENT_KIND_LEFT_LINK,
   // The agent's formation cannot change shape in the time given.
   MUSTER_EVENT_KIND_LATE,
+  // The agent has stopped for another, as its order's `stop_for` asks.
+  MUSTER_EVENT_KIND_SIGHTED,
   // Something that this interface has no name for.
   MUSTER_EVENT_KIND_OTHER = 255,
 } MusterEventKind;
@@ -92,7 +94,7 @@ typedef struct MusterPoint {
   double z;
 } MusterPoint;
 
-// Names an agent, group, obstacle, zone or link of one world. A stale one is an error.
+// Names an agent, group, obstacle, zone, link or piece of one world. A stale one is an error.
 typedef uint64_t MusterId;
 
 // An error or a warning. No text is null.
@@ -126,6 +128,8 @@ typedef struct MusterEvent {
   MusterId link;
   // For a late change of shape, how long it takes; else 0.
   double seconds;
+  // The agent that was sighted, or MUSTER_NONE.
+  MusterId other;
 } MusterEvent;
 
 // A list of ids.
@@ -165,7 +169,7 @@ typedef struct MusterHit {
   struct MusterPoint normal;
 } MusterHit;
 
-// No group or link.
+// No agent, group or link.
 #define MUSTER_NONE 18446744073709551615ull
 
 // Right-handed with z up, as in Blender.
@@ -287,6 +291,69 @@ bool muster_follow(struct MusterWorld *world,
 // Tells whether each of the agents that can do so has arrived or left.
 bool muster_is_done(struct MusterWorld *world, struct MusterWho who, bool *is_done);
 
+// Adds triangles to the level, with corners as for muster_new_on_level. They take effect once they are baked.
+bool muster_add_piece(struct MusterWorld *world,
+                      const struct MusterPoint *corners,
+                      size_t triangle_count,
+                      MusterId *piece);
+
+// Gives a piece other triangles.
+bool muster_replace_piece(struct MusterWorld *world,
+                          MusterId piece,
+                          const struct MusterPoint *corners,
+                          size_t triangle_count);
+
+// Takes a piece away.
+bool muster_remove_piece(struct MusterWorld *world, MusterId piece);
+
+// Tells whether an edit of a piece has yet to take effect.
+bool muster_is_baking(struct MusterWorld *world, bool *is_baking);
+
+// Lets all edits of pieces take effect now, however long their bake takes.
+bool muster_finish_baking(struct MusterWorld *world);
+
+// Moves each agent by its vector, in metres, as far as walls and other bodies allow. Its order goes on.
+bool muster_push(struct MusterWorld *world,
+                 const MusterId *agents,
+                 const struct MusterPoint *vectors,
+                 size_t count);
+
+// In the next step, each agent desires its velocity instead of what its order asks for.
+bool muster_set_desired_velocities(struct MusterWorld *world,
+                                   const MusterId *agents,
+                                   const struct MusterPoint *vectors,
+                                   size_t count);
+
+// In the next step, each agent adds its velocity to what its order asks for.
+bool muster_add_desired_velocities(struct MusterWorld *world,
+                                   const MusterId *agents,
+                                   const struct MusterPoint *vectors,
+                                   size_t count);
+
+// Stops the agents where they are. They keep their orders.
+bool muster_pause(struct MusterWorld *world, struct MusterWho who);
+
+// Lets paused agents go on.
+bool muster_resume(struct MusterWorld *world, struct MusterWho who);
+
+// Takes an agent off the ground and puts it at a point. Call it again to carry the agent on.
+bool muster_lift(struct MusterWorld *world, MusterId agent, struct MusterPoint to);
+
+// Puts a lifted agent back on the ground. Its order goes on from there.
+bool muster_set_down(struct MusterWorld *world, MusterId agent, struct MusterPoint at);
+
+// Gives an agent a number of the game's own. Snapshots keep it.
+bool muster_set_tag(struct MusterWorld *world, MusterId agent, uint64_t tag);
+
+// Tells whether an agent is paused.
+bool muster_is_paused(struct MusterWorld *world, MusterId agent, bool *is_paused);
+
+// Tells whether an agent is lifted.
+bool muster_is_lifted(struct MusterWorld *world, MusterId agent, bool *is_lifted);
+
+// Tells how many orders with `queue = true` an agent has yet to start.
+bool muster_queue_length(struct MusterWorld *world, MusterId agent, size_t *length);
+
 // How many agents there are: the length of each of the columns below.
 size_t muster_count(const struct MusterWorld *world);
 
@@ -319,6 +386,27 @@ const double *muster_radii(struct MusterWorld *world);
 
 // A MusterGait for each agent.
 const uint8_t *muster_gaits(struct MusterWorld *world);
+
+// From nose to tail, in metres.
+const double *muster_lengths(struct MusterWorld *world);
+
+// Where each agent was before the last step, for drawing between two steps.
+const struct MusterPoint *muster_previous_positions(struct MusterWorld *world);
+
+// The game's own numbers: 0 until muster_set_tag gives another.
+const uint64_t *muster_tags(struct MusterWorld *world);
+
+// The action that each agent plays, or 0 for none. muster_action_name names it.
+const uint32_t *muster_actions(struct MusterWorld *world);
+
+// The seconds for which each agent has played its action.
+const double *muster_action_times(struct MusterWorld *world);
+
+// As 0xRRGGBB; -1 for an agent that has been given no `colour`.
+const int32_t *muster_colours(struct MusterWorld *world);
+
+// The name of a number in muster_actions. It is empty for 0, and for a number that names no action.
+const char *muster_action_name(struct MusterWorld *world, uint32_t action);
 
 // What happened in the last step.
 bool muster_events(struct MusterWorld *world, const struct MusterEvent **events, size_t *count);

@@ -158,6 +158,8 @@ export interface Settings {
   radius?: Spread;
   /** Each body's height. From 0.01 to 1000 m. Default: 1.8. */
   height?: number;
+  /** Each body's length from nose to tail. Its width is twice its radius. From 0.02 to 1000 m. Default: its width, and in a herd 3.5 radii. */
+  length?: number;
   /** The highest step that a member takes in a level, in metres. From 0 to 1000 m. Default: 0.4. */
   climb?: number;
   /** The steepest ground that a member takes in a level, or a flyer's steepest climb and dive, in degrees. From 1 to 85 degrees. Default: 45, and for a flyer 30. */
@@ -170,11 +172,17 @@ export interface Settings {
   acceleration?: number;
   /** How fast a member's body turns. From 1 to 100000 degrees a second. Default: 360, and in a flock or a herd 150. */
   turn_rate?: number;
+  /** A member's tightest turn. With 0 it turns on the spot. From 0 to 1000 m. Default: 0. */
+  turn_radius?: number;
+  /** The share of its speed at which a member moves across its heading; 0 for a vehicle or a horse. From 0 to 1. Default: 0.5, and with a `turn_radius` 0. */
+  sidestep?: number;
+  /** The share of its speed at which a member moves backwards. From 0 to 1. Default: 0.5. */
+  reverse?: number;
   /** Who gives way when two agents meet: each step down gives way twice as much. From -10 to 10. Default: 0. */
   priority?: number;
   /** If false, members keep their course and other agents make way. Default: true. */
   yields?: boolean;
-  /** The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii if that is more; in a herd 3 radii. Only for a formation or a herd. */
+  /** The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii or a length and a radius if that is more; in a herd 3 radii, or 0.85 of its length if that is more. Only for a formation or a herd. */
   spacing?: number;
   /** How firmly a formation's springs hold. From 0 to 10. Default: 1. Only for a formation. */
   stiffness?: number;
@@ -204,10 +212,14 @@ export interface Settings {
   leader?: boolean;
   /** How restless a herd is. From 0 to 10. Default: 1. Only for a herd. */
   jostle?: number;
-  /** The groups from which members run. Only for a herd or a flock. */
+  /** The groups from which members run. */
   fears?: GroupName | GroupName[];
-  /** Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10. Only for a herd or a flock. */
+  /** Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10. */
   fear?: number;
+  /** A crowd walks in parties of this many, or of `[low, high]`, side by side where there is room. From 1 to 12. Default: 1. Only for a crowd. */
+  party?: Spread;
+  /** What members are drawn in, as in "#C8402B", or a list that is dealt out among them. */
+  colour?: string | string[];
 }
 
 /** A group to be added to a world: its members and where they start. */
@@ -228,6 +240,8 @@ export interface Group extends Settings {
   facing?: number;
   /** Where its members stand. Default: a square block. Only for a formation. */
   shape?: Shape;
+  /** If true, a flock that flies starts as if it had landed. Default: false. Only for a flock. */
+  perched?: boolean;
   /** With the world's seed, decides all that is random about its members. */
   seed?: number;
   /** The time at which it enters. From 0 to 1000000000 s. Default: the start. */
@@ -259,6 +273,8 @@ export interface Go {
   facing?: number;
   /** Each member leaves the world once it is this close to its goal. From 0 to 100000 m. */
   leave?: number;
+  /** All arrive this long after the order. From 0 to 86400 s. */
+  duration?: number;
 }
 
 /** An order to a formation to change its shape or its front. What is not given stays as it is. */
@@ -304,6 +320,35 @@ export type Order = ({
 } | {
   /** Stroll about in an area. */
   wander: Area;
+} | {
+  /** A flock lands in an area, on the ground or on what stands on it. */
+  land: Area;
+} | {
+  /** Play an action on the spot. */
+  act: {
+    /** Any name. Muster's figures know `fight`, `fall`, `cheer`, `wave`, `talk` and `sit`. */
+    action: string;
+    /** The action is repeated, or held, for this long. From 0 to 86400 s. Default: once, or while it is held. */
+    duration?: number;
+    /** If true, the action's end is held until the next order. Default: true for `fall` and `sit`. */
+    hold?: boolean;
+    /** If true, those who fall stay down through later orders, as those who fall in a fight do. Default: false. */
+    for_good?: boolean;
+  };
+} | {
+  /** Close with another group, and fight where the two meet. */
+  fight: {
+    /** The enemy. */
+    group: GroupName;
+    /** The chance a second that one of those ordered falls while it fights. From 0 to 1. Default: 0. */
+    losses?: number;
+  };
+} | {
+  /** Run away, each for itself. */
+  flee: {
+    /** The group or the point to run from. */
+    from: GroupName | Point;
+  };
 } | {
   /** Some members join another group, which a scene makes if it is new. */
   split: {
@@ -361,4 +406,40 @@ export type Order = ({
 }) & {
   /** The speed for this order alone. From 0.01 to 100 m/s. */
   speed?: number;
+  /** The order is only for these members, counted from 0. From 0 to 4000000. */
+  members?: number | number[];
+  /** The order is only for this share of the members, drawn at random. From 0 to 1. */
+  share?: number;
+  /** The order is only for those who are in this area when it is given. */
+  within?: Area;
+  /** Each starts after a random delay of up to this long. From 0 to 86400 s. */
+  stagger?: number;
+  /** Each starts when a wave reaches it. */
+  ripple?: {
+    /** Where the wave starts. */
+    from: Point;
+    /** How fast it spreads. From 0.01 to 10000 m/s. Default: 10. */
+    speed?: number;
+  };
+  /** Each starts when this first holds for it. */
+  when?: ({
+    /** A member of this group comes near. */
+    near: GroupName;
+    /** How near, from centre to centre. From 0.01 to 10000 m. Default: 5. */
+    distance?: number;
+  } | {
+    /** The member is in this area. */
+    enters: Area;
+  });
+  /** If true, the order waits until the agents are done with their earlier orders. Default: false. */
+  queue?: boolean;
+  /** The agents march in this shape, whatever their groups. */
+  formation?: Shape;
+  /** Each agent stops while a member of another group is near. */
+  stop_for?: {
+    /** Their group. */
+    group: GroupName;
+    /** How near one has to be, from centre to centre. From 0.01 to 10000 m. */
+    range: number;
+  };
 };

@@ -2,6 +2,10 @@
 
 /** By table and key: the range, the unit and the default, as far as the key has them. */
 export const KEYS = {
+  Act: {
+    duration: { min: 0, max: 86400, unit: "s" },
+    for_good: { default: false },
+  },
   Box: {
     size: { min: 0.001, max: 100000, unit: "m" },
     angle: { min: -36000, max: 36000, unit: "degrees", default: 0 },
@@ -12,11 +16,22 @@ export const KEYS = {
     aspect: { min: 0.25, max: 4, unit: "", default: 1.7777777777777777 },
     lag: { min: 0, max: 60, unit: "s", default: 0.5 },
   },
+  CameraKeyframe: {
+    time: { min: 0, max: 86400, unit: "s" },
+  },
   Circle: {
     radius: { min: 0.001, max: 100000, unit: "m" },
   },
+  Cue: {
+    members: { min: 0, max: 4000000, unit: "" },
+    share: { min: 0, max: 1, unit: "" },
+    stagger: { min: 0, max: 86400, unit: "s" },
+  },
   Edit: {
     time: { min: 0, max: 86400, unit: "s" },
+  },
+  Fight: {
+    losses: { min: 0, max: 1, unit: "", default: 0 },
   },
   Follow: {
     member: { default: 0 },
@@ -32,6 +47,7 @@ export const KEYS = {
     width: { min: 0, max: 100000, unit: "m" },
     facing: { min: -36000, max: 36000, unit: "degrees" },
     leave: { min: 0, max: 100000, unit: "m" },
+    duration: { min: 0, max: 86400, unit: "s" },
   },
   Ground: {
     size: { min: 0.001, max: 100000, unit: "m" },
@@ -43,6 +59,7 @@ export const KEYS = {
   Group: {
     count: { min: 0, max: 4000000, unit: "" },
     facing: { min: -36000, max: 36000, unit: "degrees", default: 0 },
+    perched: { default: false },
     from: { min: 0, max: 1000000000, unit: "s" },
     rate: { min: 0.001, max: 100000, unit: "members a second" },
     until: { min: 0, max: 1000000000, unit: "s" },
@@ -57,9 +74,12 @@ export const KEYS = {
   },
   Look: {
     scale: { min: 0.01, max: 100, unit: "", default: [1, 1] },
+    colour_from_drawing: { default: false },
   },
   Model: {
     size: { min: 0.001, max: 1000, unit: "m" },
+  },
+  Mount: {
     share: { min: 0.001, max: 1000, unit: "", default: 1 },
   },
   Obstacle: {
@@ -72,6 +92,15 @@ export const KEYS = {
   Patrol: {
     tiles: { default: false },
     normalised: { default: false },
+  },
+  Retouch: {
+    members: { min: 0, max: 1000000000, unit: "" },
+    hide: { default: false },
+    delay: { min: 0, max: 600, unit: "s", default: 0 },
+    scale: { min: 0.01, max: 100, unit: "", default: 1 },
+  },
+  Ripple: {
+    speed: { min: 0.01, max: 10000, unit: "m/s", default: 10 },
   },
   Role: {
     first: { default: 0 },
@@ -95,12 +124,16 @@ export const KEYS = {
   Settings: {
     radius: { min: 0.01, max: 100, unit: "m", default: 0.3 },
     height: { min: 0.01, max: 1000, unit: "m", default: 1.8 },
+    length: { min: 0.02, max: 1000, unit: "m" },
     climb: { min: 0, max: 1000, unit: "m", default: 0.4 },
     slope: { min: 1, max: 85, unit: "degrees", default: 45 },
     speed: { min: 0.01, max: 100, unit: "m/s", default: 1.4 },
     max_speed: { min: 0.01, max: 200, unit: "m/s" },
     acceleration: { min: 0.01, max: 10000, unit: "m/s²" },
     turn_rate: { min: 1, max: 100000, unit: "degrees a second", default: 360 },
+    turn_radius: { min: 0, max: 1000, unit: "m", default: 0 },
+    sidestep: { min: 0, max: 1, unit: "", default: 0.5 },
+    reverse: { min: 0, max: 1, unit: "", default: 0.5 },
     priority: { min: -10, max: 10, unit: "", default: 0 },
     yields: { default: true },
     spacing: { min: 0.02, max: 1000, unit: "m", default: 1.2 },
@@ -119,9 +152,16 @@ export const KEYS = {
     leader: { default: false },
     jostle: { min: 0, max: 10, unit: "", default: 1 },
     fear: { min: 0, max: 10000, unit: "m", default: 10 },
+    party: { min: 1, max: 12, unit: "", default: 1 },
   },
   Split: {
     count: { min: 0, max: 4000000, unit: "" },
+  },
+  StopFor: {
+    range: { min: 0.01, max: 10000, unit: "m" },
+  },
+  Trigger: {
+    distance: { min: 0.01, max: 10000, unit: "m", default: 5 },
   },
   UsdAsset: {
     size: { min: 0.000001, max: 1000000, unit: "", default: 1.8 },
@@ -132,7 +172,7 @@ export const KEYS = {
   },
 } as const;
 
-export const VERBS = ["go", "track", "set", "halt", "form", "patrol", "wander", "split", "merge", "role", "drive", "chase", "follow"] as const;
+export const VERBS = ["go", "track", "set", "halt", "form", "patrol", "wander", "land", "act", "fight", "flee", "split", "merge", "role", "drive", "chase", "follow"] as const;
 
 /** The keys whose values name groups. */
-export const GROUP_NAME_KEYS: readonly string[] = ["chase", "closed_to", "fears", "follow", "group", "herd", "into", "look_at"];
+export const GROUP_NAME_KEYS: readonly string[] = ["chase", "closed_to", "fears", "follow", "from", "group", "herd", "into", "look_at", "near"];

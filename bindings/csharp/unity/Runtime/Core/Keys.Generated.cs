@@ -13,6 +13,9 @@ namespace Muster
         /// <summary>Each body's height. From 0.01 to 1000 m. Default: 1.8.</summary>
         public double? Height { get => Get<double?>(); set => Set(value); }
 
+        /// <summary>Each body's length from nose to tail. Its width is twice its radius. From 0.02 to 1000 m. Default: its width, and in a herd 3.5 radii.</summary>
+        public double? Length { get => Get<double?>(); set => Set(value); }
+
         /// <summary>The highest step that a member takes in a level, in metres. From 0 to 1000 m. Default: 0.4.</summary>
         public double? Climb { get => Get<double?>(); set => Set(value); }
 
@@ -31,13 +34,22 @@ namespace Muster
         /// <summary>How fast a member's body turns. From 1 to 100000 degrees a second. Default: 360, and in a flock or a herd 150.</summary>
         public double? TurnRate { get => Get<double?>(); set => Set(value); }
 
+        /// <summary>A member's tightest turn. With 0 it turns on the spot. From 0 to 1000 m. Default: 0.</summary>
+        public double? TurnRadius { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>The share of its speed at which a member moves across its heading; 0 for a vehicle or a horse. From 0 to 1. Default: 0.5, and with a `turn_radius` 0.</summary>
+        public double? Sidestep { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>The share of its speed at which a member moves backwards. From 0 to 1. Default: 0.5.</summary>
+        public double? Reverse { get => Get<double?>(); set => Set(value); }
+
         /// <summary>Who gives way when two agents meet: each step down gives way twice as much. From -10 to 10. Default: 0.</summary>
         public double? Priority { get => Get<double?>(); set => Set(value); }
 
         /// <summary>If false, members keep their course and other agents make way. Default: true.</summary>
         public bool? Yields { get => Get<bool?>(); set => Set(value); }
 
-        /// <summary>The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii if that is more; in a herd 3 radii. Only for a formation or a herd.</summary>
+        /// <summary>The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii or a length and a radius if that is more; in a herd 3 radii, or 0.85 of its length if that is more. Only for a formation or a herd.</summary>
         public double? Spacing { get => Get<double?>(); set => Set(value); }
 
         /// <summary>How firmly a formation's springs hold. From 0 to 10. Default: 1. Only for a formation.</summary>
@@ -82,11 +94,17 @@ namespace Muster
         /// <summary>How restless a herd is. From 0 to 10. Default: 1. Only for a herd.</summary>
         public double? Jostle { get => Get<double?>(); set => Set(value); }
 
-        /// <summary>The groups from which members run. Only for a herd or a flock.</summary>
+        /// <summary>The groups from which members run.</summary>
         public IEnumerable<Group>? Fears { get => Get<IEnumerable<Group>?>(); set => Set(value); }
 
-        /// <summary>Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10. Only for a herd or a flock.</summary>
+        /// <summary>Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10.</summary>
         public double? Fear { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>A crowd walks in parties of this many, or of `[low, high]`, side by side where there is room. From 1 to 12. Default: 1. Only for a crowd.</summary>
+        public double? Party { get => Get<double?>(); set => Set(value); }
+
+        /// <summary>What members are drawn in, as in "#C8402B", or a list that is dealt out among them.</summary>
+        public IEnumerable<string>? Colour { get => Get<IEnumerable<string>?>(); set => Set(value); }
     }
 
     /// <summary>A group to be added to a world: its members and where they start.</summary>
@@ -112,6 +130,9 @@ namespace Muster
 
         /// <summary>Where its members stand. Default: a square block. Only for a formation.</summary>
         public Shape? Shape { get => Get<Shape?>(); set => Set(value); }
+
+        /// <summary>If true, a flock that flies starts as if it had landed. Default: false. Only for a flock.</summary>
+        public bool? Perched { get => Get<bool?>(); set => Set(value); }
 
         /// <summary>With the world's seed, decides all that is random about its members.</summary>
         public ulong? Seed { get => Get<ulong?>(); set => Set(value); }
@@ -151,9 +172,15 @@ namespace Muster
         public const double Speed = 1.4;
         /// <summary>How fast a member's body turns. From 1 to 100000 degrees a second. Default: 360, and in a flock or a herd 150.</summary>
         public const double TurnRate = 360;
+        /// <summary>A member's tightest turn. With 0 it turns on the spot. From 0 to 1000 m. Default: 0.</summary>
+        public const double TurnRadius = 0;
+        /// <summary>The share of its speed at which a member moves across its heading; 0 for a vehicle or a horse. From 0 to 1. Default: 0.5, and with a `turn_radius` 0.</summary>
+        public const double Sidestep = 0.5;
+        /// <summary>The share of its speed at which a member moves backwards. From 0 to 1. Default: 0.5.</summary>
+        public const double Reverse = 0.5;
         /// <summary>Who gives way when two agents meet: each step down gives way twice as much. From -10 to 10. Default: 0.</summary>
         public const double Priority = 0;
-        /// <summary>The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii if that is more; in a herd 3 radii. Only for a formation or a herd.</summary>
+        /// <summary>The distance between a formation's neighbours, or the least distance between centres in a herd, in metres. From 0.02 to 1000 m. Default: 1.2, or 4 radii or a length and a radius if that is more; in a herd 3 radii, or 0.85 of its length if that is more. Only for a formation or a herd.</summary>
         public const double Spacing = 1.2;
         /// <summary>How firmly a formation's springs hold. From 0 to 10. Default: 1. Only for a formation.</summary>
         public const double Stiffness = 1;
@@ -169,8 +196,10 @@ namespace Muster
         public const double Think = 0.1;
         /// <summary>How restless a herd is. From 0 to 10. Default: 1. Only for a herd.</summary>
         public const double Jostle = 1;
-        /// <summary>Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10. Only for a herd or a flock.</summary>
+        /// <summary>Members run from feared groups and from shepherds within this distance. From 0 to 10000 m. Default: 10.</summary>
         public const double Fear = 10;
+        /// <summary>A crowd walks in parties of this many, or of `[low, high]`, side by side where there is room. From 1 to 12. Default: 1. Only for a crowd.</summary>
+        public const double Party = 1;
     }
 
     /// <summary>How a group's members move together.</summary>
