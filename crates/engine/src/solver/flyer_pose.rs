@@ -67,7 +67,8 @@ pub(super) fn update(agents: &mut Agents, row: usize, desired: &DesiredMotion, t
 
 fn sit(agents: &mut Agents, row: usize, desired: &DesiredMotion, dt: f64) {
     let share = SETTLING_PER_SECOND * dt;
-    let turn = wrap_degrees(f64::from(desired.facing) - agents.heading[row]);
+    let facing = if desired.facing.is_nan() { agents.heading[row] } else { desired.facing.into() };
+    let turn = wrap_degrees(facing - agents.heading[row]);
     agents.heading[row] = wrap_degrees(agents.heading[row] + turn * share);
     for tilt in [&mut agents.pitch[row], &mut agents.roll[row]] {
         *tilt = if tilt.abs() < 0.01 { 0.0 } else { *tilt * (1.0 - share) };

@@ -119,6 +119,21 @@ fn perched_birds_mostly_sit_still_and_hop_without_leaving_their_roof() {
 }
 
 #[test]
+fn a_hop_that_is_held_up_still_ends_on_a_spot() {
+    let mut world = with_house(2);
+    let flock = add_perched(&mut world, 40, roof(), birds());
+    while !world.gaits().contains(&Gait::Walk) {
+        assert!(world.time() < 9.0);
+        world.step(STEP);
+    }
+    world.pause(flock).unwrap();
+    run(&mut world, 2.0);
+    world.resume(flock).unwrap();
+    run(&mut world, 3.0);
+    assert!(down(&world, 40) == 40 && world.headings().iter().all(|it| it.is_finite()));
+}
+
+#[test]
 fn an_order_puts_a_flock_up_in_a_wave_from_the_side_of_its_goal() {
     for x in [-150.0, 150.0] {
         let mut world = with_house(3);

@@ -128,9 +128,11 @@ impl Perch {
                 let seconds = (8.0 * height / GRAVITY)
                     .sqrt()
                     .max(from.distance(spot) / (HOP_SPEED_SHARE * traits.speed));
+                // A hop that something has held up ends on the wing.
                 if age > 2.0 * seconds {
                     *self =
                         Self { departure: self.departure, ..Self::descending(spot, context, row) };
+                    return self.advance(context, row);
                 }
                 let share = ((age + context.dt) / seconds).min(1.0);
                 let next =
