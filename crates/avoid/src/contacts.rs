@@ -85,6 +85,11 @@ impl ContactPair {
     }
 
     #[inline]
+    fn is_misplaced(&self) -> bool {
+        self.gap_speed <= -PLACEMENT_OVERLAP_SHARE * self.size_speed
+    }
+
+    #[inline]
     fn excess_speed(&self, velocities: &[Vec2]) -> f32 {
         self.closing_speed(velocities) - self.allowed_speed
     }
@@ -130,9 +135,18 @@ impl Avoidance {
         if pairs.is_empty() {
             return;
         }
-        let velocities = self.velocities.as_flattened_mut();
+        let (agents, velocities) =
+            (self.grid.agents.as_flattened(), self.velocities.as_flattened_mut());
+        if !self.hulls.is_empty() {
+            // Bodies that were placed inside each other slide apart, whichever way they face.
+            let misplaced = pairs.iter().filter(|(_, pair)| pair.is_misplaced());
+            for slot in misplaced.flat_map(|(_, pair)| pair.slots()) {
+                let hull = &mut self.hulls[agents[slot] as usize];
+                (hull.max_sidestep, hull.max_reverse) = (f32::INFINITY, f32::INFINITY);
+            }
+        }
         let mut solver = ContactSolver {
-            agents: self.grid.agents.as_flattened(),
+            agents,
             movers,
             hulls: &self.hulls,
             walls: (!walls.is_empty()).then_some(walls),
@@ -217,7 +231,7 @@ impl ContactSolver<'_> {
                 let pair = self.active[index];
                 let closing_speed = pair.closing_speed(self.velocities);
                 if closing_speed > (pair.gap_speed + MAX_OVERLAP_SHARE * pair.size_speed).max(0.0)
-                    && pair.gap_speed > -PLACEMENT_OVERLAP_SHARE * pair.size_speed
+                    && !pair.is_misplaced()
                 {
                     self.slow_pair(
                         pair,

@@ -255,7 +255,7 @@ impl Settings {
         if let Some((key, _)) = keys.iter().find(|(_, it)| it.is_some() && self.altitude.is_some())
         {
             let cause = format!("only a body on the ground has a `{key}`");
-            return Err(Invalid::new(*key, cause, format!("remove `{key}` or `altitude`")));
+            return Err(Invalid::new(key, cause, format!("remove `{key}` or `altitude`")));
         }
         let (Some(length), width) = (self.length, 2.0 * self.radius_or_default().high) else {
             return Ok(());

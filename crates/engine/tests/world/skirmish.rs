@@ -53,11 +53,11 @@ fn play(world: &mut World, (sides, units): ([GroupId; 2], &[AgentId]), step: u64
     let goal = DVec2::new(random.between(-18.0, 18.0), random.between(-8.0, 8.0));
     let (go, piece) = (Order::from(Go::to(goal)), world.pieces().next());
     match (step, piece) {
-        (20 | 700, _) => drop(world.add_piece(slab([-3.0, 3.0], 4.0, 0.0)).unwrap()),
+        (20 | 700, _) => _ = world.add_piece(slab([-3.0, 3.0], 4.0, 0.0)).unwrap(),
         (300, Some(bridge)) => world.replace_piece(bridge, slab([-3.0, 3.0], 9.0, 0.1)).unwrap(),
         (640, Some(bridge)) => world.remove_piece(bridge).unwrap(),
         (200, _) => {
-            drop(world.add_obstacle(Area::rectangle([-8.0, 4.0], [3.0, 3.0], 20.0)).unwrap())
+            world.add_obstacle(Area::rectangle([-8.0, 4.0], [3.0, 3.0], 20.0)).unwrap();
         }
         _ => {}
     }

@@ -232,3 +232,16 @@ fn a_packed_herd_starts_without_overlap_and_is_round_only_if_it_has_to_be() {
         assert!(deepest_overlap(&world) < 1e-3, "{count}");
     }
 }
+
+#[test]
+fn vehicles_that_start_on_one_point_come_apart() {
+    for settings in [car(), horse()] {
+        let mut world = plain();
+        for facing in [0.0, 0.0, 50.0, 90.0] {
+            let pile = Group::crowd().positions([[0.0, 0.0]; 3]).facing(facing);
+            world.add_group(pile.settings(settings.clone())).unwrap();
+        }
+        run(&mut world, 4.0);
+        assert!(deepest_overlap(&world) < 0.02);
+    }
+}
