@@ -254,6 +254,17 @@ fn in_a_level_birds_take_the_top_unless_a_z_picks_a_ledge() {
 }
 
 #[test]
+fn birds_that_are_built_over_in_a_level_do_not_sink_through_its_floor() {
+    let floor = [[-40.0, -40.0, 0.0], [40.0, -40.0, 0.0], [0.0, 60.0, 0.0]];
+    let cellar = floor.map(|[x, y, _]| [x, y, -3.0]);
+    let mut world = World::new(Ground::level(Level::new([floor, cellar]).unwrap())).unwrap();
+    add_perched(&mut world, 10, Area::circle([0.0, 0.0], 3.0), birds());
+    world.add_obstacle(Obstacle::new(Area::circle([0.0, 0.0], 4.0)).base(0.0).height(3.0)).unwrap();
+    watch(&mut world, 20.0, |world| assert!(spots(world).iter().all(|spot| spot.z > 0.0)));
+    assert!(down(&world, 10) == 10 && spots(&world).iter().all(|spot| spot.z > 3.0));
+}
+
+#[test]
 fn a_flock_starts_perched_at_its_positions_or_round_its_centre_or_later() {
     let mut world = with_house(7);
     let perched = Group::flock().perched().settings(birds().radius([0.2, 0.3]));

@@ -97,7 +97,9 @@ fn between(solid: DVec3, point: DVec3) -> Gap {
 
 /// The gap to an upright solid, from the gap to its side.
 fn with_caps(side: Gap, [foot, top]: [f64; 2], z: f64) -> Gap {
-    let cap = if z - top > foot - z {
+    // From inside, the way out is never down: in a level, the floor is there.
+    let is_inside = side.distance < 0.0 && z > foot;
+    let cap = if is_inside || z - top > foot - z {
         Gap { distance: z - top, normal: DVec3::Z }
     } else {
         Gap { distance: foot - z, normal: DVec3::NEG_Z }
