@@ -85,8 +85,8 @@ impl ContactPair {
     }
 
     #[inline]
-    fn is_misplaced(&self) -> bool {
-        self.gap_speed <= -PLACEMENT_OVERLAP_SHARE * self.size_speed
+    fn overlaps_by(&self, share: f32) -> bool {
+        self.gap_speed <= -share * self.size_speed
     }
 
     #[inline]
@@ -139,7 +139,8 @@ impl Avoidance {
             (self.grid.agents.as_flattened(), self.velocities.as_flattened_mut());
         if !self.hulls.is_empty() {
             // Bodies that were placed inside each other slide apart, whichever way they face.
-            let misplaced = pairs.iter().filter(|(_, pair)| pair.is_misplaced());
+            let misplaced =
+                pairs.iter().filter(|(_, pair)| pair.overlaps_by(1.5 * MAX_OVERLAP_SHARE));
             for slot in misplaced.flat_map(|(_, pair)| pair.slots()) {
                 let hull = &mut self.hulls[agents[slot] as usize];
                 (hull.max_sidestep, hull.max_reverse) = (f32::INFINITY, f32::INFINITY);
@@ -231,7 +232,7 @@ impl ContactSolver<'_> {
                 let pair = self.active[index];
                 let closing_speed = pair.closing_speed(self.velocities);
                 if closing_speed > (pair.gap_speed + MAX_OVERLAP_SHARE * pair.size_speed).max(0.0)
-                    && !pair.is_misplaced()
+                    && !pair.overlaps_by(PLACEMENT_OVERLAP_SHARE)
                 {
                     self.slow_pair(
                         pair,

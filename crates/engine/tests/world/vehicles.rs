@@ -242,6 +242,19 @@ fn vehicles_that_start_on_one_point_come_apart() {
             world.add_group(pile.settings(settings.clone())).unwrap();
         }
         run(&mut world, 4.0);
-        assert!(deepest_overlap(&world) < 0.02);
+        assert!(deepest_overlap(&world) < 0.01);
+    }
+}
+
+#[test]
+fn a_car_whose_nose_grazes_a_gatepost_backs_off_and_gets_through() {
+    for (degrees, y) in [(0.0, -3.2), (40.0, -3.17), (-125.0, -3.14)] {
+        let mut world = plain();
+        let turn = |point: DVec2| plane::direction(f64::to_radians(degrees)).rotate(point);
+        world.add_obstacle(Area::rectangle(turn(dvec2(0.0, -24.0)), [2.0, 40.0], degrees)).unwrap();
+        let group = Group::crowd().positions([turn(dvec2(-2.8, y))]).facing(degrees + 4.8);
+        let group = world.add_group(group.settings(car())).unwrap();
+        world.order(group, Go::to(turn(dvec2(35.0, -3.0)))).unwrap();
+        drive(&mut world, 5.0, 25.0);
     }
 }

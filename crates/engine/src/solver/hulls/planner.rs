@@ -142,6 +142,15 @@ impl Problem<'_> {
         let centre = node.at.point + plane::direction(node.heading + leg.turn / 2.0) * leg.length;
         let (heading, ray) = (node.heading + leg.turn, self.mesh.raycast_from(node.at, centre));
         let gap = self.gap(&self.spine(centre, heading), walls);
+        // A body has to roll before it turns, and cannot roll towards what it is hard up against.
+        let skin = SKIN_RADII * self.traits.radius;
+        let can_roll = || {
+            let rolled = node.at.point + plane::direction(node.heading) * leg.length / 4.0;
+            self.gap(&self.spine(rolled, node.heading), walls) > node.gap.min(skin) - 1e-5
+        };
+        if node.gap < 1.4 * skin && !can_roll() {
+            return None;
+        }
         let changes_gear = node.parent.is_some_and(|(_, last)| last.length * leg.length < 0.0);
         let cost = node.cost
             + leg.length.max(-REVERSE_COST * leg.length)
