@@ -20,6 +20,7 @@ RUN_ELSEWHERE = {
         for language in ("c", "cpp", "csharp", "js", "python")
     },
 }
+CRATES_WITH_PAGES = ["crates/engine", "crates/scene", "bindings/bevy"]
 TESTED_SCRIPTS = [".ci/run", "bindings/test", "bindings/install.sh", "bindings/blender/test"]
 SERVERS = ["npm --prefix studio start", "npm --prefix bindings/js run sandbox"]
 # The tests have Blender only as a Python module.
@@ -43,7 +44,7 @@ def test_each_example_is_in_a_language_that_is_tested():
     assert sum(page.read_text("utf-8").count("```") for page in PAGES) == 2 * len(examples())
     for page, language, _ in examples():
         if language == "rust":
-            fronts = read("crates/engine/src/lib.rs") + read("crates/scene/src/lib.rs")
+            fronts = "".join(read(f"{crate}/src/lib.rs") for crate in CRATES_WITH_PAGES)
             included = re.findall(r'include_str!\("(?:\.\./)+(.*)"\)', fronts)
             assert page.name in [name.split("/")[-1] for name in included], page
         elif language not in ("sh", "ini", "text"):
