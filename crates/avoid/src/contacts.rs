@@ -56,12 +56,7 @@ impl ContactPair {
         let (own, other) = (a.params(), b.params());
         let (between_centres, size_speed) =
             (b.position() - a.position(), (own.radius + other.radius) * steps_per_second);
-        let offset = match agents.map(|agent| hulls.get(agent as usize)) {
-            [Some(own), Some(other)] => {
-                own.spine_at(Vec2::ZERO).offset_to(&other.spine_at(between_centres)).as_vec2()
-            }
-            _ => between_centres,
-        };
+        let offset = Hull::offset_between(hulls, agents.map(|it| it as usize), between_centres);
         let distance = offset.length();
         let normal = if distance > CROSSED_SPINES_METRES {
             offset / distance

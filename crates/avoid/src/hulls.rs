@@ -57,6 +57,15 @@ impl Hull {
         Spine { centre, forward, half_length: self.spine[2].into() }
     }
 
+    /// The shortest vector from one agent's spine to another's. `hulls` is by agent, or empty.
+    #[inline]
+    pub fn offset_between(hulls: &[Self], agents: [usize; 2], between_centres: Vec2) -> Vec2 {
+        let [Some(own), Some(other)] = agents.map(|agent| hulls.get(agent)) else {
+            return between_centres;
+        };
+        own.spine_at(Vec2::ZERO).offset_to(&other.spine_at(between_centres)).as_vec2()
+    }
+
     /// The nearest velocity within the limits.
     #[inline]
     pub fn limit(&self, velocity: Vec2) -> Vec2 {

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use muster_avoid::parallel::{self, CHUNK_ROWS};
-use muster_avoid::{Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows};
+use muster_avoid::{Hull, Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows};
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -196,7 +196,7 @@ pub(super) fn resolve_jams(
     let mut held_up = std::mem::take(&mut state.agents.held_up_time);
     let (agents, StepBuffers { avoidance, movers, desired, walls, active_chunks, .. }) =
         (&state.agents, buffers);
-    let context = JamContext { agents, movers, walls };
+    let context = JamContext { agents, movers, hulls: avoidance.hulls(), walls };
     let body_dt = |traits: &Traits| dt / traits.body_time() as f32;
     let mut may_be_idle = vec![true; agents.len()];
     let chunks = map_rows!(jams, held_up, desired, may_be_idle reading [agents.location, context.movers, agents.traits] where active_chunks => |rows| {
@@ -265,6 +265,7 @@ pub(super) fn resolve_jams(
 struct JamContext<'a> {
     agents: &'a Agents,
     movers: &'a [Mover],
+    hulls: &'a [Hull],
     walls: &'a Walls,
 }
 
@@ -337,8 +338,9 @@ impl JamContext<'_> {
         desired: &DesiredMotion,
     ) -> Option<Claim> {
         let [own, mover] = [claimant, other].map(|row| &self.movers[row]);
-        let (offset, radius_sum) =
-            (mover.position() - own.position(), own.params().radius + mover.params().radius);
+        let offset =
+            Hull::offset_between(self.hulls, [claimant, other], mover.position() - own.position());
+        let radius_sum = own.params().radius + mover.params().radius;
         let (away, gap) = (offset.normalize_or_zero(), offset.length() / radius_sum - 1.0);
         let gap = gap
             - if desired.compliance == Compliance::Rooted { ROOTED_GAP_RADIUS_SUMS } else { 0.0 };

@@ -19,12 +19,16 @@ const BEHIND_DEGREES: f32 = 120.0;
 const MAX_BACKING_SPEED_SHARE: f32 = 0.5;
 /// While it turns, a body drifts off its line by no more than its size, or this share of its path.
 const MAX_DRIFT_PATH_SHARE: f32 = 0.2;
+/// A body that holds back by more than this share makes way.
+const MIN_YIELDING_RESTRAINT: f32 = 0.5;
 
 /// What a driver has to go by.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::solver) struct Bearings {
     /// The length of the path that is left, in metres; none without a path.
     pub distance: Option<f32>,
+    /// The body makes way for another, and has left its path for now.
+    pub is_yielding: bool,
     /// Set by the driver: it wants to move or to turn.
     pub is_trying: bool,
 }
@@ -41,10 +45,12 @@ impl Solver {
         if avoidance.hulls().is_empty() {
             return;
         }
-        let bearings = movers.iter().map(|mover| {
-            let course = mover.course();
+        let bearings = movers.iter().zip(&self.jams).map(|(mover, jam)| {
+            let (course, is_yielding) = (mover.course(), jam.restraint() > MIN_YIELDING_RESTRAINT);
+            let has_path = course.direction != Vec2::ZERO && !is_yielding;
             Bearings {
-                distance: (course.direction != Vec2::ZERO).then_some(course.distance),
+                distance: has_path.then_some(course.distance),
+                is_yielding,
                 is_trying: false,
             }
         });
@@ -119,11 +125,12 @@ impl Driver<'_> {
             let is_near = match bearings.distance {
                 Some(distance) => f64::from(distance) < backing_range(traits),
                 None => {
-                    safe.length() <= MAX_BACKING_SPEED_SHARE * cruise_speed && traits.reverse > 0.0
+                    let is_slow = safe.length() <= MAX_BACKING_SPEED_SHARE * cruise_speed;
+                    (is_slow || bearings.is_yielding) && traits.reverse > 0.0
                 }
             };
             let backs = course.is_some()
-                && error.abs() > BEHIND_DEGREES
+                && error.abs() > if bearings.is_yielding { 90.0 } else { BEHIND_DEGREES }
                 && is_near
                 && facing.is_none_or(|facing| facing.abs() < 90.0);
             if backs {
