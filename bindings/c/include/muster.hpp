@@ -88,7 +88,8 @@ public:
     return World(detail::get<MusterWorld *>(muster_new, ground.c_str(), &options));
   }
   static World on_level(std::span<const Point> corners, const Options &options = {}) {
-    return World(detail::get<MusterWorld *>(muster_new_on_level, corners.data(), triangle_count(corners), &options));
+    return World(detail::get<MusterWorld *>(muster_new_on_level, corners.data(),
+                                            triangle_count(corners), &options));
   }
   static World load(const std::string &path, const Options &options = {}) {
     return World(detail::get<MusterWorld *>(muster_load, path.c_str(), &options));
@@ -120,15 +121,25 @@ public:
   void prepare(const std::string &words) { call(muster_prepare, words.c_str()); }
   void set_path_budget(uint32_t polygons) { call(muster_set_path_budget, polygons); }
 
-  Id add_piece(std::span<const Point> corners) { return get<Id>(muster_add_piece, corners.data(), triangle_count(corners)); }
-  void replace_piece(Id piece, std::span<const Point> corners) { call(muster_replace_piece, piece, corners.data(), triangle_count(corners)); }
+  Id add_piece(std::span<const Point> corners) {
+    return get<Id>(muster_add_piece, corners.data(), triangle_count(corners));
+  }
+  void replace_piece(Id piece, std::span<const Point> corners) {
+    call(muster_replace_piece, piece, corners.data(), triangle_count(corners));
+  }
   void remove_piece(Id piece) { call(muster_remove_piece, piece); }
   bool is_baking() { return get<bool>(muster_is_baking); }
   void finish_baking() { call(muster_finish_baking); }
 
-  void push(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_push, ids, vectors); }
-  void set_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_set_desired_velocities, ids, vectors); }
-  void add_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) { apply(muster_add_desired_velocities, ids, vectors); }
+  void push(std::span<const Id> ids, std::span<const Point> vectors) {
+    apply(muster_push, ids, vectors);
+  }
+  void set_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) {
+    apply(muster_set_desired_velocities, ids, vectors);
+  }
+  void add_desired_velocities(std::span<const Id> ids, std::span<const Point> vectors) {
+    apply(muster_add_desired_velocities, ids, vectors);
+  }
   void pause(Who who) { call(muster_pause, who); }
   void resume(Who who) { call(muster_resume, who); }
   void lift(Id agent, Point to) { call(muster_lift, agent, to); }
@@ -157,7 +168,9 @@ public:
   std::span<const double> radii() { return {muster_radii(handle()), size()}; }
   std::span<const uint8_t> gaits() { return {muster_gaits(handle()), size()}; }
   std::span<const double> lengths() { return {muster_lengths(handle()), size()}; }
-  std::span<const Point> previous_positions() { return {muster_previous_positions(handle()), size()}; }
+  std::span<const Point> previous_positions() {
+    return {muster_previous_positions(handle()), size()};
+  }
   std::span<const uint64_t> tags() { return {muster_tags(handle()), size()}; }
   std::span<const uint32_t> actions() { return {muster_actions(handle()), size()}; }
   std::span<const double> action_times() { return {muster_action_times(handle()), size()}; }

@@ -135,14 +135,17 @@ void ways_follow_edits() {
 void a_game_moves_and_commands_its_units() {
   auto world = World::on("", MUSTER_Y_UP);
   const Id pair = world.add_group("kind = 'crowd', positions = [[0, 0], [0, 4]], length = 1");
-  const Id foe = world.add_group("kind = 'crowd', name = 'foe', positions = [[12, 2]], colour = '#102030'");
+  const Id foe =
+      world.add_group("kind = 'crowd', name = 'foe', positions = [[12, 2]], colour = '#102030'");
   const std::vector<Id> first{0};
   world.set_tag(1, UINT64_MAX);
   world.push(first, std::vector<Point>{{1, MUSTER_ANY_HEIGHT, -1}});
   world.lift(2, {12, 3, 2});
   world.step();
-  EXPECT(is_near(world.positions()[0], {1, 0, -1}) && is_near(world.previous_positions()[0], {0, 0, 0}));
-  EXPECT(world.is_lifted(2) && world.tags()[1] == UINT64_MAX && world.lengths()[0] == 1 && world.colours()[2] == 0x102030);
+  EXPECT(is_near(world.positions()[0], {1, 0, -1}) &&
+         is_near(world.previous_positions()[0], {0, 0, 0}));
+  EXPECT(world.is_lifted(2) && world.tags()[1] == UINT64_MAX && world.lengths()[0] == 1 &&
+         world.colours()[2] == 0x102030);
   world.set_down(2, {12, 0, 2});
   world.pause(foe);
   world.set_desired_velocities(first, std::vector<Point>{{0, 0, -0.5}});
@@ -166,7 +169,9 @@ void a_piece_extends_a_level() {
     return std::vector{a, b, c, a, c, d};
   };
   auto world = World::on_level(slab(0, 4));
-  const auto has_floor = [&] { return world.nearest(muster::Body::of_radius(0.3), {7, 0, 0})->x > 6.9; };
+  const auto has_floor = [&] {
+    return world.nearest(muster::Body::of_radius(0.3), {7, 0, 0})->x > 6.9;
+  };
   const Id bridge = world.add_piece(slab(3, 5));
   world.replace_piece(bridge, slab(3, 9));
   EXPECT(world.is_baking());

@@ -24,7 +24,15 @@ export interface Route {
 }
 
 export interface WorldEvent {
-  kind: "arrived" | "blocked" | "left" | "entered_link" | "left_link" | "late" | "sighted" | (string & {});
+  kind:
+    | "arrived"
+    | "blocked"
+    | "left"
+    | "entered_link"
+    | "left_link"
+    | "late"
+    | "sighted"
+    | (string & {});
   agent: number;
   group: number;
   at: Vector;

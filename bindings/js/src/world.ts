@@ -296,7 +296,11 @@ export class World extends State {
     const numbers = new Float64Array(agents.length + vectors.length);
     numbers.set(agents);
     numbers.set(vectors, agents.length);
-    ask(this[SESSION], { vectors: { method, count: agents.length } }, new Uint8Array(numbers.buffer));
+    ask(
+      this[SESSION],
+      { vectors: { method, count: agents.length } },
+      new Uint8Array(numbers.buffer),
+    );
   }
 
   #call<T>(method: string, keys: object = {}, files?: Files): T {

@@ -132,7 +132,14 @@ test("a path is pending while the budget is too small", () => {
 
 test("a game moves and commands its units", () => {
   const world = new World({ axes: "y_up" });
-  const pair = world.addGroup({ kind: "crowd", positions: [[0, 0], [0, 4]], length: 1 });
+  const pair = world.addGroup({
+    kind: "crowd",
+    positions: [
+      [0, 0],
+      [0, 4],
+    ],
+    length: 1,
+  });
   const foe = world.addGroup({ kind: "crowd", positions: [[12, 2]], colour: "#102030" });
   const rounded = (numbers) => Array.from(numbers, (number) => Math.round(number * 100) / 100 + 0);
   world.setTag(1, 2n ** 64n - 1n);
@@ -141,7 +148,14 @@ test("a game moves and commands its units", () => {
   world.step();
   assert.deepEqual(rounded(world.positions), [1, 0, -1, 1, 0, 3, 12, 3, 2]);
   assert.deepEqual(rounded(world.previousPositions.slice(3, 6)), [0, 0, 4]);
-  assert.deepEqual([[...world.tags], [...world.lengths], [...world.colours]], [[0n, 2n ** 64n - 1n, 0n], [1, 1, 0.6], [-1, -1, 0x102030]]);
+  assert.deepEqual(
+    [[...world.tags], [...world.lengths], [...world.colours]],
+    [
+      [0n, 2n ** 64n - 1n, 0n],
+      [1, 1, 0.6],
+      [-1, -1, 0x102030],
+    ],
+  );
   world.setDown(2, [12, 2]);
   world.pause(foe);
   world.setDesiredVelocities([0], [0, 0, -0.5]);
@@ -162,7 +176,18 @@ test("a game moves and commands its units", () => {
 });
 
 test("a piece joins two floors", () => {
-  const slab = (west, east) => [[[west, -2, 0], [east, -2, 0], [east, 2, 0]], [[west, -2, 0], [east, 2, 0], [west, 2, 0]]];
+  const slab = (west, east) => [
+    [
+      [west, -2, 0],
+      [east, -2, 0],
+      [east, 2, 0],
+    ],
+    [
+      [west, -2, 0],
+      [east, 2, 0],
+      [west, 2, 0],
+    ],
+  ];
   const world = new World({ ground: { triangles: [...slab(0, 4), ...slab(6, 10)] } });
   const bridge = world.addPiece(slab(3, 5));
   world.replacePiece(bridge, slab(3, 7));
