@@ -45,3 +45,6 @@ export interface WorldEvent {
 
 /** The names of the numbers in `World.gaits`. */
 export const GAITS = ["stand", "walk", "run", "flap", "glide"] as const;
+
+/** Its corners are wound as is usual for the axes. */
+export type Triangle = [Point, Point, Point];

@@ -162,11 +162,11 @@ export class World extends State {
   }
 
   /** Adds triangles to the level, and gives the piece's id. They take effect once they are baked. */
-  addPiece(triangles: NonNullable<Keys.Ground["triangles"]>): number {
+  addPiece(triangles: Types.Triangle[]): number {
     return this.#call("add_piece", { triangles });
   }
 
-  replacePiece(id: number, triangles: NonNullable<Keys.Ground["triangles"]>): void {
+  replacePiece(id: number, triangles: Types.Triangle[]): void {
     this.#call("replace_piece", { id, triangles });
   }
 
