@@ -8,7 +8,8 @@ use crate::path::nearest_reachable;
 use crate::state::Context;
 
 /// For each row and the start given with it, the index of the goal with the shortest path. For a
-/// flyer, and where no path leads to any goal, that is the nearest in a straight line.
+/// flyer, that is the nearest in a straight line of those in the free air. Where no path leads to any
+/// goal, it is the nearest of all.
 pub(super) fn choose_goals(
     context: Context<'_>,
     starts: impl Iterator<Item = (usize, Point)> + Clone,
@@ -34,9 +35,21 @@ pub(super) fn choose_goals(
                 let (is_cut_off, cost) = best.0;
                 Some(search.path(mesh, from, if is_cut_off { f64::INFINITY } else { cost })?.cost)
             });
-            let rank = (cost.is_none(), cost.unwrap_or(start.xy().distance(goal.xy())));
+            let is_cut_off = cost.is_none() && !is_open_to_flyer(context, row, goal, leave);
+            let rank = (is_cut_off, cost.unwrap_or(start.xy().distance(goal.xy())));
             *best = if rank < best.0 { (rank, index) } else { *best };
         }
     }
     best.into_iter().map(|(_, index)| index).collect()
+}
+
+/// Whether the agent flies, and the goal is within its reach from the free air.
+fn is_open_to_flyer(context: Context<'_>, row: usize, goal: Point, leave: Option<f64>) -> bool {
+    let group = context.groups.get(context.agents.group(row)).ok();
+    let altitude = group.and_then(|group| group.settings.altitude);
+    altitude.zip(context.terrain.air()).is_some_and(|([low, high], air)| {
+        let point = goal.xy().extend(goal.z().unwrap_or(low.midpoint(high)));
+        let radius = context.agents.traits(row).radius;
+        air.gap(point, radius).distance > radius - reach(radius, leave)
+    })
 }

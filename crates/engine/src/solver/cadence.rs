@@ -2,6 +2,7 @@
 //! files take long steps, and the inner ones short steps.
 
 use muster_geom::Random;
+use muster_geom::plane::wrapped_phase;
 
 use crate::spec::Kind;
 use crate::state::{Agents, Compliance, DesiredMotion, State};
@@ -34,7 +35,7 @@ pub(super) fn keep_step(state: &mut State, desired: &[DesiredMotion], dt: f64) {
         let marching = sample.filter(is_in_ranks).filter(|&&row| gait[row] != Gait::Stand);
         let mut beats = marching.map(|&row| phase[row] - offbeat(row));
         let Some(first) = beats.next().filter(|_| slack < 1.0) else { continue };
-        let leads = beats.map(|it| wrapped(it - first));
+        let leads = beats.map(|it| wrapped_phase(it - first));
         let (sum, count, worst) = leads.fold((0.0, 1.0, 0.0), |(sum, count, worst), lead| {
             (sum + lead, count + 1.0, lead.abs().max(worst))
         });
@@ -43,17 +44,10 @@ pub(super) fn keep_step(state: &mut State, desired: &[DesiredMotion], dt: f64) {
         }
         let (beat, most) = (first + sum / count, MAX_CYCLES_PER_SECOND * dt);
         for &row in group.members.iter().filter(is_in_ranks) {
-            let drawn = phase[row] + wrapped(beat + offbeat(row) - phase[row]).clamp(-most, most);
+            let drawn =
+                phase[row] + wrapped_phase(beat + offbeat(row) - phase[row]).clamp(-most, most);
             let cycled = drawn + f64::from(drawn < 0.0);
             phase[row] = cycled - f64::from(cycled >= 1.0);
         }
     }
-}
-
-/// The same difference of phases, from -0.5 to 0.5.
-#[inline]
-fn wrapped(cycles: f64) -> f64 {
-    // Adding this rounds to a whole number, where `round` would be a call.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
-    cycles - (cycles + ROUNDER - ROUNDER)
 }

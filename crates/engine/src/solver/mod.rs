@@ -38,8 +38,7 @@ pub(crate) struct Solver {
     dodge_ranges: Vec<f32>,
     /// For an agent that was built over, the corners of its way out, last first.
     escapes: Sparse<Vec<Point>>,
-    /// For a body that cannot step aside, while it has somewhere to go.
-    manoeuvres: Sparse<hulls::Manoeuvre>,
+    hulls: hulls::HullSolver,
     /// The agents that are on links.
     pub crossings: Vec<Crossing>,
     #[serde(skip)]
@@ -49,9 +48,6 @@ pub(crate) struct Solver {
     /// The rows of the agents that are off the mesh.
     #[serde(skip)]
     off_mesh: Vec<usize>,
-    /// By row, if any agent has a hull.
-    #[serde(skip)]
-    bearings: Vec<hulls::Bearings>,
 }
 
 impl Solver {
@@ -63,7 +59,7 @@ impl Solver {
         self.jams.remove_rows(sorted_rows);
         self.dodge_ranges.remove_rows(sorted_rows);
         self.escapes.remove_rows(sorted_rows);
-        self.manoeuvres.remove_rows(sorted_rows);
+        self.hulls.remove_rows(sorted_rows);
         self.anchors.remove(sorted_rows);
         self.stir();
     }
@@ -90,7 +86,7 @@ impl Solver {
 
     /// Call this when an agent has a new task, or is somewhere else.
     pub fn drop_manoeuvre(&mut self, row: usize) {
-        self.manoeuvres.take(row);
+        self.hulls.drop_manoeuvre(row);
     }
 
     /// Takes over another world's memory and its limit on the SIMD lanes.
@@ -106,8 +102,7 @@ impl Solver {
         // A world that was empty has no origin.
         self.jams.has_rows(count)
             && self.escapes.has_rows(count)
-            && self.manoeuvres.has_rows(count)
-            && (0..count).filter_map(|row| self.manoeuvres.get(row)).all(hulls::Manoeuvre::is_sound)
+            && self.hulls.is_sound(count)
             && self.dodge_ranges.len() <= count
             && self.anchors.is_sound(count)
             && self.crossings.iter().all(Crossing::is_sound)
@@ -128,14 +123,14 @@ impl Solver {
         unyielding::steer(state, &mut self.buffers);
         self.board_links(state, paths, events, dt);
         self.walk_back(state);
-        self.aim_hulls(state, paths);
+        self.hulls.aim(state, &mut self.buffers, paths, self.jams.iter().map(JamState::restraint));
     }
 
     /// Turns desired velocities into safe ones.
     pub fn avoid(&mut self, state: &State, dt: f64) {
         self.choose_velocities(&state.agents, dt);
         self.keep_course_on_links(&state.agents);
-        self.drive_hulls(&state.agents, dt);
+        self.hulls.drive(&state.agents, &mut self.buffers, dt);
         self.dodge(state, dt);
     }
 
@@ -143,7 +138,7 @@ impl Solver {
     pub fn integrate(&mut self, state: &mut State, dt: f64) {
         self.fly(state, dt);
         movement::integrate(state, &mut self.buffers, dt);
-        self.turn_hulls(state, dt);
+        self.hulls.turn(state, &self.buffers, dt);
         let StepBuffers { moved_chunks, busy_chunks, .. } = &mut self.buffers;
         moved_chunks.resize(busy_chunks.len(), true);
         izip!(moved_chunks, &*busy_chunks).for_each(|(has_moved, is_busy)| *has_moved |= is_busy);

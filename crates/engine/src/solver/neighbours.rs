@@ -4,6 +4,7 @@ use muster_avoid::parallel::{self, CHUNK_ROWS};
 use muster_avoid::{Collider, Mover, MoverParams, izip, map_rows};
 use muster_geom::{Bounds, DVec2};
 
+use super::hulls::HullSolver;
 use super::{Crossing, Solver, walls};
 use crate::state::{Agents, Location, State, StepBuffers};
 
@@ -29,7 +30,7 @@ impl Solver {
             self.load_movers(agents, true)
         });
         self.off_mesh = walls::find(state, &mut self.buffers, &at_edges, dt);
-        self.load_hulls(state, dt.into());
+        HullSolver::load(state, &mut self.buffers, dt.into());
     }
 
     /// Brings the lists up to date with who has come and gone, and tells whether they have changed.

@@ -7,13 +7,14 @@ use muster_avoid::parallel::{self, CHUNK_ROWS, Entries};
 use muster_geom::{DVec2, Vec2, plane};
 
 use super::Solver;
-use crate::state::{Agents, Compliance, State, StepBuffers};
+use crate::state::{
+    Agents, Compliance, SNAP_TURN_DEGREES, STRIDING_SPEED_SHARE, State, StepBuffers,
+    TURN_SMOOTHING_PER_SECOND,
+};
 use crate::types::Gait;
 
 /// An agent stands below this share of its cruise speed.
 const STANDING_SPEED_SHARE: f32 = 0.04;
-/// Below this share of its cruise speed, an agent steps aside or back without turning.
-pub(super) const STRIDING_SPEED_SHARE: f32 = 0.4;
 /// People break into a run at about 2.3 m/s. For other sizes, that speed squared goes with height.
 const RUN_SPEED_SQUARED_PER_HEIGHT: f32 = 2.3 * 2.3 / 1.8;
 /// One who flees runs from this share of its cruise speed on.
@@ -21,10 +22,6 @@ const HURRYING_SPEED_SHARE: f32 = 1.2;
 /// The length of two steps.
 const WALKING_STRIDE_HEIGHTS: f32 = 0.8;
 const RUNNING_STRIDE_HEIGHTS: f32 = 1.3;
-/// How fast a heading closes on its target. This smooths the jostling out of the heading.
-pub(super) const TURN_SMOOTHING_PER_SECOND: f32 = 8.0;
-/// A heading this near to its target snaps to the target.
-pub(super) const SNAP_TURN_DEGREES: f32 = 0.05;
 /// An agent that turns by less than this in a step can rest.
 const RESTING_TURN_DEGREES: f32 = 1e-3;
 /// Walkers are posed this many at a time.

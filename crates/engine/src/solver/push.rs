@@ -2,7 +2,7 @@
 
 use muster_geom::{DVec2, DVec3};
 
-use super::walls::{Gap, SKIN_RADII};
+use super::hulls::{Gap, SKIN_RADII};
 use crate::state::{Agents, State};
 
 /// A push is carried out in parts of this length, so that it jumps nothing.

@@ -2,18 +2,15 @@
 
 use muster_avoid::parallel::{self, CHUNK_ROWS};
 use muster_avoid::{Wall, izip};
-use muster_geom::{DVec2, Spine};
+use muster_geom::DVec2;
 use muster_nav::Mesh;
 use muster_nav::internal::MeshPoint;
 
+use super::hulls;
 use crate::state::{State, StepBuffers, Traits};
 
 /// An agent avoids the walls within this much travel time at its top speed.
 const WALL_RANGE_SECONDS: f64 = 0.45;
-/// A long body moves no nearer to a wall than this, which leaves it room to begin a turn.
-pub(super) const SKIN_RADII: f64 = 0.1;
-/// A nose or a tail that is in a wall is pushed out at this share of the body's cruise speed.
-const PUSH_OUT_SPEED_SHARE: f64 = 0.3;
 
 /// Finds the walls of the agents in these rows, which come by chunk. Returns the rows that are off the mesh.
 pub(super) fn find(
@@ -40,8 +37,8 @@ pub(super) fn find(
                         nearby_walls.find(mesh, at, traits, location.is_by_wall()) as f32;
                     location.is_in_wall = false;
                     if location.is_by_wall() && traits.is_long() {
-                        let planes =
-                            nearby_walls.half_planes_of_spine(agents.spine(row), traits, dt);
+                        let ends = nearby_walls.0.iter().map(|&(ends, _)| ends);
+                        let planes = hulls::half_planes(ends, agents.spine(row), traits, dt);
                         walls.add(
                             row,
                             planes.inspect(|it| location.is_in_wall |= it.distance < 0.0),
@@ -105,60 +102,5 @@ impl NearbyWalls {
             self.0.retain(|(ends, _)| ends.iter().any(|&end| (end - nearest).dot(normal) > 1e-3));
             Some(Wall { normal: normal.as_vec2(), distance: away.length() as f32 })
         })
-    }
-
-    /// The half-planes that keep the whole of a long body from the walls, nearest first.
-    fn half_planes_of_spine(
-        &self,
-        spine: Spine,
-        traits: &Traits,
-        dt: f32,
-    ) -> impl Iterator<Item = Wall> {
-        let mut gaps: Vec<_> =
-            self.0.iter().map(|&(ends, _)| (ends, Gap::of(&spine, ends))).collect();
-        let (skin, max_push) =
-            (SKIN_RADII * traits.radius, PUSH_OUT_SPEED_SHARE * traits.speed * f64::from(dt));
-        std::iter::from_fn(move || {
-            let &(_, gap) = gaps.iter().min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
-            gaps.retain(|(ends, _)| {
-                ends.iter().any(|&end| (end - gap.on_wall).dot(gap.normal) > 1e-3)
-            });
-            let distance = if gap.distance < -IN_WALL_METRES {
-                -max_push
-            } else {
-                (gap.distance - skin).max(0.0)
-            };
-            Some(Wall { normal: gap.normal.as_vec2(), distance: distance as f32 })
-        })
-    }
-}
-
-/// Rounding takes a spine no deeper into a wall than this.
-const IN_WALL_METRES: f64 = 5e-3;
-
-/// How a spine lies to a wall.
-#[derive(Clone, Copy)]
-pub(super) struct Gap {
-    /// The unit vector from the wall towards the spine.
-    pub normal: DVec2,
-    /// In metres; below 0 if the spine crosses the wall.
-    pub distance: f64,
-    on_wall: DVec2,
-}
-
-impl Gap {
-    /// The wall has the mesh on its left.
-    pub fn of(spine: &Spine, [from, to]: [DVec2; 2]) -> Self {
-        let wall = Spine::between(from, to);
-        let [own, theirs] = spine.nearest(&wall);
-        let on_wall = wall.at(theirs);
-        let (normal, distance) = (spine.at(own) - on_wall).normalize_and_length();
-        if distance > 1e-4 {
-            return Self { normal, distance, on_wall };
-        }
-        let inward = wall.forward.perp();
-        let depth =
-            spine.half_length * spine.forward.dot(inward).abs() - (spine.centre - from).dot(inward);
-        Self { normal: inward, distance: -depth, on_wall }
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Index;
 use muster_avoid::parallel::Entries;
 use serde::{Deserialize, Serialize};
 
-/// Moving a column's tail at once is this many times as quick as going through it row by row.
-const MAX_ROWS_REMOVED_SINGLY: usize = 4;
+/// For this many, moving the runs between them at once is quicker than going through the column row by row.
+const MAX_ROWS_REMOVED_IN_RUNS: usize = 16;
 
 pub(crate) trait ColumnStorage {
     type Entry;
@@ -30,8 +30,13 @@ impl<T> ColumnStorage for Vec<T> {
 
     fn remove_rows(&mut self, rows: &[usize]) {
         let rows = &rows[..rows.partition_point(|&row| row < self.len())];
-        if rows.len() <= MAX_ROWS_REMOVED_SINGLY {
-            return rows.iter().rev().for_each(|&row| drop(self.remove(row)));
+        if rows.len() <= MAX_ROWS_REMOVED_IN_RUNS {
+            // Each run of kept rows moves once, and the removed rows gather behind it.
+            let ends = rows.iter().skip(1).copied().chain([self.len()]);
+            for (before, (&row, end)) in rows.iter().zip(ends).enumerate() {
+                self[row - before..end].rotate_left(before + 1);
+            }
+            return self.truncate(self.len() - rows.len());
         }
         let (mut removed, mut row) = (rows.iter().peekable(), 0..);
         self.retain(|_| removed.next_if_eq(&&row.next().unwrap_or(0)).is_none());

@@ -24,7 +24,7 @@ pub(crate) struct Location {
     /// The agent's whole neighbourhood rested at the last neighbour search, so most stages skip it.
     pub is_asleep: bool,
     pub is_on_link: bool,
-    /// The nose or the tail of a long body is in a wall.
+    /// A wall pushes a long body off.
     pub is_in_wall: bool,
     /// The agent is a flyer, has been lifted or lies fallen, so the stages on the ground pass it over.
     pub flies: bool,

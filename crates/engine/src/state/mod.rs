@@ -17,6 +17,7 @@ mod parties;
 mod pose;
 mod spawner;
 mod traits;
+mod turning;
 mod window;
 
 use muster_nav::Terrain;
@@ -39,6 +40,9 @@ pub(crate) use self::parties::Parties;
 pub(crate) use self::pose::Pose;
 pub(crate) use self::spawner::Spawner;
 pub(crate) use self::traits::Traits;
+pub(crate) use self::turning::{
+    SNAP_TURN_DEGREES, STRIDING_SPEED_SHARE, TURN_SMOOTHING_PER_SECOND,
+};
 pub(crate) use self::window::Window;
 use crate::types::Event;
 
@@ -61,6 +65,13 @@ pub(crate) struct State {
 }
 
 impl State {
+    /// Brings the airspace up to date, if anything flies.
+    pub fn update_air(&mut self) {
+        if self.groups.all.iter().any(|group| group.traits.flies()) {
+            self.terrain.updated_air();
+        }
+    }
+
     pub fn new(terrain: Terrain) -> Self {
         let (agents, groups, action_names, cues, queue, events_due) = Default::default();
         Self {

@@ -303,6 +303,7 @@ impl World {
         issued: &Arc<IssuedOrder>,
         verb: &Verb,
     ) -> Result<(), Error> {
+        self.state.update_air();
         let (context, Cast { rows, group: whole, crowd_size }) = (self.state.context(0.0), cast);
         let spawner = issued.group.and_then(|id| context.groups.get(id).ok()?.spawner.as_ref());
         let recipients = Recipients {

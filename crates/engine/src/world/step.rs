@@ -89,9 +89,7 @@ impl World {
 
     fn plan(&mut self, dt: f64, leavers: &mut Vec<usize>) {
         let (state, mut commands) = (&mut self.state, Commands::default());
-        if state.groups.all.iter().any(|group| group.traits.flies()) {
-            state.terrain.updated_air();
-        }
+        state.update_air();
         let mut planning = Planning {
             agents: state.agents.view(),
             groups: &state.groups,

@@ -205,3 +205,14 @@ fn a_flock_finds_the_windows_of_a_level_or_tells_that_there_is_no_way() {
         assert_eq!(world.is_done(group), Ok(true));
     }
 }
+
+#[test]
+fn a_flock_passes_over_a_nearer_exit_that_lies_in_a_tower() {
+    let mut world = plain();
+    let group = Group::flock().count(6).at([0.0, 0.0]).settings(birds().altitude([4.0, 8.0]));
+    let group = world.add_group(group).unwrap();
+    world.add_obstacle(Obstacle::new(Area::circle([20.0, 0.0], 5.0)).height(30.0)).unwrap();
+    world.order(group, Go::nearest([[20.0, 0.0], [-50.0, 0.0]]).leave(2.0)).unwrap();
+    let events = run(&mut world, 30.0);
+    assert_eq!(events.iter().filter(|event| event.kind == EventKind::Left).count(), 6);
+}

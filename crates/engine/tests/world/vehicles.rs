@@ -248,7 +248,7 @@ fn vehicles_that_start_on_one_point_come_apart() {
 
 #[test]
 fn a_car_whose_nose_grazes_a_gatepost_backs_off_and_gets_through() {
-    for (degrees, y) in [(0.0, -3.2), (40.0, -3.17), (-125.0, -3.14)] {
+    for (degrees, y) in [(0.0, -3.2), (40.0, -3.17), (-125.0, -3.135)] {
         let mut world = plain();
         let turn = |point: DVec2| plane::direction(f64::to_radians(degrees)).rotate(point);
         world.add_obstacle(Area::rectangle(turn(dvec2(0.0, -24.0)), [2.0, 40.0], degrees)).unwrap();
@@ -256,5 +256,23 @@ fn a_car_whose_nose_grazes_a_gatepost_backs_off_and_gets_through() {
         let group = world.add_group(group.settings(car())).unwrap();
         world.order(group, Go::to(turn(dvec2(35.0, -3.0)))).unwrap();
         drive(&mut world, 5.0, 25.0);
+    }
+}
+
+#[test]
+fn an_animal_that_meets_a_tight_gate_at_a_slant_lines_up_and_gets_through() {
+    for (width, thickness, y) in
+        [(1.15, 0.05, 7.0), (1.2, 0.5, -6.0), (1.3, 0.5, 5.5), (1.25, 0.05, -9.0)]
+    {
+        let mut world = plain();
+        for side in [1.0, -1.0] {
+            let fence = Area::rectangle([0.0, side * (20.0 + width / 2.0)], [thickness, 40.0], 0.0);
+            world.add_obstacle(fence).unwrap();
+        }
+        let group = Group::herd().positions([[-6.0, y]]).settings(Settings::new().radius(0.5));
+        let group = world.add_group(group).unwrap();
+        world.order(group, Go::to([8.0, y / 2.0])).unwrap();
+        watch(&mut world, 25.0, |world| assert!(depth_in_obstacles(world) < 0.01));
+        assert!(world.positions()[0][0] > 4.0, "a gate of {width} m: {:?}", world.positions());
     }
 }

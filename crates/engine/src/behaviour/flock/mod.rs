@@ -9,6 +9,7 @@ mod folding;
 mod guidance;
 mod landing;
 mod leader;
+mod perching;
 mod rules;
 mod view;
 mod waypoints;

@@ -4,11 +4,12 @@ use muster_avoid::{Hull, map_rows};
 use muster_geom::{Vec2, plane};
 
 use super::manoeuvre::Leg;
-use super::{max_turn, wishes};
+use super::{HullSolver, max_turn, wishes};
 use crate::path::Path;
-use crate::solver::Solver;
-use crate::solver::pose::{SNAP_TURN_DEGREES, STRIDING_SPEED_SHARE, TURN_SMOOTHING_PER_SECOND};
-use crate::state::{Agents, Compliance, State, StepBuffers, Traits};
+use crate::state::{
+    Agents, Compliance, SNAP_TURN_DEGREES, STRIDING_SPEED_SHARE, State, StepBuffers,
+    TURN_SMOOTHING_PER_SECOND, Traits,
+};
 
 /// A body that cannot step aside turns towards a velocity of this share of its cruise speed. If it
 /// has somewhere to face, it takes the second share.
@@ -21,10 +22,13 @@ const MAX_BACKING_SPEED_SHARE: f32 = 0.5;
 const MAX_DRIFT_PATH_SHARE: f32 = 0.2;
 /// A body that holds back by more than this share makes way.
 const MIN_YIELDING_RESTRAINT: f32 = 0.5;
+/// Two walls make a passage if both are within this gap, and the cosine between their normals is below this.
+const PASSAGE_GAP_RADII: f32 = 0.6;
+const MAX_PASSAGE_COSINE: f32 = 0.2;
 
 /// What a driver has to go by.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::solver) struct Bearings {
+pub(super) struct Bearings {
     /// The length of the path that is left, in metres; none without a path.
     pub distance: Option<f32>,
     /// The body makes way for another, and has left its path for now.
@@ -38,15 +42,22 @@ pub(super) fn backing_range(traits: &Traits) -> f64 {
     if traits.reverse > 0.0 { traits.length + f64::from(traits.turn_radius) } else { 0.0 }
 }
 
-impl Solver {
-    /// Call this before avoidance, which overwrites the courses.
-    pub(in crate::solver) fn aim_hulls(&mut self, state: &mut State, paths: &[Path]) {
-        let StepBuffers { avoidance, movers, .. } = &self.buffers;
+impl HullSolver {
+    /// Call this before avoidance, which overwrites the courses. `restraints` tells by row how much
+    /// each agent holds back for others.
+    pub fn aim(
+        &mut self,
+        state: &State,
+        buffers: &mut StepBuffers,
+        paths: &[Path],
+        restraints: impl Iterator<Item = f32>,
+    ) {
+        let StepBuffers { avoidance, movers, .. } = &*buffers;
         if avoidance.hulls().is_empty() {
             return;
         }
-        let bearings = movers.iter().zip(&self.jams).map(|(mover, jam)| {
-            let (course, is_yielding) = (mover.course(), jam.restraint() > MIN_YIELDING_RESTRAINT);
+        let bearings = movers.iter().zip(restraints).map(|(mover, restraint)| {
+            let (course, is_yielding) = (mover.course(), restraint > MIN_YIELDING_RESTRAINT);
             let has_path = course.direction != Vec2::ZERO && !is_yielding;
             Bearings {
                 distance: has_path.then_some(course.distance),
@@ -56,13 +67,13 @@ impl Solver {
         });
         self.bearings.clear();
         self.bearings.extend(bearings);
-        wishes::adjust(state, &mut self.buffers);
-        self.plan_manoeuvres(state, paths);
+        wishes::adjust(state, buffers);
+        self.plan_manoeuvres(state, buffers, paths);
     }
 
     /// Replaces the safe velocities of bodies with hulls, and sets the turns that they would take.
-    pub(in crate::solver) fn drive_hulls(&mut self, agents: &Agents, dt: f64) {
-        let Self { buffers, bearings, manoeuvres, .. } = self;
+    pub fn drive(&mut self, agents: &Agents, buffers: &mut StepBuffers, dt: f64) {
+        let Self { bearings, manoeuvres } = self;
         if buffers.avoidance.hulls().is_empty() {
             return;
         }
@@ -118,6 +129,7 @@ impl Driver<'_> {
         let wish = desired.velocity.as_vec2();
         let course =
             Some(safe).filter(is_fast).or(Some(wish).filter(|it| is_fast(it) && facing.is_none()));
+        let course = Some(wish).filter(is_fast).and_then(|it| self.along_passage(it)).or(course);
         let mut error = course.map(angle_to).or(facing).unwrap_or(0.0);
         bearings.is_trying = course.is_some();
 
@@ -150,6 +162,18 @@ impl Driver<'_> {
         let easing =
             if error.abs() < SNAP_TURN_DEGREES { 1.0 } else { TURN_SMOOTHING_PER_SECOND * self.dt };
         (velocity, self.limit_turn((error * easing).to_radians()))
+    }
+
+    /// The line of the passage, for a long body that can step aside and has a wall on either hand. Its
+    /// path hugs one gatepost, and would wedge its nose against the other.
+    fn along_passage(&self, wish: Vec2) -> Option<Vec2> {
+        let [one, other, ..] = self.buffers.walls.of(self.row) else { return None };
+        let is_pinched = other.distance < PASSAGE_GAP_RADII * self.traits.radius as f32
+            && one.normal.dot(other.normal) < MAX_PASSAGE_COSINE;
+        let line = (one.normal - other.normal).perp();
+        let onward = self.hull.forward() + wish.normalize_or_zero() / 2.0;
+        (is_pinched && self.traits.is_long() && !self.hull.is_on_rails())
+            .then(|| line * line.dot(onward).signum())
     }
 
     /// The velocity and the turn for a leg of a manoeuvre.

@@ -7,11 +7,10 @@ use muster_geom::{DVec2, Spine, plane};
 use serde::{Deserialize, Serialize};
 
 use super::driver::backing_range;
-use super::max_turn;
 use super::planner::{Problem, planning_range};
+use super::{HullSolver, max_turn};
 use crate::path::Path;
-use crate::solver::Solver;
-use crate::state::{Agents, State, Traits};
+use crate::state::{Agents, State, StepBuffers, Traits};
 
 /// A body is stuck while it moves, or swings its ends, at less than this share of its cruise speed
 /// and turns at less than this share of its rate.
@@ -42,7 +41,7 @@ pub(super) struct Leg {
 
 /// The state of a body that cannot step aside.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(in crate::solver) struct Manoeuvre {
+pub(super) struct Manoeuvre {
     /// What is left of the plan, last leg first.
     legs: Vec<Leg>,
     /// In body times. Below 0 while the body waits to plan again.
@@ -97,14 +96,18 @@ impl Manoeuvre {
     }
 }
 
-impl Solver {
+impl HullSolver {
     /// Starts and drops manoeuvres, and has each body that is in one desire what its plan says.
-    pub(super) fn plan_manoeuvres(&mut self, state: &mut State, paths: &[Path]) {
+    pub(super) fn plan_manoeuvres(
+        &mut self,
+        state: &State,
+        buffers: &mut StepBuffers,
+        paths: &[Path],
+    ) {
         let mut plans_left = MAX_PLANS_PER_STEP;
         let groups = state.groups.all.iter().filter(|group| group.has_hulls);
         for &row in groups.flat_map(|group| &group.members) {
-            let (hull, wish) =
-                (self.buffers.avoidance.hulls()[row], self.buffers.desired[row].velocity);
+            let (hull, wish) = (buffers.avoidance.hulls()[row], buffers.desired[row].velocity);
             let drives =
                 hull.is_on_rails() && wish != DVec2::ZERO && state.agents.location[row].is_active();
             let is_new = self.manoeuvres.get(row).is_none();
@@ -120,10 +123,10 @@ impl Solver {
             } else if own.legs.is_empty()
                 && may_plan
                 && plans_left > 0
-                && (is_stuck || self.faces_sharp_turn(state, row, &paths[row]))
+                && (is_stuck || self.faces_sharp_turn(state, buffers, row, &paths[row]))
             {
                 plans_left -= 1;
-                let legs = self.plan(state, row, &paths[row]);
+                let legs = self.plan(state, buffers, row, &paths[row]);
                 let stuck_time = if legs.is_empty() { -RETRY_BODY_TIMES } else { 0.0 };
                 if let Some(own) = self.manoeuvres.get_mut(row) {
                     (own.legs, own.stuck_time) = (legs, stuck_time);
@@ -133,23 +136,27 @@ impl Solver {
                 self.manoeuvres.get(row).and_then(|it| it.next(&state.agents.traits[row]))
             {
                 // On the spot, a desire of zero would let the body rest and drop its plan.
-                self.buffers.desired[row].velocity = hull.forward().as_dvec2() * (speed + 1e-6);
+                buffers.desired[row].velocity = hull.forward().as_dvec2() * (speed + 1e-6);
             }
         }
     }
 
     /// Call this once the bodies have moved and turned.
-    pub(super) fn follow_manoeuvres(&mut self, agents: &mut Agents, dt: f64) {
+    pub(super) fn follow_manoeuvres(
+        &mut self,
+        agents: &mut Agents,
+        buffers: &StepBuffers,
+        dt: f64,
+    ) {
         for row in self.manoeuvres.rows() {
             let Some(own) = self.manoeuvres.get_mut(row) else { continue };
             let (traits, heading) = (&agents.traits[row], agents.heading[row]);
             let turned = plane::wrapped(
                 (heading - std::mem::replace(&mut own.heading, heading)).to_radians(),
             );
-            let speed = agents
-                .velocity_xy(row)
-                .dot(self.buffers.avoidance.hulls()[row].forward().as_dvec2());
-            let wanted = self.buffers.desired[row].velocity.length().min(traits.speed);
+            let speed =
+                agents.velocity_xy(row).dot(buffers.avoidance.hulls()[row].forward().as_dvec2());
+            let wanted = buffers.desired[row].velocity.length().min(traits.speed);
             let is_stuck = (self.bearings[row].is_trying || !own.legs.is_empty())
                 && speed.abs() <= STUCK_SPEED_SHARE * wanted
                 && turned.abs() < STUCK_SPEED_SHARE * max_turn(traits, dt);
@@ -173,12 +180,18 @@ impl Solver {
     }
 
     /// Whether turning straight towards the path would fail for want of room.
-    fn faces_sharp_turn(&self, state: &State, row: usize, path: &Path) -> bool {
+    fn faces_sharp_turn(
+        &self,
+        state: &State,
+        buffers: &StepBuffers,
+        row: usize,
+        path: &Path,
+    ) -> bool {
         let (agents, traits) = (&state.agents, &state.agents.traits[row]);
         let Some((distance, at)) = self.bearings[row].distance.zip(agents.mesh_point(row)) else {
             return false;
         };
-        let forward = self.buffers.avoidance.hulls()[row].forward().as_dvec2();
+        let forward = buffers.avoidance.hulls()[row].forward().as_dvec2();
         let (offset, turn_radius) = (path.waypoint() - at.point, f64::from(traits.turn_radius));
         let is_inside_circle =
             offset.length_squared() < 2.0 * turn_radius * forward.perp_dot(offset).abs();
@@ -195,7 +208,7 @@ impl Solver {
         is_hemmed_in && room > 0.0
     }
 
-    fn plan(&self, state: &State, row: usize, path: &Path) -> Vec<Leg> {
+    fn plan(&self, state: &State, buffers: &StepBuffers, row: usize, path: &Path) -> Vec<Leg> {
         let (agents, traits) = (&state.agents, &state.agents.traits[row]);
         let Some(start) = agents.mesh_point(row) else { return Vec::new() };
         let range = planning_range(traits);
@@ -211,15 +224,14 @@ impl Solver {
             }
             ends_at_goal = left > 0.0;
         } else {
-            let ahead =
-                start.point + self.buffers.desired[row].velocity.normalize_or_zero() * range;
+            let ahead = start.point + buffers.desired[row].velocity.normalize_or_zero() * range;
             guide.push(state.terrain.current(traits.mesh).raycast_from(start, ahead).end.point);
         }
         let is_standing = |&other: &usize| agents.velocity_xy(other).length() < 0.2 * traits.speed;
         let body =
             |other: usize| -> (Spine, f64) { (agents.spine(other), agents.traits[other].radius) };
         let bodies: Vec<_> =
-            self.buffers.avoidance.neighbours(row).filter(is_standing).map(body).collect();
+            buffers.avoidance.neighbours(row).filter(is_standing).map(body).collect();
         let (mesh, heading) =
             (state.terrain.current(traits.mesh), agents.heading[row].to_radians());
         let onward = (guide[guide.len() - 1] - guide[guide.len() - 2]).normalize_or_zero();

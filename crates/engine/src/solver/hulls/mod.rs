@@ -3,6 +3,7 @@
 //! Such a body first moves, along its heading as far as its limits ask, and then turns as far as
 //! walls and other bodies let it. So neither can cause an overlap.
 
+mod clearance;
 mod driver;
 mod manoeuvre;
 mod planner;
@@ -10,11 +11,12 @@ mod wishes;
 
 use muster_avoid::{Hull, map_rows};
 use muster_geom::{DVec2, Spine, plane};
+use serde::{Deserialize, Serialize};
 
-pub(super) use self::driver::Bearings;
-pub(super) use self::manoeuvre::Manoeuvre;
-use super::{Solver, walls};
-use crate::state::{Agents, State, StepBuffers, Traits};
+pub(super) use self::clearance::{Gap, SKIN_RADII, half_planes};
+use self::driver::Bearings;
+use self::manoeuvre::Manoeuvre;
+use crate::state::{Agents, ColumnStorage, Sparse, State, StepBuffers, Traits};
 
 /// The ends of a spine swing by no more than this in a step, so that they cannot jump a thin body.
 const MAX_SWING_RADII: f64 = 0.5;
@@ -30,10 +32,32 @@ fn max_turn(traits: &Traits, dt: f64) -> f64 {
     (traits.turn_rate.to_radians() * dt).min(MAX_SWING_RADII * traits.radius / lever)
 }
 
-impl Solver {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct HullSolver {
+    /// For a body that cannot step aside, while it has somewhere to go.
+    manoeuvres: Sparse<Manoeuvre>,
+    /// By row, if any agent has a hull.
+    #[serde(skip)]
+    bearings: Vec<Bearings>,
+}
+
+impl HullSolver {
+    pub fn remove_rows(&mut self, sorted_rows: &[usize]) {
+        self.manoeuvres.remove_rows(sorted_rows);
+    }
+
+    pub fn drop_manoeuvre(&mut self, row: usize) {
+        self.manoeuvres.take(row);
+    }
+
+    pub fn is_sound(&self, count: usize) -> bool {
+        self.manoeuvres.has_rows(count)
+            && (0..count).filter_map(|row| self.manoeuvres.get(row)).all(Manoeuvre::is_sound)
+    }
+
     /// Gives every agent its hull for this step, or none if the world has only discs.
-    pub(super) fn load_hulls(&mut self, State { agents, groups, .. }: &State, dt: f64) {
-        let StepBuffers { avoidance, busy_chunks, .. } = &mut self.buffers;
+    pub fn load(State { agents, groups, .. }: &State, buffers: &mut StepBuffers, dt: f64) {
+        let StepBuffers { avoidance, busy_chunks, .. } = buffers;
         let has_hulls = groups.all.iter().any(|group| group.has_hulls);
         let hulls = avoidance.hulls_mut();
         hulls.resize(if has_hulls { agents.len() } else { 0 }, Hull::default());
@@ -54,8 +78,8 @@ impl Solver {
     }
 
     /// Turns the bodies that have moved, as far as their wheels and the walls allow.
-    pub(super) fn turn_hulls(&mut self, state: &mut State, dt: f64) {
-        let StepBuffers { avoidance, active_chunks, .. } = &self.buffers;
+    pub fn turn(&mut self, state: &mut State, buffers: &StepBuffers, dt: f64) {
+        let StepBuffers { avoidance, active_chunks, .. } = buffers;
         let (hulls, State { agents, terrain, .. }) = (avoidance.hulls(), state);
         if hulls.is_empty() {
             return;
@@ -78,7 +102,7 @@ impl Solver {
                 let turned = Spine { forward: plane::direction(turn).rotate(spine.forward), ..spine };
                 let mut share = 1.0_f64;
                 mesh.walls_near(polygon.at(spine.centre), spine.half_length + 2.0 * swing, |wall, _| {
-                    let [before, after] = [spine, turned].map(|it| walls::Gap::of(&it, wall));
+                    let [before, after] = [spine, turned].map(|it| Gap::of(&it, wall));
                     let spare = (before.distance - MIN_WALL_GAP_METRES).max(0.0) / 2.0;
                     let has_swept_over = after.normal.dot(before.normal) < 0.0;
                     if has_swept_over || before.distance - after.distance > spare {
@@ -90,6 +114,6 @@ impl Solver {
             *heading = plane::wrapped(heading.to_radians() + turn).to_degrees();
             location.is_resting &= turn.abs() < RESTING_TURN_RADIANS;
         });
-        self.follow_manoeuvres(agents, dt);
+        self.follow_manoeuvres(agents, buffers, dt);
     }
 }

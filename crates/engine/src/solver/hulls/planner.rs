@@ -8,9 +8,9 @@ use muster_geom::{DVec2, Spine, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::MeshPoint;
 
+use super::clearance::{Gap, SKIN_RADII};
 use super::driver::backing_range;
 use super::manoeuvre::Leg;
-use crate::solver::walls::{Gap, SKIN_RADII};
 use crate::state::Traits;
 
 const MAX_EXPANDED_POSES: usize = 1500;

@@ -13,7 +13,7 @@ const ROOM_RADII: f64 = 6.0;
 const ENDLESS_STREAM_MEMBERS: usize = 100;
 
 /// The area that a perched flock keeps to until it gets an order.
-pub(in crate::world) fn home(spec: &Group) -> Option<Area> {
+pub(crate) fn home(spec: &Group) -> Option<Area> {
     let room = ROOM_RADII * spec.settings.radius_or_default().high;
     let count = spec.count.unwrap_or(ENDLESS_STREAM_MEMBERS).max(1);
     let side = room * (count as f64).sqrt();

@@ -12,7 +12,7 @@ const WARNING_SECONDS: f64 = 1.0;
 const WALKER_GAPS_METRES: [f64; 2] = [0.2, 1.2];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Surroundings {
+pub(crate) struct Surroundings {
     origin: DVec3,
     /// The spots of all flocks, and by particle their flyers' rows.
     spots: ParticleGrid,

@@ -30,7 +30,7 @@ const TURNS_PER_SECOND: f64 = 0.25;
 const MAX_TURN_DEGREES: f64 = 70.0;
 
 /// All that decides which spots one flock can have in this step.
-pub(super) struct Chooser<'a> {
+pub(crate) struct Chooser<'a> {
     pub context: Context<'a>,
     pub air: &'a Airspace,
     pub threats: &'a Threats,

@@ -17,7 +17,7 @@ const MAX_SCATTER: f64 = 0.5;
 
 /// A threat near any sitting member puts up the whole flock, from that member outwards. Tells whether
 /// that has happened now.
-pub(super) fn take_fright(
+pub(crate) fn take_fright(
     perches: &mut Sparse<Perch>,
     rows: &[usize],
     threats: &Threats,
@@ -46,7 +46,7 @@ pub(super) fn take_fright(
 
 /// Times the departure of the members whose spots are no longer wanted. Those of the flock's own
 /// order go in a wave from the one that is nearest to the target, and the others each by itself.
-pub(super) fn send_off(
+pub(crate) fn send_off(
     perches: &mut Sparse<Perch>,
     rows: &[usize],
     is_wanted: impl Fn(usize, DVec3) -> bool,

@@ -30,7 +30,7 @@ const TAKE_OFF_TURNS_DEGREES: [f64; 8] = [0.0, 45.0, -45.0, 90.0, -90.0, 135.0, 
 
 /// The state of a flyer that is to land, or has not yet got back into its flock.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Perch {
+pub(crate) struct Perch {
     pub phase: Phase,
     /// When the phase began, in seconds.
     pub since: f64,
@@ -45,7 +45,7 @@ pub(super) struct Perch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     /// It flies with the flock, and looks for a spot.
     Seeking,
     Descending {

@@ -3,19 +3,12 @@
 //! A flock that is to land circles low over the area. Each member chooses a free spot that it can
 //! see, and from then until it is back in the air, this module steers it in place of the flock.
 
-mod choice;
-mod perch;
-mod surroundings;
-mod wave;
-
 use muster_geom::{Area, Bounds, DVec3, Point};
 use muster_nav::internal::Airspace;
 use serde::{Deserialize, Serialize};
 
-use self::choice::Chooser;
-use self::perch::{Perch, Phase};
-use self::surroundings::Surroundings;
 use super::courses::circle_radius;
+use super::perching::{Chooser, Perch, Phase, Surroundings, send_off, take_fright};
 use super::rules::FlockParams;
 use super::{Boid, Flock, FlockBehaviour};
 use crate::goal::{Mission, Steering, SwarmGoal};
@@ -27,8 +20,6 @@ use crate::types::GroupId;
 const CIRCLE_HEIGHT_SECONDS: f64 = 0.9;
 /// A frightened flock stays up for this long.
 const WARY_SECONDS: f64 = 8.0;
-/// A flyer looks for threats, and checks that its spot is still one, once in this many steps.
-const STEPS_PER_CHECK: u64 = 2;
 
 /// The flyers of all flocks that are to land, or are not yet back in their flocks.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -135,14 +126,14 @@ impl FlockBehaviour {
         if bounds != Bounds::EMPTY {
             surroundings.gather(&context, perches, bounds);
         }
-        if wave::take_fright(perches, rows, &step.threats, &context) {
+        if take_fright(perches, rows, &step.threats, &context) {
             landing.wary_until = Some(context.time + WARY_SECONDS);
         }
         let roost = |member: usize| roost_of[member].map(|index| &landing.roosts[index]);
         let is_wanted = |member: usize, spot| {
             landing.wary_until.is_none() && roost(member).is_some_and(|it| it.holds(spot))
         };
-        wave::send_off(perches, rows, is_wanted, mission, steering);
+        send_off(perches, rows, is_wanted, mission, steering);
         let mut chooser = Chooser { context, air, threats: &step.threats, surroundings };
         let flock_radius = FlockParams::of(group, rows.len(), context.time).radius;
         let mut members = 0..;
