@@ -145,7 +145,8 @@ impl Avoidance {
             agents,
             movers,
             hulls: &self.hulls,
-            walls: (!walls.is_empty()).then_some(walls),
+            walls,
+            lanes_by_walls: &self.lanes_by_walls,
             dt,
             active: pairs.iter().map(|&(_, pair)| pair).collect(),
             pairs,
@@ -168,7 +169,8 @@ struct ContactSolver<'a> {
     agents: &'a [u32],
     movers: &'a [Mover],
     hulls: &'a [Hull],
-    walls: Option<&'a Walls>,
+    walls: &'a Walls,
+    lanes_by_walls: &'a [u16],
     dt: f32,
     /// Each pair's slots are copied beside it, so that a scan of all pairs reads little memory.
     pairs: Vec<([u32; 2], &'a ContactPair)>,
@@ -280,15 +282,24 @@ impl ContactSolver<'_> {
     /// The velocity, limited by the agent's hull and walls.
     #[inline(always)]
     fn limit_by_walls(&self, slot: usize, velocity: Vec2) -> Vec2 {
-        let hull = self.hull(slot);
+        let is_by_walls = self.lanes_by_walls[slot / BLOCK] >> (slot % BLOCK) & 1 != 0;
+        if is_by_walls || !self.hulls.is_empty() {
+            self.limit_hemmed_in(slot, velocity)
+        } else {
+            velocity
+        }
+    }
+
+    /// Out of line, so that the loop over discs in the open stays small.
+    #[inline(never)]
+    fn limit_hemmed_in(&self, slot: usize, velocity: Vec2) -> Vec2 {
+        let (agent, hull) = (self.agents[slot] as usize, self.hull(slot));
         let velocity = hull.map_or(velocity, |hull| hull.limit(velocity));
-        self.walls.map_or(velocity, |walls| {
-            if hull.is_some_and(Hull::is_on_rails) {
-                walls.slow_velocity(self.agents[slot] as usize, velocity, self.dt)
-            } else {
-                walls.limit_velocity(self.agents[slot] as usize, velocity, self.dt)
-            }
-        })
+        if hull.is_some_and(Hull::is_on_rails) {
+            self.walls.slow_velocity(agent, velocity, self.dt)
+        } else {
+            self.walls.limit_velocity(agent, velocity, self.dt)
+        }
     }
 
     /// The velocity, limited by the agent's hull, walls and top speed.

@@ -83,6 +83,8 @@ pub struct Avoidance {
     reactions: Vec<[Reaction; BLOCK]>,
     /// The pairs of agents that could touch in this step, by the parallel task that found them.
     pairs: Vec<Vec<ContactPair>>,
+    /// By block, the lanes whose agents may have walls in this step.
+    lanes_by_walls: Vec<u16>,
     /// By agent; empty if all are discs without limits of their own.
     hulls: Vec<Hull>,
 }

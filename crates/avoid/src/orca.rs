@@ -29,7 +29,7 @@ struct OrcaPass<'a> {
     hulls: &'a [Hull],
     walls: &'a Walls,
     /// By block, the lanes whose agents may have walls.
-    lanes_by_walls: Vec<u16>,
+    lanes_by_walls: &'a [u16],
     /// By block.
     bounds: Vec<MotionBounds>,
     dt: f32,
@@ -47,17 +47,9 @@ impl Avoidance {
     /// its half-planes least. The result is then limited by the agent's `max_velocity_change`.
     pub fn avoid(&mut self, movers: &[Mover], walls: &Walls, dt: f32) {
         let bounds = self.motion_bounds(movers);
-        let Self { lanes, grid, nearest, velocities, pairs, hulls, .. } = self;
-        let pass = OrcaPass {
-            grid,
-            nearest,
-            movers,
-            hulls,
-            walls,
-            lanes_by_walls: walls.lanes_in(grid),
-            bounds,
-            dt,
-        };
+        self.lanes_by_walls = walls.lanes_in(&self.grid);
+        let Self { lanes, grid, nearest, velocities, pairs, hulls, lanes_by_walls, .. } = self;
+        let pass = OrcaPass { grid, nearest, movers, hulls, walls, lanes_by_walls, bounds, dt };
         *pairs = parallel::map(velocities.chunks_mut(BLOCKS_PER_TASK), |chunk, velocities| {
             let (first, mut close) =
                 (chunk * BLOCKS_PER_TASK, [[0; MAX_NEIGHBOURS]; BLOCKS_PER_TASK]);

@@ -79,10 +79,6 @@ impl Walls {
         }
         lanes
     }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.iter().all(|chunk| chunk.walls.is_empty())
-    }
 }
 
 #[inline]

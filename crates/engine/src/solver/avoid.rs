@@ -45,18 +45,17 @@ impl Solver {
             // A resting agent has not looked for walls in this step, so it sets off in the next.
             let preferred = if location.is_resting { Vec2::ZERO } else { desired.velocity.as_vec2() };
             let speed_share = (velocity.length() * params.cruise_speed.recip()).min(1.0);
-            let seeks_contact = matches!(desired.compliance, Compliance::Fighting | Compliance::Charging);
             let horizon = (2.0 * params.cruise_speed / acceleration).max(MIN_HORIZON_SECONDS);
-            let horizon = if seeks_contact { CONTACT_HORIZON_SECONDS } else { horizon };
-            let is_marching = !desired.is_idle && desired.compliance == Compliance::InFormation;
-            let weight_factor = match location.polygon {
-                None => OFF_MESH_WEIGHT_FACTOR,
-                Some(_) if is_marching => MARCHING_WEIGHT_FACTOR,
-                Some(_) if desired.compliance == Compliance::Firm => FIRM_WEIGHT_FACTOR,
-                Some(_) if desired.compliance == Compliance::AtHeel && traits.yields() => AT_HEEL_WEIGHT_FACTOR,
-                Some(_) if matches!(desired.compliance, Compliance::Rooted | Compliance::Charging) => IMMOVABLE_WEIGHT_FACTOR,
-                Some(_) => 1.0,
+            let (weight_factor, horizon) = match desired.compliance {
+                Compliance::Normal | Compliance::Arrived | Compliance::Scripted | Compliance::Fleeing => (1.0, horizon),
+                Compliance::InFormation => (if desired.is_idle { 1.0 } else { MARCHING_WEIGHT_FACTOR }, horizon),
+                Compliance::Firm => (FIRM_WEIGHT_FACTOR, horizon),
+                Compliance::AtHeel => (if traits.yields() { AT_HEEL_WEIGHT_FACTOR } else { 1.0 }, horizon),
+                Compliance::Rooted => (IMMOVABLE_WEIGHT_FACTOR, horizon),
+                Compliance::Fighting => (1.0, CONTACT_HORIZON_SECONDS),
+                Compliance::Charging => (IMMOVABLE_WEIGHT_FACTOR, CONTACT_HORIZON_SECONDS),
             };
+            let weight_factor = if location.polygon.is_some() { weight_factor } else { OFF_MESH_WEIGHT_FACTOR };
             let weight = params.avoidance_weight * (1.0 + YIELDING_WEIGHT_GAIN * jam.restraint()) * weight_factor;
             mover.set_intent(Intent {
                 velocity: velocity + (preferred - velocity) * ANTICIPATION_SHARE,
