@@ -40,6 +40,14 @@ pub fn wrapped(angle: f64) -> f64 {
     angle - TAU * (angle / TAU + 0.5).floor()
 }
 
+/// The same phase as `cycles`, between -0.5 and 0.5.
+#[inline]
+pub fn wrapped_phase(cycles: f64) -> f64 {
+    // Adding this rounds to a whole number, where `round` would be a call.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    cycles - (cycles + ROUNDER - ROUNDER)
+}
+
 /// The vector, shortened to at most `length`.
 #[inline]
 pub fn cap(vector: DVec2, length: f64) -> DVec2 {

@@ -4,6 +4,7 @@
 //! members are drawn to the same lead over their phases in the engine.
 
 use muster::{Gait, Kind, World};
+use muster_geom::plane::wrapped_phase;
 
 use super::visuals::AgentVisual;
 
@@ -48,7 +49,7 @@ pub(super) fn keep_step(agents: &mut [AgentVisual], marches: &[bool], world: &Wo
     for ((agent, group), phase) in agents.iter_mut().zip(groups).zip(phases) {
         if let Some(&Some(lead)) = leads.get(group.number() as usize).filter(|_| is_biped(agent)) {
             let strides = &mut agent.animation.strides;
-            *strides += wrapped(phase + lead - *strides).clamp(-most, most);
+            *strides += wrapped_phase(phase + lead - *strides).clamp(-most, most);
         }
     }
 }
@@ -58,8 +59,8 @@ impl Sample {
         if self.count == 0.0 {
             (self.first_phase, self.first_lead) = (phase, lead);
         }
-        self.spread_sum += wrapped(phase - self.first_phase).abs();
-        self.lead_sum += wrapped(lead - self.first_lead);
+        self.spread_sum += wrapped_phase(phase - self.first_phase).abs();
+        self.lead_sum += wrapped_phase(lead - self.first_lead);
         self.count += 1.0;
     }
 
@@ -68,10 +69,4 @@ impl Sample {
         (self.spread_sum < MAX_PHASE_SPREAD * (self.count - 1.0))
             .then(|| self.first_lead + self.lead_sum / self.count)
     }
-}
-
-/// The same difference of phases, from -0.5 to 0.5.
-#[inline]
-fn wrapped(cycles: f64) -> f64 {
-    cycles - (cycles + 0.5_f64.copysign(cycles)) as i64 as f64
 }
