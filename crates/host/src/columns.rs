@@ -32,13 +32,13 @@ pub enum Column {
     Radii,
     /// From nose to tail, in metres.
     Lengths,
-    /// The positions before the last step. A scene's frame has its own.
+    /// The positions before the last step. In a scene's frame, which is drawn as it is, they are its positions.
     PreviousPositions,
     /// 0 for none; else the number of the action's name.
     Actions,
     /// The seconds for which it has played its action.
     ActionTimes,
-    /// As 0xRRGGBB; -1 for an agent that has been given none.
+    /// As 0xRRGGBB; -1 for an agent that has been given none. In a scene's frame, each has the colour that it is drawn in.
     Colours,
 }
 

@@ -132,7 +132,12 @@ fn a_frame_on_a_step_has_the_columns_of_the_world() {
             stepped.copy_column(column, &mut copy, |number| number);
             assert_eq!(copy.len(), stepped.count() * column.width(), "{name}");
             assert_eq!(stepped.column(column), copy, "{name}");
-            assert_eq!(framed.column(column), copy, "{name}");
+            let shown = framed.column(column);
+            match column {
+                Column::PreviousPositions => assert_eq!(shown, stepped.column(Column::Positions)),
+                Column::Colours => assert!(shown.len() == copy.len() && !shown.contains(&-1.0)),
+                _ => assert_eq!(shown, copy, "{name}"),
+            }
         }
     }
 }
@@ -178,7 +183,7 @@ fn a_refused_call_tells_why_and_changes_nothing() {
         ("add_group", json!({"kind": "crowd", "count": "two"}), "`count`"),
         ("add_obstacle", json!({"circle": {"at": [0, null], "radius": 1}}), "finite"),
         ("order", json!({"who": 7, "halt": true}), "group 7"),
-        ("order", json!({"who": [99], "halt": true}), "agent 99"),
+        ("teleport", json!({"agent": 99, "to": [1, 1]}), "agent 99"),
         ("order", json!({"who": "nobody", "halt": true}), "`nobody`"),
         ("order", json!({"who": 0}), "no verb"),
         ("order", json!({"who": 0, "halt": true, "chase": 0}), "cannot go together"),

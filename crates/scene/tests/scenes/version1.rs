@@ -92,6 +92,12 @@ fn so_do_snapshots_of_version_2() {
     assert_eq!(check_snapshots("version2"), 2);
 }
 
+/// These hold actions, cues, fights, perches and vehicles in mid-course.
+#[test]
+fn so_do_snapshots_of_version_3() {
+    assert_eq!(check_snapshots("version3"), 3);
+}
+
 /// Checks the snapshots that a folder lists, and returns the number of their scenes.
 fn check_snapshots(folder: &str) -> usize {
     let read = |name: &str| bytes(&format!("../{folder}/{name}"));
