@@ -1,6 +1,7 @@
 //! Levels that change: one piece against the whole bake, and a march across a vast terrain.
 
 use muster::{Area, Go, Ground, Group, Level, World};
+use muster_geom::plane::direction;
 
 use crate::{BenchResult, timed};
 
@@ -104,7 +105,7 @@ fn places(per_side: u32) -> impl Iterator<Item = [u32; 2]> {
 fn piece([column, row]: [u32; 2], squares_per_side: u32, shift: f64) -> Vec<Triangle> {
     let on_ground = |[x, y]: [f64; 2], up: f64| {
         let [x, y] = [x + PIECE_METRES * f64::from(column), y + PIECE_METRES * f64::from(row)];
-        [x, y, 3.0 * (x / 23.0).sin() * (y / 31.0).cos() + up]
+        [x, y, 3.0 * direction(x / 23.0).y * direction(y / 31.0).x + up]
     };
     let square = |[west, south]: [f64; 2], side: f64| {
         [[west, south], [west + side, south], [west + side, south + side], [west, south + side]]

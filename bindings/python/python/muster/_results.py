@@ -32,7 +32,7 @@ class Event:
     link: int | None
     seconds: float | None
     """For a late change of shape, how long it takes."""
-    other: int | None
+    other: int | None = None
     """The agent that was sighted."""
 
 
