@@ -97,6 +97,24 @@ fn the_picture_opens_and_each_overlay_shows() {
 }
 
 #[test]
+fn a_picture_from_above_shows_a_bodys_length() {
+    let red_pixels = |length: f64| {
+        let scene = format!(
+            "duration = 1\nground = {{ size = [20, 20] }}
+            group = [{{ name = 'a', kind = 'crowd', positions = [[0, 0]], radius = 1, length = {length}, colour = '#FF0000' }},
+            {{ name = 'b', kind = 'crowd', positions = [[-8, -8], [8, 8]] }}]"
+        );
+        let bytes = TempProject::with(&[("scene.toml", &scene)]).export("a.png", "--width 800");
+        let picture = tiny_skia::Pixmap::decode_png(&bytes).unwrap();
+        picture.pixels().iter().filter(|it| it.red() > 250 && it.green() < 5).count() as f64
+    };
+    // The areas of a capsule and of a disc, each less its white dot.
+    let disc = std::f64::consts::PI * (1.0 - 0.3 * 0.3);
+    let ratio = red_pixels(6.0) / red_pixels(2.0);
+    assert!((ratio / ((disc + 8.0) / disc) - 1.0).abs() < 0.15, "{ratio}");
+}
+
+#[test]
 fn the_gif_plays_in_real_time() {
     let bytes = TempProject::with(&[("scene.toml", SCENE)]).export("a.gif", "--width 200");
     let frames: Vec<_> =

@@ -22,6 +22,7 @@ pub(super) struct Marker {
     pub at: DVec2,
     pub heading: f32,
     pub radius: f32,
+    pub length: f32,
     pub silhouette: Silhouette,
 }
 
@@ -41,6 +42,7 @@ impl TopDownFrame {
             at: dvec2(agent.position[0], agent.position[1]),
             heading: agent.attitude[0] as f32,
             radius: agent.radius as f32,
+            length: agent.length as f32,
             silhouette: Silhouette::of(agent, &shot.models[agent.appearance.model as usize]),
         });
         let has_motion = frame.agents.iter().any(|agent| agent.gait != muster::Gait::Stand);
@@ -78,7 +80,9 @@ impl FrameCache {
         if !(frame.index - self.shot.first_frame).is_multiple_of(self.interval) && !is_last {
             return;
         }
-        self.agent_bounds = self.agent_bounds.union(frame.bounds());
+        let overhang = frame.agents.iter().map(|agent| agent.length / 2.0 - agent.radius);
+        self.agent_bounds =
+            self.agent_bounds.union(frame.bounds().grown(overhang.fold(0.0, f64::max)));
         self.frames.push(TopDownFrame::of(frame, &self.shot));
         if !is_last
             && self.frames.len() > 8

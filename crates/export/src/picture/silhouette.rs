@@ -21,7 +21,7 @@ const FISH: [[f64; 2]; 6] =
     [[1.0, 0.0], [0.6, 0.2], [0.1, 0.24], [-0.65, 0.05], [-1.0, 0.24], [-0.87, 0.0]];
 /// A swimming fish's tail swings aside by this share of half its length.
 const TAIL_SWING: f64 = 0.26;
-/// Half an animal's outline, in units of its radius.
+/// Half an animal's outline, in units of half its length and of its radius.
 const ANIMAL: [[f64; 2]; 6] =
     [[0.85, 0.2], [0.55, 0.55], [0.0, 0.66], [-0.6, 0.62], [-0.98, 0.35], [-1.08, 0.0]];
 /// Half the outline of a body that lies, in units of its radius.
@@ -33,6 +33,7 @@ const MIN_WING_PIXELS: f64 = 3.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Silhouette {
+    /// Or a capsule, if the body is long.
     Disc,
     Animal,
     /// An agent that has fallen.
@@ -81,6 +82,8 @@ pub(super) fn draw(canvas: &mut Canvas, marker: &Marker, opacity: f32) {
         plane::direction(marker.heading.to_radians().into()),
         (radius * canvas.pixels_per_metre) as f32,
     );
+    let half_length = f64::from(marker.length) / 2.0;
+    let to_front = ahead * (half_length - radius).max(0.0);
     let mirrored = |half: &'static [[f64; 2]], size: DVec2| {
         let other = half.iter().rev().map(|&[x, y]| [x, -y]);
         half.iter()
@@ -106,18 +109,23 @@ pub(super) fn draw(canvas: &mut Canvas, marker: &Marker, opacity: f32) {
             canvas.fill([bent], brush);
         }
         Silhouette::Animal if pixels >= 2.0 => {
-            canvas.fill([mirrored(&ANIMAL, DVec2::splat(radius))], brush);
+            canvas.fill([mirrored(&ANIMAL, DVec2::new(half_length, radius))], brush);
             canvas.disc(
-                marker.at + ahead * 0.9 * radius,
+                marker.at + ahead * 0.9 * half_length,
                 0.36 * pixels,
                 DARK_LINE.with_opacity(opacity),
             );
         }
         Silhouette::Animal | Silhouette::Disc => {
-            canvas.disc(marker.at, pixels.max(0.9), brush);
+            if to_front == DVec2::ZERO {
+                canvas.disc(marker.at, pixels.max(0.9), brush);
+            } else {
+                let spine = [marker.at - to_front, marker.at + to_front];
+                canvas.stroke([spine], false, 2.0 * pixels.max(0.9), brush);
+            }
             if pixels >= 3.0 {
                 canvas.disc(
-                    marker.at + ahead * 0.5 * radius,
+                    marker.at + to_front + ahead * 0.5 * radius,
                     0.3 * pixels,
                     WHITE.with_opacity(0.9 * opacity),
                 );
