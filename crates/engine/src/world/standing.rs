@@ -11,6 +11,8 @@ use super::ground::PathEffect;
 /// Each change rebuilds parts of meshes, so changes are collected over this many steps.
 const STEPS_PER_UPDATE: u64 = 16;
 const MAX_DISCS_PER_BODY: f64 = 32.0;
+/// A disc's number holds its index above the agent's id, and below the top bit, which is the terrain's.
+const DISC_INDEX_SHIFT: u32 = 56;
 
 impl World {
     pub(super) fn update_standing_bodies(&mut self) {
@@ -44,7 +46,10 @@ impl World {
             let gap = radius.max(agents.traits(row).length / MAX_DISCS_PER_BODY);
             (0_u64..).zip(agents.spine(row).points(gap)).map(move |(index, point)| {
                 let feet = point.extend(agents.xyz(row).z);
-                (agents.id(row).0 ^ index.reverse_bits(), StandingBody { feet, radius, height })
+                (
+                    agents.id(row).0 ^ (index << DISC_INDEX_SHIFT),
+                    StandingBody { feet, radius, height },
+                )
             })
         };
         let unyielding = context.groups.all.iter().flat_map(|group| group.unyielding(agents));

@@ -276,3 +276,22 @@ fn an_animal_that_meets_a_tight_gate_at_a_slant_lines_up_and_gets_through() {
         assert!(world.positions()[0][0] > 4.0, "a gate of {width} m: {:?}", world.positions());
     }
 }
+
+#[test]
+fn a_parked_body_stands_in_the_meshes_whole_and_unchanged() {
+    for facing in [-139.84, 17.3, 101.01] {
+        let mut world = plain();
+        let parked = loner(&mut world, [0.0, 0.0], horse().yields(false));
+        world.order(parked, Go::to([6.0, 1.0]).facing(facing)).unwrap();
+        // A passer-by keeps it awake.
+        let other = walker(&mut world, [3.0, 4.0]);
+        world.order(other, muster::Patrol::through([[3.0, 4.0], [9.0, 4.0]])).unwrap();
+        run(&mut world, 15.0);
+        let heading = world.headings()[0];
+        assert!((heading - facing).abs() < 0.01, "{heading}");
+        let discs = world.terrain().standing_bodies().clone();
+        // A spine of 1.5 m takes five discs that are no more than a radius apart.
+        assert_eq!(discs.len(), 5);
+        watch(&mut world, 5.0, |world| assert_eq!(*world.terrain().standing_bodies(), discs));
+    }
+}

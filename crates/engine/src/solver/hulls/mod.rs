@@ -22,8 +22,8 @@ use crate::state::{Agents, ColumnStorage, Sparse, State, StepBuffers, Traits};
 const MAX_SWING_RADII: f64 = 0.5;
 /// A turn stops this far short of a wall, in metres.
 const MIN_WALL_GAP_METRES: f64 = 1e-3;
-/// A body that turns by less than this in a step can rest.
-const RESTING_TURN_RADIANS: f64 = 2e-5;
+/// A smaller turn is rounding. It would keep a parked body stirring, and the meshes round it changing.
+const MIN_TURN_RADIANS: f64 = 2e-5;
 
 /// The most that a body turns in a step, in radians.
 #[inline]
@@ -111,8 +111,10 @@ impl HullSolver {
                 });
                 turn *= share;
             }
-            *heading = plane::wrapped(heading.to_radians() + turn).to_degrees();
-            location.is_resting &= turn.abs() < RESTING_TURN_RADIANS;
+            if turn.abs() >= MIN_TURN_RADIANS {
+                *heading = plane::wrapped(heading.to_radians() + turn).to_degrees();
+                location.is_resting = false;
+            }
         });
         self.follow_manoeuvres(agents, buffers, dt);
     }
