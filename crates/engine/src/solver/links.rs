@@ -274,7 +274,8 @@ impl Solver {
             let position = if is_on_line { on_line } else { point.extend(on_line.z) };
             agents.velocity[row] = ((position - before) / dt).into();
             (agents.position[row], agents.location[row].is_resting) = (position.into(), false);
-            // An agent that is kept from the very end gets off beside the end.
+            // An agent that is kept from the very end gets off beside the end, once its nose and its
+            // tail are out of what the link crosses.
             let is_beside_the_end = || {
                 let (mesh, near) = (
                     terrain.current(agents.traits[row].mesh),
@@ -282,8 +283,10 @@ impl Solver {
                 );
                 position.distance(crossing.to) < near
                     && (position.z - crossing.to.z).abs() < near / 10.0
-                    && mesh.locate(position.to_array()).is_some_and(|mesh_point| {
-                        mesh.has_line_of_sight(mesh_point, crossing.to.to_array().into())
+                    && agents.spine(row).ends().into_iter().all(|end| {
+                        mesh.locate(end.extend(position.z).to_array()).is_some_and(|mesh_point| {
+                            mesh.has_line_of_sight(mesh_point, crossing.to.to_array().into())
+                        })
                     })
             };
             let is_across = if crossing.held_up_time > 0.0 {
