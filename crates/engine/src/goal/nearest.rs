@@ -4,7 +4,7 @@ use muster_geom::Point;
 use muster_nav::internal::GoalSearch;
 
 use super::move_order::reach;
-use crate::path::nearest_reachable;
+use crate::path::{goal_in_the_air, nearest_reachable};
 use crate::state::Context;
 
 /// For each row and the start given with it, the index of the goal with the shortest path. For a
@@ -47,9 +47,8 @@ pub(super) fn choose_goals(
 fn is_open_to_flyer(context: Context<'_>, row: usize, goal: Point, leave: Option<f64>) -> bool {
     let group = context.groups.get(context.agents.group(row)).ok();
     let altitude = group.and_then(|group| group.settings.altitude);
-    altitude.zip(context.terrain.air()).is_some_and(|([low, high], air)| {
-        let point = goal.xy().extend(goal.z().unwrap_or(low.midpoint(high)));
+    altitude.zip(context.terrain.air()).is_some_and(|(altitude, air)| {
         let radius = context.agents.traits(row).radius;
-        air.gap(point, radius).distance > radius - reach(radius, leave)
+        air.gap(goal_in_the_air(goal, altitude), radius).distance > radius - reach(radius, leave)
     })
 }

@@ -1,8 +1,8 @@
 //! The paths through the air to one goal. A flyer joins any path in sight, so a flock needs few
 //! searches.
 
-use muster_geom::DVec3;
 use muster_geom::moderate::are_moderate;
+use muster_geom::{DVec3, Point};
 use muster_nav::internal::{AirPath, Airspace, Flyer, counter_has_room};
 use serde::{Deserialize, Serialize};
 
@@ -177,6 +177,12 @@ impl AirPaths {
             && are_moderate(&[&self.goal, &self.last_resolved.map(|goal| goal.free_point)])
             && self.paths.iter().all(|path| are_moderate(&[&path.points]))
     }
+}
+
+/// Where a flyer meets a goal. One without a z lies midway between the flyer's altitudes.
+#[inline]
+pub(crate) fn goal_in_the_air(goal: Point, [low, high]: [f64; 2]) -> DVec3 {
+    goal.xy().extend(goal.z().unwrap_or(low.midpoint(high)))
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use muster_geom::DVec2;
 use muster_nav::Ground;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::air::{AirPaths, Waypoint};
+pub(crate) use self::air::{AirPaths, Waypoint, goal_in_the_air};
 pub(crate) use self::corridor::{GroundEdit, Path};
 pub(crate) use self::cruise::Cruise;
 pub(crate) use self::planner::{PathPlanner, PathRequest, nearest_reachable};

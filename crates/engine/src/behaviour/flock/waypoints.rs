@@ -6,7 +6,7 @@ use muster_nav::internal::{Airspace, Flyer};
 use super::rules::FlockParams;
 use super::{Boid, FlockMember};
 use crate::goal::{Access, ChunkSteering};
-use crate::path::AirPaths;
+use crate::path::{AirPaths, goal_in_the_air};
 
 /// Air paths are searched for a ball of this many of the flyer's radii.
 const PATH_WIDTH_RADII: f64 = 1.25;
@@ -68,8 +68,7 @@ impl<'a> WaypointFinder<'a> {
             };
             let clearance = traits.turning_radius().max(4.0 * traits.radius);
             let flyer = Flyer { radius: PATH_WIDTH_RADII * traits.radius, clearance, altitude };
-            let goal_point =
-                goal.xy().extend(goal.z().unwrap_or(altitude[0].midpoint(altitude[1])));
+            let goal_point = goal_in_the_air(goal, altitude);
             self.update_waypoint(air_paths, goal_point, (air, flyer), steering.time, member, boid);
         }
         let overshoot =
