@@ -152,7 +152,9 @@ pub(super) fn pursue(
         state.has_arrived && !state.is_settled && making_way::update(steering, row, state);
     if makes_way || update_settled(steering, row, state, distance, course.direction.as_dvec2()) {
         let aside = if makes_way { making_way::sidestep(steering, row) } else { DVec2::ZERO };
-        steering.desire(row, DesiredMotion::at(aside).facing(state.facing()));
+        // A vehicle would have to park anew, which only an order is worth.
+        let facing = if traits.turn_radius > 0.0 { state.order.facing } else { state.facing() };
+        steering.desire(row, DesiredMotion::at(aside).facing(facing));
         return None;
     }
     let walks_through_exit =

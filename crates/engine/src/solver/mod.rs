@@ -123,7 +123,13 @@ impl Solver {
         unyielding::steer(state, &mut self.buffers);
         self.board_links(state, paths, events, dt);
         self.walk_back(state);
-        self.hulls.aim(state, &mut self.buffers, paths, self.jams.iter().map(JamState::restraint));
+        self.hulls.aim(
+            state,
+            &mut self.buffers,
+            paths,
+            self.jams.iter().map(JamState::restraint),
+            dt,
+        );
     }
 
     /// Turns desired velocities into safe ones.

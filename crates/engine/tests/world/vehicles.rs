@@ -1,5 +1,5 @@
 use muster::{AgentId, Area, EventKind, Go, Ground, Group, Order, Settings, Shape, World};
-use muster_geom::{DVec2, dvec2, plane};
+use muster_geom::{DVec2, Random, dvec2, plane};
 
 use crate::{STEP, at, loner, plain, run, walker, watch};
 
@@ -170,7 +170,7 @@ fn horses_pass_a_gate_and_each_other_without_sidestepping() {
         let group = world.add_group(group).unwrap();
         world.order(group, Go::to([-x, 0.0])).unwrap();
     }
-    drive(&mut world, 0.0, 70.0);
+    drive(&mut world, 0.0, 120.0);
 }
 
 #[test]
@@ -293,5 +293,63 @@ fn a_parked_body_stands_in_the_meshes_whole_and_unchanged() {
         // A spine of 1.5 m takes five discs that are no more than a radius apart.
         assert_eq!(discs.len(), 5);
         watch(&mut world, 5.0, |world| assert_eq!(*world.terrain().standing_bodies(), discs));
+    }
+}
+
+/// A wall along the y axis, with a gate at the origin.
+fn gate(width: f64, thickness: f64) -> [[f64; 4]; 2] {
+    [1.0, -1.0].map(|side| [0.0, side * (100.0 + width / 2.0), thickness, 200.0])
+}
+
+#[test]
+fn a_vehicle_lines_up_with_a_gate_that_is_a_fifth_wider_than_itself() {
+    let bus = Settings::new().radius(1.2).length(10.0).turn_radius(7.0).speed(6.0);
+    let bodies = [(horse(), 0.9, 2.4, 0.0), (car(), 1.8, 4.5, 5.0), (bus, 2.4, 10.0, 7.0)];
+    let mut random = Random::keyed(&[1]);
+    for (settings, width, length, turn_radius) in bodies {
+        for thickness in [0.1, 0.5, 2.0, 6.0] {
+            let [start, goal] = [-1.0, 1.0].map(|side| {
+                [side * (thickness / 2.0 + 2.5 * length), random.between(-4.0, 4.0) * length]
+            });
+            let (degrees, walls) = (random.between(-180.0, 180.0), gate(1.2 * width, thickness));
+            let (mut world, ..) = turned(degrees, &walls, start, settings.clone(), goal);
+            drive(&mut world, turn_radius, 50.0);
+        }
+    }
+}
+
+#[test]
+fn vehicles_take_turns_at_a_tight_gate_from_both_sides() {
+    for (settings, width, length, turn_radius) in [(horse(), 1.3, 2.4, 0.0), (car(), 2.6, 4.5, 5.0)]
+    {
+        let mut world = plain();
+        for [x, y, across, along] in gate(width, 1.0) {
+            world.add_obstacle(Area::rectangle([x, y], [across, along], 0.0)).unwrap();
+        }
+        for (count, side, facing) in [(9, -1.0, 0.0), (3, 1.0, 180.0)] {
+            let group =
+                Group::crowd().count(count).at([side * 8.0 * length, 2.0 * length]).facing(facing);
+            let group = world.add_group(group.settings(settings.clone())).unwrap();
+            world.order(group, Go::to([-side * 8.0 * length, -3.0 * length])).unwrap();
+        }
+        drive(&mut world, turn_radius, 130.0);
+    }
+}
+
+#[test]
+fn cars_park_facing_as_they_are_told_and_then_stand() {
+    for (count, facing) in [(1, 90.0), (1, 180.0), (1, -35.0), (4, -120.0)] {
+        let mut world = plain();
+        let starts = (0..count).map(|k| dvec2(-25.0, 7.0 * f64::from(k)));
+        let goals = Vec::from_iter(starts.clone().map(|start| dvec2(0.0, start.y)));
+        let cars = world.add_group(Group::crowd().positions(starts).settings(car())).unwrap();
+        world.order(cars, Go::each(goals.iter().copied()).facing(facing)).unwrap();
+        drive(&mut world, 5.0, 45.0);
+        for (row, goal) in goals.iter().enumerate() {
+            let error = plane::wrapped((world.headings()[row] - facing).to_radians());
+            assert!(error.abs() < 0.02, "{row} of {count} is {error} off {facing}");
+            assert!(at(&world, world.ids()[row]).distance(*goal) < 0.6);
+            assert_eq!(world.velocities()[row], [0.0; 3]);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use muster_avoid::{Hull, map_rows};
 use muster_geom::{Vec2, plane};
 
-use super::manoeuvre::Leg;
+use super::manoeuvre::Manoeuvre;
 use super::{HullSolver, max_turn, wishes};
 use crate::path::Path;
 use crate::state::{
@@ -51,6 +51,7 @@ impl HullSolver {
         buffers: &mut StepBuffers,
         paths: &[Path],
         restraints: impl Iterator<Item = f32>,
+        dt: f64,
     ) {
         let StepBuffers { avoidance, movers, .. } = &*buffers;
         if avoidance.hulls().is_empty() {
@@ -68,7 +69,7 @@ impl HullSolver {
         self.bearings.clear();
         self.bearings.extend(bearings);
         wishes::adjust(state, buffers);
-        self.plan_manoeuvres(state, buffers, paths);
+        self.plan_manoeuvres(state, buffers, paths, dt);
     }
 
     /// Replaces the safe velocities of bodies with hulls, and sets the turns that they would take.
@@ -83,8 +84,8 @@ impl HullSolver {
             for (row, bearings, hull, location, traits) in rows {
                 if traits.has_hull && location.is_active() {
                     let driver = Driver { agents, buffers, row, hull, traits, dt: dt as f32 };
-                    let (velocity, turn) = match manoeuvres.get(row).and_then(|it| it.next(traits)) {
-                        Some((leg, speed)) => driver.follow(leg, speed),
+                    let (velocity, turn) = match manoeuvres.get(row).and_then(|it| Some((it, it.speed(traits)?))) {
+                        Some((manoeuvre, speed)) => driver.follow(manoeuvre, speed),
                         None => driver.pursue(bearings),
                     };
                     moves.push((row, velocity, turn));
@@ -176,13 +177,11 @@ impl Driver<'_> {
             .then(|| line * line.dot(onward).signum())
     }
 
-    /// The velocity and the turn for a leg of a manoeuvre.
-    fn follow(&self, leg: Leg, speed: f64) -> (Vec2, f32) {
+    /// The velocity and the turn for a manoeuvre.
+    fn follow(&self, manoeuvre: &Manoeuvre, speed: f64) -> (Vec2, f32) {
         let velocity = self.along_heading(speed as f32);
         let driven = velocity.dot(self.hull.forward()) * self.dt;
-        let turn =
-            if leg.length == 0.0 { leg.turn } else { leg.turn / leg.length * f64::from(driven) };
-        (velocity, self.limit_turn(turn as f32))
+        (velocity, self.limit_turn(manoeuvre.turn_over(driven.into()) as f32))
     }
 
     /// How fast to drive while the heading is `error` radians off.

@@ -1,16 +1,17 @@
-//! Manoeuvres: when a body that cannot step aside needs one, and how far it has come with it.
+//! One body's manoeuvre: when it needs a new plan, and how far it has come with it.
 
 use std::f64::consts::PI;
 
 use muster_geom::moderate::are_moderate;
-use muster_geom::{DVec2, Spine, plane};
+use muster_geom::plane;
 use serde::{Deserialize, Serialize};
 
-use super::driver::backing_range;
-use super::planner::{Problem, planning_range};
-use super::{HullSolver, max_turn};
-use crate::path::Path;
-use crate::state::{Agents, State, StepBuffers, Traits};
+use super::gate_queue::Ticket;
+use super::leg::Leg;
+use super::max_turn;
+use super::planner::{Plan, planning_range};
+use super::vehicle::Vehicle;
+use crate::state::Traits;
 
 /// A body is stuck while it moves, or swings its ends, at less than this share of its cruise speed
 /// and turns at less than this share of its rate.
@@ -19,25 +20,12 @@ const STUCK_SPEED_SHARE: f64 = 0.04;
 const STUCK_BODY_TIMES: f64 = 1.5;
 /// A plan that has failed is not tried again for this long.
 const RETRY_BODY_TIMES: f64 = 6.0;
-/// A body that needs room to turn plans how to, if its path leads more than this far off its heading.
-const SHARP_TURN_DEGREES: f64 = 60.0;
-/// No manoeuvre is worth it for a goal this near.
-const MIN_GOAL_DISTANCE_RADII: f64 = 0.5;
 /// After this much effort without a gain, a body counts as held up, and is in time reported as blocked.
 /// It then plans again only after being stuck for this long.
 const MAX_EFFORT: f64 = 4.0;
 const WEARY_BODY_TIMES: f64 = 30.0;
-/// A plan can take much of a frame.
-const MAX_PLANS_PER_STEP: usize = 2;
-
-/// An arc, a straight run or a turn on the spot.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Leg {
-    /// In metres; below 0 in reverse.
-    pub length: f64,
-    /// In radians, anticlockwise.
-    pub turn: f64,
-}
+/// A body that has parked askew this many times stays as it is.
+const MAX_PARKING_TRIES: u8 = 3;
 
 /// The state of a body that cannot step aside.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,16 +40,106 @@ pub(super) struct Manoeuvre {
     /// turned, and the planning ranges that it has driven.
     least_distance: Option<f64>,
     effort: f64,
+    /// The leg on which the last plan got stuck.
+    failed_leg: Option<Leg>,
+    parking_tries: u8,
+    pub ticket: Option<Ticket>,
+}
+
+/// What a body has done in a step.
+pub(super) struct Stride {
+    /// At the end, in degrees.
+    pub heading: f64,
+    /// Along the heading, in m/s.
+    pub speed: f64,
+    pub desired_speed: f64,
+    /// The length of the path that is left, in metres.
+    pub distance: Option<f64>,
+    /// The body wanted to move or to turn.
+    pub is_trying: bool,
 }
 
 impl Manoeuvre {
-    /// The present leg, and the speed for it, which is below 0 in reverse.
-    pub(super) fn next(&self, traits: &Traits) -> Option<(Leg, f64)> {
+    pub fn new(heading: f64) -> Self {
+        Self { heading, ..Self::default() }
+    }
+
+    pub fn has_plan(&self) -> bool {
+        !self.legs.is_empty()
+    }
+
+    pub fn is_parking(&self) -> bool {
+        self.parking_tries > 0 && self.has_plan()
+    }
+
+    pub fn may_park(&self) -> bool {
+        self.parking_tries < MAX_PARKING_TRIES
+    }
+
+    /// Gives up a plan that has got stuck, or that has lost its turn at a gate.
+    pub fn drop_hopeless_plan(&mut self) {
+        if self.has_plan() && (self.stuck_time > STUCK_BODY_TIMES || self.is_waiting()) {
+            self.failed_leg = self.legs.last().copied().filter(|_| !self.is_waiting());
+            (self.legs, self.stuck_time) = (Vec::new(), 0.0);
+        }
+    }
+
+    /// Plans if the body has cause to, and tells whether it did. Bodies park one at a time, so it parks
+    /// only if `is_undisturbed`.
+    pub fn plan_if_needed(&mut self, vehicle: &Vehicle<'_>, is_undisturbed: bool) -> bool {
+        let is_weary = self.effort >= MAX_EFFORT && self.stuck_time < WEARY_BODY_TIMES;
+        if self.has_plan() || self.stuck_time < 0.0 || is_weary || self.is_waiting() {
+            return false;
+        }
+        let if_complete = |plan: Plan| if plan.is_complete { plan.legs } else { Vec::new() };
+        self.legs = if let Some(place) = vehicle.parking_place() {
+            if !(is_undisturbed && self.may_park()) {
+                return false;
+            }
+            self.parking_tries += 1;
+            if_complete(vehicle.plan(Some(place), self.failed_leg))
+        } else if self.stuck_time > STUCK_BODY_TIMES || vehicle.faces_sharp_turn() {
+            vehicle.plan(vehicle.approach_to_gate(), self.failed_leg).legs
+        } else if let Some(Ticket { gate, .. }) =
+            self.ticket.filter(|it| !vehicle.has_entered(&it.gate))
+        {
+            if_complete(vehicle.plan(Some(gate.approach()), self.failed_leg))
+        } else {
+            return false;
+        };
+        self.stuck_time = if self.has_plan() { 0.0 } else { -RETRY_BODY_TIMES };
+        self.failed_leg = None;
+        true
+    }
+
+    /// Takes note of a step, and tells whether the body is busy: it makes no headway while it turns,
+    /// manoeuvres or waits its turn, but is not held up.
+    pub fn record(&mut self, stride: Stride, traits: &Traits, dt: f64) -> bool {
+        let Stride { heading, speed, desired_speed, distance, is_trying } = stride;
+        let turned =
+            plane::wrapped((heading - std::mem::replace(&mut self.heading, heading)).to_radians());
+        let is_stuck = (is_trying || self.has_plan())
+            && speed.abs() <= STUCK_SPEED_SHARE * desired_speed.min(traits.speed)
+            && turned.abs() < STUCK_SPEED_SHARE * max_turn(traits, dt);
+        let elapsed = self.stuck_time + dt / traits.body_time();
+        self.stuck_time = if is_stuck { elapsed } else { elapsed.min(0.0) };
+        self.advance(speed * dt, turned);
+        if distance.zip(self.least_distance).is_none_or(|(now, least)| now < least - traits.radius)
+        {
+            (self.least_distance, self.effort) = (distance, 0.0);
+        }
+        self.effort += turned.abs() / PI + (speed * dt).abs() / planning_range(traits);
+        let is_at_work = self.has_plan() || turned.abs() > max_turn(traits, dt) / 2.0;
+        self.is_waiting() || (is_at_work && !is_stuck && self.effort < MAX_EFFORT)
+    }
+
+    /// The speed for the present leg, which is below 0 in reverse. None without a plan.
+    pub fn speed(&self, traits: &Traits) -> Option<f64> {
         let leg = *self.legs.last()?;
         let in_gear = self.legs.iter().rev().take_while(|it| it.length * leg.length > 0.0);
         let (count, run) =
             in_gear.fold((0, 0.0), |(count, run), it| (count + 1, run + it.length.abs()));
-        let braking = if count < self.legs.len() {
+        let braking = if count < self.legs.len() || self.is_parking() {
             traits.approach_speed(run + traits.radius / 20.0)
         } else {
             traits.speed
@@ -69,14 +147,35 @@ impl Manoeuvre {
         let radius = (leg.length / leg.turn).abs();
         let cornering = (traits.turn_rate.to_radians() * radius)
             .min((traits.acceleration * radius / 2.0).sqrt());
-        Some((leg, traits.speed.min(braking).min(cornering).copysign(leg.length)))
+        Some(traits.speed.min(braking).min(cornering).copysign(leg.length))
+    }
+
+    /// The turn that goes with driving this far, in radians. A stride may reach into the next leg.
+    pub fn turn_over(&self, mut driven: f64) -> f64 {
+        let mut turn = 0.0;
+        for (index, leg) in self.legs.iter().rev().enumerate() {
+            if index == 0 && leg.length == 0.0 {
+                return leg.turn;
+            } else if index > 0 && leg.length * driven <= 0.0 {
+                break;
+            }
+            let share = (driven / leg.length).min(1.0);
+            (turn, driven) =
+                (turn + share * leg.turn, if share < 1.0 { 0.0 } else { driven - leg.length });
+        }
+        turn
     }
 
     pub fn is_sound(&self) -> bool {
         are_moderate(&[&self.stuck_time, &self.heading, &self.least_distance, &self.effort])
-            && self.legs.iter().all(|leg| {
+            && self.ticket.is_none_or(|it| it.is_sound())
+            && self.legs.iter().chain(&self.failed_leg).all(|leg| {
                 are_moderate(&[&leg.length, &leg.turn]) && [leg.length, leg.turn] != [0.0; 2]
             })
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.ticket.is_some_and(|it| it.is_waiting())
     }
 
     /// Takes what the body has driven and turned off the plan.
@@ -93,149 +192,5 @@ impl Manoeuvre {
                 return;
             }
         }
-    }
-}
-
-impl HullSolver {
-    /// Starts and drops manoeuvres, and has each body that is in one desire what its plan says.
-    pub(super) fn plan_manoeuvres(
-        &mut self,
-        state: &State,
-        buffers: &mut StepBuffers,
-        paths: &[Path],
-    ) {
-        let mut plans_left = MAX_PLANS_PER_STEP;
-        let groups = state.groups.all.iter().filter(|group| group.has_hulls);
-        for &row in groups.flat_map(|group| &group.members) {
-            let (hull, wish) = (buffers.avoidance.hulls()[row], buffers.desired[row].velocity);
-            let drives =
-                hull.is_on_rails() && wish != DVec2::ZERO && state.agents.location[row].is_active();
-            let is_new = self.manoeuvres.get(row).is_none();
-            let Some(own) = self.manoeuvres.keep_or_insert_if(row, drives) else { continue };
-            if is_new {
-                own.heading = state.agents.heading[row];
-            }
-            let is_stuck = own.stuck_time > STUCK_BODY_TIMES;
-            let rests = own.effort >= MAX_EFFORT && own.stuck_time < WEARY_BODY_TIMES;
-            let may_plan = own.stuck_time >= 0.0 && !rests;
-            if is_stuck && !own.legs.is_empty() {
-                (own.legs, own.stuck_time) = (Vec::new(), 0.0);
-            } else if own.legs.is_empty()
-                && may_plan
-                && plans_left > 0
-                && (is_stuck || self.faces_sharp_turn(state, buffers, row, &paths[row]))
-            {
-                plans_left -= 1;
-                let legs = self.plan(state, buffers, row, &paths[row]);
-                let stuck_time = if legs.is_empty() { -RETRY_BODY_TIMES } else { 0.0 };
-                if let Some(own) = self.manoeuvres.get_mut(row) {
-                    (own.legs, own.stuck_time) = (legs, stuck_time);
-                }
-            }
-            if let Some((_, speed)) =
-                self.manoeuvres.get(row).and_then(|it| it.next(&state.agents.traits[row]))
-            {
-                // On the spot, a desire of zero would let the body rest and drop its plan.
-                buffers.desired[row].velocity = hull.forward().as_dvec2() * (speed + 1e-6);
-            }
-        }
-    }
-
-    /// Call this once the bodies have moved and turned.
-    pub(super) fn follow_manoeuvres(
-        &mut self,
-        agents: &mut Agents,
-        buffers: &StepBuffers,
-        dt: f64,
-    ) {
-        for row in self.manoeuvres.rows() {
-            let Some(own) = self.manoeuvres.get_mut(row) else { continue };
-            let (traits, heading) = (&agents.traits[row], agents.heading[row]);
-            let turned = plane::wrapped(
-                (heading - std::mem::replace(&mut own.heading, heading)).to_radians(),
-            );
-            let speed =
-                agents.velocity_xy(row).dot(buffers.avoidance.hulls()[row].forward().as_dvec2());
-            let wanted = buffers.desired[row].velocity.length().min(traits.speed);
-            let is_stuck = (self.bearings[row].is_trying || !own.legs.is_empty())
-                && speed.abs() <= STUCK_SPEED_SHARE * wanted
-                && turned.abs() < STUCK_SPEED_SHARE * max_turn(traits, dt);
-            let elapsed = own.stuck_time + dt / traits.body_time();
-            own.stuck_time = if is_stuck { elapsed } else { elapsed.min(0.0) };
-            own.advance(speed * dt, turned);
-            let distance = self.bearings[row].distance.map(f64::from);
-            if distance
-                .zip(own.least_distance)
-                .is_none_or(|(now, least)| now < least - traits.radius)
-            {
-                (own.least_distance, own.effort) = (distance, 0.0);
-            }
-            own.effort += turned.abs() / PI + (speed * dt).abs() / planning_range(traits);
-            // A body makes no headway while it turns or manoeuvres, and would else settle for where it is.
-            let is_busy = !own.legs.is_empty() || turned.abs() > max_turn(traits, dt) / 2.0;
-            if is_busy && !is_stuck && own.effort < MAX_EFFORT {
-                agents.held_up_time[row] = 0.0;
-            }
-        }
-    }
-
-    /// Whether turning straight towards the path would fail for want of room.
-    fn faces_sharp_turn(
-        &self,
-        state: &State,
-        buffers: &StepBuffers,
-        row: usize,
-        path: &Path,
-    ) -> bool {
-        let (agents, traits) = (&state.agents, &state.agents.traits[row]);
-        let Some((distance, at)) = self.bearings[row].distance.zip(agents.mesh_point(row)) else {
-            return false;
-        };
-        let forward = buffers.avoidance.hulls()[row].forward().as_dvec2();
-        let (offset, turn_radius) = (path.waypoint() - at.point, f64::from(traits.turn_radius));
-        let is_inside_circle =
-            offset.length_squared() < 2.0 * turn_radius * forward.perp_dot(offset).abs();
-        if is_inside_circle && path.is_straight() {
-            return f64::from(distance) > MIN_GOAL_DISTANCE_RADII * traits.radius;
-        }
-        let ahead = forward.dot(offset.normalize_or_zero());
-        let is_sharp = ahead < plane::direction(SHARP_TURN_DEGREES.to_radians()).x;
-        if !is_sharp || (ahead < -0.9 && f64::from(distance) < backing_range(traits)) {
-            return false;
-        }
-        let (mut is_hemmed_in, room) = (false, traits.half_spine() + 2.0 * turn_radius);
-        state.terrain.current(traits.mesh).walls_near(at, room, |_, _| is_hemmed_in = true);
-        is_hemmed_in && room > 0.0
-    }
-
-    fn plan(&self, state: &State, buffers: &StepBuffers, row: usize, path: &Path) -> Vec<Leg> {
-        let (agents, traits) = (&state.agents, &state.agents.traits[row]);
-        let Some(start) = agents.mesh_point(row) else { return Vec::new() };
-        let range = planning_range(traits);
-        let (mut guide, mut left, mut ends_at_goal) = (vec![start.point], range, false);
-        if self.bearings[row].distance.is_some() {
-            for point in path.points() {
-                let last = guide[guide.len() - 1];
-                guide.push(last + plane::cap(point - last, left));
-                left -= point.distance(last);
-                if left <= 0.0 {
-                    break;
-                }
-            }
-            ends_at_goal = left > 0.0;
-        } else {
-            let ahead = start.point + buffers.desired[row].velocity.normalize_or_zero() * range;
-            guide.push(state.terrain.current(traits.mesh).raycast_from(start, ahead).end.point);
-        }
-        let is_standing = |&other: &usize| agents.velocity_xy(other).length() < 0.2 * traits.speed;
-        let body =
-            |other: usize| -> (Spine, f64) { (agents.spine(other), agents.traits[other].radius) };
-        let bodies: Vec<_> =
-            buffers.avoidance.neighbours(row).filter(is_standing).map(body).collect();
-        let (mesh, heading) =
-            (state.terrain.current(traits.mesh), agents.heading[row].to_radians());
-        let onward = (guide[guide.len() - 1] - guide[guide.len() - 2]).normalize_or_zero();
-        Problem { mesh, traits, guide: &guide[1..], onward, ends_at_goal, bodies: &bodies }
-            .solve(start, heading)
     }
 }

@@ -3,10 +3,16 @@
 //! Such a body first moves, along its heading as far as its limits ask, and then turns as far as
 //! walls and other bodies let it. So neither can cause an overlap.
 
+mod approach;
 mod clearance;
 mod driver;
+mod gate;
+mod gate_queue;
+mod leg;
 mod manoeuvre;
 mod planner;
+mod traffic;
+mod vehicle;
 mod wishes;
 
 use muster_avoid::{Hull, map_rows};

@@ -1,5 +1,6 @@
 //! Plans a manoeuvre by hybrid A* (Dolgov, Thrun, Montemerlo and Diebel): a search over short arcs,
-//! forwards and in reverse, for a pose from which the body can drive straight on along its path.
+//! forwards and in reverse, for a pose from which the body can drive straight on along its path, or
+//! can get on to an [`Approach`] with one arc.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -8,14 +9,17 @@ use muster_geom::{DVec2, Spine, plane};
 use muster_nav::Mesh;
 use muster_nav::internal::MeshPoint;
 
+use super::approach::Approach;
 use super::clearance::{Gap, SKIN_RADII};
 use super::driver::backing_range;
-use super::manoeuvre::Leg;
+use super::leg::Leg;
 use crate::state::Traits;
 
-const MAX_EXPANDED_POSES: usize = 1500;
+const MAX_VISITS: usize = 1500;
 /// The turn of one leg at most, in radians.
 const MAX_LEG_TURN: f64 = 0.26;
+/// The length of a leg on to an approach at most, in planning ranges.
+const MAX_LEG_RANGES: f64 = 2.0;
 /// The shares of the full lock that legs take. A gentle arc leads off a wall that a tail would hit.
 const LOCKS: [f64; 5] = [0.0, 1.0, -1.0, 0.25, -0.25];
 /// Arcs are planned this much wider than the tightest, so that rounding cannot put them out of reach.
@@ -45,6 +49,24 @@ pub(super) struct Problem<'a> {
     pub ends_at_goal: bool,
     /// The bodies that stand nearby, with their radii.
     pub bodies: &'a [(Spine, f64)],
+    pub approach: Option<Approach>,
+    /// The body has just failed to drive this, so the plan has to begin in another gear.
+    pub failed_leg: Option<Leg>,
+}
+
+pub(super) struct Plan {
+    /// Last first.
+    pub legs: Vec<Leg>,
+    /// If not, the legs lead to the pose that seems nearest to the target.
+    pub is_complete: bool,
+}
+
+/// What the search has yet to do with a node.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Visit {
+    Expand,
+    /// Try the way on to the approach that has this index.
+    LineUp(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -59,32 +81,50 @@ struct Node {
 }
 
 impl Problem<'_> {
-    /// The legs, last first. If no pose will do, they lead to the one that seems nearest to the target.
-    pub fn solve(&self, start: MeshPoint, heading: f64) -> Vec<Leg> {
-        let Some(&target) = self.guide.last() else { return Vec::new() };
+    pub fn solve(&self, start: MeshPoint, heading: f64) -> Plan {
+        let target = self.guide.last().copied().unwrap_or(start.point);
         let (legs, mut walls) = (self.legs(), Vec::new());
         let (step, step_turn) = (legs[0].length, legs[1].turn.abs());
-        let reach = self.traits.half_spine() + step + SKIN_RADII * self.traits.radius;
-        self.mesh.walls_near(start, reach, |wall, _| walls.push(wall));
+        self.find_walls(start, step, &mut walls);
         let gap = self.gap(&self.spine(start.point, heading), &walls);
         let mut nodes = vec![Node { at: start, heading, cost: 0.0, gap, parent: None }];
-        let (mut open, mut closed) = (BinaryHeap::from([Reverse((0, 0))]), BTreeSet::new());
+        let (mut open, mut closed) =
+            (BinaryHeap::from([Reverse((0, 0, Visit::Expand))]), BTreeSet::new());
         let mut best = (self.shortfall(&nodes[0], target) - step / 2.0, 0);
-        while let Some(Reverse((_, index))) =
-            open.pop().filter(|_| closed.len() < MAX_EXPANDED_POSES)
+        let legs_to = |nodes: &[Node], index: usize| {
+            let steps =
+                std::iter::successors(nodes[index].parent, |&(parent, _)| nodes[parent].parent);
+            steps.map(|(_, leg)| leg).collect::<Vec<_>>()
+        };
+        let mut line_ups = 0;
+        while let Some(Reverse((_, index, visit))) =
+            open.pop().filter(|_| closed.len() + line_ups < MAX_VISITS)
         {
             let node = nodes[index];
+            if let Visit::LineUp(choice) = visit {
+                line_ups += 1;
+                let way = self.ways_on_to_approach(&node).nth(choice).unwrap_or_default();
+                if self.can_drive(&node, &way, step) {
+                    let legs = way.into_iter().rev().chain(legs_to(&nodes, index)).collect();
+                    return Plan { legs, is_complete: true };
+                }
+                continue;
+            }
             let cell = ((node.at.point - start.point) / (0.7 * step)).round();
             let bearing = (plane::wrapped(node.heading - heading) / (0.7 * step_turn)).round();
             if !closed.insert([cell.x as i32, cell.y as i32, bearing as i32]) {
                 continue;
             }
             if index > 0 && self.can_drive_on(&node, target) {
-                best.1 = index;
-                break;
+                return Plan { legs: legs_to(&nodes, index), is_complete: true };
             }
-            walls.clear();
-            self.mesh.walls_near(node.at, reach, |wall, _| walls.push(wall));
+            for (choice, way) in self.ways_on_to_approach(&node).enumerate() {
+                let before = std::iter::once(node.parent.map(|(_, leg)| leg))
+                    .chain(way.iter().copied().map(Some));
+                let cost: f64 = before.zip(&way).map(|(last, &leg)| self.cost(last, leg)).sum();
+                open.push(Reverse(((node.cost + cost).to_bits(), index, Visit::LineUp(choice))));
+            }
+            self.find_walls(node.at, step, &mut walls);
             for next in legs.iter().filter_map(|&leg| self.after(&node, (index, leg), &walls)) {
                 let (estimate, shortfall) =
                     (self.estimate(&next, target), self.shortfall(&next, target));
@@ -94,13 +134,55 @@ impl Problem<'_> {
                 open.push(Reverse((
                     (next.cost + HEURISTIC_WEIGHT * estimate).to_bits(),
                     nodes.len(),
+                    Visit::Expand,
                 )));
                 nodes.push(next);
             }
         }
-        let steps =
-            std::iter::successors(nodes[best.1].parent, |&(parent, _)| nodes[parent].parent);
-        steps.map(|(_, leg)| leg).collect()
+        Plan { legs: legs_to(&nodes, best.1), is_complete: false }
+    }
+
+    /// The ways that the body's gears allow, walls aside.
+    fn ways_on_to_approach(&self, node: &Node) -> impl Iterator<Item = Vec<Leg>> {
+        let (traits, centre, heading) = (self.traits, node.at.point, node.heading);
+        let on_the_spot = (traits.turn_radius == 0.0).then_some(0.0);
+        let radii = [self.arc_radius(), -self.arc_radius()].into_iter().chain(on_the_spot);
+        let ways = self.approach.into_iter().flat_map(move |approach| {
+            let straight = |length: f64| vec![Leg { length, turn: 0.0 }];
+            let with_arc = move |radius| approach.way_from(centre, heading, radius).map(Vec::from);
+            let along = approach.distance_along(centre, heading, traits.radius).map(straight);
+            along.into_iter().chain(radii.clone().filter_map(with_arc))
+        });
+        let is_allowed = |leg: &Leg| {
+            leg.length.abs() < MAX_LEG_RANGES * planning_range(traits)
+                && (leg.length >= 0.0 || traits.reverse > 0.0)
+        };
+        ways.filter_map(move |mut way| {
+            way.retain(|leg| leg.length.abs() + leg.turn.abs() > 1e-4);
+            (!way.is_empty() && way.iter().all(is_allowed)).then_some(way)
+        })
+    }
+
+    /// Whether the body can drive these legs, which are tried in parts of `step` metres at most.
+    fn can_drive(&self, from: &Node, way: &[Leg], step: f64) -> bool {
+        let parts = way.iter().flat_map(|leg| {
+            let count = (leg.length.abs() / step).max(leg.turn.abs() / MAX_LEG_TURN).ceil();
+            let part = Leg { length: leg.length / count, turn: leg.turn / count };
+            std::iter::repeat_n(part, count as usize)
+        });
+        let mut walls = Vec::new();
+        let drive = |node: Node, part: Leg| {
+            self.find_walls(node.at, step, &mut walls);
+            self.after(&node, (0, part), &walls)
+        };
+        parts.into_iter().try_fold(*from, drive).is_some()
+    }
+
+    /// The walls that the body could touch within a step from here.
+    fn find_walls(&self, at: MeshPoint, step: f64, walls: &mut Vec<[DVec2; 2]>) {
+        let reach = self.traits.half_spine() + step + SKIN_RADII * self.traits.radius;
+        walls.clear();
+        self.mesh.walls_near(at, reach, |wall, _| walls.push(wall));
     }
 
     /// The legs that the body can drive. The first is straight ahead, and the second at full lock.
@@ -125,9 +207,10 @@ impl Problem<'_> {
 
     fn gap(&self, spine: &Spine, walls: &[[DVec2; 2]]) -> f64 {
         let to_walls = walls.iter().map(|&wall| Gap::of(spine, wall).distance);
-        to_walls
-            .chain(self.gaps_to_bodies(spine))
-            .fold(1.5 * SKIN_RADII * self.traits.radius, f64::min)
+        let skin = SKIN_RADII * self.traits.radius;
+        let wanted =
+            self.approach.map_or(f64::INFINITY, |it| it.gap.midpoint(skin)).clamp(skin, 1.5 * skin);
+        to_walls.chain(self.gaps_to_bodies(spine)).fold(wanted, f64::min)
     }
 
     fn gaps_to_bodies(&self, spine: &Spine) -> impl Iterator<Item = f64> {
@@ -139,6 +222,9 @@ impl Problem<'_> {
 
     /// None if the leg takes the body too near to anything, or nearer than it was.
     fn after(&self, node: &Node, (index, leg): (usize, Leg), walls: &[[DVec2; 2]]) -> Option<Node> {
+        if node.parent.is_none() && self.failed_leg.is_some_and(|it| it.is_in_gear_of(&leg)) {
+            return None;
+        }
         let centre = node.at.point + plane::direction(node.heading + leg.turn / 2.0) * leg.length;
         let (heading, ray) = (node.heading + leg.turn, self.mesh.raycast_from(node.at, centre));
         let gap = self.gap(&self.spine(centre, heading), walls);
@@ -151,11 +237,7 @@ impl Problem<'_> {
         if node.gap < 1.4 * skin && !can_roll() {
             return None;
         }
-        let changes_gear = node.parent.is_some_and(|(_, last)| last.length * leg.length < 0.0);
-        let cost = node.cost
-            + leg.length.max(-REVERSE_COST * leg.length)
-            + leg.turn.abs() * self.arc_radius() * if leg.length == 0.0 { 1.0 } else { 0.05 }
-            + if changes_gear { self.traits.length / 2.0 } else { 0.0 };
+        let cost = node.cost + self.cost(node.parent.map(|(_, last)| last), leg);
         (ray.is_clear() && gap > node.gap - 1e-5).then_some(Node {
             at: ray.end,
             heading,
@@ -163,6 +245,13 @@ impl Problem<'_> {
             gap,
             parent: Some((index, leg)),
         })
+    }
+
+    fn cost(&self, last: Option<Leg>, leg: Leg) -> f64 {
+        let changes_gear = last.is_some_and(|last| last.length * leg.length < 0.0);
+        leg.length.max(-REVERSE_COST * leg.length)
+            + leg.turn.abs() * self.arc_radius() * if leg.length == 0.0 { 1.0 } else { 0.05 }
+            + if changes_gear { self.traits.length / 2.0 } else { 0.0 }
     }
 
     /// The corner to head for, and the length of the way by it to the target.
@@ -186,6 +275,13 @@ impl Problem<'_> {
 
     /// Roughly the cost from a pose to the target.
     fn estimate(&self, node: &Node, target: DVec2) -> f64 {
+        if let Some(Approach { end, forward, .. }) = self.approach {
+            let (offset, error) =
+                (end - node.at.point, plane::wrapped(plane::angle_of(forward) - node.heading));
+            return offset.length()
+                + forward.perp_dot(offset).abs()
+                + error.abs() * self.arc_radius();
+        }
         let (point, (corner, length)) = (node.at.point, self.way(node, target));
         let error = plane::wrapped(plane::angle_of(corner - point) - node.heading).abs();
         let may_back = self.ends_at_goal && point.distance(target) < backing_range(self.traits);
@@ -201,7 +297,10 @@ impl Problem<'_> {
         let is_aligned = ahead > ALIGNED_COSINE || (may_back && -ahead > ALIGNED_COSINE);
         let is_outside_circle = offset.length_squared()
             > 3.0 * f64::from(self.traits.turn_radius) * forward.perp_dot(offset).abs();
+        let is_beyond =
+            |it: Approach| it.run.is_some() && it.forward.dot(node.at.point - it.end) > 0.0;
         is_aligned
+            && self.approach.is_none_or(is_beyond)
             && (self.ends_at_goal || forward.dot(self.onward) > 0.0)
             && is_outside_circle
             && self.mesh.raycast_from(node.at, target).is_clear()
