@@ -4,7 +4,7 @@ use muster_avoid::{Intent, UNYIELDING_WEIGHT, map_rows};
 use muster_geom::Vec2;
 
 use super::Solver;
-use crate::state::{Agents, Compliance, StepBuffers};
+use crate::state::{Agents, Compliance, StepBuffers, Traits, per_run};
 
 /// Neighbours expect a velocity this far from an agent's present one towards its desired one. With
 /// the present one alone, a column that sets off would start one rank at a time.
@@ -30,22 +30,44 @@ const YIELDING_WEIGHT_GAIN: f32 = 3.0;
 /// would else find no velocity that gets past them.
 const PRIORITY_HORIZON_CUT_SHARE: f32 = 0.8;
 
+/// The parts of an intent that follow from an agent's traits alone.
+#[derive(Clone, Copy)]
+struct Handling {
+    horizon: f32,
+    /// At cruise speed.
+    seconds_per_metre: f32,
+    max_velocity_change: f32,
+    /// 0, or not a number if the heading is to slow nothing.
+    heading_offset: f32,
+}
+
+impl Handling {
+    fn of(traits: &Traits, dt: f32) -> Self {
+        let (speed, acceleration) = (traits.speed as f32, traits.acceleration as f32);
+        // A hull's driver keeps to these two limits by itself.
+        let (max_velocity_change, heading_offset) =
+            if traits.has_hull { (f32::INFINITY, f32::NAN) } else { (acceleration * dt, 0.0) };
+        let horizon = (2.0 * speed / acceleration).max(MIN_HORIZON_SECONDS);
+        Self { horizon, seconds_per_metre: speed.recip(), max_velocity_change, heading_offset }
+    }
+}
+
 impl Solver {
     pub(super) fn choose_velocities(&mut self, agents: &Agents, dt: f64) {
         let StepBuffers { avoidance, movers, desired, walls, active_chunks, .. } =
             &mut self.buffers;
         let (Agents { location, traits, heading, .. }, jams, dt) = (agents, &self.jams, dt as f32);
-        map_rows!(movers reading [location, desired, jams, traits, heading] where active_chunks => |rows|
+        map_rows!(movers reading [location, desired, jams, traits, heading] where active_chunks => |rows| {
+        let mut handling_of = per_run(&agents.traits[0], |traits| Handling::of(traits, dt));
         for (_, mover, location, desired, jam, traits, heading) in rows {
             if !location.is_active() {
                 continue;
             }
             let (params, velocity) = (mover.params(), mover.velocity());
-            let acceleration = traits.acceleration as f32;
+            let Handling { horizon, seconds_per_metre, max_velocity_change, heading_offset } = handling_of(traits);
             // A resting agent has not looked for walls in this step, so it sets off in the next.
             let preferred = if location.is_resting { Vec2::ZERO } else { desired.velocity.as_vec2() };
-            let speed_share = (velocity.length() * params.cruise_speed.recip()).min(1.0);
-            let horizon = (2.0 * params.cruise_speed / acceleration).max(MIN_HORIZON_SECONDS);
+            let speed_share = (velocity.length() * seconds_per_metre).min(1.0);
             let (weight_factor, horizon) = match desired.compliance {
                 Compliance::Normal | Compliance::Arrived | Compliance::Scripted | Compliance::Fleeing => (1.0, horizon),
                 Compliance::InFormation => (if desired.is_idle { 1.0 } else { MARCHING_WEIGHT_FACTOR }, horizon),
@@ -64,11 +86,10 @@ impl Solver {
                 padded_radius: params.radius * (1.0 + PADDING_RADII * speed_share),
                 avoidance_weight: if location.is_on_link { UNYIELDING_WEIGHT } else { weight },
                 horizon: horizon * (1.0 - PRIORITY_HORIZON_CUT_SHARE * jam.pressure()),
-                // A hull's driver keeps to these two limits by itself.
-                max_velocity_change: if traits.has_hull { f32::INFINITY } else { acceleration * dt },
-                heading: if traits.has_hull { f32::NAN } else { *heading as f32 },
+                max_velocity_change,
+                heading: *heading as f32 + heading_offset,
             });
-        });
+        }});
         avoidance.avoid(movers, walls, dt);
     }
 }

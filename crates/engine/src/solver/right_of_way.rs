@@ -10,7 +10,9 @@ use muster_avoid::{Hull, Mover, UNYIELDING_WEIGHT, Wall, Walls, map_rows};
 use muster_geom::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Agents, Compliance, DesiredMotion, Seniority, State, StepBuffers, Traits};
+use crate::state::{
+    Agents, Compliance, DesiredMotion, Seniority, State, StepBuffers, Traits, per_run,
+};
 
 /// Below these shares of its free speed, an agent is held up, and stuck.
 const HELD_UP_SPEED_SHARE: f32 = 0.5;
@@ -201,6 +203,7 @@ pub(super) fn resolve_jams(
     let mut may_be_idle = vec![true; agents.len()];
     let chunks = map_rows!(jams, held_up, desired, may_be_idle reading [agents.location, context.movers, agents.traits] where active_chunks => |rows| {
         let (mut claims, mut claimants, mut count) = (Vec::new(), [0; CHUNK_ROWS], 0);
+        let mut body_dt = per_run(&agents.traits[0], body_dt);
         for (row, own, held_up, desired, may_be_idle, location, mover, traits) in rows {
             *may_be_idle = stands_or_is_near_goal(mover);
             if !location.is_active() {

@@ -129,6 +129,22 @@ impl<T> Index<usize> for Interned<T> {
     }
 }
 
+/// Has a pass over an [`Interned`] column derive a value only once for each run of equal entries.
+#[inline(always)]
+pub(crate) fn per_run<'a, T, R: Copy>(
+    first: &'a T,
+    derive: impl Fn(&T) -> R,
+) -> impl FnMut(&'a T) -> R {
+    let mut last = (first, derive(first));
+    #[inline(always)]
+    move |entry| {
+        if !std::ptr::eq(entry, last.0) {
+            last = (entry, derive(entry));
+        }
+        last.1
+    }
+}
+
 /// A column for entries that few agents have. It ends after the last row that ever had an entry.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sparse<T>(Vec<Option<Box<T>>>);

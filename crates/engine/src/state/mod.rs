@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::acting::{Acting, ActionNames};
 pub(crate) use self::agents::{AgentRow, Agents};
 pub(crate) use self::buffers::StepBuffers;
-pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse};
+pub(crate) use self::columns::{ColumnStorage, PerAgent, Sparse, per_run};
 pub(crate) use self::context::{AgentView, Context, STEPS_PER_REPLAN, STEPS_PER_REVIEW, Tick};
 pub(crate) use self::control::{Control, OwnSteering, Watch};
 pub(crate) use self::cues::{CueRecord, CuedOrder, Cues, Waiter};

@@ -200,10 +200,8 @@ impl Generator {
             _ if own.kind == Archetype::Flyers => None,
             0 => {
                 let points = [self.goal(group), self.goal(group)];
-                Some((
-                    format!("patrol = {{ points = {} }}", self.points(&points)),
-                    LastOrder::Patrol(points),
-                ))
+                let order = format!("patrol = {{ points = {} }}", self.points(&points));
+                (points[0] != points[1]).then_some((order, LastOrder::Patrol(points)))
             }
             1 | 2 if rests => Some((format!("follow = {{ group = \"g{other}\" }}"), pursuit)),
             3 if rests => Some((format!("chase = \"g{other}\""), pursuit)),
