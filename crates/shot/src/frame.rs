@@ -48,10 +48,11 @@ impl Frame {
         self.action_names.get(action.number() as usize).map_or("", String::as_str)
     }
 
-    /// The bounding box of all agents' discs, seen from above.
+    /// A box that holds all agents, whichever way they face, seen from above.
     pub fn bounds(&self) -> Bounds {
         let disc = |agent: &AgentSample| {
-            Bounds::of([DVec2::from_slice(&agent.position)]).grown(agent.radius)
+            Bounds::of([DVec2::from_slice(&agent.position)])
+                .grown(agent.radius.max(agent.length / 2.0))
         };
         self.agents.iter().map(disc).fold(Bounds::EMPTY, Bounds::union)
     }

@@ -80,9 +80,7 @@ impl FrameCache {
         if !(frame.index - self.shot.first_frame).is_multiple_of(self.interval) && !is_last {
             return;
         }
-        let overhang = frame.agents.iter().map(|agent| agent.length / 2.0 - agent.radius);
-        self.agent_bounds =
-            self.agent_bounds.union(frame.bounds().grown(overhang.fold(0.0, f64::max)));
+        self.agent_bounds = self.agent_bounds.union(frame.bounds());
         self.frames.push(TopDownFrame::of(frame, &self.shot));
         if !is_last
             && self.frames.len() > 8
