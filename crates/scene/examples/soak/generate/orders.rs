@@ -4,6 +4,8 @@ use muster_geom::DVec3;
 
 use super::{Archetype, Generator, GroupFacts, LAST_ORDERS_SECONDS, LastOrder, list_text};
 
+/// A pen for one animal has at least this radius. Animals are long, and need room to turn.
+const PEN_RADII: f64 = 2.0;
 const PARTS: [&str; 7] = ["front", "rear", "left", "right", "flanks", "centre", "edge"];
 
 impl Generator {
@@ -159,7 +161,9 @@ impl Generator {
         })?;
         let herd = find(|group| group.kind == Archetype::Herd)
             .or(find(|group| group.kind == Archetype::Runners))?;
-        let radius = self.number(4.0, 6.0);
+        let GroupFacts { count, radius: half_width, .. } = self.generated.groups[herd];
+        let radius =
+            self.number(4.0, 6.0).max((PEN_RADII * half_width * (count as f64).sqrt()).ceil());
         let middle = self.free_point(herd, super::LAST_EDIT_SECONDS, radius);
         let pace = 2.0 * self.generated.groups[herd].speed[1].max(2.0);
         let pen = self.circle(middle, radius).1;
