@@ -34,6 +34,7 @@ pub(super) struct Manoeuvre {
     legs: Vec<Leg>,
     /// In body times. Below 0 while the body waits to plan again.
     stuck_time: f64,
+    is_stuck: bool,
     /// The heading after the last step, in degrees.
     heading: f64,
     /// The shortest that its path has been, in metres, and its effort since: the half turns that it has
@@ -101,7 +102,7 @@ impl Manoeuvre {
         } else if self.stuck_time > STUCK_BODY_TIMES || vehicle.faces_sharp_turn() {
             vehicle.plan(vehicle.approach_to_gate(), self.failed_leg).legs
         } else if let Some(Ticket { gate, .. }) =
-            self.ticket.filter(|it| !vehicle.has_entered(&it.gate))
+            self.ticket.filter(|it| !(self.is_stuck || vehicle.has_entered(&it.gate)))
         {
             if_complete(vehicle.plan(Some(gate.approach()), self.failed_leg))
         } else {
@@ -118,11 +119,11 @@ impl Manoeuvre {
         let Stride { heading, speed, desired_speed, distance, is_trying } = stride;
         let turned =
             plane::wrapped((heading - std::mem::replace(&mut self.heading, heading)).to_radians());
-        let is_stuck = (is_trying || self.has_plan())
+        self.is_stuck = (is_trying || self.has_plan())
             && speed.abs() <= STUCK_SPEED_SHARE * desired_speed.min(traits.speed)
             && turned.abs() < STUCK_SPEED_SHARE * max_turn(traits, dt);
         let elapsed = self.stuck_time + dt / traits.body_time();
-        self.stuck_time = if is_stuck { elapsed } else { elapsed.min(0.0) };
+        self.stuck_time = if self.is_stuck { elapsed } else { elapsed.min(0.0) };
         self.advance(speed * dt, turned);
         if distance.zip(self.least_distance).is_none_or(|(now, least)| now < least - traits.radius)
         {
@@ -130,7 +131,7 @@ impl Manoeuvre {
         }
         self.effort += turned.abs() / PI + (speed * dt).abs() / planning_range(traits);
         let is_at_work = self.has_plan() || turned.abs() > max_turn(traits, dt) / 2.0;
-        self.is_waiting() || (is_at_work && !is_stuck && self.effort < MAX_EFFORT)
+        self.is_waiting() || (is_at_work && !self.is_stuck && self.effort < MAX_EFFORT)
     }
 
     /// The speed for the present leg, which is below 0 in reverse. None without a plan.

@@ -15,11 +15,12 @@ use super::driver::backing_range;
 use super::leg::Leg;
 use crate::state::Traits;
 
-const MAX_VISITS: usize = 1500;
+const MAX_EXPANDED_POSES: usize = 1500;
+const MAX_LINE_UPS: usize = 600;
 /// The turn of one leg at most, in radians.
 const MAX_LEG_TURN: f64 = 0.26;
-/// The length of a leg on to an approach at most, in planning ranges.
-const MAX_LEG_RANGES: f64 = 2.0;
+/// A leg on to an approach is no longer than this many of the search's own legs.
+const MAX_LEG_STEPS: f64 = 100.0;
 /// The shares of the full lock that legs take. A gentle arc leads off a wall that a tail would hit.
 const LOCKS: [f64; 5] = [0.0, 1.0, -1.0, 0.25, -0.25];
 /// Arcs are planned this much wider than the tightest, so that rounding cannot put them out of reach.
@@ -84,8 +85,8 @@ impl Problem<'_> {
     pub fn solve(&self, start: MeshPoint, heading: f64) -> Plan {
         let target = self.guide.last().copied().unwrap_or(start.point);
         let (legs, mut walls) = (self.legs(), Vec::new());
-        let (step, step_turn) = (legs[0].length, legs[1].turn.abs());
-        self.find_walls(start, step, &mut walls);
+        let (step, step_turn) = (self.step(), self.step() / self.arc_radius());
+        self.find_walls(start, &mut walls);
         let gap = self.gap(&self.spine(start.point, heading), &walls);
         let mut nodes = vec![Node { at: start, heading, cost: 0.0, gap, parent: None }];
         let (mut open, mut closed) =
@@ -98,13 +99,16 @@ impl Problem<'_> {
         };
         let mut line_ups = 0;
         while let Some(Reverse((_, index, visit))) =
-            open.pop().filter(|_| closed.len() + line_ups < MAX_VISITS)
+            open.pop().filter(|_| closed.len() < MAX_EXPANDED_POSES)
         {
             let node = nodes[index];
             if let Visit::LineUp(choice) = visit {
                 line_ups += 1;
+                if line_ups > MAX_LINE_UPS {
+                    continue;
+                }
                 let way = self.ways_on_to_approach(&node).nth(choice).unwrap_or_default();
-                if self.can_drive(&node, &way, step) {
+                if self.can_drive(&node, &way) {
                     let legs = way.into_iter().rev().chain(legs_to(&nodes, index)).collect();
                     return Plan { legs, is_complete: true };
                 }
@@ -124,7 +128,7 @@ impl Problem<'_> {
                 let cost: f64 = before.zip(&way).map(|(last, &leg)| self.cost(last, leg)).sum();
                 open.push(Reverse(((node.cost + cost).to_bits(), index, Visit::LineUp(choice))));
             }
-            self.find_walls(node.at, step, &mut walls);
+            self.find_walls(node.at, &mut walls);
             for next in legs.iter().filter_map(|&leg| self.after(&node, (index, leg), &walls)) {
                 let (estimate, shortfall) =
                     (self.estimate(&next, target), self.shortfall(&next, target));
@@ -153,9 +157,9 @@ impl Problem<'_> {
             let along = approach.distance_along(centre, heading, traits.radius).map(straight);
             along.into_iter().chain(radii.clone().filter_map(with_arc))
         });
-        let is_allowed = |leg: &Leg| {
-            leg.length.abs() < MAX_LEG_RANGES * planning_range(traits)
-                && (leg.length >= 0.0 || traits.reverse > 0.0)
+        let longest = MAX_LEG_STEPS * self.step();
+        let is_allowed = move |leg: &Leg| {
+            leg.length.abs() < longest && (leg.length >= 0.0 || traits.reverse > 0.0)
         };
         ways.filter_map(move |mut way| {
             way.retain(|leg| leg.length.abs() + leg.turn.abs() > 1e-4);
@@ -163,8 +167,9 @@ impl Problem<'_> {
         })
     }
 
-    /// Whether the body can drive these legs, which are tried in parts of `step` metres at most.
-    fn can_drive(&self, from: &Node, way: &[Leg], step: f64) -> bool {
+    /// Whether the body can drive these legs, which are tried a step at a time.
+    fn can_drive(&self, from: &Node, way: &[Leg]) -> bool {
+        let step = self.step();
         let parts = way.iter().flat_map(|leg| {
             let count = (leg.length.abs() / step).max(leg.turn.abs() / MAX_LEG_TURN).ceil();
             let part = Leg { length: leg.length / count, turn: leg.turn / count };
@@ -172,28 +177,33 @@ impl Problem<'_> {
         });
         let mut walls = Vec::new();
         let drive = |node: Node, part: Leg| {
-            self.find_walls(node.at, step, &mut walls);
+            self.find_walls(node.at, &mut walls);
             self.after(&node, (0, part), &walls)
         };
         parts.into_iter().try_fold(*from, drive).is_some()
     }
 
     /// The walls that the body could touch within a step from here.
-    fn find_walls(&self, at: MeshPoint, step: f64, walls: &mut Vec<[DVec2; 2]>) {
-        let reach = self.traits.half_spine() + step + SKIN_RADII * self.traits.radius;
+    fn find_walls(&self, at: MeshPoint, walls: &mut Vec<[DVec2; 2]>) {
+        let reach = self.traits.half_spine() + self.step() + SKIN_RADII * self.traits.radius;
         walls.clear();
         self.mesh.walls_near(at, reach, |wall, _| walls.push(wall));
     }
 
-    /// The legs that the body can drive. The first is straight ahead, and the second at full lock.
+    /// The legs that the body can drive.
     fn legs(&self) -> Vec<Leg> {
-        let (traits, radius) = (self.traits, self.arc_radius());
-        let step = (MAX_LEG_TURN * radius).min(traits.radius.max(0.4 * traits.half_spine()));
+        let (traits, radius, step) = (self.traits, self.arc_radius(), self.step());
         let gears = [step, -step].into_iter().take(if traits.reverse > 0.0 { 2 } else { 1 });
         let arcs =
             gears.flat_map(|length| LOCKS.map(|lock| Leg { length, turn: lock * step / radius }));
         let on_the_spot = [1.0, -1.0].map(|side| Leg { length: 0.0, turn: side * step / radius });
         arcs.chain(on_the_spot.into_iter().filter(|_| traits.turn_radius == 0.0)).collect()
+    }
+
+    /// The length of the search's own legs.
+    fn step(&self) -> f64 {
+        (MAX_LEG_TURN * self.arc_radius())
+            .min(self.traits.radius.max(0.4 * self.traits.half_spine()))
     }
 
     fn arc_radius(&self) -> f64 {

@@ -18,6 +18,8 @@ const SHARP_TURN_DEGREES: f64 = 60.0;
 const MIN_GOAL_DISTANCE_RADII: f64 = 0.5;
 /// A body with a turning radius parks anew if it stands more than this far off its facing.
 const PARKED_DEGREES: f64 = 10.0;
+/// Bounds the cost of looking for a gate.
+const MAX_SIGHT_RADII: f64 = 200.0;
 /// A plan leads round the bodies that are slower than this share of the planner's cruise speed.
 const STANDING_SPEED_SHARE: f64 = 0.2;
 
@@ -80,7 +82,12 @@ impl<'a> Vehicle<'a> {
 
     /// The first tight gate within this many metres of the body's way.
     pub fn gate_within(&self, range: f64) -> Option<Gate> {
-        Gate::on(self.mesh, self.traits, self.at, &self.guide(range).0[1..])
+        let (range, mut sees_wall) = (range.min(MAX_SIGHT_RADII * self.traits.radius), false);
+        self.mesh.walls_within(self.at, range, |_, _| {
+            sees_wall = true;
+            0.0
+        });
+        sees_wall.then(|| Gate::on(self.mesh, self.traits, self.at, &self.guide(range).0[1..]))?
     }
 
     pub fn has_entered(&self, gate: &Gate) -> bool {
