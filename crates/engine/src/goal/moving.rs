@@ -248,7 +248,7 @@ fn update_settled(
         return state.is_settled;
     }
     let is_on_spot = distance < ON_THE_SPOT_RADII * radius && steering.path(row).is_straight();
-    let is_near = distance < NEAR_RADII * radius && steering.path(row).next_link().is_none();
+    let is_near = is_near_end(steering.path(row), distance, radius);
     if is_near && steering.agents.is_held_up_for(row, 0.0) {
         state.extras_mut().stall.update(
             distance,
@@ -276,6 +276,11 @@ fn update_settled(
         }
     }
     true
+}
+
+/// Whether a held-up agent with `distance` metres to go may settle for where it is.
+pub(super) fn is_near_end(path: &Path, distance: f64, radius: f64) -> bool {
+    distance < NEAR_RADII * radius && path.next_link().is_none()
 }
 
 /// Whether an agent whose path has the same end has settled right ahead.

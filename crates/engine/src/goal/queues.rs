@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use muster_geom::{DVec2, Point, plane};
 
-use super::impasse;
 use super::neck::neck_ahead_of;
 use super::steering::Steering;
 use super::task::Task;
+use super::{impasse, moving};
 use crate::path::{Path, PathRequest};
 
 const STEPS_PER_QUEUE_REVIEW: u64 = 32;
@@ -170,7 +170,8 @@ fn divert(
     let to_neck = point.distance(queue.neck[0].midpoint(queue.neck[1])) / speed;
     let delay = queue.wait(ahead) - to_neck;
     let mut best_seconds = path.distance_from(point) / speed + MAX_ALTERNATIVE_SHARE * delay;
-    if delay <= 0.0 {
+    // One that is nearly there settles for where it is, and a new path would restart that wait.
+    if delay <= 0.0 || moving::is_near_end(path, path.distance_from(point), request.radius) {
         return false;
     }
     let other_goals = state

@@ -101,3 +101,9 @@ fn a_sample_of_random_scenes_holds() {
         assert_eq!(check::play(&scene).faults, BTreeMap::new(), "seed {}", scene.seed);
     });
 }
+
+/// In this scene a queue forms round a body that stands on a crowd's goal.
+#[test]
+fn one_who_is_nearly_there_is_not_sent_round_a_queue_for_ever() {
+    assert_eq!(check::play(&generate::scene(7308)).faults, BTreeMap::new());
+}
