@@ -169,9 +169,10 @@ fn divert(
     let (path, planner) = (&mut steering.paths.of_agent[row], &mut steering.paths.planner);
     let to_neck = point.distance(queue.neck[0].midpoint(queue.neck[1])) / speed;
     let delay = queue.wait(ahead) - to_neck;
-    let mut best_seconds = path.distance_from(point) / speed + MAX_ALTERNATIVE_SHARE * delay;
+    let distance = path.distance_from(point);
+    let mut best_seconds = distance / speed + MAX_ALTERNATIVE_SHARE * delay;
     // One that is nearly there settles for where it is, and a new path would restart that wait.
-    if delay <= 0.0 || moving::is_near_end(path, path.distance_from(point), request.radius) {
+    if delay <= 0.0 || moving::is_near_end(path, distance, request.radius) {
         return false;
     }
     let other_goals = state

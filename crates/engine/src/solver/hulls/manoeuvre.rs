@@ -137,7 +137,7 @@ impl Manoeuvre {
     /// The speed for the present leg, which is below 0 in reverse. None without a plan.
     pub fn speed(&self, traits: &Traits) -> Option<f64> {
         let leg = *self.legs.last()?;
-        let in_gear = self.legs.iter().rev().take_while(|it| it.length * leg.length > 0.0);
+        let in_gear = self.legs.iter().rev().take_while(|it| it.is_in_gear_of(&leg));
         let (count, run) =
             in_gear.fold((0, 0.0), |(count, run), it| (count + 1, run + it.length.abs()));
         let braking = if count < self.legs.len() || self.is_parking() {

@@ -97,19 +97,16 @@ impl Problem<'_> {
                 std::iter::successors(nodes[index].parent, |&(parent, _)| nodes[parent].parent);
             steps.map(|(_, leg)| leg).collect::<Vec<_>>()
         };
-        let mut line_ups = 0;
+        let (mut ways, mut line_ups) = (Vec::<Vec<Leg>>::new(), 0);
         while let Some(Reverse((_, index, visit))) =
             open.pop().filter(|_| closed.len() < MAX_EXPANDED_POSES)
         {
             let node = nodes[index];
-            if let Visit::LineUp(choice) = visit {
+            if let Visit::LineUp(way) = visit {
                 line_ups += 1;
-                if line_ups > MAX_LINE_UPS {
-                    continue;
-                }
-                let way = self.ways_on_to_approach(&node).nth(choice).unwrap_or_default();
-                if self.can_drive(&node, &way) {
-                    let legs = way.into_iter().rev().chain(legs_to(&nodes, index)).collect();
+                if line_ups <= MAX_LINE_UPS && self.can_drive(&node, &ways[way]) {
+                    let legs =
+                        ways[way].iter().copied().rev().chain(legs_to(&nodes, index)).collect();
                     return Plan { legs, is_complete: true };
                 }
                 continue;
@@ -122,11 +119,16 @@ impl Problem<'_> {
             if index > 0 && self.can_drive_on(&node, target) {
                 return Plan { legs: legs_to(&nodes, index), is_complete: true };
             }
-            for (choice, way) in self.ways_on_to_approach(&node).enumerate() {
+            for way in self.ways_on_to_approach(&node) {
                 let before = std::iter::once(node.parent.map(|(_, leg)| leg))
                     .chain(way.iter().copied().map(Some));
                 let cost: f64 = before.zip(&way).map(|(last, &leg)| self.cost(last, leg)).sum();
-                open.push(Reverse(((node.cost + cost).to_bits(), index, Visit::LineUp(choice))));
+                open.push(Reverse((
+                    (node.cost + cost).to_bits(),
+                    index,
+                    Visit::LineUp(ways.len()),
+                )));
+                ways.push(way);
             }
             self.find_walls(node.at, &mut walls);
             for next in legs.iter().filter_map(|&leg| self.after(&node, (index, leg), &walls)) {

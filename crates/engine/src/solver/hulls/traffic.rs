@@ -24,8 +24,10 @@ impl HullSolver {
         dt: f64,
     ) {
         let groups = state.groups.all.iter().filter(|group| group.has_hulls);
-        let mut rows: Vec<usize> = groups.flat_map(|group| group.members.iter().copied()).collect();
-        rows.retain(|&row| self.look_ahead(state, buffers, (row, &paths[row]), dt));
+        let members = groups.flat_map(|group| group.members.iter().copied());
+        let rows: Vec<usize> = members
+            .filter(|&row| self.look_ahead(state, buffers, (row, &paths[row]), dt))
+            .collect();
         self.queue_at_gates(&state.agents, buffers, &rows, dt);
         let mut plans_left = MAX_PLANS_PER_STEP;
         for row in rows {

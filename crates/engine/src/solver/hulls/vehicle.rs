@@ -63,9 +63,8 @@ impl<'a> Vehicle<'a> {
         if !is_sharp || (ahead < -0.9 && distance < backing_range(traits)) {
             return false;
         }
-        let (mut is_hemmed_in, room) = (false, traits.half_spine() + 2.0 * turn_radius);
-        self.mesh.walls_near(at, room, |_, _| is_hemmed_in = true);
-        is_hemmed_in && room > 0.0
+        let room = traits.half_spine() + 2.0 * turn_radius;
+        room > 0.0 && self.has_wall_within(room)
     }
 
     /// Where a body that has arrived has to park, as it cannot turn on the spot to its facing.
@@ -82,12 +81,11 @@ impl<'a> Vehicle<'a> {
 
     /// The first tight gate within this many metres of the body's way.
     pub fn gate_within(&self, range: f64) -> Option<Gate> {
-        let (range, mut sees_wall) = (range.min(MAX_SIGHT_RADII * self.traits.radius), false);
-        self.mesh.walls_within(self.at, range, |_, _| {
-            sees_wall = true;
-            0.0
-        });
-        sees_wall.then(|| Gate::on(self.mesh, self.traits, self.at, &self.guide(range).0[1..]))?
+        let range = range.min(MAX_SIGHT_RADII * self.traits.radius);
+        if !self.has_wall_within(range) {
+            return None;
+        }
+        Gate::on(self.mesh, self.traits, self.at, &self.guide(range).0[1..])
     }
 
     pub fn has_entered(&self, gate: &Gate) -> bool {
@@ -146,6 +144,16 @@ impl<'a> Vehicle<'a> {
             }
         }
         (guide, left > 0.0)
+    }
+
+    fn has_wall_within(&self, range: f64) -> bool {
+        let mut has_wall = false;
+        // A reach of 0 ends the search at the first wall.
+        self.mesh.walls_within(self.at, range, |_, _| {
+            has_wall = true;
+            0.0
+        });
+        has_wall
     }
 
     /// In radians.
